@@ -1,0 +1,36 @@
+export type Explanation = {
+  /** What failed and what it left behind. Never a secret or a respondent's value. */
+  message: string;
+  nextStep: string;
+  /** True when the same work may succeed later with nobody's help. */
+  transient?: boolean;
+  cause?: unknown;
+};
+
+/** A failure that an analyst can act on. Tests match the code; people read the message and the next step. */
+export class CuratorError extends Error {
+  readonly nextStep: string;
+  readonly transient: boolean;
+
+  constructor(
+    readonly code: string,
+    { message, nextStep, transient = false, cause }: Explanation,
+  ) {
+    super(message, { cause });
+    this.name = "CuratorError";
+    this.nextStep = nextStep;
+    this.transient = transient;
+  }
+}
+
+/** One or two sentences for a person, whatever was thrown. */
+export function explain(error: unknown): string {
+  if (error instanceof CuratorError) return `${error.message} ${error.nextStep}`;
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Anything we did not foresee, such as a full disk, is worth another try. */
+export const isTransient = (error: unknown): boolean => !(error instanceof CuratorError) || error.transient;
+
+export const hasErrorCode = (error: unknown, ...codes: string[]): boolean =>
+  error instanceof Error && "code" in error && codes.includes(String(error.code));
