@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+
+test.each([
+  ["Doc/Where is this data from - ReadMe.txt", true],
+  ["Doc/Where is this data from – ReadMe (1).txt.txt", true],
+  ["Doc/Where is this data from.docx", true],
+  ["Doc/where_is_this_data_from.txt", true],
+  ["Doc/Where%20is%20this%20data%20from.txt", true],
+  ["Doc/WhereIsTheDataFrom.pdf", true],
+  ["README", true],
+  ["Doc/READ_ME_FIRST.md", true],
+  ["Doc/LFSreadme2019.TXT", true],
+  ["Doc/readmefirst.txt", true],
+  ["Doc/~$ere is this data from - ReadMe.docx", false],
+  ["Doc/.~lock.ReadMe.odt#", false],
+  ["Doc/._ReadMe.txt", false],
+  ["Doc/Spread measures.pdf", false],
+  ["ReadMe/report.pdf", false],
+])("%s is a README: %s", (path, expected) => {
+  expect(isReadme(path)).toBe(expected);
+});
+
+test.each([
+  ["Doc/check.DTA", true],
+  ["Doc/raw.sav", true],
+  ["Doc/questionnaire.csv", true],
+  ["Doc/persons.dta.bak", true],
+  ["Doc/manuals.zip", true],
+  ["Doc/everything.7z.001", true],
+  ["Doc/all.tar.gz", true],
+  ["Doc/persons.xlsx", true],
+  ["Doc/Questionnaires/persons.xlsx", true],
+  ["Doc/LFS_Questionnaire.xlsx", false],
+  ["Doc/occupation_codes.xls", false],
+  ["Doc/report.pdf", false],
+  ["Doc/data.dta/notes.txt", false],
+])("%s may hold microdata: %s", (path, expected) => {
+  expect(looksLikeMicrodata(path)).toBe(expected);
+});
