@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import iconv from "iconv-lite";
+import { expect, test } from "vitest";
+import { MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
+
+const FORM = "Classification: OFFICIAL_USE\r\nClassification_code: OUO\r\n\r\nReçu de l’institut en février.\r\n";
+
+test.each([
+  ["UTF-8", Buffer.from(FORM)],
+  ["UTF-8 with a mark", iconv.encode(FORM, "utf-8", { addBOM: true })],
+  ["UTF-16", iconv.encode(FORM, "utf-16le", { addBOM: true })],
+  ["Windows-1252", iconv.encode(FORM, "windows-1252")],
+  ["DOS text", Buffer.from("Classification: OFFICIAL_USE\x1a")],
+  ["one short line", Buffer.from("Classification: OUO")],
+])("a form saved as %s is read", (_, bytes) => {
+  expect(readReadme("ReadMe.txt", bytes).reading).toMatchObject({ classification: "Official Use", basis: "field" });
+});
+
+test.each([
+  ["a Word file", "ReadMe.docx", FORM],
+  ["a PDF", "ReadMe.PDF", FORM],
+  ["a Word file renamed", "ReadMe.txt", `PK\x03\x04\x14\0\n${FORM}`],
+  ["rich text renamed", "ReadMe.txt", `{\\rtf1\\strike\n${FORM}}`],
+  ["a half-copied file", "ReadMe.txt", FORM + "\0".repeat(100)],
+  ["an oversized file", "ReadMe.txt", FORM.padEnd(MAX_README_BYTES + 1)],
+])("%s is left for a person to open", (_, path, content) => {
+  expect(readReadme(path, Buffer.from(content))).toEqual({
+    text: "",
+    reading: { classification: null, basis: "unrecognised", rule: expect.stringContaining("open it"), marks: [] },
+  });
+});
+
+test("any bytes give text that PostgreSQL can store, and never Official Use", () => {
+  const start = fc.constantFrom([], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf], [0xff, 0xfe, 0x00, 0xd8]);
+  fc.assert(
+    fc.property(start, fc.uint8Array({ maxLength: 40 }), (mark, bytes) => {
+      const { text, reading } = readReadme("ReadMe.txt", Buffer.from([...mark, ...bytes]));
+      expect(text).not.toMatch(/[\0\p{Cs}]/u);
+      expect(reading.classification).toBeNull();
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
