@@ -13,7 +13,7 @@ const DOCUMENT = /\.(?:pdf|docx?|pptx?)$|questionnaire|report/i;
 const data = anyOf(
   "(?:(?:the|this|these) )?(?:(?:raw|original|harmoni[sz]ed) )?(?:survey )?" +
     anyOf("micro[ -]?data", "data(?: ?sets?| files?)?", "files?", "survey"),
-  "it|they|this|these",
+  "it|they",
 );
 const staff = "(?:(?:world )?bank |wbg? )?staff(?: members?)?";
 
