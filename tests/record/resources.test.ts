@@ -1,0 +1,101 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { planResources } from "@/lib/record/resources";
+
+const NAME = "GHA_2015_LFS_V01_M_V01_A_GLD";
+const FOLDER = `GHA/GHA_2015_LFS/${NAME}`;
+const DATA = `Data/Harmonized/${NAME}_ALL.dta`;
+const PROGRAM = `Programs/${NAME}_ALL.do`;
+
+const plan = (files, { classification = "Official Use", data = DATA, program = PROGRAM } = {}) =>
+  planResources({
+    name: NAME,
+    folder: FOLDER,
+    country: "GHA",
+    dataPath: `${FOLDER}/${data}`,
+    programPath: program && `${FOLDER}/${program}`,
+    paths: [data, ...(program ? [program] : []), ...files].map((file) => `${FOLDER}/${file}`),
+    classification,
+    isReadme,
+    looksLikeMicrodata,
+  });
+const membersOf = (resources) => resources.flatMap(({ members }) => members);
+
+test("a tidy folder gives five resources", () => {
+  const { resources, leftOut } = plan([
+    "Doc/Questionnaires/q.pdf",
+    "Doc/Technical/t.pdf",
+    "Data/Additional Data/a.dta",
+  ]);
+  const [team, producer] = ["Economic Policy - Growth and Jobs Unit", "National Statistical Offices of Ghana"];
+  expect(resources.map(({ fileName, type, zipped, author }) => [fileName, type, zipped, author])).toEqual([
+    [`${NAME}_ALL.dta`, "dat/micro", false, team],
+    [`${NAME}_ALL.do`, "prg", false, team],
+    [`${NAME}_Questionnaires.zip`, "doc/qst", true, producer],
+    [`${NAME}_Technical_Documents.zip`, "doc/tec", true, producer],
+    [`${NAME}_Additional_Data.zip`, "dat/micro", true, team],
+  ]);
+  expect(leftOut).toEqual([]);
+});
+
+test("empty groups are left out, and an odd file name is made plain", () => {
+  const { resources } = plan([], { data: "Data/Harmonized/final (año 2).v2.DTA", program: null });
+  expect(resources).toMatchObject([{ fileName: "final_a_o_2_v2.dta" }]);
+});
+
+test.each([
+  ["Doc/Questionnaires/2015/q.pdf", "Questionnaires", "2015/q.pdf"],
+  ["DOCS/questionnaire/q.pdf", "Questionnaires", "q.pdf"],
+  ["Doc/Technical/manual.pdf", "Technical Documents", "Technical/manual.pdf"],
+  ["Docs/manual.pdf", "Technical Documents", "manual.pdf"],
+  ["Doc/Maps/Región 1.png", "Technical Documents", "Maps/Región 1.png"],
+  ["Doc/ReadMe.txt", "Technical Documents", "ReadMe.txt"],
+  ["Doc/..\\a:b.pdf", "Technical Documents", ".._a_b.pdf"],
+  ["data/additional data/codes.zip", "Additional Data", "codes.zip"],
+])("%s goes into %s as %s", (file, title, nameInZip) => {
+  expect(plan([file]).resources.slice(2)).toMatchObject([
+    { title, members: [{ path: `${FOLDER}/${file}`, nameInZip }] },
+  ]);
+});
+
+test.each([
+  ["Doc/check.dta", "Official Use", "microdata"],
+  ["Doc/Questionnaires/answers.csv", "Official Use", "microdata"],
+  ["Doc/Technical/everything.zip", "Official Use", "microdata"],
+  ["Data/Harmonized/old.dta", "Official Use", "Only the data file"],
+  ["Programs/checks.do", "Official Use", "Only the data file"],
+  ["Work/Doc/draft.pdf", "Official Use", "Only the data file"],
+  ["Doc/Where is this data from - ReadMe.txt", "Confidential", "README"],
+  ["Doc/Questionnaires/readme.docx", "Confidential", "README"],
+  ["Data/Additional Data/README", "Confidential", "README"],
+])("%s is left out of a version that is %s", (file, classification, reason) => {
+  const { resources, leftOut } = plan([file], { classification });
+  expect(resources).toHaveLength(2);
+  expect(leftOut).toEqual([{ path: `${FOLDER}/${file}`, reason: expect.stringContaining(reason) }]);
+});
+
+test("in any layout and order, each file is accounted for once, under a name of its own, and none leaks", () => {
+  const file = fc
+    .tuple(
+      fc.constantFrom("", "Doc/", "Docs/", "doc/Technical/", "Doc/Questionnaires/", "Data/Additional Data/"),
+      fc.constantFrom("a.pdf", "A.pdf", "a (2).pdf", "a?.pdf", "a*.pdf", "a.dta", "a.zip", "ReadMe.txt"),
+    )
+    .map((parts) => parts.join(""));
+  fc.assert(
+    fc.property(fc.uniqueArray(file, { maxLength: 25, size: "max" }), (files) => {
+      const { resources, leftOut } = plan(files, { classification: "Confidential" });
+      expect(plan(files.toReversed(), { classification: "Confidential" })).toEqual({ resources, leftOut });
+
+      const accounted = [...membersOf(resources), ...leftOut].map(({ path }) => path.slice(FOLDER.length + 1));
+      expect(accounted.sort()).toEqual([DATA, PROGRAM, ...files].sort());
+      for (const { members } of resources) {
+        expect(new Set(members.map(({ nameInZip }) => nameInZip.toLowerCase())).size).toBe(members.length);
+      }
+      const ungated = membersOf(resources.filter(({ type }) => type !== "dat/micro"));
+      expect(ungated.filter(({ path }) => /\.(dta|zip)$/.test(path))).toEqual([]);
+      expect(membersOf(resources).filter(({ path }) => path.includes("ReadMe"))).toEqual([]);
+    }),
+    { seed: 1 },
+  );
+});

@@ -1,0 +1,156 @@
+import { readdirSync, readFileSync } from "node:fs";
+import Ajv from "ajv";
+import { describe, expect, test } from "vitest";
+import { parseFolderName } from "@/lib/names/folder-name";
+import { catalogRecord } from "@/lib/record/record-schema";
+import { buildSurveyRecord, idnoOf } from "@/lib/record/survey-record";
+import { describeWith, shared } from "../support/outside";
+
+const QUARTER = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
+const recordOf = (name, facts = {}) =>
+  buildSurveyRecord({
+    name,
+    ...parseFolderName(name).identity,
+    householdLevel: true,
+    changeNote: "Hours redone",
+    classification: "Official Use",
+    date: "2026-03-09",
+    ...facts,
+  });
+
+const record = recordOf(QUARTER);
+const records = [
+  ["a quarter", record],
+  ["a first version", recordOf("XKX_2009_LFS_V01_M_V01_A_GLD", { changeNote: null, householdLevel: false })],
+  ["a Confidential panel", recordOf("GEO_2017-2023_LFS-Panel_V02_M_V10_A_GLD", { classification: "Confidential" })],
+];
+
+/** Every value at every depth, with the keys that lead to it. */
+const nodesOf = (value, keys = []) => [
+  { keys, value },
+  ...(typeof value === "object" ? Object.entries(value).flatMap(([key, child]) => nodesOf(child, [...keys, key])) : []),
+];
+
+test("the idno and the version appear wherever the services read them", () => {
+  const idno = "DDI_THA_2021_LFS-Q2_V01_M_V02_A_GLD_WB";
+  const version_statement = { version: "M01A02", version_date: "2026-03-09", version_notes: "Hours redone" };
+  expect(idnoOf(QUARTER)).toBe(idno);
+  expect(record).toMatchObject({
+    idno,
+    doc_desc: { idno, title: QUARTER, version_statement },
+    study_desc: { title_statement: { idno }, version_statement },
+  });
+});
+
+test.each([
+  [QUARTER, "LFS Q2 2021", "LFS GLD 2021", { start: "2021", end: "2021" }],
+  ["TZA_2014_ILFS-ZNZ_V01_M_V01_A_GLD", "ILFS 2014", "ILFS GLD 2014", { start: "2014", end: "2014" }],
+  ["GEO_2017-2023_LFS-Panel_V01_M_V01_A_GLD", "LFS 2017-2023", "LFS GLD 2017-2023", { start: "2017", end: "2023" }],
+])("%s is titled %s", (name, title, alternate_title, dates) => {
+  expect(recordOf(name).study_desc).toMatchObject({
+    title_statement: { title: `${title}, Global Labour Database Harmonized Dataset`, alternate_title },
+    study_info: { coll_dates: [dates] },
+  });
+});
+
+test("without survey metadata, the defaults stand in", () => {
+  const { production_statement, study_info, data_access } = record.study_desc;
+  expect(production_statement.producers[1].name).toBe("National Statistical Offices of Thailand");
+  expect(study_info).toMatchObject({ geog_coverage: "National", nation: [{ name: "Thailand", abbreviation: "THA" }] });
+  expect(data_access.dataset_use).not.toHaveProperty("conditions");
+});
+
+test.each([
+  [{ householdLevel: true }, "study_info.analysis_unit", "Individual and Household"],
+  [{ householdLevel: false }, "study_info.analysis_unit", "Individual"],
+  [
+    { classification: "Official Use" },
+    "data_access.dataset_use.restrictions",
+    expect.stringContaining(" Official Use"),
+  ],
+  [
+    { classification: "Confidential" },
+    "data_access.dataset_use.restrictions",
+    expect.stringContaining(" Confidential"),
+  ],
+])("%j sets %s", (facts, path, value) => {
+  expect(recordOf(QUARTER, facts).study_desc).toHaveProperty(path, value);
+});
+
+describe.each(records)("the record of %s", (_, record) => {
+  test("passes our schema and survives JSON unchanged", () => {
+    expect(catalogRecord.parse(JSON.parse(JSON.stringify(record)))).toStrictEqual(record);
+  });
+
+  test("repeats none of the predecessor's mistakes", () => {
+    const nodes = nodesOf(record);
+    const pathsTo = (key) => nodes.filter(({ keys }) => keys.at(-1) === key).map(({ keys }) => keys.join("."));
+    const texts = nodes.filter(({ value }) => typeof value === "string");
+
+    expect(pathsTo("coll_dates")).toEqual(["study_desc.study_info.coll_dates"]);
+    expect(pathsTo("method_notes")).toEqual(["study_desc.method.method_notes"]);
+    expect(pathsTo("abbreviation")).toEqual(["study_desc.study_info.nation.0.abbreviation"]);
+    expect(record.doc_desc.producers[1].abbr).toBe("DECDG");
+    expect(["form_no", "uri", "datacite"].flatMap(pathsTo)).toEqual([]);
+    expect(texts.filter(({ value }) => /^\s*$|[a-z][A-Z]|Datase\b| {2}/.test(value))).toEqual([]);
+    const dates = texts.filter(({ keys }) => keys.at(-1).endsWith("_date")).map(({ value }) => value);
+    expect(dates).toEqual(["2026-03-09", "2026-03-09", "2026-03-09"]);
+  });
+});
+
+describe("our schema", () => {
+  const accepts = (keys, change) => {
+    const copy = JSON.parse(JSON.stringify(record));
+    const target = keys.reduce((value, key) => value[key], copy);
+    Object.assign(target, change);
+    return catalogRecord.safeParse(copy).success;
+  };
+
+  test("refuses an unknown key at every depth", () => {
+    const objects = nodesOf(record).filter(({ value }) => value.constructor === Object);
+    expect(objects.length).toBeGreaterThan(20);
+    expect(objects.filter(({ keys }) => accepts(keys, { stray: "x" }))).toEqual([]);
+  });
+
+  test.each([
+    ["an American date", ["doc_desc"], { prod_date: "03/09/2026" }],
+    ["a blank tag", ["tags", 0], { tag: " " }],
+    ["a second idno", ["study_desc", "title_statement"], { idno: "OTHER" }],
+  ])("refuses %s", (_, keys, change) => {
+    expect(accepts(keys, change)).toBe(false);
+  });
+});
+
+describeWith(["shared"], "the services' own schemas", () => {
+  describe.each([
+    ["metadata-editor", "microdata-schema.json"],
+    ["nada", "survey-schema.json"],
+  ])("%s", (service, root) => {
+    const folder = shared("microdata/schemas", service);
+    const ajv = new Ajv({ strict: false, validateFormats: false });
+    const schemas = {};
+    for (const file of readdirSync(folder).filter((name) => name.endsWith(".json"))) {
+      schemas[file] = JSON.parse(readFileSync(`${folder}/${file}`, "utf8"));
+      // Their ids are not the file names that their references use.
+      for (const key of ["$schema", "$id", "id"]) delete schemas[file][key];
+      ajv.addSchema(schemas[file], file);
+    }
+
+    // The schemas allow unknown keys almost everywhere, so passing them does not show that a key is kept.
+    function defines(schema, keys, file) {
+      if (!schema || keys.length === 0) return Boolean(schema);
+      if (schema.allOf) return schema.allOf.some((part) => defines(part, keys, file));
+      if (schema.$ref?.startsWith("#")) return defines(file.definitions[schema.$ref.split("/").at(-1)], keys, file);
+      if (schema.$ref) return defines(schemas[schema.$ref], keys, schemas[schema.$ref]);
+      return defines(schema.items ?? schema.properties?.[keys[0]], keys.slice(1), file);
+    }
+
+    test.each(records)("accept the record of %s and define its keys", (_, record) => {
+      ajv.validate(root, record);
+      expect(ajv.errors).toBeNull();
+      const undefinedKeys = nodesOf(record).filter(({ keys }) => !defines(schemas[root], keys, schemas[root]));
+      // The top-level idno belongs to the Editor's create call, not to the study.
+      expect(undefinedKeys.map(({ keys }) => keys.join("."))).toEqual(["idno"]);
+    });
+  });
+});
