@@ -51,7 +51,38 @@ export type StackedRevision = SlotKeys & {
   dictionaryDigest: string;
   /** The version of the stack that brought these rows in. */
   tableVersion: number;
+  /** The version of the survey table that they were read from. Null for rows that something else wrote. */
+  sourceVersion: number | null;
 };
+
+export type StackRows = SlotKeys & { label: string; survey: string; rows: number };
+
+/** What a stack's files hold, whatever its log says. Files are named relative to the stack. */
+export type StackCount = {
+  /** The rows of the head's files, by their own `gld_revision` and keys. */
+  live: StackRows[];
+  /** Every `gld_revision` in any file under the stack, of any table version or of none. */
+  labelsOnDisk: string[];
+  /** Files that no commit names. */
+  strayFiles: string[];
+  /** Files that cannot be read, and files of the head that are missing or are not what the log says. */
+  damagedFiles: string[];
+};
+
+export type TableVersion = {
+  version: number;
+  /** Null when the version is not exactly one revision, as after a write by something else. */
+  label: string | null;
+  rows: number;
+  /** Whether each of its files is there, at the size in the log. */
+  filesPresent: boolean;
+};
+
+/** With no such table, there are no versions and the head is null. */
+export type TableDescription = { versions: TableVersion[]; head: TableVersion | null };
+
+export type SummaryColumn = { name: string; type: "string" | "integer" | "boolean"; comment: string };
+export type SummaryRow = Readonly<Record<string, string | number | boolean | null>>;
 
 /**
  * Where survey tables and stacks live. Every method can be killed at any point and called again.
@@ -61,10 +92,13 @@ export interface Lake {
   /**
    * Makes the file the next version of its survey table, in one commit, or adopts the commit that already holds it.
    * `beforeCommit` runs once the file is fully read; if it throws, the table is untouched.
+   * Adopting does not read the file. With `redo` it is converted again, and committed if the result differs. Either
+   * way, a revision whose files are missing or damaged is committed anew.
    */
   loadRevision(
     revision: RevisionIdentity,
     source: { localPath: string; displayName: string; beforeCommit(): Promise<void> },
+    options?: { redo?: boolean },
   ): Promise<LoadedRevision>;
 
   /** Commits the pinned revision back to the head of its table, unless it is there already. */
@@ -78,13 +112,18 @@ export interface Lake {
 
   /**
    * One commit leaves the slot holding exactly these revisions; with nothing to change there is no commit.
-   * Taking rows out never waits for a conversion. `beforeCommit` is as above.
+   * Taking rows out never waits for a conversion. `beforeCommit` is as above. Returns what the slot now holds.
+   *
+   * A call that only takes revisions out leaves the others as they are. Any other call also restacks those of another
+   * dictionary or another `tableVersion`. A column has one type in all of a table, so after the dictionary retypes one,
+   * the first such call restacks every slot; it refuses if that costs values of a revision not in `lossesAccepted`.
    */
   replaceSlot(
     stack: StackName,
     slot: SlotKeys,
     revisions: readonly PinnedRevision[],
     beforeCommit?: () => Promise<void>,
+    lossesAccepted?: ReadonlySet<string>,
   ): Promise<StackedRevision[]>;
 
   /**
@@ -92,6 +131,20 @@ export interface Lake {
    * looks again and throws if one is left. Refuses while the head still holds such a revision. Returns the count.
    */
   purge(stack: StackName, allowedLabels: ReadonlySet<string>): Promise<number>;
+
+  /** Reads the stack's Parquet files themselves. */
+  countStackRows(stack: StackName): Promise<StackCount>;
+
+  describeTable(table: string): Promise<TableDescription>;
+
+  /** Overwrites a small table, unless it holds exactly this already. Returns its version. */
+  writeSummary(table: string, columns: readonly SummaryColumn[], rows: readonly SummaryRow[]): Promise<number>;
+
+  /**
+   * Unlinks what killed writers left in any table over an hour ago, and returns the count. Needs no lease.
+   * The next commit to the same table or slot does this too; this is for those that get none.
+   */
+  removeStrayFiles(): Promise<number>;
 
   close(): Promise<void>;
 }

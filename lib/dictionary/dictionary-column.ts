@@ -1,0 +1,29 @@
+export type StackType = "string" | "integer" | "double";
+
+/** What the GLD manual expects. It informs reviewers: a value outside it is stacked all the same. */
+export type Allowed =
+  | { kind: "codes"; labels: Record<number, string> }
+  | { kind: "range"; min: number; max: number }
+  | { kind: "texts"; texts: string[] };
+
+export type DictionaryColumn = {
+  /** Lower case. */
+  name: string;
+  type: StackType;
+  label: string;
+  /** Names under which older surveys hold the same variable. */
+  formerly?: string[];
+  allowed?: Allowed;
+  /** Whether every GLD file should have it. */
+  required?: boolean;
+};
+
+type Details = Pick<DictionaryColumn, "formerly" | "allowed" | "required">;
+type Declare = (name: string, label: string, details?: Details) => DictionaryColumn;
+
+export const text: Declare = (name, label, details) => ({ name, type: "string", label, ...details });
+export const integer: Declare = (name, label, details) => ({ name, type: "integer", label, ...details });
+export const double: Declare = (name, label, details) => ({ name, type: "double", label, ...details });
+
+export const between = (min: number, max: number): Allowed => ({ kind: "range", min, max });
+export const oneOf = (...texts: string[]): Allowed => ({ kind: "texts", texts });

@@ -1,0 +1,46 @@
+import { digestOf } from "@/lib/text/digest";
+import { CAST_RULES } from "./cast";
+import { columns } from "./columns";
+import type { DictionaryColumn } from "./dictionary-column";
+
+/** Plain data, so that it can be sent to a worker thread. */
+export type Dictionary = { columns: readonly DictionaryColumn[]; digest: string };
+
+export const dictionaryOf = (columns: readonly DictionaryColumn[]): Dictionary => ({
+  columns,
+  digest: digestOf({ columns, casts: CAST_RULES }),
+});
+
+export const dictionary = dictionaryOf(columns);
+
+/** Changes with any line of the dictionary, and with the casts. */
+export const dictionaryDigest = dictionary.digest;
+
+const isPattern = ({ name }: DictionaryColumn): boolean => name.includes("#");
+
+/** Finds the stack column of a variable, by its name or a former one, ignoring case. */
+export function columnFinder({ columns }: Dictionary): (variable: string) => DictionaryColumn | undefined {
+  const byName = new Map(columns.flatMap((column) => (column.formerly ?? []).map((name) => [name, column] as const)));
+  for (const column of columns) byName.set(column.name, column);
+
+  return (variable) => {
+    const name = variable.toLowerCase();
+    if (name.includes("#")) return undefined;
+    const named = byName.get(name);
+    if (named) return named;
+    for (const { 0: number, index } of name.matchAll(/\d+/g)) {
+      const pattern = byName.get(`${name.slice(0, index)}#${name.slice(index + number.length)}`);
+      if (pattern)
+        return { ...pattern, name: pattern.name.replace("#", number), label: pattern.label.replace("#", number) };
+    }
+    return undefined;
+  };
+}
+
+/** Every fixed column, followed by those of `names` that fit a pattern. Earlier columns never move. */
+export function stackColumns(dictionary: Dictionary, names: Iterable<string>): DictionaryColumn[] {
+  const find = columnFinder(dictionary);
+  const fixed = dictionary.columns.filter((column) => !isPattern(column));
+  const all = [...fixed, ...[...names].flatMap((name) => find(name) ?? [])];
+  return [...new Map(all.map((column) => [column.name, column])).values()];
+}

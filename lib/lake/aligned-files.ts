@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Dictionary } from "@/lib/dictionary/dictionary";
+import { digestOf, sha256 } from "@/lib/text/digest";
+import type { AlignedFile } from "./aligner";
+import { planAlignment } from "./alignment-plan";
+import { linkOrCopy, sha256OfFile, withScratch } from "./delta/disk";
+import { fieldsOf } from "./delta/snapshot";
+import type { PinnedRevision } from "./lake";
+import { folderValuesOf } from "./stack-keys";
+import type { SurveyTable } from "./survey-table";
+import type { Threads } from "./threads";
+
+type Entry = Omit<AlignedFile, "path"> & { key: string };
+
+/**
+ * Gives each pinned revision's rows in the stack's shape. The cache holds one Parquet file and one JSON note for each
+ * revision, and is never trusted: whatever is missing, stale or damaged is made again from the survey table.
+ */
+export class AlignedFiles {
+  private readonly underWay = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly cacheDir: string,
+    readonly dictionary: Dictionary,
+    private readonly threads: Threads,
+    private readonly surveyTable: (name: string) => SurveyTable,
+  ) {}
+
+  /** The file is the caller's own, in `scratchDir`, so nothing can replace it between its check and its use. */
+  async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+    const key = this.keyOf(revision);
+    // Both stacks ask for a revision at about the same time. The second waits, and finds it in the cache.
+    const turn = Promise.allSettled([this.underWay.get(key)]).then(
+      async () => (await this.fromCache(revision, scratchDir)) ?? this.realign(revision, scratchDir),
+    );
+    this.underWay.set(key, turn);
+    try {
+      return await turn;
+    } finally {
+      if (this.underWay.get(key) === turn) this.underWay.delete(key);
+    }
+  }
+
+  /** From the pinned version of the survey table, whatever the cache holds. */
+  async realign(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+    const table = this.surveyTable(revision.table);
+    const snapshot = await table.pinned(revision);
+    const input = { revision, dictionary: this.dictionary, fields: fieldsOf(snapshot) };
+    const paths = await table.readablePaths(snapshot);
+    return withScratch(join(scratchDir, "realign-"), async (workDir) => {
+      const aligned = await this.threads.run("realign", { ...input, paths, scratchDir: workDir });
+      await this.keep(revision, aligned);
+      const path = join(scratchDir, randomUUID());
+      await rename(aligned.path, path);
+      return { ...aligned, path };
+    });
+  }
+
+  /** Reads no rows. */
+  async planDigestOf(revision: PinnedRevision): Promise<string> {
+    return planAlignment(fieldsOf(await this.surveyTable(revision.table).pinned(revision)), this.dictionary).digest;
+  }
+
+  async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile): Promise<void> {
+    const entry: Entry = { ...aligned, key: this.keyOf(revision) };
+    const temporary = join(dirname(path), randomUUID());
+    await mkdir(this.cacheDir, { recursive: true });
+    // Renamed into place and never written over, because the file that it replaces may be linked into a stack.
+    await linkOrCopy(path, temporary);
+    await rename(temporary, this.pathOf(revision, "parquet"));
+    await writeFile(this.pathOf(revision, "json"), JSON.stringify(entry));
+  }
+
+  private async fromCache(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile | null> {
+    const path = join(scratchDir, randomUUID());
+    try {
+      const { key, ...aligned } = JSON.parse(await readFile(this.pathOf(revision, "json"), "utf8")) as Entry;
+      if (key !== this.keyOf(revision)) return null;
+      await linkOrCopy(this.pathOf(revision, "parquet"), path);
+      return (await sha256OfFile(path)) === aligned.sha256 ? { ...aligned, path } : null;
+    } catch {
+      return null;
+    }
+  }
+
+  private keyOf(revision: PinnedRevision): string {
+    return digestOf([folderValuesOf(revision), revision.table, revision.tableVersion, this.dictionary.digest]);
+  }
+
+  private pathOf({ label }: PinnedRevision, extension: string): string {
+    return join(this.cacheDir, `${sha256(label)}.${extension}`);
+  }
+}

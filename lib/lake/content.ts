@@ -1,0 +1,42 @@
+import type { WrittenFile } from "@/lib/parquet/parquet-file";
+import { isDefinedAs, type Change, type Definition, type DeltaTable } from "./delta/delta-table";
+import { ifPresent, sha256OfFile } from "./delta/disk";
+import { filesOf, type Snapshot } from "./delta/snapshot";
+
+const SHA256_TAG = "gld.sha256";
+
+/** All that one version of an unpartitioned table holds. The log keeps each file's hash. */
+export type Content = { definition: Definition; files: WrittenFile[] };
+
+export const withProperties = (definition: Definition, properties: Record<string, string>): Definition => ({
+  ...definition,
+  properties: { ...definition.properties, ...properties },
+});
+
+/** The commit that replaces a table's rows and schema. */
+export const overwrite = (
+  head: Snapshot | null,
+  { definition, files }: Content,
+  note: string,
+  tags: Record<string, string> = {},
+): Change => ({
+  operation: "WRITE",
+  note,
+  definition,
+  remove: filesOf(head),
+  add: files.map(({ path, rows, size, sha256 }) => ({ path, rows, size, tags: { ...tags, [SHA256_TAG]: sha256 } })),
+});
+
+/** Whether the log says that the version is this content, to the byte. */
+export function holds(snapshot: Snapshot, { definition, files }: Content): boolean {
+  const logged = filesOf(snapshot).map(({ tags }) => tags?.[SHA256_TAG]);
+  return isDefinedAs(snapshot, definition) && logged.join() === files.map(({ sha256 }) => sha256).join();
+}
+
+/** Whether the version's files are on disk as they were written. */
+export async function isIntact(table: DeltaTable, snapshot: Snapshot): Promise<boolean> {
+  for (const file of filesOf(snapshot)) {
+    if ((await ifPresent(sha256OfFile(table.pathOf(file)))) !== file.tags?.[SHA256_TAG]) return false;
+  }
+  return true;
+}

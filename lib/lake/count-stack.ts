@@ -1,0 +1,41 @@
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { unnamedIn, type DeltaTable } from "./delta/delta-table";
+import { filesOf, rowsOf, type AddFile } from "./delta/snapshot";
+import type { StackCount, StackRows } from "./lake";
+import { labelOf } from "./stack-file";
+import { keysOf } from "./stack-keys";
+import type { Threads } from "./threads";
+
+export async function countStack(table: DeltaTable, threads: Threads): Promise<StackCount> {
+  const head = await table.log.head();
+  const onDisk = await table.filesOnDisk();
+  const counts = new Map(
+    await Promise.all(
+      onDisk.map(async (path) => [path, await threads.run("countRows", join(table.dir, path))] as const),
+    ),
+  );
+
+  const damaged = new Set(onDisk.filter((path) => counts.get(path) === null));
+  const live = new Map<string, StackRows>();
+  for (const file of filesOf(head)) {
+    const path = decodeURIComponent(file.path);
+    const found = counts.get(path);
+    if (!isDeepStrictEqual(found, asLogged(file))) damaged.add(path);
+    for (const { rows, ...identity } of found ?? []) {
+      const key = JSON.stringify(identity);
+      live.set(key, { ...identity, rows: rows + (live.get(key)?.rows ?? 0) });
+    }
+  }
+
+  const labels = [...counts.values()].flatMap((found) => found ?? []).map(({ label }) => label);
+  return {
+    live: [...live.values()],
+    labelsOnDisk: [...new Set(labels)].sort(),
+    strayFiles: unnamedIn(head, onDisk),
+    damagedFiles: [...damaged],
+  };
+}
+
+const asLogged = (file: AddFile): StackRows[] =>
+  rowsOf(file) === 0 ? [] : [{ ...keysOf(file.partitionValues), label: labelOf(file), rows: rowsOf(file) }];

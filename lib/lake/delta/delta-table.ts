@@ -1,0 +1,198 @@
+import { randomUUID } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { flush, ifPresent, linkOrCopy, listFiles, makeFolderDurably, removeEmptyFolders, removeFiles } from "./disk";
+import { DeltaLog, LOG_FOLDER } from "./log";
+import { schemaStringOf, type Action, type AddFile, type Field, type Metadata, type Snapshot } from "./snapshot";
+import { assertWritable, PROTOCOL } from "./writable";
+
+const COMMITS_PER_CHECKPOINT = 100;
+const MAX_ATTEMPTS = 20;
+/** Revisions never expire. Delta refuses time travel beyond either of these, even when nothing was vacuumed. */
+const RETENTION = {
+  "delta.logRetentionDuration": "interval 36500 days",
+  "delta.deletedFileRetentionDuration": "interval 36500 days",
+};
+
+export type Definition = {
+  fields: readonly Field[];
+  partitionColumns?: string[];
+  description?: string;
+  /** Named `gld.*`. They replace the earlier ones; properties set by others are kept. */
+  properties?: Record<string, string>;
+};
+
+/** A finished Parquet file outside the table. It is linked in under a name of its own, and left where it is. */
+export type NewFile = {
+  path: string;
+  rows: number;
+  size: number;
+  tags: Record<string, string>;
+  partitionValues?: Record<string, string>;
+  /** Goes into the file's name, where it can be seen without the log. */
+  mark?: string;
+};
+
+export type Change = {
+  operation: "CREATE TABLE" | "WRITE" | "RESTORE";
+  /** Shown in the table's history. */
+  note: string;
+  /** Required for a new table. */
+  definition?: Definition;
+  add?: readonly NewFile[];
+  /** Files that are in the folder already: of an earlier version, or live ones with new tags. */
+  addAgain?: readonly AddFile[];
+  remove?: readonly AddFile[];
+  /** Recorded with this commit's version, so that a retry can find it. */
+  transactionId?: string;
+  /** Where to clear away the files of killed writers: a folder within the table, or by default all of it. */
+  tidy?: string;
+};
+
+/** Percent-encodes all but letters, digits and `-_.~`. */
+const escape = (value: string): string =>
+  encodeURIComponent(value).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+
+/** polars takes partition values from the path and not from the log, so the folders must spell them out. */
+export const partitionFolder = (values: Record<string, string>): string =>
+  Object.entries(values)
+    .map(([key, value]) => `${key}=${escape(value)}`)
+    .join("/");
+
+/** A Delta table in a folder. */
+export class DeltaTable {
+  readonly dir: string;
+  readonly name: string;
+  readonly log: DeltaLog;
+
+  constructor(dir: string) {
+    this.dir = resolve(dir);
+    this.name = basename(this.dir);
+    this.log = new DeltaLog(this.dir);
+  }
+
+  pathOf(file: AddFile): string {
+    return join(this.dir, decodeURIComponent(file.path));
+  }
+
+  async isPresent(file: AddFile): Promise<boolean> {
+    return (await ifPresent(stat(this.pathOf(file))))?.size === file.size;
+  }
+
+  /** Every file outside the log, relative to the table. */
+  async filesOnDisk(under = ""): Promise<string[]> {
+    return (await listFiles(this.dir, under)).filter((path) => !path.startsWith(`${LOG_FOLDER}/`));
+  }
+
+  /**
+   * Commits the change that `plan` makes of the head, and returns the new head. If another writer commits first,
+   * `plan` is asked again. It returns null when there is nothing to do, which it may not for a missing table.
+   */
+  async transact(plan: (head: Snapshot | null) => Change | null | Promise<Change | null>): Promise<Snapshot> {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const head = await this.log.head();
+      const change = await plan(head);
+      const result = change ? await this.commit(head, change) : head;
+      if (result) return result;
+    }
+    throw new CuratorError("DELTA_BUSY", {
+      message: `Table ${this.name} kept changing while it was being written.`,
+      nextStep: "Check that nothing else writes to it.",
+      transient: true,
+    });
+  }
+
+  /** Null if another writer took the version. */
+  private async commit(head: Snapshot | null, change: Change): Promise<Snapshot | null> {
+    if (head) assertWritable(this.name, head);
+    const version = (head?.version ?? -1) + 1;
+    // A writer that is still alive and placed one of these is after the same version. If we win, it starts over.
+    const strays = unnamedIn(head, await this.filesOnDisk(change.tidy)).filter(isDataFileName);
+    const placed = (change.add ?? []).map((file) => ({ file, path: newPathFor(file) }));
+    let isCommitted = false;
+    try {
+      await makeFolderDurably(this.log.dir);
+      const added: AddFile[] = [];
+      for (const { file, path } of placed) added.push(await this.place(file, path));
+      await this.log.writeCommit(version, actionsOf(head, version, change, added), () => (isCommitted = true));
+    } catch (error) {
+      if (isCommitted) throw error;
+      await removeFiles(
+        this.dir,
+        placed.map(({ path }) => path),
+      );
+      if (await this.log.has(version)) return null;
+      if (!head) await removeEmptyFolders(this.dir);
+      throw error;
+    }
+
+    await removeFiles(this.dir, strays);
+    const latest = await this.log.head();
+    const snapshot = latest?.version === version ? latest : await this.log.at(version);
+    if (snapshot && version > 0 && version % COMMITS_PER_CHECKPOINT === 0) await this.log.writeCheckpoint(snapshot);
+    return snapshot;
+  }
+
+  private async place(file: NewFile, path: string): Promise<AddFile> {
+    const target = join(this.dir, path);
+    await makeFolderDurably(dirname(target));
+    await linkOrCopy(file.path, target);
+    await Promise.all([flush(target), flush(dirname(target))]);
+    return {
+      path: path.replaceAll("%", "%25"),
+      partitionValues: file.partitionValues ?? {},
+      size: file.size,
+      modificationTime: Date.now(),
+      dataChange: true,
+      // No minimum or maximum: they are respondents' values, and would outlive a purge in the log.
+      stats: JSON.stringify({ numRecords: file.rows }),
+      tags: file.tags,
+    };
+  }
+}
+
+function newPathFor({ partitionValues, mark }: NewFile): string {
+  const name = `part-${mark ? `${mark}-` : ""}${randomUUID()}.parquet`;
+  return partitionValues ? `${partitionFolder(partitionValues)}/${name}` : name;
+}
+
+/** Whether this writer could have given a file that name. Tidying leaves all other files alone. */
+export const isDataFileName = (path: string): boolean => /(^|\/)part-(\w+-)?[\da-f-]{36}\.parquet$/.test(path);
+
+/** Those of `paths` that no version of the table holds. */
+export function unnamedIn(head: Snapshot | null, paths: readonly string[]): string[] {
+  return paths.filter((path) =>
+    [path.replaceAll("%", "%25"), encodeURI(path)].every((uri) => !head?.files.has(uri) && !head?.removed.has(uri)),
+  );
+}
+
+function metadataFor(head: Snapshot | null, definition: Definition): Metadata {
+  const kept = Object.entries(head?.metadata.configuration ?? {}).filter(([key]) => !key.startsWith("gld."));
+  return {
+    ...(head?.metadata ?? { id: randomUUID(), format: { provider: "parquet", options: {} }, createdTime: Date.now() }),
+    description: definition.description ?? null,
+    schemaString: schemaStringOf(definition.fields),
+    partitionColumns: definition.partitionColumns ?? [],
+    configuration: { ...Object.fromEntries(kept), ...RETENTION, ...definition.properties },
+  };
+}
+
+export const isDefinedAs = (head: Snapshot, definition: Definition): boolean =>
+  isDeepStrictEqual(metadataFor(head, definition), { description: null, ...head.metadata });
+
+function actionsOf(head: Snapshot | null, version: number, change: Change, added: AddFile[]): Action[] {
+  const { operation, note, definition, transactionId, remove = [], addAgain = [] } = change;
+  const timestamp = Date.now();
+  const commitInfo = { timestamp, operation, operationParameters: {}, userMetadata: note, engineInfo: "gld-curator" };
+  return [
+    { commitInfo },
+    ...(head ? [] : [{ protocol: PROTOCOL }]),
+    ...(definition && !(head && isDefinedAs(head, definition)) ? [{ metaData: metadataFor(head, definition) }] : []),
+    ...(transactionId ? [{ txn: { appId: transactionId, version } }] : []),
+    ...remove.map(({ path }) => ({ remove: { path, deletionTimestamp: timestamp, dataChange: true } })),
+    ...addAgain.map((file) => ({ add: { ...file, dataChange: !head?.files.has(file.path) } })),
+    ...added.map((add) => ({ add })),
+  ];
+}

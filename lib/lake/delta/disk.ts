@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import { constants, createReadStream } from "node:fs";
+import { copyFile, link, mkdir, mkdtemp, open, readdir, rm, rmdir, stat } from "node:fs/promises";
+import { dirname, join, sep } from "node:path";
+import { hasErrorCode } from "@/lib/errors/curator-error";
+
+/** Null in place of the error for a path that does not exist. */
+export async function ifPresent<T>(operation: Promise<T>): Promise<T | null> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (hasErrorCode(error, "ENOENT")) return null;
+    throw error;
+  }
+}
+
+/** Makes a file's bytes, or a folder's list of names, survive a power cut. */
+export async function flush(path: string): Promise<void> {
+  // Windows flushes only what is open for writing, and cannot flush a folder at all.
+  const isWindows = process.platform === "win32";
+  if (isWindows && (await stat(path)).isDirectory()) return;
+  const handle = await open(path, isWindows ? "r+" : "r");
+  await handle.sync().finally(() => handle.close());
+}
+
+export async function makeFolderDurably(dir: string): Promise<void> {
+  const first = await mkdir(dir, { recursive: true });
+  if (first === undefined) return;
+  for (let made = dir; made.length >= first.length; made = dirname(made)) await flush(dirname(made));
+}
+
+/** Data files are never changed, so tables can share one. Never overwrites. */
+export async function linkOrCopy(from: string, to: string): Promise<void> {
+  try {
+    await link(from, to);
+  } catch (error) {
+    if (!hasErrorCode(error, "EXDEV", "EPERM", "EMLINK", "ENOTSUP", "ENOSYS")) throw error;
+    await copyFile(from, to, constants.COPYFILE_EXCL);
+  }
+}
+
+export async function sha256OfFile(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) hash.update(chunk as Buffer);
+  return hash.digest("hex");
+}
+
+/** Everything but folders, relative to `root` and with "/". Links are listed and not followed. */
+export async function listFiles(root: string, under = ""): Promise<string[]> {
+  const entries = (await ifPresent(readdir(join(root, under), { withFileTypes: true }))) ?? [];
+  const lists = entries.map(async (entry) => {
+    const path = under === "" ? entry.name : `${under}/${entry.name}`;
+    return entry.isDirectory() ? listFiles(root, path) : [path];
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+/** Unlinks the files, and then the folders below `root` that this leaves empty. */
+export async function removeFiles(root: string, paths: readonly string[]): Promise<void> {
+  for (const path of paths) {
+    await rm(join(root, path), { force: true });
+    let dir = dirname(join(root, path));
+    while (dir.startsWith(root + sep) && (await removeIfEmpty(dir))) dir = dirname(dir);
+  }
+}
+
+/** True if `dir` itself is gone. */
+export async function removeEmptyFolders(dir: string): Promise<boolean> {
+  const entries = (await ifPresent(readdir(dir, { withFileTypes: true }))) ?? [];
+  const gone = await Promise.all(
+    entries.map(async (entry) => entry.isDirectory() && removeEmptyFolders(join(dir, entry.name))),
+  );
+  return gone.every(Boolean) && removeIfEmpty(dir);
+}
+
+export async function removeIfEmpty(dir: string): Promise<boolean> {
+  try {
+    await ifPresent(rmdir(dir));
+    return true;
+  } catch (error) {
+    if (hasErrorCode(error, "ENOTEMPTY", "EEXIST")) return false;
+    throw error;
+  }
+}
+
+/** Runs `work` with a new folder whose path starts with `prefix`, and removes the folder whatever happens. */
+export async function withScratch<T>(prefix: string, work: (dir: string) => Promise<T>): Promise<T> {
+  await mkdir(dirname(prefix), { recursive: true });
+  const dir = await mkdtemp(prefix);
+  try {
+    return await work(dir);
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { AlignedFiles } from "./aligned-files";
+import type { AlignedFile } from "./aligner";
+import { countStack } from "./count-stack";
+import { DeltaTable } from "./delta/delta-table";
+import { withScratch } from "./delta/disk";
+import { fieldsOf, type Snapshot } from "./delta/snapshot";
+import type { Lake, LoadedRevision, StackName } from "./lake";
+import { purge } from "./purge";
+import { Stack } from "./stack";
+import { removeStrayFiles } from "./stray-files";
+import { writeSummary } from "./summary";
+import { SurveyTable, warningsOf } from "./survey-table";
+import { Threads } from "./threads";
+
+const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
+
+/** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
+export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDictionary): Lake {
+  const lakeDir = join(dataDir, "lake");
+  const threads = new Threads();
+  const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)));
+  const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);
+  const inScratch = <T>(work: (dir: string) => Promise<T>): Promise<T> =>
+    withScratch(join(dataDir, "tmp", "lake-"), work);
+  // These live as long as the lake, and so remember their logs. A survey table's log is a few commits.
+  const stacks: Record<StackName, Stack> = {
+    all: new Stack(tableNamed(stackTables.all), alignedFiles),
+    ouo: new Stack(tableNamed(stackTables.ouo), alignedFiles),
+  };
+
+  return {
+    loadRevision: (revision, source, { redo = false } = {}) =>
+      inScratch(async (scratchDir) => {
+        const table = surveyTable(revision.table);
+        const earlier = redo ? null : await table.findLoaded(revision.label);
+        if (earlier) {
+          await source.beforeCommit();
+          return loaded(earlier, await alignedFiles.lend({ ...revision, tableVersion: earlier.version }, scratchDir));
+        }
+        const { localPath, displayName } = source;
+        const input = { revision, dictionary, scratchDir, localPath, displayName };
+        const { conversion, aligned } = await threads.run("ingest", input);
+        await source.beforeCommit();
+        const snapshot = await table.commit(revision.label, conversion);
+        await alignedFiles.keep({ ...revision, tableVersion: snapshot.version }, aligned);
+        return loaded(snapshot, aligned);
+      }),
+    restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
+    measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    stackContents: (stack) => stacks[stack].contents(),
+    replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
+      inScratch((scratchDir) =>
+        stacks[stack].replaceSlot({ slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
+      ),
+    purge: (stack, allowedLabels) => purge(stacks[stack].table, allowedLabels),
+    countStackRows: (stack) => countStack(stacks[stack].table, threads),
+    describeTable: async (table) => new SurveyTable(tableNamed(table)).describe(),
+    writeSummary: (table, columns, rows) =>
+      inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
+    removeStrayFiles: () => removeStrayFiles(lakeDir),
+    close: () => threads.close(),
+  };
+}
+
+const loaded = (snapshot: Snapshot, { rows, harmonization, householdLevel, fit }: AlignedFile): LoadedRevision => ({
+  tableVersion: snapshot.version,
+  rows,
+  variables: fieldsOf(snapshot).map(({ name, type, metadata }) => ({ name, type, label: metadata.comment ?? null })),
+  harmonization,
+  householdLevel,
+  fit,
+  warnings: warningsOf(snapshot),
+});
+
+function checkedName(name: string): string {
+  if (/^[\p{L}\p{N}_]+$/u.test(name)) return name;
+  throw unusableName(name);
+}
+
+function notAStack(name: string): string {
+  if (Object.values(stackTables).includes(name.toLowerCase())) throw unusableName(name);
+  return name;
+}
+
+const unusableName = (name: string): CuratorError =>
+  new CuratorError("TABLE_NAME_UNUSABLE", {
+    message: `"${name}" cannot be the name of this table. Nothing was written.`,
+    nextStep: "Use letters, digits and underscores, and not the name of a stack.",
+  });

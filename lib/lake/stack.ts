@@ -1,0 +1,173 @@
+import { CuratorError } from "@/lib/errors/curator-error";
+import { counted, listed } from "@/lib/text/format";
+import type { AlignedFiles } from "./aligned-files";
+import type { AlignedFile } from "./aligner";
+import { partitionFolder, type Change, type DeltaTable } from "./delta/delta-table";
+import { fieldsOf, filesOf, type AddFile, type Snapshot } from "./delta/snapshot";
+import type { PinnedRevision, SlotKeys, StackedRevision } from "./lake";
+import {
+  dictionaryDigestOf,
+  labelOf,
+  lossesOf,
+  newStackFile,
+  planDigestOf,
+  sourceOf,
+  stackedRevisionOf,
+  withDictionaryDigest,
+} from "./stack-file";
+import { isInSlot, keysOf, partitionValuesOf } from "./stack-keys";
+import { retypedColumns, stackDefinition } from "./stack-schema";
+
+export type SlotRequest = {
+  slot: SlotKeys;
+  revisions: readonly PinnedRevision[];
+  scratchDir: string;
+  beforeCommit?: () => Promise<void>;
+  lossesAccepted?: ReadonlySet<string>;
+};
+
+/** A revision that the stack is to hold, and the file that holds it now. */
+type Wanted = { revision: PinnedRevision; held: AddFile | undefined };
+
+/** What brings a wanted revision up to date. */
+type Update = { retagged: AddFile } | (Wanted & { aligned: AlignedFile });
+
+/** One of the two global tables. */
+export class Stack {
+  constructor(
+    readonly table: DeltaTable,
+    private readonly alignedFiles: AlignedFiles,
+  ) {}
+
+  /** The head, of a table that is created if need be. */
+  open(): Promise<Snapshot> {
+    return this.table.transact((head) =>
+      head ? null : { operation: "CREATE TABLE", note: "", definition: stackDefinition(this.alignedFiles.dictionary) },
+    );
+  }
+
+  async contents(): Promise<StackedRevision[]> {
+    return filesOf(await this.open()).map(stackedRevisionOf);
+  }
+
+  async replaceSlot(request: SlotRequest): Promise<StackedRevision[]> {
+    const { slot, revisions, beforeCommit } = request;
+    assertBelong(revisions, slot);
+    const opened = await this.open();
+    const head = await this.table.transact(async (head) => {
+      const change = await this.plan(head ?? opened, request);
+      if (change) await beforeCommit?.();
+      return change;
+    });
+    return filesIn(head, slot).map(stackedRevisionOf);
+  }
+
+  private async plan(head: Snapshot, request: SlotRequest): Promise<Change | null> {
+    const { slot, revisions, scratchDir } = request;
+    const { dictionary } = this.alignedFiles;
+    const inSlot = filesIn(head, slot);
+    const wanted = revisions.map((revision) => ({
+      revision,
+      held: inSlot.find((file) => labelOf(file) === revision.label),
+    }));
+    const leaving = inSlot.filter((file) => !wanted.some(({ held }) => held === file));
+    const commit = {
+      operation: "WRITE",
+      note: [slot.country, slot.year, slot.quarter].filter(Boolean).join("-"),
+      tidy: partitionFolder({ countrycode: slot.country, year: String(slot.year) }),
+    } as const;
+    // A restriction comes this way, and must succeed whatever has become of the survey tables or the dictionary.
+    if (leaving.length > 0 && wanted.every(({ held }) => held)) return { ...commit, remove: leaving };
+
+    const updates = await this.update(wanted, scratchDir);
+    if (updates.length === 0) return null;
+
+    const current = fieldsOf(head);
+    const older = filesOf(head).filter(
+      (file) => dictionaryDigestOf(file) !== dictionary.digest && !inSlot.includes(file),
+    );
+    const retyped = retypedColumns(dictionary, current);
+    if (retyped.length > 0) updates.push(...(await this.carryAlong(older, retyped, request)));
+
+    const written = updates.filter((update) => "aligned" in update);
+    return {
+      ...commit,
+      definition: stackDefinition(dictionary, {
+        current,
+        incoming: written.flatMap(({ aligned }) => aligned.columns),
+        hasOlderFiles: retyped.length === 0 && older.length > 0,
+      }),
+      remove: [...leaving, ...written.flatMap(({ held }) => held ?? [])],
+      add: written.map(({ revision, aligned }) => newStackFile(revision, aligned, head.version + 1)),
+      addAgain: updates.flatMap((update) => ("retagged" in update ? update.retagged : [])),
+    };
+  }
+
+  private async update(wanted: readonly Wanted[], scratchDir: string): Promise<Update[]> {
+    const { digest } = this.alignedFiles.dictionary;
+    const updates: Update[] = [];
+    for (const { revision, held } of wanted) {
+      if (held && sourceOf(held)?.tableVersion === revision.tableVersion && (await this.table.isPresent(held))) {
+        if (dictionaryDigestOf(held) === digest) continue;
+        // The dictionary changed, but in nothing that this survey has.
+        if (planDigestOf(held) === (await this.alignedFiles.planDigestOf(revision))) {
+          updates.push({ retagged: withDictionaryDigest(held, digest) });
+          continue;
+        }
+      }
+      updates.push({ revision, held, aligned: await this.alignedFiles.lend(revision, scratchDir) });
+    }
+    return updates;
+  }
+
+  /** Readers fail on a file whose column is not of the table's type, so a new type comes to all slots at once. */
+  private async carryAlong(files: AddFile[], retyped: string[], request: SlotRequest): Promise<Update[]> {
+    const refusal = (code: string, obstacle: string, nextStep: string): CuratorError =>
+      new CuratorError(code, {
+        message: `The new type of ${listed(retyped)} cannot be applied to ${this.table.name}: ${obstacle}.`,
+        nextStep,
+      });
+    const wanted = files.map((held) => {
+      const revision = sourceOf(held);
+      if (revision) return { revision, held };
+      throw refusal("STACK_FOREIGN_ROWS", "it holds rows that something else wrote", "Restack those slots first.");
+    });
+    const updates = await this.update(wanted, request.scratchDir);
+    const losing = updates
+      .filter((update) => "aligned" in update)
+      .filter((update) => losesMore(update) && !request.lossesAccepted?.has(update.revision.label));
+    if (losing.length === 0) return updates;
+    throw refusal(
+      "STACK_RETYPE_LOSES",
+      `${counted(losing.length, "revision")} would lose values, such as ${losing[0]?.revision.label}`,
+      "Accept each loss with a reason, or take those versions out of the stack.",
+    );
+  }
+}
+
+const filesIn = (head: Snapshot, slot: SlotKeys): AddFile[] =>
+  filesOf(head).filter(
+    // The first test spares building the keys of the several hundred files of other countries.
+    ({ partitionValues }) => partitionValues.countrycode === slot.country && isInSlot(keysOf(partitionValues), slot),
+  );
+
+function losesMore({ held, aligned }: Wanted & { aligned: AlignedFile }): boolean {
+  const before = new Map((held ? lossesOf(held) : []).map((loss) => [`${loss.column} ${loss.stackType}`, loss.values]));
+  return aligned.fit.losses.some(
+    ({ column, stackType, values }) => values > (before.get(`${column} ${stackType}`) ?? 0),
+  );
+}
+
+/** Rows filed under another slot would never be replaced, and a revision given twice would be counted twice. */
+function assertBelong(revisions: readonly PinnedRevision[], slot: SlotKeys): void {
+  for (const [i, revision] of revisions.entries()) {
+    const isRepeated = revisions.findIndex(({ label }) => label === revision.label) !== i;
+    const hasEmptyKey = Object.values(partitionValuesOf(revision)).includes("");
+    if (isRepeated || hasEmptyKey || !isInSlot(revision, slot)) {
+      throw new CuratorError("STACK_SLOT_INVALID", {
+        message: `${revision.label} is given twice, has an empty key or belongs to another slot. Nothing was stacked.`,
+        nextStep: "Report this as a fault of GLD Curator.",
+      });
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { lstat, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { DeltaTable, isDataFileName, unnamedIn } from "./delta/delta-table";
+import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "./delta/disk";
+import { LOG_FOLDER } from "./delta/log";
+
+/** A writer commits moments after it places its files, so anything this old has no writer. */
+const ABANDONED_AFTER_MS = 60 * 60_000;
+
+export async function removeStrayFiles(lakeDir: string): Promise<number> {
+  let count = 0;
+  for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
+    if (!entry.isDirectory()) continue;
+    count += await removeFromTable(new DeltaTable(join(lakeDir, entry.name))).catch((error: unknown) => {
+      // With a damaged log there is no telling which files are stray. Whatever uses the table reports it.
+      if (error instanceof CuratorError) return 0;
+      throw error;
+    });
+  }
+  return count;
+}
+
+async function removeFromTable(table: DeltaTable): Promise<number> {
+  const paths = await listFiles(table.dir);
+  const head = await table.log.head();
+  // A writer makes the log's folder first. Data without one is what is left of a table, and may be all that is.
+  if (!head && !(await ifPresent(lstat(table.log.dir)))) return 0;
+
+  const halfCommits = paths.filter((path) => path.startsWith(`${LOG_FOLDER}/.`) && path.endsWith(".tmp"));
+  const strays: string[] = [];
+  for (const path of [...unnamedIn(head, paths.filter(isDataFileName)), ...halfCommits]) {
+    if (await isAbandoned(join(table.dir, path))) strays.push(path);
+  }
+  const isStillborn = !head && (await isAbandoned(table.dir));
+  await removeFiles(table.dir, strays);
+  if (isStillborn) await removeEmptyFolders(table.dir);
+  return strays.length;
+}
+
+/** Linking a file sets its ctime, while its mtime stays that of the conversion. */
+async function isAbandoned(path: string): Promise<boolean> {
+  const found = await ifPresent(lstat(path));
+  return found !== null && Date.now() - found.ctimeMs > ABANDONED_AFTER_MS;
+}

@@ -1,0 +1,103 @@
+import { CuratorError } from "@/lib/errors/curator-error";
+import type { Warning } from "@/lib/errors/warning";
+import { holds, isIntact, overwrite, withProperties } from "./content";
+import type { Conversion } from "./conversion";
+import { type Definition, type DeltaTable } from "./delta/delta-table";
+import { fieldsOf, filesOf, rowsOf, type Snapshot } from "./delta/snapshot";
+import type { PinnedRevision, TableDescription, TableVersion } from "./lake";
+
+export const REVISION_TAG = "gld.revision";
+const WARNINGS = "gld.warnings";
+
+/** The one revision that all of a version's files belong to. */
+function labelOf(snapshot: Snapshot): string | null {
+  const labels = new Set(filesOf(snapshot).map(({ tags }) => tags?.[REVISION_TAG]));
+  return labels.size === 1 ? ([...labels][0] ?? null) : null;
+}
+
+export const warningsOf = ({ metadata }: Snapshot): Warning[] =>
+  JSON.parse(metadata.configuration[WARNINGS] ?? "[]") as Warning[];
+
+/** The warnings are kept with the table, for a retry that adopts the commit without reading the file. */
+const definitionOf = ({ definition, warnings }: Conversion): Definition =>
+  withProperties(definition, warnings.length > 0 ? { [WARNINGS]: JSON.stringify(warnings) } : {});
+
+/** A survey's table, in which each version is one revision. */
+export class SurveyTable {
+  constructor(private readonly table: DeltaTable) {}
+
+  /** The version that last loaded the revision, if its files are still as they were written. */
+  async findLoaded(label: string, head?: Snapshot | null): Promise<Snapshot | null> {
+    head ??= await this.table.log.head();
+    const version = head?.transactions.get(label);
+    if (!head || version === undefined) return null;
+    const snapshot = version === head.version ? head : await this.table.log.at(version);
+    return snapshot && labelOf(snapshot) === label && (await isIntact(this.table, snapshot)) ? snapshot : null;
+  }
+
+  /** Returns the version that holds the conversion: a new one, or an earlier one that is the same to the byte. */
+  async commit(label: string, conversion: Conversion): Promise<Snapshot> {
+    const content = { definition: definitionOf(conversion), files: conversion.files };
+    let same: Snapshot | null = null;
+    const head = await this.table.transact(async (head) => {
+      const earlier = head && (await this.findLoaded(label, head));
+      same = earlier && holds(earlier, content) ? earlier : null;
+      return same ? null : { ...overwrite(head, content, label, { [REVISION_TAG]: label }), transactionId: label };
+    });
+    return same ?? head;
+  }
+
+  /** Refuses a version that holds anything but this revision: stacking it would stack another version's rows. */
+  async pinned({ label, tableVersion }: PinnedRevision): Promise<Snapshot> {
+    const snapshot = await this.table.log.at(tableVersion);
+    if (snapshot?.version === tableVersion && labelOf(snapshot) === label) return snapshot;
+    throw this.unavailable("REVISION_NOT_IN_TABLE", tableVersion, `does not hold ${label}`);
+  }
+
+  /** The revision's files, checked against the hashes in the log. */
+  async readablePaths(snapshot: Snapshot): Promise<string[]> {
+    if (await isIntact(this.table, snapshot)) return filesOf(snapshot).map((file) => this.table.pathOf(file));
+    throw this.unavailable("REVISION_FILES_DAMAGED", snapshot.version, "has files that are missing or damaged");
+  }
+
+  async restoreHead(revision: PinnedRevision): Promise<void> {
+    const pinned = await this.pinned(revision);
+    const properties = Object.entries(pinned.metadata.configuration).filter(([key]) => key.startsWith("gld."));
+    const definition = {
+      fields: fieldsOf(pinned),
+      description: pinned.metadata.description ?? undefined,
+      properties: Object.fromEntries(properties),
+    };
+    await this.table.transact(async (head) => {
+      const remove = filesOf(head).filter(({ path }) => !pinned.files.has(path));
+      const addAgain = filesOf(pinned).filter(({ path }) => !head?.files.has(path));
+      if (remove.length === 0 && addAgain.length === 0) return null;
+      await this.readablePaths(pinned);
+      return { operation: "RESTORE", note: revision.label, definition, remove, addAgain };
+    });
+  }
+
+  async describe(): Promise<TableDescription> {
+    const head = await this.table.log.head();
+    const versions: TableVersion[] = [];
+    for await (const snapshot of this.table.log.history()) versions.push(await this.describeVersion(snapshot));
+    return { versions, head: head && (await this.describeVersion(head)) };
+  }
+
+  private async describeVersion(snapshot: Snapshot): Promise<TableVersion> {
+    const files = filesOf(snapshot);
+    return {
+      version: snapshot.version,
+      label: labelOf(snapshot),
+      rows: files.reduce((sum, file) => sum + rowsOf(file), 0),
+      filesPresent: (await Promise.all(files.map((file) => this.table.isPresent(file)))).every(Boolean),
+    };
+  }
+
+  private unavailable(code: string, version: number, fault: string): CuratorError {
+    return new CuratorError(code, {
+      message: `Version ${version} of table ${this.table.name} ${fault}.`,
+      nextStep: "Load the version again with: gld-curator sync --redo ingest VERSION.",
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import type { Dictionary } from "@/lib/dictionary/dictionary";
+import { columnOfValues, type Column, type ColumnType } from "@/lib/parquet/column";
+import { readRowGroups } from "@/lib/parquet/read-parquet";
+import { StataFile } from "@/lib/stata/stata-file";
+import { Aligner, type AlignedFile } from "./aligner";
+import { convert, type Conversion } from "./conversion";
+import type { Field } from "./delta/snapshot";
+import type { RevisionIdentity, StackRows } from "./lake";
+import { FOLDER_COLUMNS, keysOf, REVISION_COLUMN } from "./stack-keys";
+import { surveySchema } from "./survey-schema";
+
+// Everything that touches rows, as it runs on a worker thread. Tasks write only to the scratch folder they are given.
+
+type Alignment = { revision: RevisionIdentity; dictionary: Dictionary; scratchDir: string };
+
+const alignerFor = (fields: readonly Field[], { revision, dictionary, scratchDir }: Alignment): Aligner =>
+  new Aligner(join(scratchDir, "aligned.parquet"), fields, revision, dictionary);
+
+/** One pass over a Stata file gives both the survey table's files and the stack's. */
+function ingest(
+  input: Alignment & { localPath: string; displayName: string },
+): Promise<{ conversion: Conversion; aligned: AlignedFile }> {
+  return StataFile.read(input.localPath, input.displayName, async (source) => {
+    const { fields } = surveySchema(source).definition;
+    const aligner = alignerFor(fields, input);
+    const conversion = await convert(source, input.scratchDir, (columns) => {
+      const group = new Map(columns.map((encoded, i) => [fields[i]!.name, { column: encoded.source, encoded }]));
+      aligner.add(columns[0]!.source.codes.length, group);
+    });
+    return { conversion, aligned: aligner.finish() };
+  });
+}
+
+/** The stack's file again, from a version of the survey table. */
+async function realign(input: Alignment & { fields: Field[]; paths: string[] }): Promise<AlignedFile> {
+  const aligner = alignerFor(input.fields, input);
+  const { sources } = aligner;
+  const needed = input.fields.filter(({ name }) => sources.has(name));
+  for (const path of input.paths) {
+    for await (const { rows, read } of readRowGroups(path)) {
+      const group = new Map<string, { column: Column }>();
+      for (const { name, type } of needed)
+        group.set(name, { column: columnOfValues(type as ColumnType, await read(name)) });
+      aligner.add(rows, group);
+    }
+  }
+  return aligner.finish();
+}
+
+/** The rows of a stack's file by what they themselves say, or null if it cannot be read. */
+async function countRows(path: string): Promise<StackRows[] | null> {
+  const counts = new Map<string, StackRows>();
+  try {
+    for await (const { rows, read } of readRowGroups(path)) {
+      const columns = await Promise.all(FOLDER_COLUMNS.map(read));
+      let current: StackRows | undefined;
+      for (let row = 0; row < rows; row++) {
+        if (!current || columns.some((values) => values[row] !== values[row - 1])) {
+          const values = Object.fromEntries(FOLDER_COLUMNS.map((name, i) => [name, columns[i]![row] ?? null]));
+          const key = JSON.stringify(values);
+          current = counts.get(key) ?? { ...keysOf(values), label: String(values[REVISION_COLUMN] ?? ""), rows: 0 };
+          counts.set(key, current);
+        }
+        current.rows++;
+      }
+    }
+  } catch {
+    return null;
+  }
+  return [...counts.values()];
+}
+
+export const tasks = { ingest, realign, countRows };
+
+export type Tasks = typeof tasks;

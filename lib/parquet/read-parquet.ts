@@ -1,0 +1,51 @@
+import { open } from "node:fs/promises";
+import { parquetMetadataAsync, type AsyncBuffer, type Compressors } from "hyparquet";
+import { parquetReadColumn } from "hyparquet/src/read.js";
+import { uncompressSync } from "snappy";
+import type { Value } from "./column";
+
+export type RowGroupReader = {
+  rows: number;
+  /** One value a row; all NULL if the file has no such column. */
+  read(name: string): Promise<Value[]>;
+};
+
+const compressors: Compressors = { SNAPPY: (input) => uncompressSync(input, { asBuffer: true }) as Buffer };
+
+/** Goes through a file of flat columns. Only the column asked for, of one row group, is ever in memory. */
+export async function* readRowGroups(path: string): AsyncGenerator<RowGroupReader> {
+  const handle = await open(path);
+  try {
+    const file: AsyncBuffer = {
+      byteLength: (await handle.stat()).size,
+      async slice(start, end = file.byteLength) {
+        const bytes = new Uint8Array(end - start);
+        const { bytesRead } = await handle.read(bytes, 0, bytes.length, start);
+        if (bytesRead < bytes.length) throw new Error(`${path} ends early.`);
+        return bytes.buffer;
+      },
+    };
+    const metadata = await parquetMetadataAsync(file);
+    const elements = metadata.schema.slice(1);
+    const indexOf = new Map(elements.map(({ name }, index) => [name, index]));
+
+    for (const group of metadata.row_groups) {
+      const rows = Number(group.num_rows);
+      const read = async (name: string): Promise<Value[]> => {
+        const index = indexOf.get(name);
+        if (index === undefined) return new Array<Value>(rows).fill(null);
+        // hyparquet plans each read over all the metadata that it is given, so it is given this one chunk's.
+        const chunk = {
+          ...metadata,
+          num_rows: group.num_rows,
+          schema: [{ name: "schema", num_children: 1 }, elements[index]!],
+          row_groups: [{ ...group, columns: [group.columns[index]!] }],
+        };
+        return (await parquetReadColumn({ file, metadata: chunk, columns: [name], compressors })) as Value[];
+      };
+      yield { rows, read };
+    }
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,148 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { endianness } from "node:os";
+import type { Warning } from "@/lib/errors/warning";
+import { counted, listed } from "@/lib/text/format";
+import { cellCoder, type Block, type Cells } from "./cell-coder";
+import type { StataColumn } from "./column";
+import { Cursor } from "./cursor";
+import { decodeFixedStrings, decodeNumbers, toUtf8 } from "./decode-cells";
+import { readHeader, type Descriptor, type Header } from "./header";
+import { LongStrings } from "./long-strings";
+import { noVariables } from "./refusals";
+import { TextReader } from "./text";
+import { readValueLabels, type ValueLabels } from "./value-labels";
+
+/** Codes are 16 bits. */
+const MAX_GROUP_ROWS = 65_280;
+/** What a group may take if no cell repeats. Wide files get fewer rows a group. */
+const MAX_GROUP_BYTES = 128 << 20;
+/** A cell's code, padding and hash slots. */
+const BYTES_AROUND_A_CELL = 8;
+/** A block is scanned once for each variable, so it has to stay in the processor's cache. */
+const BLOCK_BYTES = 128 << 10;
+
+export type StataVariable = {
+  name: string;
+  type: StataColumn["type"];
+  label: string;
+  /** Such as `%td`. Dates stay the numbers that Stata stores. */
+  format: string;
+  valueLabels: ValueLabels | null;
+};
+
+type Stored = Descriptor & { type: Exclude<Descriptor["type"], "alias"> };
+
+/** A .dta file of release 104 to 121. Opening it checks its whole structure; the rows are then streamed. */
+export class StataFile {
+  readonly rows: number;
+  readonly label: string;
+  readonly variables: StataVariable[];
+  /** Tables that no variable uses, such as those of a second language. */
+  readonly unusedValueLabels: Record<string, ValueLabels>;
+
+  private readonly text = new TextReader();
+  private readonly cursor: Cursor;
+  private readonly header: Header;
+  private readonly stored: Stored[];
+  private readonly longStrings: LongStrings | null;
+  private readonly withLetteredMissing = new Set<string>();
+
+  /** `displayName` is what messages call the file. */
+  static async read<T>(path: string, displayName: string, work: (file: StataFile) => T | Promise<T>): Promise<T> {
+    if (endianness() !== "LE") throw new Error("Reading Stata files needs a little-endian processor.");
+    const fd = openSync(path, "r");
+    try {
+      return await work(new StataFile(fd, displayName));
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  private constructor(fd: number, displayName: string) {
+    this.cursor = new Cursor(fd, fstatSync(fd).size, displayName);
+    this.header = readHeader(this.cursor, this.text);
+    this.rows = this.header.rows;
+    this.label = this.header.label;
+    this.stored = this.header.descriptors.filter((variable): variable is Stored => variable.type !== "alias");
+    if (this.stored.length === 0) throw noVariables(displayName);
+
+    const tables = readValueLabels(this.cursor, this.text, this.header);
+    this.variables = this.stored.map(({ name, type, label, format, valueLabelName }) => ({
+      name,
+      type: type === "strL" ? "string" : type,
+      label,
+      format,
+      valueLabels: tables.get(valueLabelName) ?? null,
+    }));
+    for (const { valueLabelName } of this.stored) tables.delete(valueLabelName);
+    this.unusedValueLabels = Object.fromEntries(tables);
+
+    const hasLongStrings = this.stored.some(({ type }) => type === "strL");
+    this.longStrings = hasLongStrings ? new LongStrings(this.cursor, this.header) : null;
+  }
+
+  /** One column for each variable. Their memory is reused, so a group is valid only until the next is asked for. */
+  *rowGroups(): Generator<StataColumn[]> {
+    const { rows, rowWidth, rowsAt } = this.header;
+    const rowsIn = (bytes: number, bytesPerRow: number): number => Math.max(1, Math.floor(bytes / bytesPerRow));
+    const worstRow = rowWidth + BYTES_AROUND_A_CELL * this.stored.length;
+    const capacity = Math.min(Math.max(rows, 1), MAX_GROUP_ROWS, rowsIn(MAX_GROUP_BYTES, worstRow));
+    const blockRows = Math.min(capacity, rowsIn(BLOCK_BYTES, rowWidth));
+    const bytes = new Uint8Array(blockRows * rowWidth + 3);
+    const block: Block = { bytes, view: new DataView(bytes.buffer), rowWidth, rows: 0 };
+    const coders = this.stored.map(({ offset, width }) => cellCoder(offset, width, capacity));
+
+    for (let start = 0; start < rows;) {
+      const wanted = Math.min(capacity, rows - start);
+      let filled = 0;
+      this.longStrings?.startGroup();
+      while (filled < wanted) {
+        const count = Math.min(blockRows, wanted - filled);
+        this.cursor.readInto(bytes.subarray(0, count * rowWidth), rowsAt + (start + filled) * rowWidth);
+        block.rows = this.longStrings?.admit(bytes, count) ?? count;
+        if (block.rows === 0) break;
+        for (const coder of coders) coder.scan(block, filled);
+        filled += block.rows;
+      }
+      yield coders.map((coder, i) => this.decode(this.stored[i]!, coder.take(filled)));
+      start += filled;
+    }
+  }
+
+  /** Complete once every row group has been read. */
+  warnings(): Warning[] {
+    const aliases = this.header.descriptors.filter(({ type }) => type === "alias").map(({ name }) => name);
+    const lettered = this.stored.map(({ name }) => name).filter((name) => this.withLetteredMissing.has(name));
+    const warnings: Warning[] = [];
+    if (lettered.length > 0) {
+      const message = `Lettered missing codes (.a to .z) became NULL, like any missing value, in ${some(lettered)}.`;
+      warnings.push({ code: "lettered-missing", message });
+    }
+    if (this.text.recoded > 0) {
+      const message = `Windows-1252 was assumed for ${counted(this.text.recoded, "text")} that could not be UTF-8.`;
+      warnings.push({ code: "not-utf8", message });
+    }
+    if (aliases.length > 0) {
+      const message = `Alias variables, whose values are in another file, were left out: ${some(aliases)}.`;
+      warnings.push({ code: "alias-variables", message });
+    }
+    return warnings;
+  }
+
+  private decode({ name, type }: Stored, cells: Cells): StataColumn {
+    if (type === "string" || type === "strL") {
+      const { column, recodedRows } = toUtf8(
+        type === "strL" && this.longStrings ? this.longStrings.load(cells) : decodeFixedStrings(cells),
+      );
+      this.text.recoded += recodedRows;
+      return column;
+    }
+    const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.release, this.cursor.littleEndian);
+    if (hasLetteredMissing) this.withLetteredMissing.add(name);
+    return column;
+  }
+}
+
+/** A list of names that stays short however wide the file is. */
+export const some = (names: readonly string[]): string =>
+  listed(names.length <= 10 ? names : [...names.slice(0, 9), counted(names.length - 9, "other")]);
