@@ -3,13 +3,14 @@ import typescript from "typescript-eslint";
 
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
-  ["settings", "errors", "text"],
-  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet"],
-  ["db", "library", "lake", "catalog", "sample"],
+  ["errors", "text"],
+  ["settings"],
+  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks"],
+  ["db", "library", "lake", "catalog", "sample", "profile"],
   ["auth", "versions", "stacking", "publication"],
   ["commands", "views"],
 ];
-const rowReaders = ["stata", "parquet", "lake"];
+const rowReaders = ["stata", "parquet", "lake", "profile"];
 
 const inLib = (folders) => folders.flatMap((folder) => [`@/lib/${folder}`, `@/lib/${folder}/*`]);
 const restrict = (files, patterns) => ({

@@ -8,6 +8,7 @@ const entryPoints = {
   worker: "jobs/worker-process.ts",
   web: "jobs/web-process.ts",
   "lake-thread": "lib/lake/thread.ts",
+  "profile-thread": "lib/profile/thread.ts",
 };
 
 await build({

@@ -34,3 +34,7 @@ export const isTransient = (error: unknown): boolean => !(error instanceof Curat
 
 export const hasErrorCode = (error: unknown, ...codes: string[]): boolean =>
   error instanceof Error && "code" in error && codes.includes(String(error.code));
+
+/** An act that the rules do not allow. */
+export const refusal = (code: string, message: string, nextStep: string): CuratorError =>
+  new CuratorError(code, { message, nextStep });

@@ -1,0 +1,96 @@
+import type { z } from "zod";
+import { personName } from "@/lib/auth/sign-in-links";
+import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { perform, type Command, type Curator } from "@/lib/commands/command";
+import { jobRequest, jobTitle } from "@/lib/db/queue";
+import { runSteps } from "@/lib/db/runs";
+import { refusal } from "@/lib/errors/curator-error";
+import type { Run } from "@/lib/generated/prisma/client";
+import { readSettings, type Settings } from "@/lib/settings/settings";
+import { formatNumber } from "@/lib/text/format";
+import { executeRun } from "../execute-run";
+import { followRuns } from "../follow-runs";
+import { openHost, type Host } from "../host";
+import { openServices, type Services } from "../services";
+import { showProgress, tell } from "./terminal";
+
+export type Place = { data?: string; library?: string };
+
+export const settingsFor = ({ data, library }: Place): Settings =>
+  readSettings({
+    ...process.env,
+    GLD_DATA_DIR: data ?? process.env.GLD_DATA_DIR,
+    GLD_LIBRARY: library ?? process.env.GLD_LIBRARY,
+  });
+
+export type Session = Curator & {
+  host: Host;
+  services: Services;
+  /** Performs a command as an admin of that name, and waits for the jobs that it caused. */
+  act<Input extends z.ZodType, Result>(
+    as: string,
+    command: Command<Input, Result>,
+    input: z.input<Input>,
+  ): Promise<{ result: Result; runs: Run[] }>;
+  /** Waits for runs, doing them here if no server is running. If one fails, says why and sets the exit code. */
+  finish(runIds: readonly number[]): Promise<Run[]>;
+};
+
+export async function inSession(place: Place, work: (session: Session) => Promise<void>): Promise<void> {
+  const host = await openHost(settingsFor(place), tell);
+  const { db, settings } = host;
+  const services = openServices(db, settings);
+  const curator: Curator = { db, destination: DEPOSIT_FOLDER, secondPerson: settings.secondPerson };
+
+  async function finish(runIds: readonly number[]): Promise<Run[]> {
+    const execute = host.serverPort === null ? (runId: number) => executeRun(services, runId) : undefined;
+    const runs = await followRuns(db, runIds, { execute, onPoll: showRuns });
+    const failed = runs.filter((run) => run.status !== "SUCCEEDED");
+    for (const run of failed) await tellFailure(host, run);
+    if (failed.length > 0) process.exitCode = 1;
+    return runs;
+  }
+
+  try {
+    await work({
+      ...curator,
+      host,
+      services,
+      finish,
+      async act(as, command, input) {
+        const { result, runIds } = await perform(curator, { name: nameOf(as), role: "admin" }, command, input);
+        return { result, runs: await finish(runIds) };
+      },
+    });
+  } finally {
+    await services.lake.close();
+    await host.close();
+  }
+}
+
+export function nameOf(text: string): string {
+  const name = personName.safeParse(text);
+  if (name.success) return name.data;
+  throw refusal(
+    "WRONG_CALL",
+    "A name is 1 to 80 characters on one line.",
+    "Give the name of the person who is acting.",
+  );
+}
+
+export function showRuns(active: Run[]): void {
+  const run = active.find(({ status }) => status === "RUNNING");
+  const step = run && runSteps.parse(run.steps).at(-1);
+  if (!run || !step) return;
+  const count = step.total > 0 ? `${formatNumber(step.done)} of ${formatNumber(step.total)}` : "";
+  showProgress(`${jobTitle(jobRequest.parse(run))}: ${step.name}`, count);
+}
+
+export async function tellFailure({ db }: Host, run: Run): Promise<void> {
+  if (run.status === "FAILED") return tell(`${jobTitle(jobRequest.parse(run))} failed. ${run.outcome}`);
+  const errors = await db.runEvent.findMany({
+    where: { runId: run.id, level: "error", subject: { not: null } },
+    orderBy: { id: "asc" },
+  });
+  for (const { subject, message } of errors) tell(`Failed: ${subject}: ${message}`);
+}

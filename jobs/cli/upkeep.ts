@@ -1,0 +1,57 @@
+import { issueSignInLink, LINK_HOURS } from "@/lib/auth/sign-in-links";
+import { redoStage, runDailyJob } from "@/lib/commands/jobs";
+import { perform } from "@/lib/commands/command";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import type { Role } from "@/lib/rules/roles";
+import { verifyLake } from "@/lib/stacking/verify-lake";
+import { counted } from "@/lib/text/format";
+import { requireVersion } from "@/lib/versions/find-version";
+import { DEFAULT_PORT, originOf } from "./address";
+import { nameOf, type Session } from "./session";
+import { print, showProgress, tell } from "./terminal";
+
+export async function login({ db, host }: Session, name: string, role: Role, port?: number): Promise<void> {
+  print(await issueSignInLink(db, { name: nameOf(name), role }, originOf(port ?? host.serverPort ?? DEFAULT_PORT)));
+  tell(
+    `It works once, within ${LINK_HOURS} hours${host.serverPort === null ? ', while "gld-curator serve" is running' : ""}.`,
+  );
+}
+
+export async function sync(session: Session, redo: "evidence" | "ingest" | undefined, names: string[]): Promise<void> {
+  const { db } = session;
+  const versionIds = [];
+  for (const name of names) versionIds.push((await requireVersion(db, name)).version.id);
+
+  const actor = { name: "Command line", role: "admin" } as const;
+  const { runIds } = redo
+    ? await perform(session, actor, redoStage, { stage: redo, versionIds })
+    : await perform(session, actor, runDailyJob, {});
+  const unfinished = await db.run.findMany({ where: { status: { in: ["QUEUED", "RUNNING"] } }, select: { id: true } });
+  const runs = await session.finish([...runIds, ...unfinished.map((run) => run.id)]);
+
+  const daily = runs.findLast((run) => run.job === "sync");
+  if (!daily || daily.status === "FAILED") return;
+  for (const { path, reason } of await db.strayFolder.findMany({ orderBy: { path: "asc" } }))
+    print(`Passed over ${path}: ${reason}`);
+  print(daily.outcome ?? "");
+}
+
+export async function verify({ db, services }: Session): Promise<void> {
+  const surveys = await loadSurveys(db);
+  let checked = 0;
+  const faults = await verifyLake(services.lake, surveys, () =>
+    showProgress("Checking tables", `${++checked} of ${surveys.length + 2}`),
+  );
+  for (const { rule, message } of faults) print(`[${rule}] ${message}`);
+  if (faults.length === 0)
+    return print(`Both stacks and ${counted(surveys.length, "survey table")} match the decisions.`);
+
+  const active = await db.run.count({ where: { status: { in: ["QUEUED", "RUNNING"] } } });
+  tell(
+    `${counted(faults.length, "fault")}.${active > 0 ? ` ${counted(active, "job is", "jobs are")} not finished.` : ""}`,
+  );
+  tell(
+    'Run "gld-curator sync" to finish the jobs, or "sync --redo ingest VERSION" to rebuild a damaged table, and verify again.',
+  );
+  process.exitCode = 1;
+}

@@ -1,0 +1,31 @@
+import { loadVersion } from "@/lib/db/load-surveys";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { counted } from "@/lib/text/format";
+import type { JobDefinition } from "./job";
+import { prepareDraft } from "./steps/prepare-draft";
+import { readSurveyFolder } from "./steps/read-library";
+
+/** Brings a version's open draft up to the library. */
+export const draftJob: JobDefinition<string> = {
+  async run(job, versionId) {
+    await readSurveyFolder(job, versionId);
+    const of = await loadVersion(job.db, { id: versionId });
+    const publication = await job.db.publication.findFirst({
+      // One on its way out is checked by the job that sends it.
+      where: { versionId, destination: job.catalog.destination.id, open: true, status: { not: "PUBLISHING" } },
+    });
+    if (!of || !publication || !draftBasis(of.survey, of.version).allowed)
+      return { text: "Nothing to prepare.", failures: 0 };
+
+    const prepared = await prepareDraft(job, publication, null);
+    if ("problem" in prepared) return { text: `Blocked. ${prepared.problem}`, failures: 0 };
+    const text = prepared.unchanged
+      ? "The draft is unchanged."
+      : `Prepared the record and ${counted(prepared.bundle.files.length, "file")}.`;
+    return { text, failures: 0 };
+  },
+
+  async giveUp({ tx }, versionId, problem) {
+    await tx.publication.updateMany({ where: { versionId, status: "DRAFT" }, data: { problem, digest: null } });
+  },
+};

@@ -1,0 +1,72 @@
+import { makeChange } from "@/lib/db/change";
+import { jobTitle, type JobRequest } from "@/lib/db/queue";
+import { claimRun, endRun, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
+import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { draftJob } from "./draft";
+import type { Job, JobDefinition } from "./job";
+import { publishJob } from "./publish";
+import { openJournal } from "./run-journal";
+import type { Services } from "./services";
+import { stackJob } from "./stack";
+import { summaryJob } from "./summary";
+import { syncJob } from "./sync";
+
+const FIRST_RETRY_MS = 2_000;
+
+const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Request["subject"]> } = {
+  sync: syncJob,
+  stack: stackJob,
+  summary: summaryJob,
+  draft: draftJob,
+  publish: publishJob,
+};
+
+/** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is recorded, not thrown. */
+export async function executeRun(services: Services, runId: number): Promise<void> {
+  const { db } = services;
+  const claim = await claimRun(db, runId);
+  if (!claim) return;
+
+  const { request, run } = claim;
+  const definition: JobDefinition<string> = definitions[request.job];
+  const journal = openJournal(db, claim);
+  const job: Job = {
+    ...services,
+    step: journal.step,
+    log: journal.log,
+    assertLease: () => renewLease(db, claim),
+    async change(work) {
+      const { result } = await makeChange(db, { name: jobTitle(request), runId }, async (change) => {
+        await renewLease(change.tx, claim);
+        return work(change);
+      });
+      return result;
+    },
+    async demand() {
+      const waiting = await db.run.findMany({
+        where: { ...request, status: "QUEUED" },
+        select: { id: true, requests: true },
+      });
+      return JSON.stringify(waiting);
+    },
+  };
+
+  async function attempt(): Promise<RunEnd> {
+    try {
+      const { text, failures } = await definition.run(job, request.subject);
+      return { status: failures > 0 ? "PARTIAL" : "SUCCEEDED", outcome: text };
+    } catch (error) {
+      const outcome = explain(error);
+      journal.log("error", null, outcome);
+      if (!(error instanceof CuratorError)) console.error(`Run ${runId} failed:`, error);
+      if (hasErrorCode(error, "LEASE_LOST")) return { status: "FAILED", outcome };
+      if (isTransient(error) && run.attempt < MAX_ATTEMPTS)
+        return { outcome, retryInMs: FIRST_RETRY_MS * 4 ** (run.attempt - 1) };
+
+      if (definition.giveUp) await job.change(async (change) => definition.giveUp?.(change, request.subject, outcome));
+      return { status: "FAILED", outcome };
+    }
+  }
+
+  await endRun(db, claim, await attempt().finally(journal.close));
+}

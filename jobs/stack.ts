@@ -1,0 +1,92 @@
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { dictionaryDigest } from "@/lib/dictionary/dictionary";
+import { explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
+import type { Stack } from "@/lib/rules/stack-content";
+import { planStack, type StackPlan } from "@/lib/stacking/plan-stack";
+import { recordPurge, recordStack } from "@/lib/stacking/record-stack";
+import { counted } from "@/lib/text/format";
+import type { Job, JobDefinition } from "./job";
+
+type Tally = { changed: Set<string>; failed: Set<string> };
+
+/** Brings a stack to the decisions, a slot at a time, and goes round again until it finds nothing to do. */
+export const stackJob: JobDefinition<Stack> = {
+  async run(job, stack) {
+    const tally: Tally = { changed: new Set(), failed: new Set() };
+    for (;;) {
+      // Read before the decisions, so that whatever comes later is noticed and is not taken as purged.
+      const demand = await job.demand();
+      const restrictions = stack === "ouo" ? await job.db.restriction.findMany({ where: { purgedAt: null } }) : [];
+      const plan = await makePlan(job, stack);
+
+      if (plan.removals.length > 0) {
+        const advance = job.step("Take rows out", plan.removals.length);
+        for (const { id, keys, revisions } of plan.removals) {
+          await job.lake.replaceSlot(stack, keys, revisions, job.assertLease);
+          tally.changed.add(id);
+          advance();
+        }
+        continue;
+      }
+
+      if (stack === "ouo") {
+        if (restrictions.length > 0) job.step("Purge and verify");
+        await job.assertLease();
+        const files = await job.lake.purge(stack, plan.allowed);
+        if (files > 0) job.log("info", null, `Purged ${counted(files, "file")}.`);
+        if (restrictions.length > 0) await job.change((change) => recordPurge(change, restrictions));
+      }
+
+      const changes = plan.changes.filter(({ id }) => !tally.failed.has(id));
+      if (changes.length === 0) return { text: describe(tally, plan), failures: tally.failed.size };
+      await replaceSlots(job, stack, { ...plan, changes }, demand, tally);
+    }
+  },
+};
+
+async function makePlan(job: Job, stack: Stack): Promise<StackPlan> {
+  const contents = await job.lake.stackContents(stack);
+  await job.change((change) => recordStack(change, stack, contents));
+  // In a transaction, so that it sees no decision half made.
+  const surveys = await job.change(({ tx }) =>
+    loadSurveys(tx, { versions: { some: { revisions: { some: { approvedAt: { not: null } } } } } }),
+  );
+  return planStack(stack, surveys, contents, dictionaryDigest);
+}
+
+/** Stops as soon as a decision changes: it may be a restriction, which goes first. */
+async function replaceSlots(
+  job: Job,
+  stack: Stack,
+  { changes, ready }: StackPlan,
+  demand: string,
+  tally: Tally,
+): Promise<void> {
+  async function beforeCommit(): Promise<void> {
+    await job.assertLease();
+    if ((await job.demand()) !== demand) throw refusal("PLAN_OUTDATED", "A decision changed.", "Plan again.");
+  }
+
+  const advance = job.step("Replace slots", changes.length);
+  for (const { id, keys, revisions } of changes) {
+    try {
+      await job.lake.replaceSlot(stack, keys, revisions, beforeCommit, ready);
+      tally.changed.add(id);
+    } catch (error) {
+      if (hasErrorCode(error, "PLAN_OUTDATED")) return;
+      if (hasErrorCode(error, "LEASE_LOST")) throw error;
+      job.log("error", id, `The slot was left as it was. ${explain(error)}`);
+      tally.failed.add(id);
+    }
+    advance();
+  }
+}
+
+function describe({ changed, failed }: Tally, { waiting }: StackPlan): string {
+  const parts = [
+    changed.size > 0 && `${counted(changed.size, "slot")} changed.`,
+    failed.size > 0 && `${counted(failed.size, "slot")} failed.`,
+    waiting.length > 0 && `${counted(waiting.length, "slot")} waiting on values that the new dictionary would lose.`,
+  ];
+  return parts.filter(Boolean).join(" ") || "Already up to date.";
+}

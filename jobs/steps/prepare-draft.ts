@@ -1,0 +1,28 @@
+import { explain, hasErrorCode } from "@/lib/errors/curator-error";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { DRAFT_BLOCKED, makeBundle } from "@/lib/publication/bundle";
+import { recordDraft, type Prepared } from "@/lib/publication/record-draft";
+import type { Job } from "../job";
+
+/** Makes a publication's bundle from the library as it is now, and stores it. With a folder, the files are kept there. */
+export async function prepareDraft(
+  job: Job,
+  publication: Publication,
+  folder: string | null,
+): Promise<Prepared & { unchanged: boolean }> {
+  const { filesToken } = await job.db.version.findUniqueOrThrow({
+    where: { id: publication.versionId },
+    select: { filesToken: true },
+  });
+  const prepared = await makeBundle(job.db, job.library, publication, {
+    folder,
+    onFile: job.step("Finish and hash the files"),
+  }).then(
+    (bundle): Prepared => ({ bundle }),
+    (error: unknown): Prepared => {
+      if (hasErrorCode(error, DRAFT_BLOCKED)) return { problem: explain(error), filesToken };
+      throw error;
+    },
+  );
+  return { ...prepared, unchanged: await job.change((change) => recordDraft(change, publication, prepared)) };
+}

@@ -1,0 +1,116 @@
+import { posix } from "node:path";
+import pLimit from "p-limit";
+import { recordFolders, recordMissing, recordStrays, type FolderReading } from "@/lib/commands/record-discovery";
+import { storedReadmes } from "@/lib/db/stored";
+import { explain, refusal } from "@/lib/errors/curator-error";
+import { discover, type VersionFolder } from "@/lib/names/discover";
+import { counted } from "@/lib/text/format";
+import { filesTokenOf, readEvidence } from "@/lib/versions/read-evidence";
+import type { Job } from "../job";
+
+const FOLDERS_A_TRANSACTION = 200;
+
+type Known = { id: string; name: string; path: string; filesToken: string; missingSince: Date | null };
+const KNOWN = { id: true, name: true, path: true, filesToken: true, missingSince: true } as const;
+
+export type LibraryReport = {
+  versions: number;
+  arrived: number;
+  changed: number;
+  missing: number;
+  strays: number;
+  failed: number;
+};
+
+/** Discovery and evidence for the whole library. */
+export async function readLibrary(job: Job): Promise<LibraryReport> {
+  job.step("List the library");
+  const known = await job.db.version.findMany({ select: KNOWN });
+  const listing = await job.library.list();
+  if (listing.files.length === 0 && known.length > 0) {
+    // A drive that is not mounted looks like this, and 2,000 inbox items would hide that.
+    throw refusal(
+      "LIBRARY_UNREACHABLE",
+      `The library is empty, but had ${counted(known.length, "version")}. Nothing was changed.`,
+      "Check that it is connected, then run the daily job again.",
+    );
+  }
+
+  const { versions, strays } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
+  for (const { path, reason } of strays) job.log("warning", path, reason);
+  await job.change((change) => recordStrays(change, strays));
+  return { ...(await readFolders(job, versions, known)), strays: strays.length };
+}
+
+/** The same for the folder that holds one version, so that nothing is drafted or sent on yesterday's README. */
+export async function readSurveyFolder(job: Job, versionId: string): Promise<void> {
+  job.step("Check the library");
+  const { path } = await job.db.version.findUniqueOrThrow({ where: { id: versionId }, select: { path: true } });
+  const parent = posix.dirname(path);
+  const known = await job.db.version.findMany({ select: KNOWN });
+  const listing = await job.library.list(parent === "." ? "" : parent);
+
+  const paths = new Map(known.map((version) => [version.id, version.path]));
+  // Seeing only part of the library, we cannot tell which of two folders with one name should be taken.
+  const versions = discover(listing, paths).versions.filter(
+    (folder) => (paths.get(folder.key) ?? folder.path) === folder.path,
+  );
+  const { failed } = await readFolders(
+    job,
+    versions,
+    known.filter((version) => posix.dirname(version.path) === parent),
+  );
+  if (failed > 0)
+    throw refusal("README_UNREADABLE", "A README of this survey could not be read.", "The run's events name it.");
+}
+
+async function readFolders(job: Job, folders: VersionFolder[], known: Known[]): Promise<Omit<LibraryReport, "strays">> {
+  const byId = new Map(known.map((version) => [version.id, version]));
+  function isAsKnown(folder: VersionFolder): boolean {
+    const version = byId.get(folder.key);
+    return version?.path === folder.path && version.filesToken === filesTokenOf(folder);
+  }
+
+  // A folder emptied of all its files is on its way out, which is not the same as losing its README.
+  const present = folders.filter((folder) => folder.files.length > 0 || !byId.has(folder.key) || isAsKnown(folder));
+  const presentIds = new Set(present.map((folder) => folder.key));
+  const missing = known.filter((version) => !presentIds.has(version.id));
+  const vanished = missing.filter((version) => version.missingSince === null);
+  for (const { name } of vanished)
+    job.log("warning", name, "Its folder is no longer in the library. No table was changed.");
+  if (vanished.length > 0)
+    await job.change((change) =>
+      recordMissing(
+        change,
+        vanished.map(({ id }) => id),
+      ),
+    );
+
+  const changed = present.filter((folder) => !isAsKnown(folder));
+  const advance = job.step("Read READMEs and programs", changed.length);
+  const limit = pLimit(8);
+  const report = { versions: present.length, arrived: 0, changed: 0, missing: missing.length, failed: 0 };
+  for (let start = 0; start < changed.length; start += FOLDERS_A_TRANSACTION) {
+    const batch = changed.slice(start, start + FOLDERS_A_TRANSACTION);
+    const results = await limit.map(batch, (folder) =>
+      readFolder(job, folder, byId.get(folder.key)).finally(() => advance()),
+    );
+    const readings = results.filter((reading) => reading !== null);
+    await job.change((change) => recordFolders(change, readings));
+    for (const result of results)
+      report[result === null ? "failed" : result.replaces === null ? "arrived" : "changed"]++;
+  }
+  return report;
+}
+
+async function readFolder(job: Job, folder: VersionFolder, known: Known | undefined): Promise<FolderReading | null> {
+  const stored =
+    known && (await job.db.version.findUnique({ where: { id: known.id }, select: { path: true, readmes: true } }));
+  try {
+    const before = stored ? { path: stored.path, readmes: storedReadmes.parse(stored.readmes) } : null;
+    return { folder, evidence: await readEvidence(job.library, folder, before), replaces: known?.filesToken ?? null };
+  } catch (error) {
+    job.log("error", folder.name, `A README could not be read, so the folder was left as it was. ${explain(error)}`);
+    return null;
+  }
+}

@@ -1,0 +1,79 @@
+import type { Tx } from "@/lib/db/client";
+import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
+import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
+import type { JobDefinition } from "./job";
+
+type Columns<Row> = Record<keyof Row, [type: SummaryColumn["type"], comment: string]>;
+
+const INGESTION_METADATA: Columns<VersionRecord> = {
+  filename: ["string", "The version folder's name"],
+  dta_path: ["string", "The data file, from the library's root"],
+  do_path: ["string", "The program, from the library's root"],
+  country: ["string", "Country code"],
+  year: ["integer", "Survey year; a panel's first"],
+  quarter: ["string", "Q1 to Q4, or NA for an annual survey"],
+  survey: ["string", "Survey name, in upper case"],
+  M_version: ["integer", "Master version"],
+  A_version: ["integer", "Harmonization version"],
+  table_name: ["string", "The survey table"],
+  ingested: ["boolean", "Whether a revision is in the survey table"],
+  harmonization: ["string", "GLD or GLD-Light, from the data"],
+  household_level: ["boolean", "Whether any hhid is filled"],
+  table_version: ["integer", "The version of the survey table that holds the latest revision"],
+  version_label: ["string", "The program's change note"],
+  classification: ["string", "What the latest revision counts as, once a person has approved it"],
+  stacking: ["integer", "1 if the version is part of its slot's decision"],
+  stacked_all_table_version: ["integer", "The version of gld_harmonized_all at which its rows entered"],
+  stacked_all_published_version: ["integer", "The release of gld_harmonized_all that holds it"],
+  stacked_all_published_table_version: ["integer", "The table version of that release"],
+  stacked_ouo_table_version: ["integer", "The version of gld_harmonized_ouo at which its rows entered"],
+  stacked_ouo_published_version: ["integer", "The release of gld_harmonized_ouo that holds it"],
+  stacked_ouo_published_table_version: ["integer", "The table version of that release"],
+  published: ["boolean", "Whether the catalog was read back and shows it"],
+  parsed_classification: ["string", "What the README reads. Evidence, not a decision"],
+  warnings: ["string", "One a line"],
+  error: ["string", "Why the data file could not be ingested"],
+};
+
+type Availability = { country: string; year: number; survey: string; classification: string | null };
+
+const AVAILABILITY: Columns<Availability> = {
+  country: ["string", "Country code"],
+  year: ["integer", "Survey year"],
+  survey: ["string", "Survey name, in upper case"],
+  classification: ["string", "Official Use if it is in gld_harmonized_ouo, or else Confidential"],
+};
+
+/** What `gld_harmonized_all` holds. A survey's quarters make one row unless their classifications differ. */
+async function availability(db: Tx): Promise<Availability[]> {
+  return db.$queryRaw<Availability[]>`
+    SELECT DISTINCT s.country, s.year, s.name AS survey,
+      CASE WHEN ouo.stack IS NULL THEN 'Confidential' ELSE 'Official Use' END AS classification
+    FROM "StackEntry" e
+    JOIN "Revision" r ON r.id = e."revisionId"
+    JOIN "Version" v ON v.id = r."versionId"
+    JOIN "Survey" s ON s.id = v."surveyId"
+    LEFT JOIN "StackEntry" ouo ON ouo."revisionId" = r.id AND ouo.stack = 'ouo'
+    WHERE e.stack = 'all'
+    ORDER BY 1, 2, 3, 4`;
+}
+
+/** Rewrites the lake's read-only mirrors of the database. A table that would not change gets no commit. */
+export const summaryJob: JobDefinition<"lake"> = {
+  async run(job) {
+    async function write(table: string, columns: Columns<SummaryRow>, rows: SummaryRow[]): Promise<string> {
+      await job.assertLease();
+      const schema = Object.entries(columns).map(([name, [type, comment]]) => ({ name, type, comment }));
+      return `${table} is at version ${await job.lake.writeSummary(table, schema, rows)}.`;
+    }
+
+    job.step("Write the summary tables");
+    const records = await versionRecords(job.db, job.catalog.destination.id);
+    const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
+    const written = [
+      await write("_ingestion_metadata", INGESTION_METADATA, versions),
+      await write("gld_availability", AVAILABILITY, await availability(job.db)),
+    ];
+    return { text: written.join(" "), failures: 0 };
+  },
+};

@@ -1,0 +1,46 @@
+import { settle } from "@/lib/commands/settle";
+import type { Change } from "@/lib/db/change";
+import { stacks } from "@/lib/rules/stack-content";
+import { counted, formatNumber } from "@/lib/text/format";
+import type { JobDefinition } from "./job";
+import { ingestSurveys } from "./steps/ingest-surveys";
+import { readLibrary } from "./steps/read-library";
+
+function requestStacks(change: Change): void {
+  for (const subject of stacks) change.request({ job: "stack", subject });
+}
+
+/** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
+export const syncJob: JobDefinition<"library"> = {
+  async run(job) {
+    const library = await readLibrary(job);
+    const { ingested, failed } = await ingestSurveys(job);
+
+    job.step("Apply the rules");
+    await job.lake.removeStrayFiles();
+    await job.change(async (change) => {
+      await settle(change, "all");
+      requestStacks(change);
+      change.request({ job: "summary", subject: "lake" });
+    });
+    if (ingested > 0) await job.db.$executeRaw`ANALYZE`;
+
+    const failures = failed + library.failed;
+    const counts: [number, string][] = [
+      [library.arrived, "new"],
+      [library.changed, "changed"],
+      [ingested, "ingested"],
+      [failures, "failed"],
+      [library.missing, "missing"],
+    ];
+    const news = counts.filter(([count]) => count > 0).map(([count, what]) => `${formatNumber(count)} ${what}`);
+    const strays = library.strays > 0 ? ` ${counted(library.strays, "folder")} passed over.` : "";
+    return {
+      text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${strays}`,
+      failures,
+    };
+  },
+
+  // The stacks follow decisions, not the library, so they are checked even when it is out of reach.
+  giveUp: async (change) => requestStacks(change),
+};

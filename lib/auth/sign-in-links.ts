@@ -1,0 +1,42 @@
+import { randomBytes } from "node:crypto";
+import { z } from "zod";
+import { makeChange } from "@/lib/db/change";
+import type { Db } from "@/lib/db/client";
+import { roles, type Actor } from "@/lib/rules/roles";
+import { sha256 } from "@/lib/text/digest";
+
+export const LINK_HOURS = 24;
+
+export const personName = z
+  .string()
+  .trim()
+  .regex(/^\P{C}{1,80}$/u, "A name is 1 to 80 characters on one line.");
+
+export const actorSchema = z.object({ name: personName, role: z.enum(roles) });
+
+export async function issueSignInLink(db: Db, { name, role }: Actor, origin: string): Promise<string> {
+  const token = randomBytes(32).toString("base64url");
+  await makeChange(db, { name: "Command line" }, async ({ tx, now, record }) => {
+    const expiresAt = new Date(now.getTime() + LINK_HOURS * 3_600_000);
+    await tx.signInLink.deleteMany({ where: { expiresAt: { lt: now } } });
+    await tx.signInLink.create({ data: { tokenHash: sha256(token), name, role, expiresAt } });
+    record({ type: "person.link-issued", subject: name, summary: `issued a sign-in link for ${name} as ${role}` });
+  });
+  return `${origin}/sign-in?token=${token}`;
+}
+
+/** The person that the link was printed for, once; after that, or when it has expired, null. */
+export async function redeemSignInLink(db: Db, token: string): Promise<Actor | null> {
+  const where = { tokenHash: sha256(token), expiresAt: { gt: new Date() } };
+  const link = await db.signInLink.findFirst({ where });
+  if (!link) return null;
+
+  const actor = actorSchema.parse(link);
+  const { result } = await makeChange(db, actor, async ({ tx, record }) => {
+    const { count } = await tx.signInLink.deleteMany({ where });
+    if (count === 0) return null;
+    record({ type: "person.signed-in", subject: actor.name, summary: `signed in as ${actor.role}` });
+    return actor;
+  });
+  return result;
+}

@@ -1,0 +1,196 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { refusal } from "@/lib/errors/curator-error";
+import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
+import { approvalRestricts, isConfirmedAs, objections, suggestedClassification } from "@/lib/rules/approval";
+import { stacks } from "@/lib/rules/stack-content";
+import { standingOf } from "@/lib/rules/standing";
+import { classificationOf, type RevisionState } from "@/lib/rules/survey-state";
+import { classifications, type Classification } from "@/lib/text/classification";
+import { digestOf } from "@/lib/text/digest";
+import { groupBy } from "@/lib/text/group-by";
+import { unknownVersion } from "@/lib/versions/find-version";
+import { defineCommand, identifier, manyOf, optionalReason } from "./command";
+import { restrictSurveys } from "./restrict";
+import { settle } from "./settle";
+
+/** A version as a person was shown it: the hashes of its data and READMEs, and any decision already on it. */
+const shownVersion = z.object({ id: identifier, sha256: z.string(), readmeDigest: z.string(), decision: z.string() });
+export type ShownVersion = z.infer<typeof shownVersion>;
+
+export function asShown({ survey, version }: OfVersion): ShownVersion {
+  const standing = survey.versions.map((other) => [classificationOf(other), other.readsConfidential]);
+  return {
+    id: version.id,
+    sha256: version.current?.sha256 ?? "",
+    readmeDigest: version.readmeDigest,
+    decision: digestOf([
+      version.current?.id,
+      version.current?.approval?.at,
+      version.current?.approval?.restricted,
+      survey.restricted,
+      standing.filter(([counts, reads]) => counts === "Confidential" || reads).length,
+    ]).slice(0, 16),
+  };
+}
+
+type Approving = OfVersion & { revision: RevisionState; classification: Classification };
+
+/** Confirms or changes the classification of versions, all of them or none. */
+export const approveVersions = defineCommand({
+  role: "analyst",
+  input: z.object({
+    versions: manyOf(shownVersion),
+    classification: z.enum(classifications).nullish(),
+    reason: optionalReason,
+  }),
+  async apply(change, { versions, classification, reason }) {
+    const approving = (await lookUp(change, versions)).flatMap(({ of, shown }) => {
+      const checked = check(of, classification ?? suggestedClassification(of.version), reason, () =>
+        staleness(of, shown),
+      );
+      return isConfirmedAs(of.survey, of.version, checked.classification) ? [] : [checked];
+    });
+    await save(change, approving, reason);
+    return { approved: approving.map(({ version }) => version.name) };
+  },
+});
+
+/** Confirms what the README says for those that are clean and still as shown, and says why it skipped the others. */
+export const approveClean = defineCommand({
+  role: "analyst",
+  input: z.object({ versions: manyOf(shownVersion), reason: optionalReason }),
+  async apply(change, { versions, reason }) {
+    const approving: Approving[] = [];
+    const skipped: { name: string; why: string }[] = [];
+    for (const { of, shown } of await lookUp(change, versions)) {
+      const { standing, note } = standingOf(of.survey, of.version);
+      const why = standing === "clean" ? staleness(of, shown) : note;
+      if (why) skipped.push({ name: of.version.name, why });
+      else approving.push(check(of, of.version.parsed, null, () => null));
+    }
+    await save(change, approving, reason);
+    return { approved: approving.map(({ version }) => version.name), skipped };
+  },
+});
+
+async function lookUp({ tx }: Change, versions: ShownVersion[]): Promise<{ of: OfVersion; shown: ShownVersion }[]> {
+  const unique = new Map(versions.map((shown) => [shown.id, shown]));
+  const known = byVersionId(await loadSurveys(tx, { versions: { some: { id: { in: [...unique.keys()] } } } }));
+  return [...unique.values()].map((shown) => {
+    const of = known.get(shown.id);
+    if (!of) throw unknownVersion(shown.id);
+    return { of, shown };
+  });
+}
+
+function staleness(of: OfVersion, shown: ShownVersion): string | null {
+  const { name, dataFile, current } = of.version;
+  const actual = asShown(of);
+  if (actual.sha256 !== shown.sha256) return `The data file of ${name} changed since you looked.`;
+  if (actual.readmeDigest !== shown.readmeDigest) return `The READMEs of ${name} changed since you looked.`;
+  if (actual.decision === shown.decision)
+    return dataFile === "unread" ? `A new data file of ${name} is being ingested.` : null;
+  return current?.approval && !current.approval.restricted
+    ? `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`
+    : `The survey of ${name} was restricted or reclassified since you looked.`;
+}
+
+function check(
+  of: OfVersion,
+  classification: Classification | null,
+  reason: string | null,
+  stale: () => string | null,
+): Approving {
+  const { survey, version } = of;
+  const { name, current } = version;
+  if (!current) {
+    throw refusal(
+      "NOT_INGESTED",
+      `${name} has no ingested data to approve. ${standingOf(survey, version).note}`,
+      "Nothing was saved.",
+    );
+  }
+  const changed = stale();
+  if (changed) throw refusal("STALE", `${changed} Nothing was saved.`, "Look at it again, then decide.");
+
+  const found = objections(survey, version, classification)
+    .map((objection) => objection.message)
+    .join(" ");
+  if (!classification) {
+    throw refusal(
+      "CLASSIFICATION_NEEDED",
+      `${name} needs a decision. ${found}`,
+      "Choose Official Use or Confidential, and give a reason.",
+    );
+  }
+  if (found && !reason && !isConfirmedAs(survey, version, classification)) {
+    throw refusal(
+      "REASON_NEEDED",
+      `${name} is not clean. ${found}`,
+      `Give a reason to approve it as ${classification}.`,
+    );
+  }
+  return { ...of, revision: current, classification };
+}
+
+async function save(change: Change, approving: Approving[], reason: string | null): Promise<void> {
+  if (approving.length === 0) return;
+  const { tx, by, now } = change;
+
+  for (const group of groupBy(approving, (one) => JSON.stringify([one.classification, one.revision.losses])).values()) {
+    const [{ classification, revision }] = group;
+    await tx.revision.updateMany({
+      where: { id: { in: group.map((one) => one.revision.id) } },
+      data: {
+        classification,
+        approvedBy: by,
+        approvedAt: now,
+        reason,
+        acceptedLosses: revision.losses,
+        restricted: false,
+      },
+    });
+  }
+
+  for (const { survey, version, revision, classification } of approving) {
+    const before = classificationOf(version);
+    const departure = before && before !== classification ? `, from ${before}` : "";
+    change.record({
+      type: "version.approved",
+      subject: version.name,
+      surveyId: survey.id,
+      summary: `approved ${version.name} as ${classification}${departure}`,
+      reason,
+      details: {
+        sha256: revision.sha256,
+        readmeDigest: version.readmeDigest,
+        parsed: version.parsed,
+        before,
+        classification,
+        losses: revision.losses,
+      },
+    });
+    if (revision.decided) for (const subject of stacks) change.request({ job: "stack", subject });
+  }
+
+  const reopened = approving.filter((one) => one.survey.restricted && one.classification === "Official Use");
+  await tx.survey.updateMany({
+    where: { id: { in: reopened.map((one) => one.survey.id) } },
+    data: { restricted: false },
+  });
+
+  // Last, so that it also covers anything that this very change confirmed as Official Use.
+  const restricting = approving.filter((one) => approvalRestricts(one.version, one.classification));
+  await restrictSurveys(
+    change,
+    new Map(restricting.map(({ survey, version }) => [survey.id, `${version.name} was classified as Confidential.`])),
+  );
+
+  await settle(
+    change,
+    approving.map((one) => one.survey.id),
+  );
+  change.request({ job: "summary", subject: "lake" });
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { Destination } from "@/lib/catalog/destination";
+import { makeChange, type Change, type Changed } from "@/lib/db/change";
+import type { Db } from "@/lib/db/client";
+import { refusal } from "@/lib/errors/curator-error";
+import { requireRole, type Actor, type Role } from "@/lib/rules/roles";
+
+/** What commands and views need to know of this installation. */
+export type Curator = { db: Db; destination: Destination; secondPerson: boolean };
+
+/** One act of a person. Pages and the command line both go through `perform`. */
+export type Command<Input extends z.ZodType, Result> = {
+  role: Role;
+  input: Input;
+  apply(change: Change, input: z.output<Input>, curator: Omit<Curator, "db">): Promise<Result>;
+};
+
+export const defineCommand = <Input extends z.ZodType, Result>(
+  command: Command<Input, Result>,
+): Command<Input, Result> => command;
+
+/** Authorizes, parses, then makes the whole change in one transaction. */
+export async function perform<Input extends z.ZodType, Result>(
+  curator: Curator,
+  actor: Actor,
+  command: Command<Input, Result>,
+  input: z.input<Input>,
+): Promise<Changed<Result>> {
+  requireRole(actor, command.role);
+  const parsed = command.input.safeParse(input);
+  if (!parsed.success) {
+    const [issue] = parsed.error.issues;
+    throw refusal(
+      "BAD_INPUT",
+      `${issue?.message.replace(/\.?$/, ".")} Nothing was saved.`,
+      "Correct it and try again.",
+    );
+  }
+  return makeChange(curator.db, actor, (change) => command.apply(change, parsed.data, curator));
+}
+
+export const MAX_REASON_LENGTH = 2000;
+
+const reasonText = z
+  .string()
+  .trim()
+  .max(MAX_REASON_LENGTH, `A reason can have at most ${MAX_REASON_LENGTH} characters.`)
+  .refine((text) => !text.includes("\0"), "A reason cannot hold a null character.");
+
+export const requiredReason = reasonText.min(1, "This needs a reason.");
+export const optionalReason = reasonText.nullish().transform((text) => text || null);
+
+export const identifier = z
+  .string()
+  .regex(/^\P{C}{1,400}$/u, "A name is missing, or is not one that GLD Curator uses.");
+export const rowId = z.int32().positive();
+
+/** Ten times the whole library. */
+export const manyOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(25_000);

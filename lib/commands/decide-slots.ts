@@ -1,0 +1,174 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
+import { refusal } from "@/lib/errors/curator-error";
+import { isRoutineChange, needsPerson, seenAfter } from "@/lib/rules/slot-state";
+import { stacks } from "@/lib/rules/stack-content";
+import { isProposed, mayStack, rankCandidates, type Eligible } from "@/lib/rules/stacking";
+import { listed } from "@/lib/text/format";
+import { defineCommand, identifier, manyOf, optionalReason, requiredReason } from "./command";
+import { settle } from "./settle";
+
+const shownSlot = z.object({ id: identifier, digest: z.string() });
+export type ShownSlot = z.infer<typeof shownSlot>;
+
+type Decision = { slot: LoadedSlot; stacked: Eligible[]; override: boolean; reason: string | null };
+
+/** Approves the proposal of each named slot. That lifts an override, and in a contested slot picks the proposed survey. */
+export const approveSlots = defineCommand({
+  role: "analyst",
+  input: z.object({ slots: manyOf(shownSlot), reason: optionalReason }),
+  async apply(change, { slots, reason }) {
+    const found = (await lookUp(change, slots)).map(unchanged);
+    const open = found.filter((slot) => slot.override || needsPerson(slot.assessment.state));
+    const empty = found.find((slot) => slot.assessment.state === "empty");
+    if (empty)
+      throw refusal(
+        "NOTHING_PROPOSED",
+        `Nothing is proposed for ${empty.id}. ${empty.assessment.note}`,
+        "Nothing was saved.",
+      );
+    return {
+      approved: await save(
+        change,
+        open.map((slot) => proposalOf(slot, reason)),
+      ),
+    };
+  },
+});
+
+/** Approves the changes that the rule settles by itself, and says why it skipped the others. */
+export const approveRoutineSlots = defineCommand({
+  role: "analyst",
+  input: z.object({ slots: manyOf(shownSlot) }),
+  async apply(change, { slots }) {
+    const decisions: Decision[] = [];
+    const skipped: { name: string; why: string }[] = [];
+    for (const { slot, shown } of await lookUp(change, slots)) {
+      const { digest, contested, note } = slot.assessment;
+      if (digest !== shown.digest) skipped.push({ name: slot.id, why: "It changed since you looked." });
+      else if (isRoutineChange(slot.assessment)) decisions.push(proposalOf(slot, null));
+      else skipped.push({ name: slot.id, why: contested ? "Different surveys share it, so a person picks." : note });
+    }
+    return { approved: await save(change, decisions), skipped };
+  },
+});
+
+/** Settles a contested slot on one survey. The rule goes on choosing that survey's version. */
+export const pickSurvey = defineCommand({
+  role: "analyst",
+  input: z.object({ slot: shownSlot, surveyId: identifier, reason: optionalReason }),
+  async apply(change, { slot: shown, surveyId, reason }) {
+    const { slot, sameYear } = await lookUpOne(change, shown);
+    const best = rankCandidates(slot.id, sameYear, [surveyId]).find(isProposed);
+    if (best?.survey.id !== surveyId) {
+      throw refusal(
+        "NOT_ELIGIBLE",
+        `${surveyId} has no version that the rule would stack in ${slot.id}.`,
+        "Approve one first.",
+      );
+    }
+    return { approved: await save(change, [{ slot, stacked: [best], override: false, reason }]) };
+  },
+});
+
+/** Stacks exactly these versions, or none, until someone lifts the override. */
+export const overrideSlot = defineCommand({
+  role: "analyst",
+  input: z.object({ slot: shownSlot, versionIds: manyOf(identifier), reason: requiredReason }),
+  async apply(change, { slot: shown, versionIds, reason }) {
+    const { slot } = await lookUpOne(change, shown);
+    const stacked = [...new Set(versionIds)].map((id): Eligible => {
+      const candidate = slot.assessment.candidates.find(({ version }) => version.id === id);
+      if (!candidate)
+        throw refusal(
+          "NOT_ELIGIBLE",
+          `A version that you named does not belong to ${slot.id}.`,
+          "Name only its own versions.",
+        );
+      const { revision, survey, version } = candidate;
+      if (revision && mayStack(survey)) return { survey, version, revision };
+      throw refusal("NOT_ELIGIBLE", `${version.name} cannot be stacked. ${candidate.reason}`, "Nothing was saved.");
+    });
+    if (new Set(stacked.map(({ survey }) => survey.id)).size < stacked.length) {
+      throw refusal(
+        "SAME_SURVEY_TWICE",
+        "Two versions of one survey would count its people twice.",
+        "Choose one version of each survey.",
+      );
+    }
+    return { approved: await save(change, [{ slot, stacked, override: true, reason }]) };
+  },
+});
+
+type Found = { slot: LoadedSlot; shown: ShownSlot; surveys: LoadedSurvey[] };
+
+async function lookUp({ tx }: Change, shownSlots: ShownSlot[]): Promise<Found[]> {
+  const unique = new Map(shownSlots.map((shown) => [shown.id, shown]));
+  const { surveys, slots } = await loadYears(tx, { slotId: { in: [...unique.keys()] } });
+  const known = new Map(slots.map((slot) => [slot.id, slot]));
+  return [...unique.values()].map((shown) => {
+    const slot = known.get(shown.id);
+    if (!slot) throw refusal("UNKNOWN_SLOT", `There is no slot ${shown.id}.`, "Write it like THA-2021-Q2 or KEN-2016.");
+    return { slot, shown, surveys };
+  });
+}
+
+async function lookUpOne(change: Change, shown: ShownSlot): Promise<{ slot: LoadedSlot; sameYear: LoadedSurvey[] }> {
+  const [found] = (await lookUp(change, [shown])) as [Found];
+  return { slot: unchanged(found), sameYear: found.surveys };
+}
+
+function unchanged({ slot, shown }: Found): LoadedSlot {
+  if (slot.assessment.digest === shown.digest) return slot;
+  const last = slot.decidedBy ? ` Its last decision is by ${slot.decidedBy}.` : "";
+  throw refusal(
+    "STALE",
+    `${slot.id} changed since you looked.${last} Nothing was saved.`,
+    "Look at it again, then decide.",
+  );
+}
+
+const proposalOf = (slot: LoadedSlot, reason: string | null): Decision => ({
+  slot,
+  stacked: slot.assessment.proposed ? [slot.assessment.proposed] : [],
+  override: false,
+  reason,
+});
+
+async function save(change: Change, decisions: Decision[]): Promise<string[]> {
+  if (decisions.length === 0) return [];
+  const { tx, by, now } = change;
+  const revisionIds = (entries: Eligible[]): string[] => entries.map(({ revision }) => revision.id);
+  const names = (entries: Eligible[]): string => listed(entries.map(({ version }) => version.name)) || "nothing";
+
+  const leaving = decisions.flatMap(({ slot }) => revisionIds(slot.assessment.decided));
+  await tx.revision.updateMany({ where: { id: { in: leaving } }, data: { decided: false } });
+  const entering = decisions.flatMap(({ stacked }) => revisionIds(stacked));
+  await tx.revision.updateMany({ where: { id: { in: entering } }, data: { decided: true } });
+
+  for (const { slot, stacked, override, reason } of decisions) {
+    const { decided, candidates } = slot.assessment;
+    const seen = seenAfter(candidates, stacked);
+    await tx.slot.update({
+      where: { id: slot.id },
+      data: { decidedBy: by, decidedAt: now, override, reason, seen },
+      select: { id: true },
+    });
+    change.record({
+      type: override ? "slot.overridden" : "slot.approved",
+      subject: slot.id,
+      surveyId: (stacked[0] ?? decided[0])?.survey.id,
+      summary: `${override ? "overrode" : "approved"} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` in place of ${names(decided)}` : ""}`,
+      reason,
+      details: { before: revisionIds(decided), after: revisionIds(stacked) },
+    });
+  }
+
+  for (const subject of stacks) change.request({ job: "stack", subject });
+  await settle(
+    change,
+    decisions.flatMap(({ slot }) => slot.assessment.candidates.map(({ survey }) => survey.id)),
+  );
+  return decisions.map(({ slot }) => slot.id);
+}

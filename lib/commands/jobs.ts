@@ -1,0 +1,91 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { jobRequest, requestRun, SYNC } from "@/lib/db/queue";
+import { refusal } from "@/lib/errors/curator-error";
+import { counted } from "@/lib/text/format";
+import { defineCommand, identifier, manyOf, rowId } from "./command";
+
+export const runDailyJob = defineCommand({
+  role: "analyst",
+  input: z.object({}),
+  async apply(change) {
+    change.request(SYNC);
+    change.record({ type: "job.requested", subject: "library", summary: "started the daily job" });
+  },
+});
+
+/** Jobs converge, so a retry is simply another run. It also reads again the files that had failed for good. */
+export const retryRun = defineCommand({
+  role: "analyst",
+  input: z.object({ runId: rowId }),
+  async apply(change, { runId }) {
+    const { tx, by, now } = change;
+    const run = await tx.run.findFirst({ where: { id: runId, status: { in: ["FAILED", "PARTIAL"] } } });
+    if (!run) throw refusal("NOT_FAILED", `Run ${runId} has not failed.`, "Reload the page.");
+
+    const request = jobRequest.parse(run);
+    if (request.job === "sync")
+      await tx.version.updateMany({ where: { error: { not: null } }, data: { readToken: null } });
+    if (request.job === "publish") {
+      await tx.publication.updateMany({
+        where: { versionId: request.subject, open: true, status: "FAILED", signedBy: { not: null } },
+        data: { status: "PUBLISHING", problem: null },
+      });
+    }
+    const retryId = await requestRun(tx, request, by, now);
+    await tx.run.update({ where: { id: retryId }, data: { retryOfId: runId } });
+    change.record({ type: "job.requested", subject: run.subject, summary: `retried run ${runId} as run ${retryId}` });
+    return { retryId };
+  },
+});
+
+/** Has the daily job do a stage again although the files have not changed. With no version named, for all of them. */
+export const redoStage = defineCommand({
+  role: "analyst",
+  input: z.object({ stage: z.enum(["evidence", "ingest"]), versionIds: manyOf(identifier) }),
+  async apply(change, { stage, versionIds }) {
+    const where = versionIds.length > 0 ? { id: { in: versionIds } } : {};
+    const { count } = await change.tx.version.updateMany({
+      where,
+      data: stage === "evidence" ? { filesToken: "" } : { redo: true },
+    });
+    await recordRedo(change, stage, versionIds, count);
+    change.request(SYNC);
+  },
+});
+
+async function recordRedo(change: Change, stage: string, versionIds: string[], count: number): Promise<void> {
+  const type = "version.redo-requested";
+  const summary = (what: string): string => `asked for the ${stage} stage to be redone for ${what}`;
+  if (versionIds.length === 0)
+    return change.record({ type, subject: "library", summary: summary(`all ${counted(count, "version")}`) });
+
+  const named = await change.tx.version.findMany({
+    where: { id: { in: versionIds } },
+    select: { name: true, surveyId: true },
+  });
+  for (const { name, surveyId } of named) change.record({ type, subject: name, surveyId, summary: summary(name) });
+}
+
+export const setDailySchedule = defineCommand({
+  role: "admin",
+  input: z.object({ time: z.iso.time({ precision: -1, error: "Give the time as HH:MM." }), enabled: z.boolean() }),
+  async apply(change, schedule) {
+    await change.tx.schedule.upsert({ where: { job: "sync" }, create: { job: "sync", ...schedule }, update: schedule });
+    const summary = schedule.enabled ? `set the daily job to ${schedule.time} UTC` : "paused the daily job";
+    change.record({ type: "schedule.changed", subject: "library", summary });
+  },
+});
+
+/** Takes a folder that was passed over, or that has vanished, out of the inbox. Nothing else about it changes. */
+export const dismissFolder = defineCommand({
+  role: "analyst",
+  input: z.object({ path: z.string().max(4096) }),
+  async apply(change, { path }) {
+    const [where, data] = [{ path, dismissedBy: null }, { dismissedBy: change.by }];
+    const strays = await change.tx.strayFolder.updateMany({ where, data });
+    const missing = await change.tx.version.updateMany({ where: { ...where, missingSince: { not: null } }, data });
+    if (strays.count + missing.count > 0)
+      change.record({ type: "folder.dismissed", subject: path, summary: `dismissed ${path} from the inbox` });
+  },
+});

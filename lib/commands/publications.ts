@@ -1,0 +1,160 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { refusal } from "@/lib/errors/curator-error";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { byVersionId, openDraft } from "@/lib/publication/drafts";
+import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { auditPublication, sameStudy } from "@/lib/publication/record-sending";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { unknownVersion } from "@/lib/versions/find-version";
+import { defineCommand, identifier, manyOf, requiredReason, rowId } from "./command";
+
+/** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */
+export const prepareDrafts = defineCommand({
+  role: "analyst",
+  input: z.object({ versionIds: manyOf(identifier) }),
+  async apply(change, { versionIds }, { destination }) {
+    const known = byVersionId(await loadSurveys(change.tx, { versions: { some: { id: { in: versionIds } } } }));
+    const publicationIds: number[] = [];
+    for (const versionId of new Set(versionIds)) {
+      const of = known.get(versionId);
+      if (!of) throw unknownVersion(versionId);
+      const basis = draftBasis(of.survey, of.version);
+      if (!basis.allowed) throw refusal("NOT_DRAFTABLE", basis.problem, basis.nextStep);
+
+      const { revision, classification } = basis;
+      const { filesToken } = of.version.row;
+      const live = await change.tx.publication.findFirst({
+        where: {
+          destination: destination.id,
+          status: "PUBLISHED",
+          revisionId: revision.id,
+          classification,
+          filesToken,
+        },
+      });
+      const publication = live ?? (await openDraft(change, of, destination.id));
+      if (publication) publicationIds.push(publication.id);
+    }
+    return { publicationIds };
+  },
+});
+
+/** The digest names what the person saw. */
+const shownPublication = z.object({ id: rowId, digest: z.string() });
+
+async function lookUp({ tx }: Change, id: number) {
+  const publication = await tx.publication.findUnique({
+    where: { id },
+    include: { version: { select: { name: true, filesToken: true } }, revision: { select: { approvedBy: true } } },
+  });
+  if (!publication)
+    throw refusal("UNKNOWN_PUBLICATION", `There is no publication ${id}.`, "Open it from the Publications list.");
+  return publication;
+}
+
+function requireAsShown(publication: Publication & { version: { name: string } }, digest: string): void {
+  const { name } = publication.version;
+  if (!publication.open)
+    throw refusal("CLOSED", `This publication of ${name} is finished.`, "Prepare a new draft to send it again.");
+  if (publication.digest === null) {
+    throw publication.problem
+      ? refusal("BLOCKED", `The draft of ${name} is blocked.`, publication.problem)
+      : refusal("NOT_PREPARED", `The draft of ${name} is still being prepared.`, "Wait for it, then review it.");
+  }
+  if (publication.digest !== digest) {
+    throw refusal("STALE", `The draft of ${name} changed since you looked. Nothing was saved.`, "Review it again.");
+  }
+}
+
+export const signOff = defineCommand({
+  role: "approver",
+  input: shownPublication,
+  async apply(change, { id, digest }, { secondPerson }) {
+    const publication = await lookUp(change, id);
+    const { version, revision } = publication;
+    requireAsShown(publication, digest);
+    if (publication.signedBy) return { signedBy: publication.signedBy };
+
+    if (publication.filesToken !== version.filesToken) {
+      throw refusal(
+        "NOT_PREPARED",
+        `Files of ${version.name} changed, so its draft is being prepared again.`,
+        "Wait for it, then review it.",
+      );
+    }
+    if (secondPerson && revision.approvedBy?.toLowerCase() === change.by.toLowerCase()) {
+      throw refusal(
+        "SECOND_PERSON",
+        `You approved ${version.name}, so you cannot also sign it off.`,
+        "Ask another approver.",
+      );
+    }
+    await change.tx.publication.update({
+      where: { id },
+      data: { status: "SIGNED_OFF", signedBy: change.by, signedAt: change.now, lapse: null },
+    });
+    await auditPublication(change, publication, {
+      type: "publication.signed-off",
+      summary: (name) => `signed off ${name} as ${publication.classification}, digest ${digest.slice(0, 12)}`,
+    });
+    return { signedBy: change.by };
+  },
+});
+
+/** Sends what is signed, or tries a failed sending again. Asking twice sends once. */
+export const publish = defineCommand({
+  role: "analyst",
+  input: shownPublication,
+  async apply(change, { id, digest }, { destination }) {
+    const publication = await lookUp(change, id);
+    if (publication.status === "PUBLISHED" && publication.digest === digest) return;
+    requireAsShown(publication, digest);
+    if (!publication.signedBy || publication.destination !== destination.id) {
+      const why = publication.lapse ? ` ${publication.lapse}` : "";
+      throw refusal(
+        "NOT_SIGNED",
+        `${publication.version.name} is not signed off.${why}`,
+        "Have an approver sign it off first.",
+      );
+    }
+
+    change.request({ job: "publish", subject: publication.versionId });
+    if (publication.status === "PUBLISHING") return;
+    await change.tx.publication.update({
+      where: { id },
+      data: { status: "PUBLISHING", publishedBy: change.by, problem: null },
+    });
+    await auditPublication(change, publication, {
+      type: "publication.requested",
+      summary: (name) => `asked for ${name} to be sent to the ${destination.name.toLowerCase()}`,
+    });
+  },
+});
+
+/** Removes the whole study from the catalog, whichever of its sendings is named. */
+export const withdraw = defineCommand({
+  role: "approver",
+  input: z.object({ id: rowId, reason: requiredReason }),
+  async apply(change, { id, reason }) {
+    const publication = await lookUp(change, id);
+    if (!(await change.tx.publication.count({ where: { id, ...MAY_BE_IN_CATALOG } }))) {
+      throw refusal(
+        "NOT_IN_CATALOG",
+        `This publication of ${publication.version.name} is not in the catalog.`,
+        "Reload the page.",
+      );
+    }
+    await change.tx.publication.updateMany({
+      where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG },
+      data: { status: "WITHDRAWING", open: false, withdrawnBy: change.by, withdrawReason: reason, problem: null },
+    });
+    await auditPublication(change, publication, {
+      type: "publication.withdrawal-requested",
+      summary: (name) => `asked for ${name} to be withdrawn`,
+      reason,
+    });
+    change.request({ job: "publish", subject: publication.versionId });
+  },
+});

@@ -1,0 +1,155 @@
+import type { Change } from "@/lib/db/change";
+import { loadSurveys, type LoadedVersion } from "@/lib/db/load-surveys";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import type { VersionFolder } from "@/lib/names/discover";
+import { byVersionId } from "@/lib/publication/drafts";
+import { restrictionCause } from "@/lib/rules/restriction";
+import { isOfficialUse, slotIdOf } from "@/lib/rules/survey-state";
+import { filesTokenOf, type Evidence } from "@/lib/versions/read-evidence";
+import { restrictSurveys } from "./restrict";
+import { settle } from "./settle";
+
+export type FolderReading = {
+  folder: VersionFolder;
+  evidence: Evidence;
+  /** The stored `filesToken` that the folder was found to differ from; null for a new version. */
+  replaces: string | null;
+};
+
+/** Stores new and changed folders. A README that restricts its survey does so in this same transaction. */
+export async function recordFolders(change: Change, readings: readonly FolderReading[]): Promise<void> {
+  const { tx, now } = change;
+  const surveyIds = readings.map(({ folder }) => folder.identity.tableName);
+  await addSurveys(
+    change,
+    readings.map(({ folder }) => folder),
+  );
+  const surveys = await loadSurveys(tx, { id: { in: surveyIds } });
+  const known = byVersionId(surveys);
+  const exposable = new Set(
+    surveys
+      .filter((survey) => survey.versions.some((version) => version.revisions.some(isOfficialUse)))
+      .map(({ id }) => id),
+  );
+
+  const arrivals: Prisma.VersionCreateManyInput[] = [];
+  const restrictions = new Map<string, string>();
+  for (const { folder, evidence, replaces } of readings) {
+    const before = known.get(folder.key)?.version ?? null;
+    // Another job has read the folder meanwhile, and its reading may be the later one.
+    if ((before?.row.filesToken ?? null) !== replaces) continue;
+
+    const { name, identity } = folder;
+    const about = { subject: name, surveyId: identity.tableName };
+    const data = { ...columnsOf(folder, before, now), ...evidence };
+    if (before) {
+      await tx.version.update({ where: { id: before.id }, data, select: { id: true } });
+      if (before.missing !== (data.missingSince !== null)) change.record(presenceEvent(about, before.missing));
+      if (before.readmeDigest !== evidence.readmeDigest || before.parsed !== evidence.parsed) {
+        change.record({
+          ...about,
+          type: "version.evidence-changed",
+          summary: `found that the READMEs of ${name} changed, and now read ${evidence.parsed ?? "no classification"}`,
+          details: { before: before.readmeDigest, after: evidence.readmeDigest },
+        });
+      }
+    } else {
+      const { tableName: surveyId, master, adaptation } = identity;
+      arrivals.push({ ...data, id: folder.key, surveyId, master, adaptation, discoveredAt: now });
+      change.record({
+        ...about,
+        type: "version.discovered",
+        summary: `discovered ${name}`,
+        details: { path: folder.path },
+      });
+    }
+
+    const cause = restrictionCause(before, { name, ...evidence });
+    if (cause && exposable.has(identity.tableName)) restrictions.set(identity.tableName, cause);
+  }
+
+  await tx.version.createMany({ data: arrivals });
+  await restrictSurveys(change, restrictions);
+  await settle(change, surveyIds);
+}
+
+function columnsOf(folder: VersionFolder, before: LoadedVersion | null, now: Date) {
+  const dataToken = folder.dataFile?.token ?? null;
+  const vanished = dataToken === null && before?.current != null;
+  return {
+    name: folder.name,
+    path: folder.path,
+    filesToken: filesTokenOf(folder),
+    files: folder.files,
+    programPath: folder.program?.path ?? null,
+    dataPath: folder.dataFile?.path ?? null,
+    dataToken,
+    // An error is about one state of the file.
+    error: dataToken === before?.row.dataToken ? before.error : null,
+    missingSince: vanished ? (before.row.missingSince ?? now) : null,
+    dismissedBy: vanished ? before.row.dismissedBy : null,
+  };
+}
+
+const presenceEvent = (about: { subject: string; surveyId: string }, isBack: boolean) =>
+  isBack
+    ? { ...about, type: "version.returned" as const, summary: `found ${about.subject} in the library again` }
+    : {
+        ...about,
+        type: "version.missing" as const,
+        summary: `could not find the data of ${about.subject}, and changed no table`,
+      };
+
+async function addSurveys({ tx }: Change, folders: VersionFolder[]): Promise<void> {
+  const identities = folders.map((folder) => folder.identity);
+  await tx.slot.createMany({
+    data: identities.map(({ country, year, quarter }) => ({
+      id: slotIdOf({ country, year, quarter }),
+      country,
+      year,
+      quarter,
+      seen: [],
+    })),
+    skipDuplicates: true,
+  });
+  await tx.survey.createMany({
+    data: identities.map(({ tableName, survey, country, year, yearEnd, quarter, panel }) => ({
+      id: tableName,
+      name: survey,
+      slotId: slotIdOf({ country, year, quarter }),
+      country,
+      year,
+      yearEnd,
+      quarter,
+      panel,
+    })),
+    skipDuplicates: true,
+  });
+}
+
+/** Absence deletes nothing: the version keeps its evidence, its approval and its place in the stacks. */
+export async function recordMissing(change: Change, ids: string[]): Promise<void> {
+  const where = { id: { in: ids }, missingSince: null };
+  const missing = await change.tx.version.findMany({ where, select: { name: true, surveyId: true } });
+  // Without its token, the folder is read again when it comes back.
+  await change.tx.version.updateMany({ where, data: { missingSince: change.now, filesToken: "" } });
+  for (const { name, surveyId } of missing) change.record(presenceEvent({ subject: name, surveyId }, false));
+  await settle(
+    change,
+    missing.map((version) => version.surveyId),
+  );
+}
+
+export async function recordStrays(
+  { tx, now }: Change,
+  strays: { path: string; code: string; reason: string }[],
+): Promise<void> {
+  const keyOf = (stray: { path: string; reason: string }): string => `${stray.path}\n${stray.reason}`;
+  const current = new Set(strays.map(keyOf));
+  const gone = (await tx.strayFolder.findMany()).filter((stray) => !current.has(keyOf(stray)));
+  await tx.strayFolder.deleteMany({ where: { path: { in: gone.map((stray) => stray.path) } } });
+  await tx.strayFolder.createMany({
+    data: strays.map(({ path, code, reason }) => ({ path, code, reason, since: now })),
+    skipDuplicates: true,
+  });
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { refusal } from "@/lib/errors/curator-error";
+import { byVersionId, openDraft, startOver } from "@/lib/publication/drafts";
+import { EXPOSED } from "@/lib/publication/exposure";
+import { defineCommand, identifier, requiredReason } from "./command";
+import { settle } from "./settle";
+
+/**
+ * Makes every approved version of these surveys count as Confidential, voids their sign-offs, and asks for the
+ * purge of the Official Use stack. `causes` maps a survey to why. The caller settles the surveys afterwards.
+ */
+export async function restrictSurveys(change: Change, causes: ReadonlyMap<string, string>): Promise<void> {
+  if (causes.size === 0) return;
+  const { tx, by, now } = change;
+  const ids = [...causes.keys()];
+  const ofTheseSurveys = { version: { surveyId: { in: ids } } };
+
+  await tx.survey.updateMany({ where: { id: { in: ids } }, data: { restricted: true } });
+  await tx.revision.updateMany({
+    where: { ...ofTheseSurveys, classification: "Official Use" },
+    data: { restricted: true },
+  });
+  await tx.restriction.createMany({ data: [...causes].map(([surveyId, cause]) => ({ surveyId, cause, by, at: now })) });
+  for (const [surveyId, reason] of causes) {
+    change.record({
+      type: "survey.restricted",
+      subject: surveyId,
+      surveyId,
+      summary: `restricted ${surveyId}`,
+      reason,
+    });
+  }
+  change.request({ job: "stack", subject: "ouo" });
+
+  const versions = byVersionId(await loadSurveys(tx, { id: { in: ids } }));
+  for (const publication of await tx.publication.findMany({ where: { ...ofTheseSurveys, open: true } })) {
+    const of = versions.get(publication.versionId);
+    if (of) await startOver(change, of, publication, "The survey was restricted.");
+  }
+  for (const publication of await tx.publication.findMany({ where: { ...ofTheseSurveys, ...EXPOSED } })) {
+    const of = versions.get(publication.versionId);
+    if (of) await openDraft(change, of, publication.destination);
+  }
+}
+
+/** Names no hashes, so it cannot be refused as stale: restricting never waits. */
+export const restrict = defineCommand({
+  role: "analyst",
+  input: z.object({ surveyId: identifier, scope: z.enum(["survey", "series", "country"]), reason: requiredReason }),
+  async apply(change, { surveyId, scope, reason }) {
+    const survey = await change.tx.survey.findUnique({ where: { id: surveyId } });
+    if (!survey) throw refusal("UNKNOWN_SURVEY", `There is no survey ${surveyId}.`, "Reload the page.");
+
+    const { id, country, name } = survey;
+    const where = { survey: { id }, series: { country, name }, country: { country } }[scope];
+    const ids = (await change.tx.survey.findMany({ where, select: { id: true } })).map((match) => match.id);
+    await restrictSurveys(change, new Map(ids.map((match) => [match, reason])));
+    await settle(change, ids);
+    return { restricted: ids };
+  },
+});

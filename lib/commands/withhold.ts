@@ -1,0 +1,51 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { refusal } from "@/lib/errors/curator-error";
+import { stacks } from "@/lib/rules/stack-content";
+import { defineCommand, identifier, requiredReason } from "./command";
+import { settle } from "./settle";
+
+const input = z.object({ surveyId: identifier, reason: requiredReason });
+
+/** Takes a survey out of both stacks and stops it being drafted. */
+export const withhold = defineCommand({
+  role: "analyst",
+  input,
+  async apply(change, { surveyId, reason }) {
+    await change.tx.revision.updateMany({ where: { version: { surveyId } }, data: { decided: false } });
+    await setWithheld(change, surveyId, reason);
+    change.record({ type: "survey.withheld", subject: surveyId, surveyId, summary: `withheld ${surveyId}`, reason });
+    for (const subject of stacks) change.request({ job: "stack", subject });
+  },
+});
+
+/** The survey is proposed again, and enters the stacks once its slot is approved. */
+export const liftWithholding = defineCommand({
+  role: "analyst",
+  input,
+  async apply(change, { surveyId, reason }) {
+    await setWithheld(change, surveyId, null);
+    change.record({
+      type: "survey.released",
+      subject: surveyId,
+      surveyId,
+      summary: `stopped withholding ${surveyId}`,
+      reason,
+    });
+  },
+});
+
+async function setWithheld(change: Change, id: string, withheldReason: string | null): Promise<void> {
+  const { count } = await change.tx.survey.updateMany({
+    where: { id, withheldReason: withheldReason === null ? { not: null } : null },
+    data: { withheldReason },
+  });
+  if (count === 0) {
+    throw refusal(
+      "STALE",
+      `${id} is ${withheldReason ? "already" : "not"} withheld, or does not exist.`,
+      "Reload the page.",
+    );
+  }
+  await settle(change, [id]);
+}

@@ -1,0 +1,45 @@
+import type { Prisma } from "@/lib/generated/prisma/client";
+
+/** Every kind of event, with its name on the Audit page. */
+export const auditTypes = {
+  "version.discovered": "Version discovered",
+  "version.evidence-changed": "README changed",
+  "version.missing": "Version missing",
+  "version.returned": "Version back in the library",
+  "version.ingested": "Data ingested",
+  "version.ingestion-failed": "Ingestion failed",
+  "version.approved": "Version approved",
+  "version.redo-requested": "Redo requested",
+  "folder.dismissed": "Folder dismissed",
+  "survey.restricted": "Survey restricted",
+  "survey.purged": "Purge verified",
+  "survey.withheld": "Survey withheld",
+  "survey.released": "Withholding lifted",
+  "slot.approved": "Stacking approved",
+  "slot.overridden": "Stacking overridden",
+  "stack.changed": "Stack changed",
+  "publication.drafted": "Draft prepared",
+  "publication.signed-off": "Signed off",
+  "publication.sign-off-lapsed": "Sign-off lapsed",
+  "publication.requested": "Sending requested",
+  "publication.confirmed": "Confirmed in the catalog",
+  "publication.failed": "Sending failed",
+  "publication.withdrawal-requested": "Withdrawal requested",
+  "publication.withdrawn": "Withdrawn",
+  "job.requested": "Job requested",
+  "schedule.changed": "Schedule changed",
+  "person.link-issued": "Sign-in link issued",
+  "person.signed-in": "Signed in",
+} as const;
+export type AuditType = keyof typeof auditTypes;
+
+export type AuditEntry = {
+  type: AuditType;
+  /** A version's name, a survey, a slot or a person. */
+  subject: string;
+  surveyId?: string;
+  /** Completes a sentence that starts with the actor: "approved X as Official Use". */
+  summary: string;
+  reason?: string | null;
+  details?: Prisma.InputJsonObject;
+};

@@ -1,0 +1,13 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import { PrismaClient, type Prisma } from "@/lib/generated/prisma/client";
+
+export type Db = PrismaClient;
+/** Enough to query with, inside a transaction or not. */
+export type Tx = Prisma.TransactionClient;
+
+export const connect = (connectionString: string): Db =>
+  new PrismaClient({
+    adapter: new PrismaPg({ connectionString, max: 5, idleTimeoutMillis: 10 * 60_000 }),
+    // Changes take turns, so one may wait behind a bulk approval of the whole library.
+    transactionOptions: { maxWait: 120_000, timeout: 120_000 },
+  });

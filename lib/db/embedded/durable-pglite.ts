@@ -1,0 +1,38 @@
+import fs from "node:fs";
+import { PGlite } from "@electric-sql/pglite";
+
+type OpenFile = { nfd?: number; stream_ops: { fsync?: (file: OpenFile) => number } };
+
+// As shipped, PGlite starts PostgreSQL with -F, which turns flushing off.
+const startParams = [...PGlite.defaultStartParams.filter((flag) => flag !== "-F"), "-c", "wal_sync_method=fsync"];
+
+/** PGlite in a folder, with every acknowledged commit on disk. The caller holds the data folder's lock. */
+export async function openDurablePglite(folder: string): Promise<PGlite> {
+  if (!fs.existsSync(folder)) await create(folder);
+  const database = await PGlite.create({ dataDir: folder, startParams });
+
+  // Its file system has no fsync either. All host files share one table of operations, so any open one leads to it.
+  const hostFile = (database.Module.FS as unknown as { streams: (OpenFile | null)[] }).streams.find(
+    (file) => file?.nfd,
+  );
+  if (!hostFile) throw new Error("PGlite has no open file, so its commits cannot be made durable.");
+  hostFile.stream_ops.fsync = ({ nfd }) => {
+    if (nfd !== undefined) fs.fsyncSync(nfd);
+    return 0;
+  };
+  return database;
+}
+
+/** Under another name first, so that an interrupted first start leaves no half-made database. */
+async function create(folder: string): Promise<void> {
+  const unfinished = `${folder}.new`;
+  fs.rmSync(unfinished, { recursive: true, force: true });
+  await (await PGlite.create({ dataDir: unfinished })).close();
+  for (const entry of fs.readdirSync(unfinished, { recursive: true, withFileTypes: true })) {
+    if (!entry.isFile()) continue;
+    const file = fs.openSync(`${entry.parentPath}/${entry.name}`, "r+");
+    fs.fsyncSync(file);
+    fs.closeSync(file);
+  }
+  fs.renameSync(unfinished, folder);
+}

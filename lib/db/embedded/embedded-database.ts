@@ -1,0 +1,29 @@
+import pg from "pg";
+import { startBridge, type Bridge } from "./bridge";
+import { openDurablePglite } from "./durable-pglite";
+
+const VACUUM_EVERY_MS = 10 * 60_000;
+
+/** The database for one machine: PGlite in this process, reachable by the others at `url`. */
+export async function startEmbeddedDatabase(folder: string): Promise<Bridge> {
+  const database = await openDurablePglite(folder);
+  const bridge = await startBridge(database);
+
+  // PGlite has no autovacuum. This goes through the bridge so that it never lands inside someone's transaction.
+  const vacuum = setInterval(() => {
+    const pool = new pg.Pool({ connectionString: bridge.url });
+    void pool
+      .query("VACUUM (ANALYZE)")
+      .catch((error: unknown) => console.error("Could not vacuum the database:", error))
+      .finally(() => pool.end());
+  }, VACUUM_EVERY_MS).unref();
+
+  return {
+    url: bridge.url,
+    async close() {
+      clearInterval(vacuum);
+      await bridge.close();
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,33 @@
+/** One whole message of PostgreSQL's wire protocol. Only the first, "startup", has no type byte. */
+export type Message = { type: string; bytes: Buffer };
+
+export async function* readMessages(source: AsyncIterable<Buffer>, maxLength: () => number): AsyncGenerator<Message> {
+  let chunks: Buffer[] = [];
+  let buffered = 0;
+  let needed = 0;
+  let typeBytes = 0;
+
+  for await (const chunk of source) {
+    chunks.push(chunk);
+    buffered += chunk.length;
+    // Joining only when a message is complete keeps a large one from being copied once a chunk.
+    if (buffered < needed) continue;
+
+    let rest = Buffer.concat(chunks);
+    needed = 0;
+    while (rest.length >= typeBytes + 4) {
+      const length = rest.readUInt32BE(typeBytes);
+      if (length < 4 || length > maxLength()) throw new Error(`A message declares a length of ${length} bytes.`);
+      const end = typeBytes + length;
+      if (rest.length < end) {
+        needed = end;
+        break;
+      }
+      yield { type: typeBytes ? rest.toString("latin1", 0, 1) : "startup", bytes: rest.subarray(0, end) };
+      rest = rest.subarray(end);
+      typeBytes = 1;
+    }
+    chunks = [rest];
+    buffered = rest.length;
+  }
+}

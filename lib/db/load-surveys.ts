@@ -1,0 +1,122 @@
+import type { Prisma, Revision, Slot, Version } from "@/lib/generated/prisma/client";
+import { assessSlot, type SlotAssessment } from "@/lib/rules/slot-state";
+import { newestFirst, type RevisionState, type SurveyState, type VersionState } from "@/lib/rules/survey-state";
+import { groupBy } from "@/lib/text/group-by";
+import type { Tx } from "./client";
+import { storedBasis, storedClassification, storedLosses, storedWarnings } from "./stored";
+
+// Texts and variable lists are most of the bytes, and no rule needs them.
+const versionOmits = { files: true, readmes: true, changeNote: true, rule: true } as const;
+const revisionOmits = { variables: true, warnings: true, unknownColumns: true } as const;
+type RevisionRow = Omit<Revision, keyof typeof revisionOmits>;
+type VersionRow = Omit<Version, keyof typeof versionOmits> & { revisions: RevisionRow[] };
+
+export type LoadedVersion = VersionState & { row: VersionRow };
+export type LoadedSurvey = Omit<SurveyState, "versions"> & { versions: LoadedVersion[] };
+export type LoadedSlot = Slot & { assessment: SlotAssessment };
+
+/** Whole surveys, as the rules see them. */
+export async function loadSurveys(tx: Tx, where: Prisma.SurveyWhereInput = {}): Promise<LoadedSurvey[]> {
+  const surveys = await tx.survey.findMany({
+    where,
+    orderBy: { id: "asc" },
+    include: {
+      versions: {
+        omit: versionOmits,
+        include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
+      },
+    },
+  });
+  return surveys.map((survey) => ({ ...survey, versions: survey.versions.map(toVersionState).sort(newestFirst) }));
+}
+
+export async function loadVersion(
+  tx: Tx,
+  where: Prisma.VersionWhereInput,
+): Promise<{ survey: LoadedSurvey; version: LoadedVersion } | null> {
+  const found = await tx.version.findFirst({ where, select: { id: true, surveyId: true } });
+  const [survey] = found ? await loadSurveys(tx, { id: found.surveyId }) : [];
+  const version = survey?.versions.find(({ id }) => id === found?.id);
+  return survey && version ? { survey, version } : null;
+}
+
+/**
+ * The slots and surveys of every country and year in which a survey matches. The stacking rule looks across a
+ * year's quarters, so nothing smaller can be judged alone.
+ */
+export async function loadYears(
+  tx: Tx,
+  where: Prisma.SurveyWhereInput = {},
+): Promise<{ surveys: LoadedSurvey[]; slots: LoadedSlot[] }> {
+  const matches = await tx.survey.findMany({ where, select: { country: true, year: true } });
+  const years = {
+    OR: [...groupBy(matches, (match) => match.country)].map(([country, group]) => ({
+      country,
+      year: { in: [...new Set(group.map((match) => match.year))] },
+    })),
+  };
+  if (matches.length === 0) return { surveys: [], slots: [] };
+
+  const surveys = await loadSurveys(tx, years);
+  const yearOf = ({ country, year }: { country: string; year: number }): string => `${country} ${year}`;
+  const byYear = groupBy(surveys, yearOf);
+  const slots = await tx.slot.findMany({ where: years, orderBy: { id: "asc" } });
+  return {
+    surveys,
+    slots: slots.map((slot) => ({ ...slot, assessment: assessSlot(slot, byYear.get(yearOf(slot)) ?? []) })),
+  };
+}
+
+function toVersionState(row: VersionRow): LoadedVersion {
+  const revisions = row.revisions.map(toRevisionState);
+  return {
+    row,
+    id: row.id,
+    name: row.name,
+    master: row.master,
+    adaptation: row.adaptation,
+    dataFile: dataFileOf(row),
+    error: row.error,
+    missing: row.missingSince !== null,
+    warnings: storedWarnings.parse(row.warnings),
+    readmeDigest: row.readmeDigest,
+    parsed: storedClassification.nullable().parse(row.parsed),
+    basis: storedBasis.parse(row.basis),
+    readsConfidential: row.readsConfidential,
+    current: revisions.find((revision) => revision.id === row.currentId) ?? null,
+    revisions,
+  };
+}
+
+function dataFileOf({ dataToken, readToken, error }: VersionRow): VersionState["dataFile"] {
+  if (dataToken === null) return "absent";
+  if (error !== null) return "failed";
+  return dataToken === readToken ? "read" : "unread";
+}
+
+function toRevisionState(row: RevisionRow): RevisionState {
+  const { classification, approvedBy, approvedAt } = row;
+  return {
+    id: row.id,
+    sha256: row.sha256,
+    tableVersion: row.tableVersion,
+    rows: row.rows,
+    isLight: row.harmonization === "GLD-Light",
+    dictionaryDigest: row.dictionaryDigest,
+    losses: storedLosses.parse(row.losses),
+    rowsOfOtherCountry: row.rowsOfOtherCountry,
+    rowsOfOtherYear: row.rowsOfOtherYear,
+    decided: row.decided,
+    approval:
+      classification && approvedBy && approvedAt
+        ? {
+            classification: storedClassification.parse(classification),
+            by: approvedBy,
+            at: approvedAt,
+            reason: row.reason,
+            restricted: row.restricted,
+            acceptedLosses: storedLosses.parse(row.acceptedLosses),
+          }
+        : null,
+  };
+}

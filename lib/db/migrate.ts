@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import pg from "pg";
+import PgBoss from "pg-boss";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { sha256 } from "@/lib/text/digest";
+import { queueNames } from "./queue";
+
+const MIGRATION_LOCK = 4_715_001;
+
+/** Brings the tables and queues up to date. Safe to run from two processes at once. */
+export async function migrate(connectionString: string, migrationsDir: string): Promise<void> {
+  const client = new pg.Client({ connectionString });
+  await client.connect().catch((cause: Error) => {
+    throw new CuratorError("DATABASE_UNREACHABLE", {
+      message: `The database did not accept a connection (${cause.message}).`,
+      nextStep: "Check DATABASE_URL, or unset it to use the embedded database.",
+      cause,
+    });
+  });
+  try {
+    await client.query("BEGIN");
+    await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+    await applyMigrations(client, migrationsDir);
+    await client.query("COMMIT");
+    await createQueues(client);
+  } finally {
+    await client.end();
+  }
+}
+
+/** Keeps its record in Prisma's own table, so that `prisma migrate` agrees with it where that can run. */
+async function applyMigrations(client: pg.Client, migrationsDir: string): Promise<void> {
+  await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
+    id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
+    migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
+    started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`);
+
+  const entries = await readdir(migrationsDir, { withFileTypes: true });
+  const known = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
+  const { rows } = await client.query<{ name: string }>("SELECT migration_name AS name FROM _prisma_migrations");
+  const applied = rows.map((row) => row.name);
+
+  const unknown = applied.find((name) => !known.includes(name));
+  if (unknown) {
+    throw new CuratorError("DATABASE_TOO_NEW", {
+      message: `The database has migration ${unknown}, which this release does not know. Nothing was changed.`,
+      nextStep: "Run the newer release of GLD Curator that last opened it.",
+    });
+  }
+
+  for (const name of known.filter((name) => !applied.includes(name)).sort()) {
+    const sql = await readFile(join(migrationsDir, name, "migration.sql"), "utf8");
+    await client.query(sql);
+    await client.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), sha256(sql), name],
+    );
+  }
+}
+
+async function createQueues(client: pg.Client): Promise<void> {
+  const db = { executeSql: (sql: string, values: unknown[]) => client.query(sql, values) };
+  const boss = await new PgBoss({ db, supervise: false, schedule: false }).start();
+  const existing = (await boss.getQueues()).map((queue) => queue.name);
+  for (const name of queueNames.filter((name) => !existing.includes(name))) await boss.createQueue(name);
+  await boss.stop({ graceful: false });
+}

@@ -1,0 +1,63 @@
+import PgBoss from "pg-boss";
+import { z } from "zod";
+import { stacks, stackTitles } from "@/lib/rules/stack-content";
+import type { Tx } from "./client";
+
+/** A job brings its subject up to the current decisions, so the subject is all that it needs to be told. */
+export const jobRequest = z.discriminatedUnion("job", [
+  z.object({ job: z.literal("sync"), subject: z.literal("library") }),
+  z.object({ job: z.literal("stack"), subject: z.enum(stacks) }),
+  z.object({ job: z.literal("summary"), subject: z.literal("lake") }),
+  // The subject of these two is a version's id.
+  z.object({ job: z.literal("draft"), subject: z.string() }),
+  z.object({ job: z.literal("publish"), subject: z.string() }),
+]);
+export type JobRequest = z.infer<typeof jobRequest>;
+
+export const SYNC: JobRequest = { job: "sync", subject: "library" };
+
+/** Each queue is worked separately. The stacks have one each, so that a purge waits for nothing else. */
+export const runQueues = ["sync", "stack-all", "stack-ouo", "summary", "draft", "publish"] as const;
+/** Where the daily schedule fires. */
+export const DAILY_QUEUE = "daily";
+export const queueNames = [...runQueues, DAILY_QUEUE];
+
+export const queueOf = ({ job, subject }: JobRequest): (typeof runQueues)[number] =>
+  job === "stack" ? `stack-${subject}` : job;
+
+export const queueMessage = z.object({ runId: z.number().int() });
+
+// Never started: it only lends its SQL to the caller's transaction.
+const sender = new PgBoss({ db: { executeSql: () => Promise.reject(new Error("Send inside a transaction.")) } });
+
+/** Tells the workers about a run. A repeated or late message does no harm, since a run is claimed only once. */
+export async function announce(
+  tx: Tx,
+  run: { id: number; job: string; subject: string; notBefore: Date },
+): Promise<void> {
+  await sender.send(
+    queueOf(jobRequest.parse(run)),
+    { runId: run.id },
+    {
+      startAfter: run.notBefore,
+      expireInHours: 23,
+      db: { executeSql: async (sql, values) => ({ rows: await tx.$queryRawUnsafe<unknown[]>(sql, ...values) }) },
+    },
+  );
+}
+
+/** Queues a run, or joins the one that is already waiting for the same subject. */
+export async function requestRun(tx: Tx, request: JobRequest, requestedBy: string, now: Date): Promise<number> {
+  const waiting = await tx.run.findFirst({ where: { ...request, status: "QUEUED" } });
+  const run = waiting
+    ? await tx.run.update({ where: { id: waiting.id }, data: { notBefore: now, requests: { increment: 1 } } })
+    : await tx.run.create({ data: { ...request, requestedBy, requestedAt: now, notBefore: now, followUps: [] } });
+  if (!waiting || waiting.notBefore > now) await announce(tx, run);
+  return run.id;
+}
+
+/** A job's name in lists and in the audit trail. */
+export function jobTitle({ job, subject }: JobRequest): string {
+  if (job === "stack") return `${stackTitles[subject]} job`;
+  return { sync: "Daily job", summary: "Summary tables job", draft: "Draft job", publish: "Catalog job" }[job];
+}

@@ -1,0 +1,16 @@
+import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
+
+export type LocalCopy = {
+  path: string;
+  /** Throws if the library's file is no longer the one that was listed. */
+  assertUnchanged(): Promise<void>;
+};
+
+/** The source tree. It is only ever read. */
+export interface Library {
+  /** Everything, or everything under one folder together with the folders that lead to it. */
+  list(under?: string): Promise<LibraryListing>;
+
+  /** Lends the file for the length of `read`, and throws if it changed before or meanwhile. */
+  lend<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result>;
+}

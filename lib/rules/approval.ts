@@ -1,0 +1,95 @@
+import type { Warning } from "@/lib/errors/warning";
+import type { Classification } from "@/lib/text/classification";
+import { counted, listed } from "@/lib/text/format";
+import {
+  classificationOf,
+  isApproved,
+  shortName,
+  unacceptedLosses,
+  type SurveyState,
+  type VersionState,
+} from "./survey-state";
+
+const unclearReadme: Record<Exclude<VersionState["basis"], "field">, string> = {
+  prose: "The README is prose, with no Classification field.",
+  unfilled: "The README's Classification field is not filled in.",
+  conflict: "The README contradicts itself, or the READMEs disagree.",
+  unrecognised: "The README gives no classification that can be read.",
+  missing: "There is no README.",
+};
+
+/** Warnings about the folder that leave doubt over what would be approved. */
+const BLOCKING_CODES = new Set(["ambiguous-data-file", "partly-unreadable"]);
+
+/**
+ * Why approving the version with this classification needs a reason. With nothing here, and the parsed
+ * classification, the version is clean.
+ */
+export function objections(
+  survey: SurveyState,
+  version: VersionState,
+  classification: Classification | null,
+): Warning[] {
+  const found: Warning[] = [];
+  const object = (code: string, message: string): number => found.push({ code, message });
+  const { current, parsed } = version;
+
+  if (classification === "Official Use") {
+    const confidential = survey.versions.filter(
+      (other) => classificationOf(other) === "Confidential" || (other !== version && other.readsConfidential),
+    );
+    const others = confidential.filter((other) => other !== version).map(shortName);
+    if (others.length > 0) {
+      const verb = others.length === 1 ? "reads or counts" : "read or count";
+      object("confidential-sibling", `${listed(others)} of this survey ${verb} as Confidential.`);
+    }
+    if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
+    else if (survey.restricted) object("restricted-survey", "The survey has been restricted.");
+  }
+
+  if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
+  if (parsed && classification && parsed !== classification) object("departure", `The README reads ${parsed}.`);
+
+  found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
+  if (!current) return found;
+
+  if (version.dataFile === "failed") {
+    object("older-data", "The file now in the library could not be read, so this approves the one before it.");
+  }
+  if (current.rowsOfOtherCountry > 0) {
+    object(
+      "country-differs",
+      `The country code is not ${survey.country} in ${counted(current.rowsOfOtherCountry, "row")}.`,
+    );
+  }
+  // A panel spans years, and is never stacked.
+  if (survey.panel) return found;
+  if (current.rowsOfOtherYear > 0) {
+    object("year-differs", `The year is not ${survey.year} in ${counted(current.rowsOfOtherYear, "row")}.`);
+  }
+  for (const { column, stackType, values } of unacceptedLosses(current)) {
+    object(
+      "cast-loss",
+      `The stacks would lose ${counted(values, "value")} of ${column}, which they hold as ${stackType}.`,
+    );
+  }
+  return found;
+}
+
+/** What approving means when nobody names a classification: keep a standing one, or else confirm the README's. */
+export function suggestedClassification({ current, parsed }: VersionState): Classification | null {
+  return isApproved(current) && !current.approval.restricted ? current.approval.classification : parsed;
+}
+
+/** True when approving again would say nothing new. */
+export function isConfirmedAs(survey: SurveyState, { current }: VersionState, classification: Classification): boolean {
+  if (!isApproved(current) || current.approval.restricted) return false;
+  return current.approval.classification === classification && (survey.panel || unacceptedLosses(current).length === 0);
+}
+
+/** Confirming what the README already says restricts nothing new: that happened when the README arrived. */
+export function approvalRestricts(version: VersionState, classification: Classification): boolean {
+  if (classification !== "Confidential") return false;
+  const before = classificationOf(version);
+  return before === "Official Use" || (before === null && version.parsed !== "Confidential");
+}

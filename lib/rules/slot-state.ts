@@ -1,0 +1,108 @@
+import { digestOf } from "@/lib/text/digest";
+import { listed } from "@/lib/text/format";
+import { isProposed, mayStack, rankCandidates, type Candidate, type Eligible } from "./stacking";
+import { countsAs, isApproved, type SurveyState } from "./survey-state";
+
+export const slotStates = ["contested", "pending", "override-outdated", "overridden", "stacked", "empty"] as const;
+export type SlotState = (typeof slotStates)[number];
+
+/** What is recorded about the last decision, beside the revisions that it marked. */
+export type SlotRecord = { id: string; decidedBy: string | null; override: boolean; seen: string[] };
+
+export type SlotAssessment = {
+  state: SlotState;
+  note: string;
+  /** Different surveys were discovered for it, so it is never approved in bulk. */
+  contested: boolean;
+  flags: string[];
+  candidates: Candidate[];
+  proposed: Eligible | null;
+  decided: Eligible[];
+  /** Names what a person was shown, so that a decision made on a stale page is refused. */
+  digest: string;
+};
+
+const decidedIn = (survey: SurveyState): Eligible[] =>
+  survey.versions.flatMap((version) =>
+    version.revisions
+      .filter(isApproved)
+      .filter((revision) => revision.decided)
+      .map((revision) => ({ survey, version, revision })),
+  );
+
+const names = (entries: readonly Eligible[]): string => listed(entries.map((entry) => entry.version.name));
+
+/** What a decision to stack these has weighed: the slot's surveys, the newest version of each, and their own files. */
+export function seenAfter(candidates: readonly Candidate[], stacked: readonly Eligible[]): string[] {
+  const surveys = new Set(candidates.map((candidate) => candidate.survey).filter(mayStack));
+  return [
+    ...[...surveys].flatMap((survey) => [survey.id, survey.versions[0]?.id ?? survey.id]),
+    ...stacked.flatMap((entry) => entry.version.current?.id ?? []),
+  ];
+}
+
+export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): SlotAssessment {
+  const surveys = sameYear.filter((survey) => survey.slotId === slot.id && mayStack(survey));
+  const decided = surveys.flatMap(decidedIn);
+  const contested = surveys.length > 1;
+  const candidates = rankCandidates(
+    slot.id,
+    sameYear,
+    decided.map((entry) => entry.survey.id),
+  );
+  const proposed = candidates.find(isProposed) ?? null;
+
+  function conclude(): [SlotState, string] {
+    if (slot.override) {
+      const choice = decided.length > 0 ? `stack ${names(decided)}` : "leave it empty";
+      return seenAfter(candidates, decided).some((id) => !slot.seen.includes(id))
+        ? ["override-outdated", `Newer data has arrived since ${slot.decidedBy} chose to ${choice}.`]
+        : ["overridden", `${slot.decidedBy} chose to ${choice}.`];
+    }
+    const unweighed = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
+    if (contested && proposed && unweighed) {
+      return ["contested", `${listed(surveys.map((survey) => survey.name))} share this slot. Pick one, or both.`];
+    }
+    const [stacked] = decided;
+    if (!proposed) {
+      return stacked
+        ? ["pending", `${names(decided)} leaves: the year now has full GLD.`]
+        : ["empty", whyEmpty(candidates)];
+    }
+    if (!stacked) return ["pending", `${proposed.version.name} enters.`];
+    if (stacked.revision === proposed.revision) return ["stacked", proposed.reason];
+    return stacked.version === proposed.version
+      ? ["pending", `The new data file of ${proposed.version.name} replaces the old one.`]
+      : ["pending", `${proposed.version.name} replaces ${names(decided)}.`];
+  }
+
+  const [state, note] = conclude();
+  const shown = candidates.map(({ version, revision }) => [version.id, revision?.id, revision && countsAs(revision)]);
+  const digest = digestOf([slot.override, decided.map((entry) => entry.revision.id), proposed?.revision.id, shown]);
+  return { state, note, contested, flags: flagsOf(slot.id, sameYear), candidates, proposed, decided, digest };
+}
+
+function whyEmpty(candidates: readonly Candidate[]): string {
+  const [first] = candidates;
+  if (!first || candidates.some((candidate) => candidate.verdict === "unapproved"))
+    return "No version is approved yet.";
+  return first.reason;
+}
+
+function flagsOf(slotId: string, sameYear: readonly SurveyState[]): string[] {
+  const live = sameYear.filter(
+    (survey) => mayStack(survey) && survey.versions.some((version) => version.revisions.some(isApproved)),
+  );
+  const own = live.find((survey) => survey.slotId === slotId);
+  const mixed = own && live.some((other) => (other.quarter === null) !== (own.quarter === null));
+  return mixed
+    ? [`${own.country} ${own.year} has both annual and quarterly data, so people may be counted twice.`]
+    : [];
+}
+
+/** Bulk approval takes only changes that the rule settles by itself. */
+export const isRoutineChange = ({ state, contested }: Pick<SlotAssessment, "state" | "contested">): boolean =>
+  state === "pending" && !contested;
+
+export const needsPerson = (state: SlotState): boolean =>
+  state === "pending" || state === "contested" || state === "override-outdated";

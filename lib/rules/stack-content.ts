@@ -1,0 +1,14 @@
+import { isApproved, isOfficialUse, type RevisionState, type SurveyState } from "./survey-state";
+
+export const stacks = ["all", "ouo"] as const;
+export type Stack = (typeof stacks)[number];
+
+export const stackTitles: Record<Stack, string> = { all: "All stack", ouo: "Official Use stack" };
+
+/** Whether a revision's rows may exist under a stack at all, at its head or in its history. */
+export const isAllowedIn = (stack: Stack, revision: RevisionState): boolean =>
+  stack === "all" ? isApproved(revision) : isOfficialUse(revision);
+
+/** Whether the stack should hold the revision now. */
+export const belongsIn = (stack: Stack, survey: SurveyState, revision: RevisionState): boolean =>
+  revision.decided && survey.withheldReason === null && isAllowedIn(stack, revision);

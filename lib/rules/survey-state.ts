@@ -1,0 +1,116 @@
+import type { Warning } from "@/lib/errors/warning";
+import type { Classification } from "@/lib/text/classification";
+
+/** The facts about a survey that the rules decide on. */
+
+export type CastLoss = { column: string; stackType: string; values: number };
+
+export type Approval = {
+  classification: Classification;
+  by: string;
+  at: Date;
+  reason: string | null;
+  restricted: boolean;
+  acceptedLosses: CastLoss[];
+};
+
+export type RevisionState = {
+  id: string;
+  sha256: string;
+  tableVersion: number;
+  rows: number;
+  isLight: boolean;
+  dictionaryDigest: string;
+  losses: CastLoss[];
+  rowsOfOtherCountry: number;
+  rowsOfOtherYear: number;
+  approval: Approval | null;
+  /** Part of its slot's decision. */
+  decided: boolean;
+};
+export type ApprovedRevision = RevisionState & { approval: Approval };
+
+export type VersionState = {
+  id: string;
+  name: string;
+  master: number;
+  adaptation: number;
+  /** "unread": the library's file is new or has changed since it was last read. */
+  dataFile: "read" | "unread" | "failed" | "absent";
+  error: string | null;
+  missing: boolean;
+  warnings: Warning[];
+  readmeDigest: string;
+  parsed: Classification | null;
+  basis: "field" | "prose" | "unfilled" | "conflict" | "unrecognised" | "missing";
+  /** True if any one README does, even where they disagree. */
+  readsConfidential: boolean;
+  current: RevisionState | null;
+  revisions: RevisionState[];
+};
+
+export type SurveyState = {
+  id: string;
+  country: string;
+  year: number;
+  name: string;
+  quarter: string | null;
+  panel: boolean;
+  slotId: string;
+  restricted: boolean;
+  withheldReason: string | null;
+  /** Newest first. */
+  versions: VersionState[];
+};
+
+export const newestFirst = (a: Pick<VersionState, "master" | "adaptation">, b: typeof a): number =>
+  b.master - a.master || b.adaptation - a.adaptation;
+
+export const isApproved = (revision: RevisionState | null): revision is ApprovedRevision => revision?.approval != null;
+
+/** A new revision needs a new approval. Until it has one, the last approved revision stands for the version. */
+export function approvedRevision({ current, revisions }: VersionState): ApprovedRevision | null {
+  if (isApproved(current)) return current;
+  const approved = revisions.filter(isApproved);
+  return (
+    approved.find((revision) => revision.decided) ??
+    approved.toSorted((a, b) => b.approval.at.getTime() - a.approval.at.getTime())[0] ??
+    null
+  );
+}
+
+/** What a revision counts as. Only a standing confirmation by a person gives Official Use. */
+export const countsAs = ({ approval }: ApprovedRevision): Classification =>
+  approval.classification === "Official Use" && !approval.restricted ? "Official Use" : "Confidential";
+
+export const isOfficialUse = (revision: RevisionState): boolean =>
+  isApproved(revision) && countsAs(revision) === "Official Use";
+
+export function classificationOf(version: VersionState): Classification | null {
+  const revision = approvedRevision(version);
+  return revision && countsAs(revision);
+}
+
+/** What lists show: a replaced data file is unclassified, whatever the one before it was. */
+export const currentClassification = ({ current }: VersionState): Classification | null =>
+  isApproved(current) ? countsAs(current) : null;
+
+/** Losses that nobody has given a reason for: all of them before approval, and later any that a new dictionary adds. */
+export const unacceptedLosses = ({ losses, approval }: RevisionState): CastLoss[] =>
+  losses.filter(
+    (loss) => !approval?.acceptedLosses.some(({ column, values }) => column === loss.column && values >= loss.values),
+  );
+
+/** `V01_M_V02_A`: enough to tell the versions of one survey apart. */
+export const shortName = ({ master, adaptation }: Pick<VersionState, "master" | "adaptation">): string =>
+  `V${String(master).padStart(2, "0")}_M_V${String(adaptation).padStart(2, "0")}_A`;
+
+export const slotIdOf = ({
+  country,
+  year,
+  quarter,
+}: {
+  country: string;
+  year: number;
+  quarter: string | null;
+}): string => (quarter ? `${country}-${year}-${quarter}` : `${country}-${year}`);

@@ -1,0 +1,79 @@
+import type { PinnedRevision, SlotKeys, StackedRevision } from "@/lib/lake/lake";
+import { pinOf } from "@/lib/rules/revision-identity";
+import { belongsIn, isAllowedIn, type Stack } from "@/lib/rules/stack-content";
+import { slotIdOf, unacceptedLosses, type RevisionState, type SurveyState } from "@/lib/rules/survey-state";
+import { groupBy } from "@/lib/text/group-by";
+
+export type SlotChange = { id: string; keys: SlotKeys; revisions: PinnedRevision[] };
+
+export type StackPlan = {
+  /** Slots that hold rows which may not stay. These changes only take rows out, so nothing can hold them up. */
+  removals: SlotChange[];
+  /** Slots that differ from their decision in any other way. */
+  changes: SlotChange[];
+  /** Slots left as they are until someone gives a reason for what a changed dictionary would lose. */
+  waiting: string[];
+  /** The revisions whose files may remain anywhere under the stack. */
+  allowed: Set<string>;
+  /** The revisions that have been measured against today's dictionary, with a reason for any loss. */
+  ready: Set<string>;
+};
+
+type Known = { survey: SurveyState; revision: RevisionState };
+
+/** What separates a stack from the decisions. */
+export function planStack(
+  stack: Stack,
+  surveys: readonly SurveyState[],
+  contents: readonly StackedRevision[],
+  dictionaryDigest: string,
+): StackPlan {
+  const known = surveys.flatMap((survey) =>
+    survey.versions.flatMap((version) => version.revisions.map((revision): Known => ({ survey, revision }))),
+  );
+  const allowed = new Map(
+    known.filter(({ revision }) => isAllowedIn(stack, revision)).map((one) => [one.revision.id, one]),
+  );
+  const wanted = groupBy(
+    known.filter((one) => belongsIn(stack, one.survey, one.revision)),
+    (one) => one.survey.slotId,
+  );
+  const held = groupBy(contents, slotIdOf);
+
+  const ready = new Set(
+    known
+      .filter(
+        ({ revision }) => revision.dictionaryDigest === dictionaryDigest && unacceptedLosses(revision).length === 0,
+      )
+      .map(({ revision }) => revision.id),
+  );
+
+  const plan: StackPlan = { removals: [], changes: [], waiting: [], allowed: new Set(allowed.keys()), ready };
+  for (const id of [...new Set([...held.keys(), ...wanted.keys()])].sort()) {
+    const has = held.get(id) ?? [];
+    const wants = wanted.get(id) ?? [];
+    const { country, year, quarter } = has[0] ?? (wants[0] as Known).survey;
+    const to = (revisions: Known[]): SlotChange => ({
+      id,
+      keys: { country, year, quarter },
+      revisions: revisions.map(({ survey, revision }) => pinOf(survey, revision)),
+    });
+
+    const mayStay = has
+      .flatMap(({ label }) => allowed.get(label) ?? [])
+      .filter(({ survey }) => survey.withheldReason === null);
+    const isCurrent = ({ revision }: Known): boolean =>
+      has.some(
+        (entry) =>
+          entry.label === revision.id &&
+          entry.sourceVersion === revision.tableVersion &&
+          entry.dictionaryDigest === dictionaryDigest,
+      );
+
+    if (mayStay.length < has.length) plan.removals.push(to(mayStay));
+    else if (has.length === wants.length && wants.every(isCurrent)) continue;
+    else if (wants.every(({ revision }) => ready.has(revision.id))) plan.changes.push(to(wants));
+    else plan.waiting.push(id);
+  }
+  return plan;
+}

@@ -1,0 +1,102 @@
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import type { Readme } from "@/lib/db/stored";
+import { explain } from "@/lib/errors/curator-error";
+import type { Warning } from "@/lib/errors/warning";
+import { readChangeNote } from "@/lib/evidence/change-note";
+import { combineReadings, type Reading } from "@/lib/evidence/classification";
+import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
+import { hashFile } from "@/lib/library/hash-file";
+import type { Library } from "@/lib/library/library";
+import type { VersionFolder } from "@/lib/names/discover";
+import { decodeText } from "@/lib/text/decode-text";
+import { digestOf, sha256 } from "@/lib/text/digest";
+import { formatBytes } from "@/lib/text/format";
+import type { LibraryFile } from "@/lib/text/library-file";
+
+export type Evidence = {
+  readmes: Readme[];
+  readmeDigest: string;
+  parsed: Reading["classification"];
+  basis: Reading["basis"];
+  rule: string;
+  readsConfidential: boolean;
+  changeNote: string | null;
+  changeDate: string | null;
+  warnings: Warning[];
+};
+
+/** Changes when anything that is read from the folder, or sent from it, may have changed. */
+export const filesTokenOf = (folder: VersionFolder): string =>
+  digestOf([
+    folder.incomplete,
+    folder.warnings,
+    [...folder.files, ...folder.readmes].map((file) => [file.path, file.token]),
+  ]);
+
+const PARTLY_UNREADABLE: Warning = {
+  code: "partly-unreadable",
+  message: "Part of the folder or of its master could not be listed, so a README may have been missed.",
+};
+
+/** Reads a folder's READMEs and program. `known` is what an earlier reading found, if there was one. */
+export async function readEvidence(
+  library: Library,
+  folder: VersionFolder,
+  known: { path: string; readmes: Readme[] } | null,
+): Promise<Evidence> {
+  const readmes: Readme[] = [];
+  for (const file of folder.readmes) readmes.push(await readOneReadme(library, file));
+
+  // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing.
+  const outOfSight = ({ path }: Readme): boolean =>
+    !folder.readmes.some((file) => file.path === path) &&
+    (folder.incomplete || (folder.masterPath === null && !path.startsWith(`${known?.path}/`)));
+  readmes.push(...(known?.readmes.filter(outOfSight) ?? []));
+
+  const { classification, basis, rule } = combineReadings(readmes.map((readme) => readme.reading));
+  const { note, date, warnings } = await readProgram(library, folder);
+  return {
+    readmes,
+    // Paths are left out, so that a renamed folder does not look like changed terms.
+    readmeDigest: digestOf(readmes.map((readme) => readme.sha256).sort()),
+    parsed: classification,
+    basis,
+    rule,
+    readsConfidential: readmes.some((readme) => readme.reading.classification === "Confidential"),
+    changeNote: note,
+    changeDate: date,
+    warnings: [...folder.warnings, ...(folder.incomplete ? [PARTLY_UNREADABLE] : []), ...warnings],
+  };
+}
+
+function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
+  return library.lend(file, async ({ path }): Promise<Readme> => {
+    if (file.size > MAX_README_BYTES) {
+      const rule = `This README is over ${formatBytes(MAX_README_BYTES)}, so it was not read. Open it in the library.`;
+      const reading: Reading = { classification: null, basis: "unrecognised", rule, marks: [] };
+      return { path: file.path, sha256: await hashFile(path), text: "", reading };
+    }
+    const bytes = await readFile(path);
+    return { path: file.path, sha256: sha256(bytes), ...readReadme(file.path, bytes) };
+  });
+}
+
+async function readProgram(
+  library: Library,
+  { program, identity }: VersionFolder,
+): Promise<ReturnType<typeof readChangeNote>> {
+  if (!program) return { note: null, date: null, warnings: [] };
+  try {
+    // The note is in the header, so the start of an oversized program is enough.
+    const bytes = await library.lend(program, ({ path }) =>
+      buffer(createReadStream(path, { end: MAX_PROGRAM_BYTES - 1 })),
+    );
+    return readChangeNote(decodeText(bytes), identity);
+  } catch (error) {
+    // The READMEs may restrict the survey, and that must not wait for a program.
+    const message = `The program could not be read. ${explain(error)}`;
+    return { note: null, date: null, warnings: [{ code: "unreadable-program", message }] };
+  }
+}

@@ -1,0 +1,99 @@
+import type { Tx } from "@/lib/db/client";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { storedWarnings } from "@/lib/db/stored";
+import { objections, suggestedClassification } from "@/lib/rules/approval";
+import { currentClassification, isApproved } from "@/lib/rules/survey-state";
+import type { Classification } from "@/lib/text/classification";
+import { groupBy } from "@/lib/text/group-by";
+
+/** A row of `versions --json` and of `_ingestion_metadata`. The keys down to `published` are the predecessor's. */
+export type VersionRecord = {
+  filename: string;
+  dta_path: string | null;
+  do_path: string | null;
+  country: string;
+  year: number;
+  quarter: string;
+  survey: string;
+  M_version: number;
+  A_version: number;
+  table_name: string;
+  ingested: boolean;
+  harmonization: string | null;
+  household_level: boolean | null;
+  table_version: number | null;
+  version_label: string | null;
+  classification: Classification | null;
+  stacking: 0 | 1;
+  stacked_all_table_version: number | null;
+  stacked_all_published_version: number | null;
+  stacked_all_published_table_version: number | null;
+  stacked_ouo_table_version: number | null;
+  stacked_ouo_published_version: number | null;
+  stacked_ouo_published_table_version: number | null;
+  published: boolean;
+  parsed_classification: Classification | null;
+  warnings: string[];
+  error: string | null;
+};
+
+export async function versionRecords(db: Tx, destination: string): Promise<VersionRecord[]> {
+  const surveys = await loadSurveys(db);
+  const details = await db.version.findMany({
+    select: { id: true, changeNote: true, current: { select: { warnings: true } } },
+  });
+  const detailOf = new Map(details.map((detail) => [detail.id, detail]));
+  const entries = groupBy(await db.stackEntry.findMany(), (entry) => entry.revisionId);
+  const live = await db.publication.findMany({
+    where: { destination, status: "PUBLISHED" },
+    select: { versionId: true },
+  });
+  const published = new Set(live.map((publication) => publication.versionId));
+
+  return surveys.flatMap((survey) =>
+    survey.versions.toReversed().map((version): VersionRecord => {
+      const { row, current } = version;
+      const detail = detailOf.get(version.id);
+      const revision = row.revisions.find(({ id }) => id === row.currentId);
+      const stacked = version.revisions.flatMap(({ id }) => entries.get(id) ?? []);
+      const enteredAt = (stack: string): number | null =>
+        stacked.find((entry) => entry.stack === stack)?.tableVersion ?? null;
+      const warnings = [
+        ...(isApproved(current) ? [] : objections(survey, version, suggestedClassification(version))),
+        ...version.warnings,
+        ...storedWarnings.parse(detail?.current?.warnings ?? []),
+        ...(version.missing ? [{ message: "Its data is no longer in the library." }] : []),
+      ];
+      return {
+        filename: version.name,
+        dta_path: row.dataPath,
+        do_path: row.programPath,
+        country: survey.country,
+        year: survey.year,
+        quarter: survey.quarter ?? "NA",
+        survey: survey.name,
+        M_version: version.master,
+        A_version: version.adaptation,
+        table_name: survey.id,
+        ingested: current !== null,
+        harmonization: revision?.harmonization ?? null,
+        household_level: revision?.householdLevel ?? null,
+        table_version: current?.tableVersion ?? null,
+        version_label: detail?.changeNote ?? null,
+        classification: currentClassification(version),
+        stacking: version.revisions.some(({ decided }) => decided) ? 1 : 0,
+        stacked_all_table_version: enteredAt("all"),
+        // No stack has had a release.
+        stacked_all_published_version: null,
+        stacked_all_published_table_version: null,
+        stacked_ouo_table_version: enteredAt("ouo"),
+        stacked_ouo_published_version: null,
+        stacked_ouo_published_table_version: null,
+        published: published.has(version.id),
+        parsed_classification: version.parsed,
+        warnings: [...new Set(warnings.map((warning) => warning.message))],
+        error: version.error,
+      };
+    }),
+  );
+}

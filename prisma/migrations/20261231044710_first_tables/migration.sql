@@ -1,0 +1,358 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "PublicationStatus" AS ENUM ('DRAFT', 'SIGNED_OFF', 'PUBLISHING', 'PUBLISHED', 'FAILED', 'WITHDRAWING', 'WITHDRAWN', 'REPLACED');
+
+-- CreateEnum
+CREATE TYPE "RunStatus" AS ENUM ('QUEUED', 'RUNNING', 'SUCCEEDED', 'PARTIAL', 'FAILED');
+
+-- CreateTable
+CREATE TABLE "Survey" (
+    "id" TEXT NOT NULL,
+    "country" TEXT NOT NULL,
+    "year" INTEGER NOT NULL,
+    "yearEnd" INTEGER,
+    "name" TEXT NOT NULL,
+    "quarter" TEXT,
+    "panel" BOOLEAN NOT NULL,
+    "slotId" TEXT NOT NULL,
+    "restricted" BOOLEAN NOT NULL DEFAULT false,
+    "withheldReason" TEXT,
+
+    CONSTRAINT "Survey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Version" (
+    "id" TEXT NOT NULL,
+    "surveyId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "master" INTEGER NOT NULL,
+    "adaptation" INTEGER NOT NULL,
+    "path" TEXT NOT NULL,
+    "discoveredAt" TIMESTAMP(3) NOT NULL,
+    "missingSince" TIMESTAMP(3),
+    "dismissedBy" TEXT,
+    "filesToken" TEXT NOT NULL,
+    "files" JSONB NOT NULL,
+    "warnings" JSONB NOT NULL,
+    "dataPath" TEXT,
+    "dataToken" TEXT,
+    "readToken" TEXT,
+    "redo" BOOLEAN NOT NULL DEFAULT false,
+    "error" TEXT,
+    "currentId" TEXT,
+    "programPath" TEXT,
+    "changeNote" TEXT,
+    "changeDate" TEXT,
+    "readmes" JSONB NOT NULL,
+    "readmeDigest" TEXT NOT NULL,
+    "parsed" TEXT,
+    "basis" TEXT NOT NULL,
+    "rule" TEXT NOT NULL,
+    "readsConfidential" BOOLEAN NOT NULL,
+    "standing" TEXT NOT NULL DEFAULT 'waiting',
+    "standingNote" TEXT NOT NULL DEFAULT '',
+    "classification" TEXT,
+    "inInboxSince" TIMESTAMP(3),
+
+    CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Revision" (
+    "id" TEXT NOT NULL,
+    "versionId" TEXT NOT NULL,
+    "sha256" TEXT NOT NULL,
+    "size" BIGINT NOT NULL,
+    "ingestedAt" TIMESTAMP(3) NOT NULL,
+    "tableVersion" INTEGER NOT NULL,
+    "rows" INTEGER NOT NULL,
+    "variables" JSONB NOT NULL,
+    "harmonization" TEXT,
+    "householdLevel" BOOLEAN NOT NULL,
+    "warnings" JSONB NOT NULL,
+    "dictionaryDigest" TEXT NOT NULL,
+    "losses" JSONB NOT NULL,
+    "unknownColumns" TEXT[],
+    "rowsOfOtherCountry" INTEGER NOT NULL,
+    "rowsOfOtherYear" INTEGER NOT NULL,
+    "classification" TEXT,
+    "approvedBy" TEXT,
+    "approvedAt" TIMESTAMP(3),
+    "reason" TEXT,
+    "acceptedLosses" JSONB NOT NULL DEFAULT '[]',
+    "restricted" BOOLEAN NOT NULL DEFAULT false,
+    "decided" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Revision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Slot" (
+    "id" TEXT NOT NULL,
+    "country" TEXT NOT NULL,
+    "year" INTEGER NOT NULL,
+    "quarter" TEXT,
+    "decidedBy" TEXT,
+    "decidedAt" TIMESTAMP(3),
+    "reason" TEXT,
+    "override" BOOLEAN NOT NULL DEFAULT false,
+    "seen" TEXT[],
+    "state" TEXT NOT NULL DEFAULT 'empty',
+    "stateNote" TEXT NOT NULL DEFAULT '',
+    "contested" BOOLEAN NOT NULL DEFAULT false,
+    "inInboxSince" TIMESTAMP(3),
+
+    CONSTRAINT "Slot_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "StackEntry" (
+    "stack" TEXT NOT NULL,
+    "revisionId" TEXT NOT NULL,
+    "tableVersion" INTEGER NOT NULL,
+    "rows" INTEGER NOT NULL,
+
+    CONSTRAINT "StackEntry_pkey" PRIMARY KEY ("stack","revisionId")
+);
+
+-- CreateTable
+CREATE TABLE "Restriction" (
+    "id" SERIAL NOT NULL,
+    "surveyId" TEXT NOT NULL,
+    "cause" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "purgedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Restriction_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "StrayFolder" (
+    "path" TEXT NOT NULL,
+    "code" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "since" TIMESTAMP(3) NOT NULL,
+    "dismissedBy" TEXT,
+
+    CONSTRAINT "StrayFolder_pkey" PRIMARY KEY ("path")
+);
+
+-- CreateTable
+CREATE TABLE "Publication" (
+    "id" SERIAL NOT NULL,
+    "versionId" TEXT NOT NULL,
+    "revisionId" TEXT NOT NULL,
+    "destination" TEXT NOT NULL,
+    "idno" TEXT NOT NULL,
+    "status" "PublicationStatus" NOT NULL DEFAULT 'DRAFT',
+    "open" BOOLEAN NOT NULL DEFAULT true,
+    "classification" TEXT NOT NULL,
+    "recordDate" TEXT NOT NULL,
+    "draftedBy" TEXT NOT NULL,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+    "digest" TEXT,
+    "record" TEXT,
+    "accessPolicy" TEXT,
+    "files" JSONB NOT NULL DEFAULT '[]',
+    "leftOut" JSONB NOT NULL DEFAULT '[]',
+    "filesToken" TEXT,
+    "problem" TEXT,
+    "signedBy" TEXT,
+    "signedAt" TIMESTAMP(3),
+    "lapse" TEXT,
+    "sentAt" TIMESTAMP(3),
+    "publishedBy" TEXT,
+    "publishedAt" TIMESTAMP(3),
+    "location" TEXT,
+    "withdrawnBy" TEXT,
+    "withdrawnAt" TIMESTAMP(3),
+    "withdrawReason" TEXT,
+
+    CONSTRAINT "Publication_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" SERIAL NOT NULL,
+    "job" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "status" "RunStatus" NOT NULL DEFAULT 'QUEUED',
+    "requestedBy" TEXT NOT NULL,
+    "requestedAt" TIMESTAMP(3) NOT NULL,
+    "notBefore" TIMESTAMP(3) NOT NULL,
+    "requests" INTEGER NOT NULL DEFAULT 1,
+    "attempt" INTEGER NOT NULL DEFAULT 0,
+    "startedAt" TIMESTAMP(3),
+    "finishedAt" TIMESTAMP(3),
+    "steps" JSONB NOT NULL DEFAULT '[]',
+    "outcome" TEXT,
+    "followUps" INTEGER[],
+    "retryOfId" INTEGER,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunEvent" (
+    "id" SERIAL NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "level" TEXT NOT NULL,
+    "subject" TEXT,
+    "message" TEXT NOT NULL,
+
+    CONSTRAINT "RunEvent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Lease" (
+    "resource" TEXT NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "holder" TEXT NOT NULL,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Lease_pkey" PRIMARY KEY ("resource")
+);
+
+-- CreateTable
+CREATE TABLE "Worker" (
+    "id" TEXT NOT NULL,
+    "seenAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Schedule" (
+    "job" TEXT NOT NULL,
+    "time" TEXT NOT NULL,
+    "enabled" BOOLEAN NOT NULL,
+
+    CONSTRAINT "Schedule_pkey" PRIMARY KEY ("job")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEvent" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "actor" TEXT NOT NULL,
+    "runId" INTEGER,
+    "type" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "surveyId" TEXT,
+    "summary" TEXT NOT NULL,
+    "reason" TEXT,
+    "details" JSONB NOT NULL,
+
+    CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SignInLink" (
+    "tokenHash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "SignInLink_pkey" PRIMARY KEY ("tokenHash")
+);
+
+-- CreateIndex
+CREATE INDEX "Survey_country_year_idx" ON "Survey"("country", "year");
+
+-- CreateIndex
+CREATE INDEX "Survey_slotId_idx" ON "Survey"("slotId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Version_name_key" ON "Version"("name");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Version_currentId_key" ON "Version"("currentId");
+
+-- CreateIndex
+CREATE INDEX "Version_surveyId_idx" ON "Version"("surveyId");
+
+-- CreateIndex
+CREATE INDEX "Version_standing_idx" ON "Version"("standing");
+
+-- CreateIndex
+CREATE INDEX "Revision_versionId_idx" ON "Revision"("versionId");
+
+-- CreateIndex
+CREATE INDEX "Slot_country_year_idx" ON "Slot"("country", "year");
+
+-- CreateIndex
+CREATE INDEX "StackEntry_revisionId_idx" ON "StackEntry"("revisionId");
+
+-- CreateIndex
+CREATE INDEX "Restriction_surveyId_idx" ON "Restriction"("surveyId");
+
+-- CreateIndex
+CREATE INDEX "Publication_versionId_idx" ON "Publication"("versionId");
+
+-- CreateIndex
+CREATE INDEX "Publication_status_idx" ON "Publication"("status");
+
+-- CreateIndex
+CREATE INDEX "Run_job_subject_id_idx" ON "Run"("job", "subject", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_status_idx" ON "Run"("status");
+
+-- CreateIndex
+CREATE INDEX "RunEvent_runId_id_idx" ON "RunEvent"("runId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Lease_runId_key" ON "Lease"("runId");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_subject_id_idx" ON "AuditEvent"("subject", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_surveyId_id_idx" ON "AuditEvent"("surveyId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_type_id_idx" ON "AuditEvent"("type", "id");
+
+-- AddForeignKey
+ALTER TABLE "Survey" ADD CONSTRAINT "Survey_slotId_fkey" FOREIGN KEY ("slotId") REFERENCES "Slot"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Version" ADD CONSTRAINT "Version_surveyId_fkey" FOREIGN KEY ("surveyId") REFERENCES "Survey"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Version" ADD CONSTRAINT "Version_currentId_fkey" FOREIGN KEY ("currentId") REFERENCES "Revision"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Revision" ADD CONSTRAINT "Revision_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "StackEntry" ADD CONSTRAINT "StackEntry_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Restriction" ADD CONSTRAINT "Restriction_surveyId_fkey" FOREIGN KEY ("surveyId") REFERENCES "Survey"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Publication" ADD CONSTRAINT "Publication_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Publication" ADD CONSTRAINT "Publication_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunEvent" ADD CONSTRAINT "RunEvent_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Lease" ADD CONSTRAINT "Lease_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- Audit events are never edited.
+CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION 'Audit events cannot be changed or deleted.';
+END $$;
+
+CREATE TRIGGER audit_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON "AuditEvent"
+  FOR EACH STATEMENT EXECUTE FUNCTION refuse_audit_change();
