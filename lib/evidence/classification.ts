@@ -70,7 +70,7 @@ const withoutMarks = ({ classification, basis, rule }: Reading): Verdict => ({ c
 
 const isUnread = ({ rule }: Reading): boolean => rule === verdicts.notText.rule || rule === verdicts.tooLarge.rule;
 
-/** An untouched form or a text that says nothing about access. */
+/** An untouched form or a text that says nothing about access. A reading that we cannot place is not silent. */
 const isSilent = ({ basis, rule, marks }: Reading): boolean =>
   basis === "unfilled" ? marks.every(({ role }) => role !== "contrary") : rule === verdicts.silent.rule;
 

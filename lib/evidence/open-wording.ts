@@ -65,7 +65,7 @@ const givesOrigin = anyOf(
   "where is this data from\\?",
 );
 const reassures = anyOf(
-  `(?:${data} )?(?:is|are) (?:not confidential|anonymi[sz]ed)`,
+  `(?:${data} )?(?:is|are) (?:not confidential|anonymi[sz]ed|synthetic)`,
   "(?:identifiers|names(?: and addresses)?) (?:were|have been) (?:dropped|removed)(?: to protect (?:respondent )?(?:confidentiality|privacy))?",
   "there are no restrictions|no restrictions apply",
   "please cite the (?:source|producer)",

@@ -1,0 +1,55 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { encodeDta } from "@/lib/sample/write-dta";
+import { describeWith } from "../support/outside";
+import { scratch } from "../support/scratch";
+import { readWithPandas } from "./read-with-pandas";
+
+describeWith(["peers"], "pandas", () => {
+  test("reads back every value and label", () => {
+    const valueLabels = { [-127]: "refused", 100: "très" };
+    const columns = [
+      { name: "b", type: "byte", label: "Años", valueLabels, values: [-127, 100, null] },
+      { name: "i", type: "int", values: [-32767, 32740, null] },
+      { name: "l", type: "long", values: [-2147483647, 2147483620, null] },
+      { name: "f", type: "float", values: [-0.5, 1.25, null] },
+      { name: "d", type: "double", values: [0.1, -1e300, null] },
+      { name: "s", type: "str", values: ["กรุงเทพ", "a", ""] },
+    ];
+    const path = join(scratch(), "a.dta");
+    writeFileSync(path, encodeDta(columns, "Données"));
+
+    expect(readWithPandas(path)).toEqual([
+      {
+        label: "Données",
+        labels: Object.fromEntries(columns.map(({ name, label = "" }) => [name, label])),
+        valueLabels: { b: valueLabels },
+        rows: [0, 1, 2].map((row) => Object.fromEntries(columns.map(({ name, values }) => [name, values[row]]))),
+      },
+    ]);
+  });
+});
+
+test("the map points at each section and at the end of the file", () => {
+  const file = encodeDta([{ name: "a", type: "str", values: [] }]);
+  const map = file.indexOf("<map>") + "<map>".length;
+  const offsets = Array.from({ length: 14 }, (_, entry) => Number(file.readBigUInt64LE(map + 8 * entry)));
+  expect(offsets.map((offset) => /^<(.*?)>/.exec(file.toString("latin1", offset))?.[1] ?? "end").join(" ")).toBe(
+    "stata_dta map variable_types varnames sortlist formats value_label_names variable_labels characteristics " +
+      "data strls value_labels /stata_dta end",
+  );
+  expect(offsets.at(-1)).toBe(file.length);
+});
+
+test.each([
+  ["a missing code", "byte", [101]],
+  ["a fraction", "int", [1.5]],
+  ["text among numbers", "double", ["1"]],
+  ["a number among texts", "str", [1]],
+  ["an overlong text", "str", ["a".repeat(2046)]],
+  ["an extra row", "byte", [1, 2]],
+])("%s is refused, naming the column", (_, type, values) => {
+  const first = { name: "id", type: "byte", values: [1] };
+  expect(() => encodeDta([first, { name: "odd", type, values }])).toThrow("odd");
+});
