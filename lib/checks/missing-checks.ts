@@ -1,0 +1,29 @@
+import type { Check } from "./check";
+import { employed, paidEmployees } from "./groups";
+import { filledFor, rowRule } from "./row-rule";
+import { everyone, number, pair, type Rows } from "./rows";
+
+// Block 3. The team sets no threshold, so any missing value is shown, as information.
+
+const missingShare = (variable: string, who: string, among: Rows): Check =>
+  rowRule({
+    id: `missing-${variable.replaceAll("_", "-")}`,
+    title: `Missing ${variable}`,
+    expected: `${variable} is filled for ${who}.`,
+    severity: "information",
+    cases: [filledFor(variable, among)],
+  });
+
+const oldEnoughToBeAsked = pair("age", "minlaborage", (age, minimum) => age >= minimum);
+const withPay = number("wage_no_compen", (pay) => pay > 0);
+
+export const missingChecks: Check[] = [
+  missingShare("age", "everyone", everyone),
+  missingShare("male", "everyone", everyone),
+  missingShare("urban", "everyone", everyone),
+  missingShare("lstatus", "everyone from minlaborage", oldEnoughToBeAsked),
+  missingShare("empstat", "the employed", employed),
+  missingShare("industrycat4", "the employed", employed),
+  missingShare("wage_no_compen", "paid employees", paidEmployees),
+  missingShare("unitwage", "those with pay", withPay),
+];

@@ -1,0 +1,50 @@
+// A small language for choosing rows. It only describes them: lib/profile finds them, a whole row group at a time.
+
+/** A variable by its dictionary name, or a number read from its text, such as the first digit of a code. */
+export type Operand = string | { variable: string; read: (text: string) => number };
+
+/** `needs` names the variables without which the choice means nothing. No `test` is ever given a missing value. */
+export type Rows = { needs: readonly string[] } & (
+  | { kind: "filled"; variable: string }
+  | { kind: "number"; variable: string; test: (value: number) => boolean }
+  | { kind: "text"; variable: string; test: (value: string) => boolean }
+  | { kind: "pair"; left: Operand; right: Operand; test: (left: number, right: number) => boolean }
+  | { kind: "all" | "any"; parts: readonly Rows[] }
+  | { kind: "not"; part: Rows }
+);
+
+const needsOf = (parts: readonly Rows[]): string[] => ([] as string[]).concat(...parts.map(({ needs }) => needs));
+
+export const variableOf = (operand: Operand): string => (typeof operand === "string" ? operand : operand.variable);
+
+export const all = (...parts: Rows[]): Rows => ({ kind: "all", parts, needs: needsOf(parts) });
+export const any = (...parts: Rows[]): Rows => ({ kind: "any", parts, needs: needsOf(parts) });
+export const not = (part: Rows): Rows => ({ kind: "not", part, needs: part.needs });
+
+/** Like `not`, but a file that lacks the variables has no such exception. */
+export const unless = (part: Rows): Rows => ({ kind: "not", part, needs: [] });
+
+export const everyone = all();
+
+export const filled = (variable: string): Rows => ({ kind: "filled", variable, needs: [variable] });
+export const missing = (variable: string): Rows => not(filled(variable));
+
+export function number(variable: string, test: (value: number) => boolean): Rows {
+  return { kind: "number", variable, test, needs: [variable] };
+}
+
+export function text(variable: string, test: (value: string) => boolean): Rows {
+  return { kind: "text", variable, test, needs: [variable] };
+}
+
+/** Rows that have both values and pass the test. */
+export function pair(left: Operand, right: Operand, test: (left: number, right: number) => boolean = () => true): Rows {
+  return { kind: "pair", left, right, test, needs: [variableOf(left), variableOf(right)] };
+}
+
+export const is = (variable: string, ...codes: number[]): Rows => number(variable, (value) => codes.includes(value));
+
+export const between = (variable: string, min: number, max: number): Rows =>
+  number(variable, (value) => value >= min && value <= max);
+
+export const matches = (variable: string, pattern: RegExp): Rows => text(variable, (value) => pattern.test(value));

@@ -1,0 +1,71 @@
+import { counted } from "@/lib/text/format";
+import { flagged, lacking, notChecked, passed, type Check, type Heading } from "./check";
+import type { Group } from "./groups";
+import { all, type Rows } from "./rows";
+import type { Later, Survey } from "./survey";
+import { named, percent, sentence } from "./wording";
+
+/** The part of a group that is `of` some kind. */
+export type Share = { name: string; of: Rows; among: Rows };
+
+/** The same share in each of several groups, counting only the members that are `known`. */
+export const shareOf = (of: Rows, groups: readonly Group[], known: Rows): Share[] =>
+  groups.map(({ name, rows }) => ({ name, of, among: all(rows, known) }));
+
+/** How each group divides into parts. */
+export const breakdown = (groups: readonly Group[], parts: readonly Group[], known: Rows): Share[] =>
+  groups.flatMap((group) => {
+    const among = all(group.rows, known);
+    return parts.map((part) => ({ name: `${group.name} (${part.name})`, of: part.rows, among }));
+  });
+
+/** Sums of weights are inexact, and a share that is exactly on its limit must not fail for that. */
+const ROUNDING = 1e-12;
+
+type Test = (share: number) => boolean;
+
+export function atLeast(limit: number): Test {
+  return (share) => share >= limit - ROUNDING;
+}
+
+export function atMost(limit: number): Test {
+  return (share) => share <= limit + ROUNDING;
+}
+
+/** Null for a group that weighs nothing. */
+export function weightedShare(survey: Pick<Survey, "count">, of: Rows, among: Rows): Later<number | null> {
+  const [part, whole] = [survey.count(all(of, among)), survey.count(among)];
+  return () => (whole().weight > 0 && whole().weight < Infinity ? part().weight / whole().weight : null);
+}
+
+export const weighsNothing = notChecked("Nobody with a weight is in the group that this applies to.");
+
+/** Up to this many shares are spelled out when they pass. */
+const MAX_QUOTED = 3;
+
+/** A check on weighted shares, each of which must be `sound`. Empty groups are left out. */
+export function shareRule({ shares, sound, ...heading }: Heading & { shares: Share[]; sound: Test }): Check {
+  const needs = [...new Set(shares.flatMap(({ of, among }) => [...of.needs, ...among.needs])), "weight"];
+  return {
+    ...heading,
+    prepare(survey) {
+      const asked = shares.map(({ name, of, among }) => ({ name, share: weightedShare(survey, of, among) }));
+      return () => {
+        const found = asked.map(({ name, share }) => ({ name, share: share() })).filter(isKnown);
+        const unchecked = lacking(survey, needs) ?? (found.length === 0 ? weighsNothing : null);
+        if (unchecked) return unchecked;
+
+        const unsound = found.filter(({ share }) => !sound(share));
+        if (unsound.length > 0) return flagged(quoted(unsound));
+        return passed(found.length <= MAX_QUOTED ? quoted(found) : `True of all ${counted(found.length, "share")}.`);
+      };
+    },
+  };
+}
+
+type Found = { name: string; share: number };
+
+const isKnown = (found: { name: string; share: number | null }): found is Found => found.share !== null;
+
+const quoted = (found: Found[]): string =>
+  sentence(named(found.map(({ name, share }) => `${percent(share)} of ${name}`)));

@@ -1,0 +1,70 @@
+import type { Rows } from "./rows";
+
+// What a check may know of a file. lib/profile provides it.
+
+/** What the library's folders say of the file. */
+export type About = {
+  fileName: string;
+  country: string;
+  year: number;
+  master: number;
+  adaptation: number;
+  panel: boolean;
+};
+
+/** An answer that can be read once the rows have been. */
+export type Later<Answer> = () => Answer;
+
+/** Stands for an answer that would have taken more memory than a profile may. */
+export const TOO_LARGE = Symbol("too large");
+
+/** A variable as the dictionary declares it. */
+export type Definition = {
+  name: string;
+  type: "string" | "integer" | "double";
+  required?: boolean;
+  allowed?:
+    | { kind: "codes"; labels: Record<number, string> }
+    | { kind: "range"; min: number; max: number }
+    | { kind: "texts"; texts: string[] };
+};
+
+export type Variable = {
+  readonly definition: Definition;
+  readonly isText: boolean;
+  /** How many rows have a value. Known only later. */
+  readonly filled: number;
+  /** Whether two rows have different values. Known only later. */
+  readonly varies: boolean;
+};
+
+/** A row whose weight is missing, zero or negative is counted, and weighs nothing. */
+export type Tally = { rows: number; weight: number };
+
+export type HouseholdCount = { households: number; rows: number };
+
+export type Households = {
+  /** Those in which some member has a value of one of the variables. */
+  having(variables: readonly string[]): HouseholdCount;
+  /** Those in which two members have different values of one of the variables. */
+  varyingIn(variables: readonly string[]): HouseholdCount;
+  withWrongSize(): HouseholdCount;
+  withoutOneHead(): HouseholdCount;
+};
+
+export type Survey = {
+  about: About;
+  thisYear: number;
+  dictionary: readonly Definition[];
+  /** The file's GLD variables, by their dictionary names. */
+  variables: ReadonlyMap<string, Variable>;
+  /** The names of its other variables. */
+  unknownVariables: readonly string[];
+
+  count(rows: Rows): Later<Tally>;
+  /** Weighted, of the paid employees among the rows, without the lowest and highest 1% of all wages. */
+  trimmedMedianWage(rows: Rows): Later<number | null | typeof TOO_LARGE>;
+  /** How many rows share their `pid` with another. */
+  rowsSharingPid: Later<number | typeof TOO_LARGE>;
+  households: Later<Households | typeof TOO_LARGE>;
+};

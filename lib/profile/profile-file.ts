@@ -1,0 +1,89 @@
+import { catalogue } from "@/lib/checks/catalogue";
+import type { Rows } from "@/lib/checks/rows";
+import type { About, Survey, Tally } from "@/lib/checks/survey";
+import { columnFinder, dictionary, stackColumns } from "@/lib/dictionary/dictionary";
+import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
+import type { Profile } from "@/lib/findings/profile";
+import { StataFile, type StataVariable } from "@/lib/stata/stata-file";
+import { Column } from "./column";
+import { CoverageSummary } from "./coverage";
+import { prepareIndicators } from "./indicators";
+import { limits as usualLimits, type Limits } from "./limits";
+import { People } from "./people";
+import { RowGroup } from "./row-group";
+import { VariableSummary } from "./variable-summary";
+import { Wages } from "./wages";
+
+/** The stacks add these two columns; they are not variables of a GLD file. */
+const isGldVariable = ({ name }: DictionaryColumn): boolean => name !== "quarter" && name !== "gld_revision";
+const gldVariables = stackColumns(dictionary, []).filter(isGldVariable);
+const findColumn = columnFinder(dictionary);
+
+/** Asks every question first, answers them all in one pass over the rows, and then gathers the answers. */
+export function profileFile(
+  path: string,
+  about: About,
+  { thisYear, limits = usualLimits }: { thisYear: number; limits?: Limits },
+): Promise<Profile> {
+  return StataFile.read(path, about.fileName, (file) => {
+    const definitions = define(file.variables);
+    const summaries = file.variables.map((variable, i) => new VariableSummary(variable, definitions[i] ?? null));
+    const byGldName = <Item>(items: readonly Item[]): Map<string, Item> =>
+      new Map(definitions.flatMap((definition, i) => (definition ? [[definition.name, items[i]!]] : [])));
+
+    const tallies = new Map<Rows, Tally>();
+    const people = new People(file.rows, about.panel, limits);
+    const wages = new Wages(Math.min(file.rows, limits.wages));
+    const coverage = new CoverageSummary();
+    const survey: Survey = {
+      about,
+      thisYear,
+      dictionary: gldVariables,
+      variables: byGldName(summaries as VariableSummary<DictionaryColumn>[]),
+      unknownVariables: file.variables.filter((_, i) => !definitions[i]).map(({ name }) => name),
+      count(rows) {
+        const tally = tallies.get(rows) ?? { rows: 0, weight: 0 };
+        tallies.set(rows, tally);
+        return () => tally;
+      },
+      trimmedMedianWage: (rows) => wages.median(rows, "trimmed"),
+      rowsSharingPid: () => people.rowsSharingPid(),
+      households: () => people.households(),
+    };
+    const indicators = prepareIndicators(survey, wages);
+    const checks = catalogue.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
+
+    for (const stored of file.rowGroups()) {
+      const columns = stored.map((column) => new Column(column));
+      for (const [i, column] of columns.entries()) summaries[i]!.add(column);
+      const group = new RowGroup(columns[0]!.codes.length, byGldName(columns));
+      for (const [rows, tally] of tallies) group.addTo(tally, rows);
+      for (const gatherer of [people, wages, coverage]) gatherer.add(group);
+    }
+
+    const variables = summaries.map((summary) => summary.profile(file.rows));
+    return {
+      rows: file.rows,
+      variables,
+      indicators: indicators(),
+      checks: checks.map(({ id, verdict }) => ({ id, ...verdict() })),
+      coverage: coverage.coverage(byGldName(variables)),
+    };
+  });
+}
+
+/** The dictionary's line for each variable. Of rivals for one line, the nearest in spelling takes it. */
+function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[] {
+  const found = variables.map(({ name }) => {
+    const column = findColumn(name);
+    if (!column || !isGldVariable(column)) return null;
+    return { column, distance: Number(name !== column.name) + Number(name.toLowerCase() !== column.name) };
+  });
+  const nearest = new Map<string, (typeof found)[number]>();
+  for (const match of found) {
+    if (match && match.distance < (nearest.get(match.column.name)?.distance ?? Infinity)) {
+      nearest.set(match.column.name, match);
+    }
+  }
+  return found.map((match) => (match && nearest.get(match.column.name) === match ? match.column : null));
+}
