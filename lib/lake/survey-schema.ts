@@ -16,16 +16,20 @@ export function surveySchema(file: StataFile): { definition: Definition; warning
   const renamed = fields
     .filter(({ metadata }) => ORIGINAL_NAME in metadata)
     .map((column) => `"${variableNameOf(column)}" to ${column.name}`);
-  const message = `Names that a Delta table cannot hold were changed: ${some(renamed)}.`;
   return {
     definition: {
       fields,
       description: file.label.trim() === "" ? undefined : file.label,
       properties: hasUnusedLabels ? { "gld.unusedValueLabels": JSON.stringify(file.unusedValueLabels) } : {},
     },
-    warnings: renamed.length > 0 ? [{ code: "renamed-variables", message }] : [],
+    warnings: renamed.length > 0 ? [renaming(renamed)] : [],
   };
 }
+
+const renaming = (changes: string[]): Warning => ({
+  code: "renamed-variables",
+  message: `Names that a Delta table cannot hold were changed: ${some(changes)}.`,
+});
 
 const fieldOf = ({ name, type, label, format, valueLabels }: StataVariable, columnName: string): Field =>
   field(columnName, type, {

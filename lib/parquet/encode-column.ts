@@ -1,8 +1,7 @@
-import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
-import { writePageHeader } from "hyparquet-writer/src/datapage.js";
-import { compressSync } from "snappy";
 import { entryCount, type Column } from "./column";
+import { dropNulls, type FilledRows } from "./drop-nulls";
 import { writeBitmap, writeHybrid, writeRun } from "./hybrid";
+import { compressDataPage, compressDictionaryPage, type Page } from "./page";
 import { PageBuffer } from "./page-buffer";
 import { physicalTypes, plainSize, writePlain } from "./plain";
 
@@ -10,10 +9,6 @@ import { physicalTypes, plainSize, writePlain } from "./plain";
 const MAX_DICTIONARY_ENTRIES = 8000;
 /** Long texts that repeat stay in a dictionary of any size rather than be written out for each row. */
 const MAX_PLAIN_BYTES = 32 << 20;
-
-type PageHeader = Parameters<typeof writePageHeader>[1];
-
-type Page = { header: Uint8Array; body: Uint8Array; uncompressedSize: number };
 
 /** A column chunk, ready to be written to any number of files. */
 export type EncodedColumn = {
@@ -25,11 +20,8 @@ export type EncodedColumn = {
   dataPage: Page;
 };
 
-// Encoding is synchronous, so one set of working buffers serves the whole thread.
+// Encoding is synchronous, so one buffer serves the whole thread.
 const page = new PageBuffer();
-const rowValues = new Uint16Array(1 << 16);
-const bitmap = new Uint8Array(1 << 13);
-const valueOfEntry = new Int32Array(1 << 16);
 
 /**
  * `original` is the encoding of the column that this one was cast from. A cast changes entries and never codes,
@@ -48,25 +40,39 @@ export function encodeColumn(column: Column, original?: EncodedColumn): EncodedC
 
 function encodeNulls(column: Column, filled: Uint16Array): EncodedColumn {
   const rows = column.codes.length;
-  writeLevels(rows, 0);
-  return { source: column, filled, nulls: rows, dictionaryPage: null, dataPage: dataPage(rows, "PLAIN") };
+  writeLevels(rows, null);
+  return {
+    source: column,
+    filled,
+    nulls: rows,
+    dictionaryPage: null,
+    dataPage: compressDataPage(page.take(), rows, "PLAIN"),
+  };
 }
 
 function encodePlain(column: Column, filled: Uint16Array): EncodedColumn | null {
   const rows = column.codes.length;
-  const entries = dropNulls(column, filled, "entry");
+  const filledRows = dropNulls(column.codes, entryCount(column), filled, "entry");
+  const entries = filledRows.values;
   if (plainSize(column, entries) > MAX_PLAIN_BYTES) return null;
-  writeLevels(rows, entries.length);
+  writeLevels(rows, filledRows);
   writePlain(page, column, entries);
   const nulls = rows - entries.length;
-  return { source: column, filled, nulls, dictionaryPage: null, dataPage: dataPage(rows, "PLAIN") };
+  return {
+    source: column,
+    filled,
+    nulls,
+    dictionaryPage: null,
+    dataPage: compressDataPage(page.take(), rows, "PLAIN"),
+  };
 }
 
 function encodeWithDictionary(column: Column, filled: Uint16Array): EncodedColumn {
   const rows = column.codes.length;
-  const indices = dropNulls(column, filled, "index");
+  const filledRows = dropNulls(column.codes, entryCount(column), filled, "index");
+  const indices = filledRows.values;
   const bitWidth = Math.max(1, 32 - Math.clz32(filled.length - 1));
-  writeLevels(rows, indices.length);
+  writeLevels(rows, filledRows);
   page.byte(bitWidth);
   // A constant is one run, with no need to look at the rows.
   if (filled.length === 1) writeRun(page, 0, indices.length, bitWidth);
@@ -75,7 +81,7 @@ function encodeWithDictionary(column: Column, filled: Uint16Array): EncodedColum
     source: column,
     filled,
     nulls: rows - indices.length,
-    dataPage: dataPage(rows, "RLE_DICTIONARY"),
+    dataPage: compressDataPage(page.take(), rows, "RLE_DICTIONARY"),
     dictionaryPage: dictionaryPage(column, filled),
   };
 }
@@ -92,72 +98,17 @@ function filledEntries(column: Column): Uint16Array {
   return filled.subarray(0, count);
 }
 
-/** For each row that is not NULL, its entry or that entry's index in `filled`. Marks those rows in `bitmap`. */
-function dropNulls(column: Column, filled: Uint16Array, as: "entry" | "index"): Uint16Array {
-  const { codes } = column;
-  // Without NULLs, codes, entries and indices are the same numbers.
-  if (filled.length === entryCount(column)) return codes;
-  valueOfEntry.fill(-1, 0, entryCount(column));
-  for (let index = 0; index < filled.length; index++) {
-    valueOfEntry[filled[index]!] = as === "index" ? index : filled[index]!;
-  }
-  return rowValues.subarray(0, gatherRows(codes));
-}
-
-/** Who answers a question is close to random, so this loop has no branch on it: it always stores, and may not advance. */
-function gatherRows(codes: Uint16Array): number {
-  let count = 0;
-  for (let first = 0; first < codes.length; first += 8) {
-    let flags = 0;
-    for (let bit = 0, bits = Math.min(8, codes.length - first); bit < bits; bit++) {
-      const value = valueOfEntry[codes[first + bit]!]!;
-      const isFilled = ~value >>> 31;
-      rowValues[count] = value;
-      count += isFilled;
-      flags |= isFilled << bit;
-    }
-    bitmap[first >>> 3] = flags;
-  }
-  return count;
-}
-
 /** Definition levels, which open a data page: 1 for a value and 0 for NULL, after their length in bytes. */
-function writeLevels(rows: number, filledRows: number): void {
+function writeLevels(rows: number, filledRows: FilledRows | null): void {
   page.length = 4;
-  if (filledRows === 0 || filledRows === rows) writeRun(page, filledRows === 0 ? 0 : 1, rows, 1);
-  else writeBitmap(page, bitmap.subarray(0, (rows + 7) >>> 3));
+  if (filledRows && filledRows.values.length < rows) writeBitmap(page, filledRows.bitmap);
+  else writeRun(page, filledRows ? 1 : 0, rows, 1);
   page.view.setInt32(0, page.length - 4, true);
 }
 
-const dataPage = (rows: number, encoding: "PLAIN" | "RLE_DICTIONARY"): Page =>
-  finishPage({
-    type: "DATA_PAGE",
-    data_page_header: {
-      num_values: rows,
-      encoding,
-      definition_level_encoding: "RLE",
-      repetition_level_encoding: "RLE",
-    },
-  });
-
 function dictionaryPage(column: Column, filled: Uint16Array): Page {
   writePlain(page, column, filled);
-  return finishPage({
-    type: "DICTIONARY_PAGE",
-    dictionary_page_header: { num_values: filled.length, encoding: "PLAIN" },
-  });
-}
-
-function finishPage(header: Omit<PageHeader, "uncompressed_page_size" | "compressed_page_size">): Page {
-  const uncompressed = page.take();
-  const body = compressSync(uncompressed);
-  const thrift = new ByteWriter(48);
-  writePageHeader(thrift, {
-    ...header,
-    uncompressed_page_size: uncompressed.length,
-    compressed_page_size: body.length,
-  });
-  return { header: thrift.getBytes(), body, uncompressedSize: uncompressed.length };
+  return compressDictionaryPage(page.take(), filled.length);
 }
 
 /** Parquet stores bytes and shorts as 32-bit integers too, so widening them changes nothing in the pages. */

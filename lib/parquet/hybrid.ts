@@ -13,45 +13,68 @@ export function writeRun(page: PageBuffer, value: number, count: number, bitWidt
 /** Bits that are already packed, eight to a byte. */
 export function writeBitmap(page: PageBuffer, bitmap: Uint8Array): void {
   page.varint((bitmap.length << 1) | 1);
-  page.reserve(bitmap.length);
   page.bytes.set(bitmap, page.length);
   page.length += bitmap.length;
 }
 
 export function writeHybrid(page: PageBuffer, values: Uint16Array, bitWidth: number): void {
-  let packedFrom = 0;
-  // Values are packed in eights, so a run can only begin at every eighth one.
-  for (let at = 0; at + MIN_RUN <= values.length;) {
-    const value = values[at]!;
-    let end = at + 1;
-    // Three probes, joined without a branch, dismiss almost every place in a column that has no runs.
-    if (((values[at + 7]! ^ value) | (values[at + 15]! ^ value) | (values[at + MIN_RUN - 1]! ^ value)) === 0) {
-      while (end < values.length && values[end] === value) end++;
-    }
-    if (end - at < MIN_RUN) {
-      at += 8;
-      continue;
-    }
-    writePacked(page, values, packedFrom, at, bitWidth);
-    writeRun(page, value, end - at, bitWidth);
-    packedFrom = at = end;
+  for (let at = 0; at < values.length;) {
+    const start = nextRun(values, at);
+    writePacked(page, values, at, start, bitWidth);
+    at = endOfRun(values, start);
+    if (at > start) writeRun(page, values[start]!, at - start, bitWidth);
   }
-  writePacked(page, values, packedFrom, values.length, bitWidth);
+}
+
+/** Where the next run starts, or else the end. Values are packed in eights, so only every eighth place will do. */
+function nextRun(values: Uint16Array, from: number): number {
+  for (let at = from; at + MIN_RUN <= values.length; at += 8) {
+    const value = values[at]!;
+    // Three probes, joined without a branch, dismiss almost every place in a column that has no runs.
+    const difference = (values[at + 7]! ^ value) | (values[at + 15]! ^ value) | (values[at + MIN_RUN - 1]! ^ value);
+    if (difference === 0 && endOfRun(values, at, at + MIN_RUN) === at + MIN_RUN) return at;
+  }
+  return values.length;
+}
+
+function endOfRun(values: Uint16Array, start: number, limit = values.length): number {
+  let end = start;
+  while (end < limit && values[end] === values[start]) end++;
+  return end;
 }
 
 function writePacked(page: PageBuffer, values: Uint16Array, from: number, to: number, bitWidth: number): void {
   if (from === to) return;
   const eights = (to - from + 7) >>> 3;
   page.varint((eights << 1) | 1);
-  page.reserve(eights * bitWidth + 2);
+  const quickEights = bitWidth <= 8 ? (to - from) >>> 3 : 0;
+  packEights(page, values, from, quickEights, bitWidth);
+  packSingly(page, values, from + 8 * quickEights, to, bitWidth);
+}
+
+/** Most columns have under 257 values. Then four indices fit a word, and eight take two stores. */
+function packEights(page: PageBuffer, values: Uint16Array, from: number, eights: number, width: number): void {
   const { view } = page;
-  const end = page.length + eights * bitWidth;
+  let at = page.length;
+  for (let i = from, end = from + 8 * eights; i < end; i += 8, at += width) {
+    const low = values[i]! | ((values[i + 1]! | ((values[i + 2]! | (values[i + 3]! << width)) << width)) << width);
+    const high = values[i + 4]! | ((values[i + 5]! | ((values[i + 6]! | (values[i + 7]! << width)) << width)) << width);
+    // In two steps, because JavaScript takes a shift by 32 for none.
+    view.setInt32(at, low | ((high << (2 * width)) << (2 * width)), true);
+    view.setInt32(at + 4, high >>> (32 - 4 * width), true);
+  }
+  page.length = at;
+}
+
+function packSingly(page: PageBuffer, values: Uint16Array, from: number, to: number, width: number): void {
+  const { view } = page;
+  const end = page.length + ((to - from + 7) >>> 3) * width;
   let at = page.length;
   let pending = 0;
   let pendingBits = 0;
   for (let i = from; i < to; i++) {
     pending |= values[i]! << pendingBits;
-    pendingBits += bitWidth;
+    pendingBits += width;
     if (pendingBits >= 16) {
       view.setUint16(at, pending, true);
       at += 2;

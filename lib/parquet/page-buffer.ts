@@ -1,6 +1,9 @@
-/** The body of one page while it is written. One buffer serves page after page, and grows to the largest. */
+/**
+ * The body of one page while it is written. One buffer serves page after page. It starts with room for the levels and
+ * indices of the largest row group, so only plain values have to reserve any.
+ */
 export class PageBuffer {
-  bytes = Buffer.allocUnsafeSlow(1 << 16);
+  bytes = Buffer.allocUnsafeSlow(1 << 18);
   view = new DataView(this.bytes.buffer);
   length = 0;
 
@@ -14,13 +17,12 @@ export class PageBuffer {
   }
 
   byte(value: number): void {
-    this.reserve(1);
     this.bytes[this.length++] = value;
   }
 
   varint(value: number): void {
-    for (; value > 0x7f; value >>>= 7) this.byte((value & 0x7f) | 0x80);
-    this.byte(value);
+    for (; value > 0x7f; value >>>= 7) this.bytes[this.length++] = (value & 0x7f) | 0x80;
+    this.bytes[this.length++] = value;
   }
 
   /** Empties the buffer. The result is valid until the next write. */

@@ -1,5 +1,6 @@
 // The one pass over every cell of a file. It knows nothing of types, byte order or missing values: it only tells
 // equal cells from different ones. There is a loop for each width, so that each stays small and is compiled for it.
+// The hottest take four rows a turn, because V8 checks every array again at each turn, which costs more than a cell.
 
 /** The different cells of one variable in one row group, `stride` bytes apart, and which of them each row holds. */
 export type Cells = { codes: Uint16Array; count: number; bytes: Buffer; stride: number };
@@ -11,136 +12,184 @@ export type Block = { bytes: Uint8Array; view: DataView; rowWidth: number; rows:
 const MAX_SEARCHED = 8192;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
-export abstract class CellCoder {
+/** `capacity` is the most rows in a group, below 65,536. */
+export function cellCoder(offset: number, width: number, capacity: number): CellCoder {
+  const Coder = width === 1 ? ByteCoder : width <= 4 ? WordCoder : WideCoder;
+  return new Coder(offset, width, capacity);
+}
+
+abstract class CellCoder {
   protected count = 0;
   protected readonly codes: Uint16Array;
-  /** Sized for the worst case; pages that are never written take no memory. */
+  /** The different cells. Sized for the worst case; pages that are never written take no memory. */
   protected readonly words: Int32Array;
+  protected readonly wordsPerCell: number;
+  /** Keeps the part of a cell's last word that belongs to it. */
+  protected readonly lastMask: number;
+  /** Finds a cell's code. A slot holds the code plus one, or 0 while it is free. */
+  protected readonly slots: Uint16Array;
+  /** Turns a hash into a slot. */
+  protected readonly shift: number;
 
   constructor(
     protected readonly offset: number,
-    protected readonly wordsPerCell: number,
+    width: number,
     capacity: number,
   ) {
     this.codes = new Uint16Array(capacity);
-    this.words = new Int32Array(capacity * wordsPerCell);
+    this.wordsPerCell = (width + 3) >>> 2;
+    this.words = new Int32Array(capacity * this.wordsPerCell);
+    this.lastMask = (-1 >>> (8 * (4 * this.wordsPerCell - width))) | 0;
+    // Open addressing, never more than half full.
+    const bits = width === 1 ? 8 : Math.ceil(Math.log2(2 * Math.min(capacity, MAX_SEARCHED)));
+    this.slots = new Uint16Array(1 << bits);
+    this.shift = (32 - bits) | 0;
   }
 
   /** Codes the block's cells as the rows from `firstRow` of the group. */
-  abstract scan(block: Block, firstRow: number): void;
+  add(block: Block, firstRow: number): void {
+    // Half the variables of a survey are constant or wholly missing, and places run for thousands of rows.
+    const above = firstRow > 0 ? this.codes[firstRow - 1]! : -1;
+    if (above >= 0 && this.isAll(above, block)) this.codes.fill(above, firstRow, firstRow + block.rows);
+    else this.scan(block, firstRow);
+  }
 
-  protected abstract forget(): void;
-
-  /** Ends the row group. The result is valid until the next scan. */
+  /** Ends the row group. The result is valid until the next block is added. */
   take(rows: number): Cells {
     const { count, codes, words, wordsPerCell } = this;
     this.count = 0;
-    this.forget();
+    this.slots.fill(0);
     return { codes: codes.subarray(0, rows), count, bytes: Buffer.from(words.buffer), stride: 4 * wordsPerCell };
   }
-}
 
-/** `capacity` is the most rows in a group, below 65,536. */
-export function cellCoder(offset: number, width: number, capacity: number): CellCoder {
-  if (width === 1) return new ByteCoder(offset, 1, capacity);
-  return width <= 4 ? new WordCoder(offset, width, capacity) : new WideCoder(offset, width, capacity);
-}
+  protected abstract scan(block: Block, firstRow: number): void;
 
-/** A byte is its own index, so there is nothing to hash or compare. */
-class ByteCoder extends CellCoder {
-  private readonly codeOf = new Int16Array(256).fill(-1);
-
-  scan({ bytes, rowWidth, rows }: Block, firstRow: number): void {
-    const { codes, codeOf } = this;
-    for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
-      const cell = bytes[at]!;
-      let code = codeOf[cell]!;
-      if (code < 0) {
-        code = codeOf[cell] = this.count++;
-        this.words[code] = cell;
-      }
-      codes[row] = code;
+  private isAll(code: number, block: Block): boolean {
+    const { words, wordsPerCell, offset, lastMask } = this;
+    for (let i = 0; i < wordsPerCell; i++) {
+      const mask = i === wordsPerCell - 1 ? lastMask : -1;
+      if (!everyRowHas(block, offset + 4 * i, words[code * wordsPerCell + i]!, mask)) return false;
     }
-  }
-
-  protected forget(): void {
-    this.codeOf.fill(-1);
+    return true;
   }
 }
 
-/** Open addressing, at most half full. A slot holds a code plus one. */
-abstract class HashingCoder extends CellCoder {
-  protected readonly slots: Uint16Array;
-  protected readonly shift: number;
-  /** Keeps the part of a cell's last word that belongs to it. */
-  protected readonly lastMask: number;
-
-  constructor(offset: number, width: number, capacity: number) {
-    super(offset, Math.ceil(width / 4), capacity);
-    const bits = Math.ceil(Math.log2(2 * Math.min(capacity, MAX_SEARCHED)));
-    this.slots = new Uint16Array(1 << bits);
-    this.shift = 32 - bits;
-    this.lastMask = (-1 >>> (8 * (4 * this.wordsPerCell - width))) | 0;
+function everyRowHas({ view, rowWidth, rows }: Block, at: number, word: number, mask: number): boolean {
+  for (; rows >= 4; rows -= 4, at += 4 * rowWidth) {
+    const difference =
+      (view.getInt32(at, true) ^ word) |
+      (view.getInt32(at + rowWidth, true) ^ word) |
+      (view.getInt32(at + 2 * rowWidth, true) ^ word) |
+      (view.getInt32(at + 3 * rowWidth, true) ^ word);
+    if ((difference & mask) !== 0) return false;
   }
+  for (; rows > 0; rows--, at += rowWidth) if ((view.getInt32(at, true) & mask) !== word) return false;
+  return true;
+}
 
-  protected forget(): void {
-    this.slots.fill(0);
+/** A byte is its own slot, so there is nothing to hash or compare. */
+class ByteCoder extends CellCoder {
+  protected scan({ bytes, rowWidth, rows }: Block, firstRow: number): void {
+    const { codes, slots } = this;
+    const end = firstRow + rows;
+    let row = firstRow;
+    let at = this.offset;
+    for (; row + 4 <= end; row += 4, at += 4 * rowWidth) {
+      const a = slots[bytes[at]!]! - 1;
+      const b = slots[bytes[at + rowWidth]!]! - 1;
+      const c = slots[bytes[at + 2 * rowWidth]!]! - 1;
+      const d = slots[bytes[at + 3 * rowWidth]!]! - 1;
+      if ((a | b | c | d) < 0) break;
+      codes[row] = a;
+      codes[row + 1] = b;
+      codes[row + 2] = c;
+      codes[row + 3] = d;
+    }
+    // From the first byte that is new, which after a group's first blocks is hardly ever.
+    for (; row < end; row++, at += rowWidth) {
+      const cell = bytes[at]!;
+      if (slots[cell] === 0) {
+        this.words[this.count] = cell;
+        slots[cell] = ++this.count;
+      }
+      codes[row] = slots[cell]! - 1;
+    }
   }
 }
 
 /** Cells of two to four bytes are one integer. */
-class WordCoder extends HashingCoder {
-  scan({ view, rowWidth, rows }: Block, firstRow: number): void {
-    const { codes, lastMask } = this;
-    // Surveys are sorted by place and household, so a cell is most often the same as the one above it.
-    let code = firstRow > 0 ? codes[firstRow - 1]! : this.codeOf(view.getInt32(this.offset, true) & lastMask);
-    let above = this.words[code]!;
-    for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
-      const cell = view.getInt32(at, true) & lastMask;
-      if (cell !== above) {
-        above = cell;
-        code = this.codeOf(cell);
+class WordCoder extends CellCoder {
+  protected scan(block: Block, firstRow: number): void {
+    const { view, rowWidth, rows } = block;
+    for (let row = 0; row < rows;) {
+      // Amounts are new in nearly every row, so for them the quick loop would only be entered and left.
+      const isSearched = this.count < MAX_SEARCHED;
+      if (isSearched) row = this.scanKnown(block, firstRow, row);
+      for (const end = isSearched ? Math.min(row + 4, rows) : rows; row < end; row++) {
+        this.codes[firstRow + row] = this.search(view.getInt32(this.offset + row * rowWidth, true) & this.lastMask);
       }
-      codes[row] = code;
     }
   }
 
-  private codeOf(cell: number): number {
-    const { words, slots } = this;
-    if (this.count < MAX_SEARCHED) {
-      let slot = Math.imul(cell, GOLDEN_RATIO) >>> this.shift;
-      for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-        const code = slots[slot]! - 1;
-        if (words[code] === cell) return code;
-      }
-      slots[slot] = this.count + 1;
+  /** Goes on while each cell is found in the first slot tried, and returns the row where it stopped. */
+  private scanKnown({ view, rowWidth, rows }: Block, firstRow: number, row: number): number {
+    const { codes, words, slots, lastMask, shift } = this;
+    for (let at = this.offset + row * rowWidth; row + 4 <= rows; row += 4, at += 4 * rowWidth) {
+      const cellA = view.getInt32(at, true) & lastMask;
+      const cellB = view.getInt32(at + rowWidth, true) & lastMask;
+      const cellC = view.getInt32(at + 2 * rowWidth, true) & lastMask;
+      const cellD = view.getInt32(at + 3 * rowWidth, true) & lastMask;
+      const a = slots[Math.imul(cellA, GOLDEN_RATIO) >>> shift]! - 1;
+      const b = slots[Math.imul(cellB, GOLDEN_RATIO) >>> shift]! - 1;
+      const c = slots[Math.imul(cellC, GOLDEN_RATIO) >>> shift]! - 1;
+      const d = slots[Math.imul(cellD, GOLDEN_RATIO) >>> shift]! - 1;
+      if ((a | b | c | d) < 0) break;
+      if (((words[a]! ^ cellA) | (words[b]! ^ cellB) | (words[c]! ^ cellC) | (words[d]! ^ cellD)) !== 0) break;
+      codes[firstRow + row] = a;
+      codes[firstRow + row + 1] = b;
+      codes[firstRow + row + 2] = c;
+      codes[firstRow + row + 3] = d;
     }
-    words[this.count] = cell;
+    return row;
+  }
+
+  private search(cell: number): number {
+    const { words, slots, count } = this;
+    let slot = Math.imul(cell, GOLDEN_RATIO) >>> this.shift;
+    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
+      if (words[slots[slot]! - 1] === cell) return slots[slot]! - 1;
+      // Once the search is given up the newest cell takes the slot, so that a household's rows still share a code.
+      if (count >= MAX_SEARCHED) break;
+    }
+    slots[slot] = count + 1;
+    words[count] = cell;
     return this.count++;
   }
 }
 
 /** Doubles and longer strings are compared a word at a time. */
-class WideCoder extends HashingCoder {
-  scan({ view, rowWidth, rows }: Block, firstRow: number): void {
+class WideCoder extends CellCoder {
+  protected scan({ view, rowWidth, rows }: Block, firstRow: number): void {
     const { codes } = this;
-    let code = firstRow > 0 ? codes[firstRow - 1]! : this.codeOf(view, this.offset);
+    let code = firstRow > 0 ? codes[firstRow - 1]! : this.search(view, this.offset);
     for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
-      if (!this.holds(code, view, at)) code = this.codeOf(view, at);
+      // Surveys are sorted by place and household, so a cell is most often the same as the one above it.
+      if (!this.holds(code, view, at)) code = this.search(view, at);
       codes[row] = code;
     }
   }
 
+  /** From the end, where identifiers differ. */
   private holds(code: number, view: DataView, at: number): boolean {
     const { words, wordsPerCell } = this;
-    let word = code * wordsPerCell;
-    for (const last = word + wordsPerCell - 1; word < last; word++, at += 4) {
-      if (words[word] !== view.getInt32(at, true)) return false;
-    }
-    return words[word] === (view.getInt32(at, true) & this.lastMask);
+    const first = code * wordsPerCell;
+    let i = wordsPerCell - 1;
+    if (words[first + i] !== (view.getInt32(at + 4 * i, true) & this.lastMask)) return false;
+    while (--i >= 0) if (words[first + i] !== view.getInt32(at + 4 * i, true)) return false;
+    return true;
   }
 
-  private codeOf(view: DataView, at: number): number {
+  private search(view: DataView, at: number): number {
     const { words, wordsPerCell, slots } = this;
     // The cell is copied to the next free place as it is hashed, and stays there if it turns out to be new.
     let hash = 0;
@@ -152,8 +201,7 @@ class WideCoder extends HashingCoder {
     if (this.count < MAX_SEARCHED) {
       let slot = hash >>> this.shift;
       for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-        const code = slots[slot]! - 1;
-        if (this.holds(code, view, at)) return code;
+        if (this.holds(slots[slot]! - 1, view, at)) return slots[slot]! - 1;
       }
       slots[slot] = this.count + 1;
     }

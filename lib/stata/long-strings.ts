@@ -85,8 +85,17 @@ export class LongStrings {
   }
 
   /** The texts that the cells point at, in whatever encoding they have. */
-  load({ codes, count, bytes: cells, stride }: Cells): TextColumn {
-    const records = Int32Array.from({ length: count }, (_, entry) => this.find(cells, entry * stride));
+  load(cells: Cells): TextColumn {
+    // The same cell can be among the entries many times, and its text must not be.
+    const entryOf = new Map<number, number>();
+    const merged = Uint16Array.from({ length: cells.count }, (_, code) => {
+      const record = this.find(cells.bytes, code * cells.stride);
+      if (!entryOf.has(record)) entryOf.set(record, entryOf.size);
+      return entryOf.get(record)!;
+    });
+    const codes = cells.codes.map((code) => merged[code]!);
+    const records = Int32Array.from(entryOf.keys());
+    const count = records.length;
     const lengths = records.map((record) => (record === NO_RECORD ? 0 : this.lengths[record]!));
     const starts = new Int32Array(count);
     const bytes = Buffer.allocUnsafe(lengths.reduce((sum, length) => sum + length, 0));

@@ -101,7 +101,7 @@ export class StataFile {
         this.cursor.readInto(bytes.subarray(0, count * rowWidth), rowsAt + (start + filled) * rowWidth);
         block.rows = this.longStrings?.admit(bytes, count) ?? count;
         if (block.rows === 0) break;
-        for (const coder of coders) coder.scan(block, filled);
+        for (const coder of coders) coder.add(block, filled);
         filled += block.rows;
       }
       yield coders.map((coder, i) => this.decode(this.stored[i]!, coder.take(filled)));

@@ -31,7 +31,11 @@ export const releases = [104, 105, 108, 110, 111, 113, 114, 115, 117, 118, 119, 
 
 const numeric = ["byte", "int", "long", "float", "double"];
 const concat = (...parts: (Buffer | Buffer[] | string)[]) =>
-  Buffer.concat(parts.flat().map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
+  Buffer.concat(
+    parts.map((part) =>
+      Array.isArray(part) ? Buffer.concat(part) : typeof part === "string" ? Buffer.from(part) : part,
+    ),
+  );
 const tag = (name: string, ...parts: (Buffer | Buffer[] | string)[]) => concat(`<${name}>`, ...parts, `</${name}>`);
 const widthOf = (type: string) =>
   ({ byte: 1, int: 2, long: 4, float: 4, double: 8, strL: 8, alias: 0 })[type] ?? Number(type.slice(3));
@@ -51,13 +55,13 @@ export function dtaParts(spec: Dta) {
   const ordered = (bytes: Buffer) => (bigEndian ? bytes.reverse() : bytes);
 
   function int(value: number, width: number) {
-    const bytes = Buffer.alloc(8);
-    bytes.writeBigInt64LE(BigInt(value));
-    return ordered(bytes.subarray(0, width));
+    const bytes = Buffer.allocUnsafe(width);
+    for (let i = 0; i < width; i++, value = Math.floor(value / 256)) bytes[i] = value % 256;
+    return ordered(bytes);
   }
 
   function fixed(text: string | Buffer, width: number) {
-    const bytes = Buffer.alloc(width, junk);
+    const bytes = Buffer.allocUnsafe(width).fill(junk);
     concat(text, "\0").copy(bytes);
     return bytes;
   }
