@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
-import { columnOfValues, type Column, type ColumnType } from "@/lib/parquet/column";
+import type { Column, ColumnType } from "@/lib/parquet/column";
 import { readRowGroups } from "@/lib/parquet/read-parquet";
 import { StataFile } from "@/lib/stata/stata-file";
 import { Aligner, type AlignedFile } from "./aligner";
@@ -38,10 +38,9 @@ async function realign(input: Alignment & { fields: Field[]; paths: string[] }):
   const { sources } = aligner;
   const needed = input.fields.filter(({ name }) => sources.has(name));
   for (const path of input.paths) {
-    for await (const { rows, read } of readRowGroups(path)) {
+    for await (const { rows, readCoded } of readRowGroups(path)) {
       const group = new Map<string, { column: Column }>();
-      for (const { name, type } of needed)
-        group.set(name, { column: columnOfValues(type as ColumnType, await read(name)) });
+      for (const { name, type } of needed) group.set(name, { column: await readCoded(name, type as ColumnType) });
       aligner.add(rows, group);
     }
   }

@@ -2,12 +2,15 @@ import { open } from "node:fs/promises";
 import { parquetMetadataAsync, type AsyncBuffer, type Compressors } from "hyparquet";
 import { parquetReadColumn } from "hyparquet/src/read.js";
 import { uncompressSync } from "snappy";
-import type { Value } from "./column";
+import type { Column, ColumnType, Value } from "./column";
+import { decodeColumn } from "./decode-column";
 
 export type RowGroupReader = {
   rows: number;
   /** One value a row; all NULL if the file has no such column. */
   read(name: string): Promise<Value[]>;
+  /** Much quicker, but only for a column that a `ParquetFile` wrote. */
+  readCoded(name: string, type: ColumnType): Promise<Column>;
 };
 
 const compressors: Compressors = { SNAPPY: (input) => uncompressSync(input, { asBuffer: true }) as Buffer };
@@ -43,7 +46,18 @@ export async function* readRowGroups(path: string): AsyncGenerator<RowGroupReade
         };
         return (await parquetReadColumn({ file, metadata: chunk, columns: [name], compressors })) as Value[];
       };
-      yield { rows, read };
+      const readCoded = async (name: string, type: ColumnType): Promise<Column> => {
+        const index = indexOf.get(name) ?? -1;
+        const chunk = group.columns[index]?.meta_data;
+        if (!chunk) throw new Error(`${path} has no column ${name}.`);
+        const start = Number(chunk.dictionary_page_offset ?? chunk.data_page_offset);
+        return decodeColumn(
+          await file.slice(start, start + Number(chunk.total_compressed_size)),
+          elements[index]!,
+          type,
+        );
+      };
+      yield { rows, read, readCoded };
     }
   } finally {
     await handle.close();

@@ -1,21 +1,28 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { columnOfEntries, columnOfValues } from "@/lib/parquet/column";
+import { columnOfEntries, columnOfValues, entriesOf } from "@/lib/parquet/column";
 import { encodeColumn } from "@/lib/parquet/encode-column";
 import { ParquetFile } from "@/lib/parquet/parquet-file";
 import { readRowGroups } from "@/lib/parquet/read-parquet";
 import { readParquet } from "../support/delta";
 import { scratch } from "../support/scratch";
 
-/** The column's values as DuckDB reads them, having checked that our own reader agrees. */
+/** The column's values as DuckDB reads them, having checked that both of our own readers agree. */
 async function readBack(type, encoded) {
   const file = new ParquetFile(join(scratch(), "one.parquet"), [{ name: "x", type }]);
   file.writeRowGroup([encoded]);
   const { path } = file.finish();
   const values = (await readParquet(path)).map(({ x }) => x);
   const ours = [];
-  for await (const { read } of readRowGroups(path)) ours.push(Array.from(await read("x")));
-  expect(ours).toEqual([values]);
+  for await (const { read, readCoded } of readRowGroups(path)) {
+    const coded = await readCoded("x", type);
+    const entries = entriesOf(coded);
+    ours.push(
+      Array.from(await read("x")),
+      Array.from(coded.codes, (code) => entries[code]),
+    );
+  }
+  expect(ours).toEqual([values, values]);
   return values;
 }
 

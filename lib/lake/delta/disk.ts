@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { constants, createReadStream } from "node:fs";
+import { constants } from "node:fs";
 import { copyFile, link, mkdir, mkdtemp, open, readdir, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import { hasErrorCode } from "@/lib/errors/curator-error";
@@ -39,9 +39,18 @@ export async function linkOrCopy(from: string, to: string): Promise<void> {
   }
 }
 
+/** Through one buffer: a stream allocates one for each chunk, and collecting them costs more than the hash. */
 export async function sha256OfFile(path: string): Promise<string> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 18 })) hash.update(chunk as Buffer);
+  const handle = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(Math.min((await handle.stat()).size + 1, 1 << 20));
+    for (let count; (count = (await handle.read(buffer, 0, buffer.length)).bytesRead) > 0;) {
+      hash.update(buffer.subarray(0, count));
+    }
+  } finally {
+    await handle.close();
+  }
   return hash.digest("hex");
 }
 
