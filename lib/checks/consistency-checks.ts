@@ -51,7 +51,7 @@ function reasonsForAllOrNone(id: string, recall: string, when: string): Check {
     ...forAll,
     prepare(survey) {
       const [verdict, given] = [forAll.prepare(survey), survey.count(all(group, filled(variable)))];
-      return () => (verdict().status === "flagged" && given().rows === 0 ? passed("Filled for none.", 0) : verdict());
+      return () => (verdict().status === "flagged" && given() === 0 ? passed("Filled for none.", 0) : verdict());
     },
   };
 }

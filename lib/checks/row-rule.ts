@@ -1,6 +1,6 @@
 import { counted, formatNumber } from "@/lib/text/format";
 import { flagged, lacking, notChecked, passed, type Check, type Heading, type Verdict } from "./check";
-import { all, any, filled, is, not, pair, variableOf, type Operand, type Rows } from "./rows";
+import { all, any, filled, is, not, pair, readable, variableOf, type Operand, type Rows } from "./rows";
 import type { Survey } from "./survey";
 import { named, percent } from "./wording";
 
@@ -15,7 +15,8 @@ export const filledFor = (name: string, among: Rows): Case => ({ name, among, fa
 
 /** Wherever both have a value, the two agree. The case is named after the first. */
 export function agrees(left: Operand, right: Operand, test: (left: number, right: number) => boolean): Case {
-  return { name: variableOf(left), among: pair(left, right), faulty: not(pair(left, right, test)) };
+  const among = all(readable(left), readable(right));
+  return { name: variableOf(left), among, faulty: not(pair(left, right, test)) };
 }
 
 /** `coarse` is what `fine`, counted from 1, maps to. A code with no mapping is for the check of codes. */
@@ -41,11 +42,11 @@ export function rowRule({ cases, ...heading }: Heading & { cases: Case[] | ((sur
       const affected = survey.count(any(...possible.map(({ faults }) => faults)));
 
       return () => {
-        const [total, faulty] = [checked().rows, affected().rows];
+        const [total, faulty] = [checked(), affected()];
         if (total === 0) return whyNot(survey, wanted[0]);
 
         const where = (count: "checked" | "faults"): string => {
-          const names = new Set(counts.filter((one) => one[count]().rows > 0).map(({ name }) => name));
+          const names = new Set(counts.filter((one) => one[count]() > 0).map(({ name }) => name));
           return wanted.length > 1 ? `, in ${named([...names])}` : "";
         };
         if (faulty === 0) return passed(`No exception among ${counted(total, "row")}${where("checked")}.`, 0);

@@ -13,7 +13,11 @@ export type Rows = { needs: readonly string[] } & (
   | { kind: "not"; part: Rows }
 );
 
-const needsOf = (parts: readonly Rows[]): string[] => ([] as string[]).concat(...parts.map(({ needs }) => needs));
+function needsOf(parts: readonly Rows[]): string[] {
+  const needs: string[] = [];
+  for (const part of parts) needs.push(...part.needs);
+  return needs;
+}
 
 export const variableOf = (operand: Operand): string => (typeof operand === "string" ? operand : operand.variable);
 
@@ -37,10 +41,15 @@ export function text(variable: string, test: (value: string) => boolean): Rows {
   return { kind: "text", variable, test, needs: [variable] };
 }
 
-/** Rows that have both values and pass the test. */
-export function pair(left: Operand, right: Operand, test: (left: number, right: number) => boolean = () => true): Rows {
+export function pair(left: Operand, right: Operand, test: (left: number, right: number) => boolean): Rows {
   return { kind: "pair", left, right, test, needs: [variableOf(left), variableOf(right)] };
 }
+
+/** Rows in which the operand is a number. */
+export const readable = (operand: Operand): Rows =>
+  typeof operand === "string"
+    ? number(operand, () => true)
+    : text(operand.variable, (value) => !Number.isNaN(operand.read(value)));
 
 export const is = (variable: string, ...codes: number[]): Rows => number(variable, (value) => codes.includes(value));
 

@@ -33,9 +33,9 @@ export function atMost(limit: number): Test {
 }
 
 /** Null for a group that weighs nothing. */
-export function weightedShare(survey: Pick<Survey, "count">, of: Rows, among: Rows): Later<number | null> {
-  const [part, whole] = [survey.count(all(of, among)), survey.count(among)];
-  return () => (whole().weight > 0 && whole().weight < Infinity ? part().weight / whole().weight : null);
+export function weightedShare(survey: Survey, of: Rows, among: Rows): Later<number | null> {
+  const [part, whole] = [survey.weigh(all(of, among)), survey.weigh(among)];
+  return () => (whole() > 0 && whole() < Infinity ? part() / whole() : null);
 }
 
 export const weighsNothing = notChecked("Nobody with a weight is in the group that this applies to.");
@@ -57,7 +57,7 @@ export function shareRule({ shares, sound, ...heading }: Heading & { shares: Sha
 
         const unsound = found.filter(({ share }) => !sound(share));
         if (unsound.length > 0) return flagged(quoted(unsound));
-        return passed(found.length <= MAX_QUOTED ? quoted(found) : `True of all ${counted(found.length, "share")}.`);
+        return passed(found.length <= MAX_QUOTED ? quoted(found) : spanned(found));
       };
     },
   };
@@ -66,6 +66,11 @@ export function shareRule({ shares, sound, ...heading }: Heading & { shares: Sha
 type Found = { name: string; share: number };
 
 const isKnown = (found: { name: string; share: number | null }): found is Found => found.share !== null;
+
+function spanned(found: Found[]): string {
+  const shares = found.map(({ share }) => share);
+  return `${counted(shares.length, "share")}, from ${percent(Math.min(...shares))} to ${percent(Math.max(...shares))}.`;
+}
 
 const quoted = (found: Found[]): string =>
   sentence(named(found.map(({ name, share }) => `${percent(share)} of ${name}`)));

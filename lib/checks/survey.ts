@@ -38,9 +38,6 @@ export type Variable = {
   readonly varies: boolean;
 };
 
-/** A row whose weight is missing, zero or negative is counted, and weighs nothing. */
-export type Tally = { rows: number; weight: number };
-
 export type HouseholdCount = { households: number; rows: number };
 
 export type Households = {
@@ -61,7 +58,9 @@ export type Survey = {
   /** The names of its other variables. */
   unknownVariables: readonly string[];
 
-  count(rows: Rows): Later<Tally>;
+  count(rows: Rows): Later<number>;
+  /** A row whose weight is missing or negative weighs nothing. */
+  weigh(rows: Rows): Later<number>;
   /** Weighted, of the paid employees among the rows, without the lowest and highest 1% of all wages. */
   trimmedMedianWage(rows: Rows): Later<number | null | typeof TOO_LARGE>;
   /** How many rows share their `pid` with another. */

@@ -1,7 +1,8 @@
 import type { Column } from "./column";
 
 export const NO_KEY = -1;
-const SCOPE_BYTES = 4;
+/** A slot holds a key plus one in these bits, and in the others a part of its hash, which spares most comparisons. */
+const KEY_BITS = 0xffffff;
 const [FNV_OFFSET, FNV_PRIME, GOLDEN_RATIO] = [0x811c9dc5 | 0, 0x01000193, 0x9e3779b1 | 0];
 
 /**
@@ -16,7 +17,8 @@ export class KeyTable {
   private bytes = new Uint8Array(4096);
   /** Key `k` is the bytes from `offsets[k]` to `offsets[k + 1]`. */
   private readonly offsets: Int32Array;
-  /** Open addressing, at most half full. A slot holds a key plus one. */
+  private readonly scopes: Int32Array;
+  /** Open addressing, at most half full. */
   private readonly slots: Int32Array;
   private readonly shift: number;
 
@@ -24,8 +26,10 @@ export class KeyTable {
     readonly capacity: number,
     private readonly maxBytes: number,
   ) {
+    if (capacity > KEY_BITS) throw new RangeError(`A key table holds at most ${KEY_BITS} keys.`);
     const bits = Math.ceil(Math.log2(2 * Math.max(capacity, 1)));
     this.offsets = new Int32Array(capacity + 1);
+    this.scopes = new Int32Array(capacity);
     this.slots = new Int32Array(2 ** bits);
     this.shift = 32 - bits;
   }
@@ -34,37 +38,36 @@ export class KeyTable {
   keysOf(column: Column, scopes: Int32Array | null = null): Int32Array {
     const { codes } = column;
     const { bytes, starts, lengths } = column.entryBytes();
-    const keys = new Int32Array(codes.length).fill(NO_KEY);
-    for (let row = 0; row < codes.length && !this.overflowed; row++) {
-      const entry = codes[row]!;
-      const scope = scopes ? scopes[row]! : 0;
-      if (row > 0 && entry === codes[row - 1] && (!scopes || scope === scopes[row - 1])) keys[row] = keys[row - 1]!;
-      else if (lengths[entry]! > 0) keys[row] = this.keyOf(scope, bytes, starts[entry]!, lengths[entry]!);
-    }
+    const keyOf = (entry: number, scope: number): number =>
+      lengths[entry]! > 0 && !this.overflowed ? this.keyOf(scope, bytes, starts[entry]!, lengths[entry]!) : NO_KEY;
+
+    const keys = new Int32Array(codes.length);
+    const byEntry = scopes ? null : starts.map((_, entry) => keyOf(entry, 0));
+    for (let row = 0; row < keys.length; row++) keys[row] = byEntry?.[codes[row]!] ?? keyOf(codes[row]!, scopes![row]!);
     return keys;
   }
 
   private keyOf(scope: number, source: Uint8Array, from: number, length: number): number {
     // The value is copied to the free end as it is hashed, and stays there if it turns out to be new.
     const start = this.offsets[this.size]!;
-    const end = start + SCOPE_BYTES + length;
+    const end = start + length;
     if (end > this.bytes.length) this.grow(end);
     const { bytes, slots } = this;
-    let hash = FNV_OFFSET;
-    for (let i = 0; i < SCOPE_BYTES + length; i++) {
-      const byte = i < SCOPE_BYTES ? (scope >>> (8 * i)) & 0xff : source[from + i - SCOPE_BYTES]!;
-      bytes[start + i] = byte;
-      hash = Math.imul(hash ^ byte, FNV_PRIME);
-    }
+    let hash = FNV_OFFSET ^ Math.imul(scope, GOLDEN_RATIO);
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ (bytes[at] = source[from++]!), FNV_PRIME);
 
+    const tag = hash << 24;
     let slot = Math.imul(hash, GOLDEN_RATIO) >>> this.shift;
     for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
-      if (this.holds(slots[slot]! - 1, start, end)) return slots[slot]! - 1;
+      if ((slots[slot]! & ~KEY_BITS) !== tag) continue;
+      const key = (slots[slot]! & KEY_BITS) - 1;
+      if (this.scopes[key] === scope && this.holds(key, start, end)) return key;
     }
     this.overflowed = this.size === this.capacity || end > this.maxBytes;
     if (this.overflowed) return NO_KEY;
     this.offsets[this.size + 1] = end;
-    slots[slot] = this.size + 1;
+    if (scope !== 0) this.scopes[this.size] = scope;
+    slots[slot] = tag | (this.size + 1);
     return this.size++;
   }
 

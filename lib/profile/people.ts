@@ -12,7 +12,7 @@ const bitsOf = (variables: readonly string[]): number =>
 
 /** Who is who across the whole file, in whatever order its rows are. In a panel, each visit is counted apart. */
 export class People {
-  private readonly rounds: KeyTable | null;
+  private readonly rounds: { variable: string; table: KeyTable }[];
   private readonly persons: KeyTable;
   /** How often each pid was met: once, or more. */
   private readonly sightings: Uint8Array;
@@ -30,7 +30,7 @@ export class People {
 
   constructor(rows: number, isPanel: boolean, { people, households, identifierBytes }: Limits) {
     const table = (needed: number, limit: number): KeyTable => new KeyTable(Math.min(needed, limit), identifierBytes);
-    this.rounds = isPanel ? table(rows * roundVariables.length, people) : null;
+    this.rounds = isPanel ? roundVariables.map((variable) => ({ variable, table: table(rows, people) })) : [];
     this.persons = table(rows, people);
     this.sightings = new Uint8Array(this.persons.capacity);
     this.homes = table(rows, households);
@@ -61,11 +61,11 @@ export class People {
   }
 
   rowsSharingPid(): number | typeof TOO_LARGE {
-    return this.persons.overflowed || this.rounds?.overflowed ? TOO_LARGE : this.sharingPid;
+    return this.persons.overflowed || this.lostRounds ? TOO_LARGE : this.sharingPid;
   }
 
   households(): Households | typeof TOO_LARGE {
-    if (this.homes.overflowed || this.texts.overflowed || this.rounds?.overflowed) return TOO_LARGE;
+    if (this.homes.overflowed || this.texts.overflowed || this.lostRounds) return TOO_LARGE;
     const { filled, varying, members, heads } = this;
     const [size, sizes] = [bitsOf(["hsize"]), this.firstValues.get("hsize")];
     return {
@@ -77,16 +77,19 @@ export class People {
     };
   }
 
-  /** One number for each combination of year, wave and visit. */
+  private get lostRounds(): boolean {
+    return this.rounds.some(({ table }) => table.overflowed);
+  }
+
+  /** One number for each combination of year, wave and visit: even where the last has a value, and odd where not. */
   private roundsOf({ columns }: RowGroup): Int32Array | null {
-    let rounds: Int32Array | null = null;
-    for (const name of roundVariables) {
-      const column = columns.get(name);
-      if (!column || !this.rounds) continue;
-      const coarser: Int32Array | null = rounds;
-      rounds = this.rounds.keysOf(column, coarser).map((key, row) => (key === NO_KEY ? (coarser?.[row] ?? key) : key));
-    }
-    return rounds;
+    return this.rounds.reduce<Int32Array | null>((coarser, { variable, table }) => {
+      const column = columns.get(variable);
+      if (!column) return coarser;
+      return table
+        .keysOf(column, coarser)
+        .map((key, row) => (key === NO_KEY ? 2 * (coarser?.[row] ?? 0) + 1 : 2 * key));
+    }, null);
   }
 
   private addPersons(persons: Int32Array): void {
@@ -105,8 +108,9 @@ export class People {
   private valuesOf(group: RowGroup, name: string): Float64Array {
     const column = group.columns.get(name);
     if (column?.stored.type !== "string" || name === "hsize") return group.values(name);
-    const values = new Float64Array(this.texts.keysOf(column));
-    for (let row = 0; row < values.length; row++) if (values[row] === NO_KEY) values[row] = NaN;
+    const keys = this.texts.keysOf(column);
+    const values = new Float64Array(keys.length);
+    for (let row = 0; row < keys.length; row++) values[row] = keys[row] === NO_KEY ? NaN : keys[row]!;
     return values;
   }
 

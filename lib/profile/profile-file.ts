@@ -1,6 +1,5 @@
 import { catalogue } from "@/lib/checks/catalogue";
-import type { Rows } from "@/lib/checks/rows";
-import type { About, Survey, Tally } from "@/lib/checks/survey";
+import type { About, Survey } from "@/lib/checks/survey";
 import { columnFinder, dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
 import type { Profile } from "@/lib/findings/profile";
@@ -11,6 +10,7 @@ import { prepareIndicators } from "./indicators";
 import { limits as usualLimits, type Limits } from "./limits";
 import { People } from "./people";
 import { RowGroup } from "./row-group";
+import { Totals } from "./totals";
 import { VariableSummary } from "./variable-summary";
 import { Wages } from "./wages";
 
@@ -28,10 +28,14 @@ export function profileFile(
   return StataFile.read(path, about.fileName, (file) => {
     const definitions = define(file.variables);
     const summaries = file.variables.map((variable, i) => new VariableSummary(variable, definitions[i] ?? null));
-    const byGldName = <Item>(items: readonly Item[]): Map<string, Item> =>
-      new Map(definitions.flatMap((definition, i) => (definition ? [[definition.name, items[i]!]] : [])));
+    const byGldName = <Item>(items: readonly Item[]): Map<string, Item> => {
+      const named = new Map<string, Item>();
+      for (const [i, definition] of definitions.entries()) if (definition) named.set(definition.name, items[i]!);
+      return named;
+    };
 
-    const tallies = new Map<Rows, Tally>();
+    const counts = new Totals((group, rows) => group.count(rows));
+    const weights = new Totals((group, rows) => group.weigh(rows));
     const people = new People(file.rows, about.panel, limits);
     const wages = new Wages(Math.min(file.rows, limits.wages));
     const coverage = new CoverageSummary();
@@ -41,11 +45,8 @@ export function profileFile(
       dictionary: gldVariables,
       variables: byGldName(summaries as VariableSummary<DictionaryColumn>[]),
       unknownVariables: file.variables.filter((_, i) => !definitions[i]).map(({ name }) => name),
-      count(rows) {
-        const tally = tallies.get(rows) ?? { rows: 0, weight: 0 };
-        tallies.set(rows, tally);
-        return () => tally;
-      },
+      count: (rows) => counts.of(rows),
+      weigh: (rows) => weights.of(rows),
       trimmedMedianWage: (rows) => wages.median(rows, "trimmed"),
       rowsSharingPid: () => people.rowsSharingPid(),
       households: () => people.households(),
@@ -57,8 +58,7 @@ export function profileFile(
       const columns = stored.map((column) => new Column(column));
       for (const [i, column] of columns.entries()) summaries[i]!.add(column);
       const group = new RowGroup(columns[0]!.codes.length, byGldName(columns));
-      for (const [rows, tally] of tallies) group.addTo(tally, rows);
-      for (const gatherer of [people, wages, coverage]) gatherer.add(group);
+      for (const gatherer of [counts, weights, people, wages, coverage]) gatherer.add(group);
     }
 
     const variables = summaries.map((summary) => summary.profile(file.rows));

@@ -1,16 +1,27 @@
-import { variableOf, type Operand, type Rows } from "@/lib/checks/rows";
+import { readable, variableOf, type Operand, type Rows } from "@/lib/checks/rows";
 import type { Column } from "./column";
+import {
+  countChosen,
+  difference,
+  emptyMask,
+  fullMask,
+  intersection,
+  narrowed,
+  spread,
+  sumChosen,
+  union,
+  type Mask,
+} from "./masks";
 
-/** One bit a row, so that `all`, `any` and `not` take 32 rows at a step. Never changed once it is made. */
-type Mask = Int32Array;
-
-export const isChosen = (mask: Mask, row: number): boolean => ((mask[row >>> 5]! >>> (row & 31)) & 1) === 1;
+/** Up to this many entries, it pays to notice that two tests choose the same ones. */
+const FEW_ENTRIES = 30;
 
 /** Some thousands of rows of the file's GLD variables. A variable that the file lacks reads as wholly missing. */
 export class RowGroup {
   /** One a row. Zero where the weight is missing or negative. */
   readonly weights: Float64Array;
   private readonly masks = new Map<Rows | string, Mask>();
+  // Many variables are empty and many tests pass everywhere, so these two are shared and recognized.
   private readonly nobody: Mask;
   private readonly everyone: Mask;
 
@@ -18,10 +29,10 @@ export class RowGroup {
     readonly rows: number,
     readonly columns: ReadonlyMap<string, Column>,
   ) {
-    this.nobody = new Int32Array(Math.ceil(rows / 32));
-    this.everyone = this.nobody.map((_, word) => -1 >>> Math.max(0, 32 * (word + 1) - rows));
-    this.weights = this.values("weight");
-    for (let row = 0; row < rows; row++) if (!(this.weights[row]! > 0)) this.weights[row] = 0;
+    this.nobody = emptyMask(rows);
+    this.everyone = fullMask(rows);
+    const weights = (this.weights = this.values("weight"));
+    for (let row = 0; row < rows; row++) if (!(weights[row]! > 0)) weights[row] = 0;
   }
 
   /** One a row. NaN where missing. */
@@ -34,28 +45,22 @@ export class RowGroup {
     return values;
   }
 
-  choose(rows: Rows): Mask {
-    const key = rows.kind === "filled" ? rows.variable : rows;
-    let mask = this.masks.get(key);
-    if (!mask) this.masks.set(key, (mask = this.evaluate(rows)));
-    return mask;
+  count(rows: Rows): number {
+    return countChosen(this.choose(rows));
   }
 
-  /** Adds the chosen rows and their weights to a running total. */
-  addTo(total: { rows: number; weight: number }, rows: Rows): void {
-    const mask = this.choose(rows);
-    if (mask === this.nobody) return;
-    const { weights } = this;
-    let count = 0;
-    let weight = 0;
-    for (let word = 0; word < mask.length; word++) {
-      for (let bits = mask[word]!; bits !== 0; bits &= bits - 1) {
-        weight += weights[32 * word + 31 - Math.clz32(bits & -bits)]!;
-        count++;
-      }
-    }
-    total.rows += count;
-    total.weight += weight;
+  weigh(rows: Rows): number {
+    return sumChosen(this.choose(rows), this.weights);
+  }
+
+  choose(rows: Rows): Mask {
+    return this.remembered(rows.kind === "filled" ? rows.variable : rows, () => this.evaluate(rows));
+  }
+
+  private remembered(key: Rows | string, make: () => Mask): Mask {
+    let mask = this.masks.get(key);
+    if (!mask) this.masks.set(key, (mask = make()));
+    return mask;
   }
 
   private evaluate(rows: Rows): Mask {
@@ -73,34 +78,20 @@ export class RowGroup {
       case "any":
         return rows.parts.reduce((mask, part) => this.either(mask, part), this.nobody);
       case "not":
-        return this.complement(this.choose(rows.part));
+        return difference(this.everyone, this.choose(rows.part));
     }
   }
-
-  // Most variables of a survey are empty and most faults never occur, so `nobody` and `everyone` are worth shortcuts.
 
   private both(mask: Mask, rows: Rows): Mask {
     if (mask === this.nobody) return mask;
     const other = this.choose(rows);
-    if (mask === this.everyone || other === this.nobody) return other;
-    const result = new Int32Array(mask.length);
-    for (let word = 0; word < mask.length; word++) result[word] = mask[word]! & other[word]!;
-    return result;
+    return mask === this.everyone || other === this.nobody ? other : intersection(mask, other);
   }
 
   private either(mask: Mask, rows: Rows): Mask {
     const other = this.choose(rows);
-    if (mask === this.nobody) return other;
     if (other === this.nobody) return mask;
-    const result = new Int32Array(mask.length);
-    for (let word = 0; word < mask.length; word++) result[word] = mask[word]! | other[word]!;
-    return result;
-  }
-
-  private complement(mask: Mask): Mask {
-    const result = new Int32Array(mask.length);
-    for (let word = 0; word < mask.length; word++) result[word] = ~mask[word]! & this.everyone[word]!;
-    return result;
+    return mask === this.nobody ? other : union(mask, other);
   }
 
   /** Tests each filled entry once, however many rows hold it. */
@@ -108,41 +99,31 @@ export class RowGroup {
     const column = this.columns.get(variable);
     if (!column) return this.nobody;
     const passes = new Uint8Array(column.entries);
-    let passing = 0;
-    for (let i = 0; i < passes.length; i++) passing += passes[i] = column.isFilled(i) && test(column, i) ? 1 : 0;
+    let [passing, failing] = [0, 0];
+    for (let entry = 0; entry < passes.length; entry++) {
+      if (!column.isFilled(entry)) continue;
+      if (test(column, entry)) passing += passes[entry] = 1;
+      else failing++;
+    }
     if (passing === 0) return this.nobody;
-    return passing === passes.length ? this.everyone : spread(passes, column.codes);
+    if (passing === passes.length) return this.everyone;
+
+    const make = (): Mask => spread(passes, column.codes);
+    if (failing === 0) return this.remembered(variable, make);
+    return passes.length <= FEW_ENTRIES ? this.remembered(`${variable} ${passes.join("")}`, make) : make();
   }
 
   private byPair(left: Operand, right: Operand, test: (left: number, right: number) => boolean): Mask {
+    const known = this.both(this.choose(readable(left)), readable(right));
+    if (known === this.nobody) return known;
     const [a, b] = [this.read(left), this.read(right)];
-    if (!a || !b) return this.nobody;
-    const mask = new Int32Array(this.nobody.length);
-    for (let row = 0; row < this.rows; row++) {
-      const x = a.numbers[a.codes[row]!]!;
-      const y = b.numbers[b.codes[row]!]!;
-      if (!Number.isNaN(x) && !Number.isNaN(y) && test(x, y)) mask[row >>> 5]! |= 1 << (row & 31);
-    }
-    return mask;
+    return narrowed(known, (row) => test(a.numbers[a.codes[row]!]!, b.numbers[b.codes[row]!]!));
   }
 
-  /** Null when there is no value to read. */
-  private read(operand: Operand): { codes: Uint16Array; numbers: Float64Array } | null {
-    const column = this.columns.get(variableOf(operand));
-    if (!column || (column.entries === 1 && !column.isFilled(0))) return null;
+  private read(operand: Operand): Pick<Column, "codes" | "numbers"> {
+    const column = this.columns.get(variableOf(operand))!;
     const { codes } = column;
     if (typeof operand === "string") return { codes, numbers: column.numbers };
     return { codes, numbers: new Float64Array(column.texts.map((text) => (text === "" ? NaN : operand.read(text)))) };
   }
-}
-
-/** From a bit for each entry to a bit for each row. */
-function spread(passes: Uint8Array, codes: Uint16Array): Mask {
-  const mask = new Int32Array(Math.ceil(codes.length / 32));
-  for (let word = 0, row = 0; word < mask.length; word++) {
-    let bits = 0;
-    for (const end = Math.min(row + 32, codes.length); row < end; row++) bits |= passes[codes[row]!]! << (row & 31);
-    mask[word] = bits;
-  }
-  return mask;
 }

@@ -1,7 +1,8 @@
 import { paidEmployees } from "@/lib/checks/groups";
 import type { Rows } from "@/lib/checks/rows";
 import { TOO_LARGE, type Later } from "@/lib/checks/survey";
-import { isChosen, type RowGroup } from "./row-group";
+import { isChosen } from "./masks";
+import type { RowGroup } from "./row-group";
 
 /** The weeks that pay covers, by `unitwage`, as the GLD team's checks have them. */
 const WEEKS = [NaN, 1 / 7, 1, 2, 8.67, 4.33, 13, 26, 52];
