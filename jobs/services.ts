@@ -5,15 +5,30 @@ import type { Lake } from "@/lib/lake/lake";
 import { openLocalLake } from "@/lib/lake/local-lake";
 import { folderLibrary } from "@/lib/library/folder-library";
 import type { Library } from "@/lib/library/library";
+import { openProfiler } from "@/lib/profile/profiler";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 
+type Profiler = ReturnType<typeof openProfiler>;
+
 /** Everything outside that jobs touch. This is the one place that chooses adapters. */
-export type Services = { db: Db; library: Library; lake: Lake; catalog: Catalog; scratchDir: string };
+export type Services = {
+  db: Db;
+  library: Library;
+  lake: Lake;
+  profiler: Profiler;
+  catalog: Catalog;
+  scratchDir: string;
+};
 
 export const openServices = (db: Db, { dataDir, library }: LiveSettings): Services => ({
   db,
   library: folderLibrary(library),
   lake: openLocalLake(dataDir),
+  profiler: openProfiler(),
   catalog: depositFolder(dataDir),
   scratchDir: scratchDirIn(dataDir),
 });
+
+export async function closeServices({ lake, profiler }: Services): Promise<void> {
+  await Promise.all([lake.close(), profiler.close()]);
+}

@@ -1,5 +1,7 @@
 import type { Tx } from "@/lib/db/client";
+import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
+import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/views/finder";
 import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
 import type { JobDefinition } from "./job";
 
@@ -58,6 +60,38 @@ async function availability(db: Tx): Promise<Availability[]> {
     ORDER BY 1, 2, 3, 4`;
 }
 
+const COVERAGE: Columns<Omit<CoveredSurvey, "covered">> = {
+  filename: ["string", "The stacked version's folder"],
+  country: ["string", "Country code"],
+  year: ["integer", "Survey year"],
+  quarter: ["string", "Q1 to Q4, or NA for an annual survey"],
+  survey: ["string", "Survey name, in upper case"],
+  classification: ["string", "Official Use if it is in gld_harmonized_ouo, or else Confidential"],
+  icls: ["string", "ICLS version"],
+  isco: ["string", "ISCO version"],
+  isco_depth: ["integer", "Digits of the ISCO codes that carry information"],
+  isic: ["string", "ISIC version"],
+  isic_depth: ["integer", "Digits of the ISIC codes that carry information"],
+  isic_sections: ["boolean", "Whether some ISIC codes are section letters"],
+};
+
+/** One row a stacked survey, with a `has_` column for each variable of the dictionary. */
+async function coverage(db: Tx): Promise<[Columns<SummaryRow>, SummaryRow[]]> {
+  const { rows } = await findSurveys(db, finderFilter.parse({}), "all");
+  const variables = stackColumns(
+    dictionary,
+    rows.flatMap((row) => row.covered),
+  );
+  const columns: Columns<SummaryRow> = { ...COVERAGE };
+  for (const { name, label } of variables) columns[`has_${name}`] = ["boolean", `At least one value of: ${label}`];
+
+  const ticked = rows.map(({ covered, ...survey }) => ({
+    ...survey,
+    ...Object.fromEntries(variables.map(({ name }) => [`has_${name}`, covered.includes(name)])),
+  }));
+  return [columns, ticked];
+}
+
 /** Rewrites the lake's read-only mirrors of the database. A table that would not change gets no commit. */
 export const summaryJob: JobDefinition<"lake"> = {
   async run(job) {
@@ -73,6 +107,7 @@ export const summaryJob: JobDefinition<"lake"> = {
     const written = [
       await write("_ingestion_metadata", INGESTION_METADATA, versions),
       await write("gld_availability", AVAILABILITY, await availability(job.db)),
+      await write("gld_variable_coverage", ...(await coverage(job.db))),
     ];
     return { text: written.join(" "), failures: 0 };
   },

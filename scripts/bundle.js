@@ -1,19 +1,17 @@
-import { existsSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { root } from "./run.js";
 
-const root = join(import.meta.dirname, "..");
-const entryPoints = {
-  cli: "jobs/cli/main.ts",
-  worker: "jobs/worker-process.ts",
-  web: "jobs/web-process.ts",
-  "lake-thread": "lib/lake/thread.ts",
-  "profile-thread": "lib/profile/thread.ts",
-};
-
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, file]) => existsSync(join(root, file)))),
+  entryPoints: {
+    cli: "jobs/cli/main.ts",
+    worker: "jobs/worker-process.ts",
+    web: "jobs/web-process.ts",
+    "lake-thread": "lib/lake/thread.ts",
+    "profile-thread": "lib/profile/thread.ts",
+  },
   outdir: "dist",
   bundle: true,
   platform: "node",
@@ -21,6 +19,11 @@ await build({
   format: "esm",
   packages: "external",
   splitting: true,
-  chunkNames: "[name]-[hash]",
+  metafile: true,
   logLevel: "warning",
 });
+
+// Chunks are named by their content, so those of earlier builds would pile up.
+for (const name of readdirSync(join(root, "dist"))) {
+  if (name.endsWith(".js") && !(`dist/${name}` in metafile.outputs)) rmSync(join(root, "dist", name));
+}

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { redoStages, type RedoStage } from "@/lib/rules/redo-stages";
 import { roles, type Role } from "@/lib/rules/roles";
 import type { Classification } from "@/lib/text/classification";
 import { DEFAULT_PORT } from "./address";
@@ -68,14 +69,9 @@ program
 program
   .command("sync")
   .description("run the daily job now, and finish any interrupted job; exits 1 if a file fails")
-  .addOption(
-    new Option("--redo <stage>", "do a stage again although the files have not changed").choices([
-      "evidence",
-      "ingest",
-    ]),
-  )
+  .addOption(new Option("--redo <stage>", "do a stage again although the files have not changed").choices(redoStages))
   .argument("[version...]", "with --redo, only these versions")
-  .action((names: string[], { redo }: { redo?: "evidence" | "ingest" }, command: Command) => {
+  .action((names: string[], { redo }: { redo?: RedoStage }, command: Command) => {
     if (names.length > 0 && !redo) command.error("error: versions can be named only with --redo");
     return using(upkeep, ({ sync }, session) => sync(session, redo, names));
   });
@@ -93,6 +89,18 @@ program
   .option("--json", "one object a version")
   .action(({ json = false }: { json?: boolean }) =>
     using(review, ({ listVersions }, session) => listVersions(session, json)),
+  );
+
+program
+  .command("profile")
+  .description("print a version's headline rates, variables and quality checks")
+  .argument("<version>", "a version folder's name")
+  .option("--json", "one object, with rows, variables, checks and indicators")
+  .action((name: string, { json = false }: { json?: boolean }) =>
+    using(
+      () => import("./profile"),
+      ({ printProfile }, session) => printProfile(session, name, json),
+    ),
   );
 
 program

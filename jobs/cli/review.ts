@@ -1,10 +1,11 @@
-import { approveClean, approveVersions, asShown } from "@/lib/commands/approve-versions";
+import { approveClean, approveVersions } from "@/lib/commands/approve-versions";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { byVersionId } from "@/lib/publication/drafts";
 import { standingOf } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/text/classification";
 import { counted, formatNumber } from "@/lib/text/format";
+import { asShown } from "@/lib/versions/as-shown";
 import { requireVersion } from "@/lib/versions/find-version";
 import { versionRecords } from "@/lib/views/version-records";
 import type { Session } from "./session";

@@ -11,7 +11,7 @@ import { formatNumber } from "@/lib/text/format";
 import { executeRun } from "../execute-run";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
-import { openServices, type Services } from "../services";
+import { closeServices, openServices, type Services } from "../services";
 import { showProgress, tell } from "./terminal";
 
 export type Place = { data?: string; library?: string };
@@ -63,7 +63,7 @@ export async function inSession(place: Place, work: (session: Session) => Promis
       },
     });
   } finally {
-    await services.lake.close();
+    await closeServices(services);
     await host.close();
   }
 }

@@ -2,6 +2,7 @@ import { issueSignInLink, LINK_HOURS } from "@/lib/auth/sign-in-links";
 import { redoStage, runDailyJob } from "@/lib/commands/jobs";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import type { RedoStage } from "@/lib/rules/redo-stages";
 import type { Role } from "@/lib/rules/roles";
 import { verifyLake } from "@/lib/stacking/verify-lake";
 import { counted } from "@/lib/text/format";
@@ -17,7 +18,7 @@ export async function login({ db, host }: Session, name: string, role: Role, por
   );
 }
 
-export async function sync(session: Session, redo: "evidence" | "ingest" | undefined, names: string[]): Promise<void> {
+export async function sync(session: Session, redo: RedoStage | undefined, names: string[]): Promise<void> {
   const { db } = session;
   const versionIds = [];
   for (const name of names) versionIds.push((await requireVersion(db, name)).version.id);

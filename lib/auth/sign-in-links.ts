@@ -35,6 +35,7 @@ export async function redeemSignInLink(db: Db, token: string): Promise<Actor | n
   const { result } = await makeChange(db, actor, async ({ tx, record }) => {
     const { count } = await tx.signInLink.deleteMany({ where });
     if (count === 0) return null;
+    await tx.person.createMany({ data: { name: actor.name }, skipDuplicates: true });
     record({ type: "person.signed-in", subject: actor.name, summary: `signed in as ${actor.role}` });
     return actor;
   });

@@ -8,32 +8,13 @@ import { stacks } from "@/lib/rules/stack-content";
 import { standingOf } from "@/lib/rules/standing";
 import { classificationOf, type RevisionState } from "@/lib/rules/survey-state";
 import { classifications, type Classification } from "@/lib/text/classification";
-import { digestOf } from "@/lib/text/digest";
 import { groupBy } from "@/lib/text/group-by";
+import { asShown, shownVersion, type ShownVersion } from "@/lib/versions/as-shown";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, identifier, manyOf, optionalReason } from "./command";
+import { defineCommand, manyOf, optionalReason } from "./command";
+import { approveSlotsWonBy } from "./decide-slots";
 import { restrictSurveys } from "./restrict";
 import { settle } from "./settle";
-
-/** A version as a person was shown it: the hashes of its data and READMEs, and any decision already on it. */
-const shownVersion = z.object({ id: identifier, sha256: z.string(), readmeDigest: z.string(), decision: z.string() });
-export type ShownVersion = z.infer<typeof shownVersion>;
-
-export function asShown({ survey, version }: OfVersion): ShownVersion {
-  const standing = survey.versions.map((other) => [classificationOf(other), other.readsConfidential]);
-  return {
-    id: version.id,
-    sha256: version.current?.sha256 ?? "",
-    readmeDigest: version.readmeDigest,
-    decision: digestOf([
-      version.current?.id,
-      version.current?.approval?.at,
-      version.current?.approval?.restricted,
-      survey.restricted,
-      standing.filter(([counts, reads]) => counts === "Confidential" || reads).length,
-    ]).slice(0, 16),
-  };
-}
 
 type Approving = OfVersion & { revision: RevisionState; classification: Classification };
 
@@ -44,15 +25,16 @@ export const approveVersions = defineCommand({
     versions: manyOf(shownVersion),
     classification: z.enum(classifications).nullish(),
     reason: optionalReason,
+    stack: z.boolean().default(false),
   }),
-  async apply(change, { versions, classification, reason }) {
+  async apply(change, { versions, classification, reason, stack }) {
     const approving = (await lookUp(change, versions)).flatMap(({ of, shown }) => {
       const checked = check(of, classification ?? suggestedClassification(of.version), reason, () =>
         staleness(of, shown),
       );
       return isConfirmedAs(of.survey, of.version, checked.classification) ? [] : [checked];
     });
-    await save(change, approving, reason);
+    await save(change, approving, reason, stack);
     return { approved: approving.map(({ version }) => version.name) };
   },
 });
@@ -60,8 +42,8 @@ export const approveVersions = defineCommand({
 /** Confirms what the README says for those that are clean and still as shown, and says why it skipped the others. */
 export const approveClean = defineCommand({
   role: "analyst",
-  input: z.object({ versions: manyOf(shownVersion), reason: optionalReason }),
-  async apply(change, { versions, reason }) {
+  input: z.object({ versions: manyOf(shownVersion), reason: optionalReason, stack: z.boolean().default(false) }),
+  async apply(change, { versions, reason, stack }) {
     const approving: Approving[] = [];
     const skipped: { name: string; why: string }[] = [];
     for (const { of, shown } of await lookUp(change, versions)) {
@@ -70,7 +52,7 @@ export const approveClean = defineCommand({
       if (why) skipped.push({ name: of.version.name, why });
       else approving.push(check(of, of.version.parsed, null, () => null));
     }
-    await save(change, approving, reason);
+    await save(change, approving, reason, stack);
     return { approved: approving.map(({ version }) => version.name), skipped };
   },
 });
@@ -86,12 +68,13 @@ async function lookUp({ tx }: Change, versions: ShownVersion[]): Promise<{ of: O
 }
 
 function staleness(of: OfVersion, shown: ShownVersion): string | null {
-  const { name, dataFile, current } = of.version;
+  const { name, dataFile, current, returned } = of.version;
   const actual = asShown(of);
   if (actual.sha256 !== shown.sha256) return `The data file of ${name} changed since you looked.`;
   if (actual.readmeDigest !== shown.readmeDigest) return `The READMEs of ${name} changed since you looked.`;
   if (actual.decision === shown.decision)
     return dataFile === "unread" ? `A new data file of ${name} is being ingested.` : null;
+  if (returned) return `${returned.by} returned ${name}, or its survey changed, since you looked.`;
   return current?.approval && !current.approval.restricted
     ? `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`
     : `The survey of ${name} was restricted or reclassified since you looked.`;
@@ -135,7 +118,8 @@ function check(
   return { ...of, revision: current, classification };
 }
 
-async function save(change: Change, approving: Approving[], reason: string | null): Promise<void> {
+/** With `stack`, the slots that the rule then gives to these revisions are approved in the same change. */
+async function save(change: Change, approving: Approving[], reason: string | null, stack: boolean): Promise<void> {
   if (approving.length === 0) return;
   const { tx, by, now } = change;
 
@@ -192,5 +176,10 @@ async function save(change: Change, approving: Approving[], reason: string | nul
     change,
     approving.map((one) => one.survey.id),
   );
+  if (stack)
+    await approveSlotsWonBy(
+      change,
+      approving.map((one) => one.revision.id),
+    );
   change.request({ job: "summary", subject: "lake" });
 }

@@ -19,6 +19,18 @@ export const defineCommand = <Input extends z.ZodType, Result>(
   command: Command<Input, Result>,
 ): Command<Input, Result> => command;
 
+export function admit<Input extends z.ZodType>(
+  actor: Actor,
+  command: Command<Input, unknown>,
+  input: unknown,
+): z.output<Input> {
+  requireRole(actor, command.role);
+  const parsed = command.input.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw refusal("BAD_INPUT", `${issue?.message.replace(/\.?$/, ".")} Nothing was saved.`, "Correct it and try again.");
+}
+
 /** Authorizes, parses, then makes the whole change in one transaction. */
 export async function perform<Input extends z.ZodType, Result>(
   curator: Curator,
@@ -26,17 +38,8 @@ export async function perform<Input extends z.ZodType, Result>(
   command: Command<Input, Result>,
   input: z.input<Input>,
 ): Promise<Changed<Result>> {
-  requireRole(actor, command.role);
-  const parsed = command.input.safeParse(input);
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw refusal(
-      "BAD_INPUT",
-      `${issue?.message.replace(/\.?$/, ".")} Nothing was saved.`,
-      "Correct it and try again.",
-    );
-  }
-  return makeChange(curator.db, actor, (change) => command.apply(change, parsed.data, curator));
+  const parsed = admit(actor, command, input);
+  return makeChange(curator.db, actor, (change) => command.apply(change, parsed, curator));
 }
 
 export const MAX_REASON_LENGTH = 2000;

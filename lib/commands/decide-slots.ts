@@ -54,6 +54,19 @@ export const approveRoutineSlots = defineCommand({
   },
 });
 
+/** The stacking half of approving a version and its stacking together. Contested and overridden slots are left. */
+export async function approveSlotsWonBy(change: Change, revisionIds: string[]): Promise<void> {
+  const { slots } = await loadYears(change.tx, { versions: { some: { currentId: { in: revisionIds } } } });
+  const approved = new Set(revisionIds);
+  const won = slots.filter(
+    ({ assessment }) => isRoutineChange(assessment) && approved.has(assessment.proposed?.revision.id ?? ""),
+  );
+  await save(
+    change,
+    won.map((slot) => proposalOf(slot, null)),
+  );
+}
+
 /** Settles a contested slot on one survey. The rule goes on choosing that survey's version. */
 export const pickSurvey = defineCommand({
   role: "analyst",

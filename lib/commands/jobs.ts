@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { jobRequest, requestRun, SYNC } from "@/lib/db/queue";
 import { refusal } from "@/lib/errors/curator-error";
+import { redoStages } from "@/lib/rules/redo-stages";
 import { counted } from "@/lib/text/format";
 import { defineCommand, identifier, manyOf, rowId } from "./command";
 
@@ -42,12 +43,13 @@ export const retryRun = defineCommand({
 /** Has the daily job do a stage again although the files have not changed. With no version named, for all of them. */
 export const redoStage = defineCommand({
   role: "analyst",
-  input: z.object({ stage: z.enum(["evidence", "ingest"]), versionIds: manyOf(identifier) }),
+  input: z.object({ stage: z.enum(redoStages), versionIds: manyOf(identifier) }),
   async apply(change, { stage, versionIds }) {
     const where = versionIds.length > 0 ? { id: { in: versionIds } } : {};
     const { count } = await change.tx.version.updateMany({
-      where,
-      data: stage === "evidence" ? { filesToken: "" } : { redo: true },
+      // Ingesting again profiles again, so that request is not narrowed.
+      where: stage === "profile" ? { ...where, OR: [{ redo: null }, { redo: "profile" }] } : where,
+      data: stage === "evidence" ? { filesToken: "" } : { redo: stage },
     });
     await recordRedo(change, stage, versionIds, count);
     change.request(SYNC);

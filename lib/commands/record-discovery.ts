@@ -93,7 +93,7 @@ function columnsOf(folder: VersionFolder, before: LoadedVersion | null, now: Dat
 
 const presenceEvent = (about: { subject: string; surveyId: string }, isBack: boolean) =>
   isBack
-    ? { ...about, type: "version.returned" as const, summary: `found ${about.subject} in the library again` }
+    ? { ...about, type: "version.reappeared" as const, summary: `found ${about.subject} in the library again` }
     : {
         ...about,
         type: "version.missing" as const,
@@ -109,6 +109,7 @@ async function addSurveys({ tx }: Change, folders: VersionFolder[]): Promise<voi
       year,
       quarter,
       seen: [],
+      marks: [],
     })),
     skipDuplicates: true,
   });

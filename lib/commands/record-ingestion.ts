@@ -1,4 +1,6 @@
 import type { Change } from "@/lib/db/change";
+import { saveProfile } from "@/lib/db/profiles";
+import type { Profile } from "@/lib/findings/profile";
 import type { LoadedRevision, StackFit } from "@/lib/lake/lake";
 import { counted } from "@/lib/text/format";
 import { settle } from "./settle";
@@ -7,6 +9,8 @@ export type Ingestion = {
   version: { id: string; name: string; error: string | null };
   /** The state of the data file that was read. */
   token: string;
+  /** Absent when the revision already has one, or when none could be made. */
+  profile?: Profile;
 } & (
   | { outcome: "loaded"; revisionId: string; sha256: string; size: number; loaded: LoadedRevision }
   | { outcome: "redone"; revisionId: string; loaded: LoadedRevision }
@@ -27,7 +31,7 @@ export async function recordIngestions(
 
     if (ingestion.outcome === "failed") {
       const { error, transient } = ingestion;
-      await tx.version.updateMany({ where, data: { error, readToken: transient ? null : token, redo: false } });
+      await tx.version.updateMany({ where, data: { error, readToken: transient ? null : token, redo: null } });
       if (error === version.error) continue;
       change.record({
         ...about,
@@ -57,9 +61,10 @@ export async function recordIngestions(
       const summary = `converted ${version.name} again; it is version ${facts.tableVersion} of ${surveyId}`;
       change.record({ ...about, type: "version.ingested", summary });
     }
+    if (ingestion.profile) await saveProfile(tx, ingestion.revisionId, ingestion.profile);
     await tx.version.updateMany({
       where: { id: version.id },
-      data: { currentId: ingestion.revisionId, readToken: token, error: null, redo: false },
+      data: { currentId: ingestion.revisionId, readToken: token, error: null, redo: null },
     });
   }
   await settle(change, [surveyId]);

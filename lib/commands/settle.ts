@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "@/lib/db/change";
 import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { reviewOpenPublications } from "@/lib/publication/drafts";
 import { needsPerson } from "@/lib/rules/slot-state";
-import { standingOf, versionsToReview } from "@/lib/rules/standing";
+import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -36,19 +37,20 @@ function versionUpdates(survey: LoadedSurvey, now: Date): Update<Prisma.VersionU
       standing,
       standingNote: note,
       classification: currentClassification(version),
+      groupKey: groupKeyOf(survey, version),
       inInboxSince,
     });
   });
 }
 
 function slotUpdates(slot: LoadedSlot, now: Date): Update<Prisma.SlotUpdateManyMutationInput>[] {
-  const { state, note, contested } = slot.assessment;
+  const { state, note, contested, marks } = slot.assessment;
   const inInboxSince = needsPerson(state) ? (slot.inInboxSince ?? now) : null;
-  return ifChanged(slot, { state, stateNote: note, contested, inInboxSince });
+  return ifChanged(slot, { state, stateNote: note, contested, marks, inInboxSince });
 }
 
 function ifChanged<Row extends { id: string }, Data extends Partial<Row>>(row: Row, data: Data): Update<Data>[] {
-  const changed = Object.entries(data).some(([key, value]) => row[key as keyof Row] !== value);
+  const changed = Object.entries(data).some(([key, value]) => !isDeepStrictEqual(row[key as keyof Row], value));
   return changed ? [{ id: row.id, data }] : [];
 }
 

@@ -1,6 +1,12 @@
 import type { Prisma, Revision, Slot, Version } from "@/lib/generated/prisma/client";
 import { assessSlot, type SlotAssessment } from "@/lib/rules/slot-state";
-import { newestFirst, type RevisionState, type SurveyState, type VersionState } from "@/lib/rules/survey-state";
+import {
+  contentOf,
+  newestFirst,
+  type RevisionState,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/rules/survey-state";
 import { groupBy } from "@/lib/text/group-by";
 import type { Tx } from "./client";
 import { storedBasis, storedClassification, storedLosses, storedWarnings } from "./stored";
@@ -80,6 +86,11 @@ function toVersionState(row: VersionRow): LoadedVersion {
     missing: row.missingSince !== null,
     warnings: storedWarnings.parse(row.warnings),
     readmeDigest: row.readmeDigest,
+    wordingDigest: row.wordingDigest,
+    returned:
+      row.returnedOn === contentOf(row.currentId, row.readmeDigest)
+        ? { by: row.returnedBy ?? "", reason: row.returnedReason ?? "" }
+        : null,
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,

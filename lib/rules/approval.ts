@@ -50,6 +50,7 @@ export function objections(
   if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
   if (parsed && classification && parsed !== classification) object("departure", `The README reads ${parsed}.`);
 
+  if (version.returned) object("returned", `${version.returned.by} returned it: ${version.returned.reason}`);
   found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
   if (!current) return found;
 

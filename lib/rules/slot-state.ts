@@ -6,6 +6,9 @@ import { countsAs, isApproved, type SurveyState } from "./survey-state";
 export const slotStates = ["contested", "pending", "override-outdated", "overridden", "stacked", "empty"] as const;
 export type SlotState = (typeof slotStates)[number];
 
+/** What the grid shows beside a slot's state. */
+export type SlotMark = "light" | "confidential" | "fallback" | "excluded";
+
 /** What is recorded about the last decision, beside the revisions that it marked. */
 export type SlotRecord = { id: string; decidedBy: string | null; override: boolean; seen: string[] };
 
@@ -15,6 +18,7 @@ export type SlotAssessment = {
   /** Different surveys were discovered for it, so it is never approved in bulk. */
   contested: boolean;
   flags: string[];
+  marks: SlotMark[];
   candidates: Candidate[];
   proposed: Eligible | null;
   decided: Eligible[];
@@ -70,7 +74,8 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
         : ["empty", whyEmpty(candidates)];
     }
     if (!stacked) return ["pending", `${proposed.version.name} enters.`];
-    if (stacked.revision === proposed.revision) return ["stacked", proposed.reason];
+    if (stacked.revision === proposed.revision)
+      return ["stacked", `${proposed.version.name} is stacked. ${proposed.reason}`];
     return stacked.version === proposed.version
       ? ["pending", `The new data file of ${proposed.version.name} replaces the old one.`]
       : ["pending", `${proposed.version.name} replaces ${names(decided)}.`];
@@ -79,7 +84,17 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
   const [state, note] = conclude();
   const shown = candidates.map(({ version, revision }) => [version.id, revision?.id, revision && countsAs(revision)]);
   const digest = digestOf([slot.override, decided.map((entry) => entry.revision.id), proposed?.revision.id, shown]);
-  return { state, note, contested, flags: flagsOf(slot.id, sameYear), candidates, proposed, decided, digest };
+  return {
+    state,
+    note,
+    contested,
+    flags: flagsOf(slot.id, sameYear),
+    marks: marksOf(decided, candidates),
+    candidates,
+    proposed,
+    decided,
+    digest,
+  };
 }
 
 function whyEmpty(candidates: readonly Candidate[]): string {
@@ -87,6 +102,17 @@ function whyEmpty(candidates: readonly Candidate[]): string {
   if (!first || candidates.some((candidate) => candidate.verdict === "unapproved"))
     return "No version is approved yet.";
   return first.reason;
+}
+
+function marksOf(decided: readonly Eligible[], candidates: readonly Candidate[]): SlotMark[] {
+  const holds: Record<SlotMark, boolean> = {
+    light: decided.some(({ revision }) => revision.isLight),
+    confidential: decided.some(({ revision }) => countsAs(revision) === "Confidential"),
+    fallback: decided.some(({ survey, version }) => survey.versions[0] !== version),
+    excluded:
+      decided.length === 0 && candidates.every(({ verdict }) => verdict !== "unapproved" && verdict !== "proposed"),
+  };
+  return (Object.keys(holds) as SlotMark[]).filter((mark) => holds[mark]);
 }
 
 function flagsOf(slotId: string, sameYear: readonly SurveyState[]): string[] {

@@ -1,7 +1,16 @@
 import { isConfirmedAs, objections, suggestedClassification } from "./approval";
 import { approvedRevision, isApproved, type SurveyState, type VersionState } from "./survey-state";
 
-export const standings = ["waiting", "no-data", "failed", "clean", "needs-decision", "restricted", "approved"] as const;
+export const standings = [
+  "waiting",
+  "no-data",
+  "failed",
+  "clean",
+  "needs-decision",
+  "returned",
+  "restricted",
+  "approved",
+] as const;
 export type Standing = (typeof standings)[number];
 
 export type Assessment = { standing: Standing; note: string };
@@ -30,11 +39,26 @@ export function standingOf(survey: SurveyState, version: VersionState): Assessme
     };
   }
 
+  if (version.returned)
+    return { standing: "returned", note: `Returned by ${version.returned.by}: ${version.returned.reason}` };
+
   const found = objections(survey, version, suggestedClassification(version));
   const replaced = approvedRevision(version) ? "Its data file was replaced. " : "";
   return found.length === 0
     ? { standing: "clean", note: `${replaced}The README reads ${version.parsed}.` }
     : { standing: "needs-decision", note: replaced + found.map((objection) => objection.message).join(" ") };
+}
+
+/**
+ * Versions whose only trouble is a README without a filled field share a key when their country, survey name and
+ * wording are the same. One decision with one reason then covers them all.
+ */
+export function groupKeyOf(survey: SurveyState, version: VersionState): string | null {
+  if (survey.withheldReason !== null || version.basis === "conflict" || isApproved(version.current)) return null;
+  if (standingOf(survey, version).standing !== "needs-decision") return null;
+  const found = objections(survey, version, version.parsed ?? "Official Use");
+  if (found.some((objection) => objection.code !== "unclear-readme")) return null;
+  return `${survey.country}-${survey.name}-${version.wordingDigest.slice(0, 12)}`;
 }
 
 /**

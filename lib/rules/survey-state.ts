@@ -41,6 +41,9 @@ export type VersionState = {
   missing: boolean;
   warnings: Warning[];
   readmeDigest: string;
+  wordingDigest: string;
+  /** Sent back to its authors, who have changed neither its data nor its READMEs since. */
+  returned: { by: string; reason: string } | null;
   parsed: Classification | null;
   basis: "field" | "prose" | "unfilled" | "conflict" | "unrecognised" | "missing";
   /** True if any one README does, even where they disagree. */
@@ -53,6 +56,7 @@ export type SurveyState = {
   id: string;
   country: string;
   year: number;
+  yearEnd: number | null;
   name: string;
   quarter: string | null;
   panel: boolean;
@@ -94,6 +98,9 @@ export function classificationOf(version: VersionState): Classification | null {
 /** What lists show: a replaced data file is unclassified, whatever the one before it was. */
 export const currentClassification = ({ current }: VersionState): Classification | null =>
   isApproved(current) ? countsAs(current) : null;
+
+/** Names the data file and the READMEs together. */
+export const contentOf = (currentId: string | null, readmeDigest: string): string => `${currentId} ${readmeDigest}`;
 
 /** Losses that nobody has given a reason for: all of them before approval, and later any that a new dictionary adds. */
 export const unacceptedLosses = ({ losses, approval }: RevisionState): CastLoss[] =>

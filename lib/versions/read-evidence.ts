@@ -18,6 +18,7 @@ import type { LibraryFile } from "@/lib/text/library-file";
 export type Evidence = {
   readmes: Readme[];
   readmeDigest: string;
+  wordingDigest: string;
   parsed: Reading["classification"];
   basis: Reading["basis"];
   rule: string;
@@ -61,6 +62,7 @@ export async function readEvidence(
     readmes,
     // Paths are left out, so that a renamed folder does not look like changed terms.
     readmeDigest: digestOf(readmes.map((readme) => readme.sha256).sort()),
+    wordingDigest: digestOf(readmes.map((readme) => readme.text.replace(/\s+/g, " ").trim() || readme.sha256).sort()),
     parsed: classification,
     basis,
     rule,

@@ -40,7 +40,7 @@ CREATE TABLE "Version" (
     "dataPath" TEXT,
     "dataToken" TEXT,
     "readToken" TEXT,
-    "redo" BOOLEAN NOT NULL DEFAULT false,
+    "redo" TEXT,
     "error" TEXT,
     "currentId" TEXT,
     "programPath" TEXT,
@@ -48,14 +48,19 @@ CREATE TABLE "Version" (
     "changeDate" TEXT,
     "readmes" JSONB NOT NULL,
     "readmeDigest" TEXT NOT NULL,
+    "wordingDigest" TEXT NOT NULL,
     "parsed" TEXT,
     "basis" TEXT NOT NULL,
     "rule" TEXT NOT NULL,
     "readsConfidential" BOOLEAN NOT NULL,
+    "returnedBy" TEXT,
+    "returnedReason" TEXT,
+    "returnedOn" TEXT,
     "standing" TEXT NOT NULL DEFAULT 'waiting',
     "standingNote" TEXT NOT NULL DEFAULT '',
     "classification" TEXT,
     "inInboxSince" TIMESTAMP(3),
+    "groupKey" TEXT,
 
     CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
 );
@@ -90,6 +95,49 @@ CREATE TABLE "Revision" (
 );
 
 -- CreateTable
+CREATE TABLE "Profile" (
+    "revisionId" TEXT NOT NULL,
+    "variables" JSONB NOT NULL,
+    "checks" JSONB NOT NULL,
+    "indicators" JSONB NOT NULL,
+    "covered" TEXT[],
+    "icls" TEXT,
+    "isco" TEXT,
+    "isic" TEXT,
+    "iscoDepth" INTEGER,
+    "isicDepth" INTEGER,
+    "isicSections" BOOLEAN NOT NULL,
+
+    CONSTRAINT "Profile_pkey" PRIMARY KEY ("revisionId")
+);
+
+-- CreateTable
+CREATE TABLE "Waiver" (
+    "revisionId" TEXT NOT NULL,
+    "checkId" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "reason" TEXT NOT NULL,
+
+    CONSTRAINT "Waiver_pkey" PRIMARY KEY ("revisionId","checkId")
+);
+
+-- CreateTable
+CREATE TABLE "Person" (
+    "name" TEXT NOT NULL,
+
+    CONSTRAINT "Person_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "Assignment" (
+    "item" TEXT NOT NULL,
+    "owner" TEXT NOT NULL,
+
+    CONSTRAINT "Assignment_pkey" PRIMARY KEY ("item")
+);
+
+-- CreateTable
 CREATE TABLE "Slot" (
     "id" TEXT NOT NULL,
     "country" TEXT NOT NULL,
@@ -103,6 +151,7 @@ CREATE TABLE "Slot" (
     "state" TEXT NOT NULL DEFAULT 'empty',
     "stateNote" TEXT NOT NULL DEFAULT '',
     "contested" BOOLEAN NOT NULL DEFAULT false,
+    "marks" TEXT[],
     "inInboxSince" TIMESTAMP(3),
 
     CONSTRAINT "Slot_pkey" PRIMARY KEY ("id")
@@ -280,6 +329,9 @@ CREATE INDEX "Version_surveyId_idx" ON "Version"("surveyId");
 CREATE INDEX "Version_standing_idx" ON "Version"("standing");
 
 -- CreateIndex
+CREATE INDEX "Version_groupKey_idx" ON "Version"("groupKey");
+
+-- CreateIndex
 CREATE INDEX "Revision_versionId_idx" ON "Revision"("versionId");
 
 -- CreateIndex
@@ -329,6 +381,12 @@ ALTER TABLE "Version" ADD CONSTRAINT "Version_currentId_fkey" FOREIGN KEY ("curr
 
 -- AddForeignKey
 ALTER TABLE "Revision" ADD CONSTRAINT "Revision_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Profile" ADD CONSTRAINT "Profile_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Waiver" ADD CONSTRAINT "Waiver_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "StackEntry" ADD CONSTRAINT "StackEntry_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

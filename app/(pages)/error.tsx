@@ -1,0 +1,17 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Empty } from "@/app/_ui/layout";
+
+export default function PageError({ error }: { error: Error & { digest?: string } }): ReactNode {
+  return (
+    <Empty title="This page could not be shown">
+      <p>
+        Nothing was changed. If it happens again, the server&apos;s log has it{error.digest && ` as ${error.digest}`}.
+      </p>
+      <button className="button" onClick={() => window.location.reload()}>
+        Reload the page
+      </button>
+    </Empty>
+  );
+}

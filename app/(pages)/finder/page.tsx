@@ -1,0 +1,119 @@
+import { Check } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { visit, type PageProps } from "@/app/_server/visit";
+import { DataTable, type Column } from "@/app/_ui/data-table";
+import { hrefOf, versionHref } from "@/app/_ui/href";
+import { Empty, NoMatch, PageHeader } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { CountryFilter, FilterBar, Pager, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
+import { Callout, ClassificationLabel } from "@/app/_ui/status";
+import { columnFinder, dictionary } from "@/lib/dictionary/dictionary";
+import { stackTitles } from "@/lib/rules/stack-content";
+import { counted, listed } from "@/lib/text/format";
+import { listCountries } from "@/lib/views/countries";
+import { finderFilter, findSurveys, topics, variablesOf } from "@/lib/views/finder";
+import { stackTotals } from "@/lib/views/slots";
+
+export const metadata: Metadata = { title: "Survey finder" };
+
+const findColumn = columnFinder(dictionary);
+const variableNames = dictionary.columns.map(({ name }) => name).filter((name) => !name.includes("#"));
+const depths = (what: string): [string, string][] =>
+  [1, 2, 3, 4].map((digits) => [String(digits), `${what}: ${counted(digits, "digit")}${digits < 4 ? " or more" : ""}`]);
+
+const coding = (version: string | null, depth: number | null, sections = false): string =>
+  [version?.replace(/^is(co|ic)_/i, ""), depth && counted(depth, "digit"), sections && "sections"]
+    .filter(Boolean)
+    .join(", ");
+
+export default async function FinderPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const { db } = await visit();
+  const query = await searchParams;
+  const filter = finderFilter.parse(query);
+  const [{ rows, total, page }, countries] = await Promise.all([findSurveys(db, filter), listCountries(db)]);
+  const named = filter.has.filter((wanted) => !Object.hasOwn(topics, wanted));
+  const unknown = named.filter((name) => !findColumn(name));
+  const ticks = [
+    ...Object.entries(topics).map(([id, { title }]) => ({ id, title })),
+    ...named.map((id) => ({ id, title: id })),
+  ];
+  const toggled = (id: string): string =>
+    hrefOf("/finder", {
+      ...query,
+      page: null,
+      has: (filter.has.includes(id) ? filter.has.filter((other) => other !== id) : [...filter.has, id]).join(" "),
+    });
+
+  const columns: Column[] = [
+    { id: "survey", title: "Survey", sortable: true, className: "whitespace-nowrap" },
+    { id: "year", title: "Year", sortable: true, number: true },
+    { id: "classification", title: "Classification" },
+    ...["ICLS", "ISCO", "ISIC"].map((title) => ({ id: title, title, className: "whitespace-nowrap" })),
+    ...ticks.map(({ id, title }) => ({ id: `has ${id}`, title, className: "px-2! text-center! whitespace-normal!" })),
+  ];
+  const tableRows = rows.map((row) => ({
+    id: row.filename,
+    cells: [
+      <Link key="survey" href={versionHref(row.filename, { tab: "variables" })} className="link font-mono">
+        {[row.country, row.survey, row.quarter !== "NA" && row.quarter].filter(Boolean).join(" ")}
+      </Link>,
+      row.year,
+      <ClassificationLabel key="classification" value={row.classification} />,
+      row.icls,
+      coding(row.isco, row.isco_depth),
+      coding(row.isic, row.isic_depth, row.isic_sections),
+      ...ticks.map(({ id }) => (variablesOf(id).some((name) => row.covered.includes(name)) ? "✓" : "–")),
+    ],
+  }));
+
+  return (
+    <>
+      <PageHeader
+        title="Survey finder"
+        summary={`${counted(total, "stacked survey")}. A tick means that the data has at least one value.`}
+      />
+      <nav aria-label="Must have" className="flex shrink-0 flex-wrap items-center gap-2 px-6 text-sm">
+        <span className="text-muted">Must have</span>
+        {ticks.map(({ id, title }) => (
+          <Link
+            key={id}
+            href={toggled(id)}
+            aria-current={filter.has.includes(id) ? "true" : undefined}
+            className="button font-normal aria-[current]:border-ink aria-[current]:bg-chosen"
+          >
+            {filter.has.includes(id) && <Check size={14} aria-hidden />}
+            {title}
+          </Link>
+        ))}
+        <TextFilter first adds name="has" label="Add a variable" width="w-40" suggestions={variableNames} />
+      </nav>
+      <FilterBar exportAs="finder">
+        <SelectFilter name="isco" label="Occupation depth" any="Any occupation depth" options={depths("ISCO")} />
+        <SelectFilter name="isic" label="Industry depth" any="Any industry depth" options={depths("ISIC")} />
+        <CountryFilter countries={countries} />
+        <TextFilter name="from" label="From year" width="w-24" />
+        <TextFilter name="to" label="To year" width="w-24" />
+        <SelectFilter name="table" label="Stack" any={stackTitles.all} options={[["ouo", stackTitles.ouo]]} />
+      </FilterBar>
+      {unknown.length > 0 && (
+        <div className="px-6 pt-3">
+          <Callout tone="attention">The dictionary has no variable named {listed(unknown)}.</Callout>
+        </div>
+      )}
+      {total > 0 ? (
+        <DataTable label="Surveys" columns={columns} rows={tableRows} sort={{ sort: filter.sort, dir: filter.dir }} />
+      ) : (await stackTotals(db)).all.surveys > 0 ? (
+        <NoMatch clearHref="/finder" />
+      ) : (
+        <Empty title="Nothing is stacked yet">
+          <p>The finder covers the surveys in the stacks. Approve some versions and their stacking first.</p>
+          <Link href="/inbox" className="button text-ink">
+            Go to the inbox
+          </Link>
+        </Empty>
+      )}
+      <Pager page={page} total={total} />
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { BulkApproveSlots, BulkApproveVersions } from "@/app/_review/bulk-approval";
+import { RunNow, RunProgress } from "@/app/_review/run-progress";
+import { visit, type PageProps, type Visit } from "@/app/_server/visit";
+import { Empty, IfRole, NoMatch, PageHeader } from "@/app/_ui/layout";
+import { CountryFilter, FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
+import { inboxLooks } from "@/app/_ui/looks";
+import { SelectionProvider } from "@/app/_ui/selection";
+import { isActive } from "@/lib/db/runs";
+import { hasRole } from "@/lib/rules/roles";
+import { formatAge, formatNumber, formatTime } from "@/lib/text/format";
+import { listCountries } from "@/lib/views/countries";
+import { inboxFilter, inboxKinds, listInbox, listPeople } from "@/lib/views/inbox";
+import { latestRun } from "@/lib/views/runs";
+import { InboxList } from "./inbox-list";
+import { ItemPane } from "./item-pane";
+
+export const metadata: Metadata = { title: "Inbox" };
+
+export default async function InboxPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const caller = await visit();
+  const { db, actor } = caller;
+  const filter = inboxFilter.parse(await searchParams);
+  const [inbox, countries, people] = await Promise.all([listInbox(db, filter), listCountries(db), listPeople(db)]);
+  const { rows, kinds } = inbox;
+  const shown = rows.find((row) => row.key === filter.item) ?? (filter.item ? undefined : rows[0]);
+  const now = new Date();
+
+  const kindOptions = inboxKinds
+    .filter((kind) => kinds[kind] || kind === filter.kind)
+    .map((kind): [string, string] => [kind, `${inboxLooks[kind][1]} (${formatNumber(kinds[kind] ?? 0)})`]);
+  const isFiltered = Boolean(filter.kind || filter.country || filter.owner);
+
+  return (
+    <SelectionProvider ids={rows.map((row) => row.key)}>
+      <PageHeader title="Inbox">
+        <IfRole actor={actor} role="analyst">
+          <BulkApproveSlots hasReady={Boolean(kinds.stacking)} country={filter.country} prefix="slot:" />
+          <BulkApproveVersions hasReady={Boolean(kinds["new-version"])} country={filter.country} prefix="version:" />
+        </IfRole>
+      </PageHeader>
+      <FilterBar exportAs="inbox">
+        <SelectFilter name="kind" label="Kind" any="Everything to do" options={kindOptions} first />
+        <CountryFilter countries={countries} />
+        <SelectFilter
+          name="owner"
+          label="Owner"
+          any="Any owner"
+          options={[
+            ["-", "Unassigned"],
+            ...people.map((name): [string, string] => [name, name === actor.name ? `${name} (you)` : name]),
+          ]}
+        />
+      </FilterBar>
+      {rows.length === 0 ? (
+        isFiltered ? (
+          <NoMatch clearHref="/inbox" />
+        ) : (
+          <NothingToDo {...caller} />
+        )
+      ) : (
+        <div className="flex min-h-0 grow flex-col lg:flex-row">
+          <div className="shrink-0 overflow-y-auto max-lg:max-h-72 max-lg:border-b lg:w-96 lg:border-r">
+            <InboxList
+              key={JSON.stringify([filter.kind, filter.country, filter.owner, inbox.page])}
+              shownKey={filter.item || (shown?.key ?? "")}
+              canSelect={hasRole(actor, "analyst")}
+              items={rows.map(({ since, ...item }) => ({
+                ...item,
+                age: formatAge(since, now),
+                since: since.getTime(),
+              }))}
+              listedAt={now.getTime()}
+            />
+            <Pager page={inbox.page} total={inbox.total} />
+          </div>
+          <section
+            aria-label="The item"
+            tabIndex={0}
+            className="min-w-0 grow overflow-y-auto px-6 py-4 -outline-offset-2"
+            key={shown?.key}
+          >
+            {shown && <ItemPane item={shown} visit={caller} people={people} />}
+          </section>
+        </div>
+      )}
+    </SelectionProvider>
+  );
+}
+
+async function NothingToDo({ db, actor }: Visit): Promise<ReactNode> {
+  const run = await latestRun(db, { job: "sync" });
+  if (run && isActive(run)) {
+    return (
+      <Empty title="The daily job is reading the library">
+        <RunProgress run={run} />
+      </Empty>
+    );
+  }
+  const isEmpty = (await db.version.count()) === 0;
+  return (
+    <Empty title={isEmpty ? "Nothing has been discovered yet" : "All done"}>
+      <p>
+        {run?.startedAt
+          ? `The library was last checked at ${formatTime(run.startedAt)}.`
+          : "The library has not been read."}
+      </p>
+      <IfRole actor={actor} role="analyst">
+        <RunNow label="Run discovery" />
+      </IfRole>
+    </Empty>
+  );
+}

@@ -1,0 +1,141 @@
+import { X } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { BulkApproveSlots } from "@/app/_review/bulk-approval";
+import { SlotActions } from "@/app/_review/slot-actions";
+import { SlotSummary } from "@/app/_review/slot-summary";
+import { visit, type PageProps } from "@/app/_server/visit";
+import { DataTable, type Column } from "@/app/_ui/data-table";
+import { hrefOf, type Params } from "@/app/_ui/href";
+import { Actions, Empty, IfRole, NoMatch, PageHeader, Tabs } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { CountryFilter, FilterBar, Pager, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
+import { cellLooks, optionsOf } from "@/app/_ui/looks";
+import { SelectionProvider } from "@/app/_ui/selection";
+import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
+import { hasRole } from "@/lib/rules/roles";
+import { stacks, stackTitles } from "@/lib/rules/stack-content";
+import { counted, formatNumber } from "@/lib/text/format";
+import { listCountries } from "@/lib/views/countries";
+import { describeSlot, listCells, listSlots, slotFilter, stackTotals } from "@/lib/views/slots";
+import { SlotGrid } from "./slot-grid";
+
+export const metadata: Metadata = { title: "Stacking" };
+
+const columns: Column[] = [
+  { id: "slot", title: "Slot", sortable: true, className: "whitespace-nowrap" },
+  { id: "state", title: "State", sortable: true },
+  { id: "why", title: "Why", className: "wrap-anywhere" },
+  { id: "rows", title: "Rows in stack", number: true },
+  { id: "by", title: "Decided by" },
+];
+
+export default async function StackingPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const { db, actor } = await visit();
+  const query = await searchParams;
+  const filter = slotFilter.parse(query);
+  const [cells, countries, totals, slot] = await Promise.all([
+    listCells(db, filter),
+    listCountries(db),
+    stackTotals(db),
+    describeSlot(db, filter.slot),
+  ]);
+  const list = filter.view === "list" ? await listSlots(db, cells, filter) : null;
+  const hrefWith = (changes: Params): string => hrefOf("/stacking", { ...query, ...changes });
+
+  const rows = (list?.rows ?? []).map((row) => ({
+    id: row.id,
+    selectable: row.state === "pending" && !row.contested && hasRole(actor, "analyst"),
+    isCurrent: row.id === slot?.id,
+    cells: [
+      <Link key="slot" href={hrefWith({ slot: row.id })} scroll={false} className="link font-mono">
+        {row.id}
+      </Link>,
+      <StatusOf key="state" look={cellLooks[row.state]} />,
+      <>
+        {row.note} {row.light && <Tag>GLD-Light</Tag>}{" "}
+        {row.confidential && <ClassificationLabel value="Confidential" />}
+      </>,
+      row.rows > 0 ? formatNumber(row.rows) : "",
+      row.decidedBy,
+    ],
+  }));
+
+  return (
+    <SelectionProvider ids={rows.filter((row) => row.selectable).map((row) => row.id)}>
+      <PageHeader
+        title="Stacking"
+        summary={stacks.map((stack) => (
+          <span
+            key={stack}
+          >{`${stackTitles[stack]}: ${counted(totals[stack].surveys, "survey")}, ${counted(totals[stack].rows, "row")}.`}</span>
+        ))}
+      >
+        <IfRole actor={actor} role="analyst">
+          <BulkApproveSlots
+            hasReady={cells.some((cell) => cell.state === "pending") && !filter.from && !filter.to}
+            country={filter.country}
+          />
+        </IfRole>
+      </PageHeader>
+      <Tabs
+        label="Views"
+        tabs={[
+          { title: "Grid", href: hrefWith({ view: null, page: null }), isCurrent: !list },
+          { title: "List", href: hrefWith({ view: "list" }), isCurrent: list !== null },
+        ]}
+      />
+      <FilterBar exportAs="stacking">
+        <SelectFilter name="table" label="Stack" any={stackTitles.all} options={[["ouo", stackTitles.ouo]]} />
+        <CountryFilter countries={countries} />
+        <TextFilter first name="from" label="From year" width="w-24" />
+        <TextFilter name="to" label="To year" width="w-24" />
+        {list && <SelectFilter name="state" label="State" any="Any state" options={optionsOf(cellLooks)} />}
+      </FilterBar>
+      <div className="flex min-h-0 grow flex-col lg:flex-row">
+        <div className="flex min-h-0 min-w-0 grow flex-col overflow-auto">
+          {countries.length === 0 ? (
+            <Empty title="There are no slots yet">
+              Each country, year and quarter gets one when its first version is discovered.
+            </Empty>
+          ) : (list?.total ?? cells.length) === 0 ? (
+            <NoMatch clearHref={hrefOf("/stacking", { view: list && "list" })} />
+          ) : list ? (
+            <>
+              <DataTable label="Slots" columns={columns} rows={rows} sort={{ sort: filter.sort, dir: filter.dir }} />
+              <Pager page={list.page} total={list.total} />
+            </>
+          ) : (
+            <SlotGrid cells={cells} countries={countries} only={filter.state} openSlot={slot?.id} />
+          )}
+        </div>
+        {slot && (
+          <section
+            key={slot.id}
+            aria-label={`Slot ${slot.id}`}
+            className="flex shrink-0 flex-col gap-4 overflow-y-auto p-5 max-lg:border-t lg:w-md lg:border-l"
+          >
+            <div className="flex items-center justify-between">
+              <h2 className="font-mono font-semibold">{slot.id}</h2>
+              <Link
+                href={hrefWith({ slot: null })}
+                scroll={false}
+                aria-label="Close the slot"
+                data-shortcut="Escape"
+                className="grid size-7 place-items-center rounded-md text-muted hover:bg-wash"
+              >
+                <X size={16} aria-hidden />
+              </Link>
+            </div>
+            <Actions>
+              <IfRole actor={actor} role="analyst" to="decide on a slot">
+                <SlotActions slot={slot} />
+              </IfRole>
+            </Actions>
+            <SlotSummary slot={slot} />
+          </section>
+        )}
+      </div>
+    </SelectionProvider>
+  );
+}

@@ -1,0 +1,74 @@
+import { dot, gridY, line, plot, pointerX, text, tip } from "@observablehq/plot";
+import { formatFigure, formatShare } from "@/lib/text/format";
+import type { SeriesPoint } from "@/lib/views/series";
+
+export type Point = Omit<SeriesPoint, "indicators"> & { value: number };
+
+const HEIGHT = 192;
+/** Five points of a share. With a narrower axis, sampling noise would look like a break. */
+const LEAST_SPAN = 0.05;
+
+export function drawSeries(points: Point[], isShare: boolean, width: number): Element {
+  const format = isShare ? formatShare : formatFigure;
+  const own = points.filter((point) => point.role === "this");
+  // This version joins the line only where nothing else stands for its survey, so that a revision shows as a gap.
+  const backbone = points.filter(
+    (point) =>
+      point.role !== "this" ||
+      !points.some((other) => other !== point && other.time === point.time && other.survey === point.survey),
+  );
+
+  const values = points.map((point) => point.value);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const padding = isShare ? Math.max(0, LEAST_SPAN - (high - low)) / 2 : 0;
+  const [first, last] = [Math.floor(points[0]?.time ?? 0), Math.ceil(points.at(-1)?.time ?? 0)];
+  const step = Math.ceil((last - first + 1) / 8);
+  const at = { x: "time", y: "value" };
+
+  const chart = plot({
+    width,
+    height: HEIGHT,
+    marginLeft: 48,
+    marginTop: 24,
+    style: { fontFamily: "inherit", fontSize: "12px", color: "var(--color-muted)" },
+    x: {
+      label: null,
+      inset: 24,
+      domain: [first, last],
+      tickFormat: "d",
+      ticks: Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, index) => first + index * step),
+    },
+    y: {
+      label: null,
+      nice: true,
+      ticks: 4,
+      tickSize: 0,
+      domain: [isShare ? Math.max(0, low - padding) : 0, high + padding],
+      tickFormat: isShare ? "~%" : "~s",
+    },
+    marks: [
+      gridY({ ticks: 4 }),
+      line(backbone, { ...at, z: "survey", stroke: "var(--color-edge)", strokeWidth: 1.5 }),
+      dot(backbone, { ...at, r: 2.5, fill: "var(--color-muted)" }),
+      dot(own, { ...at, r: 6, symbol: "diamond2", fill: "var(--color-ink)", stroke: "white" }),
+      text(own, {
+        ...at,
+        dy: -15,
+        text: (point: Point) => format(point.value),
+        fill: "var(--color-ink)",
+        stroke: "white",
+        fontWeight: 600,
+      }),
+      tip(
+        points,
+        pointerX({
+          ...at,
+          lineWidth: 40,
+          title: (point: Point) => `${point.period}: ${format(point.value)}\n${point.name}`,
+        }),
+      ),
+    ],
+  });
+  chart.setAttribute("aria-hidden", "true");
+  return chart;
+}

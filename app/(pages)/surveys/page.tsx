@@ -1,0 +1,88 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RunNow } from "@/app/_review/run-progress";
+import { visit, type PageProps } from "@/app/_server/visit";
+import { DataTable, type Column } from "@/app/_ui/data-table";
+import { Empty, IfRole, NoMatch, PageHeader } from "@/app/_ui/layout";
+import { VersionLink } from "@/app/_ui/link";
+import { CountryFilter, FilterBar, Pager, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
+import { optionsOf, standingLooks } from "@/app/_ui/looks";
+import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
+import { classifications } from "@/lib/text/classification";
+import { counted, formatDay, formatNumber } from "@/lib/text/format";
+import { listCountries } from "@/lib/views/countries";
+import { listVersions, versionFilter } from "@/lib/views/version-list";
+
+export const metadata: Metadata = { title: "Surveys" };
+
+const columns: Column[] = [
+  { id: "name", title: "Version", sortable: true },
+  { id: "country", title: "Country" },
+  { id: "year", title: "Year", sortable: true, number: true },
+  { id: "rows", title: "Rows", sortable: true, number: true },
+  { id: "standing", title: "Standing", sortable: true },
+  { id: "classification", title: "Classification" },
+  { id: "stacks", title: "In stacks", className: "whitespace-nowrap" },
+  { id: "discovered", title: "Discovered", sortable: true, className: "whitespace-nowrap text-muted tabular-nums" },
+];
+
+export default async function SurveysPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const { db, actor } = await visit();
+  const filter = versionFilter.parse(await searchParams);
+  const [{ rows, total, page }, countries] = await Promise.all([listVersions(db, filter), listCountries(db)]);
+
+  const tableRows = rows.map((row) => ({
+    id: row.name,
+    cells: [
+      <>
+        <VersionLink name={row.name} /> {row.isLight && <Tag>GLD-Light</Tag>} {row.missing && <Tag>Vanished</Tag>}
+      </>,
+      row.country,
+      row.year,
+      row.rows === null ? "" : formatNumber(row.rows),
+      <StatusOf key="standing" look={standingLooks[row.standing]} />,
+      <ClassificationLabel key="classification" value={row.classification} />,
+      row.stacks.map((stack) => (stack === "all" ? "All" : "Official Use")).join(", "),
+      formatDay(row.discoveredAt),
+    ],
+  }));
+
+  return (
+    <>
+      <PageHeader title="Surveys" summary={counted(total, "version")} />
+      <FilterBar exportAs="surveys">
+        <TextFilter first name="q" label="Filter by name" />
+        <CountryFilter countries={countries} />
+        <SelectFilter name="standing" label="Standing" any="Any standing" options={optionsOf(standingLooks)} />
+        <SelectFilter
+          name="classification"
+          label="Classification"
+          any="Any classification"
+          options={classifications.map((value) => [value, value])}
+        />
+        <SelectFilter
+          name="stacked"
+          label="Stacked"
+          any="Stacked or not"
+          options={[
+            ["yes", "Stacked"],
+            ["no", "Not stacked"],
+          ]}
+        />
+      </FilterBar>
+      {total > 0 && (
+        <DataTable label="Versions" columns={columns} rows={tableRows} sort={{ sort: filter.sort, dir: filter.dir }} />
+      )}
+      {total === 0 && countries.length > 0 && <NoMatch clearHref="/surveys" />}
+      {countries.length === 0 && (
+        <Empty title="Nothing has been discovered yet">
+          <p>Versions appear here once the daily job has found their folders in the library.</p>
+          <IfRole actor={actor} role="analyst">
+            <RunNow label="Run discovery" />
+          </IfRole>
+        </Empty>
+      )}
+      <Pager page={page} total={total} />
+    </>
+  );
+}

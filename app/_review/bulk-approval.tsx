@@ -1,0 +1,119 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { listSlotsToApprove, listVersionsToApprove, type Answer } from "@/app/_server/actions";
+import { CommandForm } from "@/app/_ui/command-form";
+import { Folded } from "@/app/_ui/consequence-list";
+import { Dialog } from "@/app/_ui/dialog";
+import { Note } from "@/app/_ui/layout";
+import { useSelectedIds } from "@/app/_ui/selection";
+import { Callout, Status } from "@/app/_ui/status";
+import { useAnswer } from "@/app/_ui/use-answer";
+import { classifications } from "@/lib/text/classification";
+import { counted } from "@/lib/text/format";
+import type { BulkChoice } from "@/lib/views/bulk";
+import { StackToo } from "./approve-form";
+
+type Props = {
+  /** Whether there is anything to approve with no row selected. */
+  hasReady: boolean;
+  country?: string;
+  /** What a selected row's id starts with, if it is of this kind. */
+  prefix?: string;
+};
+
+function useChoice({ country, prefix = "" }: Props): BulkChoice {
+  return { country, ids: useSelectedIds().flatMap((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : [])) };
+}
+
+const Pending = ({ answer }: { answer: Answer<unknown> | null }): ReactNode =>
+  answer?.ok === false ? (
+    <Callout tone="failed">{answer.message}</Callout>
+  ) : (
+    <Status tone="running">Listing them</Status>
+  );
+
+const Skipped = ({ skipped }: { skipped: { name: string; why: string }[] }): ReactNode => (
+  <div className="text-attention empty:hidden">
+    <Folded summary={`Skips ${skipped.length}`} lines={skipped.map(({ name, why }) => `Skips ${name}. ${why}`)} />
+  </div>
+);
+
+const outcome = (noun: string) => (result: { approved: string[]; skipped: unknown[] }) =>
+  `Approved ${counted(result.approved.length, noun)}${result.skipped.length > 0 ? `, and skipped ${result.skipped.length}` : ""}.`;
+
+export function BulkApproveVersions(props: Props): ReactNode {
+  const choice = useChoice(props);
+  if (choice.ids.length === 0 && !props.hasReady) return null;
+  const label =
+    choice.ids.length > 0 ? `Approve ${counted(choice.ids.length, "selected version")}` : "Approve all clean versions";
+  return (
+    <Dialog opener={{ label }} title={label}>
+      <VersionsForm choice={choice} />
+    </Dialog>
+  );
+}
+
+function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
+  const listed = useAnswer("versions", () => listVersionsToApprove(choice));
+  const [stack, setStack] = useState(false);
+  if (!listed?.ok) return <Pending answer={listed} />;
+
+  return (
+    <CommandForm
+      command="approveClean"
+      input={{ versions: listed.value.map((version) => version.shown), stack }}
+      confirm="Approve them"
+      done={outcome("version")}
+      consequences={({ approved, skipped }) => {
+        const names = new Set(approved);
+        return (
+          <>
+            {classifications.map((value) => {
+              const lines = listed.value
+                .filter(({ name, parsed }) => parsed === value && names.has(name))
+                .map(({ name }) => `${name} as ${value}`);
+              return <Folded key={value} summary={`${counted(lines.length, "version")} as ${value}`} lines={lines} />;
+            })}
+            <Skipped skipped={skipped} />
+          </>
+        );
+      }}
+    >
+      <Note>
+        Each is confirmed as its README reads. Only clean versions are taken: a filled Classification field, ingested
+        data and no blocking warning.
+        {choice.ids.length === 0 && " Superseded versions are included."}
+      </Note>
+      <StackToo checked={stack} onChange={setStack} />
+    </CommandForm>
+  );
+}
+
+export function BulkApproveSlots(props: Props): ReactNode {
+  const choice = useChoice(props);
+  if (choice.ids.length === 0 && !props.hasReady) return null;
+  const label =
+    choice.ids.length > 0 ? `Approve ${counted(choice.ids.length, "selected slot")}` : "Approve all stacking changes";
+  return (
+    <Dialog opener={{ label }} title={label}>
+      <SlotsForm choice={choice} />
+    </Dialog>
+  );
+}
+
+function SlotsForm({ choice }: { choice: BulkChoice }): ReactNode {
+  const listed = useAnswer("slots", () => listSlotsToApprove(choice));
+  if (!listed?.ok) return <Pending answer={listed} />;
+  return (
+    <CommandForm
+      command="approveRoutineSlots"
+      input={{ slots: listed.value }}
+      confirm="Approve them"
+      done={outcome("slot")}
+      consequences={({ skipped }) => <Skipped skipped={skipped} />}
+    >
+      <Note>Each slot takes what the rule proposes. Contested and overridden slots are left for a person.</Note>
+    </CommandForm>
+  );
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from "react";
+import { Note, PlainTable } from "@/app/_ui/layout";
+import { VersionLink } from "@/app/_ui/link";
+import { Callout } from "@/app/_ui/status";
+import type { Change } from "@/lib/findings/changes";
+import type { Comparison, VersionReview } from "@/lib/views/version-review";
+
+const KINDS: Record<Change["kind"], string> = {
+  rows: "Row count",
+  indicator: "Headline figure",
+  added: "+ Added",
+  dropped: "− Dropped",
+  retyped: "Retyped",
+  label: "Label",
+  missing: "Missing share",
+  distribution: "Distribution",
+};
+
+export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
+  if (changes.length === 0) return <Note>The two profiles do not differ.</Note>;
+  const rows = changes.map(({ kind, subject, before, after, detail }) => [
+    <span key="kind" className="whitespace-nowrap text-muted">
+      {KINDS[kind]}
+    </span>,
+    <>
+      <span className={kind === "rows" || kind === "indicator" ? undefined : "font-mono"}>{subject}</span>
+      {detail && <span className="block text-xs text-muted">{detail}</span>}
+    </>,
+    <span key="before" className="tabular-nums">
+      {before}
+    </span>,
+    <span key="after" className="font-semibold tabular-nums">
+      {after}
+    </span>,
+  ]);
+  return <PlainTable label="Changes, largest first" columns={["Change", "In", "Before", "This version"]} rows={rows} />;
+}
+
+export const ComparedWith = ({ comparison }: { comparison: Comparison }): ReactNode => (
+  <Note>
+    Against <VersionLink name={comparison.against} />, {comparison.why}.
+  </Note>
+);
+
+/** What the authors say that they changed, to be read beside what did change. */
+export function ChangeNote({ review }: { review: VersionReview }): ReactNode {
+  const { changeNote, noteRepeats, version } = review;
+  if (!changeNote)
+    return (
+      <Note>
+        {version.row.programPath ? "The program has no change note." : "There is no program, and so no change note."}
+      </Note>
+    );
+  return (
+    <>
+      <blockquote className="border-l-2 border-edge pl-3 wrap-anywhere">
+        {changeNote}
+        <footer className="text-xs text-muted">
+          The program&apos;s change note{version.row.changeDate && `, ${version.row.changeDate}`}
+        </footer>
+      </blockquote>
+      {noteRepeats && (
+        <Callout tone="attention">
+          This note only repeats that of {noteRepeats}, so it may not describe this version.
+        </Callout>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import type { Profile } from "@/lib/findings/profile";
+import { formatNumber } from "@/lib/text/format";
+import { formatIndicator, type Indicator } from "@/lib/views/findings";
+
+const rate = (indicator: Indicator) => (profile: Profile) => formatIndicator(indicator, profile.indicators[indicator]);
+
+const FIGURES: [string, (profile: Profile) => string][] = [
+  ["People", (profile) => formatNumber(profile.rows)],
+  ["Variables", (profile) => formatNumber(profile.variables.length)],
+  ["Participation", rate("participation")],
+  ["Unemployment", rate("unemployment")],
+  ["Employment", rate("employment")],
+  ["Median hourly wage", rate("medianHourlyWage")],
+];
+
+/** The few figures that tell at a glance whether a file is what it should be. */
+export const Headline = ({ profile, before }: { profile: Profile; before?: Profile }): ReactNode => (
+  <dl className="flex flex-wrap gap-x-8 gap-y-2 tabular-nums">
+    {FIGURES.map(([title, figureOf]) => (
+      <div key={title}>
+        <dt className="text-xs text-muted">{title}</dt>
+        <dd>
+          <span className="font-semibold">{figureOf(profile)}</span>
+          {before && figureOf(before) !== figureOf(profile) && (
+            <span className="block text-xs text-muted">was {figureOf(before)}</span>
+          )}
+        </dd>
+      </div>
+    ))}
+  </dl>
+);

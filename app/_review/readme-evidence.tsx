@@ -1,0 +1,77 @@
+import type { ReactNode } from "react";
+import { Note, Section } from "@/app/_ui/layout";
+import { ClassificationLabel } from "@/app/_ui/status";
+import type { Readme } from "@/lib/db/stored";
+import type { Classification } from "@/lib/text/classification";
+
+const MARKS = {
+  deciding: {
+    name: "Deciding phrase",
+    className: "rounded-xs bg-attention-tint font-semibold underline decoration-2 underline-offset-3",
+  },
+  contrary: {
+    name: "Contrary phrase",
+    className: "rounded-xs bg-failed-tint underline decoration-failed decoration-wavy underline-offset-3",
+  },
+};
+
+function MarkedText({ text, reading }: Readme): ReactNode {
+  const parts: ReactNode[] = [];
+  let at = text.length - text.trimStart().length;
+  for (const { start, end, role } of reading.marks) {
+    parts.push(
+      text.slice(at, start),
+      <mark key={start} title={MARKS[role].name} className={`text-ink ${MARKS[role].className}`}>
+        {text.slice(start, end)}
+      </mark>,
+    );
+    at = end;
+  }
+  return [...parts, text.slice(at).trimEnd()];
+}
+
+type Props = { parsed: Classification | null; rule: string; readmes: Readme[]; children?: ReactNode };
+
+/** What the READMEs say, which words decided it, and by which rule. */
+export function ReadmeEvidence({ parsed, rule, readmes, children }: Props): ReactNode {
+  const roles = new Set(readmes.flatMap((readme) => readme.reading.marks.map((mark) => mark.role)));
+  const legend = [...roles]
+    .sort()
+    .reverse()
+    .map((role) => (
+      <span key={role} className={`ml-3 text-xs text-ink ${MARKS[role].className}`}>
+        {MARKS[role].name}
+      </span>
+    ));
+  return (
+    <Section title={readmes.length > 1 ? "READMEs" : "README"} aside={legend}>
+      <p className="text-sm">
+        {parsed ? (
+          <>
+            Reads <ClassificationLabel value={parsed} />
+          </>
+        ) : (
+          <strong className="font-semibold">Gives no classification.</strong>
+        )}{" "}
+        <span className="text-muted">{rule}</span>
+      </p>
+      {children}
+      {readmes.map((readme) => (
+        <figure key={readme.path} className="flex flex-col gap-1">
+          <pre
+            tabIndex={0}
+            className="max-h-72 overflow-y-auto rounded-md border bg-wash p-3 font-mono text-sm whitespace-pre-wrap wrap-anywhere"
+          >
+            {readme.text.trim() ? (
+              <MarkedText {...readme} />
+            ) : (
+              <span className="font-sans text-muted">There is no text to show.</span>
+            )}
+          </pre>
+          <figcaption className="text-xs text-muted wrap-anywhere">{readme.path}</figcaption>
+          {readmes.length > 1 && <Note>{readme.reading.rule}</Note>}
+        </figure>
+      ))}
+    </Section>
+  );
+}

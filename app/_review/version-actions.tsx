@@ -1,0 +1,171 @@
+import type { ReactNode } from "react";
+import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { slotHref } from "@/app/_ui/href";
+import { Note } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { isRoutineChange } from "@/lib/rules/slot-state";
+import { currentClassification, isApproved } from "@/lib/rules/survey-state";
+import type { Classification } from "@/lib/text/classification";
+import type { VersionReview } from "@/lib/views/version-review";
+import { ApproveForm } from "./approve-form";
+import { RestrictForm } from "./restrict-form";
+import { ApproveSlot } from "./slot-actions";
+
+type Props = { review: VersionReview };
+
+const opposite = (value: Classification): Classification =>
+  value === "Confidential" ? "Official Use" : "Confidential";
+
+/** The one next act first, then the ways to disagree. */
+export function VersionActions({ review }: Props): ReactNode {
+  const { version, standing, shown, objections } = review;
+  const { name, current, parsed } = version;
+  if (standing === "failed" && !current) return <ReadAgain review={review} />;
+  if (!current || standing === "waiting") return null;
+
+  const approval = (initial: Classification | null): ReactNode => (
+    <ApproveForm
+      versions={[shown]}
+      parsed={parsed}
+      objections={{
+        "Official Use": objections["Official Use"].map(({ message }) => message),
+        Confidential: objections.Confidential.map(({ message }) => message),
+      }}
+      initial={initial}
+      isApproved={isApproved(current)}
+    />
+  );
+
+  const counts = currentClassification(version);
+  if (counts && (standing === "approved" || (standing === "failed" && !current.approval?.restricted))) {
+    return (
+      <>
+        {standing === "failed" ? <ReadAgain review={review} /> : <NextStep review={review} />}
+        <Dialog
+          opener={{ label: "Change classification", shortcut: "2" }}
+          title={`Change the classification of ${name}`}
+        >
+          {approval(opposite(counts))}
+        </Dialog>
+      </>
+    );
+  }
+
+  const label = { clean: "Approve", restricted: "Confirm again" }[standing as string] ?? "Decide";
+  return (
+    <>
+      {standing === "failed" && <ReadAgain review={review} />}
+      <Dialog opener={{ label, shortcut: "1", primary: standing !== "failed" }} title={`Approve ${name}`}>
+        {approval(counts ?? parsed)}
+      </Dialog>
+      {parsed && !counts && (
+        <Dialog opener={{ label: "Correct", shortcut: "2" }} title={`Correct the classification of ${name}`}>
+          {approval(opposite(parsed))}
+        </Dialog>
+      )}
+      {!counts && standing !== "returned" && (
+        <CommandDialog
+          opener={{ label: "Return", shortcut: "3" }}
+          title={`Return ${name}`}
+          command="returnVersion"
+          input={{ versionId: version.id, revisionId: current.id }}
+          reason="required"
+          reasonLabel="What should its authors fix?"
+          confirm="Return it"
+          done="Returned. It comes back when its data or its README changes."
+        >
+          <Note>
+            It leaves the inbox and bulk approval until its data file or its README changes. No message is sent, so tell
+            its authors.
+          </Note>
+        </CommandDialog>
+      )}
+    </>
+  );
+}
+
+const ReadAgain = ({ review }: Props): ReactNode => (
+  <CommandButton
+    primary
+    label="Retry"
+    command="redoStage"
+    input={{ stage: "ingest", versionIds: [review.version.id] }}
+    done="The daily job is reading the file again."
+  />
+);
+
+function NextStep({ review }: Props): ReactNode {
+  const { survey, version, slot, publications } = review;
+  const { proposed, state } = slot.assessment;
+  const link = (href: string, text: string, primary = true): ReactNode => (
+    <Link href={href} className={primary ? "button button-primary" : "button"}>
+      {text}
+    </Link>
+  );
+
+  if (proposed?.version.id === version.id && isRoutineChange(slot.assessment)) return <ApproveSlot slot={slot} />;
+  if (state === "contested" || (state === "pending" && proposed?.version.id === version.id))
+    return link(slotHref(slot.id), `Settle ${slot.id}`);
+
+  const open = publications.find((publication) => publication.open);
+  if (open) return link(`/publications/${open.id}`, open.signedBy ? "Open the signed draft" : "Review the draft");
+  const live = publications.find(
+    ({ status, revisionId }) => status === "PUBLISHED" && revisionId === version.current?.id,
+  );
+  if (live?.filesToken === version.row.filesToken && live.classification === currentClassification(version)) {
+    return link(`/publications/${live.id}`, "Open its publication", false);
+  }
+  return (
+    draftBasis(survey, version).allowed && (
+      <CommandButton
+        primary={!live}
+        label={live ? "Prepare a new draft" : "Prepare draft"}
+        command="prepareDrafts"
+        input={{ versionIds: [version.id] }}
+        done="The draft is being prepared."
+      />
+    )
+  );
+}
+
+/** Acts on the whole survey. */
+export function SurveyActions({ review: { survey, country } }: Props): ReactNode {
+  const input = { surveyId: survey.id };
+  return (
+    <>
+      <Dialog opener={{ label: "Restrict" }} title={`Restrict ${survey.id}`}>
+        <RestrictForm surveyId={survey.id} series={survey.name} country={country} />
+      </Dialog>
+      {survey.withheldReason === null ? (
+        <CommandDialog
+          opener={{ label: "Withhold" }}
+          title={`Withhold ${survey.id}`}
+          command="withhold"
+          input={input}
+          reason="required"
+          consequences
+          confirm="Withhold the survey"
+          done="The survey is withheld."
+        >
+          <Note>
+            Every version of it stays out of both stacks and is never drafted. What the catalog already has stays there
+            until it is withdrawn.
+          </Note>
+        </CommandDialog>
+      ) : (
+        <CommandDialog
+          opener={{ label: "Stop withholding" }}
+          title={`Stop withholding ${survey.id}`}
+          command="liftWithholding"
+          input={input}
+          reason="required"
+          consequences
+          confirm="Stop withholding"
+          done="The survey is no longer withheld."
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+"use server";
+
+import { randomUUID } from "node:crypto";
+import { refresh } from "next/cache";
+import { z } from "zod";
+import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
+import { perform, type Command } from "@/lib/commands/command";
+import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
+import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
+import { signedIn, type Visit } from "./visit";
+
+export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string };
+
+/** Every action is a public endpoint, so each checks its own caller here. Commands then check the role. */
+async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<Answer<Value>> {
+  const visit = await signedIn();
+  if (!visit)
+    return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again with a new link." };
+  try {
+    return { ok: true, value: await work(visit) };
+  } catch (error) {
+    if (error instanceof CuratorError) return { ok: false, message: explain(error) };
+    const reference = randomUUID().slice(0, 8);
+    console.error(`Action ${reference} failed:`, error);
+    return {
+      ok: false,
+      message: `Something went wrong. Reload to see whether it was saved. The server's log has it as ${reference}.`,
+    };
+  }
+}
+
+const commandName = z.literal(Object.keys(commands) as CommandName[]);
+const commandNamed = <Name extends CommandName>(name: Name) =>
+  commands[commandName.parse(name)] as unknown as Command<z.ZodType, ResultOf<Name>>;
+
+/** With `lastEvent`, from a rehearsal, it is refused if someone else has decided since. */
+export async function performCommand<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+  lastEvent?: number,
+): Promise<Answer<ResultOf<Name>>> {
+  return answer<ResultOf<Name>>(async (visit) => {
+    const command = commandNamed(name);
+    // Restricting never waits, not even for a second look.
+    const guarded =
+      lastEvent === undefined || name === "restrict" ? command : asRehearsed(command, z.int32().parse(lastEvent));
+    const { result } = await perform<z.ZodType, ResultOf<Name>>(visit, visit.actor, guarded, input);
+    refresh();
+    return result;
+  });
+}
+
+export async function rehearseCommand<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+): Promise<Answer<Rehearsal<ResultOf<Name>>>> {
+  return answer((visit) => rehearse(visit, visit.actor, commandNamed(name), input));
+}
+
+export async function listVersionsToApprove(choice: BulkChoice): Promise<Answer<ListedVersion[]>> {
+  return answer(({ db }) => versionsToApprove(db, bulkChoice.parse(choice)));
+}
+
+export async function listSlotsToApprove(choice: BulkChoice): Promise<Answer<{ id: string; digest: string }[]>> {
+  return answer(({ db }) => slotsToApprove(db, bulkChoice.parse(choice)));
+}

@@ -1,0 +1,18 @@
+import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import type { Curator } from "@/lib/commands/command";
+import { connect } from "@/lib/db/client";
+import { readLiveSettings, sampleLibraryIn } from "@/lib/settings/settings";
+
+export type Installation = Curator & { isSample: boolean };
+
+// Next.js loads this module once for pages and once for routes, and they should share one pool.
+const shared = globalThis as { gldInstallation?: Installation };
+
+export function installation(): Installation {
+  if (!shared.gldInstallation) {
+    const { databaseUrl, secondPerson, library, dataDir } = readLiveSettings(process.env);
+    const isSample = library === sampleLibraryIn(dataDir);
+    shared.gldInstallation = { db: connect(databaseUrl), destination: DEPOSIT_FOLDER, secondPerson, isSample };
+  }
+  return shared.gldInstallation;
+}

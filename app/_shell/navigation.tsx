@@ -1,0 +1,66 @@
+"use client";
+
+import clsx from "clsx";
+import { ChevronRight, LogOut } from "lucide-react";
+import { signOut } from "next-auth/react";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { Link } from "@/app/_ui/link";
+import { Status } from "@/app/_ui/status";
+import { formatNumber } from "@/lib/text/format";
+import { screens } from "./screens";
+
+export function Rail({ inbox, failedJobs }: { inbox: number; failedJobs: number }): ReactNode {
+  const path = usePathname();
+  return (
+    <nav aria-label="Screens" className="flex flex-wrap gap-0.5 lg:flex-col">
+      {screens.map(({ href, title, Icon }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={path.startsWith(href) ? "page" : undefined}
+          className={clsx(
+            "flex h-8 items-center gap-2 rounded-md px-2 text-sm",
+            path.startsWith(href) ? "bg-chosen font-semibold" : "hover:bg-chosen/60",
+          )}
+        >
+          <Icon size={16} aria-hidden className="text-muted" />
+          <span className="grow">{title}</span>
+          {href === "/inbox" && inbox > 0 && (
+            <span className="font-normal text-muted tabular-nums">{formatNumber(inbox)}</span>
+          )}
+          {href === "/jobs" && failedJobs > 0 && <Status tone="failed">{failedJobs} failed</Status>}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+export function Breadcrumb(): ReactNode {
+  const [, first, rest] = usePathname().split("/");
+  const screen = screens.find(({ href }) => href === `/${first}`);
+  return (
+    <nav aria-label="Breadcrumb" className="flex grow items-center gap-1 text-sm whitespace-nowrap text-muted">
+      {screen && rest ? (
+        <>
+          <Link href={screen.href} className="link">
+            {screen.title}
+          </Link>
+          <ChevronRight size={14} aria-hidden />
+          {{ surveys: "Version", jobs: `Run ${rest}`, publications: `Publication ${rest}` }[first ?? ""]}
+        </>
+      ) : (
+        screen?.title
+      )}
+    </nav>
+  );
+}
+
+export const SignOut = (): ReactNode => (
+  <button
+    className="flex h-8 items-center gap-2 rounded-md px-2 text-sm hover:bg-chosen/60"
+    onClick={() => signOut({ redirect: false }).then(() => window.location.replace("/sign-in"))}
+  >
+    <LogOut size={16} aria-hidden className="text-muted" /> Sign out
+  </button>
+);

@@ -1,0 +1,130 @@
+"use client";
+
+import { Keyboard } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { Fragment, useEffect, useState, type ReactNode } from "react";
+import { Dialog } from "@/app/_ui/dialog";
+import { screens } from "./screens";
+
+const STORED = "single-key-shortcuts";
+const SEQUENCE_MS = 1500;
+
+const keys = [
+  ["Ctrl K", "Search"],
+  ["/", "Filter the list"],
+  ["j k", "Next and previous row"],
+  ["Enter", "Open the row"],
+  ["x", "Select the row"],
+  ["1", "Accept: approve the item shown"],
+  ["2", "Correct its classification, or override its slot"],
+  ["3", "Return it with a reason"],
+  ["a", "Assign it"],
+  ["c", "Comment"],
+  ["Ctrl Enter", "Confirm a dialog, except for publishing"],
+  ["Esc", "Close"],
+  ...screens.map(({ letter, title }) => [`g ${letter}`, `Go to ${title}`]),
+];
+
+const areOn = (): boolean => localStorage.getItem(STORED) !== "off";
+const control = (key: string): HTMLElement | null => document.querySelector(`[data-shortcut="${CSS.escape(key)}"]`);
+
+/** A shortcut only ever works a control that is on the page, marked with `data-shortcut`. */
+function press(key: string): boolean {
+  const element = control(key);
+  element?.focus();
+  if (element?.matches("button, a")) element.click();
+  return element !== null;
+}
+
+/** Rows are marked with `data-row`. In a list beside a pane, moving to a row also shows it. */
+function moveRow(by: 1 | -1): boolean {
+  const rows = [...document.querySelectorAll<HTMLElement>("[data-row]")];
+  const focused = rows.findIndex((row) => row.contains(document.activeElement));
+  const from = focused >= 0 ? focused : rows.findIndex((row) => row.querySelector("[aria-current]"));
+  const row = rows[from + by];
+  const link = row?.querySelector("a");
+  link?.focus();
+  if (row?.dataset.row === "shows") link?.click();
+  return rows.length > 0;
+}
+
+function selectRow(): boolean {
+  const row = document.activeElement?.closest("[data-row]") ?? document.querySelector("[data-row]:has([aria-current])");
+  const box = row?.querySelector<HTMLElement>("input[type=checkbox]");
+  box?.click();
+  return Boolean(box);
+}
+
+export function Shortcuts(): ReactNode {
+  const router = useRouter();
+
+  useEffect(() => {
+    document.documentElement.dataset.shortcuts = areOn() ? "on" : "off";
+    let pressedG = 0;
+
+    function handle({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+      if (document.querySelector("[role=dialog]")) return false;
+      if ((ctrlKey || metaKey) && key === "k") return press("search");
+      const isTyping = target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])");
+      if (key === "Escape" && isTyping && target instanceof HTMLElement) target.blur();
+      if (ctrlKey || metaKey || altKey || isTyping) return false;
+      if (key === "Escape") return press(key);
+      if (!areOn()) return false;
+
+      const screen = Date.now() - pressedG < SEQUENCE_MS && screens.find(({ letter }) => letter === key);
+      pressedG = key === "g" ? Date.now() : 0;
+      if (screen) router.push(screen.href);
+      if (screen) return true;
+      if (key === "j" || key === "k") return moveRow(key === "j" ? 1 : -1);
+      if (key === "Enter")
+        return target instanceof Element && target.matches("[data-row=shows] [aria-current]") && press(key);
+      return key === "x" ? selectRow() : press(key);
+    }
+
+    const listener = (event: KeyboardEvent): void => void (handle(event) && event.preventDefault());
+    document.addEventListener("keydown", listener);
+    return () => document.removeEventListener("keydown", listener);
+  }, [router]);
+
+  const trigger = (
+    <button data-shortcut="?" className="flex h-8 items-center gap-2 rounded-md px-2 text-sm hover:bg-chosen/60">
+      <Keyboard size={16} aria-hidden className="text-muted" /> Shortcuts
+    </button>
+  );
+  return (
+    <Dialog title="Keyboard shortcuts" trigger={trigger}>
+      <KeyList />
+    </Dialog>
+  );
+}
+
+function KeyList(): ReactNode {
+  const [on, setOn] = useState(areOn);
+  function toggle(checked: boolean): void {
+    document.documentElement.dataset.shortcuts = checked ? "on" : "off";
+    localStorage.setItem(STORED, checked ? "on" : "off");
+    setOn(checked);
+  }
+  return (
+    <>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1 text-sm">
+        {keys.map(([combination = "", meaning]) => (
+          <Fragment key={combination}>
+            <dt className="flex items-center gap-1">
+              {combination.split(" ").map((key) => (
+                <kbd key={key} className="key">
+                  {key}
+                </kbd>
+              ))}
+            </dt>
+            <dd>{meaning}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <label className="flex items-center gap-2 border-t pt-4 text-sm">
+        <input type="checkbox" checked={on} onChange={(event) => toggle(event.target.checked)} /> Use single-key
+        shortcuts
+      </label>
+    </>
+  );
+}

@@ -1,0 +1,167 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useId, useState, useTransition, type KeyboardEvent, type ReactNode } from "react";
+import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
+import { ConsequenceList } from "./consequence-list";
+import { buttonClass, Dialog, useCloseDialog, type Opener } from "./dialog";
+import { KeyHint } from "./layout";
+import { announce } from "./notices";
+import { Callout, Status } from "./status";
+import { reach, useAnswer } from "./use-answer";
+
+type FormProps<Name extends CommandName> = {
+  command: Name;
+  /** Null while the person has still to choose something. */
+  input: Omit<InputOf<Name>, "reason"> | null;
+  /** The button's words, which name the act. */
+  confirm: string;
+  done: string | ((result: ResultOf<Name>) => string);
+  reason?: "required" | "optional";
+  reasonLabel?: string;
+  /** Shows what the act would do before it can be confirmed. A function adds to that from the command's own result. */
+  consequences?: boolean | ((result: ResultOf<Name>) => ReactNode);
+  /** No key confirms it. */
+  deliberate?: boolean;
+  children?: ReactNode;
+};
+
+/** The body of a dialog that performs one command. If that is refused, the dialog stays, with what was typed. */
+export function CommandForm<Name extends CommandName>(props: FormProps<Name>): ReactNode {
+  const { command, input, confirm, done, reason, reasonLabel = "Reason", consequences, deliberate, children } = props;
+  const close = useCloseDialog();
+  const reasonId = useId();
+  const [text, setText] = useState("");
+  const [refusals, setRefusals] = useState<string[]>([]);
+  const [isSaving, startSaving] = useTransition();
+
+  const withReason = (given: string): InputOf<Name> => ({ ...input, reason: given }) as InputOf<Name>;
+  // After a refusal the consequences may be different, so they are worked out again.
+  const rehearsalKey = consequences && input ? JSON.stringify([command, input, refusals.length]) : null;
+  const rehearsal = useAnswer(rehearsalKey, () => rehearseCommand(command, withReason("Rehearsal")));
+  const isReady = input !== null && !isSaving && (!consequences || rehearsal?.ok === true);
+  const refusal = rehearsal?.ok === false ? rehearsal.message : refusals.at(-1);
+
+  function submit(): void {
+    if (!isReady) return;
+    startSaving(async () => {
+      const answer = await reach(
+        performCommand(command, withReason(text), rehearsal?.ok ? rehearsal.value.lastEvent : undefined),
+      );
+      if (!answer.ok) return setRefusals([...refusals, answer.message]);
+      announce({ tone: "done", text: typeof done === "string" ? done : done(answer.value) });
+      close();
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !deliberate) event.currentTarget.requestSubmit();
+  }
+
+  return (
+    <form
+      className="flex flex-col gap-4"
+      onKeyDown={onKeyDown}
+      onSubmit={(event) => (event.preventDefault(), submit())}
+    >
+      {children}
+      {rehearsalKey !== null && rehearsal?.ok !== false && (
+        <section
+          aria-label="What this will do"
+          aria-live="polite"
+          className="flex min-h-20 flex-col gap-2 rounded-md border p-3 text-sm"
+        >
+          {rehearsal ? (
+            <>
+              {typeof consequences === "function" && consequences(rehearsal.value.result)}
+              <ConsequenceList consequences={rehearsal.value.consequences} />
+            </>
+          ) : (
+            <Status tone="running">Working out what this will do</Status>
+          )}
+        </section>
+      )}
+      {reason && (
+        <div className="flex flex-col gap-1 text-sm">
+          <label htmlFor={reasonId} className="font-semibold">
+            {reasonLabel} {reason === "optional" && <span className="font-normal text-muted">(optional)</span>}
+          </label>
+          <textarea
+            id={reasonId}
+            rows={2}
+            required={reason === "required"}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+            className="field py-1.5"
+          />
+        </div>
+      )}
+      {refusal && (
+        <Callout tone="failed" role="alert">
+          {refusal}
+        </Callout>
+      )}
+      <div className="flex justify-end gap-2">
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+        <button className="button button-primary" disabled={!isReady}>
+          {isSaving ? "Saving…" : confirm}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+/** A dialog whose input is all on the page. It acts on what was there when it opened, whatever has arrived since. */
+export function CommandDialog<Name extends CommandName>({
+  opener,
+  title,
+  ...form
+}: FormProps<Name> & { opener: Opener; title: string }): ReactNode {
+  return (
+    <Dialog opener={opener} title={title}>
+      <FrozenForm {...form} />
+    </Dialog>
+  );
+}
+
+function FrozenForm<Name extends CommandName>(props: FormProps<Name>): ReactNode {
+  const [frozen] = useState(props);
+  return <CommandForm {...frozen} />;
+}
+
+type ButtonProps<Name extends CommandName> = Opener & { command: Name; input: InputOf<Name>; done: string };
+
+/** For acts that change no decision, and so need no second look. One that yields a single thing opens it. */
+export function CommandButton<Name extends CommandName>({
+  command,
+  input,
+  done,
+  ...opener
+}: ButtonProps<Name>): ReactNode {
+  const router = useRouter();
+  const [isSaving, startSaving] = useTransition();
+  const act = (): void =>
+    startSaving(async () => {
+      const answer = await reach(performCommand(command, input));
+      announce(answer.ok ? { tone: "done", text: done } : { tone: "failed", text: answer.message });
+      const href = answer.ok && hrefOfResult(answer.value);
+      if (href) router.push(href);
+    });
+  return (
+    <button className={buttonClass(opener)} data-shortcut={opener.shortcut} disabled={isSaving} onClick={act}>
+      {opener.label}
+      <KeyHint shortcut={opener.shortcut} />
+    </button>
+  );
+}
+
+function hrefOfResult(result: ResultOf<CommandName>): string | null {
+  if (!result) return null;
+  if ("retryId" in result) return `/jobs/${result.retryId}`;
+  return "publicationIds" in result && result.publicationIds.length === 1
+    ? `/publications/${result.publicationIds[0]}`
+    : null;
+}

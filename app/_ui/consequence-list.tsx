@@ -1,0 +1,79 @@
+import type { ReactNode } from "react";
+import type { Consequences, Movement } from "@/lib/commands/rehearse";
+import { stacks, stackTitles } from "@/lib/rules/stack-content";
+import { counted, listed } from "@/lib/text/format";
+import { Callout } from "./status";
+
+const SHOWN_AT_ONCE = 3;
+
+/** A few are shown outright; more fold away under their summary. */
+export function Folded({ summary, lines }: { summary: string; lines: string[] }): ReactNode {
+  const list = (
+    <ul className="wrap-anywhere">
+      {lines.map((line, index) => (
+        <li key={index}>{line}</li>
+      ))}
+    </ul>
+  );
+  if (lines.length <= SHOWN_AT_ONCE) return lines.length > 0 && list;
+  return (
+    <details>
+      <summary className="min-h-6">{summary}</summary>
+      <div tabIndex={0} role="group" aria-label={summary} className="max-h-48 overflow-y-auto pl-4 text-ink">
+        {list}
+      </div>
+    </details>
+  );
+}
+
+function Moves({ sign, verb, moves }: { sign: string; verb: string; moves: Movement[] }): ReactNode {
+  const rows = moves.reduce((sum, move) => sum + move.rows, 0);
+  const lines = moves.map((move) => `${sign} ${move.name} ${verb}s, ${counted(move.rows, "row")}`);
+  return (
+    <Folded summary={`${sign} ${counted(moves.length, "version")} ${verb}, ${counted(rows, "row")}`} lines={lines} />
+  );
+}
+
+const briefly = (names: string[], noun: string): string =>
+  names.length > SHOWN_AT_ONCE ? counted(names.length, noun) : listed(names);
+
+export function ConsequenceList({ consequences }: { consequences: Consequences }): ReactNode {
+  const { restricted, lapsing, exposed, waiting } = consequences;
+  return (
+    <>
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1.5">
+        {stacks.map((stack) => {
+          const { entering, leaving } = consequences.stacks[stack];
+          return (
+            <Row key={stack} label={stackTitles[stack]}>
+              <Moves sign="+" verb="enter" moves={entering} />
+              <Moves sign="−" verb="leave" moves={leaving} />
+              {entering.length + leaving.length === 0 && "No change"}
+            </Row>
+          );
+        })}
+        <Row label="Sign-offs">
+          {lapsing.length === 0 && "None lapses"}
+          <Folded summary={`${lapsing.length} lapse`} lines={lapsing.map((name) => `The sign-off of ${name} lapses`)} />
+        </Row>
+        {waiting.length > 0 && <Row label="Then">{briefly(waiting, "slot")} will wait for a stacking decision</Row>}
+      </dl>
+      {restricted.length > 0 && (
+        <Callout tone="attention">
+          This restricts {briefly(restricted, "survey")}. Every approved version counts as Confidential at once, and its
+          rows are purged from the Official Use stack and that table&apos;s history.
+        </Callout>
+      )}
+      {exposed.length > 0 && (
+        <Callout tone="failed">Already sent as Official Use, and will need withdrawing: {listed(exposed)}.</Callout>
+      )}
+    </>
+  );
+}
+
+const Row = ({ label, children }: { label: string; children: ReactNode }): ReactNode => (
+  <>
+    <dt className="text-muted">{label}</dt>
+    <dd className="min-w-0">{children}</dd>
+  </>
+);

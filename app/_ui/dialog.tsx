@@ -1,0 +1,53 @@
+"use client";
+
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { createContext, use, useState, type ReactElement, type ReactNode } from "react";
+import { KeyHint } from "./layout";
+
+const Close = createContext(() => {});
+export const useCloseDialog = (): (() => void) => use(Close);
+
+export type Opener = { label: string; primary?: boolean; small?: boolean; shortcut?: string };
+
+export const buttonClass = ({ primary, small }: Opener): string =>
+  clsx("button", primary && "button-primary", small && "button-small");
+
+type Props = { title: string; children: ReactNode } & ({ opener: Opener } | { trigger: ReactElement });
+
+/** Its content exists only while it is open, so each opening starts from what the page shows at that moment. */
+export function Dialog({ title, children, ...props }: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <Radix.Root open={open} onOpenChange={setOpen}>
+      {"trigger" in props ? (
+        <Radix.Trigger asChild>{props.trigger}</Radix.Trigger>
+      ) : (
+        <Radix.Trigger className={buttonClass(props.opener)} data-shortcut={props.opener.shortcut}>
+          {props.opener.label}
+          <KeyHint shortcut={props.opener.shortcut} />
+        </Radix.Trigger>
+      )}
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-ink/30 px-4 py-[7vh]">
+          <Radix.Content
+            aria-describedby={undefined}
+            // A stray click should not cost someone the reason that they were writing.
+            onInteractOutside={(event) => event.preventDefault()}
+            className="relative mx-auto flex max-w-xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
+          >
+            <Radix.Title className="pr-8 font-semibold wrap-anywhere">{title}</Radix.Title>
+            <Close value={() => setOpen(false)}>{children}</Close>
+            <Radix.Close
+              aria-label="Close"
+              className="absolute top-4 right-4 grid size-7 place-items-center rounded-md text-muted hover:bg-wash"
+            >
+              <X size={16} aria-hidden />
+            </Radix.Close>
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,12 @@
+export type Params = Record<string, string | number | string[] | null | undefined>;
+
+/** An address with these parameters. Empty ones are left out, so that defaults have one spelling. */
+export function hrefOf(path: string, params: Params): string {
+  const filled = Object.entries(params).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return filled.length > 0 ? `${path}?${new URLSearchParams(filled)}` : path;
+}
+
+export const versionHref = (name: string, params: Params = {}): string =>
+  hrefOf(`/surveys/${encodeURIComponent(name)}`, params);
+
+export const slotHref = (slot: string): string => hrefOf("/stacking", { slot, country: slot.slice(0, 3) });

@@ -1,0 +1,80 @@
+import type { Destination } from "@/lib/catalog/destination";
+import type { RunStatus } from "@/lib/generated/prisma/enums";
+import type { CellState } from "@/lib/rules/slot-cell";
+import type { Standing } from "@/lib/rules/standing";
+import type { DescribedCheck } from "@/lib/views/findings";
+import type { InboxKind } from "@/lib/views/inbox";
+import type { Stage } from "@/lib/views/publications";
+import type { Look } from "./status";
+
+/** The word and the tone for every state, so that each is said the same way on every page. */
+
+export const standingLooks: Record<Standing, Look> = {
+  clean: ["ready", "Ready to approve"],
+  "needs-decision": ["attention", "Needs a decision"],
+  restricted: ["attention", "Restricted"],
+  returned: ["neutral", "Returned"],
+  approved: ["done", "Approved"],
+  waiting: ["neutral", "Not yet ingested"],
+  failed: ["failed", "Ingestion failed"],
+  "no-data": ["failed", "No data file"],
+};
+
+export const inboxLooks: Record<InboxKind, Look> = {
+  exposure: ["failed", "Disclosure risk"],
+  purge: ["failed", "Restriction open"],
+  "failed-job": ["failed", "Failed job"],
+  restricted: ["attention", "Restricted"],
+  "failed-file": ["failed", "Bad data file"],
+  decision: ["attention", "Needs a decision"],
+  contested: ["attention", "Slot to settle"],
+  "new-version": ["ready", "New version"],
+  stacking: ["ready", "Stacking change"],
+  "sign-off": ["ready", "Awaiting sign-off"],
+  "to-send": ["ready", "Signed, not sent"],
+  missing: ["attention", "Vanished"],
+  folder: ["neutral", "Folder passed over"],
+  returned: ["neutral", "Returned"],
+};
+
+export const cellLooks: Record<CellState, Look> = {
+  stacked: ["done", "Stacked"],
+  fallback: ["done", "Older version stacked"],
+  overridden: ["done", "Overridden"],
+  pending: ["ready", "Change pending"],
+  decision: ["attention", "Needs a decision"],
+  unapproved: ["neutral", "Nothing approved"],
+  excluded: ["neutral", "Excluded"],
+};
+
+export const checkLooks: Record<DescribedCheck["result"], Look> = {
+  flagged: ["attention", "Flagged"],
+  waived: ["neutral", "Waived"],
+  noted: ["neutral", "For information"],
+  "not-checked": ["neutral", "Not checked"],
+  passed: ["done", "Passed"],
+};
+
+export const runLooks: Record<RunStatus, Look> = {
+  QUEUED: ["neutral", "Queued"],
+  RUNNING: ["running", "Running"],
+  SUCCEEDED: ["done", "Finished"],
+  PARTIAL: ["attention", "Partly failed"],
+  FAILED: ["failed", "Failed"],
+};
+
+export const stageLooks = ({ doneWord }: Destination): Record<Stage, Look> => ({
+  failed: ["failed", "Failed"],
+  withdrawing: ["attention", "Withdrawal due"],
+  blocked: ["failed", "Blocked"],
+  preparing: ["running", "Preparing"],
+  draft: ["ready", "Draft"],
+  signed: ["ready", "Signed off"],
+  sending: ["running", "Sending"],
+  done: ["done", doneWord],
+  withdrawn: ["neutral", "Withdrawn"],
+  replaced: ["neutral", "Replaced"],
+});
+
+export const optionsOf = (looks: Record<string, Look>): [value: string, label: string][] =>
+  Object.entries(looks).map(([value, [, word]]) => [value, word]);

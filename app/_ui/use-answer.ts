@@ -1,0 +1,22 @@
+import { useEffect, useEffectEvent, useState } from "react";
+import type { Answer } from "@/app/_server/actions";
+
+/** A server action that cannot reach the server throws. People get the same kind of answer either way. */
+export const reach = <Value>(call: Promise<Answer<Value>>): Promise<Answer<Value>> =>
+  call.catch(() => ({
+    ok: false,
+    message: "The server did not answer. Reload the page to see whether anything was saved.",
+  }));
+
+/** Asks the server whenever `key` changes. Null until the answer to the present key has come. */
+export function useAnswer<Value>(key: string | null, ask: () => Promise<Answer<Value>>): Answer<Value> | null {
+  const [last, setLast] = useState<{ key: string; answer: Answer<Value> } | null>(null);
+  const askNow = useEffectEvent(ask);
+  useEffect(() => {
+    if (key === null) return;
+    let isCurrent = true;
+    void reach(askNow()).then((answer) => isCurrent && setLast({ key, answer }));
+    return () => void (isCurrent = false);
+  }, [key]);
+  return last?.key === key ? last.answer : null;
+}

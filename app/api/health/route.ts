@@ -1,0 +1,8 @@
+import { installation } from "@/app/_server/installation";
+import { isWorkerAlive } from "@/lib/db/schedule";
+
+/** The one route that is open to a stranger. It tells only whether each part is up. */
+export async function GET(): Promise<Response> {
+  const worker = await isWorkerAlive(installation().db).catch(() => null);
+  return Response.json({ database: worker !== null, worker: worker === true }, { status: worker ? 200 : 503 });
+}

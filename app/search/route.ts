@@ -1,0 +1,13 @@
+import { redirect } from "next/navigation";
+import type { NextRequest } from "next/server";
+import { visit } from "@/app/_server/visit";
+import { hrefOf, versionHref } from "@/app/_ui/href";
+import { textParam } from "@/lib/views/filters";
+import { onlyMatch } from "@/lib/views/search";
+
+export async function GET(request: NextRequest): Promise<never> {
+  const { db } = await visit();
+  const q = textParam.parse(request.nextUrl.searchParams.get("q"));
+  const name = await onlyMatch(db, q);
+  redirect(name ? versionHref(name) : hrefOf("/surveys", { q }));
+}

@@ -1,0 +1,47 @@
+import { loadProfile } from "@/lib/db/profiles";
+import { refusal } from "@/lib/errors/curator-error";
+import { counted, formatShare } from "@/lib/text/format";
+import { requireVersion } from "@/lib/versions/find-version";
+import { describeChecks, describeIndicators } from "@/lib/views/findings";
+import type { Session } from "./session";
+import { print, printJson, printTable } from "./terminal";
+
+export async function printProfile({ db }: Session, name: string, json: boolean): Promise<void> {
+  const { version } = await requireVersion(db, name);
+  const profile = version.current && (await loadProfile(db, version.current));
+  if (!version.current || !profile) {
+    throw refusal(
+      "NO_PROFILE",
+      `${version.name} has no profile.`,
+      version.error ?? `Run "gld-curator sync --redo profile ${version.name}".`,
+    );
+  }
+
+  const checks = describeChecks(
+    profile.checks,
+    await db.waiver.findMany({ where: { revisionId: version.current.id } }),
+  );
+  if (json) return printJson({ ...profile, checks });
+
+  print(`${version.name}: ${counted(profile.rows, "row")}\n`);
+  printTable(
+    ["Indicator", "Weighted"],
+    describeIndicators(profile.indicators).map(({ title, text }) => [title, text]),
+  );
+  print("");
+  printTable(
+    ["Variable", "Type", "Missing", "Range", "Label"],
+    profile.variables.map(({ name, type, missingShare, min, max, label }) => [
+      name,
+      type,
+      formatShare(missingShare),
+      min === null ? "" : `${min} to ${max}`,
+      label ?? "",
+    ]),
+  );
+  print("");
+  printTable(
+    ["Result", "Check", "Observed"],
+    checks.map(({ result, title, observed }) => [result, title, observed]),
+  );
+}

@@ -1,0 +1,91 @@
+import { posix } from "node:path";
+import type { Ingestion } from "@/lib/commands/record-ingestion";
+import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
+import { storedFiles } from "@/lib/db/stored";
+import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import type { Profile } from "@/lib/findings/profile";
+import { hashFile } from "@/lib/library/hash-file";
+import type { LocalCopy } from "@/lib/library/library";
+import { identityOf, revisionIdOf } from "@/lib/rules/revision-identity";
+import type { LibraryFile } from "@/lib/text/library-file";
+import type { Job } from "../job";
+
+type Borrowed = { job: Job; survey: LoadedSurvey; version: LoadedVersion; file: LibraryFile; copy: LocalCopy };
+
+/** Reads one data file into its survey table and profiles it. Whatever is wrong with the file fails it alone. */
+export async function ingestVersion(job: Job, survey: LoadedSurvey, version: LoadedVersion): Promise<Ingestion> {
+  const file = await dataFileOf(job, version);
+  try {
+    return await job.library.lend(file, async (copy) => {
+      const borrowed = { job, survey, version, file, copy };
+      const ingestion = await load(borrowed);
+      const isProfiled = ingestion.outcome === "known" && version.row.redo === null;
+      return isProfiled ? ingestion : { ...ingestion, profile: await profile(borrowed) };
+    });
+  } catch (error) {
+    if (hasErrorCode(error, "LEASE_LOST")) throw error;
+    const unforeseen = `${posix.basename(file.path)} could not be ingested: ${explain(error)}. The next daily job tries again.`;
+    const message = error instanceof CuratorError ? explain(error) : unforeseen;
+    return { version, token: file.token, outcome: "failed", error: message, transient: isTransient(error) };
+  }
+}
+
+async function dataFileOf({ db }: Job, { id, row }: LoadedVersion): Promise<LibraryFile> {
+  const { files } = await db.version.findUniqueOrThrow({ where: { id }, select: { files: true } });
+  const path = row.dataPath ?? "";
+  // If the folder has been read again since, lending the file as we knew it fails, which is right.
+  return (
+    storedFiles.parse(files).find((file) => file.path === path) ?? {
+      id: path,
+      path,
+      size: 0,
+      token: row.dataToken ?? "",
+    }
+  );
+}
+
+async function load({ job, survey, version, file, copy }: Borrowed): Promise<Ingestion> {
+  const read = { version, token: file.token };
+  const source = {
+    localPath: copy.path,
+    displayName: posix.basename(file.path),
+    beforeCommit: () => copy.assertUnchanged().then(job.assertLease),
+  };
+  const sha256 = await hashFile(copy.path);
+  const sameBytes = version.revisions.filter((revision) => revision.sha256 === sha256);
+  const known = sameBytes.at(-1);
+  if (known && version.row.redo !== "ingest") return { ...read, outcome: "known", revisionId: known.id };
+
+  if (known) {
+    const { versions } = await job.lake.describeTable(survey.id);
+    const pinned = versions.find((held) => held.version === known.tableVersion);
+    const loaded = await job.lake.loadRevision(identityOf(survey, known.id), source, { redo: true });
+    // Putting back lost files keeps the approval. A different result is a new revision, which needs its own.
+    const isRepair = pinned?.label !== known.id || !pinned.filesPresent;
+    if (isRepair || loaded.tableVersion === known.tableVersion)
+      return { ...read, outcome: "redone", revisionId: known.id, loaded };
+  }
+
+  const revisionId = revisionIdOf(version.name, sha256, sameBytes.length);
+  const loaded = await job.lake.loadRevision(identityOf(survey, revisionId), source);
+  return { ...read, outcome: "loaded", revisionId, sha256, size: file.size, loaded };
+}
+
+/** A profile only informs, so a version without one can still be reviewed; its pages say that it is not checked. */
+async function profile({ job, survey, version, file, copy }: Borrowed): Promise<Profile | undefined> {
+  const { country, year, panel } = survey;
+  const about = {
+    fileName: posix.basename(file.path),
+    country,
+    year,
+    panel,
+    master: version.master,
+    adaptation: version.adaptation,
+  };
+  try {
+    return await job.profiler.profile(copy.path, about);
+  } catch (error) {
+    job.log("warning", version.name, `It could not be profiled. ${explain(error)}`);
+    return undefined;
+  }
+}

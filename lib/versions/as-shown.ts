@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { classificationOf, type SurveyState, type VersionState } from "@/lib/rules/survey-state";
+import { digestOf } from "@/lib/text/digest";
+
+/** A version as a person was shown it: the hashes of its data and READMEs, and a digest of the decisions around it. */
+export const shownVersion = z.object({
+  id: z.string().regex(/^\P{C}{1,400}$/u),
+  sha256: z.string(),
+  readmeDigest: z.string(),
+  decision: z.string(),
+});
+export type ShownVersion = z.infer<typeof shownVersion>;
+
+export function asShown({ survey, version }: { survey: SurveyState; version: VersionState }): ShownVersion {
+  const { id, current, readmeDigest, returned, parsed } = version;
+  const confidential = survey.versions.filter(
+    (other) => other.readsConfidential || classificationOf(other) === "Confidential",
+  );
+  const decisions = [
+    current?.id,
+    current?.approval,
+    current?.losses,
+    parsed,
+    returned,
+    survey.restricted,
+    confidential.map((other) => other.id),
+  ];
+  return { id, sha256: current?.sha256 ?? "", readmeDigest, decision: digestOf(decisions).slice(0, 16) };
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { auditTypes, type AuditType } from "@/lib/db/audit";
+import type { Tx } from "@/lib/db/client";
+import type { AuditEvent, Prisma } from "@/lib/generated/prisma/client";
+import { literally, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
+
+const dayParam = z.iso.date().optional().catch(undefined);
+
+export const auditFilter = z.object({
+  actor: textParam,
+  by: oneOfParam(["people", "jobs"]),
+  subject: textParam,
+  type: oneOfParam(Object.keys(auditTypes) as AuditType[]),
+  from: dayParam,
+  to: dayParam,
+  page: pageParam,
+});
+
+async function list(
+  db: Tx,
+  where: Prisma.AuditEventWhereInput,
+  wanted: number,
+  extent: Extent,
+): Promise<Page<AuditEvent>> {
+  const total = await db.auditEvent.count({ where });
+  const { page, ...window } = windowOf(wanted, total, extent);
+  return { rows: await db.auditEvent.findMany({ where, orderBy: { id: "desc" }, ...window }), total, page };
+}
+
+export function listAudit(
+  db: Tx,
+  filter: z.infer<typeof auditFilter>,
+  extent: Extent = "page",
+): Promise<Page<AuditEvent>> {
+  const { actor, by, subject, type, from, to } = filter;
+  const holds = (text: string): Prisma.StringFilter | undefined =>
+    text ? { contains: literally(text), mode: "insensitive" } : undefined;
+  const where: Prisma.AuditEventWhereInput = {
+    type,
+    actor: holds(actor),
+    subject: holds(subject),
+    runId: by && (by === "people" ? null : { not: null }),
+    at: { gte: from && `${from}T00:00:00.000Z`, lte: to && `${to}T23:59:59.999Z` },
+  };
+  return list(db, where, filter.page, extent);
+}
+
+/** Events about any of these, such as a version, its survey and its slot. */
+export const listHistory = (db: Tx, subjects: string[], page: number): Promise<Page<AuditEvent>> =>
+  list(db, { subject: { in: subjects } }, page, "page");
+
+export const listComments = (db: Tx, versionName: string): Promise<AuditEvent[]> =>
+  db.auditEvent.findMany({
+    where: { subject: versionName, type: { in: ["version.commented", "version.returned"] } },
+    orderBy: { id: "asc" },
+  });

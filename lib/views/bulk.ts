@@ -1,0 +1,82 @@
+import { z } from "zod";
+import type { Tx } from "@/lib/db/client";
+import { loadSurveys, loadYears } from "@/lib/db/load-surveys";
+import { storedReadmes, type Readme } from "@/lib/db/stored";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
+import { countryName } from "@/lib/record/country-name";
+import { groupKeyOf } from "@/lib/rules/standing";
+import type { Classification } from "@/lib/text/classification";
+import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
+import { countryParam } from "./filters";
+
+/** Chosen ids, or with none everything that is ready, in one country or in all. */
+export const bulkChoice = z.object({
+  ids: z.array(z.string().regex(/^\P{C}{1,400}$/u)).max(25_000),
+  country: countryParam,
+});
+export type BulkChoice = z.input<typeof bulkChoice>;
+
+export type ListedVersion = { name: string; parsed: Classification | null; rows: number | null; shown: ShownVersion };
+
+async function load(db: Tx, where: Prisma.VersionWhereInput): Promise<OfVersion[]> {
+  const matches = await db.version.findMany({ where, select: { id: true, surveyId: true }, orderBy: { name: "asc" } });
+  const known = byVersionId(
+    await loadSurveys(db, { id: { in: [...new Set(matches.map((match) => match.surveyId))] } }),
+  );
+  return matches.flatMap(({ id }) => known.get(id) ?? []);
+}
+
+const toListed = (of: OfVersion): ListedVersion => ({
+  name: of.version.name,
+  parsed: of.version.parsed,
+  rows: of.version.current?.rows ?? null,
+  shown: asShown(of),
+});
+
+/** What a bulk approval lists, with the hashes that it will name. Superseded versions are included. */
+export async function versionsToApprove(
+  db: Tx,
+  { ids, country }: z.output<typeof bulkChoice>,
+): Promise<ListedVersion[]> {
+  const where = ids.length > 0 ? { id: { in: ids } } : { standing: "clean", survey: { country, withheldReason: null } };
+  return (await load(db, where)).map(toListed);
+}
+
+export async function slotsToApprove(
+  db: Tx,
+  { ids, country }: z.output<typeof bulkChoice>,
+): Promise<{ id: string; digest: string }[]> {
+  const where = ids.length > 0 ? { id: { in: ids } } : { country, inInboxSince: { not: null } };
+  const wanted = new Set((await db.slot.findMany({ where, select: { id: true } })).map(({ id }) => id));
+  const { slots } = await loadYears(db, { slotId: { in: [...wanted] } });
+  return slots.filter(({ id }) => wanted.has(id)).map(({ id, assessment }) => ({ id, digest: assessment.digest }));
+}
+
+export type ReadmeGroup = {
+  country: string;
+  survey: string;
+  parsed: Classification | null;
+  rule: string;
+  readmes: Readme[];
+  versions: ListedVersion[];
+};
+
+/** Versions of one series whose READMEs say the same, and have nothing else against them. */
+export async function describeGroup(db: Tx, groupKey: string): Promise<ReadmeGroup | null> {
+  const members = (await load(db, { groupKey })).filter((of) => groupKeyOf(of.survey, of.version) === groupKey);
+  const [first] = members;
+  if (!first) return null;
+  const { rule, readmes } = await db.version.findUniqueOrThrow({
+    where: { id: first.version.id },
+    select: { rule: true, readmes: true },
+  });
+  return {
+    country: countryName(first.survey.country),
+    survey: first.survey.name,
+    parsed: first.version.parsed,
+    rule,
+    readmes: storedReadmes.parse(readmes),
+    versions: members.map(toListed),
+  };
+}

@@ -1,0 +1,92 @@
+import { stringify } from "csv-stringify/sync";
+import type { Tx } from "@/lib/db/client";
+import { auditFilter, listAudit } from "./audit-trail";
+import { finderFilter, findSurveys } from "./finder";
+import { inboxFilter, listInbox } from "./inbox";
+import { listPublications, publicationFilter } from "./publications";
+import { listRuns, runFilter } from "./runs";
+import { listCells, listSlots, slotFilter } from "./slots";
+import { listVersions, versionFilter } from "./version-list";
+
+type List = { columns: string[]; load(db: Tx, query: unknown, destination: string): Promise<{ rows: object[] }> };
+
+/** Each takes the address of its page, so that an export is what the page shows, on all of its pages. */
+const lists: Record<string, List> = {
+  inbox: {
+    columns: ["kind", "title", "detail", "owner", "since"],
+    load: (db, query) => listInbox(db, inboxFilter.parse(query), "all"),
+  },
+  surveys: {
+    columns: [
+      "name",
+      "country",
+      "year",
+      "rows",
+      "standing",
+      "classification",
+      "stacks",
+      "missing",
+      "note",
+      "discoveredAt",
+    ],
+    load: (db, query) => listVersions(db, versionFilter.parse(query), "all"),
+  },
+  stacking: {
+    columns: ["id", "state", "note", "rows", "light", "confidential", "contested", "decidedBy", "decidedAt"],
+    async load(db, query) {
+      const filter = slotFilter.parse(query);
+      return listSlots(db, await listCells(db, filter), filter, "all");
+    },
+  },
+  finder: {
+    columns: [
+      "filename",
+      "country",
+      "year",
+      "quarter",
+      "survey",
+      "classification",
+      "icls",
+      "isco",
+      "isco_depth",
+      "isic",
+      "isic_depth",
+      "isic_sections",
+      "covered",
+    ],
+    load: (db, query) => findSurveys(db, finderFilter.parse(query), "all"),
+  },
+  publications: {
+    columns: ["name", "idno", "stage", "classification", "signedBy", "problem", "updatedAt"],
+    load: (db, query, destination) => listPublications(db, destination, publicationFilter.parse(query), "all"),
+  },
+  jobs: {
+    columns: ["id", "title", "versionName", "status", "outcome", "requestedBy", "startedAt", "finishedAt"],
+    load: (db, query) => listRuns(db, runFilter.parse(query), "all"),
+  },
+  audit: {
+    columns: ["at", "actor", "runId", "type", "subject", "summary", "reason", "details"],
+    load: (db, query) => listAudit(db, auditFilter.parse(query), "all"),
+  },
+};
+
+/** Null when there is no such list. */
+export async function exportList(db: Tx, destination: string, name: string, query: unknown): Promise<string | null> {
+  const list = Object.hasOwn(lists, name) ? lists[name] : undefined;
+  if (!list) return null;
+  const { rows } = await list.load(db, query, destination);
+  return stringify(rows, {
+    header: true,
+    columns: list.columns,
+    // The mark makes Excel read UTF-8, and the escape keeps a reason that starts with "=" from running as a formula.
+    bom: true,
+    escape_formulas: true,
+    record_delimiter: "windows",
+    quoted_match: /[\r\n;\t]/,
+    cast: {
+      date: (date) => date.toISOString(),
+      boolean: String,
+      object: (value) => (Array.isArray(value) ? value.join(" ") : JSON.stringify(value)),
+    },
+  });
+}

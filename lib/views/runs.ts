@@ -1,0 +1,143 @@
+import { z } from "zod";
+import type { Tx } from "@/lib/db/client";
+import { jobRequest, jobTitle } from "@/lib/db/queue";
+import { runSteps, type RunStep } from "@/lib/db/runs";
+import { isWorkerAlive, nextRunOf, readDailySchedule, type DailySchedule } from "@/lib/db/schedule";
+import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
+import { digestOf } from "@/lib/text/digest";
+import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "./filters";
+
+/**
+ * Failures that no later run has dealt with. A daily job that failed only on data files is left out, as is a failed
+ * draft or sending: each of those has an inbox item of its own.
+ */
+export const FAILED_RUNS = Prisma.sql`
+  SELECT r.* FROM "Run" r
+  WHERE r.status IN ('FAILED', 'PARTIAL') AND r.job NOT IN ('draft', 'publish')
+    AND NOT EXISTS (SELECT FROM "Run" later WHERE later.job = r.job AND later.subject = r.subject AND later.id > r.id)
+    AND (r.status = 'FAILED' OR EXISTS (
+      SELECT FROM "RunEvent" e LEFT JOIN "Version" v ON v.name = e.subject
+      WHERE e."runId" = r.id AND e.level = 'error' AND e.subject IS NOT NULL AND v.error IS NULL))`;
+
+export async function countFailedRuns(db: Tx): Promise<number> {
+  const [row] = await db.$queryRaw<{ runs: number }[]>`SELECT count(*)::int AS runs FROM (${FAILED_RUNS}) failed`;
+  return row?.runs ?? 0;
+}
+
+export const runFilter = z.object({
+  job: oneOfParam(["sync", "stack", "summary", "draft", "publish"]),
+  status: oneOfParam(Object.values(RunStatus)),
+  page: pageParam,
+});
+
+export type RunRow = Omit<Run, "steps"> & { title: string; versionName: string | null; steps: RunStep[] };
+
+async function describe(db: Tx, runs: Run[]): Promise<RunRow[]> {
+  const versions = await db.version.findMany({
+    where: { id: { in: runs.map((run) => run.subject) } },
+    select: { id: true, name: true },
+  });
+  return runs.map((run) => ({
+    ...run,
+    title: jobTitle(jobRequest.parse(run)),
+    versionName: versions.find(({ id }) => id === run.subject)?.name ?? null,
+    steps: runSteps.parse(run.steps),
+  }));
+}
+
+export async function listRuns(
+  db: Tx,
+  filter: z.infer<typeof runFilter>,
+  extent: Extent = "page",
+): Promise<Page<RunRow>> {
+  const where = { job: filter.job, status: filter.status };
+  const total = await db.run.count({ where });
+  const { page, ...window } = windowOf(filter.page, total, extent);
+  return {
+    rows: await describe(db, await db.run.findMany({ where, orderBy: { id: "desc" }, ...window })),
+    total,
+    page,
+  };
+}
+
+export async function latestRun(db: Tx, where: Prisma.RunWhereInput): Promise<RunRow | null> {
+  const [run] = await describe(db, await db.run.findMany({ where, orderBy: { id: "desc" }, take: 1 }));
+  return run ?? null;
+}
+
+export type DailyJob = { schedule: DailySchedule; next: Date | null; last: RunRow | null; workerAlive: boolean };
+
+export async function describeDailyJob(db: Tx, now: Date): Promise<DailyJob> {
+  const schedule = await readDailySchedule(db);
+  return {
+    schedule,
+    next: nextRunOf(schedule, now),
+    last: await latestRun(db, { job: "sync" }),
+    workerAlive: await isWorkerAlive(db, now),
+  };
+}
+
+/** When the library was last listed from end to end. */
+export async function lastDiscovery(db: Tx): Promise<Date | null> {
+  const run = await db.run.findFirst({
+    where: { job: "sync", status: { in: ["SUCCEEDED", "PARTIAL"] } },
+    orderBy: { id: "desc" },
+    select: { startedAt: true },
+  });
+  return run?.startedAt ?? null;
+}
+
+export const eventFilter = z.object({ level: oneOfParam(["error", "warning", "info"]), page: pageParam });
+
+export type RunDetail = { run: RunRow; events: Page<RunEvent>; related: RunRow[]; waitsFor: string | null };
+
+export async function describeRun(
+  db: Tx,
+  id: number,
+  filter: z.infer<typeof eventFilter>,
+  now: Date,
+): Promise<RunDetail | null> {
+  const run = await latestRun(db, { id });
+  if (!run) return null;
+
+  const where = { runId: id, level: filter.level };
+  const total = await db.runEvent.count({ where });
+  const { page, skip, take } = windowOf(filter.page, total, "page");
+  const rows = await db.$queryRaw<RunEvent[]>`
+    SELECT * FROM "RunEvent" WHERE "runId" = ${id} AND level = coalesce(${filter.level ?? null}, level)
+    ORDER BY array_position(ARRAY['error', 'warning', 'info'], level), id OFFSET ${skip} LIMIT ${take}`;
+
+  const related = await db.run.findMany({
+    where: { OR: [{ id: { in: [...run.followUps, run.retryOfId ?? 0] } }, { retryOfId: id }] },
+    orderBy: { id: "asc" },
+    take: 20,
+  });
+  return {
+    run,
+    events: { rows, total, page },
+    related: await describe(db, related),
+    waitsFor: await waitsFor(db, run, now),
+  };
+}
+
+async function waitsFor(db: Tx, run: RunRow, now: Date): Promise<string | null> {
+  if (run.status !== "QUEUED") return null;
+  if (run.notBefore > now) return `Attempt ${run.attempt} failed, and the next starts shortly.`;
+  if (!(await isWorkerAlive(db, now))) return "No worker is running. Start the server again.";
+  const ahead = await db.run.findFirst({
+    where: { status: "RUNNING", OR: [{ subject: run.subject }, ...(run.job === "stack" ? [] : [{ job: run.job }])] },
+  });
+  return ahead ? `It waits for run ${ahead.id} to finish.` : "It is next in its queue.";
+}
+
+/** `stamp` changes whenever a page might have something new to show. */
+export async function describeActivity(db: Tx): Promise<{ active: number; stamp: string }> {
+  const active = await db.run.findMany({
+    where: { status: { in: ["QUEUED", "RUNNING"] } },
+    select: { id: true, status: true, steps: true },
+    take: 50,
+  });
+  const { _max } = await db.auditEvent.aggregate({ _max: { id: true } });
+  const last = await db.run.aggregate({ _max: { id: true } });
+  return { active: active.length, stamp: digestOf([_max.id, last._max.id, active]).slice(0, 16) };
+}

@@ -1,0 +1,58 @@
+// Installs and builds whatever is out of date. It must run in a fresh clone, so it imports nothing but Node.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { generatePrismaClient, node, root, run } from "./run.js";
+
+// Standard output is kept for results, such as the sign-in link.
+const quiet = { stdout: 2 };
+
+function filesUnder(path) {
+  if (path === join(root, "lib", "generated")) return [];
+  return statSync(path).isDirectory()
+    ? readdirSync(path)
+        .sort()
+        .flatMap((name) => filesUnder(join(path, name)))
+    : [path];
+}
+
+/** Does `work` unless it was last done with these same inputs. The stamp sits among the outputs and goes with them. */
+function step(message, inputs, stamp, work) {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap((input) => filesUnder(join(root, input))))
+    hash.update(file).update(readFileSync(file));
+  const digest = hash.digest("hex");
+  const stampFile = join(root, stamp);
+  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === digest) return;
+
+  console.error(message);
+  work();
+  mkdirSync(dirname(stampFile), { recursive: true });
+  writeFileSync(stampFile, digest);
+}
+
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`GLD Curator needs Node 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+const lock = "package-lock.json";
+const sources = [lock, "lib", "prisma/schema.prisma"];
+
+step("Installing packages…", [lock], "node_modules/.stamp", () => {
+  // No dependency needs its install script, and Prisma's would try to download an engine that is never used.
+  const args = ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
+  if (process.env.npm_execpath?.endsWith("npm-cli.js")) node(process.env.npm_execpath, args, quiet);
+  else run("npm", args, quiet);
+});
+step("Generating the database client…", [lock, "prisma/schema.prisma"], "lib/generated/.stamp", () =>
+  generatePrismaClient(quiet),
+);
+step("Bundling the worker and the command line…", [...sources, "jobs", "scripts/bundle.js"], "dist/.stamp", () =>
+  node("scripts/bundle.js", [], quiet),
+);
+step("Building the pages, which takes a minute or two…", [...sources, "app", "next.config.js"], ".next/.stamp", () =>
+  // Turbopack's output holds links that `npm pack` drops.
+  node("node_modules/next/dist/bin/next", ["build", "--webpack"], quiet),
+);
