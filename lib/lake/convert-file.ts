@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
@@ -54,9 +55,12 @@ export async function convertFile(
     );
   } catch (error) {
     if (entries === null) await removeIfEmpty(table.dir);
-    throw error;
+    throw hasErrorCode(error, "ENOENT") && !existsSync(dtaPath) ? noSuchFile(dtaPath) : error;
   }
 }
+
+const noSuchFile = (path: string): CuratorError =>
+  new CuratorError("CONVERT_NO_FILE", { message: `There is no file ${path}.`, nextStep: "Check the path." });
 
 const occupied = ({ dir }: DeltaTable): CuratorError =>
   new CuratorError("CONVERT_FOLDER_IN_USE", {

@@ -19,19 +19,33 @@ export const dropNulls = (() => {
   const values = new Uint16Array(MAX_ROWS);
   const bitmap = new Uint8Array(MAX_ROWS / 8);
 
-  // Who answers a question is close to random, so there is no branch on it: each row is stored, and may not count.
+  /** Who answers a question is close to random, so there is no branch on it: each row is stored, and may not count. */
+  const keep = (row: number, count: number): number => {
+    const value = valueOfEntry[codes[row]!]!;
+    values[count] = value;
+    return ~value >>> 31;
+  };
+
   const gather = (rows: number): number => {
     let count = 0;
-    let flags = 0;
-    for (let row = 0; row < rows; row++) {
-      const value = valueOfEntry[codes[row]!]!;
-      const isFilled = ~value >>> 31;
-      values[count] = value;
-      count += isFilled;
-      flags = (flags >>> 1) | (isFilled << 7);
-      bitmap[row >>> 3] = flags;
+    let row = 0;
+    for (; row + 8 <= rows; row += 8) {
+      const a = keep(row, count);
+      const b = keep(row + 1, (count += a));
+      const c = keep(row + 2, (count += b));
+      const d = keep(row + 3, (count += c));
+      const e = keep(row + 4, (count += d));
+      const f = keep(row + 5, (count += e));
+      const g = keep(row + 6, (count += f));
+      const h = keep(row + 7, (count += g));
+      count += h;
+      bitmap[row >>> 3] = a | (b << 1) | (c << 2) | (d << 3) | (e << 4) | (f << 5) | (g << 6) | (h << 7);
     }
-    if (rows % 8 !== 0) bitmap[rows >>> 3] = flags >>> (8 - (rows % 8));
+    for (let flags = 0; row < rows; row++) {
+      const isFilled = keep(row, count);
+      count += isFilled;
+      bitmap[row >>> 3] = flags |= isFilled << (row & 7);
+    }
     return count;
   };
 

@@ -10,7 +10,7 @@ export const physicalTypes = {
   string: "BYTE_ARRAY",
 } as const satisfies Record<ColumnType, string>;
 
-/** Below this, a call into native code costs more than copying byte by byte. */
+/** Below this, a call into native code costs more than copying a word at a time. */
 const NATIVE_COPY_BYTES = 64;
 
 export function plainSize(column: Column, entries: Uint16Array): number {
@@ -45,14 +45,20 @@ function writeIntegers({ view, length }: PageBuffer, numbers: Float64Array, entr
 }
 
 function writeTexts(page: PageBuffer, { bytes, starts, lengths }: TextColumn, entries: Uint16Array): void {
-  const { view, bytes: target } = page;
+  const source = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const target = page.view;
   for (let i = 0, at = page.length; i < entries.length; i++) {
     const start = starts[entries[i]!]!;
     const length = lengths[entries[i]!]!;
-    view.setInt32(at, length, true);
+    target.setInt32(at, length, true);
     at += 4;
-    if (length >= NATIVE_COPY_BYTES) bytes.copy(target, at, start, start + length);
-    else for (let k = 0; k < length; k++) target[at + k] = bytes[start + k]!;
+    if (length >= NATIVE_COPY_BYTES) {
+      bytes.copy(page.bytes, at, start, start + length);
+    } else {
+      let k = 0;
+      for (; k + 4 <= length; k += 4) target.setInt32(at + k, source.getInt32(start + k, true), true);
+      for (; k < length; k++) target.setUint8(at + k, source.getUint8(start + k));
+    }
     at += length;
   }
 }

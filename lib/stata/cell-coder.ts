@@ -1,6 +1,6 @@
 // The one pass over every cell of a file. It knows nothing of types, byte order or missing values: it only tells
 // equal cells from different ones. There is a loop for each width, so that each stays small and is compiled for it.
-// The hottest take four rows a turn, because V8 checks every array again at each turn, which costs more than a cell.
+// The hottest take several rows a turn, because V8 checks every array again at each turn, which costs more than a cell.
 
 /** The different cells of one variable in one row group, `stride` bytes apart, and which of them each row holds. */
 export type Cells = { codes: Uint16Array; count: number; bytes: Buffer; stride: number };
@@ -18,8 +18,10 @@ export function cellCoder(offset: number, width: number, capacity: number): Cell
   return new Coder(offset, width, capacity);
 }
 
-abstract class CellCoder {
+export abstract class CellCoder {
   protected count = 0;
+  /** The rows after these, if any, repeat the last of them. */
+  private codedRows = 0;
   protected readonly codes: Uint16Array;
   /** The different cells. Sized for the worst case; pages that are never written take no memory. */
   protected readonly words: Int32Array;
@@ -49,20 +51,26 @@ abstract class CellCoder {
   /** Codes the block's cells as the rows from `firstRow` of the group. */
   add(block: Block, firstRow: number): void {
     // Half the variables of a survey are constant or wholly missing, and places run for thousands of rows.
-    const above = firstRow > 0 ? this.codes[firstRow - 1]! : -1;
-    if (above >= 0 && this.isAll(above, block)) this.codes.fill(above, firstRow, firstRow + block.rows);
-    else this.scan(block, firstRow);
+    if (firstRow > 0 && this.isAll(this.codes[this.codedRows - 1]!, block)) return;
+    this.repeatUpTo(firstRow);
+    this.scan(block, firstRow);
+    this.codedRows = firstRow + block.rows;
   }
 
   /** Ends the row group. The result is valid until the next block is added. */
   take(rows: number): Cells {
     const { count, codes, words, wordsPerCell } = this;
-    this.count = 0;
+    this.repeatUpTo(rows);
+    this.count = this.codedRows = 0;
     this.slots.fill(0);
     return { codes: codes.subarray(0, rows), count, bytes: Buffer.from(words.buffer), stride: 4 * wordsPerCell };
   }
 
   protected abstract scan(block: Block, firstRow: number): void;
+
+  private repeatUpTo(row: number): void {
+    if (this.codedRows < row) this.codes.fill(this.codes[this.codedRows - 1]!, this.codedRows, row);
+  }
 
   private isAll(code: number, block: Block): boolean {
     const { words, wordsPerCell, offset, lastMask } = this;
@@ -75,13 +83,13 @@ abstract class CellCoder {
 }
 
 function everyRowHas({ view, rowWidth, rows }: Block, at: number, word: number, mask: number): boolean {
-  for (; rows >= 4; rows -= 4, at += 4 * rowWidth) {
-    const difference =
-      (view.getInt32(at, true) ^ word) |
-      (view.getInt32(at + rowWidth, true) ^ word) |
-      (view.getInt32(at + 2 * rowWidth, true) ^ word) |
-      (view.getInt32(at + 3 * rowWidth, true) ^ word);
-    if ((difference & mask) !== 0) return false;
+  const differenceInFour = (first: number): number =>
+    (view.getInt32(first, true) ^ word) |
+    (view.getInt32(first + rowWidth, true) ^ word) |
+    (view.getInt32(first + 2 * rowWidth, true) ^ word) |
+    (view.getInt32(first + 3 * rowWidth, true) ^ word);
+  for (; rows >= 8; rows -= 8, at += 8 * rowWidth) {
+    if (((differenceInFour(at) | differenceInFour(at + 4 * rowWidth)) & mask) !== 0) return false;
   }
   for (; rows > 0; rows--, at += rowWidth) if ((view.getInt32(at, true) & mask) !== word) return false;
   return true;

@@ -2,13 +2,13 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import { endianness } from "node:os";
 import type { Warning } from "@/lib/errors/warning";
 import { counted, listed } from "@/lib/text/format";
-import { cellCoder, type Block, type Cells } from "./cell-coder";
+import { cellCoder, type Block, type CellCoder, type Cells } from "./cell-coder";
 import type { StataColumn } from "./column";
 import { Cursor } from "./cursor";
 import { decodeFixedStrings, decodeNumbers, toUtf8 } from "./decode-cells";
 import { readHeader, type Descriptor, type Header } from "./header";
 import { LongStrings } from "./long-strings";
-import { noVariables } from "./refusals";
+import { notStata, noVariables } from "./refusals";
 import { TextReader } from "./text";
 import { readValueLabels, type ValueLabels } from "./value-labels";
 
@@ -19,7 +19,7 @@ const MAX_GROUP_BYTES = 128 << 20;
 /** A cell's code, padding and hash slots. */
 const BYTES_AROUND_A_CELL = 8;
 /** A block is scanned once for each variable, so it has to stay in the processor's cache. */
-const BLOCK_BYTES = 128 << 10;
+const BLOCK_BYTES = 256 << 10;
 
 export type StataVariable = {
   name: string;
@@ -59,7 +59,9 @@ export class StataFile {
   }
 
   private constructor(fd: number, displayName: string) {
-    this.cursor = new Cursor(fd, fstatSync(fd).size, displayName);
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw notStata(displayName);
+    this.cursor = new Cursor(fd, stats.size, displayName);
     this.header = readHeader(this.cursor, this.text);
     this.rows = this.header.rows;
     this.label = this.header.label;
@@ -83,7 +85,7 @@ export class StataFile {
 
   /** One column for each variable. Their memory is reused, so a group is valid only until the next is asked for. */
   *rowGroups(): Generator<StataColumn[]> {
-    const { rows, rowWidth, rowsAt } = this.header;
+    const { rows, rowWidth } = this.header;
     const rowsIn = (bytes: number, bytesPerRow: number): number => Math.max(1, Math.floor(bytes / bytesPerRow));
     const worstRow = rowWidth + BYTES_AROUND_A_CELL * this.stored.length;
     const capacity = Math.min(Math.max(rows, 1), MAX_GROUP_ROWS, rowsIn(MAX_GROUP_BYTES, worstRow));
@@ -96,12 +98,8 @@ export class StataFile {
       const wanted = Math.min(capacity, rows - start);
       let filled = 0;
       this.longStrings?.startGroup();
-      while (filled < wanted) {
-        const count = Math.min(blockRows, wanted - filled);
-        this.cursor.readInto(bytes.subarray(0, count * rowWidth), rowsAt + (start + filled) * rowWidth);
-        block.rows = this.longStrings?.admit(bytes, count) ?? count;
-        if (block.rows === 0) break;
-        for (const coder of coders) coder.add(block, filled);
+      while (filled < wanted && this.readBlock(block, start + filled, Math.min(blockRows, wanted - filled))) {
+        addBlock(coders, block, filled);
         filled += block.rows;
       }
       yield coders.map((coder, i) => this.decode(this.stored[i]!, coder.take(filled)));
@@ -129,6 +127,14 @@ export class StataFile {
     return warnings;
   }
 
+  /** False if long strings leave the row group no room for any of these rows. */
+  private readBlock(block: Block, firstRow: number, rows: number): boolean {
+    const { rowsAt, rowWidth } = this.header;
+    this.cursor.readInto(block.bytes.subarray(0, rows * rowWidth), rowsAt + firstRow * rowWidth);
+    block.rows = this.longStrings?.admit(block.bytes, rows) ?? rows;
+    return block.rows > 0;
+  }
+
   private decode({ name, type }: Stored, cells: Cells): StataColumn {
     if (type === "string" || type === "strL") {
       const { column, recodedRows } = toUtf8(
@@ -141,6 +147,10 @@ export class StataFile {
     if (hasLetteredMissing) this.withLetteredMissing.add(name);
     return column;
   }
+}
+
+function addBlock(coders: readonly CellCoder[], block: Block, firstRow: number): void {
+  for (const coder of coders) coder.add(block, firstRow);
 }
 
 /** A list of names that stays short however wide the file is. */

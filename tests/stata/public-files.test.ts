@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { convertFile } from "@/lib/lake/convert-file";
-import { runDeltaRs } from "../support/delta";
+import { readTable, runDeltaRs } from "../support/delta";
 import { describeWith, shared } from "../support/outside";
 import { scratch } from "../support/scratch";
 
@@ -25,6 +25,25 @@ result = {name: differences for name, differences in found.items() if difference
 
     expect(names.length).toBeGreaterThan(100);
     expect(await runDeltaRs(script, { peers: shared("peers"), files })).toEqual({});
+  });
+
+  test("and so do files that pandas itself writes, in each release and byte order", async () => {
+    const dir = scratch();
+    const script = `
+import pandas as pd
+frame = pd.DataFrame({"n": [1.5, None], "code": ["a", ""], "note": ["text " * 9, ""], "kind": pd.Categorical(["x", "y"])})
+result = [f"{args}/{release}-{order}.dta" for release in (114, 117, 118, 119) for order in ("little", "big")]
+for path in result:
+    release, order = os.path.basename(path)[:-4].split("-")
+    options = {"convert_strl": ["note"]} if release != "114" else {}
+    frame.to_stata(path, version=int(release), byteorder=order, write_index=False, **options)`;
+    for (const path of await runDeltaRs(script, dir)) {
+      await convertFile(path, `${path}.table`);
+      expect(await readTable(`${path}.table`)).toEqual([
+        { n: 1.5, code: "a", note: "text ".repeat(9), kind: 0 },
+        { n: null, code: "", note: "", kind: 1 },
+      ]);
+    }
   });
 
   test("of releases 102 and 103 are refused by name", async () => {

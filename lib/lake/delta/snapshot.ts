@@ -30,7 +30,7 @@ export type AddFile = {
 
 type RemoveFile = { path: string; deletionTimestamp?: number | null; dataChange: boolean };
 
-export type Transaction = { appId: string; version: number };
+type Transaction = { appId: string; version: number };
 
 export type Action = {
   protocol?: Protocol | null;
