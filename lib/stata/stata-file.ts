@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import { endianness } from "node:os";
 import type { Warning } from "@/lib/errors/warning";
 import { counted, listed } from "@/lib/text/format";
+import { batchSizes } from "./batch-sizes";
 import { cellCoder, type Block, type CellCoder, type Cells } from "./cell-coder";
 import type { StataColumn } from "./column";
 import { Cursor } from "./cursor";
@@ -11,15 +12,6 @@ import { LongStrings } from "./long-strings";
 import { notStata, noVariables } from "./refusals";
 import { TextReader } from "./text";
 import { readValueLabels, type ValueLabels } from "./value-labels";
-
-/** Codes are 16 bits. */
-const MAX_GROUP_ROWS = 65_280;
-/** What a group may take if no cell repeats. Wide files get fewer rows a group. */
-const MAX_GROUP_BYTES = 128 << 20;
-/** A cell's code, padding and hash slots. */
-const BYTES_AROUND_A_CELL = 8;
-/** A block is scanned once for each variable, so it has to stay in the processor's cache. */
-const BLOCK_BYTES = 256 << 10;
 
 export type StataVariable = {
   name: string;
@@ -86,16 +78,13 @@ export class StataFile {
   /** One column for each variable. Their memory is reused, so a group is valid only until the next is asked for. */
   *rowGroups(): Generator<StataColumn[]> {
     const { rows, rowWidth } = this.header;
-    const rowsIn = (bytes: number, bytesPerRow: number): number => Math.max(1, Math.floor(bytes / bytesPerRow));
-    const worstRow = rowWidth + BYTES_AROUND_A_CELL * this.stored.length;
-    const capacity = Math.min(Math.max(rows, 1), MAX_GROUP_ROWS, rowsIn(MAX_GROUP_BYTES, worstRow));
-    const blockRows = Math.min(capacity, rowsIn(BLOCK_BYTES, rowWidth));
+    const { groupRows, blockRows } = batchSizes(rows, rowWidth, this.stored.length);
     const bytes = new Uint8Array(blockRows * rowWidth + 3);
     const block: Block = { bytes, view: new DataView(bytes.buffer), rowWidth, rows: 0 };
-    const coders = this.stored.map(({ offset, width }) => cellCoder(offset, width, capacity));
+    const coders = this.stored.map(({ offset, width }) => cellCoder(offset, width, groupRows));
 
     for (let start = 0; start < rows;) {
-      const wanted = Math.min(capacity, rows - start);
+      const wanted = Math.min(groupRows, rows - start);
       let filled = 0;
       this.longStrings?.startGroup();
       while (filled < wanted && this.readBlock(block, start + filled, Math.min(blockRows, wanted - filled))) {
