@@ -1,7 +1,8 @@
 import type { Classification } from "@/lib/text/classification";
 import { countryName } from "./country-name";
-import { defaults } from "./defaults";
 import type { CatalogRecord } from "./record-schema";
+import { defaultRecordSettings, type RecordSettings } from "./record-settings";
+import { recordValuesOf } from "./survey-metadata";
 
 type SurveyFacts = {
   /** The version folder's name. */
@@ -18,21 +19,37 @@ type SurveyFacts = {
   classification: Classification;
   /** YYYY-MM-DD, frozen in the draft so that the record's digest does not change overnight. */
   date: string;
+  /** The survey's row of the survey metadata. */
+  metadata?: Record<string, string>;
+  settings?: RecordSettings;
+  /** An admin's name for the country, in place of the ISO one. */
+  countryName?: string;
+  documentationUrl?: string | null;
 };
 
-export const idnoOf = (name: string): string => `DDI_${name}_WB`;
+export const idnoOf = (name: string, settings: RecordSettings = defaultRecordSettings): string =>
+  settings.idnoPattern.split("{name}").join(name);
 
 const twoDigits = (value: number): string => String(value).padStart(2, "0");
 
 /** A version's catalog record, exactly as `<idno>.json` holds it. */
 export function buildSurveyRecord(facts: SurveyFacts): CatalogRecord {
-  const { team } = defaults;
-  const idno = idnoOf(facts.name);
-  const country = countryName(facts.country);
+  const { settings = defaultRecordSettings, countryName: country = countryName(facts.country) } = facts;
+  const metadata = recordValuesOf(facts.metadata ?? {}, country);
+  const idno = idnoOf(facts.name, settings);
   const [acronym = facts.survey] = facts.survey.split("-");
   const years = facts.yearEnd === null ? `${facts.year}` : `${facts.year}-${facts.yearEnd}`;
-  const title = `${[acronym, facts.quarter, years].filter(Boolean).join(" ")}, ${defaults.titleSuffix}`;
-  const contact = [{ ...team, email: defaults.email }];
+  const title = `${[metadata.title ?? acronym, facts.quarter, years].filter(Boolean).join(" ")}, ${settings.titleSuffix}`;
+  const link = facts.documentationUrl
+    ? `\n\nThe survey and its harmonization are documented at ${facts.documentationUrl}`
+    : "";
+  const team = { name: settings.teamName, affiliation: settings.teamAffiliation };
+  const documenter = {
+    name: settings.documenterName,
+    abbr: settings.documenterAbbreviation,
+    affiliation: settings.documenterAffiliation,
+  };
+  const contact = [{ ...team, email: settings.contactEmail }];
   const version = {
     version: `M${twoDigits(facts.master)}A${twoDigits(facts.adaptation)}`,
     version_date: facts.date,
@@ -47,7 +64,7 @@ export function buildSurveyRecord(facts: SurveyFacts): CatalogRecord {
       idno,
       producers: [
         { ...team, role: "Metadata and deposit" },
-        { ...defaults.documenter, role: "Documentation" },
+        { ...documenter, role: "Documentation" },
       ],
       prod_date: facts.date,
       version_statement: version,
@@ -58,32 +75,36 @@ export function buildSurveyRecord(facts: SurveyFacts): CatalogRecord {
       production_statement: {
         producers: [
           { ...team, role: "Harmonization" },
-          { name: defaults.producerOf(country), role: "Original survey" },
+          { name: metadata.producer, role: "Original survey" },
         ],
-        funding_agencies: [{ name: defaults.funder }],
+        funding_agencies: [{ name: settings.funder }],
       },
       distribution_statement: { contact, depositor: [{ ...team }] },
-      series_statement: { series_name: defaults.series, series_info: defaults.seriesInfo },
+      series_statement: { series_name: settings.series, series_info: settings.seriesInfo },
       version_statement: version,
       bib_citation: `${team.affiliation}. ${country}: ${title}. Reference ${facts.name}.`,
       bib_citation_format: "text",
       study_info: {
-        abstract: defaults.abstract,
+        abstract: settings.abstract + link,
         coll_dates: [{ start: String(facts.year), end: String(facts.yearEnd ?? facts.year) }],
         nation: [{ name: country, abbreviation: facts.country }],
-        geog_coverage: defaults.coverage,
+        geog_coverage: metadata.coverage,
         analysis_unit: facts.householdLevel ? "Individual and Household" : "Individual",
       },
-      method: { method_notes: defaults.methodNotes },
+      method: { method_notes: settings.methodNotes },
       data_access: {
         dataset_use: {
-          restrictions: defaults.restrictions[facts.classification],
+          restrictions:
+            facts.classification === "Official Use"
+              ? settings.officialUseRestrictions
+              : settings.confidentialRestrictions,
           contact,
-          cit_req: defaults.citationRequirement,
-          disclaimer: defaults.disclaimer,
+          cit_req: settings.citationRequirement,
+          ...(metadata.conditions ? { conditions: metadata.conditions } : {}),
+          disclaimer: settings.disclaimer,
         },
       },
     },
-    tags: [{ tag: defaults.tag }],
+    tags: [{ tag: settings.tag }],
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countryName } from "@/lib/record/country-name";
+import { countryName, isCountry } from "@/lib/record/country-name";
 
 test.each([
   ["THA", "Thailand"],
@@ -11,4 +11,9 @@ test.each([
   ["ZZZ", "ZZZ"],
 ])("%s is %s", (code, name) => {
   expect(countryName(code)).toBe(name);
+});
+
+test("a country is known by its three letters only", () => {
+  const codes = ["THA", "tha", "XKX", "ZZZ", "TH", "764", "Thailand", ""];
+  expect(codes.filter(isCountry)).toEqual(["THA", "tha", "XKX"]);
 });

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { defaultRecordSettings } from "@/lib/record/record-settings";
 import { planResources } from "@/lib/record/resources";
 
 const NAME = "GHA_2015_LFS_V01_M_V01_A_GLD";
@@ -8,7 +9,7 @@ const FOLDER = `GHA/GHA_2015_LFS/${NAME}`;
 const DATA = `Data/Harmonized/${NAME}_ALL.dta`;
 const PROGRAM = `Programs/${NAME}_ALL.do`;
 
-const plan = (files, { classification = "Official Use", data = DATA, program = PROGRAM } = {}) =>
+const plan = (files, { classification = "Official Use", data = DATA, program = PROGRAM, ...rest } = {}) =>
   planResources({
     name: NAME,
     folder: FOLDER,
@@ -19,7 +20,9 @@ const plan = (files, { classification = "Official Use", data = DATA, program = P
     classification,
     isReadme,
     looksLikeMicrodata,
+    ...rest,
   });
+const choosing = (choices) => ({ choices: { leaveOut: [], include: [], titles: {}, ...choices } });
 const membersOf = (resources) => resources.flatMap(({ members }) => members);
 
 test("a tidy folder gives five resources", () => {
@@ -72,7 +75,58 @@ test.each([
 ])("%s is left out of a version that is %s", (file, classification, reason) => {
   const { resources, leftOut } = plan([file], { classification });
   expect(resources).toHaveLength(2);
-  expect(leftOut).toEqual([{ path: `${FOLDER}/${file}`, reason: expect.stringContaining(reason) }]);
+  expect(leftOut).toEqual([
+    { path: `${FOLDER}/${file}`, reason: expect.stringContaining(reason), canInclude: reason === "microdata" },
+  ]);
+
+  const included = plan([file], { classification, ...choosing({ include: [file] }) });
+  expect(included.resources).toHaveLength(leftOut[0].canInclude ? 3 : 2);
+});
+
+test.each([
+  ["empty", [], {}],
+  ["flat", ["Doc/a.pdf", "Doc/b.pdf"], { "doc/tec": ["a.pdf", "b.pdf"] }],
+  ["only questionnaires", ["Docs/Questionnaires/q.pdf"], { "doc/qst": ["q.pdf"] }],
+  [
+    "mixed",
+    ["Doc/a.pdf", "Doc/Questionnaires/q.pdf", "Doc/Technical/Old/t.pdf"],
+    { "doc/qst": ["q.pdf"], "doc/tec": ["Technical/Old/t.pdf", "a.pdf"] },
+  ],
+  ["both Doc and Docs", ["Doc/a.pdf", "Docs/a.pdf"], { "doc/tec": ["a.pdf", "a (2).pdf"] }],
+  ["composed accents", ["Doc/été.pdf", "Doc/f.pdf"], { "doc/tec": ["f.pdf", "été.pdf"] }],
+  ["decomposed accents", ["Doc/été.pdf".normalize("NFD"), "Doc/f.pdf"], { "doc/tec": ["f.pdf", "été.pdf"] }],
+  ["one name spelt both ways", ["Doc/é.pdf", "Doc/e\u0301.pdf"], { "doc/tec": ["é.pdf", "é (2).pdf"] }],
+])("the layout: %s", (_, files, zips) => {
+  const { resources, leftOut } = plan(files);
+  const names = resources.slice(2).map(({ type, members }) => [type, members.map(({ nameInZip }) => nameInZip)]);
+  expect(Object.fromEntries(names)).toEqual(zips);
+  expect(leftOut).toEqual([]);
+});
+
+test.each([
+  [{ countryName: "Republic of Ghana" }, "National Statistical Offices of Republic of Ghana"],
+  [{ metadata: { producers_name: "Ghana Statistical Service" } }, "Ghana Statistical Service"],
+])("with %j, the documents are by %s", (input, producer) => {
+  const { resources } = plan(["Doc/a.pdf"], { ...input, settings: { ...defaultRecordSettings, teamName: "Jobs" } });
+  expect(resources.map(({ author }) => author)).toEqual(["Jobs", "Jobs", producer]);
+});
+
+test("a person can leave out anything but the data file, however its accents are stored", () => {
+  const files = ["Doc/été.pdf".normalize("NFD"), "Doc/check.dta", "Data/Additional Data/a.dta"];
+  const leaveOut = [DATA, PROGRAM, ...files].map((file) => file.normalize());
+  const { resources, leftOut } = plan(files, choosing({ leaveOut, include: ["Doc/check.dta"] }));
+  expect(resources).toMatchObject([{ title: "Harmonized Data" }]);
+  expect(leftOut).toMatchObject(Array(4).fill({ reason: "A person left it out.", canInclude: true }));
+});
+
+test("a title changes nothing else, and a blank one is no title", () => {
+  const titles = { [`${NAME}_Technical_Documents.zip`]: " Manuals ", [`${NAME}_ALL.do`]: " ", "gone.zip": "Gone" };
+  const [data, program, documents] = plan(["Doc/a.pdf"]).resources;
+  expect(plan(["Doc/a.pdf"], choosing({ titles })).resources).toEqual([
+    data,
+    program,
+    { ...documents, title: "Manuals" },
+  ]);
 });
 
 test("in any layout and order, each file is accounted for once, under a name of its own, and none leaks", () => {

@@ -1,34 +1,18 @@
 import { readdirSync, readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
-import { parseFolderName } from "@/lib/names/folder-name";
 import { catalogRecord } from "@/lib/record/record-schema";
-import { buildSurveyRecord, idnoOf } from "@/lib/record/survey-record";
+import { defaultRecordSettings } from "@/lib/record/record-settings";
+import { idnoOf } from "@/lib/record/survey-record";
 import { describeWith, shared } from "../support/outside";
-
-const QUARTER = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
-const recordOf = (name, facts = {}) =>
-  buildSurveyRecord({
-    name,
-    ...parseFolderName(name).identity,
-    householdLevel: true,
-    changeNote: "Hours redone",
-    classification: "Official Use",
-    date: "2026-03-09",
-    ...facts,
-  });
+import { filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
 
 const record = recordOf(QUARTER);
 const records = [
   ["a quarter", record],
+  ["a survey with metadata", recordOf(QUARTER, filledIn)],
   ["a first version", recordOf("XKX_2009_LFS_V01_M_V01_A_GLD", { changeNote: null, householdLevel: false })],
   ["a Confidential panel", recordOf("GEO_2017-2023_LFS-Panel_V02_M_V10_A_GLD", { classification: "Confidential" })],
-];
-
-/** Every value at every depth, with the keys that lead to it. */
-const nodesOf = (value, keys = []) => [
-  { keys, value },
-  ...(typeof value === "object" ? Object.entries(value).flatMap(([key, child]) => nodesOf(child, [...keys, key])) : []),
 ];
 
 test("the idno and the version appear wherever the services read them", () => {
@@ -58,6 +42,33 @@ test("without survey metadata, the defaults stand in", () => {
   expect(production_statement.producers[1].name).toBe("National Statistical Offices of Thailand");
   expect(study_info).toMatchObject({ geog_coverage: "National", nation: [{ name: "Thailand", abbreviation: "THA" }] });
   expect(data_access.dataset_use).not.toHaveProperty("conditions");
+});
+
+test("empty cells count as no metadata", () => {
+  const metadata = { survey_extended: "", producers_name: " ", geog_coverage: "", data_access_note: "" };
+  expect(recordOf(QUARTER, { metadata, documentationUrl: null })).toStrictEqual(record);
+});
+
+test("survey metadata, the country's name and the link go to their fields, and other columns nowhere", () => {
+  const { study_desc } = recordOf(QUARTER, filledIn);
+  const title = "Labor Force Survey Q2 2021, Global Labour Database Harmonized Dataset";
+  expect(study_desc).toMatchObject({
+    title_statement: { title, alternate_title: "LFS GLD 2021" },
+    bib_citation: `World Bank. Kingdom of Thailand: ${title}. Reference ${QUARTER}.`,
+    production_statement: { producers: [{}, { name: "National Statistical Office" }] },
+    study_info: {
+      abstract: expect.stringMatching(/^This dataset .* https:..example.org.docs.THA.LFS$/s),
+      geog_coverage: "All provinces",
+      nation: [{ name: "Kingdom of Thailand", abbreviation: "THA" }],
+    },
+    data_access: { dataset_use: { conditions: filledIn.metadata.data_access_note } },
+  });
+  expect(JSON.stringify(study_desc)).not.toContain(filledIn.metadata.remarks);
+});
+
+test("the idno follows the pattern in all three places", () => {
+  const settings = { ...defaultRecordSettings, idnoPattern: "{name}" };
+  expect(catalogRecord.parse(recordOf(QUARTER, { settings })).idno).toBe(QUARTER);
 });
 
 test.each([

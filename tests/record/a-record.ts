@@ -1,0 +1,34 @@
+import { parseFolderName } from "@/lib/names/folder-name";
+import { buildSurveyRecord } from "@/lib/record/survey-record";
+
+export const QUARTER = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
+
+/** Everything that people and GitHub can add to a record. */
+export const filledIn = {
+  metadata: {
+    survey_extended: "Labor Force Survey",
+    producers_name: "National Statistical Office",
+    geog_coverage: "All provinces",
+    data_access_note: "Ask the office first.\nIt answers within a week.",
+    remarks: "For the team only",
+  },
+  countryName: "Kingdom of Thailand",
+  documentationUrl: "https://example.org/docs/THA/LFS",
+};
+
+export const recordOf = (name, facts = {}) =>
+  buildSurveyRecord({
+    name,
+    ...parseFolderName(name).identity,
+    householdLevel: true,
+    changeNote: "Hours redone",
+    classification: "Official Use",
+    date: "2026-03-09",
+    ...facts,
+  });
+
+/** Every value at every depth, with the keys that lead to it. */
+export const nodesOf = (value, keys = []) => [
+  { keys, value },
+  ...(typeof value === "object" ? Object.entries(value).flatMap(([key, child]) => nodesOf(child, [...keys, key])) : []),
+];
