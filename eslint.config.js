@@ -5,8 +5,8 @@ import typescript from "typescript-eslint";
 const layers = [
   ["errors", "text"],
   ["settings"],
-  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks"],
-  ["db", "library", "lake", "catalog", "sample", "profile"],
+  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook"],
+  ["db", "library", "lake", "catalog", "sample", "profile", "github"],
   ["auth", "versions", "stacking", "publication"],
   ["commands", "views"],
 ];

@@ -1,0 +1,18 @@
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+
+// The team's workbook has about a hundred rows, so these stop only a wrong or a hostile file.
+export const MAX_WORKBOOK_BYTES = 5_000_000;
+export const MAX_UNPACKED_BYTES = 20_000_000;
+export const MAX_PARTS = 1_000;
+/** From A1 to the last value of each sheet, empty cells included, since the reader makes room for them all. */
+export const MAX_SPANNED_CELLS = 2_000_000;
+export const MAX_CSV_ROWS = 100_000;
+export const MAX_HEADER_ROW = 100;
+export const MAX_HEADING_LENGTH = 200;
+export const MAX_COLUMNS = 200;
+export const MAX_ROWS = 10_000;
+/** A workbook stores a repeated text once, so its size does not bound this. */
+export const MAX_CHARACTERS = 20_000_000;
+
+export const tooLarge = (message: string): CuratorError =>
+  refusal("WORKBOOK_TOO_LARGE", message, "Copy only the survey metadata into a new workbook, and import that.");

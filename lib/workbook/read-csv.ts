@@ -1,0 +1,42 @@
+import { CsvError, parse, type Options } from "csv-parse/sync";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { decodeText } from "@/lib/text/decode-text";
+import { formatNumber } from "@/lib/text/format";
+import { MAX_CSV_ROWS, MAX_HEADER_ROW, tooLarge } from "./limits";
+import { errorValue, type Sheet } from "./sheet";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const ERROR_VALUE = /^#(?:N\/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV\/0|SPILL|CALC)!)$/;
+const AS_PEOPLE_SAVE: Options = {
+  record_delimiter: ["\r\n", "\n", "\r"],
+  relax_column_count: true,
+  relax_quotes: true,
+  trim: true,
+};
+
+/** The delimiter is the one under which the header reads best: titles and prose are full of the others. */
+export function readCsv(fileName: string, bytes: Buffer, countHeadings: (row: string[]) => number): Sheet {
+  // Excel obeys this line and does not show it, so it has no row number.
+  const text = decodeText(bytes).replace(/^"?sep=."?(?:\r\n?|\n)/i, "");
+  const scores = DELIMITERS.map((delimiter) => {
+    const top = parse(text, { ...AS_PEOPLE_SAVE, delimiter, quote: false, to: MAX_HEADER_ROW });
+    return Math.max(0, ...top.map(countHeadings));
+  });
+
+  const rows = parseRows(fileName, text, DELIMITERS[scores.indexOf(Math.max(...scores))]);
+  if (rows.length > MAX_CSV_ROWS) throw tooLarge(`${fileName} has more than ${formatNumber(MAX_CSV_ROWS)} rows.`);
+  return { name: null, rows: rows.map((row) => row.map((cell) => (ERROR_VALUE.test(cell) ? errorValue(cell) : cell))) };
+}
+
+function parseRows(fileName: string, text: string, delimiter: string | undefined): string[][] {
+  try {
+    return parse(text, { ...AS_PEOPLE_SAVE, delimiter, to: MAX_CSV_ROWS + 1 });
+  } catch (cause) {
+    if (!(cause instanceof CsvError)) throw cause;
+    throw new CuratorError("WORKBOOK_UNREADABLE", {
+      message: `${fileName}, row ${Number(cause.records) + 1}: a quotation mark opens a cell and does not close it at the cell's end.`,
+      nextStep: "Correct the quotation marks, or save the sheet as .xlsx.",
+      cause,
+    });
+  }
+}

@@ -1,0 +1,133 @@
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+import { formatNumber } from "@/lib/text/format";
+import { KEY_COLUMNS, type Recognise, type Table } from "./find-tables";
+import { MAX_COLUMNS, MAX_HEADING_LENGTH, tooLarge } from "./limits";
+import { columnLetters, quoted, rowName, type Cell, type Fault } from "./sheet";
+
+/** The rules of the survey metadata. They are passed in, so that the grid and the import cannot differ. */
+export type WorkbookRules = {
+  knownColumns: readonly string[];
+  isCountry(iso3: string): boolean;
+  surveyKeyOf(text: string): string;
+  surveyKeyProblem(key: string): string | null;
+  tidyCell(value: string): string;
+  cellProblem(column: string, value: string): string | null;
+};
+
+export type WorkbookRow = {
+  country: string;
+  survey: string;
+  /** Every column of the file but the keys; "" when empty. */
+  cells: Record<string, string>;
+  /** `sheet "Surveys", row 4`, or `row 4` in a CSV file. */
+  where: string;
+};
+
+export type Reading = { fileName: string; rules: WorkbookRules; recognise: Recognise };
+type TableReading = Reading & Table;
+
+/** The checked rows below one header. */
+export function readTable(table: TableReading): { columns: string[]; rows: WorkbookRow[] } {
+  const headings = headingsOf(table);
+  const rows = table.sheet.rows.flatMap((cells, row) =>
+    row <= table.headerRow || isBlank(cells) || repeatsHeader(cells, headings, table)
+      ? []
+      : [rowOf(cells, row, headings, table)],
+  );
+  return { columns: headings.filter((name) => name !== "" && !KEY_COLUMNS.includes(name)), rows };
+}
+
+const isBlank = (cells: Cell[]): boolean => cells.every((cell) => typeof cell === "string" && cell.trim() === "");
+
+/** As where two files were joined, or a heading is merged over two rows. */
+const repeatsHeader = (cells: Cell[], headings: string[], { recognise }: Reading): boolean =>
+  headings.every((name, column) => (recognise(name) === undefined ? true : recognise(cells[column] ?? "") === name));
+
+/** Each column's name, or "" where it has no heading. */
+function headingsOf(table: TableReading): string[] {
+  const { fileName, sheet, headerRow, rules, recognise } = table;
+  const columnOf = new Map<string, number>();
+
+  return (sheet.rows[headerRow] ?? []).map((cell, column) => {
+    const refuse = (fault: Fault): CuratorError => refusalAt("WORKBOOK_HEADER", table, headerRow, column, fault);
+    if (typeof cell !== "string") throw refuse(cell);
+    const name = recognise(cell) ?? rules.tidyCell(cell).replace(/\s+/g, " ");
+    if (name === "") return name;
+
+    const problem =
+      name.length > MAX_HEADING_LENGTH
+        ? `It has more than ${MAX_HEADING_LENGTH} characters.`
+        : rules.cellProblem(name, name);
+    if (problem) throw refuse({ problem, nextStep: "Give the column another heading." });
+    const twin = columnOf.get(name);
+    if (twin !== undefined) {
+      throw refuse({
+        problem: `Column ${columnLetters(twin)} is also headed ${quoted(name)}.`,
+        nextStep: "Rename or delete one of the two.",
+      });
+    }
+    columnOf.set(name, column);
+    if (columnOf.size > MAX_COLUMNS)
+      throw tooLarge(
+        `${fileName}, ${rowName(sheet, headerRow)}: there are more than ${formatNumber(MAX_COLUMNS)} columns.`,
+      );
+    return name;
+  });
+}
+
+function rowOf(cells: Cell[], row: number, headings: string[], table: TableReading): WorkbookRow {
+  const { rules } = table;
+  const refuse = (code: string, column: number, fault: Fault): CuratorError =>
+    refusalAt(code, table, row, column, fault);
+
+  const texts = cells.map((cell, column) => {
+    if (typeof cell !== "string") throw refuse("WORKBOOK_CELL", column, cell);
+    const text = rules.tidyCell(cell);
+    // R and pandas number the rows in a first column with no heading.
+    if (text === "" || headings[column] || (column === 0 && /^\d+$/.test(text))) return text;
+    throw refuse("WORKBOOK_CELL", column, {
+      problem: `${quoted(text)} is in a column with no heading.`,
+      nextStep: `Give the column a heading, or empty it.${table.sheet.name === null ? " Text that holds the separator needs quotation marks." : ""}`,
+    });
+  });
+
+  const [countryColumn, surveyColumn] = [headings.indexOf("country"), headings.indexOf("survey")];
+  const country = (texts[countryColumn] ?? "")
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .trim()
+    .toUpperCase();
+  if (!rules.isCountry(country)) {
+    throw refuse("WORKBOOK_COUNTRY", countryColumn, {
+      problem: country ? `${quoted(texts[countryColumn] ?? "")} is not a country's code.` : "The country is missing.",
+      nextStep: "Give its three letters as in the library's folders, such as THA, or delete the row.",
+    });
+  }
+  const survey = rules.surveyKeyOf(texts[surveyColumn] ?? "");
+  const keyProblem = rules.surveyKeyProblem(survey);
+  if (keyProblem)
+    throw refuse("WORKBOOK_SURVEY", surveyColumn, {
+      problem: keyProblem,
+      nextStep: "Correct the name, or delete the row.",
+    });
+
+  const values = headings.flatMap((name, column): [string, string][] => {
+    if (name === "" || KEY_COLUMNS.includes(name)) return [];
+    const text = texts[column] ?? "";
+    const problem = rules.cellProblem(name, text);
+    if (problem)
+      throw refuse("WORKBOOK_CELL", column, { problem, nextStep: `Correct ${name} for ${country} ${survey}.` });
+    return [[name, text]];
+  });
+  // Unlike an assignment, fromEntries makes an ordinary key of a column named __proto__.
+  return { country, survey, cells: Object.fromEntries(values), where: rowName(table.sheet, row) };
+}
+
+const refusalAt = (
+  code: string,
+  { fileName, sheet }: TableReading,
+  row: number,
+  column: number,
+  { problem, nextStep }: Fault,
+): CuratorError =>
+  refusal(code, `${fileName}, ${rowName(sheet, row)}, column ${columnLetters(column)}: ${problem}`, nextStep);

@@ -1,0 +1,51 @@
+import writeXlsxFile, { type CellObject } from "write-excel-file/universal";
+import { KEY_COLUMNS } from "./find-tables";
+
+type Row = { country: string; survey: string; cells: Record<string, string> };
+
+const [NARROWEST, WIDEST] = [10, 60];
+
+/** One sheet that `readWorkbook` reads back unchanged, with the header and the keys frozen. */
+export async function writeWorkbook(columns: readonly string[], rows: readonly Row[]): Promise<Buffer> {
+  const headings = [...KEY_COLUMNS, ...columns];
+  const body = rows.map(({ country, survey, cells }) => {
+    // A map, since an object also answers for a column named "constructor".
+    const values = new Map(Object.entries(cells));
+    return [country, survey, ...columns.map((column) => values.get(column) ?? "")];
+  });
+  const widths = headings.map((heading, column) =>
+    body.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), heading.length),
+  );
+
+  const header = headings.map((heading): CellObject => ({
+    ...textCell(heading),
+    fontWeight: "bold",
+    backgroundColor: "#E7ECF2",
+  }));
+  const file = await writeXlsxFile([header, ...body.map((row) => row.map(textCell))], {
+    sheet: "Survey metadata",
+    columns: widths.map((width) => ({ width: Math.min(Math.max(width + 2, NARROWEST), WIDEST) })),
+    stickyRowsCount: 1,
+    stickyColumnsCount: KEY_COLUMNS.length,
+  }).toBlob();
+  return Buffer.from(await file.arrayBuffer());
+}
+
+/** Under the format "@", Excel makes no formula or date of the text even when someone edits the cell. */
+const textCell = (text: string): CellObject => ({
+  type: String,
+  value: escaped(text),
+  format: "@",
+  wrap: true,
+  alignVertical: "top",
+});
+
+/** Excel reads _x0041_ as A. Text that only looks so is escaped that way, as is what the writer would lose. */
+function escaped(text: string): string {
+  // The writer keeps its texts as the keys of a plain object, where "constructor" is taken.
+  if (text in Object.prototype) return text.replace(/^./, asCodes);
+  return text.replace(/_(?=x[\da-fA-F]{4})|[\uFFFD\p{Noncharacter_Code_Point}]/gu, asCodes);
+}
+
+const asCodes = (text: string): string =>
+  text.replace(/./gs, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`);

@@ -1,0 +1,220 @@
+import iconv from "iconv-lite";
+import { describe, expect, test } from "vitest";
+import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
+import { contentOf, read, xlsxOf, zipOf } from "./files";
+
+const TITLE = "Enquête nationale sur l’emploi, deuxième série";
+const HEADER = ["country", "survey", "survey_extended", "Notes"];
+const ENE = ["MAR", "ENE", TITLE, ""];
+const LFS = ["MAR", "LFS", "", "a; b"];
+const ROWS = [HEADER, ENE, LFS];
+const CLEAN = {
+  columns: ["survey_extended", "Notes"],
+  rows: [ENE, LFS].map(([country, survey, survey_extended, Notes]) => ({
+    country,
+    survey,
+    cells: { survey_extended, Notes },
+  })),
+};
+
+const csvOf = (rows, delimiter = ",", end = "\n") =>
+  rows
+    .map(
+      (row) =>
+        row.map((cell) => (cell.includes(delimiter.trim() || delimiter) ? `"${cell}"` : cell)).join(delimiter) + end,
+    )
+    .join("");
+const formats = [
+  ["a.csv", csvOf, ""],
+  ["a.xlsx", (rows) => xlsxOf([{ rows }]), 'sheet "Surveys", '],
+];
+const refused = (code, words) => ({ code: `WORKBOOK_${code}`, message: expect.stringContaining(words) });
+
+describe.each(formats)("%s", (fileName, fileOf, sheet) => {
+  test.each([
+    ["a clean file", ROWS],
+    ["a title above the header", [["Survey metadata; by country, survey"], [], ["country"], ...ROWS]],
+    [
+      "other case and spaces",
+      [[" Country", "SURVEY\u00A0", "Survey Extended", " Notes "], [" mar\u200B", "ene ", TITLE], LFS],
+    ],
+    ["keys in another order", ROWS.map(([country, survey, ...rest]) => [...rest, survey, country])],
+    ["empty rows and columns", [HEADER, [], ENE, [" ", ""], LFS, []].map((row) => ["", ...row, ""])],
+    ["rows numbered by R", ROWS.map((row, number) => [number ? `${number}` : "", ...row])],
+    ["a repeated header and row", [HEADER, ENE, HEADER, LFS, ENE]],
+    ["a row for each quarter", [HEADER, ENE, LFS.with(1, "LFS-Q1"), LFS.with(1, "lfs_q2")]],
+  ])("%s reads as the clean one", async (_, rows) => {
+    expect(await contentOf(fileName, await fileOf(rows))).toEqual(CLEAN);
+  });
+
+  test("a row knows where it stands", async () => {
+    const { rows } = await read(fileName, await fileOf([["Title"], HEADER, [], ENE]));
+    expect(rows).toMatchObject([{ where: `${sheet}row 4` }]);
+  });
+
+  test("a column may be named like a property of every object", async () => {
+    const { rows } = await read(
+      fileName,
+      await fileOf([
+        ["country", "survey", "__proto__", "constructor"],
+        ["THA", "LFS", "x"],
+      ]),
+    );
+    expect(Object.entries(rows[0].cells)).toEqual([
+      ["__proto__", "x"],
+      ["constructor", ""],
+    ]);
+  });
+
+  test.each([
+    ["HEADER", 'row 2: the header lacks "survey"', [["Title"], HEADER.with(1, "name"), ENE]],
+    ["HEADER", 'row 1, column E: Column C is also headed "survey_extended"', [[...HEADER, "Survey extended"]]],
+    ["HEADER", "row 1, column E: It has more than 200", [[...HEADER, "x".repeat(201)]]],
+    ["COUNTRY", 'row 3, column A: "Morocco" is not', [HEADER, ENE, LFS.with(0, "Morocco")]],
+    ["COUNTRY", "row 3, column A: The country is missing", [HEADER, ENE, LFS.with(0, "")]],
+    ["SURVEY", "row 2, column B: The survey's name is missing", [HEADER, ["MAR"]]],
+    ["CELL", 'row 2, column E: "stray" is in a column with no heading', [HEADER, [...ENE, "stray"]]],
+    ["CELL", "row 2, column C: It has 501 characters", [HEADER, ENE.with(2, "x".repeat(501))]],
+    ["CONFLICT", `row 4: Notes of MAR LFS is empty, but in ${sheet}row 3 it is "a; b"`, [...ROWS, ["mar", "LFS-Q2"]]],
+  ])("%s is refused at %s", async (code, words, rows) => {
+    await expect(read(fileName, await fileOf(rows))).rejects.toMatchObject(
+      refused(code, `${fileName}, ${sheet}${words}`),
+    );
+  });
+});
+
+describe("a CSV file", () => {
+  test.each([
+    ["semicolons", csvOf(ROWS, ";", "\r\n")],
+    ["a sep line", `sep=;\r\n${csvOf(ROWS, ";")}`],
+    ["tabs", csvOf(ROWS, "\t")],
+    ["spaces around commas", csvOf(ROWS, " , ")],
+    [
+      "every cell quoted",
+      csvOf(
+        ROWS.map((row) => row.map((cell) => `"${cell}"`)),
+        "|",
+      ),
+    ],
+    ["mixed line ends", csvOf([HEADER], ",", "\r") + csvOf([ENE], ",", "\r\n") + csvOf([LFS], ",", "")],
+    ["a byte-order mark", `\uFEFF${csvOf(ROWS)}`],
+    ["Windows-1252", iconv.encode(csvOf(ROWS, ";"), "windows-1252")],
+    ["UTF-16", iconv.encode(csvOf(ROWS, "\t"), "utf-16")],
+    ["decomposed accents", csvOf(ROWS).normalize("NFD")],
+  ])("with %s reads as the clean one", async (_, content) => {
+    expect(await contentOf("A.CSV", content)).toEqual(CLEAN);
+  });
+
+  test.each([
+    ["UNREADABLE", "row 3: a quotation mark", `${csvOf([HEADER, ENE])}THA,LFS,"Open\nVNM,LFS,\n`],
+    ["CELL", "row 2, column C: It shows the error #N/A", csvOf([HEADER, ENE.with(2, "#N/A")])],
+    ["HEADER", "no header", ""],
+  ])("is refused with %s, %s", async (code, words, content) => {
+    await expect(read("a.csv", content)).rejects.toMatchObject(refused(code, words));
+  });
+});
+
+describe("a workbook", () => {
+  const withTitle = (cell) => ({ rows: [HEADER, ENE.with(2, cell), LFS] });
+  const notes = {
+    name: "Notes",
+    rows: [
+      ["country", "Its code"],
+      ["survey", ["e", "<v>#REF!</v>"]],
+    ],
+  };
+  const richText = `<is><r><rPr><b/></rPr><t>${TITLE.slice(0, 3)}</t></r><r><t>${TITLE.slice(3)}</t></r></is>`;
+
+  test.each([
+    ["a notes sheet first", [notes, { rows: ROWS }]],
+    [
+      "a change log",
+      [
+        {
+          name: "Log",
+          rows: [
+            ["country", "survey", "change"],
+            ["MAR", "ENE", "New"],
+          ],
+        },
+        { rows: ROWS },
+      ],
+    ],
+    ["a hidden old copy", [{ ...withTitle("Old"), name: "Old", state: "hidden" }, { rows: ROWS }]],
+    ["its rows on two sheets", [{ rows: [HEADER, ENE] }, { name: "More", rows: [HEADER, LFS] }]],
+    ["a formula", [withTitle(["str", `<f>Z1</f><v>${TITLE}</v>`])]],
+    ["a formula that gives nothing", [{ rows: [HEADER, ENE.with(3, ["str", '<f>""</f><v></v>']), LFS] }]],
+    ["rich text", [withTitle(["inlineStr", richText])]],
+    [
+      "a merged title and country",
+      [{ rows: [["Title"], HEADER, ENE, LFS.with(0, "")], merges: ["A1:XFD1", "A3:A1048576"] }],
+    ],
+    ["a header two rows high", [{ rows: [HEADER, [], ENE, LFS], merges: ["A1:A2", "B1:B2", "C1:C2", "D1:D2"] }]],
+    ["formatting in its last cell", [{ rows: ROWS, moreRows: '<row r="1048576"><c r="XFD1048576" s="0"/></row>' }]],
+  ])("with %s reads as the clean one", async (_, sheets) => {
+    expect(await contentOf("a.xlsx", await xlsxOf(sheets))).toEqual(CLEAN);
+  });
+
+  test.each([
+    ["CELL", "row 2, column C: It shows the error #REF!", [withTitle(["e", "<f>Z1</f><v>#REF!</v>"])]],
+    ["CELL", "row 2, column C: It holds a formula whose result", [withTitle(["n", "<f>Z1</f><v/>"])]],
+    ["CELL", "row 2, column D: It is merged", [{ rows: ROWS, merges: ["C2:D2"] }]],
+    ["CONFLICT", 'sheet "Old", row 2: survey_extended', [{ rows: ROWS }, { ...withTitle("Old"), name: "Old" }]],
+    ["CONFLICT", "different columns", [{ rows: ROWS }, { name: "Old", rows: [HEADER.slice(0, 3)] }]],
+    [
+      "HEADER",
+      "visible sheet",
+      [
+        { name: "Empty", rows: [] },
+        { rows: ROWS, state: "veryHidden" },
+      ],
+    ],
+    ["UNREADABLE", "damaged", [{ rows: ROWS, moreRows: "<row" }]],
+  ])("is refused with %s, %s", async (code, words, sheets) => {
+    await expect(read("a.xlsx", await xlsxOf(sheets))).rejects.toMatchObject(refused(code, words));
+  });
+
+  test("is read under any name", async () => {
+    expect(await contentOf("renamed.csv", await xlsxOf([{ rows: ROWS }]))).toEqual(CLEAN);
+  });
+});
+
+describe("a file that is too large or of another kind", () => {
+  const bomb = () => xlsxOf([{ rows: ROWS }], { "xl/sharedStrings.xml": " ".repeat(21_000_000) });
+  async function bombThatLies() {
+    const zip = await bomb();
+    // The unpacked size of the last entry in the central directory.
+    zip.writeUInt32LE(100, zip.lastIndexOf("PK\x01\x02") + 24);
+    return zip;
+  }
+  const withRows = (moreRows) => xlsxOf([{ rows: ROWS, moreRows }]);
+  const repeatedText = () =>
+    xlsxOf([{ rows: [HEADER, ...Array(700).fill(LFS.with(3, ["s", "<v>0</v>"]))] }], {
+      "xl/sharedStrings.xml": `<sst><si><t>${"x".repeat(30_000)}</t></si></sst>`,
+    });
+  const manyParts = Object.fromEntries(Array.from({ length: 1_001 }, (_, part) => [`${part}.xml`, ""]));
+
+  test.each([
+    ["a.csv", "TOO_LARGE", "larger than 5.0 MB", () => Buffer.alloc(MAX_WORKBOOK_BYTES + 1)],
+    ["a.csv", "TOO_LARGE", "100,000 rows", () => "\n".repeat(200_000)],
+    ["a.csv", "TOO_LARGE", "10,000 filled rows", () => csvOf([HEADER, ...Array(10_001).fill(LFS)])],
+    [
+      "a.csv",
+      "TOO_LARGE",
+      "200 columns",
+      () => csvOf([[...HEADER, ...Array.from({ length: 200 }, (_, n) => `c${n}`)]]),
+    ],
+    ["a.xlsx", "TOO_LARGE", "unpacks to more than 20.0 MB", bomb],
+    ["a.xlsx", "UNREADABLE", "damaged", bombThatLies],
+    ["a.xlsx", "TOO_LARGE", "1,000 parts", () => zipOf(manyParts)],
+    ["a.xlsx", "TOO_LARGE", "column XFD", () => withRows('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')],
+    ["a.xlsx", "TOO_LARGE", "row 4,000,000,000", () => withRows('<row r="4000000000"/>')],
+    ["a.xlsx", "TOO_LARGE", "20,000,000 characters", repeatedText],
+    ["a.xlsx", "UNREADABLE", "encrypted, or in the old .xls", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
+    ["a.xlsx", "UNREADABLE", "damaged", async () => (await withRows("")).subarray(0, 300)],
+    ["a.ods", "UNREADABLE", "not an .xlsx", () => zipOf({ "content.xml": "<document/>" })],
+    ["a.pdf", "UNREADABLE", "neither", () => "%PDF-1.7"],
+  ])("%s is refused with %s, %s", async (fileName, code, words, make) => {
+    await expect(read(fileName, await make())).rejects.toMatchObject(refused(code, words));
+  });
+});

@@ -1,0 +1,94 @@
+import { execFileSync } from "node:child_process";
+import { stringify } from "csv-stringify/sync";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { cellProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { writeWorkbook } from "@/lib/workbook/write-workbook";
+import { describeWith, python } from "../support/outside";
+import { contentOf } from "./files";
+
+const awkward = fc.constantFrom(
+  ..."=+@'\",;|<>& \né调📋\uFFFD\uFDD0\u{1FFFE}",
+  "_x0041_",
+  "_x0041",
+  "&amp;",
+  "]]>",
+  "007",
+  "TRUE",
+);
+const text = fc
+  .oneof(fc.string({ unit: awkward }), fc.string({ unit: "binary" }))
+  .map(tidyCell)
+  .filter((value) => cellProblem("remarks", value) === null);
+
+const workbook = fc
+  .shuffledSubarray(["data_access_note", "geog_coverage", "Notes", "notes", "=A1", "__proto__", "2020"])
+  .chain((columns) => {
+    const row = fc.record({
+      country: fc.constantFrom("THA", "XKX", "NAM"),
+      survey: fc.constantFrom("LFS", "ILFS-ZNZ", "123", "1E5"),
+      cells: fc.tuple(...columns.map((column) => text.map((value) => [column, value]))).map(Object.fromEntries),
+    });
+    return fc
+      .uniqueArray(row, { selector: ({ country, survey }) => country + survey })
+      .map((rows) => ({ columns, rows }));
+  });
+
+test("an export imports again unchanged", async () => {
+  await fc.assert(
+    fc.asyncProperty(workbook, async ({ columns, rows }) => {
+      expect(await contentOf("a.xlsx", await writeWorkbook(columns, rows))).toEqual({ columns, rows });
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a CSV file gives back what was written, whatever its delimiter", async () => {
+  await fc.assert(
+    fc.asyncProperty(workbook, fc.constantFrom(",", ";", "\t"), async ({ columns, rows }, delimiter) => {
+      const body = rows.map(({ country, survey, cells }) => [country, survey, ...columns.map((name) => cells[name])]);
+      const csv = stringify([["country", "survey", ...columns], ...body], { delimiter, bom: true });
+      expect(await contentOf("a.csv", csv)).toEqual({ columns, rows });
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a cell that a row lacks is written empty", async () => {
+  const file = await writeWorkbook(["constructor"], [{ country: "THA", survey: "LFS", cells: {} }]);
+  expect(Object.values((await contentOf("a.xlsx", file)).rows[0].cells)).toEqual([""]);
+});
+
+describeWith(["peers"], "openpyxl", () => {
+  const run = (lines, input) =>
+    execFileSync(python, ["-W", "ignore", "-c", ["import datetime, io, json, sys, openpyxl", ...lines].join("\n")], {
+      input,
+    });
+
+  test("finds text where a formula could be, under a frozen header", async () => {
+    const file = await writeWorkbook(
+      ["Notes"],
+      [{ country: "THA", survey: "LFS", cells: { Notes: `=1+${"1".repeat(99)}` } }],
+    );
+    const script = [
+      "sheet = openpyxl.load_workbook(io.BytesIO(sys.stdin.buffer.read())).active",
+      "cell = sheet['C2']",
+      "print(json.dumps([cell.value[:4], cell.data_type, cell.number_format, sheet.freeze_panes, sheet.column_dimensions['C'].width]))",
+    ];
+    expect(JSON.parse(run(script, file))).toEqual(["=1+1", "s", "@", "C2", 60]);
+  });
+
+  test("writes numbers, dates and links that are read as their text", async () => {
+    const file = run([
+      "book, out = openpyxl.Workbook(), io.BytesIO()",
+      "book.active.append(['country', 'survey', 2020, 'sum', 'day', 'time', 'done', 'link'])",
+      "book.active.append(['NER', 123, 7, 0.1 + 0.2, datetime.date(2024, 2, 1), datetime.datetime(2024, 2, 1, 9, 10), True, 'Site'])",
+      "book.active['H2'].hyperlink = 'https://example.org'",
+      "book.create_chartsheet('Chart', 0).add_chart(openpyxl.chart.BarChart())",
+      "book.save(out)",
+      "sys.stdout.buffer.write(out.getvalue())",
+    ]);
+    const cells = { 2020: "7", sum: "0.3", day: "2024-02-01", time: "2024-02-01 09:10:00", done: "TRUE", link: "Site" };
+    expect((await contentOf("a.xlsx", file)).rows).toEqual([{ country: "NER", survey: "123", cells }]);
+  });
+});
