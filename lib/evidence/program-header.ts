@@ -1,0 +1,101 @@
+import { halfWidth, storable } from "./plain-text";
+
+type Suggestions = { survey_extended?: string; producers_name?: string; geog_coverage?: string };
+
+/** Longer values are prose, and the bound keeps every pattern below linear in the program's length. */
+const MAX_VALUE_LENGTH = 200;
+
+// Closing tags are often missing or misspelt, so a value ends at any tag, a rule or the end of the comment.
+const VALUE_END = /<[/\\]?_|<\/|[-=_*~#]{5}|\*\//;
+const PLACEHOLDER =
+  /^(?:(?:survey )?title(?: of (?:the )?survey)?|survey name|name(?: of .*)?|source(?: of (?:the )?data ?(?:set)?)?(?:,? e\.g\..*)?|geographic coverage|to what level .*|insert .*|[xy?]+|(?:mm\W)?yyyy)$/i;
+const SAYS_NOTHING =
+  /^(?:n[./ ]*a|none|unknown|missing|tb[acd]|not? (?:\w+ )?(?:specified|available|applicable|known|stated|info\w*))\.?$|^\P{L}*$/iu;
+const LINK = /(?:https?:|ftp:|www\.)[^\s)]*|[^\s(]+\.(?:org|gov|gob|gouv|com|net|edu|int|go|co)\b[^\s)]*/gi;
+/** An address, a path on someone's disk, leftover brackets, or text that was decoded wrongly. */
+const DEBRIS = /[@\\[\]<>\uFFFD]|[ÃÂ][\u00A0-\u00BF]|â€/;
+const SHARING_TERMS =
+  /\b(?:shar(?:e|ed|ing|e?able)|confidential\w*|internal(?:ly)?|official use|ouo|restrict\w*|permission|agreement|mou|nda|licen[cs]\w*|staff|colleagues?|access\w*|request\w*|contact|e-?mail\w*|download\w*|avail\w*|obtained|received|provided|purchased|acquired|(?:re)?distribut\w*|only|not|datalibweb)\b/i;
+
+const QUARTER = String.raw`[QT][1-4]|(?:quarter|trimestre) ?(?:[1-4]|I{1,3}|IV)|(?:[1-4](?:st|nd|rd|th)|first|second|third|fourth) quarter`;
+const YEAR = String.raw`(?:19|20)\d\d(?: ?[-–/] ?(?:19|20)?\d\d)?`;
+const PERIOD = new RegExp(
+  String.raw`(?:\b(?:of|for|in|de|del) )?(?<![\p{L}\d])(?:${YEAR}(?:Q[1-4])?|${QUARTER}|YYYY)(?![\p{L}\d])`,
+  "giu",
+);
+
+const wordsIn = (list: string): Set<string> => new Set(list.split(" "));
+/** A source made only of these names nobody: "NSO", "National Statistics Office", "Survey website". */
+const NO_PRODUCER = wordsIn(
+  "nso nsos the of from and national central country s statistical statistics statistic office offices institute bureau agency " +
+    "website web site online public publicly data dataset survey microdata library catalog world bank wb ilo gld i2d2 team",
+);
+/** A coverage made only of these says how finely the survey is representative, not where it went. */
+const LEVELS = wordsIn(
+  "national subnational sub level levels representative representativeness significant at the to by and or of up down data is are all first second " +
+    "admin administrative adm subnatid area areas urban rural urbanicity region regions regional province provinces provincial " +
+    "state states district districts department departments departmental governorate governorates county counties " +
+    "municipal municipality municipalities division divisions zone zones oblast oblasts city cities nuts strata stratum",
+);
+
+/** What a program's header offers for the survey metadata. Headers get copied about, so a person must accept it. */
+export function suggestMetadata(programText: string): Suggestions {
+  const suggestions = {
+    survey_extended: titleFrom(valueOf(programText, /<_ ?survey[ _]title ?_?>/i)),
+    producers_name: producerFrom(valueOf(programText, /<_ ?source[ _]of[ _]data ?set ?_?>/i)),
+    geog_coverage: coverageFrom(valueOf(programText, /<_ ?geographic(?:al)?[ _]coverage ?_?>/i)),
+  };
+  return Object.fromEntries(Object.entries(suggestions).filter(([, value]) => isFit(value)));
+}
+
+const isFit = (value: string): boolean =>
+  !SAYS_NOTHING.test(value) &&
+  !PLACEHOLDER.test(value) &&
+  !DEBRIS.test(value) &&
+  !SHARING_TERMS.test(value) &&
+  value.search(LINK) === -1;
+
+/** A tag's value on one line, without the template's brackets and placeholders; "" when there is none. */
+function valueOf(program: string, tag: RegExp): string {
+  const opening = tag.exec(program);
+  if (!opening) return "";
+  const [written = ""] = program.slice(opening.index + opening[0].length).split(VALUE_END, 1);
+  const value = halfWidth(storable(written))
+    .replace(/^[ \t]*\*/gm, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .normalize();
+  if (value.length > MAX_VALUE_LENGTH) return "";
+  return tidy(
+    value
+      .replace(/\[([^[\]]*)\]/g, (_, inside: string) => (PLACEHOLDER.test(inside.trim()) ? "" : inside))
+      .replace(/^\[|\]$/g, ""),
+  );
+}
+
+/** Clears the punctuation that is left where something was cut out. */
+const tidy = (text: string): string =>
+  text
+    .replace(/\([ ,;:/–-]*\)/g, "")
+    .replace(/\( ?[,;–-]? ?/g, "(")
+    .replace(/ ?[,;–-]? ?\)/g, ")")
+    .replace(/ +/g, " ")
+    .replace(/ ?(?:[,;–-] ?)+([,;–-])/g, " $1")
+    .replace(/ ([,;])/g, "$1")
+    .replace(/^[ .,;:/–-]+|[ .,;:/–-]+$/g, "");
+
+const isMadeOf = (words: Set<string>, text: string): boolean =>
+  (text.toLowerCase().match(/\p{L}[\p{L}\d]*/gu) ?? []).every(
+    (word) => words.has(word) || words.has(word.replace(/\d$/, "")),
+  );
+
+/** The record adds the year and the quarter itself. */
+const titleFrom = (value: string): string => tidy(value.replace(PERIOD, ""));
+
+function producerFrom(value: string): string {
+  const name = tidy(value.replace(LINK, ""));
+  return isMadeOf(NO_PRODUCER, name) ? "" : name;
+}
+
+/** "National" alone is both an area and a level, and is what the record says anyway. */
+const coverageFrom = (value: string): string => (isMadeOf(LEVELS, value) ? "" : value);
