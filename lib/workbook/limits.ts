@@ -2,11 +2,12 @@ import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 
 // The team's workbook has about a hundred rows, so these stop only a wrong or a hostile file.
 export const MAX_WORKBOOK_BYTES = 5_000_000;
-export const MAX_UNPACKED_BYTES = 20_000_000;
+export const MAX_UNPACKED_BYTES = 10_000_000;
 export const MAX_PARTS = 1_000;
 /** From A1 to the last value of each sheet, empty cells included, since the reader makes room for them all. */
 export const MAX_SPANNED_CELLS = 2_000_000;
-export const MAX_CSV_ROWS = 100_000;
+/** Empty ones included. */
+export const MAX_SHEET_ROWS = 20_000;
 export const MAX_HEADER_ROW = 100;
 export const MAX_HEADING_LENGTH = 200;
 export const MAX_COLUMNS = 200;

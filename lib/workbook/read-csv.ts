@@ -2,7 +2,7 @@ import { CsvError, parse, type Options } from "csv-parse/sync";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { decodeText } from "@/lib/text/decode-text";
 import { formatNumber } from "@/lib/text/format";
-import { MAX_CSV_ROWS, MAX_HEADER_ROW, tooLarge } from "./limits";
+import { MAX_SHEET_ROWS, MAX_HEADER_ROW, tooLarge } from "./limits";
 import { errorValue, type Sheet } from "./sheet";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -12,6 +12,8 @@ const AS_PEOPLE_SAVE: Options = {
   relax_column_count: true,
   relax_quotes: true,
   trim: true,
+  // What lies beyond Excel's last column becomes one cell, which is then refused.
+  ignore_last_delimiters: 16_384,
 };
 
 /** The delimiter is the one under which the header reads best: titles and prose are full of the others. */
@@ -24,13 +26,13 @@ export function readCsv(fileName: string, bytes: Buffer, countHeadings: (row: st
   });
 
   const rows = parseRows(fileName, text, DELIMITERS[scores.indexOf(Math.max(...scores))]);
-  if (rows.length > MAX_CSV_ROWS) throw tooLarge(`${fileName} has more than ${formatNumber(MAX_CSV_ROWS)} rows.`);
+  if (rows.length > MAX_SHEET_ROWS) throw tooLarge(`${fileName} has more than ${formatNumber(MAX_SHEET_ROWS)} rows.`);
   return { name: null, rows: rows.map((row) => row.map((cell) => (ERROR_VALUE.test(cell) ? errorValue(cell) : cell))) };
 }
 
 function parseRows(fileName: string, text: string, delimiter: string | undefined): string[][] {
   try {
-    return parse(text, { ...AS_PEOPLE_SAVE, delimiter, to: MAX_CSV_ROWS + 1 });
+    return parse(text, { ...AS_PEOPLE_SAVE, delimiter, to: MAX_SHEET_ROWS + 1 });
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
     throw new CuratorError("WORKBOOK_UNREADABLE", {

@@ -26,33 +26,34 @@ export type WorkbookRow = {
 export type Reading = { fileName: string; rules: WorkbookRules; recognise: Recognise };
 type TableReading = Reading & Table;
 
+/** Each heading's column, in order, and the columns that have one. */
+type Header = { columnOf: Map<string, number>; headed: Set<number> };
+
 /** The checked rows below one header. */
 export function readTable(table: TableReading): { columns: string[]; rows: WorkbookRow[] } {
-  const headings = headingsOf(table);
+  const header = headerOf(table);
+  const known = [...header.columnOf].filter(([name]) => table.recognise(name));
+  // As where two files were joined, or the headings are merged over two rows.
+  const repeatsHeader = (cells: Cell[]): boolean =>
+    known.every(([name, column]) => table.recognise(cells[column] ?? "") === name);
+
   const rows = table.sheet.rows.flatMap((cells, row) =>
-    row <= table.headerRow || isBlank(cells) || repeatsHeader(cells, headings, table)
-      ? []
-      : [rowOf(cells, row, headings, table)],
+    row <= table.headerRow || isBlank(cells) || repeatsHeader(cells) ? [] : [rowOf(cells, row, header, table)],
   );
-  return { columns: headings.filter((name) => name !== "" && !KEY_COLUMNS.includes(name)), rows };
+  return { columns: [...header.columnOf.keys()].filter((name) => !KEY_COLUMNS.includes(name)), rows };
 }
 
 const isBlank = (cells: Cell[]): boolean => cells.every((cell) => typeof cell === "string" && cell.trim() === "");
 
-/** As where two files were joined, or a heading is merged over two rows. */
-const repeatsHeader = (cells: Cell[], headings: string[], { recognise }: Reading): boolean =>
-  headings.every((name, column) => (recognise(name) === undefined ? true : recognise(cells[column] ?? "") === name));
-
-/** Each column's name, or "" where it has no heading. */
-function headingsOf(table: TableReading): string[] {
+function headerOf(table: TableReading): Header {
   const { fileName, sheet, headerRow, rules, recognise } = table;
   const columnOf = new Map<string, number>();
 
-  return (sheet.rows[headerRow] ?? []).map((cell, column) => {
+  for (const [column, cell] of (sheet.rows[headerRow] ?? []).entries()) {
     const refuse = (fault: Fault): CuratorError => refusalAt("WORKBOOK_HEADER", table, headerRow, column, fault);
     if (typeof cell !== "string") throw refuse(cell);
     const name = recognise(cell) ?? rules.tidyCell(cell).replace(/\s+/g, " ");
-    if (name === "") return name;
+    if (name === "") continue;
 
     const problem =
       name.length > MAX_HEADING_LENGTH
@@ -71,11 +72,11 @@ function headingsOf(table: TableReading): string[] {
       throw tooLarge(
         `${fileName}, ${rowName(sheet, headerRow)}: there are more than ${formatNumber(MAX_COLUMNS)} columns.`,
       );
-    return name;
-  });
+  }
+  return { columnOf, headed: new Set(columnOf.values()) };
 }
 
-function rowOf(cells: Cell[], row: number, headings: string[], table: TableReading): WorkbookRow {
+function rowOf(cells: Cell[], row: number, { columnOf, headed }: Header, table: TableReading): WorkbookRow {
   const { rules } = table;
   const refuse = (code: string, column: number, fault: Fault): CuratorError =>
     refusalAt(code, table, row, column, fault);
@@ -84,14 +85,14 @@ function rowOf(cells: Cell[], row: number, headings: string[], table: TableReadi
     if (typeof cell !== "string") throw refuse("WORKBOOK_CELL", column, cell);
     const text = rules.tidyCell(cell);
     // R and pandas number the rows in a first column with no heading.
-    if (text === "" || headings[column] || (column === 0 && /^\d+$/.test(text))) return text;
+    if (text === "" || headed.has(column) || (column === 0 && /^\d+$/.test(text))) return text;
     throw refuse("WORKBOOK_CELL", column, {
       problem: `${quoted(text)} is in a column with no heading.`,
       nextStep: `Give the column a heading, or empty it.${table.sheet.name === null ? " Text that holds the separator needs quotation marks." : ""}`,
     });
   });
 
-  const [countryColumn, surveyColumn] = [headings.indexOf("country"), headings.indexOf("survey")];
+  const [countryColumn = 0, surveyColumn = 0] = KEY_COLUMNS.map((key) => columnOf.get(key));
   const country = (texts[countryColumn] ?? "")
     .normalize("NFKC")
     .replace(/\p{Cf}/gu, "")
@@ -111,8 +112,8 @@ function rowOf(cells: Cell[], row: number, headings: string[], table: TableReadi
       nextStep: "Correct the name, or delete the row.",
     });
 
-  const values = headings.flatMap((name, column): [string, string][] => {
-    if (name === "" || KEY_COLUMNS.includes(name)) return [];
+  const values = [...columnOf].flatMap(([name, column]): [string, string][] => {
+    if (KEY_COLUMNS.includes(name)) return [];
     const text = texts[column] ?? "";
     const problem = rules.cellProblem(name, text);
     if (problem)

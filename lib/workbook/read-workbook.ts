@@ -24,6 +24,7 @@ const COMPOUND_FILE = "d0cf11e0";
 export async function readWorkbook(fileName: string, bytes: Buffer, rules: WorkbookRules): Promise<Workbook> {
   if (bytes.length > MAX_WORKBOOK_BYTES)
     throw tooLarge(`${fileName} is larger than ${formatBytes(MAX_WORKBOOK_BYTES)}.`);
+  if (bytes.length === 0) throw refusal("WORKBOOK_UNREADABLE", `${fileName} is empty.`, "Save or download it again.");
   const reading = { fileName, rules, recognise: recogniser(rules.knownColumns) };
   const tables = findTables(fileName, await sheetsOf(bytes, reading), reading.recognise);
   refuseOversized(fileName, tables);

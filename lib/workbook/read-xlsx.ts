@@ -1,10 +1,10 @@
 import readXlsxFile from "read-excel-file/universal";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { formatNumber } from "@/lib/text/format";
-import { MAX_SPANNED_CELLS, tooLarge } from "./limits";
+import { MAX_SHEET_ROWS, MAX_SPANNED_CELLS, tooLarge } from "./limits";
 import { columnLetters, type Cell, type Fault, type Sheet } from "./sheet";
 import { layoutOf, worksheetsOf, type Layout } from "./xlsx-layout";
-import { repack, unpack } from "./xlsx-parts";
+import { repack, unpack, type Parts } from "./xlsx-parts";
 
 const EMPTY_SHEET = Buffer.from("<worksheet><sheetData/></worksheet>");
 const MERGED_ACROSS: Fault = {
@@ -19,7 +19,9 @@ export async function readXlsx(fileName: string, bytes: Buffer): Promise<Sheet[]
     const sheets = worksheetsOf(parts).map(({ name, path, visible }) => {
       // A hidden sheet is often an old copy. Emptied, it can neither be imported nor stop the import.
       if (!visible) parts.set(path, EMPTY_SHEET);
-      return { name, layout: layoutOf(parts, path) };
+      const layout = layoutOf(parts, path);
+      dropEmptyTail(parts, path, layout);
+      return { name, layout };
     });
     refuseHugeRanges(fileName, sheets);
     const values = new Map((await readXlsxFile(await repack(parts))).map(({ sheet, data }) => [sheet, data]));
@@ -34,15 +36,23 @@ export async function readXlsx(fileName: string, bytes: Buffer): Promise<Sheet[]
   }
 }
 
+/** The reader slows with the square of the rows it is given, filled or not. */
+function dropEmptyTail(parts: Parts, path: string, { height, emptyTail }: Layout): void {
+  const xml = String(parts.get(path));
+  parts.set(path, height === 0 ? EMPTY_SHEET : Buffer.from(xml.slice(0, emptyTail.from) + xml.slice(emptyTail.to)));
+}
+
 function refuseHugeRanges(fileName: string, sheets: { name: string; layout: Layout }[]): void {
   let spanned = 0;
   for (const { name, layout } of sheets) {
-    const { height, width, mentionedRows, merges } = layout;
-    spanned += Math.max(height * width, mentionedRows);
+    const { height, width, merges } = layout;
+    spanned += height * width;
     for (const { first, last } of merges) spanned += Math.max(0, Math.min(last.row, height) - first.row);
-    if (spanned <= MAX_SPANNED_CELLS) continue;
-    const reach = `sheet "${name}" reaches row ${formatNumber(mentionedRows)} and column ${columnLetters(Math.max(width - 1, 0))}`;
-    throw tooLarge(`${fileName} spans more than ${formatNumber(MAX_SPANNED_CELLS)} cells: ${reach}.`);
+    if (height <= MAX_SHEET_ROWS && spanned <= MAX_SPANNED_CELLS) continue;
+    throw tooLarge(
+      `${fileName}, sheet "${name}" has values as far as row ${formatNumber(height)} and column ${columnLetters(width - 1)}. ` +
+        `The most is ${formatNumber(MAX_SHEET_ROWS)} rows a sheet, and ${formatNumber(MAX_SPANNED_CELLS)} cells in all.`,
+    );
   }
 }
 

@@ -8,8 +8,8 @@ export type Layout = {
   /** Rows and columns up to the last value. A sheet's own declared range is often wrong, and is ignored. */
   height: number;
   width: number;
-  /** Rows up to the last that is mentioned, if only for its formatting. */
-  mentionedRows: number;
+  /** Where the XML has rows below the last value. Formatting alone can reach row 1,048,576. */
+  emptyTail: { from: number; to: number };
   merges: { first: Place; last: Place }[];
   faults: (Place & { fault: Fault })[];
 };
@@ -41,14 +41,15 @@ export function worksheetsOf(parts: Parts): Worksheet[] {
 }
 
 export function layoutOf(parts: Parts, path: string): Layout {
-  const layout: Layout = { height: 0, width: 0, mentionedRows: 0, merges: [], faults: [] };
+  const layout: Layout = { height: 0, width: 0, emptyTail: { from: 0, to: 0 }, merges: [], faults: [] };
+  let rowNumber = 0;
   let cell: (Place & { type?: string; tags: string[]; value: string }) | null = null;
 
   walk(parts, path, {
     open(tag, { r = "", t, ref = "" }) {
       if (cell) cell.tags.push(tag);
       else if (tag === "c") cell = { ...placeOf(r), type: t, tags: [], value: "" };
-      else if (tag === "row") layout.mentionedRows = Math.max(layout.mentionedRows, Number(r));
+      else if (tag === "row") rowNumber = Math.max(rowNumber + 1, Number(r));
       else if (tag === "mergeCell") {
         const [first = "", last = first] = ref.split(":");
         layout.merges.push({ first: placeOf(first), last: placeOf(last) });
@@ -57,13 +58,13 @@ export function layoutOf(parts: Parts, path: string): Layout {
     text(text) {
       if (cell?.tags.at(-1) === "v") cell.value += text.trim();
     },
-    close(tag) {
+    close(tag, end) {
+      if (tag === "row") layout.emptyTail = { from: rowNumber <= layout.height ? end : layout.emptyTail.from, to: end };
       if (tag !== "c" || !cell) return;
       const { row, column, type, tags, value } = cell;
       cell = null;
-      layout.mentionedRows = Math.max(layout.mentionedRows, row + 1);
       if (tags.length === 0) return;
-      layout.height = Math.max(layout.height, row + 1);
+      layout.height = Math.max(layout.height, rowNumber, row + 1);
       layout.width = Math.max(layout.width, column + 1);
 
       // A formula that gave "" has an empty value of the type "str".

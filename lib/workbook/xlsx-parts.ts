@@ -36,7 +36,8 @@ export async function repack(parts: Parts): Promise<Blob> {
 type Visitor = {
   open(tag: string, attributes: Partial<Record<string, string>>): void;
   text?(text: string): void;
-  close?(tag: string): void;
+  /** `end` is the position just after the element, in the part's text. */
+  close?(tag: string, end: number): void;
 };
 
 /** Visits a part's elements. Writers choose their own namespace prefixes, so names come without them. */
@@ -54,6 +55,6 @@ export function walk(parts: Parts, path: string, visitor: Visitor): void {
     visitor.open(local(name), Object.fromEntries(named));
   };
   parser.ontext = (text) => visitor.text?.(text);
-  parser.onclosetag = (name) => visitor.close?.(local(name));
+  parser.onclosetag = (name) => visitor.close?.(local(name), parser.position);
   parser.write(xml.toString()).close();
 }

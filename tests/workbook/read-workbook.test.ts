@@ -108,7 +108,7 @@ describe("a CSV file", () => {
   test.each([
     ["UNREADABLE", "row 3: a quotation mark", `${csvOf([HEADER, ENE])}THA,LFS,"Open\nVNM,LFS,\n`],
     ["CELL", "row 2, column C: It shows the error #N/A", csvOf([HEADER, ENE.with(2, "#N/A")])],
-    ["HEADER", "no header", ""],
+    ["HEADER", "no header", "a,b\n"],
   ])("is refused with %s, %s", async (code, words, content) => {
     await expect(read("a.csv", content)).rejects.toMatchObject(refused(code, words));
   });
@@ -149,6 +149,10 @@ describe("a workbook", () => {
       "a merged title and country",
       [{ rows: [["Title"], HEADER, ENE, LFS.with(0, "")], merges: ["A1:XFD1", "A3:A1048576"] }],
     ],
+    [
+      "emoji, then empty rows past Excel's last",
+      [{ rows: [["📋📋"], ...ROWS], moreRows: '<row/><row r="4000000000"/>' }],
+    ],
     ["a header two rows high", [{ rows: [HEADER, [], ENE, LFS], merges: ["A1:A2", "B1:B2", "C1:C2", "D1:D2"] }]],
     ["formatting in its last cell", [{ rows: ROWS, moreRows: '<row r="1048576"><c r="XFD1048576" s="0"/></row>' }]],
   ])("with %s reads as the clean one", async (_, sheets) => {
@@ -180,7 +184,7 @@ describe("a workbook", () => {
 });
 
 describe("a file that is too large or of another kind", () => {
-  const bomb = () => xlsxOf([{ rows: ROWS }], { "xl/sharedStrings.xml": " ".repeat(21_000_000) });
+  const bomb = () => xlsxOf([{ rows: ROWS }], { "xl/sharedStrings.xml": " ".repeat(11_000_000) });
   async function bombThatLies() {
     const zip = await bomb();
     // The unpacked size of the last entry in the central directory.
@@ -196,7 +200,7 @@ describe("a file that is too large or of another kind", () => {
 
   test.each([
     ["a.csv", "TOO_LARGE", "larger than 5.0 MB", () => Buffer.alloc(MAX_WORKBOOK_BYTES + 1)],
-    ["a.csv", "TOO_LARGE", "100,000 rows", () => "\n".repeat(200_000)],
+    ["a.csv", "TOO_LARGE", "20,000 rows", () => "\n".repeat(200_000)],
     ["a.csv", "TOO_LARGE", "10,000 filled rows", () => csvOf([HEADER, ...Array(10_001).fill(LFS)])],
     [
       "a.csv",
@@ -204,15 +208,17 @@ describe("a file that is too large or of another kind", () => {
       "200 columns",
       () => csvOf([[...HEADER, ...Array.from({ length: 200 }, (_, n) => `c${n}`)]]),
     ],
-    ["a.xlsx", "TOO_LARGE", "unpacks to more than 20.0 MB", bomb],
+    ["a.xlsx", "TOO_LARGE", "unpacks to more than 10.0 MB", bomb],
     ["a.xlsx", "UNREADABLE", "damaged", bombThatLies],
     ["a.xlsx", "TOO_LARGE", "1,000 parts", () => zipOf(manyParts)],
-    ["a.xlsx", "TOO_LARGE", "column XFD", () => withRows('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>')],
-    ["a.xlsx", "TOO_LARGE", "row 4,000,000,000", () => withRows('<row r="4000000000"/>')],
+    ["a.xlsx", "TOO_LARGE", "column XFD", () => withRows('<row r="200"><c r="XFD200"><v>1</v></c></row>')],
+    ["a.xlsx", "TOO_LARGE", "row 1,048,576", () => withRows('<row r="1048576"><c r="A1048576"><v>1</v></c></row>')],
     ["a.xlsx", "TOO_LARGE", "20,000,000 characters", repeatedText],
     ["a.xlsx", "UNREADABLE", "encrypted, or in the old .xls", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
     ["a.xlsx", "UNREADABLE", "damaged", async () => (await withRows("")).subarray(0, 300)],
     ["a.ods", "UNREADABLE", "not an .xlsx", () => zipOf({ "content.xml": "<document/>" })],
+    ["a.xlsx", "UNREADABLE", "is empty", () => ""],
+    ["a.csv", "HEADER", "column XFD", () => `country,survey${",".repeat(100_000)}`],
     ["a.pdf", "UNREADABLE", "neither", () => "%PDF-1.7"],
   ])("%s is refused with %s, %s", async (fileName, code, words, make) => {
     await expect(read(fileName, await make())).rejects.toMatchObject(refused(code, words));
