@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -5,6 +6,9 @@ export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
     globalSetup: "tests/support/global-setup.ts",
+    // On two cores the default is one, and these tests spend much of their time waiting for the disk.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
+    silent: "passed-only",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

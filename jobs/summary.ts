@@ -1,6 +1,7 @@
 import type { Tx } from "@/lib/db/client";
 import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
+import { counted } from "@/lib/text/format";
 import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/views/finder";
 import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
 import type { JobDefinition } from "./job";
@@ -95,20 +96,19 @@ async function coverage(db: Tx): Promise<[Columns<SummaryRow>, SummaryRow[]]> {
 /** Rewrites the lake's read-only mirrors of the database. A table that would not change gets no commit. */
 export const summaryJob: JobDefinition<"lake"> = {
   async run(job) {
-    async function write(table: string, columns: Columns<SummaryRow>, rows: SummaryRow[]): Promise<string> {
+    async function write(table: string, columns: Columns<SummaryRow>, rows: SummaryRow[]): Promise<void> {
       await job.assertLease();
       const schema = Object.entries(columns).map(([name, [type, comment]]) => ({ name, type, comment }));
-      return `${table} is at version ${await job.lake.writeSummary(table, schema, rows)}.`;
+      const version = await job.lake.writeSummary(table, schema, rows);
+      job.log("info", table, `Version ${version}, with ${counted(rows.length, "row")}.`);
     }
 
     job.step("Write the summary tables");
     const records = await versionRecords(job.db, job.catalog.destination.id);
     const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
-    const written = [
-      await write("_ingestion_metadata", INGESTION_METADATA, versions),
-      await write("gld_availability", AVAILABILITY, await availability(job.db)),
-      await write("gld_variable_coverage", ...(await coverage(job.db))),
-    ];
-    return { text: written.join(" "), failures: 0 };
+    await write("_ingestion_metadata", INGESTION_METADATA, versions);
+    await write("gld_availability", AVAILABILITY, await availability(job.db));
+    await write("gld_variable_coverage", ...(await coverage(job.db)));
+    return { text: "The three summary tables match the database.", failures: 0 };
   },
 };

@@ -13,7 +13,7 @@ export type Approvable = {
   parsed: Classification | null;
   /** Why each classification would need a reason. */
   objections: Record<Classification, string[]>;
-  /** What is ticked to begin with. Official Use is ticked only where the README says so. */
+  /** What is ticked to begin with. Null where the README gives nothing to go on. */
   initial: Classification | null;
   isApproved: boolean;
 };

@@ -83,7 +83,7 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
       <Note>
         Each is confirmed as its README reads. Only clean versions are taken: a filled Classification field, ingested
         data and no blocking warning.
-        {choice.ids.length === 0 && " Superseded versions are included."}
+        {choice.ids.length === 0 && ` It covers ${choice.country ?? "every country"}, superseded versions included.`}
       </Note>
       <StackToo checked={stack} onChange={setStack} />
     </CommandForm>

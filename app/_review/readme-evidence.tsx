@@ -7,11 +7,11 @@ import type { Classification } from "@/lib/text/classification";
 const MARKS = {
   deciding: {
     name: "Deciding phrase",
-    className: "rounded-xs bg-attention-tint font-semibold underline decoration-2 underline-offset-3",
+    className: "rounded-xs bg-attention-tint px-0.5 font-semibold",
   },
   contrary: {
     name: "Contrary phrase",
-    className: "rounded-xs bg-failed-tint underline decoration-failed decoration-wavy underline-offset-3",
+    className: "rounded-xs bg-failed-tint px-0.5 underline decoration-failed decoration-wavy underline-offset-3",
   },
 };
 

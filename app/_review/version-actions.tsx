@@ -120,7 +120,7 @@ function NextStep({ review }: Props): ReactNode {
   return (
     draftBasis(survey, version).allowed && (
       <CommandButton
-        primary={!live}
+        primary={!live && version.current?.decided}
         label={live ? "Prepare a new draft" : "Prepare draft"}
         command="prepareDrafts"
         input={{ versionIds: [version.id] }}

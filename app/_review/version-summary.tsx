@@ -75,12 +75,12 @@ export async function VersionSummary({ db, review, actor }: Props): Promise<Reac
               profile && <Note>There is no earlier version or survey to compare it with.</Note>
             )}
           </Section>
-          <Section title="Quality checks" aside={profile && more("checks", `All ${counted(checks.length, "check")}`)}>
-            {profile ? <CheckCounts checks={checks} /> : <NoProfile review={review} actor={actor} />}
-            {flagged.length > 0 && <CheckTable review={review} actor={actor} checks={flagged.slice(0, SHOWN.checks)} />}
-          </Section>
         </div>
       </div>
+      <Section title="Quality checks" aside={profile && more("checks", `All ${counted(checks.length, "check")}`)}>
+        {profile ? <CheckCounts checks={checks} /> : <NoProfile review={review} actor={actor} />}
+        {flagged.length > 0 && <CheckTable review={review} actor={actor} checks={flagged.slice(0, SHOWN.checks)} />}
+      </Section>
       <Comments db={db} review={review} actor={actor} />
     </div>
   );

@@ -35,7 +35,7 @@ export function Dialog({ title, children, ...props }: Props): ReactNode {
             aria-describedby={undefined}
             // A stray click should not cost someone the reason that they were writing.
             onInteractOutside={(event) => event.preventDefault()}
-            className="relative mx-auto flex max-w-xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
+            className="relative mx-auto flex max-w-2xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
           >
             <Radix.Title className="pr-8 font-semibold wrap-anywhere">{title}</Radix.Title>
             <Close value={() => setOpen(false)}>{children}</Close>

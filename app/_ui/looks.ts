@@ -24,6 +24,7 @@ export const inboxLooks: Record<InboxKind, Look> = {
   exposure: ["failed", "Disclosure risk"],
   purge: ["failed", "Restriction open"],
   "failed-job": ["failed", "Failed job"],
+  "failed-sending": ["failed", "Catalog failure"],
   restricted: ["attention", "Restricted"],
   "failed-file": ["failed", "Bad data file"],
   decision: ["attention", "Needs a decision"],

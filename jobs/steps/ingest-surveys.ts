@@ -10,6 +10,8 @@ import { counted } from "@/lib/text/format";
 import type { Job } from "../job";
 import { ingestVersion } from "./ingest-version";
 
+const RECORD_EVERY_MS = 1_000;
+
 export type IngestionReport = { ingested: number; failed: number };
 
 const isDue = ({ row, missing }: LoadedVersion): boolean =>
@@ -30,6 +32,15 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     if (version.error !== null && !version.missing && !isDue(version)) fail(version.name, version.error);
   }
 
+  // Small files come faster than transactions are worth. A kill loses nothing: the next run adopts the commits.
+  const unrecorded: Ingestion[] = [];
+  let recordedAt = Date.now();
+  async function record(): Promise<void> {
+    const batch = unrecorded.splice(0);
+    recordedAt = Date.now();
+    if (batch.length > 0) await job.change((change) => recordIngestions(change, batch));
+  }
+
   async function ingestSurvey(survey: LoadedSurvey): Promise<void> {
     const ingestions: Ingestion[] = [];
     // Oldest first, so that on a first load the head is right with no further commit.
@@ -43,11 +54,12 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
       ingestions.push(ingestion);
       advance();
     }
-    if (ingestions.length > 0) await job.change((change) => recordIngestions(change, survey.id, ingestions));
+    unrecorded.push(...ingestions);
+    if (Date.now() - recordedAt > RECORD_EVERY_MS) await record();
 
     try {
       await restoreHead(job, survey, ingestions);
-      await measureAgain(job, survey);
+      await measureAgain(job, survey, ingestions);
     } catch (error) {
       if (hasErrorCode(error, "LEASE_LOST")) throw error;
       fail(survey.id, explain(error));
@@ -62,6 +74,7 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     if (errors.length === 0) await ingestSurvey(survey).catch((error: unknown) => errors.push(error));
   });
   if (errors.length > 0) throw errors[0];
+  await record();
   return report;
 }
 
@@ -78,10 +91,12 @@ async function restoreHead(job: Job, survey: LoadedSurvey, ingestions: readonly 
   if (pins[0]) await job.lake.restoreHead(pins[0]);
 }
 
-async function measureAgain(job: Job, survey: LoadedSurvey): Promise<void> {
+/** After a change of dictionary. Whatever was just converted has been measured already. */
+async function measureAgain(job: Job, survey: LoadedSurvey, ingestions: readonly Ingestion[]): Promise<void> {
+  const converted = ingestions.flatMap((one) => ("loaded" in one ? one.revisionId : []));
   const fits = new Map<string, StackFit>();
   for (const revision of survey.versions.flatMap((version) => version.revisions)) {
-    if (revision.dictionaryDigest !== dictionaryDigest)
+    if (revision.dictionaryDigest !== dictionaryDigest && !converted.includes(revision.id))
       fits.set(revision.id, await job.lake.measureFit(pinOf(survey, revision)));
   }
   if (fits.size > 0) await job.change((change) => recordFits(change, survey.id, fits));

@@ -1,12 +1,13 @@
 import type { Change } from "@/lib/db/change";
-import { saveProfile } from "@/lib/db/profiles";
+import type { LoadedVersion } from "@/lib/db/load-surveys";
+import { saveProfiles } from "@/lib/db/profiles";
 import type { Profile } from "@/lib/findings/profile";
 import type { LoadedRevision, StackFit } from "@/lib/lake/lake";
 import { counted } from "@/lib/text/format";
 import { settle } from "./settle";
 
 export type Ingestion = {
-  version: { id: string; name: string; error: string | null };
+  version: LoadedVersion;
   /** The state of the data file that was read. */
   token: string;
   /** Absent when the revision already has one, or when none could be made. */
@@ -18,56 +19,78 @@ export type Ingestion = {
   | { outcome: "failed"; error: string; transient: boolean }
 );
 
-export async function recordIngestions(
-  change: Change,
-  surveyId: string,
-  ingestions: readonly Ingestion[],
-): Promise<void> {
+const columnsOf = ({ tableVersion, rows, harmonization, householdLevel, warnings, fit }: LoadedRevision) => ({
+  tableVersion,
+  rows,
+  harmonization,
+  householdLevel,
+  warnings,
+  ...fit,
+});
+
+export async function recordIngestions(change: Change, ingestions: readonly Ingestion[]): Promise<void> {
   const { tx, now } = change;
-  for (const ingestion of ingestions) {
-    const { version, token } = ingestion;
-    const about = { subject: version.name, surveyId };
-    const where = { id: version.id, dataToken: token };
+  const loaded = ingestions.filter((one) => one.outcome === "loaded");
+  await tx.revision.createMany({
+    data: loaded.map(({ revisionId: id, version, sha256, size, loaded }) => ({
+      id,
+      versionId: version.id,
+      sha256,
+      size,
+      ingestedAt: now,
+      ...columnsOf(loaded),
+    })),
+  });
+  const read = ingestions.filter((one) => one.outcome !== "failed");
+  await saveProfiles(
+    tx,
+    read.flatMap(({ revisionId, profile }) => (profile ? { revisionId, profile } : [])),
+  );
 
-    if (ingestion.outcome === "failed") {
-      const { error, transient } = ingestion;
-      await tx.version.updateMany({ where, data: { error, readToken: transient ? null : token, redo: null } });
-      if (error === version.error) continue;
-      change.record({
-        ...about,
-        type: "version.ingestion-failed",
-        summary: `could not ingest ${version.name}`,
-        reason: error,
-      });
-      continue;
-    }
+  for (const ingestion of ingestions) await recordOutcome(change, ingestion);
+  await settle(
+    change,
+    ingestions.map(({ version }) => version.row.surveyId),
+  );
+}
 
-    if (ingestion.outcome === "loaded") {
-      const { revisionId: id, sha256, size } = ingestion;
-      const { fit, ...facts } = ingestion.loaded;
-      await tx.revision.createMany({
-        data: { id, versionId: version.id, sha256, size, ingestedAt: now, ...facts, ...fit },
-      });
-      change.record({
-        ...about,
-        type: "version.ingested",
-        summary: `ingested ${version.name}: ${counted(facts.rows, "row")}, as version ${facts.tableVersion} of ${surveyId}`,
-        details: { sha256, rows: facts.rows, tableVersion: facts.tableVersion },
-      });
-    }
-    if (ingestion.outcome === "redone") {
-      const { fit, ...facts } = ingestion.loaded;
-      await tx.revision.updateMany({ where: { id: ingestion.revisionId }, data: { ...facts, ...fit } });
-      const summary = `converted ${version.name} again; it is version ${facts.tableVersion} of ${surveyId}`;
-      change.record({ ...about, type: "version.ingested", summary });
-    }
-    if (ingestion.profile) await saveProfile(tx, ingestion.revisionId, ingestion.profile);
+async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Promise<void> {
+  const { version, token } = ingestion;
+  const { id, name, surveyId } = version.row;
+  const about = { subject: name, surveyId };
+
+  if (ingestion.outcome === "failed") {
+    const { error, transient } = ingestion;
     await tx.version.updateMany({
-      where: { id: version.id },
-      data: { currentId: ingestion.revisionId, readToken: token, error: null, redo: null },
+      where: { id, dataToken: token },
+      data: { error, readToken: transient ? null : token, redo: null },
     });
+    if (error !== version.error)
+      record({ ...about, type: "version.ingestion-failed", summary: `could not ingest ${name}`, reason: error });
+    return;
   }
-  await settle(change, [surveyId]);
+
+  const { revisionId, outcome } = ingestion;
+  await tx.version.updateMany({
+    where: { id },
+    data: { currentId: revisionId, readToken: token, error: null, redo: null },
+  });
+  if (outcome === "known") {
+    const summary = `found that the data file of ${name} is an earlier one again`;
+    if (revisionId !== version.current?.id)
+      record({ ...about, type: "version.ingested", summary, details: { revisionId } });
+    return;
+  }
+
+  const { rows, tableVersion } = ingestion.loaded;
+  if (outcome === "redone")
+    await tx.revision.updateMany({ where: { id: revisionId }, data: columnsOf(ingestion.loaded) });
+  record({
+    ...about,
+    type: "version.ingested",
+    summary: `ingested ${name}${outcome === "redone" ? " again" : ""}: ${counted(rows, "row")}, as version ${tableVersion} of ${surveyId}`,
+    details: { revisionId, rows, tableVersion },
+  });
 }
 
 /** Stores how revisions fit a changed dictionary. New losses then wait for a person's reason. */

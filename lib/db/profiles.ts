@@ -1,17 +1,29 @@
 import { profileSchema, type Profile } from "@/lib/findings/profile";
 import type { Tx } from "./client";
 
-export async function saveProfile(
-  tx: Tx,
-  revisionId: string,
-  { variables, checks, indicators, coverage }: Profile,
-): Promise<void> {
-  const { variables: covered, ...classifications } = coverage;
-  await tx.profile.deleteMany({ where: { revisionId } });
-  await tx.profile.createMany({ data: { revisionId, variables, checks, indicators, covered, ...classifications } });
+export async function saveProfiles(tx: Tx, profiles: { revisionId: string; profile: Profile }[]): Promise<void> {
+  if (profiles.length === 0) return;
+  await tx.profile.deleteMany({ where: { revisionId: { in: profiles.map(({ revisionId }) => revisionId) } } });
+  await tx.profile.createMany({
+    data: profiles.map(({ revisionId, profile: { variables, checks, indicators, coverage } }) => ({
+      ...coverage,
+      revisionId,
+      indicators,
+      covered: coverage.variables,
+      variables: JSON.stringify(variables),
+      checks: JSON.stringify(checks),
+    })),
+  });
 }
 
-export async function loadProfile(tx: Tx, revision: { id: string; rows: number }): Promise<Profile | null> {
-  const row = await tx.profile.findUnique({ where: { revisionId: revision.id } });
-  return row && profileSchema.parse({ ...row, rows: revision.rows, coverage: { ...row, variables: row.covered } });
+export async function loadProfile(tx: Tx, { id, rows }: { id: string; rows: number }): Promise<Profile | null> {
+  const row = await tx.profile.findUnique({ where: { revisionId: id } });
+  if (!row) return null;
+  const texts: object = { variables: JSON.parse(row.variables), checks: JSON.parse(row.checks) };
+  return profileSchema.parse({
+    ...texts,
+    rows,
+    indicators: row.indicators,
+    coverage: { ...row, variables: row.covered },
+  });
 }

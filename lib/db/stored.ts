@@ -26,8 +26,6 @@ export const storedReadmes = z.array(
 );
 export type Readme = z.infer<typeof storedReadmes>[number];
 
-export const storedVariables = z.array(z.object({ name: z.string(), type: z.string(), label: z.string().nullable() }));
-
 export const storedLosses = z.array(z.object({ column: z.string(), stackType: z.string(), values: z.number() }));
 
 export const storedFinishedFiles = z.array(

@@ -11,6 +11,7 @@ export const inboxKinds = [
   "exposure",
   "purge",
   "failed-job",
+  "failed-sending",
   "restricted",
   "failed-file",
   "decision",
@@ -73,7 +74,8 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
       SELECT CASE WHEN state = 'pending' THEN 'stacking' ELSE 'contested' END, 'slot:' || id, id, "stateNote", country, "inInboxSince"
       FROM "Slot" WHERE "inInboxSince" IS NOT NULL
       UNION ALL
-      SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' WHEN p.status = 'DRAFT' THEN 'sign-off' ELSE 'to-send' END,
+      SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' WHEN p.status = 'DRAFT' THEN 'sign-off'
+          WHEN p.status = 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
         'publication:' || p.id, v.name,
         CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'It was sent as Official Use, and now counts as Confidential.'
           ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
@@ -81,6 +83,7 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
       FROM "Publication" p JOIN "Version" v ON v.id = p."versionId"
       WHERE p.id = ANY(${exposed}::int[])
         OR (p.open AND p.status <> 'PUBLISHING' AND coalesce(p.digest, p.problem) IS NOT NULL)
+        OR (p.status = 'WITHDRAWING' AND p.problem IS NOT NULL)
       UNION ALL
       SELECT 'purge', 'survey:' || "surveyId", "surveyId", min(cause), upper(left("surveyId", 3)), min(at)
       FROM "Restriction" WHERE "purgedAt" IS NULL GROUP BY "surveyId"

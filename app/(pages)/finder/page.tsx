@@ -23,7 +23,11 @@ const depths = (what: string): [string, string][] =>
   [1, 2, 3, 4].map((digits) => [String(digits), `${what}: ${counted(digits, "digit")}${digits < 4 ? " or more" : ""}`]);
 
 const coding = (version: string | null, depth: number | null, sections = false): string =>
-  [version?.replace(/^is(co|ic)_/i, ""), depth && counted(depth, "digit"), sections && "sections"]
+  [
+    version?.replace(/^isco_/i, "").replace(/^isic_/i, "Rev. "),
+    depth && counted(depth, "digit"),
+    sections && "sections",
+  ]
     .filter(Boolean)
     .join(", ");
 

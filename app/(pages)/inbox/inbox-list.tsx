@@ -55,6 +55,7 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
     // Named in the address, it stays shown even if something more urgent arrives.
     if (!params.has("item")) window.history.replaceState(null, "", hrefWith({ item: shownKey }));
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
+    link?.scrollIntoView({ block: "nearest" });
     if (place.current.takeFocus) link?.focus();
     place.current = { index, takeFocus: false };
   });

@@ -88,7 +88,8 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
   const byCountry = groupBy(cells, (cell) => cell.id.slice(0, 3));
   const shown = countries.filter(({ code }) => byCountry.has(code));
   const rows = shown.map(({ code }) => (byCountry.get(code) ?? []).map((cell) => cell.id));
-  const years = [...new Set(cells.map((cell) => yearOf(cell.id)))].sort();
+  const [first = 0, ...later] = cells.map((cell) => yearOf(cell.id)).sort();
+  const years = Array.from({ length: (later.at(-1) ?? first) - first + 1 }, (_, index) => first + index);
   const tabStop = focused && byId.has(focused) ? focused : rows[0]?.[0];
   const buttonOf = (id?: string): HTMLElement | null => table.current?.querySelector(`[data-slot="${id}"]`) ?? null;
 

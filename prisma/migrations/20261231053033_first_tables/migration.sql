@@ -74,7 +74,6 @@ CREATE TABLE "Revision" (
     "ingestedAt" TIMESTAMP(3) NOT NULL,
     "tableVersion" INTEGER NOT NULL,
     "rows" INTEGER NOT NULL,
-    "variables" JSONB NOT NULL,
     "harmonization" TEXT,
     "householdLevel" BOOLEAN NOT NULL,
     "warnings" JSONB NOT NULL,
@@ -97,8 +96,8 @@ CREATE TABLE "Revision" (
 -- CreateTable
 CREATE TABLE "Profile" (
     "revisionId" TEXT NOT NULL,
-    "variables" JSONB NOT NULL,
-    "checks" JSONB NOT NULL,
+    "variables" TEXT NOT NULL,
+    "checks" TEXT NOT NULL,
     "indicators" JSONB NOT NULL,
     "covered" TEXT[],
     "icls" TEXT,

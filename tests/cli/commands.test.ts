@@ -1,0 +1,189 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { quickDataFolder, runCli, startCli, startServer } from "../support/cli";
+import { startDatabase } from "../support/database";
+import { readCommits, readTable } from "../support/delta";
+import { libraryAt, named } from "../support/library";
+import { scratch } from "../support/scratch";
+import { marksOf } from "../support/world";
+
+const SLOW = { timeout: 400_000 };
+const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));
+
+function installation() {
+  const root = scratch();
+  mkdirSync(join(root, "library"));
+  const data = join(root, "data");
+  return {
+    root,
+    data,
+    library: libraryAt(join(root, "library")),
+    marks: async (stack) => marksOf(await readTable(join(data, "lake", `gld_harmonized_${stack}`))),
+  };
+}
+
+test.concurrent.for([
+  "frobnicate",
+  "approve --clean",
+  "approve --as Ana",
+  "approve X --clean --as Ana",
+  "approve X --classification public --as Ana",
+  "stacking approve --as Ana",
+  "stacking set KEN-2016 --as Ana",
+  "login Ana --role king",
+  "sync X",
+  "serve --port http",
+  "convert one.dta",
+])("a wrong call exits 2 and touches nothing: %s", async (call) => {
+  const { code, stdout, stderr } = await runCli([...call.split(" "), "--data", "/nonexistent/data"]);
+  expect([code, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain("--help");
+});
+
+test("convert needs no database, and a bad file leaves nothing behind", async () => {
+  const { root, library } = installation();
+  const file = library.writeData(V1);
+  expect(await runCli(["convert", file, join(root, "table")])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("3 rows of 5 variables"),
+  });
+  expect(marksOf(await readTable(join(root, "table")))).toEqual({ [V1]: 3 });
+
+  writeFileSync(file, readFileSync(file).subarray(0, 900));
+  expect(await runCli(["convert", file, join(root, "bad")])).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining(`${V1}_ALL.dta`),
+  });
+  expect(readdirSync(root).sort()).toEqual(["library", "table"]);
+});
+
+test("with no server, the commands go from a new data folder to a deposit", SLOW, async () => {
+  const { data, library, marks } = installation();
+  // On a PostgreSQL server where there is one.
+  const postgres = process.env.GLD_TEST_POSTGRES && (await startDatabase());
+  if (postgres) onTestFinished(postgres.close);
+  const cli = (...args) => runCli([...args, "--data", data], { DATABASE_URL: postgres?.url ?? "" });
+  library.add(V1);
+  writeFileSync(library.dataFileOf(library.add(V2)), "half a file");
+
+  expect(await cli("sync", "--library", library.root)).toMatchObject({
+    code: 1,
+    stdout: "2 versions: 2 new, 1 ingested, 1 failed.\n",
+    stderr: expect.stringContaining(`Failed: ${V2}`),
+  });
+  expect(existsSync(join(data, "database"))).toBe(!postgres);
+  expect(await cli("approve", "--clean", "--as", "Ana")).toMatchObject({
+    code: 0,
+    stdout: "Approved 1 clean version.\n",
+  });
+  expect(await cli("stacking", "approve", "--all", "--as", "Ana")).toMatchObject({
+    code: 0,
+    stdout: "Approved 1 slot.\n",
+  });
+  expect(await marks("ouo")).toEqual({ [V1]: 3 });
+
+  const { stdout: record } = await cli("preview", V1);
+  expect(await cli("sign-off", V1, "--as", "Ben")).toMatchObject({ code: 0 });
+  expect(await cli("publish", V1, "--as", "Ana")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Deposited /),
+  });
+  expect(readFileSync(join(data, `catalog/DDI_${V1}_WB/DDI_${V1}_WB.json`), "utf8")).toBe(record);
+});
+
+test("beside a server, the commands use its worker, and Ctrl-C stops every process", SLOW, async () => {
+  const { data, library, marks } = installation();
+  library.add(V1, { columns: { age: ["byte", 30], lstatus: ["byte", [1, 2, 3]] } });
+  library.add(V2, { readme: "unfilled" });
+  const server = await startServer(quickDataFolder(data, library.root), { GLD_SECOND_PERSON: "on" });
+  onTestFinished(server.stop);
+  const cli = (...args) => runCli([...args, "--data", data]);
+  const json = async (...args) => JSON.parse((await cli(...args, "--json")).stdout);
+
+  expect((await fetch(`${server.origin}/api/health`)).status).toBe(200);
+  expect(await cli("serve", "--port", "0")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("already serving"),
+  });
+  expect((await cli("login", "Ana", "--role", "viewer")).stdout).toMatch(
+    new RegExp(`^${server.origin}/sign-in\\?token=\\S+\n$`),
+  );
+
+  expect(await cli("approve", V2, "--classification", "official-use", "--as", "Ana")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Give a reason"),
+  });
+  expect(
+    await cli(
+      "approve",
+      V1.toLowerCase(),
+      V2,
+      "--classification",
+      "official-use",
+      "--reason",
+      "Checked",
+      "--as",
+      "Ana",
+    ),
+  ).toMatchObject({ code: 0 });
+  expect(await cli("approve", "--clean", "--as", "Ana")).toMatchObject({ code: 0 });
+  expect(
+    await cli("stacking", "set", "ken-2016", V1, "--reason", "The second is doubtful", "--as", "Ana"),
+  ).toMatchObject({ code: 0 });
+  expect(await marks("all")).toEqual({ [V1]: 3 });
+  expect(await json("stacking")).toMatchObject([
+    {
+      slot: "KEN-2016",
+      state: "overridden",
+      decision: [V1],
+      proposal: [V2],
+      candidates: [{ version: V2 }, { version: V1 }],
+    },
+  ]);
+  expect(await json("versions")).toMatchObject([
+    { filename: V1, stacking: 1, stacked_ouo_table_version: 1, published: false },
+    { filename: V2, stacking: 0 },
+  ]);
+  expect(await json("profile", V1)).toMatchObject({
+    rows: 3,
+    indicators: { participation: 2 / 3, unemployment: 0.5, employment: 1 / 3 },
+  });
+
+  expect(await cli("preview", V1)).toMatchObject({ code: 0 });
+  expect(await cli("publish", V1, "--as", "Ana")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("not signed off"),
+  });
+  expect(await cli("sign-off", V1, "--as", "Ana")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("another approver"),
+  });
+
+  process.kill(-server.child.pid, "SIGINT");
+  expect((await server.ended).code).toBe(0);
+  expect(() => process.kill(-server.child.pid, 0)).toThrow("ESRCH");
+});
+
+test("a sync that is killed while it ingests is finished by the next, with no duplicate commit", SLOW, async () => {
+  const { data, library } = installation();
+  const years = Array.from({ length: 30 }, (_, index) => 1990 + index);
+  for (const year of years) for (const adaptation of [1, 2]) library.add(named(`KEN_${year}_LFS`, adaptation));
+  quickDataFolder(data, library.root);
+  const tables = () => (existsSync(join(data, "lake")) ? readdirSync(join(data, "lake")).length : 0);
+
+  const first = startCli(["sync", "--data", data]);
+  await expect.poll(tables, { timeout: 200_000, interval: 5 }).toBeGreaterThan(3);
+  first.child.kill("SIGKILL");
+  await first.ended;
+  expect(tables()).toBeLessThan(years.length);
+
+  expect(await runCli(["sync", "--data", data])).toMatchObject({ code: 0 });
+  expect(years.map((year) => readCommits(join(data, "lake", `ken_${year}_lfs`)).length)).toEqual(years.map(() => 2));
+  expect(readdirSync(join(data, "tmp"))).toEqual([]);
+  expect(await runCli(["verify", "--data", data])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("30 survey tables match"),
+  });
+});

@@ -1,0 +1,96 @@
+import { describe, expect, test } from "vitest";
+import { objections } from "@/lib/rules/approval";
+import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
+import { aSurvey, aVersion } from "./build";
+
+const fresh = (adaptation, rest = {}) => aVersion(adaptation, { confirmed: null, ...rest });
+const unfilled = { parsed: null, basis: "unfilled" };
+const confidential = { parsed: "Confidential", readsConfidential: true };
+const loss = { column: "educy", stackType: "integer", values: 2 };
+
+describe("what makes a reason necessary", () => {
+  test.for([
+    ["nothing, for a filled form", {}, [], "Official Use", []],
+    [
+      "nothing, for a warning that only informs",
+      { warnings: [{ code: "file-name-differs", message: "" }] },
+      [],
+      "Official Use",
+      [],
+    ],
+    ["prose, even when it is followed", { basis: "prose" }, [], "Official Use", ["unclear-readme"]],
+    ["departing from the README", {}, [], "Confidential", ["departure"]],
+    [
+      "an ambiguous data file",
+      { warnings: [{ code: "ambiguous-data-file", message: "" }] },
+      [],
+      "Official Use",
+      ["ambiguous-data-file"],
+    ],
+    ["another country in the data", { revision: { rowsOfOtherCountry: 1 } }, [], "Official Use", ["country-differs"]],
+    ["another year in the data", { revision: { rowsOfOtherYear: 1 } }, [], "Official Use", ["year-differs"]],
+    ["values that the stack would lose", { revision: { losses: [loss] } }, [], "Official Use", ["cast-loss"]],
+    ["a sibling that reads Confidential", {}, [fresh(1, confidential)], "Official Use", ["confidential-sibling"]],
+    [
+      "a sibling that counts as Confidential",
+      {},
+      [aVersion(1, { restricted: true })],
+      "Official Use",
+      ["confidential-sibling"],
+    ],
+    ["nothing, for Confidential beside such a sibling", confidential, [fresh(1, confidential)], "Confidential", []],
+    ["having been returned", { returned: { by: "Ben", reason: "Weights" } }, [], "Official Use", ["returned"]],
+  ])("%s", ([, differences, siblings, classification, expected]) => {
+    const version = fresh(2, differences);
+    expect(objections(aSurvey([version, ...siblings]), version, classification).map(({ code }) => code)).toEqual(
+      expected,
+    );
+  });
+
+  test("a loss that a new dictionary adds reopens an approved version, and an accepted one does not", () => {
+    const version = aVersion(1, { revision: { losses: [loss] } });
+    const survey = aSurvey([version]);
+    expect(standingOf(survey, version).standing).toBe("needs-decision");
+    version.current.approval.acceptedLosses = [loss];
+    expect(standingOf(survey, version).standing).toBe("approved");
+  });
+});
+
+describe("which versions enter the inbox", () => {
+  const failed = { dataFile: "failed", error: "Truncated", current: null, revisions: [] };
+  test.for([
+    ["the newest only", [fresh(1), fresh(2), fresh(3)], [3]],
+    ["none that an approved one supersedes", [fresh(1), aVersion(2)], []],
+    ["a clean fallback behind a doubtful one", [fresh(1), fresh(2), fresh(3, unfilled)], [3, 2]],
+    ["no fallback that is as doubtful", [fresh(1, unfilled), fresh(2, unfilled)], [2]],
+    ["any fallback behind a bad file", [fresh(1, unfilled), fresh(2, failed)], [2, 1]],
+    ["no fallback while the newest is still to be ingested", [fresh(1), fresh(2, { dataFile: "unread" })], []],
+    [
+      "the highest restricted one",
+      [aVersion(1, { restricted: true }), aVersion(2, { restricted: true }), fresh(3, confidential)],
+      [3, 2],
+    ],
+  ])("%s", ([, versions, expected]) => {
+    expect([...versionsToReview(aSurvey(versions))].map(({ adaptation }) => adaptation)).toEqual(expected);
+  });
+});
+
+test("a group is one country, survey name and wording, with nothing else against its members", () => {
+  const keyOf = (differences, survey = {}, siblings = []) => {
+    const version = fresh(2, { ...unfilled, ...differences });
+    return groupKeyOf(aSurvey([version, ...siblings], survey), version);
+  };
+  expect(keyOf({}, { year: 2017, quarter: "Q1" })).toBe(keyOf({}));
+  expect(
+    new Set([keyOf({}), keyOf({ wordingDigest: "other" }), keyOf({}, { name: "HIES" }), keyOf({}, { country: "GHA" })])
+      .size,
+  ).toBe(4);
+  for (const key of [
+    keyOf({ basis: "conflict" }),
+    keyOf({ revision: { losses: [loss] } }),
+    keyOf({}, {}, [fresh(1, confidential)]),
+    keyOf({}, { restricted: true }),
+  ]) {
+    expect(key).toBeNull();
+  }
+});

@@ -1,0 +1,36 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { emptyDatabase } from "./empty-database";
+
+const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
+
+/** Starts the built command line, with none of the settings of whoever runs the tests. */
+export function startCli(args: string[], env = {}, options = {}) {
+  const unset = { GLD_DATA_DIR: "", GLD_LIBRARY: "", DATABASE_URL: "", GLD_SECOND_PERSON: "" };
+  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...unset, ...env }, ...options });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"])
+    child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));
+  return { child, output, ended: once(child, "close").then(([code]) => ({ code, ...output })) };
+}
+
+export const runCli = (args: string[], env = {}) => startCli(args, env).ended;
+
+/** A data folder as a first command would leave it, without the seconds that making a database takes. */
+export function quickDataFolder(dir: string, library: string | null) {
+  mkdirSync(dir);
+  writeFileSync(join(dir, "curator.json"), JSON.stringify({ library, database: "embedded" }));
+  cpSync(emptyDatabase, join(dir, "database"), { recursive: true });
+  return dir;
+}
+
+/** `serve` on a free port, in a process group of its own. Resolves once it has printed its link. */
+export async function startServer(dataDir: string, env = {}) {
+  const server = startCli(["serve", "--data", dataDir, "--port", "0"], env, { detached: true });
+  const failed = server.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
+  await Promise.race([once(server.child.stdout, "data"), failed]);
+  const link = server.output.stdout.trim();
+  return { ...server, link, origin: new URL(link).origin, stop: () => (server.child.kill(), server.ended) };
+}

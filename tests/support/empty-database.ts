@@ -1,0 +1,4 @@
+import { resolve } from "node:path";
+
+/** A PGlite folder with no tables. Making one takes seconds, and copying it does not. */
+export const emptyDatabase = resolve(import.meta.dirname, "../../node_modules/.cache/empty-database");

@@ -1,0 +1,154 @@
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { executeRun } from "@/jobs/execute-run";
+import { closeServices, openServices } from "@/jobs/services";
+import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { commands } from "@/lib/commands/catalogue";
+import { perform } from "@/lib/commands/command";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { verifyLake } from "@/lib/stacking/verify-lake";
+import { asShown } from "@/lib/versions/as-shown";
+import { requireVersion } from "@/lib/versions/find-version";
+import { slotsToApprove, versionsToApprove } from "@/lib/views/bulk";
+import { inboxFilter, listInbox } from "@/lib/views/inbox";
+import { describeSlot } from "@/lib/views/slots";
+import { versionRecords } from "@/lib/views/version-records";
+import { readCommits, readParquet, readTable } from "./delta";
+import { libraryAt } from "./library";
+import { scratch } from "./scratch";
+
+export const ana = { name: "Ana", role: "admin" } as const;
+export const ben = { name: "Ben", role: "admin" } as const;
+
+/** How many rows of each data file there are, by the mark on their pids. */
+export function marksOf(rows) {
+  const counts = {};
+  for (const { pid } of rows) counts[pid.split("#")[0]] = (counts[pid.split("#")[0]] ?? 0) + 1;
+  return counts;
+}
+
+/** A whole installation in this process, with real parts throughout, and shorthand for what people do to it. */
+export function makeWorld({ db, url }, { secondPerson = false } = {}) {
+  const root = scratch();
+  const [dataDir, libraryDir] = [join(root, "data"), join(root, "library")];
+  for (const dir of [dataDir, libraryDir]) mkdirSync(dir);
+  const services = openServices(db, { dataDir, library: libraryDir, databaseUrl: url, secondPerson });
+  onTestFinished(() => closeServices(services));
+  const curator = { db, destination: DEPOSIT_FOLDER, secondPerson };
+  const tableDir = (table) =>
+    join(dataDir, "lake", { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" }[table] ?? table);
+
+  /** Does the waiting runs, retries included, with no delay. */
+  async function work(only = {}) {
+    for (let attempts = 0; ;) {
+      const run = await db.run.findFirst({ where: { status: "QUEUED", ...only }, orderBy: { id: "asc" } });
+      if (!run) return;
+      await db.run.update({ where: { id: run.id }, data: { notBefore: new Date(0) } });
+      await executeRun(services, run.id);
+      if (++attempts > 100) throw new Error(`Run ${run.id} never ends`);
+    }
+  }
+
+  /** Makes the change and leaves its jobs waiting. */
+  const decide = async (command, input, actor = ana) =>
+    (await perform(curator, actor, commands[command], input)).result;
+
+  async function act(command, input, actor = ana) {
+    const result = await decide(command, input, actor);
+    await work();
+    return result;
+  }
+
+  const find = (name) => requireVersion(db, name);
+  const shownSlot = async (id) => ({ id, digest: (await describeSlot(db, id)).assessment.digest });
+  const publicationOf = async (name) =>
+    db.publication.findFirst({ where: { version: { name } }, orderBy: { id: "desc" } });
+
+  const world = {
+    db,
+    curator,
+    services,
+    dataDir,
+    tableDir,
+    library: libraryAt(libraryDir),
+    work,
+    decide,
+    act,
+    find,
+    shownSlot,
+    publicationOf,
+    shown: async (name) => asShown(await find(name)),
+    idOf: async (name) => (await find(name)).version.id,
+
+    async sync() {
+      await act("runDailyJob", {});
+      return db.run.findFirst({ where: { job: "sync" }, orderBy: { id: "desc" } });
+    },
+    approve: async (name, classification?, reason?) =>
+      act("approveVersions", { versions: [await world.shown(name)], classification, reason }),
+    approveSlot: async (id) => act("approveSlots", { slots: [await shownSlot(id)] }),
+    override: async (id, names) =>
+      act("overrideSlot", {
+        slot: await shownSlot(id),
+        versionIds: await Promise.all(names.map(world.idOf)),
+        reason: "Because",
+      }),
+
+    /** Syncs, then approves every clean version and every routine slot. */
+    async takeIn() {
+      await world.sync();
+      await decide("approveClean", { versions: (await versionsToApprove(db, { ids: [] })).map(({ shown }) => shown) });
+      await act("approveRoutineSlots", { slots: await slotsToApprove(db, { ids: [] }) });
+    },
+
+    async draft(name) {
+      await act("prepareDrafts", { versionIds: [await world.idOf(name)] });
+      return publicationOf(name);
+    },
+    async sign(name, actor = ana) {
+      const { id, digest } = await world.draft(name);
+      await act("signOff", { id, digest }, actor);
+      return { id, digest };
+    },
+    async deposit(name) {
+      await act("publish", await world.sign(name));
+      return publicationOf(name);
+    },
+    deposited: (idno, file) => readFileSync(join(dataDir, "catalog", idno, file)),
+    deposits: () => (readdirSync(dataDir).includes("catalog") ? readdirSync(join(dataDir, "catalog")) : []),
+
+    rows: (table, version?) => readTable(tableDir(table), version),
+    marks: async (table, version?) => marksOf(await readTable(tableDir(table), version)),
+    stacks: async () => ({ all: await world.marks("all"), ouo: await world.marks("ouo") }),
+    commits: (table) => readCommits(tableDir(table)).length,
+    /** The marks in any data file under the table, whether or not a version names it. */
+    async marksOnDisk(table) {
+      const files = readdirSync(tableDir(table), { recursive: true }).filter(
+        (path) => path.endsWith(".parquet") && !path.startsWith("_delta_log"),
+      );
+      const rows = await Promise.all(files.map((path) => readParquet(join(tableDir(table), path), "pid")));
+      return Object.keys(marksOf(rows.flat())).sort();
+    },
+
+    record: async (name) => (await versionRecords(db, "deposit")).find((record) => record.filename === name),
+    inbox: async (filter = {}) =>
+      (await listInbox(db, inboxFilter.parse(filter), "all")).rows.map(({ kind, title }) => `${kind} ${title}`),
+    faults: async () => verifyLake(services.lake, await loadSurveys(db), () => {}),
+  };
+  return world;
+}
+
+/** Runs `meanwhile` once, just before or just after the next call of a method. If it throws, so does the call. */
+export function interrupt(object, method, when: "before" | "after", meanwhile) {
+  const original = object[method];
+  object[method] = async (...args) => {
+    object[method] = original;
+    if (when === "before") await meanwhile();
+    const result = await original.apply(object, args);
+    if (when === "after") await meanwhile();
+    return result;
+  };
+}
+
+export const crash = () => Promise.reject(Object.assign(new Error("No space left on device"), { code: "ENOSPC" }));
