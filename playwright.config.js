@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: "tests/e2e",
   testMatch: "*.spec.ts",
   globalSetup: "./tests/e2e/global-setup.ts",
-  // Each file starts a whole installation of its own.
+  // Each test starts a whole installation of its own.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 240_000,

@@ -1,17 +1,10 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { describe, test } from "vitest";
+import { python, shared } from "./locations";
 
-const root = resolve(import.meta.dirname, "../..");
-const sharedDir = resolve(root, process.env.GLD_SHARED_DIR ?? "../shared");
+export { python, shared };
 
-/** A path among the public test files and peer scripts, which are kept outside the project. */
-export const shared = (...parts: string[]) => resolve(sharedDir, ...parts);
-
-/** A Python with pandas and delta-rs, the independent readers. */
-export const python = resolve(root, process.env.GLD_PEERS_DIR ?? ".peers", "bin/python");
-
-const locations = { shared: sharedDir, peers: python };
+const locations = { shared: shared(), peers: python };
 
 /** A suite that needs outside files or peers: skipped visibly without them, and failed under CI. */
 export function describeWith(needs: (keyof typeof locations)[], title: string, suite: () => void) {

@@ -1,0 +1,9 @@
+import { resolve } from "node:path";
+
+const root = resolve(import.meta.dirname, "../..");
+
+/** A path among the public test files and peer scripts, which are kept outside the project. */
+export const shared = (...parts: string[]) => resolve(root, process.env.GLD_SHARED_DIR ?? "../shared", ...parts);
+
+/** A Python with pandas and delta-rs, the independent readers. */
+export const python = resolve(root, process.env.GLD_PEERS_DIR ?? ".peers", "bin/python");
