@@ -1,7 +1,8 @@
 import type { Dictionary } from "@/lib/dictionary/dictionary";
 import { columnOfEntries, countRows, entriesOf, type Column } from "@/lib/parquet/column";
 import { encodeColumn, type EncodedColumn } from "@/lib/parquet/encode-column";
-import { ParquetFile, type ParquetField, type WrittenFile } from "@/lib/parquet/parquet-file";
+import type { ParquetField } from "@/lib/parquet/footer";
+import { ParquetFile, type WrittenFile } from "@/lib/parquet/parquet-file";
 import { planAlignment, type AlignmentPlan, type Target } from "./alignment-plan";
 import { castColumn, castEntries, mergeColumns } from "./cast-column";
 import type { Field } from "./delta/snapshot";

@@ -21,8 +21,9 @@ export function writeHybrid(page: PageBuffer, values: Uint16Array, bitWidth: num
   for (let at = 0; at < values.length;) {
     const start = nextRun(values, at);
     writePacked(page, values, at, start, bitWidth);
+    if (start === values.length) return;
     at = endOfRun(values, start);
-    if (at > start) writeRun(page, values[start]!, at - start, bitWidth);
+    writeRun(page, values[start]!, at - start, bitWidth);
   }
 }
 
@@ -38,8 +39,9 @@ function nextRun(values: Uint16Array, from: number): number {
 }
 
 function endOfRun(values: Uint16Array, start: number, limit = values.length): number {
+  const value = values[start];
   let end = start;
-  while (end < limit && values[end] === values[start]) end++;
+  while (end < limit && values[end] === value) end++;
   return end;
 }
 

@@ -8,13 +8,16 @@ export type Cells = { codes: Uint16Array; count: number; bytes: Buffer; stride: 
 /** Rows as they lie in the file, with three spare bytes at the end because cells are read in whole words. */
 export type Block = { bytes: Uint8Array; view: DataView; rowWidth: number; rows: number };
 
-/** Past this many different cells a variable is an identifier or an amount, and searching for repeats does not pay. */
+/**
+ * Past this many different cells a variable is an identifier or an amount, and searching for repeats does not pay.
+ * A cell is then compared only with a recent one, so that a household's rows still share a code.
+ */
 const MAX_SEARCHED = 8192;
 const GOLDEN_RATIO = 0x9e3779b1 | 0;
 
 /** `capacity` is the most rows in a group, below 65,536. */
 export function cellCoder(offset: number, width: number, capacity: number): CellCoder {
-  const Coder = width === 1 ? ByteCoder : width <= 4 ? WordCoder : WideCoder;
+  const Coder = width === 1 ? ByteCoder : width <= 4 ? WordCoder : width <= 8 ? TwoWordCoder : WideCoder;
   return new Coder(offset, width, capacity);
 }
 
@@ -166,7 +169,6 @@ class WordCoder extends CellCoder {
     let slot = Math.imul(cell, GOLDEN_RATIO) >>> this.shift;
     for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
       if (words[slots[slot]! - 1] === cell) return slots[slot]! - 1;
-      // Once the search is given up the newest cell takes the slot, so that a household's rows still share a code.
       if (count >= MAX_SEARCHED) break;
     }
     slots[slot] = count + 1;
@@ -175,9 +177,37 @@ class WordCoder extends CellCoder {
   }
 }
 
-/** Doubles and longer strings are compared a word at a time. */
-class WideCoder extends CellCoder {
+/** Doubles, and strings of five to eight bytes. Wages are scattered, so comparing with the row above would not pay. */
+class TwoWordCoder extends CellCoder {
   protected scan({ view, rowWidth, rows }: Block, firstRow: number): void {
+    const { codes, words, slots, lastMask, shift } = this;
+    let { count } = this;
+    for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
+      const low = view.getInt32(at, true);
+      const high = view.getInt32(at + 4, true) & lastMask;
+      let slot = Math.imul(Math.imul(low, GOLDEN_RATIO) ^ high, GOLDEN_RATIO) >>> shift;
+      let code = slots[slot]! - 1;
+      while (code >= 0 && (words[2 * code] !== low || words[2 * code + 1] !== high)) {
+        if (count < MAX_SEARCHED) code = slots[(slot = (slot + 1) & (slots.length - 1))]! - 1;
+        else code = -1;
+      }
+      if (code < 0) {
+        code = count++;
+        slots[slot] = count;
+        words[2 * code] = low;
+        words[2 * code + 1] = high;
+      }
+      codes[row] = code;
+    }
+    this.count = count;
+  }
+}
+
+/** Longer strings are compared a word at a time. */
+class WideCoder extends CellCoder {
+  protected scan(block: Block, firstRow: number): void {
+    if (this.count >= MAX_SEARCHED) return this.append(block, firstRow);
+    const { view, rowWidth, rows } = block;
     const { codes } = this;
     let code = firstRow > 0 ? codes[firstRow - 1]! : this.search(view, this.offset);
     for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
@@ -185,6 +215,24 @@ class WideCoder extends CellCoder {
       if (!this.holds(code, view, at)) code = this.search(view, at);
       codes[row] = code;
     }
+  }
+
+  /** Without a search, every cell is copied to the next free place, and stays if it differs from the one above. */
+  private append({ view, rowWidth, rows }: Block, firstRow: number): void {
+    const { codes, words, wordsPerCell, lastMask } = this;
+    const last = wordsPerCell - 1;
+    let code = codes[firstRow - 1]!;
+    let { count } = this;
+    for (let row = firstRow, end = firstRow + rows, at = this.offset; row < end; row++, at += rowWidth) {
+      const above = code * wordsPerCell;
+      const free = count * wordsPerCell;
+      let difference = words[above + last]! ^ (words[free + last] = view.getInt32(at + 4 * last, true) & lastMask);
+      for (let i = 0; i < last; i++)
+        difference |= words[above + i]! ^ (words[free + i] = view.getInt32(at + 4 * i, true));
+      if (difference !== 0) code = count++;
+      codes[row] = code;
+    }
+    this.count = count;
   }
 
   /** From the end, where identifiers differ. */

@@ -1,12 +1,19 @@
 import { isUtf8 } from "node:buffer";
-import iconv from "iconv-lite";
+import { createRequire } from "node:module";
+
+let loaded: typeof import("iconv-lite") | undefined;
+/** Few files need it, and loading it takes as long as converting a small one. */
+const iconv = (): typeof import("iconv-lite") =>
+  (loaded ??= createRequire(import.meta.url)("iconv-lite") as typeof import("iconv-lite"));
 
 /**
  * Windows-1252 leaves five bytes undefined. They become the control characters of the same number, as in browsers,
  * so that the original bytes can always be recovered.
  */
 export const fromWindows1252 = (bytes: Buffer): string =>
-  iconv.decode(bytes, "windows-1252").replace(/\uFFFD/g, (_, at: number) => String.fromCharCode(bytes[at]!));
+  iconv()
+    .decode(bytes, "windows-1252")
+    .replace(/\uFFFD/g, (_, at: number) => String.fromCharCode(bytes[at]!));
 
 /** Reads names and labels. In every release valid UTF-8 is taken as it is, and anything else as Windows-1252. */
 export class TextReader {

@@ -82,10 +82,12 @@ test("so does a table of several row groups, whose columns change their nature a
     oneException: (row) => (row === 70_000 ? null : 9),
   };
   const variables = Object.entries(natures).flatMap(([nature, valueAt]) =>
-    ["long", "double", "str6"].map((type) => ({
+    ["long", "double", "str14"].map((type) => ({
       name: `${nature}_${type}`,
       type,
-      values: Array.from({ length: rows }, (_, row) => (type === "str6" ? String(valueAt(row) ?? "") : valueAt(row))),
+      values: Array.from({ length: rows }, (_, row) =>
+        type === "str14" ? (valueAt(row)?.toFixed(7) ?? "") : valueAt(row),
+      ),
     })),
   );
   const table = await converted({ variables });

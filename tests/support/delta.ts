@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { DuckDBInstance } from "@duckdb/node-api";
-import { python } from "./outside";
+import { python } from "./locations";
 
 // Two ways to read a Delta table that share no code with lib/lake.
 
