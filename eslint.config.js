@@ -7,7 +7,7 @@ const layers = [
   ["settings"],
   ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github"],
-  ["auth", "versions", "stacking", "publication"],
+  ["auth", "versions", "stacking", "metadata", "publication"],
   ["commands", "views"],
 ];
 const rowReaders = ["stata", "parquet", "lake", "profile"];

@@ -6,7 +6,7 @@ const config = {
   compress: false,
   // `npm run typecheck` does this, and a first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  serverExternalPackages: ["pg-boss", "i18n-iso-countries"],
+  serverExternalPackages: ["pg-boss", "i18n-iso-countries", "read-excel-file", "write-excel-file"],
   // A bulk approval names the hashes of every version in it.
   experimental: { serverActions: { bodySizeLimit: "8mb" } },
   redirects: async () => [{ source: "/", destination: "/inbox", permanent: false }],

@@ -2,6 +2,7 @@ import { makeChange } from "@/lib/db/change";
 import { jobTitle, type JobRequest } from "@/lib/db/queue";
 import { claimRun, endRun, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { documentationJob } from "./documentation";
 import { draftJob } from "./draft";
 import type { Job, JobDefinition } from "./job";
 import { publishJob } from "./publish";
@@ -17,6 +18,7 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   sync: syncJob,
   stack: stackJob,
   summary: summaryJob,
+  documentation: documentationJob,
   draft: draftJob,
   publish: publishJob,
 };

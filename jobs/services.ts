@@ -17,15 +17,17 @@ export type Services = {
   lake: Lake;
   profiler: Profiler;
   catalog: Catalog;
+  githubApi?: string;
   scratchDir: string;
 };
 
-export const openServices = (db: Db, { dataDir, library }: LiveSettings): Services => ({
+export const openServices = (db: Db, { dataDir, library, githubApi }: LiveSettings): Services => ({
   db,
   library: folderLibrary(library),
   lake: openLocalLake(dataDir),
   profiler: openProfiler(),
   catalog: depositFolder(dataDir),
+  githubApi,
   scratchDir: scratchDirIn(dataDir),
 });
 

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import PgBoss from "pg-boss";
 import { inTurn, makeChange } from "@/lib/db/change";
-import { DAILY_QUEUE, queueMessage, runQueues, SYNC } from "@/lib/db/queue";
+import { queueMessage, runQueues, scheduleQueues } from "@/lib/db/queue";
 import { announceWaiting, requeueAbandoned } from "@/lib/db/runs";
-import { HEARTBEAT_MS, readDailySchedule } from "@/lib/db/schedule";
+import { HEARTBEAT_MS, readCrons } from "@/lib/db/schedule";
 import { executeRun } from "./execute-run";
 import type { Services } from "./services";
 
-/** Works the queues, fires the daily schedule, and takes over runs whose lease has run out. Returns how to stop it. */
+/** Works the queues, fires the schedules, and takes over runs whose lease has run out. Returns how to stop it. */
 export async function startWorker(services: Services, connectionString: string): Promise<() => Promise<void>> {
   const { db } = services;
   const id = randomUUID();
@@ -19,11 +19,13 @@ export async function startWorker(services: Services, connectionString: string):
       for (const { data } of messages) await executeRun(services, queueMessage.parse(data).runId).catch(report);
     });
   }
-  await boss.work(DAILY_QUEUE, { pollingIntervalSeconds: 5 }, async () => {
-    await makeChange(db, { name: "Schedule" }, async (change) => change.request(SYNC));
-  });
+  for (const [queue, request] of Object.entries(scheduleQueues)) {
+    await boss.work(queue, { pollingIntervalSeconds: 5 }, () =>
+      makeChange(db, { name: "Schedule" }, async (change) => change.request(request)),
+    );
+  }
 
-  let scheduled = "";
+  const scheduled = new Map<string, string | null>();
   async function beat(): Promise<void> {
     const seenAt = new Date();
     await db.worker.upsert({ where: { id }, create: { id, seenAt }, update: { seenAt } });
@@ -31,11 +33,11 @@ export async function startWorker(services: Services, connectionString: string):
     // With nothing running, a run that still waits has lost its message.
     if ((await db.lease.count()) === 0) await inTurn(db, announceWaiting);
 
-    const { time, enabled } = await readDailySchedule(db);
-    const cron = enabled ? `${Number(time.slice(3))} ${Number(time.slice(0, 2))} * * *` : "off";
-    if (cron === scheduled) return;
-    await (enabled ? boss.schedule(DAILY_QUEUE, cron, {}, { tz: "UTC" }) : boss.unschedule(DAILY_QUEUE));
-    scheduled = cron;
+    for (const [queue, cron] of Object.entries(await readCrons(db))) {
+      if (scheduled.get(queue) === cron) continue;
+      await (cron ? boss.schedule(queue, cron, {}, { tz: "UTC" }) : boss.unschedule(queue));
+      scheduled.set(queue, cron);
+    }
   }
   await beat();
   const timer = setInterval(() => void beat().catch(report), HEARTBEAT_MS);

@@ -5,7 +5,7 @@ import { Empty } from "@/app/_ui/layout";
 
 export default function PageError({ error }: { error: Error & { digest?: string } }): ReactNode {
   return (
-    <Empty title="This page could not be shown">
+    <Empty title="This page could not be shown" isPage>
       <p>
         Nothing was changed. If it happens again, the server&apos;s log has it{error.digest && ` as ${error.digest}`}.
       </p>

@@ -149,6 +149,19 @@ export function PublicationActions({
           </CommandDialog>
         </IfRole>
       )}
+      {stage === "signed" && digest && (
+        <IfRole actor={actor} role="approver">
+          <CommandDialog
+            opener={{ label: "Return" }}
+            title={`Return ${name}`}
+            command="returnPublication"
+            input={{ id, digest }}
+            reason="required"
+            confirm="Return the draft"
+            done="It is a draft again, with no sign-off."
+          />
+        </IfRole>
+      )}
       {mayBeInCatalog && (stage !== "withdrawing" || problem) && (
         <IfRole actor={actor} role="approver" to={isExposed ? "withdraw it" : undefined}>
           <CommandDialog

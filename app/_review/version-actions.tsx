@@ -111,12 +111,8 @@ function NextStep({ review }: Props): ReactNode {
 
   const open = publications.find((publication) => publication.open);
   if (open) return link(`/publications/${open.id}`, open.signedBy ? "Open the signed draft" : "Review the draft");
-  const live = publications.find(
-    ({ status, revisionId }) => status === "PUBLISHED" && revisionId === version.current?.id,
-  );
-  if (live?.filesToken === version.row.filesToken && live.classification === currentClassification(version)) {
-    return link(`/publications/${live.id}`, "Open its publication", false);
-  }
+  if (review.liveId) return link(`/publications/${review.liveId}`, "Open its publication", false);
+  const live = publications.some(({ status }) => status === "PUBLISHED");
   return (
     draftBasis(survey, version).allowed && (
       <CommandButton

@@ -6,8 +6,13 @@ import { z } from "zod";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
 import { perform, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
+import type { MetadataTable } from "@/lib/db/settings";
 import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import { requireRole } from "@/lib/rules/roles";
 import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
+import { textParam } from "@/lib/views/filters";
+import { cellHistory, type PastValue } from "@/lib/views/metadata";
 import { signedIn, type Visit } from "./visit";
 
 export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string };
@@ -64,4 +69,17 @@ export async function listVersionsToApprove(choice: BulkChoice): Promise<Answer<
 
 export async function listSlotsToApprove(choice: BulkChoice): Promise<Answer<{ id: string; digest: string }[]>> {
   return answer(({ db }) => slotsToApprove(db, bulkChoice.parse(choice)));
+}
+
+/** Reads a workbook and saves nothing. */
+export async function readUploadedWorkbook(form: FormData): Promise<Answer<MetadataTable>> {
+  return answer(async ({ actor }) => {
+    requireRole(actor, "analyst");
+    const file = z.file().parse(form.get("file"));
+    return readMetadataFile(file.name, Buffer.from(await file.arrayBuffer()));
+  });
+}
+
+export async function readCellHistory(row: string, column: string): Promise<Answer<PastValue[]>> {
+  return answer(({ db }) => cellHistory(db, textParam.parse(row), textParam.parse(column)));
 }

@@ -1,4 +1,14 @@
-import { BookOpenCheck, Inbox, Layers, ListChecks, ScanSearch, ScrollText, Table2 } from "lucide-react";
+import {
+  BookOpenCheck,
+  Inbox,
+  Layers,
+  ListChecks,
+  ScanSearch,
+  ScrollText,
+  Settings2,
+  Sheet,
+  Table2,
+} from "lucide-react";
 
 /** `letter` follows `g` on the keyboard. */
 export const screens = [
@@ -6,7 +16,9 @@ export const screens = [
   { href: "/surveys", title: "Surveys", letter: "s", Icon: Table2 },
   { href: "/stacking", title: "Stacking", letter: "t", Icon: Layers },
   { href: "/finder", title: "Survey finder", letter: "f", Icon: ScanSearch },
+  { href: "/metadata", title: "Metadata", letter: "m", Icon: Sheet },
   { href: "/publications", title: "Publications", letter: "p", Icon: BookOpenCheck },
   { href: "/jobs", title: "Jobs", letter: "j", Icon: ListChecks },
   { href: "/audit", title: "Audit", letter: "a", Icon: ScrollText },
+  { href: "/settings", title: "Settings", letter: "e", Icon: Settings2 },
 ] as const;

@@ -3,6 +3,7 @@
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { Fragment, useEffect, useState, type ReactNode } from "react";
+import { flushSync } from "react-dom";
 import { Dialog } from "@/app/_ui/dialog";
 import { screens } from "./screens";
 
@@ -22,6 +23,9 @@ const keys = [
   ["c", "Comment"],
   ["Ctrl Enter", "Confirm a dialog, except for publishing"],
   ["Esc", "Close"],
+  ["F2", "In the metadata grid: edit the cell, as Enter does. Alt Enter breaks a line"],
+  ["Ctrl D", "Fill down. Copy, cut, paste, undo and redo work as in Excel"],
+  ["Ctrl S", "Review and save the metadata"],
   ...screens.map(({ letter, title }) => [`g ${letter}`, `Go to ${title}`]),
 ];
 
@@ -62,9 +66,15 @@ export function Shortcuts(): ReactNode {
     document.documentElement.dataset.shortcuts = areOn() ? "on" : "off";
     let pressedG = 0;
 
-    function handle({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+    function handle({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
       if (document.querySelector("[role=dialog]")) return false;
       if ((ctrlKey || metaKey) && key === "k") return press("search");
+      if ((ctrlKey || metaKey) && key === "s") {
+        // Leaving a cell keeps what was being typed in it, which may be what there is to save.
+        if (target instanceof HTMLTextAreaElement) flushSync(() => target.blur());
+        return press("Ctrl S");
+      }
+      if (defaultPrevented || (target instanceof Element && target.closest("[data-editable]"))) return false;
       const isTyping = target instanceof Element && target.matches("textarea, select, input:not([type=checkbox])");
       if (key === "Escape" && isTyping && target instanceof HTMLElement) target.blur();
       if (ctrlKey || metaKey || altKey || isTyping) return false;

@@ -22,6 +22,9 @@ type FormProps<Name extends CommandName> = {
   reasonLabel?: string;
   /** Shows what the act would do before it can be confirmed. A function adds to that from the command's own result. */
   consequences?: boolean | ((result: ResultOf<Name>) => ReactNode);
+  /** Leaves the stacks out of the consequences, for an act that could never change them. */
+  movesNoRows?: boolean;
+  onDone?(): void;
   /** No key confirms it. */
   deliberate?: boolean;
   children?: ReactNode;
@@ -52,6 +55,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
       if (!answer.ok) return setRefusals([...refusals, answer.message]);
       announce({ tone: "done", text: typeof done === "string" ? done : done(answer.value) });
       close();
+      props.onDone?.();
     });
   }
 
@@ -75,7 +79,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
           {rehearsal ? (
             <>
               {typeof consequences === "function" && consequences(rehearsal.value.result)}
-              <ConsequenceList consequences={rehearsal.value.consequences} />
+              <ConsequenceList consequences={rehearsal.value.consequences} movesNoRows={props.movesNoRows} />
             </>
           ) : (
             <Status tone="running">Working out what this will do</Status>

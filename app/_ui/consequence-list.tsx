@@ -37,12 +37,18 @@ function Moves({ sign, verb, moves }: { sign: string; verb: string; moves: Movem
 const briefly = (names: string[], noun: string): string =>
   names.length > SHOWN_AT_ONCE ? counted(names.length, noun) : listed(names);
 
-export function ConsequenceList({ consequences }: { consequences: Consequences }): ReactNode {
+export function ConsequenceList({
+  consequences,
+  movesNoRows,
+}: {
+  consequences: Consequences;
+  movesNoRows?: boolean;
+}): ReactNode {
   const { restricted, lapsing, exposed, waiting } = consequences;
   return (
     <>
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1.5">
-        {stacks.map((stack) => {
+        {(movesNoRows ? [] : stacks).map((stack) => {
           const { entering, leaving } = consequences.stacks[stack];
           return (
             <Row key={stack} label={stackTitles[stack]}>

@@ -14,11 +14,14 @@ export type Opener = { label: string; primary?: boolean; small?: boolean; shortc
 export const buttonClass = ({ primary, small }: Opener): string =>
   clsx("button", primary && "button-primary", small && "button-small");
 
-type Props = { title: string; children: ReactNode } & ({ opener: Opener } | { trigger: ReactElement });
+type Props = { title: string; children: ReactNode; open?: boolean; onOpenChange?(open: boolean): void } & (
+  { opener: Opener } | { trigger: ReactElement }
+);
 
 /** Its content exists only while it is open, so each opening starts from what the page shows at that moment. */
 export function Dialog({ title, children, ...props }: Props): ReactNode {
-  const [open, setOpen] = useState(false);
+  const own = useState(false);
+  const [open, setOpen] = props.onOpenChange ? [props.open, props.onOpenChange] : own;
   return (
     <Radix.Root open={open} onOpenChange={setOpen}>
       {"trigger" in props ? (

@@ -10,3 +10,5 @@ export const versionHref = (name: string, params: Params = {}): string =>
   hrefOf(`/surveys/${encodeURIComponent(name)}`, params);
 
 export const slotHref = (slot: string): string => hrefOf("/stacking", { slot, country: slot.slice(0, 3) });
+
+export const metadataHref = (row: string, column?: string): string => hrefOf("/metadata", { row, column });

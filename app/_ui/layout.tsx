@@ -50,9 +50,9 @@ export const Facts = ({ facts }: { facts: [label: string, value: ReactNode][] })
 
 export const Note = ({ children }: Children): ReactNode => <p className="text-sm text-muted">{children}</p>;
 
-export const Empty = ({ title, children }: Children & { title: string }): ReactNode => (
+export const Empty = ({ title, isPage, children }: Children & { title: string; isPage?: boolean }): ReactNode => (
   <div className="mx-auto flex max-w-md flex-col items-center gap-3 px-6 py-20 text-center text-muted">
-    <h2 className="font-semibold text-ink">{title}</h2>
+    {isPage ? <h1 className="font-semibold text-ink">{title}</h1> : <h2 className="font-semibold text-ink">{title}</h2>}
     {children}
   </div>
 );
@@ -102,7 +102,7 @@ export const IfRole = ({
 
 export const KeyHint = ({ shortcut }: { shortcut?: string }): ReactNode =>
   shortcut && (
-    <kbd aria-hidden data-single className="key">
+    <kbd aria-hidden data-single={shortcut.length === 1 || undefined} className="key">
       {shortcut}
     </kbd>
   );

@@ -31,6 +31,7 @@ export const inboxLooks: Record<InboxKind, Look> = {
   contested: ["attention", "Slot to settle"],
   "new-version": ["ready", "New version"],
   stacking: ["ready", "Stacking change"],
+  metadata: ["ready", "Missing metadata"],
   "sign-off": ["ready", "Awaiting sign-off"],
   "to-send": ["ready", "Signed, not sent"],
   missing: ["attention", "Vanished"],

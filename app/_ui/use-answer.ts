@@ -1,6 +1,9 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Answer } from "@/app/_server/actions";
 
+/** Actions run one at a time, so a key that changes with each keystroke should not queue one for each. */
+const SETTLE_MS = 120;
+
 /** A server action that cannot reach the server throws. People get the same kind of answer either way. */
 export const reach = <Value>(call: Promise<Answer<Value>>): Promise<Answer<Value>> =>
   call.catch(() => ({
@@ -15,8 +18,14 @@ export function useAnswer<Value>(key: string | null, ask: () => Promise<Answer<V
   useEffect(() => {
     if (key === null) return;
     let isCurrent = true;
-    void reach(askNow()).then((answer) => isCurrent && setLast({ key, answer }));
-    return () => void (isCurrent = false);
+    const timer = setTimeout(
+      () => void reach(askNow()).then((answer) => isCurrent && setLast({ key, answer })),
+      SETTLE_MS,
+    );
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
   }, [key]);
   return last?.key === key ? last.answer : null;
 }

@@ -11,6 +11,7 @@ import { tell } from "./terminal";
 // Each command loads its own code, so that `convert` and `--help` never pay for the database's.
 const review = () => import("./review");
 const stacking = () => import("./stacking");
+const metadata = () => import("./metadata");
 const publishing = () => import("./publishing");
 const upkeep = () => import("./upkeep");
 
@@ -159,6 +160,28 @@ slots
   .action((slot: string, names: string[], options: { reason: string; as: string }) =>
     using(stacking, ({ setSlot }, session) => setSlot(session, slot, names, options)),
   );
+
+const sheet = program.command("metadata").description("import or export the survey metadata workbook");
+
+sheet
+  .command("import")
+  .description("save a workbook's rows at once; an empty cell clears, and rows and columns that it lacks stay")
+  .argument("<file>", "an .xlsx or .csv file with country and survey columns")
+  .addOption(as())
+  .action((file: string, options: { as: string }) =>
+    using(metadata, ({ importMetadata }, session) => importMetadata(session, file, options.as)),
+  );
+
+sheet
+  .command("export")
+  .description("write the survey metadata as a workbook, or print it")
+  .argument("[file]", "the .xlsx file to write")
+  .option("--json", "one object a row, by country and survey")
+  .action((file: string | undefined, { json }: { json?: true }, command: Command) => {
+    if (Boolean(json) === Boolean(file)) command.error("error: name a file, or give --json");
+    if (file && !/\.xlsx$/i.test(file)) command.error("error: the file's name must end in .xlsx");
+    return using(metadata, ({ exportMetadata }, session) => exportMetadata(session, file));
+  });
 
 program
   .command("preview")

@@ -1,6 +1,7 @@
 import { explain, hasErrorCode } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { DRAFT_BLOCKED, makeBundle } from "@/lib/publication/bundle";
+import { planPublication } from "@/lib/publication/plan";
 import { recordDraft, type Prepared } from "@/lib/publication/record-draft";
 import type { Job } from "../job";
 
@@ -10,17 +11,12 @@ export async function prepareDraft(
   publication: Publication,
   folder: string | null,
 ): Promise<Prepared & { unchanged: boolean }> {
-  const { filesToken } = await job.db.version.findUniqueOrThrow({
-    where: { id: publication.versionId },
-    select: { filesToken: true },
-  });
-  const prepared = await makeBundle(job.db, job.library, publication, {
-    folder,
-    onFile: job.step("Finish and hash the files"),
-  }).then(
+  const plan = await planPublication(job.db, publication);
+  const options = { destination: publication.destination, folder, onFile: job.step("Finish and hash the files") };
+  const prepared = await makeBundle(job.library, plan, options).then(
     (bundle): Prepared => ({ bundle }),
     (error: unknown): Prepared => {
-      if (hasErrorCode(error, DRAFT_BLOCKED)) return { problem: explain(error), filesToken };
+      if (hasErrorCode(error, DRAFT_BLOCKED)) return { problem: explain(error), filesToken: plan.source.filesToken };
       throw error;
     },
   );

@@ -7,6 +7,7 @@ import { discover, type VersionFolder } from "@/lib/names/discover";
 import { counted } from "@/lib/text/format";
 import { filesTokenOf, readEvidence } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
+import { readLibraryWorkbook } from "./read-library-workbook";
 
 const FOLDERS_A_TRANSACTION = 200;
 
@@ -39,7 +40,9 @@ export async function readLibrary(job: Job): Promise<LibraryReport> {
   const { versions, strays } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
   for (const { path, reason } of strays) job.log("warning", path, reason);
   await job.change((change) => recordStrays(change, strays));
-  return { ...(await readFolders(job, versions, known)), strays: strays.length };
+  const report = await readFolders(job, versions, known);
+  await readLibraryWorkbook(job, listing.files);
+  return { ...report, strays: strays.length };
 }
 
 /** The same for the folder that holds one version, so that nothing is drafted or sent on yesterday's README. */

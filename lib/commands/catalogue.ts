@@ -2,7 +2,14 @@ import type { z } from "zod";
 import { approveClean, approveVersions } from "./approve-versions";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
 import { dismissFolder, redoStage, retryRun, runDailyJob, setDailySchedule } from "./jobs";
-import { prepareDrafts, publish, signOff, withdraw } from "./publications";
+import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "./metadata";
+import { chooseFile, prepareDrafts, publish, returnPublication, signOff, withdraw } from "./publications";
+import {
+  refreshDocumentationLinks,
+  saveRecordSettings,
+  setCountryName,
+  setDocumentationLinks,
+} from "./record-settings";
 import { restrict } from "./restrict";
 import { liftWithholding, withhold } from "./withhold";
 import { assign, comment, returnVersion, waiveCheck } from "./work-together";
@@ -20,12 +27,21 @@ export const commands = {
   pickSurvey,
   overrideSlot,
   prepareDrafts,
+  chooseFile,
   signOff,
+  returnPublication,
   publish,
   withdraw,
   comment,
   waiveCheck,
   assign,
+  saveMetadata,
+  removeMetadataRow,
+  removeMetadataColumn,
+  saveRecordSettings,
+  setCountryName,
+  setDocumentationLinks,
+  refreshDocumentationLinks,
   dismissFolder,
   runDailyJob,
   retryRun,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { jobRequest, requestRun, SYNC } from "@/lib/db/queue";
+import { writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { redoStages } from "@/lib/rules/redo-stages";
 import { counted } from "@/lib/text/format";
@@ -73,7 +74,7 @@ export const setDailySchedule = defineCommand({
   role: "admin",
   input: z.object({ time: z.iso.time({ precision: -1, error: "Give the time as HH:MM." }), enabled: z.boolean() }),
   async apply(change, schedule) {
-    await change.tx.schedule.upsert({ where: { job: "sync" }, create: { job: "sync", ...schedule }, update: schedule });
+    await writeSetting(change.tx, "daily-job", schedule);
     const summary = schedule.enabled ? `set the daily job to ${schedule.time} UTC` : "paused the daily job";
     change.record({ type: "schedule.changed", subject: "library", summary });
   },

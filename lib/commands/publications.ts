@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
-import { loadSurveys } from "@/lib/db/load-surveys";
+import { loadSurveys, loadVersion } from "@/lib/db/load-surveys";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { byVersionId, openDraft } from "@/lib/publication/drafts";
+import { byVersionId, openDraft, startOver } from "@/lib/publication/drafts";
+import { withChoice } from "@/lib/publication/file-choices";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { liveAndCurrent } from "@/lib/publication/plan";
 import { auditPublication, sameStudy } from "@/lib/publication/record-sending";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, identifier, manyOf, requiredReason, rowId } from "./command";
+import { defineCommand, identifier, manyOf, optionalReason, requiredReason, rowId } from "./command";
 
 /** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */
 export const prepareDrafts = defineCommand({
@@ -23,18 +25,8 @@ export const prepareDrafts = defineCommand({
       const basis = draftBasis(of.survey, of.version);
       if (!basis.allowed) throw refusal("NOT_DRAFTABLE", basis.problem, basis.nextStep);
 
-      const { revision, classification } = basis;
-      const { filesToken } = of.version.row;
-      const live = await change.tx.publication.findFirst({
-        where: {
-          destination: destination.id,
-          status: "PUBLISHED",
-          revisionId: revision.id,
-          classification,
-          filesToken,
-        },
-      });
-      const publication = live ?? (await openDraft(change, of, destination.id));
+      const publication =
+        (await liveAndCurrent(change.tx, of, destination.id)) ?? (await openDraft(change, of, destination.id));
       if (publication) publicationIds.push(publication.id);
     }
     return { publicationIds };
@@ -47,7 +39,10 @@ const shownPublication = z.object({ id: rowId, digest: z.string() });
 async function lookUp({ tx }: Change, id: number) {
   const publication = await tx.publication.findUnique({
     where: { id },
-    include: { version: { select: { name: true, filesToken: true } }, revision: { select: { approvedBy: true } } },
+    include: {
+      version: { select: { name: true, path: true, dataPath: true, filesToken: true } },
+      revision: { select: { approvedBy: true } },
+    },
   });
   if (!publication)
     throw refusal("UNKNOWN_PUBLICATION", `There is no publication ${id}.`, "Open it from the Publications list.");
@@ -100,6 +95,59 @@ export const signOff = defineCommand({
       summary: (name) => `signed off ${name} as ${publication.classification}, digest ${digest.slice(0, 12)}`,
     });
     return { signedBy: change.by };
+  },
+});
+
+/** Takes a sign-off back, with the reason for whoever is to correct the draft. */
+export const returnPublication = defineCommand({
+  role: "approver",
+  input: shownPublication.extend({ reason: requiredReason }),
+  async apply(change, { id, digest, reason }) {
+    const publication = await lookUp(change, id);
+    requireAsShown(publication, digest);
+    if (!publication.signedBy) throw refusal("NOT_SIGNED", "It is not signed off.", "Reload the page.");
+    await redraft(change, publication, `${change.by} returned it: ${reason}`);
+  },
+});
+
+async function redraft(change: Change, publication: Publication, why: string): Promise<void> {
+  const of = await loadVersion(change.tx, { id: publication.versionId });
+  if (of) await startOver(change, of, publication, why);
+}
+
+const fileChoice = z.discriminatedUnion("act", [
+  z.object({ act: z.literal("leave-out"), path: z.string() }),
+  z.object({ act: z.literal("include"), path: z.string() }),
+  z.object({
+    act: z.literal("retitle"),
+    fileName: z.string(),
+    title: z
+      .string()
+      .trim()
+      .regex(/^\P{C}{1,200}$/u, "A title is 1 to 200 characters on one line."),
+  }),
+]);
+
+/** Changes what an unsigned draft will send. Documents are open to anyone, so putting one in needs a reason. */
+export const chooseFile = defineCommand({
+  role: "analyst",
+  input: shownPublication.extend({ choice: fileChoice, reason: optionalReason }),
+  async apply(change, { id, digest, choice, reason }) {
+    const publication = await lookUp(change, id);
+    requireAsShown(publication, digest);
+    if (publication.signedBy)
+      throw refusal("SIGNED", `${publication.signedBy} has signed it off.`, "An approver can return it first.");
+    if (choice.act === "include" && !reason)
+      throw refusal("REASON_NEEDED", "Including a file needs a reason.", "Say why it is safe to send.");
+
+    const { choices, done } = withChoice(publication, publication.version, choice);
+    await change.tx.publication.update({ where: { id }, data: { choices } });
+    await auditPublication(change, publication, {
+      type: "publication.files-chosen",
+      summary: (name) => `${done} in the draft of ${name}`,
+      reason: reason ?? undefined,
+    });
+    await redraft(change, publication, "Its files changed.");
   },
 });
 

@@ -12,7 +12,7 @@ import type { Tx } from "./client";
 import { storedBasis, storedClassification, storedLosses, storedWarnings } from "./stored";
 
 // Texts and file lists are most of the bytes, and no rule needs them.
-const versionOmits = { files: true, readmes: true, changeNote: true, rule: true } as const;
+const versionOmits = { files: true, readmes: true, changeNote: true, rule: true, suggestions: true } as const;
 const revisionOmits = { warnings: true, unknownColumns: true } as const;
 type RevisionRow = Omit<Revision, keyof typeof revisionOmits>;
 type VersionRow = Omit<Version, keyof typeof versionOmits> & { revisions: RevisionRow[] };

@@ -8,6 +8,7 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("sync"), subject: z.literal("library") }),
   z.object({ job: z.literal("stack"), subject: z.enum(stacks) }),
   z.object({ job: z.literal("summary"), subject: z.literal("lake") }),
+  z.object({ job: z.literal("documentation"), subject: z.literal("github") }),
   // The subject of these two is a version's id.
   z.object({ job: z.literal("draft"), subject: z.string() }),
   z.object({ job: z.literal("publish"), subject: z.string() }),
@@ -15,12 +16,13 @@ export const jobRequest = z.discriminatedUnion("job", [
 export type JobRequest = z.infer<typeof jobRequest>;
 
 export const SYNC: JobRequest = { job: "sync", subject: "library" };
+export const DOCUMENTATION: JobRequest = { job: "documentation", subject: "github" };
 
 /** Each queue is worked separately. The stacks have one each, so that a purge waits for nothing else. */
-export const runQueues = ["sync", "stack-all", "stack-ouo", "summary", "draft", "publish"] as const;
-/** Where the daily schedule fires. */
-export const DAILY_QUEUE = "daily";
-export const queueNames = [...runQueues, DAILY_QUEUE];
+export const runQueues = ["sync", "stack-all", "stack-ouo", "summary", "documentation", "draft", "publish"] as const;
+/** The queues on which schedules fire, and the job that each then asks for. */
+export const scheduleQueues = { daily: SYNC, monthly: DOCUMENTATION };
+export const queueNames = [...runQueues, ...Object.keys(scheduleQueues)];
 
 export const queueOf = ({ job, subject }: JobRequest): (typeof runQueues)[number] =>
   job === "stack" ? `stack-${subject}` : job;
@@ -59,5 +61,11 @@ export async function requestRun(tx: Tx, request: JobRequest, requestedBy: strin
 /** A job's name in lists and in the audit trail. */
 export function jobTitle({ job, subject }: JobRequest): string {
   if (job === "stack") return `${stackTitles[subject]} job`;
-  return { sync: "Daily job", summary: "Summary tables job", draft: "Draft job", publish: "Catalog job" }[job];
+  return {
+    sync: "Daily job",
+    summary: "Summary tables job",
+    documentation: "Documentation links job",
+    draft: "Draft job",
+    publish: "Catalog job",
+  }[job];
 }

@@ -1,16 +1,21 @@
 import type { Tx } from "./client";
+import type { scheduleQueues } from "./queue";
+import { readSetting, type Setting } from "./settings";
 
-export type DailySchedule = { time: string; enabled: boolean };
-
-const DEFAULT_SCHEDULE: DailySchedule = { time: "02:00", enabled: true };
-
-export const readDailySchedule = async (tx: Tx): Promise<DailySchedule> =>
-  (await tx.schedule.findUnique({ where: { job: "sync" }, select: { time: true, enabled: true } })) ?? DEFAULT_SCHEDULE;
+export type DailySchedule = Setting<"daily-job">;
 
 export function nextRunOf({ time, enabled }: DailySchedule, now: Date): Date | null {
   if (!enabled) return null;
   const today = new Date(`${now.toISOString().slice(0, 10)}T${time}:00Z`);
   return today > now ? today : new Date(today.getTime() + 24 * 3_600_000);
+}
+
+/** When each schedule fires, in UTC. Null for one that is off. */
+export async function readCrons(tx: Tx): Promise<Record<keyof typeof scheduleQueues, string | null>> {
+  const { time, enabled } = await readSetting(tx, "daily-job");
+  const [hour, minute] = time.split(":").map(Number);
+  const links = await readSetting(tx, "documentation-links");
+  return { daily: enabled ? `${minute} ${hour} * * *` : null, monthly: links.enabled ? "0 3 1 * *" : null };
 }
 
 export const HEARTBEAT_MS = 10_000;

@@ -42,4 +42,13 @@ export const storedFinishedFiles = z.array(
 );
 export type FinishedFile = z.infer<typeof storedFinishedFiles>[number];
 
-export const storedLeftOut = z.array(z.object({ path: z.string(), reason: z.string() }));
+export const storedLeftOut = z.array(z.object({ path: z.string(), reason: z.string(), canInclude: z.boolean() }));
+export type LeftOutFile = z.infer<typeof storedLeftOut>[number];
+
+export const storedChoices = z.object({
+  leaveOut: z.array(z.string()),
+  include: z.array(z.string()),
+  titles: z.record(z.string(), z.string()),
+});
+
+export const storedSuggestions = z.record(z.string(), z.string());

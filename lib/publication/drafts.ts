@@ -1,5 +1,7 @@
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
+import { readSetting } from "@/lib/db/settings";
+import { storedChoices } from "@/lib/db/stored";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { idnoOf } from "@/lib/record/survey-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
@@ -7,7 +9,15 @@ import { formatDay } from "@/lib/text/format";
 
 export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
 
-const UNPREPARED = { digest: null, record: null, files: [], leftOut: [], filesToken: null, problem: null };
+const UNPREPARED = {
+  digest: null,
+  record: null,
+  planDigest: null,
+  files: [],
+  leftOut: [],
+  filesToken: null,
+  problem: null,
+};
 const UNSIGNED = { signedBy: null, signedAt: null };
 
 /** Starts a draft, unless the version has an open publication or may not be drafted. A job then prepares it. */
@@ -20,15 +30,20 @@ export async function openDraft(
   if (!basis.allowed) return null;
   change.request({ job: "draft", subject: version.id });
 
-  const open = await change.tx.publication.findFirst({ where: { versionId: version.id, destination, open: true } });
-  if (open) return open;
+  const last = await change.tx.publication.findFirst({
+    where: { versionId: version.id, destination },
+    orderBy: { id: "desc" },
+  });
+  if (last?.open) return last;
   return change.tx.publication.create({
     data: {
       versionId: version.id,
       revisionId: basis.revision.id,
       classification: basis.classification,
       destination,
-      idno: idnoOf(version.name),
+      idno: idnoOf(version.name, await readSetting(change.tx, "record")),
+      // A document that someone left out must not come back with a replacement.
+      choices: storedChoices.parse(last?.choices ?? { leaveOut: [], include: [], titles: {} }),
       recordDate: formatDay(change.now),
       draftedBy: change.by,
     },

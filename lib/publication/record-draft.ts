@@ -3,6 +3,7 @@ import { loadVersion } from "@/lib/db/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
 import type { Bundle } from "./bundle";
 import { startOver } from "./drafts";
+import { planPublication } from "./plan";
 
 export type Prepared = { bundle: Bundle } | { problem: string; filesToken: string };
 
@@ -19,9 +20,15 @@ export async function recordDraft(change: Change, basis: Publication, prepared: 
   // It was started over meanwhile, and that asked for another run.
   if (!publication || !of) return false;
 
+  // The metadata, a setting or a choice of files may have changed while the files were being read.
+  if ("bundle" in prepared && prepared.bundle.planDigest !== (await planPublication(tx, publication)).digest) {
+    await startOver(change, of, publication, "Its record or its files changed.");
+    return false;
+  }
+
   if ("bundle" in prepared && prepared.bundle.digest === publication.digest) {
-    const { filesToken, leftOut } = prepared.bundle;
-    await tx.publication.update({ where: { id: publication.id }, data: { filesToken, leftOut } });
+    const { filesToken, leftOut, planDigest } = prepared.bundle;
+    await tx.publication.update({ where: { id: publication.id }, data: { filesToken, leftOut, planDigest } });
     return true;
   }
 
@@ -39,7 +46,7 @@ export async function recordDraft(change: Change, basis: Publication, prepared: 
   if ("problem" in prepared) {
     await tx.publication.update({
       where: { id },
-      data: { ...prepared, digest: null, record: null, files: [], leftOut: [] },
+      data: { ...prepared, digest: null, record: null, planDigest: null, files: [], leftOut: [] },
     });
     return false;
   }

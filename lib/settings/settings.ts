@@ -10,6 +10,7 @@ const environment = z.object({
   GLD_DATA_DIR: optional(z.string()),
   GLD_LIBRARY: optional(z.string().regex(/^(?!https?:)/i, "must be a folder on this machine")),
   DATABASE_URL: optional(z.string().regex(/^postgres(ql)?:\/\//, "must start with postgresql://")),
+  GLD_GITHUB_API: optional(z.url({ protocol: /^https?$/, error: "must be a web address" })),
   GLD_SECOND_PERSON: optional(z.stringbool("must be on or off")),
 });
 
@@ -20,6 +21,8 @@ export type Settings = {
   /** Null for the embedded database. */
   databaseUrl: string | null;
   secondPerson: boolean;
+  /** For a network that reaches GitHub only through a mirror. */
+  githubApi?: string;
 };
 
 export function readSettings(env: Record<string, string | undefined>): Settings {
@@ -30,13 +33,14 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
       nextStep: "Correct the setting and start again.",
     });
   }
-  const { GLD_DATA_DIR, GLD_LIBRARY, DATABASE_URL, GLD_SECOND_PERSON } = parsed.data;
+  const { GLD_DATA_DIR, GLD_LIBRARY, DATABASE_URL, GLD_SECOND_PERSON, GLD_GITHUB_API } = parsed.data;
   return {
     // The sample has a default folder of its own, so that it never mixes with real data.
     dataDir: resolve(GLD_DATA_DIR ?? join(homedir(), ".gld-curator", GLD_LIBRARY ? "data" : "sample")),
     library: GLD_LIBRARY ? resolve(GLD_LIBRARY) : null,
     databaseUrl: DATABASE_URL ?? null,
     secondPerson: GLD_SECOND_PERSON ?? false,
+    githubApi: GLD_GITHUB_API,
   };
 }
 

@@ -40,3 +40,9 @@ export function formatDuration(ms: number): string {
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
   return `${Math.floor(ms / 60_000)} min ${Math.floor((ms % 60_000) / 1000)} s`;
 }
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length = 120): string {
+  const characters = [...text.slice(0, 2 * length + 2).replace(/\s+/g, " ")];
+  return characters.length > length ? `${characters.slice(0, length).join("")}…` : characters.join("");
+}

@@ -6,6 +6,7 @@ import { explain } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
+import { suggestMetadata } from "@/lib/evidence/program-header";
 import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
 import { hashFile } from "@/lib/library/hash-file";
 import type { Library } from "@/lib/library/library";
@@ -25,6 +26,7 @@ export type Evidence = {
   readsConfidential: boolean;
   changeNote: string | null;
   changeDate: string | null;
+  suggestions: Record<string, string>;
   warnings: Warning[];
 };
 
@@ -57,7 +59,7 @@ export async function readEvidence(
   readmes.push(...(known?.readmes.filter(outOfSight) ?? []));
 
   const { classification, basis, rule } = combineReadings(readmes.map((readme) => readme.reading));
-  const { note, date, warnings } = await readProgram(library, folder);
+  const { note, date, warnings, suggestions = {} } = await readProgram(library, folder);
   return {
     readmes,
     // Paths are left out, so that a renamed folder does not look like changed terms.
@@ -69,6 +71,7 @@ export async function readEvidence(
     readsConfidential: readmes.some((readme) => readme.reading.classification === "Confidential"),
     changeNote: note,
     changeDate: date,
+    suggestions,
     warnings: [...folder.warnings, ...(folder.incomplete ? [PARTLY_UNREADABLE] : []), ...warnings],
   };
 }
@@ -88,14 +91,15 @@ function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
 async function readProgram(
   library: Library,
   { program, identity }: VersionFolder,
-): Promise<ReturnType<typeof readChangeNote>> {
+): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string> }> {
   if (!program) return { note: null, date: null, warnings: [] };
   try {
     // The note is in the header, so the start of an oversized program is enough.
     const bytes = await library.lend(program, ({ path }) =>
       buffer(createReadStream(path, { end: MAX_PROGRAM_BYTES - 1 })),
     );
-    return readChangeNote(decodeText(bytes), identity);
+    const text = decodeText(bytes);
+    return { ...readChangeNote(text, identity), suggestions: suggestMetadata(text) };
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.
     const message = `The program could not be read. ${explain(error)}`;

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
+import { readCountryNames } from "@/lib/db/settings";
 import { loadSurveys, loadYears } from "@/lib/db/load-surveys";
 import { storedReadmes, type Readme } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
-import { countryName } from "@/lib/record/country-name";
 import { groupKeyOf } from "@/lib/rules/standing";
 import type { Classification } from "@/lib/text/classification";
 import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
@@ -72,7 +72,7 @@ export async function describeGroup(db: Tx, groupKey: string): Promise<ReadmeGro
     select: { rule: true, readmes: true },
   });
   return {
-    country: countryName(first.survey.country),
+    country: (await readCountryNames(db))(first.survey.country),
     survey: first.survey.name,
     parsed: first.version.parsed,
     rule,

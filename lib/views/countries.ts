@@ -1,12 +1,14 @@
 import type { Tx } from "@/lib/db/client";
-import { countryName } from "@/lib/record/country-name";
+import { readCountryNames } from "@/lib/db/settings";
 
 export type Country = { code: string; name: string };
 
+const byName = new Intl.Collator("en");
+
 /** The countries that have a survey, by name. */
 export async function listCountries(db: Tx): Promise<Country[]> {
-  const groups = await db.survey.groupBy({ by: ["country"] });
+  const [groups, nameOf] = await Promise.all([db.survey.groupBy({ by: ["country"] }), readCountryNames(db)]);
   return groups
-    .map(({ country }) => ({ code: country, name: countryName(country) }))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
+    .map(({ country }) => ({ code: country, name: nameOf(country) }))
+    .sort((a, b) => byName.compare(a.name, b.name));
 }

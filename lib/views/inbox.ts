@@ -18,6 +18,7 @@ export const inboxKinds = [
   "contested",
   "new-version",
   "stacking",
+  "metadata",
   "sign-off",
   "to-send",
   "missing",
@@ -41,7 +42,7 @@ export type InboxFilter = z.infer<typeof inboxFilter>;
 
 const inboxItem = z.object({
   kind: z.enum(inboxKinds),
-  /** `<what>:<its id>`, where what is version, group, slot, publication, survey, run, missing or folder. */
+  /** `<what>:<its id>`, where what is version, group, slot, publication, survey, run, missing, metadata or folder. */
   key: z.string(),
   title: z.string(),
   detail: z.string(),
@@ -93,6 +94,13 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
       SELECT 'missing', 'missing:' || id, name, 'Its data is no longer in the library. No table was changed.',
         upper(left("surveyId", 3)), "missingSince"
       FROM "Version" WHERE "missingSince" IS NOT NULL AND "dismissedBy" IS NULL
+      UNION ALL
+      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Stacked surveys without a row: ' || count(*) || '.', NULL, min(since)
+      FROM (
+        SELECT min(slot."decidedAt") AS since FROM "Survey" s JOIN "Slot" slot ON slot.id = s."slotId"
+        WHERE slot."decidedAt" IS NOT NULL AND NOT EXISTS (SELECT FROM "MetadataRow" m WHERE m.country = s.country AND m.survey = s.name)
+        GROUP BY s.country, s.name
+      ) series HAVING count(*) > 0
       UNION ALL
       SELECT 'folder', 'folder:' || path, path, reason, upper(left(path, 3)), since FROM "StrayFolder" WHERE "dismissedBy" IS NULL
     )`;

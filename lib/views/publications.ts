@@ -1,8 +1,16 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { storedClassification, storedFinishedFiles, storedLeftOut, type FinishedFile } from "@/lib/db/stored";
+import {
+  storedClassification,
+  storedFinishedFiles,
+  storedLeftOut,
+  type FinishedFile,
+  type LeftOutFile,
+} from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { EXPOSED, MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
+import { surveyKeyOf } from "@/lib/record/survey-metadata";
 import type { Classification } from "@/lib/text/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
@@ -127,7 +135,11 @@ export type PublicationDetail = Omit<Publication, "files" | "leftOut" | "classif
   stage: Stage;
   classification: Classification;
   files: FinishedFile[];
-  leftOut: { path: string; reason: string }[];
+  leftOut: LeftOutFile[];
+  folder: string;
+  dataPath: string | null;
+  /** The key of its row in the survey metadata, and whether that row exists. */
+  series: { country: string; survey: string; hasRow: boolean };
   approvedBy: string | null;
   /** Its files have changed, and a job is finding out whether that matters. */
   isStale: boolean;
@@ -142,11 +154,15 @@ export type PublicationDetail = Omit<Publication, "files" | "leftOut" | "classif
 export async function describePublication(db: Tx, id: number): Promise<PublicationDetail | null> {
   const found = await db.publication.findUnique({
     where: { id },
-    include: { version: { select: { name: true, filesToken: true } }, revision: { select: { approvedBy: true } } },
+    include: {
+      version: { select: { name: true, path: true, dataPath: true, filesToken: true, survey: true } },
+      revision: { select: { approvedBy: true } },
+    },
   });
   if (!found) return null;
   const { version, revision, ...publication } = found;
   const { versionId, destination } = publication;
+  const series = { country: version.survey.country, survey: surveyKeyOf(version.survey.name) };
   const is = async (where: Prisma.PublicationWhereInput): Promise<boolean> =>
     (await db.publication.count({ where: { id, ...where } })) > 0;
   const successor = await db.publication.findFirst({
@@ -161,6 +177,9 @@ export async function describePublication(db: Tx, id: number): Promise<Publicati
     classification: storedClassification.parse(publication.classification),
     files: storedFinishedFiles.parse(publication.files),
     leftOut: storedLeftOut.parse(publication.leftOut),
+    folder: version.path,
+    dataPath: version.dataPath,
+    series: { ...series, hasRow: (await db.metadataRow.count({ where: series })) > 0 },
     approvedBy: revision.approvedBy,
     isStale: publication.open && publication.digest !== null && publication.filesToken !== version.filesToken,
     isExposed: await is(EXPOSED),
@@ -168,4 +187,40 @@ export async function describePublication(db: Tx, id: number): Promise<Publicati
     run: await latestRun(db, { subject: versionId }),
     successorId: successor?.id ?? null,
   };
+}
+
+export type Difference = { id: number; name: string; changes: RecordChange[] };
+
+/** Against the version's last confirmed publication, or else that of another version of its survey. */
+export async function differenceFromLast(db: Tx, publication: PublicationDetail): Promise<Difference | null> {
+  const { id, destination, versionId } = publication;
+  const latest = (version: Prisma.VersionWhereInput) =>
+    db.publication.findFirst({
+      where: { destination, version, id: { not: id }, publishedAt: { lt: publication.publishedAt ?? new Date() } },
+      orderBy: { publishedAt: "desc" },
+      include: { version: { select: { name: true } } },
+    });
+  const last =
+    (await latest({ id: versionId })) ?? (await latest({ survey: { versions: { some: { id: versionId } } } }));
+  if (!last?.record || !publication.record) return null;
+
+  const contentOf = (one: {
+    record: string | null;
+    accessPolicy: string | null;
+    classification: string;
+    files: unknown;
+  }): object => ({
+    classification: one.classification,
+    "access policy": one.accessPolicy,
+    ...(JSON.parse(one.record ?? "{}") as object),
+    files: Object.fromEntries(
+      storedFinishedFiles
+        .parse(one.files)
+        .map(({ fileName, title, author, sha256 }) => [
+          fileName,
+          `${title}, by ${author}, SHA-256 ${sha256.slice(0, 12)}`,
+        ]),
+    ),
+  });
+  return { id: last.id, name: last.version.name, changes: recordChanges(contentOf(last), contentOf(publication)) };
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { runSteps, type RunStep } from "@/lib/db/runs";
-import { isWorkerAlive, nextRunOf, readDailySchedule, type DailySchedule } from "@/lib/db/schedule";
+import { isWorkerAlive, nextRunOf, type DailySchedule } from "@/lib/db/schedule";
+import { readSetting } from "@/lib/db/settings";
 import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
 import { digestOf } from "@/lib/text/digest";
 import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "./filters";
@@ -25,7 +26,7 @@ export async function countFailedRuns(db: Tx): Promise<number> {
 }
 
 export const runFilter = z.object({
-  job: oneOfParam(["sync", "stack", "summary", "draft", "publish"]),
+  job: oneOfParam(["sync", "stack", "summary", "documentation", "draft", "publish"]),
   status: oneOfParam(Object.values(RunStatus)),
   page: pageParam,
 });
@@ -68,7 +69,7 @@ export async function latestRun(db: Tx, where: Prisma.RunWhereInput): Promise<Ru
 export type DailyJob = { schedule: DailySchedule; next: Date | null; last: RunRow | null; workerAlive: boolean };
 
 export async function describeDailyJob(db: Tx, now: Date): Promise<DailyJob> {
-  const schedule = await readDailySchedule(db);
+  const schedule = await readSetting(db, "daily-job");
   return {
     schedule,
     next: nextRunOf(schedule, now),

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
+import { readCountryNames } from "@/lib/db/settings";
 import { storedClassification } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
-import { countryName } from "@/lib/record/country-name";
 import { standings, type Standing } from "@/lib/rules/standing";
 import { classifications, type Classification } from "@/lib/text/classification";
 import {
@@ -80,6 +80,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
     },
   });
 
+  const countryName = await readCountryNames(db);
   const rows = versions.map(({ survey, revisions, ...version }): VersionRow => {
     const current = revisions.find(({ id }) => id === version.currentId);
     return {

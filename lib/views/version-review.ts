@@ -1,4 +1,5 @@
 import type { Tx } from "@/lib/db/client";
+import { readCountryNames } from "@/lib/db/settings";
 import { loadYears, type LoadedSlot, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { loadProfile } from "@/lib/db/profiles";
 import { storedFiles, storedReadmes, storedWarnings, type Readme } from "@/lib/db/stored";
@@ -6,7 +7,7 @@ import type { Warning } from "@/lib/errors/warning";
 import { compareProfiles } from "@/lib/findings/changes";
 import type { Profile } from "@/lib/findings/profile";
 import type { Publication, Restriction, StackEntry } from "@/lib/generated/prisma/client";
-import { countryName } from "@/lib/record/country-name";
+import { liveAndCurrent } from "@/lib/publication/plan";
 import { objections } from "@/lib/rules/approval";
 import { standingOf, type Assessment } from "@/lib/rules/standing";
 import { newestFirst, type RevisionState } from "@/lib/rules/survey-state";
@@ -37,6 +38,8 @@ export type VersionReview = Assessment & {
   checks: DescribedCheck[];
   stackEntries: StackEntry[];
   publications: Publication[];
+  /** The publication that shows the version in the catalog just as a new draft would. */
+  liveId: number | null;
   openRestriction: Restriction | null;
   /** Why the survey was last restricted, if it ever was. */
   restrictionCause: string | null;
@@ -85,7 +88,7 @@ export async function reviewVersion(
     survey,
     version,
     slot,
-    country: countryName(survey.country),
+    country: (await readCountryNames(db))(survey.country),
     shown: asShown({ survey, version }),
     objections: blocking,
     remarks: [
@@ -109,6 +112,7 @@ export async function reviewVersion(
       where: { versionId: version.id, destination },
       orderBy: { id: "desc" },
     }),
+    liveId: (await liveAndCurrent(db, { survey, version }, destination))?.id ?? null,
     openRestriction: restriction?.purgedAt === null ? restriction : null,
     restrictionCause: restriction?.cause ?? null,
   };

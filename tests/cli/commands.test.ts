@@ -33,6 +33,9 @@ test.concurrent.for([
   "stacking set KEN-2016 --as Ana",
   "login Ana --role king",
   "sync X",
+  "metadata export",
+  "metadata export sheet.csv",
+  "metadata import sheet.csv",
   "serve --port http",
   "convert one.dta",
 ])("a wrong call exits 2 and touches nothing: %s", async (call) => {
@@ -151,7 +154,28 @@ test("beside a server, the commands use its worker, and Ctrl-C stops every proce
     indicators: { participation: 2 / 3, unemployment: 0.5, employment: 1 / 3 },
   });
 
-  expect(await cli("preview", V1)).toMatchObject({ code: 0 });
+  const [csv, xlsx] = ["in.csv", "out.xlsx"].map((name) => join(data, "..", name));
+  writeFileSync(
+    csv,
+    "Survey metadata\n\nSurvey;Country;Survey Extended;Notes\nlfs;ken;Labour Force Survey;=1+1\nHIES;ALB;;\n",
+  );
+  expect(await cli("metadata", "import", csv, "--as", "Ana")).toMatchObject({
+    code: 0,
+    stdout: "Read 2 rows: 2 new rows, 2 cells changed.\n",
+  });
+  expect(await json("metadata", "export")).toMatchObject([
+    { country: "ALB", survey: "HIES", Notes: null },
+    { country: "KEN", survey: "LFS", Notes: "=1+1" },
+  ]);
+  await cli("metadata", "export", xlsx);
+  expect((await cli("metadata", "import", xlsx, "--as", "Ana")).stdout).toBe(
+    "Read 2 rows: 0 new rows, 0 cells changed.\n",
+  );
+
+  expect(await cli("preview", V1)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("Labour Force Survey 2016"),
+  });
   expect(await cli("publish", V1, "--as", "Ana")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("not signed off"),

@@ -26,8 +26,12 @@ test("every command refuses each role below its own, in a rehearsal too", async 
   const above = Object.entries(commands).filter(([, { role }]) => role !== "analyst");
   expect(Object.fromEntries(above.map(([name, { role }]) => [name, role]))).toEqual({
     signOff: "approver",
+    returnPublication: "approver",
     withdraw: "approver",
     setDailySchedule: "admin",
+    saveRecordSettings: "admin",
+    setCountryName: "admin",
+    setDocumentationLinks: "admin",
   });
 
   for (const command of Object.values(commands)) {

@@ -1,6 +1,7 @@
 import { cpSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
+import { startGitHubStandIn } from "../stand-ins/github";
 import { runCli, startServer } from "../support/cli";
 import { readTable } from "../support/delta";
 import { libraryAt } from "../support/library";
@@ -12,12 +13,19 @@ export const THA_V2 = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
 export const KENYA = "KEN_2019_LFS_V01_M_V01_A_GLD";
 
 export const test = base.extend({
+  /** Stands in for GitHub, with folders for two of the sample's countries. */
+  async github({}, provide) {
+    const github = await startGitHubStandIn(["KEN", "KEN/KCHS", "THA", "THA/LFS"]);
+    await provide(github);
+    await github.close();
+  },
+
   /** The production build, serving a fresh copy of the sample. */
-  async app({ browser, viewport }, provide) {
+  async app({ browser, viewport, github }, provide) {
     const sample = process.env.GLD_E2E_SAMPLE;
     const data = mkdtempSync(join(dirname(sample), "data-"));
     cpSync(sample, data, { recursive: true });
-    const server = await startServer(data);
+    const server = await startServer(data, { GLD_GITHUB_API: github.url });
     const contexts = [];
     const errors = [];
 

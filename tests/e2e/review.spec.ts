@@ -112,7 +112,7 @@ test("a first load: bulk approval, a group of prose READMEs, a contested slot, a
 
   await test.step("one decision covers the group", async () => {
     await page.getByRole("link", { name: "UGA UNHS, 3 versions" }).click();
-    await expect(page.locator("mark")).toContainText("publicly available");
+    await expect(page.locator("mark").first()).toContainText("publicly available");
     await open(page, "Decide all 3");
     await confirm(page, "Approve 3 versions as Official Use", "On the bureau's site");
     await expect.poll(() => app.stacked("ouo")).toEqual(group);

@@ -133,7 +133,10 @@ export function makeWorld({ db, url }, { secondPerson = false } = {}) {
 
     record: async (name) => (await versionRecords(db, "deposit")).find((record) => record.filename === name),
     inbox: async (filter = {}) =>
-      (await listInbox(db, inboxFilter.parse(filter), "all")).rows.map(({ kind, title }) => `${kind} ${title}`),
+      (await listInbox(db, inboxFilter.parse(filter), "all")).rows
+        // Nearly every test stacks a survey that has no metadata.
+        .filter(({ kind }) => kind !== "metadata" || filter.kind)
+        .map(({ kind, title }) => `${kind} ${title}`),
     faults: async () => verifyLake(services.lake, await loadSurveys(db), () => {}),
   };
   return world;

@@ -44,20 +44,20 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
   const waiting = items.length - visible.length;
 
   // When the item shown has been dealt with, the one that took its place is shown, and focus follows.
-  const place = useRef({ index: 0, takeFocus: false });
+  const last = useRef({ index: 0, key: shownKey });
   const index = visible.findIndex((item) => item.key === shownKey);
   const follow = useEffectEvent(() => {
     if (index < 0) {
-      const next = visible[Math.min(place.current.index, visible.length - 1)];
-      place.current.takeFocus = true;
+      const next = visible[Math.min(last.current.index, visible.length - 1)];
       return router.replace(hrefWith({ item: next?.key }), { scroll: false });
     }
     // Named in the address, it stays shown even if something more urgent arrives.
-    if (!params.has("item")) window.history.replaceState(null, "", hrefWith({ item: shownKey }));
+    // On a first load, the router starts listening to the history only after this effect.
+    if (!params.has("item")) queueMicrotask(() => window.history.replaceState(null, "", hrefWith({ item: shownKey })));
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
     link?.scrollIntoView({ block: "nearest" });
-    if (place.current.takeFocus) link?.focus();
-    place.current = { index, takeFocus: false };
+    if (!items.some((item) => item.key === last.current.key)) link?.focus();
+    last.current = { index, key: shownKey };
   });
   useEffect(() => follow(), [index, shownKey]);
 

@@ -185,6 +185,21 @@ const panes: Record<string, PaneOf> = {
     };
   },
 
+  metadata: async (_id, _visit, item) => ({
+    href: "/metadata?missing=yes",
+    actions: (
+      <Link href="/metadata?missing=yes" data-shortcut="1" className="button button-primary">
+        Fill in the rows
+      </Link>
+    ),
+    body: (
+      <Note>
+        {item.detail} Until they have one, their catalog records use the defaults for the title, the producer and the
+        coverage.
+      </Note>
+    ),
+  }),
+
   folder: async (path, _visit, item) => ({
     actions: dismiss(path),
     body: (

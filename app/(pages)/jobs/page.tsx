@@ -28,6 +28,7 @@ const JOBS: [string, string][] = [
   ["sync", "Daily job"],
   ["stack", "Stack jobs"],
   ["summary", "Summary tables job"],
+  ["documentation", "Documentation links job"],
   ["draft", "Draft jobs"],
   ["publish", "Catalog jobs"],
 ];

@@ -1,7 +1,8 @@
 "use client";
 
 import clsx from "clsx";
-import { useEffect, useRef, useState, useSyncExternalStore, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { InBrowser } from "@/app/_ui/in-browser";
 import { Link } from "@/app/_ui/link";
 import { cellLooks } from "@/app/_ui/looks";
 import { useAddress } from "@/app/_ui/use-address";
@@ -46,12 +47,6 @@ type Props = { cells: SlotCell[]; countries: Country[]; only?: CellState; openSl
 export function SlotGrid({ cells, countries, only, openSlot }: Props): ReactNode {
   const { hrefWith } = useAddress();
   const byState = groupBy(cells, (cell) => cell.state);
-  // A whole library is thousands of cells, which the browser can draw as well as the server.
-  const isInBrowser = useSyncExternalStore(
-    () => () => {},
-    () => true,
-    () => false,
-  );
 
   return (
     <>
@@ -72,9 +67,10 @@ export function SlotGrid({ cells, countries, only, openSlot }: Props): ReactNode
         <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and a blank has no survey.</span>
       </nav>
       <div className="min-h-48 grow overflow-auto border-t">
-        {isInBrowser && (
+        {/* A whole library is thousands of cells, which the browser can draw as well as the server. */}
+        <InBrowser>
           <Grid cells={only ? (byState.get(only) ?? []) : cells} countries={countries} openSlot={openSlot} />
-        )}
+        </InBrowser>
       </div>
     </>
   );

@@ -46,6 +46,7 @@ CREATE TABLE "Version" (
     "programPath" TEXT,
     "changeNote" TEXT,
     "changeDate" TEXT,
+    "suggestions" JSONB NOT NULL,
     "readmes" JSONB NOT NULL,
     "readmeDigest" TEXT NOT NULL,
     "wordingDigest" TEXT NOT NULL,
@@ -202,11 +203,13 @@ CREATE TABLE "Publication" (
     "recordDate" TEXT NOT NULL,
     "draftedBy" TEXT NOT NULL,
     "updatedAt" TIMESTAMP(3) NOT NULL,
+    "choices" JSONB NOT NULL,
     "digest" TEXT,
     "record" TEXT,
     "accessPolicy" TEXT,
     "files" JSONB NOT NULL DEFAULT '[]',
     "leftOut" JSONB NOT NULL DEFAULT '[]',
+    "planDigest" TEXT,
     "filesToken" TEXT,
     "problem" TEXT,
     "signedBy" TEXT,
@@ -275,12 +278,39 @@ CREATE TABLE "Worker" (
 );
 
 -- CreateTable
-CREATE TABLE "Schedule" (
-    "job" TEXT NOT NULL,
-    "time" TEXT NOT NULL,
-    "enabled" BOOLEAN NOT NULL,
+CREATE TABLE "Setting" (
+    "key" TEXT NOT NULL,
+    "value" JSONB NOT NULL,
 
-    CONSTRAINT "Schedule_pkey" PRIMARY KEY ("job")
+    CONSTRAINT "Setting_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "MetadataRow" (
+    "country" TEXT NOT NULL,
+    "survey" TEXT NOT NULL,
+
+    CONSTRAINT "MetadataRow_pkey" PRIMARY KEY ("country","survey")
+);
+
+-- CreateTable
+CREATE TABLE "MetadataCell" (
+    "country" TEXT NOT NULL,
+    "survey" TEXT NOT NULL,
+    "column" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "MetadataCell_pkey" PRIMARY KEY ("country","survey","column")
+);
+
+-- CreateTable
+CREATE TABLE "MetadataColumn" (
+    "name" TEXT NOT NULL,
+    "position" SERIAL NOT NULL,
+
+    CONSTRAINT "MetadataColumn_pkey" PRIMARY KEY ("name")
 );
 
 -- CreateTable
@@ -404,6 +434,9 @@ ALTER TABLE "RunEvent" ADD CONSTRAINT "RunEvent_runId_fkey" FOREIGN KEY ("runId"
 
 -- AddForeignKey
 ALTER TABLE "Lease" ADD CONSTRAINT "Lease_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "MetadataCell" ADD CONSTRAINT "MetadataCell_country_survey_fkey" FOREIGN KEY ("country", "survey") REFERENCES "MetadataRow"("country", "survey") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- Audit events are never edited.
 CREATE FUNCTION refuse_audit_change() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -1,0 +1,173 @@
+import { useState, type ReactNode } from "react";
+import { readCellHistory } from "@/app/_server/actions";
+import { ChangedRecords } from "@/app/_review/changed-records";
+import { CommandDialog } from "@/app/_ui/command-form";
+import { hrefOf } from "@/app/_ui/href";
+import { Actions, Note, Section } from "@/app/_ui/layout";
+import { Link, VersionLink } from "@/app/_ui/link";
+import { Callout } from "@/app/_ui/status";
+import { useAnswer } from "@/app/_ui/use-answer";
+import type { MetadataEdits } from "@/lib/record/metadata-edits";
+import { metadataColumns } from "@/lib/record/survey-metadata";
+import { formatTime } from "@/lib/text/format";
+import type { Sheet, SheetRow } from "@/lib/views/metadata";
+import { Clash, Shown } from "./clash";
+import { describeColumn, type Cell, type WorkingSheet } from "./working-sheet";
+
+type Props = {
+  saved: Sheet;
+  sheet: WorkingSheet;
+  row: SheetRow;
+  cell: Cell;
+  canEdit: boolean;
+  onChange(edits: MetadataEdits): void;
+};
+
+/** The active cell in full: its text, what is wrong with it, what is suggested for it, and its past. */
+export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props): ReactNode {
+  const { title, help, whenEmpty, long } = describeColumn(cell.column);
+  const [typed, setTyped] = useState<{ text: string; base: string } | null>(null);
+  const savedValue = cell.saved?.value ?? "";
+  const set = (value: string, base?: string): void => onChange(sheet.withValues([{ ...cell, value, base }]));
+
+  return (
+    <>
+      <div>
+        <h2 className="font-mono font-semibold wrap-anywhere">{row.key}</h2>
+        <Note>
+          {row.countryName},{" "}
+          {row.years ? (
+            <Link href={hrefOf("/surveys", { q: row.key })} className="link">
+              {row.years}
+            </Link>
+          ) : (
+            "not discovered in the library"
+          )}
+        </Note>
+      </div>
+      <div className="flex flex-col gap-1 text-sm">
+        <label htmlFor="cell-text" className="font-semibold wrap-anywhere">
+          {title}{" "}
+          {title !== cell.column && <span className="font-mono text-xs font-normal text-muted">{cell.column}</span>}
+        </label>
+        <textarea
+          id="cell-text"
+          rows={long ? 6 : 3}
+          readOnly={!canEdit}
+          className="field py-1.5"
+          value={typed?.text ?? cell.value}
+          onChange={({ target }) => setTyped({ text: target.value, base: typed?.base ?? savedValue })}
+          onBlur={() => (typed && set(typed.text, typed.base), setTyped(null))}
+        />
+        <span className="text-xs text-muted">
+          {help} {whenEmpty && `When empty: ${whenEmpty}.`}
+        </span>
+      </div>
+      {cell.problem && <Callout tone="failed">{cell.problem}</Callout>}
+      {cell.isClash && <Clash cell={cell} onResolve={(keep) => onChange(sheet.resolved(cell, keep))} />}
+      {cell.column === "github_folder" && <DocumentationLink url={row.documentationUrl} isOn={saved.hasLinks} />}
+      {cell.suggestion && (
+        <Section title="Suggested">
+          <p className="text-sm wrap-anywhere">{cell.suggestion.value}</p>
+          <Note>
+            From the program of <VersionLink name={cell.suggestion.from} />. Headers get copied between surveys, so
+            check it.
+          </Note>
+          <Actions>
+            {canEdit && (
+              <button className="button button-small" onClick={() => set(cell.suggestion?.value ?? "")}>
+                Accept it
+              </button>
+            )}
+          </Actions>
+        </Section>
+      )}
+      {cell.saved && <History cell={cell} onRestore={canEdit ? set : null} />}
+      {canEdit && <Removal saved={saved} row={row} column={cell.column} />}
+    </>
+  );
+}
+
+function DocumentationLink({ url, isOn }: { url: string | null; isOn: boolean }): ReactNode {
+  if (!url)
+    return (
+      <Note>
+        {isOn
+          ? "No folder on GitHub matches, so its records have no documentation link."
+          : "Documentation links are off. An admin can turn them on in Settings."}
+      </Note>
+    );
+  return (
+    <Note>
+      Its records link to{" "}
+      <a href={url} target="_blank" rel="noreferrer" className="link wrap-anywhere">
+        {decodeURIComponent(url.split("/").slice(-2).join("/"))}
+      </a>
+      .
+    </Note>
+  );
+}
+
+function History({
+  cell: { row, column, saved, value },
+  onRestore,
+}: {
+  cell: Cell;
+  onRestore: ((value: string) => void) | null;
+}): ReactNode {
+  const history = useAnswer(JSON.stringify([row, column, saved]), () => readCellHistory(row, column));
+  return (
+    <Section title="History">
+      {history?.ok === false && <Callout tone="failed">{history.message}</Callout>}
+      <ol aria-label="History" className="flex flex-col gap-2 text-sm">
+        {(history?.ok ? history.value : []).map((past) => (
+          <li key={past.id} className="flex items-start justify-between gap-2 border-t pt-2">
+            <span className="min-w-0">
+              <Shown value={past.value} />
+              <span className="block text-xs text-muted">{`${past.by}, ${formatTime(past.at)}`}</span>
+            </span>
+            {onRestore && past.value !== value && (
+              <button className="button button-small" onClick={() => onRestore(past.value)}>
+                Restore
+              </button>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}
+
+function Removal({ saved, row, column }: { saved: Sheet; row: SheetRow; column: string }): ReactNode {
+  const isOwnColumn = saved.columns.indexOf(column) >= metadataColumns.length;
+  return (
+    <div className="mt-auto">
+      <Actions>
+        {row.exists && (
+          <CommandDialog
+            opener={{ label: "Remove the row", small: true }}
+            title={`Remove the row ${row.key}`}
+            command="removeMetadataRow"
+            input={{ row: row.key, cells: row.cells.map(({ column, value }) => ({ column, value })) }}
+            consequences={ChangedRecords}
+            movesNoRows
+            confirm="Remove the row"
+            done="The row is removed. Its values stay in the audit trail."
+          />
+        )}
+        {isOwnColumn && (
+          <CommandDialog
+            opener={{ label: "Remove the column", small: true }}
+            title={`Remove the column ${column}`}
+            command="removeMetadataColumn"
+            input={{ column }}
+            confirm="Remove the column"
+            done="The column is removed."
+          >
+            <Note>Only a column with no value in any row can be removed.</Note>
+          </CommandDialog>
+        )}
+      </Actions>
+    </div>
+  );
+}

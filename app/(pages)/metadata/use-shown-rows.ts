@@ -1,0 +1,55 @@
+import {
+  columnFilteringFeature,
+  createColumnHelper,
+  createFilteredRowModel,
+  createSortedRowModel,
+  filterFn_includesString,
+  globalFilteringFeature,
+  rowSortingFeature,
+  sortFn_text,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
+import { useMemo } from "react";
+import type { SheetRow } from "@/lib/views/metadata";
+import type { WorkingSheet } from "./working-sheet";
+
+const features = tableFeatures({
+  rowSortingFeature,
+  columnFilteringFeature,
+  globalFilteringFeature,
+  sortedRowModel: createSortedRowModel(),
+  filteredRowModel: createFilteredRowModel(),
+  sortFns: { text: sortFn_text },
+  filterFns: { includesString: filterFn_includesString },
+});
+const helper = createColumnHelper<typeof features, SheetRow>();
+
+/** The rows that the address asks for. Only saved values count, so a row never moves while it is being edited. */
+export function useShownRows(sheet: WorkingSheet, params: URLSearchParams): SheetRow[] {
+  const [query, missing, sort, dir] = ["q", "missing", "sort", "dir"].map((name) => params.get(name) ?? "");
+  const columns = useMemo(
+    () =>
+      helper.columns([
+        helper.accessor((row) => `${row.key} ${row.countryName}`, { id: "survey" }),
+        ...sheet.columns.map((id) =>
+          helper.accessor((row) => row.cells.find(({ column }) => column === id)?.value ?? "", { id, sortFn: "text" }),
+        ),
+      ]),
+    [sheet.columns],
+  );
+  const data = useMemo(() => sheet.rows.filter((row) => !missing || !row.exists), [sheet.rows, missing]);
+  const sorting = useMemo(
+    () => sheet.columns.filter((id) => id === sort).map((id) => ({ id, desc: dir === "desc" })),
+    [sheet.columns, sort, dir],
+  );
+
+  const table = useTable({
+    features,
+    columns,
+    data,
+    state: { sorting, globalFilter: query },
+    globalFilterFn: "includesString",
+  });
+  return table.getRowModel().rows.map((row) => row.original);
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { metadataHref, versionHref } from "@/app/_ui/href";
+import { Section } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { catalogPage, type Source } from "@/lib/record/catalog-page";
+import { rowKeyOf } from "@/lib/record/metadata-edits";
+import { catalogRecord } from "@/lib/record/record-schema";
+import { settingFields } from "@/lib/record/record-settings";
+import { metadataColumns } from "@/lib/record/survey-metadata";
+import type { PublicationDetail } from "@/lib/views/publications";
+
+/** Where a person goes to see or change what a field is made from. */
+function placeOf(source: Source, { name, series }: PublicationDetail): [title: string, href: string] {
+  switch (source.kind) {
+    case "metadata":
+      return [
+        `Metadata: ${metadataColumns.find((column) => column.name === source.column)?.title}`,
+        metadataHref(rowKeyOf(series), source.column),
+      ];
+    case "setting":
+      return [
+        `Setting: ${settingFields.find((field) => field.name === source.name)?.title}`,
+        `/settings#${source.name}`,
+      ];
+    case "country":
+      return ["Country names", `/settings?tab=countries#${series.country}`];
+    case "github":
+      return ["GitHub listing", "/settings?tab=links"];
+    case "folder":
+      return ["Folder name", versionHref(name, { tab: "files" })];
+    case "data":
+      return ["Data file", versionHref(name, { tab: "variables", q: "hhid" })];
+    case "program":
+      return ["Program", versionHref(name)];
+    case "readme":
+      return ["Classification", versionHref(name)];
+    case "draft":
+      return ["Day of the draft", versionHref(name, { tab: "history" })];
+  }
+}
+
+/** The record as a visitor of the catalog will read it. */
+export function CatalogView({ publication, record }: { publication: PublicationDetail; record: string }): ReactNode {
+  const { title, sections } = catalogPage(catalogRecord.parse(JSON.parse(record)));
+  return (
+    <>
+      <p className="text-xl font-semibold wrap-anywhere">{title}</p>
+      {sections.map((section) => (
+        <Section key={section.title} title={section.title}>
+          <dl>
+            {section.fields.map(({ label, value, sources }) => (
+              <div key={label} className="grid gap-x-4 border-t py-2 md:grid-cols-[9rem_1fr]">
+                <dt className="text-sm text-muted">{label}</dt>
+                <dd className="min-w-0">
+                  <p className="whitespace-pre-line wrap-anywhere">{value}</p>
+                  <p className="flex flex-wrap items-center gap-x-3 text-xs text-muted">
+                    {sources
+                      .map((source) => placeOf(source, publication))
+                      .map(([text, href]) => (
+                        <Link key={text} href={href} className="link py-1">
+                          {text}
+                        </Link>
+                      ))}
+                  </p>
+                </dd>
+              </div>
+            ))}
+          </dl>
+        </Section>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { Note, PlainTable, Section } from "@/app/_ui/layout";
+import { formatBytes } from "@/lib/text/format";
+import type { PublicationDetail } from "@/lib/views/publications";
+import { RetitleForm } from "./retitle-form";
+
+export function FilesView({
+  publication,
+  mayChoose,
+}: {
+  publication: PublicationDetail;
+  mayChoose: boolean;
+}): ReactNode {
+  const { id, digest, stage, files, leftOut, folder, dataPath, accessPolicy } = publication;
+  const draft = mayChoose && stage === "draft" && digest ? { id, digest } : null;
+  const inFolder = (path: string): string => path.slice(folder.length + 1);
+
+  return (
+    <>
+      {files.map(({ fileName, title, type, author, size, sha256, sources }) => (
+        <section key={fileName} aria-label={title} className="flex flex-col gap-1 text-sm">
+          <div className="flex items-center justify-between gap-4">
+            <h2 className="text-base font-semibold wrap-anywhere">{title}</h2>
+            {draft && (
+              <Dialog opener={{ label: "Retitle", small: true }} title={`Retitle ${fileName}`}>
+                <RetitleForm {...draft} fileName={fileName} title={title} />
+              </Dialog>
+            )}
+          </div>
+          <span className="identifier">{fileName}</span>
+          <Note>
+            {formatBytes(size)}, type {type}, open to{" "}
+            {type !== "dat/micro" ? "anyone" : accessPolicy === "public" ? "registered visitors" : "licensed users"}. By{" "}
+            {author}. SHA-256 <span className="font-mono">{sha256.slice(0, 12)}</span>
+          </Note>
+          <ul className="border-t">
+            {sources.map((path) => (
+              <li key={path} className="flex min-h-8 items-center justify-between gap-4 border-b">
+                <span className="wrap-anywhere">{inFolder(path)}</span>
+                {draft && path !== dataPath && (
+                  <CommandButton
+                    small
+                    label="Leave out"
+                    command="chooseFile"
+                    input={{ ...draft, choice: { act: "leave-out", path } }}
+                    done="Left out. The draft is being prepared again."
+                  />
+                )}
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
+      {leftOut.length > 0 && (
+        <Section title="Left out">
+          <PlainTable
+            label="Files left out"
+            columns={["File", "Why", { title: "Choice", number: true }]}
+            rows={leftOut.map(({ path, reason, canInclude }) => [
+              <span key="path" className="block min-w-40 wrap-anywhere">
+                {inFolder(path)}
+              </span>,
+              reason,
+              draft && canInclude && (
+                <CommandDialog
+                  opener={{ label: "Include", small: true }}
+                  title={`Include ${inFolder(path)}`}
+                  command="chooseFile"
+                  input={{ ...draft, choice: { act: "include", path } }}
+                  reason="required"
+                  reasonLabel="Why is it safe to send?"
+                  confirm="Include the file"
+                  done="Included. The draft is being prepared again."
+                >
+                  <Note>{reason}</Note>
+                </CommandDialog>
+              ),
+            ])}
+          />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
+import { explain, isTransient } from "@/lib/errors/curator-error";
+import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import type { LibraryFile } from "@/lib/text/library-file";
+import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
+import type { Job } from "../job";
+
+/** Reads the workbook at the library's root so that the Metadata page can offer it. Only a person imports it. */
+export async function readLibraryWorkbook(job: Job, files: readonly LibraryFile[]): Promise<void> {
+  const file = files.find(({ path }) => /^survey[ _-]?metadata\.xlsx$/i.test(path));
+  const known = await readSetting(job.db, "library-workbook");
+  if (known?.token === file?.token) return;
+  const workbook = file ? await read(job, file) : null;
+  await job.change(({ tx }) => writeSetting(tx, "library-workbook", workbook));
+}
+
+async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workbook">> {
+  const { path, token } = file;
+  try {
+    // One byte past the limit is enough for it to be refused.
+    const bytes = await job.library.lend(file, (copy) =>
+      buffer(createReadStream(copy.path, { end: MAX_WORKBOOK_BYTES })),
+    );
+    return { path, token, table: await readMetadataFile(path, bytes), problem: null };
+  } catch (error) {
+    job.log("warning", path, explain(error));
+    return { path, token: isTransient(error) ? "" : token, table: null, problem: explain(error) };
+  }
+}

@@ -1,0 +1,158 @@
+import { z } from "zod";
+import type { Change } from "@/lib/db/change";
+import { refusal } from "@/lib/errors/curator-error";
+import { listColumns } from "@/lib/metadata/metadata-table";
+import { changingRecords } from "@/lib/publication/changing-records";
+import { isCountry } from "@/lib/record/country-name";
+import {
+  cellKeyOf,
+  columnMeant,
+  columnProblem,
+  rowKeyOf,
+  splitRowKey,
+  type CellEdit,
+} from "@/lib/record/metadata-edits";
+import { cellProblem, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { excerpt } from "@/lib/text/format";
+import { defineCommand, identifier, optionalReason } from "./command";
+
+const WHY = "The survey metadata changed.";
+/** With the two keys, as many as a workbook may have. */
+const MAX_COLUMNS = 198;
+const MAX_EDITS = 100_000;
+
+const cellEdit = z.object({
+  row: identifier,
+  column: z.string(),
+  base: z.string(),
+  value: z.string().overwrite(tidyCell),
+});
+const edits = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
+  z.array(item).max(MAX_EDITS, "At most 100,000 cells can be saved at once.");
+
+const invalid = (where: string, problem: string): Error =>
+  refusal("BAD_METADATA", `${where}: ${problem} Nothing was saved.`, "Correct it and save again.");
+
+/** Saves all of the edits or none. A cell that someone else has changed meanwhile is a clash, for the person to resolve. */
+export const saveMetadata = defineCommand({
+  role: "analyst",
+  input: z.object({
+    rows: edits(identifier),
+    columns: edits(z.string()),
+    cells: edits(cellEdit),
+    reason: optionalReason,
+  }),
+  async apply(change, { rows, columns, cells, reason }) {
+    const changed = await withoutNoOps(change, cells);
+    const { records } = await changingRecords(change, WHY, async () => {
+      await addColumns(change, [...columns, ...changed.map(({ column }) => column)]);
+      await addRows(change, [...rows, ...changed.map(({ row }) => row)]);
+      await writeCells(change, changed, reason);
+    });
+    return { records, cells: changed.length };
+  },
+});
+
+async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CellEdit[]> {
+  const saved = new Map(
+    (await tx.metadataCell.findMany()).map((cell) => [cellKeyOf({ row: rowKeyOf(cell), column: cell.column }), cell]),
+  );
+  return [...new Map(cells.map((edit) => [cellKeyOf(edit), edit]))].flatMap(([key, edit]) => {
+    const where = `${edit.row}, ${edit.column}`;
+    const { value: theirs = "", by = "Someone" } = saved.get(key) ?? {};
+    if (theirs === edit.value) return [];
+    const problem = cellProblem(edit.column, edit.value);
+    if (problem) throw invalid(where, problem);
+    if (theirs === edit.base) return edit;
+    throw refusal(
+      "CLASH",
+      `${by} changed ${where} meanwhile. Nothing was saved.`,
+      "Choose between the two values, then save again.",
+    );
+  });
+}
+
+async function addColumns(change: Change, names: string[]): Promise<void> {
+  const existing = await listColumns(change.tx);
+  for (const name of new Set(names)) {
+    if (existing.includes(name)) continue;
+    const twin = columnMeant(name, existing);
+    const problem = columnProblem(name) ?? (twin === name ? null : `There is already a column named ${twin}.`);
+    if (problem) throw invalid("A new column", problem);
+    if (existing.push(name) > MAX_COLUMNS) throw invalid(name, `There can be at most ${MAX_COLUMNS} columns.`);
+    await change.tx.metadataColumn.create({ data: { name } });
+    change.record({ type: "metadata.reshaped", subject: name, summary: `added the metadata column ${name}` });
+  }
+}
+
+async function addRows(change: Change, keys: string[]): Promise<void> {
+  const { tx } = change;
+  const existing = new Set((await tx.metadataRow.findMany()).map(rowKeyOf));
+  const discovered = new Set((await tx.survey.groupBy({ by: ["country"] })).map(({ country }) => country));
+  const added = [...new Set(keys)].filter((key) => !existing.has(key));
+  for (const key of added) {
+    const { country, survey } = splitRowKey(key);
+    const isKnown = /^[A-Z]{3} /.test(key) && (isCountry(country) || discovered.has(country));
+    const problem = isKnown ? surveyKeyProblem(survey) : `${country} is not a country's code.`;
+    if (problem ?? surveyKeyOf(survey) !== survey)
+      throw invalid(key, problem ?? "One row serves every quarter, so leave the quarter out.");
+    change.record({ type: "metadata.reshaped", subject: key, summary: `added the metadata row ${key}` });
+  }
+  await tx.metadataRow.createMany({ data: added.map(splitRowKey) });
+}
+
+async function writeCells({ tx, by, now, record }: Change, cells: CellEdit[], reason: string | null): Promise<void> {
+  const json = JSON.stringify(cells.map(({ row, column, value }) => ({ ...splitRowKey(row), column, value })));
+  await tx.$executeRaw`
+    INSERT INTO "MetadataCell" (country, survey, "column", value, by, at)
+    SELECT country, survey, "column", value, ${by}, ${now} FROM json_to_recordset(${json}::json) AS cell (country text, survey text, "column" text, value text)
+    ON CONFLICT (country, survey, "column") DO UPDATE SET value = excluded.value, by = excluded.by, at = excluded.at`;
+
+  for (const { row, column, base, value } of cells) {
+    const summary = value
+      ? `set ${column} of ${row} to "${excerpt(value)}"${base && `, from "${excerpt(base)}"`}`
+      : `cleared ${column} of ${row}, which was "${excerpt(base)}"`;
+    record({ type: "metadata.edited", subject: row, summary, reason, details: { column, before: base, after: value } });
+  }
+}
+
+/** Its values stay in each cell's history. `cells` is what the person saw in it. */
+export const removeMetadataRow = defineCommand({
+  role: "analyst",
+  input: z.object({ row: identifier, cells: edits(z.object({ column: z.string(), value: z.string() })) }),
+  apply: (change, { row, cells: shown }) =>
+    changingRecords(change, WHY, async () => {
+      const filled = await change.tx.metadataCell.findMany({ where: { ...splitRowKey(row), value: { not: "" } } });
+      const unseen = filled.find(
+        (cell) => !shown.some(({ column, value }) => column === cell.column && value === cell.value),
+      );
+      if (unseen)
+        throw refusal("CLASH", `${unseen.by} changed ${row} meanwhile. Nothing was removed.`, "Look at it again.");
+
+      await writeCells(
+        change,
+        filled.map(({ column, value }) => ({ row, column, base: value, value: "" })),
+        null,
+      );
+      const { count } = await change.tx.metadataRow.deleteMany({ where: splitRowKey(row) });
+      if (count > 0)
+        change.record({ type: "metadata.reshaped", subject: row, summary: `removed the metadata row ${row}` });
+    }),
+});
+
+export const removeMetadataColumn = defineCommand({
+  role: "analyst",
+  input: z.object({ column: identifier }),
+  async apply({ tx, record }, { column }) {
+    const filled = await tx.metadataCell.findFirst({ where: { column, value: { not: "" } } });
+    if (filled)
+      throw refusal(
+        "NOT_EMPTY",
+        `${column} still has a value, for ${rowKeyOf(filled)}.`,
+        "Clear its cells and save first.",
+      );
+    const { count } = await tx.metadataColumn.deleteMany({ where: { name: column } });
+    if (count > 0)
+      record({ type: "metadata.reshaped", subject: column, summary: `removed the empty metadata column ${column}` });
+  },
+});

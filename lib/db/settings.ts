@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { countryName } from "@/lib/record/country-name";
+import { defaultRecordSettings, recordSettings } from "@/lib/record/record-settings";
+import type { Tx } from "./client";
+
+const workbook = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.object({ country: z.string(), survey: z.string(), values: z.array(z.string()) })),
+});
+/** A workbook that has been read. Each row's values are in the order of the columns. */
+export type MetadataTable = z.infer<typeof workbook>;
+
+/** Each setting's shape, with what it is until someone sets it. */
+const settings = {
+  "daily-job": z.object({ time: z.string(), enabled: z.boolean() }).default({ time: "02:00", enabled: true }),
+  // A text that a later release adds takes its default.
+  record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),
+  "country-names": z.record(z.string(), z.string()).default({}),
+  "documentation-links": z.object({ enabled: z.boolean() }).default({ enabled: false }),
+  /** The last good listing of GitHub's documentation folders. */
+  "documentation-listing": z
+    .object({ folders: z.array(z.string()), etag: z.string().nullable(), checkedAt: z.string() })
+    .nullable()
+    .default(null),
+  /** The workbook at the library's root, as the daily job last read it. */
+  "library-workbook": z
+    .object({ path: z.string(), token: z.string(), table: workbook.nullable(), problem: z.string().nullable() })
+    .nullable()
+    .default(null),
+};
+
+type Key = keyof typeof settings;
+export type Setting<Name extends Key> = z.output<(typeof settings)[Name]>;
+
+export async function readSetting<Name extends Key>(tx: Tx, key: Name): Promise<Setting<Name>> {
+  const row = await tx.setting.findFirst({ where: { key } });
+  return settings[key].parse(row?.value) as Setting<Name>;
+}
+
+export async function writeSetting<Name extends Key>(tx: Tx, key: Name, value: Setting<Name>): Promise<void> {
+  await tx.setting.deleteMany({ where: { key } });
+  if (value !== null) await tx.setting.createMany({ data: { key, value: value as Prisma.InputJsonObject } });
+}
+
+/** ISO 3166 names, with an admin's in their place. */
+export async function readCountryNames(tx: Tx): Promise<(code: string) => string> {
+  const names = await readSetting(tx, "country-names");
+  return (code) => names[code] ?? countryName(code);
+}

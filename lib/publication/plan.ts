@@ -1,0 +1,118 @@
+import type { Tx } from "@/lib/db/client";
+import { storedChoices, storedClassification, storedFiles, type LeftOutFile } from "@/lib/db/stored";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { accessPolicyOf } from "@/lib/record/record-settings";
+import { planResources } from "@/lib/record/resources";
+import { buildSurveyRecord } from "@/lib/record/survey-record";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { digestOf } from "@/lib/text/digest";
+import type { OfVersion } from "./drafts";
+import { MAY_BE_IN_CATALOG } from "./exposure";
+import type { PlannedFile } from "./finish-files";
+import { loadRecordInputs, type InputsOf } from "./record-inputs";
+
+/** All that a publication would send, short of reading its files. */
+export type Plan = {
+  idno: string;
+  record: string;
+  classification: string;
+  accessPolicy: string;
+  files: PlannedFile[];
+  leftOut: LeftOutFile[];
+  /** Of everything above that the catalog would receive. */
+  digest: string;
+  source: { name: string; dataPath: string | null; sha256: string; filesToken: string };
+};
+
+export async function planPublication(tx: Tx, publication: Publication, inputsOf?: InputsOf): Promise<Plan> {
+  const { revisionId, versionId, destination } = publication;
+  const { version, sha256, householdLevel } = await tx.revision.findUniqueOrThrow({
+    where: { id: revisionId },
+    select: { sha256: true, householdLevel: true, version: { omit: { readmes: true }, include: { survey: true } } },
+  });
+  const { name, survey, master, adaptation, changeNote, programPath, filesToken } = version;
+  const dataPath = version.missingSince ? null : version.dataPath;
+  const classification = storedClassification.parse(publication.classification);
+  const inputs = (inputsOf ?? (await loadRecordInputs(tx)))(survey);
+
+  // Another idno would be another study, so one that has been sent is kept whatever the pattern is now.
+  const sent = await tx.publication.findFirst({
+    where: { versionId, destination, ...MAY_BE_IN_CATALOG },
+    select: { idno: true },
+  });
+  const settings = { ...inputs.settings, idnoPattern: sent?.idno ?? inputs.settings.idnoPattern };
+  const facts = {
+    ...survey,
+    survey: survey.name,
+    name,
+    master,
+    adaptation,
+    householdLevel,
+    changeNote,
+    classification,
+  };
+  const record = buildSurveyRecord({ ...facts, ...inputs, settings, date: publication.recordDate });
+
+  const listed = new Map(storedFiles.parse(version.files).map((file) => [file.path, file]));
+  const folder = {
+    name,
+    folder: version.path,
+    country: survey.country,
+    dataPath: dataPath ?? "",
+    programPath,
+    paths: [...listed.keys()],
+  };
+  const choices = storedChoices.parse(publication.choices);
+  const { resources, leftOut } = planResources({
+    ...folder,
+    ...inputs,
+    classification,
+    choices,
+    isReadme,
+    looksLikeMicrodata,
+  });
+  const files = resources.map((resource) => ({
+    ...resource,
+    members: resource.members.flatMap(({ path, nameInZip }) => {
+      const file = listed.get(path);
+      return file ? { file, nameInZip } : [];
+    }),
+  }));
+
+  const sending = {
+    idno: record.idno,
+    record: `${JSON.stringify(record, null, 2)}\n`,
+    classification,
+    accessPolicy: accessPolicyOf(classification, settings),
+  };
+  return {
+    ...sending,
+    files,
+    leftOut,
+    digest: digestOf([sending, resources]),
+    source: { name, dataPath, sha256, filesToken },
+  };
+}
+
+/** The version's publication in the catalog, if a new draft would differ from it in nothing but its date. */
+export async function liveAndCurrent(
+  tx: Tx,
+  { survey, version }: OfVersion,
+  destination: string,
+): Promise<Publication | null> {
+  const basis = draftBasis(survey, version);
+  if (!basis.allowed) return null;
+  const { revision, classification } = basis;
+  const live = await tx.publication.findFirst({
+    where: {
+      versionId: version.id,
+      destination,
+      status: "PUBLISHED",
+      revisionId: revision.id,
+      classification,
+      filesToken: version.row.filesToken,
+    },
+  });
+  return live && live.planDigest === (await planPublication(tx, live)).digest ? live : null;
+}

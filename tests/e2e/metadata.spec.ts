@@ -1,0 +1,185 @@
+import { readFileSync } from "node:fs";
+import { button, confirm, expect, open, settled, test, THA_V2 } from "./fixtures";
+
+const COLUMNS = ["title", "producer", "coverage", "conditions", "folder"];
+const cell = (page, row, column) =>
+  page
+    .getByRole("row")
+    .filter({ has: page.getByRole("rowheader", { name: new RegExp(`^${row} `) }) })
+    .getByRole("gridcell")
+    .nth(COLUMNS.indexOf(column));
+const saved = async (app) =>
+  Object.fromEntries(
+    JSON.parse(await app.cli("metadata", "export", "--json")).map((row) => [`${row.country} ${row.survey}`, row]),
+  );
+
+async function save(page) {
+  await open(page, /^Review and save/);
+  await confirm(page, /^Save \d+ change/);
+  await expect(page.getByRole("region", { name: "Pending changes" })).toBeHidden();
+}
+
+async function paste(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await page.keyboard.press("Control+v");
+}
+
+test("the grid keeps a spreadsheet's habits, and two people's edits of one cell clash", async ({ app }) => {
+  const [ana, ben] = [await app.signIn("Ana", "analyst"), await app.signIn("Ben", "analyst")];
+  const { keyboard } = ana;
+  await ana.goto("/metadata");
+
+  await test.step("type to replace, Enter to edit, Esc to cancel", async () => {
+    await cell(ana, "COL GEIH", "title").click();
+    await keyboard.type("Gran Encuesta\tDANE\n");
+    await expect(cell(ana, "EGY LFS", "producer")).toBeFocused();
+    await keyboard.press("ArrowUp");
+    await keyboard.press("F2");
+    await keyboard.type(", Bogotá");
+    await keyboard.press("Enter");
+    await keyboard.type("gi, a slip");
+    await keyboard.press("Escape");
+    await expect(cell(ana, "COL GEIH", "producer")).toHaveText("DANE, Bogotá");
+    await expect(button(ana, "Review and save 2 changes")).toBeVisible();
+  });
+
+  await test.step("paste a range from Excel, fill down, undo and redo", async () => {
+    await keyboard.press("ArrowRight");
+    await paste(ana, 'Urban\t"Cite us.\nAsk first."\r\nRural\t=SUM(A1)\r\n');
+    await expect(cell(ana, "EGY LFS", "conditions")).toHaveText("Cite us. ↵ Ask first.");
+    await expect(cell(ana, "GEO LFS", "conditions")).toHaveText("=SUM(A1)");
+
+    await keyboard.press("Control+Home");
+    await keyboard.press("ArrowRight");
+    await keyboard.press("Shift+ArrowDown");
+    await keyboard.press("Shift+ArrowDown");
+    await keyboard.press("Control+d");
+    await expect(cell(ana, "GEO LFS", "producer")).toHaveText("DANE, Bogotá");
+    await keyboard.press("Control+z");
+    await keyboard.press("Control+z");
+    await keyboard.press("Control+y");
+    await expect(cell(ana, "GEO LFS", "producer")).not.toContainText("DANE");
+    await expect(cell(ana, "GEO LFS", "coverage")).toHaveText("Rural");
+  });
+
+  await test.step("an invalid cell keeps what was typed, survives a reload, and holds up the save", async () => {
+    await cell(ana, "KEN LFS", "folder").click();
+    await keyboard.type("KEN/KCHS\n");
+    await ana.reload();
+    await expect(cell(ana, "KEN LFS", "folder")).toHaveText(/KEN\/KCHS.*not a path/);
+    await expect(button(await open(ana, /^Review and save/), "Save 7 changes")).toBeDisabled();
+    await keyboard.press("Escape");
+    await cell(ana, "KEN LFS", "folder").click();
+    await keyboard.press("Delete");
+  });
+
+  await test.step("a suggestion counts only once it is accepted", async () => {
+    await expect(cell(ana, "THA LFS", "title")).toHaveText(/^Suggested: /);
+    await cell(ana, "THA LFS", "title").click();
+    await button(ana, "Accept suggestions").click();
+    expect(await saved(app)).toEqual({});
+    await save(ana);
+
+    const rows = await saved(app);
+    expect(Object.keys(rows)).toEqual(["COL GEIH", "EGY LFS", "GEO LFS", "THA LFS"]);
+    expect(rows["EGY LFS"]).toMatchObject({ survey_extended: null, data_access_note: "Cite us.\nAsk first." });
+    expect(rows["THA LFS"].survey_extended).toMatch(/Survey/);
+  });
+
+  await test.step("a clash shows both values and who saved, and neither is lost", async () => {
+    await cell(ana, "COL GEIH", "title").click();
+    await keyboard.type("Ana's title");
+
+    await ben.goto("/metadata");
+    await cell(ben, "COL GEIH", "title").click();
+    await ben.keyboard.type("Ben's title\n");
+    await save(ben);
+
+    await expect(ana.getByRole("list", { name: "History" })).toContainText("Ben's title");
+    await keyboard.press("Control+s");
+    const dialog = ana.getByRole("dialog");
+    await expect(dialog).toContainText(/Ben saved another value.*Theirs: Ben's title.*Yours: Ana's title/);
+    await expect(button(dialog, "Save 1 change")).toBeDisabled();
+    await button(dialog, "Keep mine").click();
+    await confirm(ana, "Save 1 change");
+    expect((await saved(app))["COL GEIH"].survey_extended).toBe("Ana's title");
+
+    await ana.getByRole("listitem").filter({ hasText: "Ben's title" }).getByRole("button", { name: "Restore" }).click();
+    await save(ana);
+    expect((await saved(app))["COL GEIH"].survey_extended).toBe("Ben's title");
+  });
+});
+
+test("an import goes through the review and into the record, whose fields lead back to their sources", async ({
+  app,
+  github,
+}) => {
+  await app.cli("approve", THA_V2, "--as", "Ben");
+  await app.cli("preview", THA_V2);
+  await app.cli("sign-off", THA_V2, "--as", "Ben");
+  const page = await app.signIn("Ana", "admin");
+  async function upload(name, buffer) {
+    const chooser = page.waitForEvent("filechooser");
+    await button(page, "Import").click();
+    await (await chooser).setFiles({ name, buffer, mimeType: "application/octet-stream" });
+  }
+  await page.goto("/metadata");
+
+  await test.step("a bad file names its row, and saves nothing", async () => {
+    await upload("bad.csv", Buffer.from("country,survey,survey_extended\nTHA,LFS,One\nTHL,LFS,Two\n"));
+    await expect(page.getByRole("main").getByRole("alert")).toContainText(/row 3.*THL/i);
+    await expect(page.getByRole("region", { name: "Pending changes" })).toBeHidden();
+  });
+
+  await test.step("the review says which records change and which sign-offs lapse", async () => {
+    await upload(
+      "survey-metadata.csv",
+      Buffer.from(
+        "GLD survey metadata\r\n\r\nCountry;Survey;Survey Extended;Focal point\r\ntha;lfs;Enquête sur l'emploi de Thaïlande;Ben\r\n",
+        "latin1",
+      ),
+    );
+    await expect(page.getByRole("dialog")).toContainText(
+      new RegExp(`Enquête sur l'emploi de Thaïlande.*catalog records change.*The sign-off of ${THA_V2} lapses`),
+    );
+    await confirm(page, "Save 2 changes");
+  });
+
+  await test.step("the export imports again unchanged", async () => {
+    const download = page.waitForEvent("download");
+    await page.getByRole("link", { name: "Export" }).click();
+    await upload("export.xlsx", readFileSync(await (await download).path()));
+    await expect(page.getByText("The workbook matches what is saved.")).toBeVisible();
+  });
+
+  await test.step("an admin changes a standard text and turns on documentation links", async () => {
+    await page.goto("/publications/1");
+    await page.getByRole("link", { name: "Setting: Funder" }).click();
+    await page.getByLabel("Funder").fill("Jobs Trust Fund");
+    await open(page, "Review and save 1 change");
+    await confirm(page, "Save the settings");
+
+    expect(github.requests).toEqual([]);
+    await page.getByRole("link", { name: "Documentation links" }).click();
+    await open(page, "Turn links on");
+    await confirm(page, "Turn links on");
+    await expect(page.getByRole("link", { name: "KEN LFS" })).toBeVisible();
+  });
+
+  await test.step("the draft shows all of it, and a file can be left out", async () => {
+    await page.goto("/publications/1");
+    await expect(page.getByRole("region", { name: "Catalog page" })).toContainText(
+      /^Enquête sur l'emploi de Thaïlande Q2 2021.*THA\/LFS.*Jobs Trust Fund/s,
+    );
+    await expect(page.getByText("The sign-off by Ben lapsed. The survey metadata changed.")).toBeVisible();
+
+    await page.getByRole("link", { name: /^Files/ }).click();
+    await settled(page);
+    await button(page.getByRole("region", { name: "Harmonization Program" }), "Leave out").click();
+    await expect(page.getByRole("row", { name: /_ALL\.do A person left it out/ })).toBeVisible();
+
+    await page.getByRole("link", { name: "Catalog page" }).click();
+    await page.getByRole("link", { name: "Metadata: Producer" }).first().click();
+    await expect(page.getByRole("region", { name: "The active cell" })).toContainText(/THA LFS.*Producer/);
+  });
+});
