@@ -4,7 +4,7 @@ import typescript from "typescript-eslint";
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
   ["errors", "text"],
-  ["settings"],
+  ["settings", "disk", "threads"],
   ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github"],
   ["auth", "versions", "stacking", "metadata", "publication"],

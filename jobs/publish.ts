@@ -1,5 +1,5 @@
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { withScratch } from "@/lib/disk/disk";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import {
@@ -31,7 +31,7 @@ export const publishJob: JobDefinition<string> = {
       await readSurveyFolder(job, versionId);
       const publication = await next("PUBLISHING");
       if (!publication) throw changedSinceSignOff();
-      await send(job, publication);
+      await withScratch(join(job.scratchDir, "sending-"), (folder) => send(job, publication, folder));
       done.push(`${doneWord} ${publication.idno}.`);
     }
     return { text: done.join(" ") || "Nothing to send.", failures: 0 };
@@ -51,25 +51,19 @@ async function withdraw(job: Job, publication: Publication): Promise<void> {
   await job.change((change) => recordWithdrawn(change, publication));
 }
 
-async function send(job: Job, publication: Publication): Promise<void> {
-  await mkdir(job.scratchDir, { recursive: true });
-  const folder = await mkdtemp(join(job.scratchDir, "sending-"));
-  try {
-    const prepared = await prepareDraft(job, publication, folder);
-    if ("problem" in prepared || prepared.bundle.digest !== publication.digest) throw changedSinceSignOff();
-    const { bundle } = prepared;
+async function send(job: Job, publication: Publication, folder: string): Promise<void> {
+  const prepared = await prepareDraft(job, publication, folder);
+  if ("problem" in prepared || prepared.bundle.digest !== publication.digest) throw changedSinceSignOff();
+  const { bundle } = prepared;
 
-    job.step("Send");
-    await job.change((change) => recordSending(change, publication));
-    await job.catalog.publish(bundle, folder, () => job.change((change) => recordGoingLive(change, publication)));
+  job.step("Send");
+  await job.change((change) => recordSending(change, publication));
+  await job.catalog.publish(bundle, folder, () => job.change((change) => recordGoingLive(change, publication)));
 
-    job.step("Read it back");
-    const live = await job.catalog.readBack(bundle.idno);
-    assertAsIntended(live, bundle);
-    await job.change((change) => recordConfirmed(change, publication, live, job.catalog.destination));
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  job.step("Read it back");
+  const live = await job.catalog.readBack(bundle.idno);
+  assertAsIntended(live, bundle);
+  await job.change((change) => recordConfirmed(change, publication, live, job.catalog.destination));
 }
 
 const changedSinceSignOff = (): CuratorError =>

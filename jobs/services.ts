@@ -5,10 +5,8 @@ import type { Lake } from "@/lib/lake/lake";
 import { openLocalLake } from "@/lib/lake/local-lake";
 import { folderLibrary } from "@/lib/library/folder-library";
 import type { Library } from "@/lib/library/library";
-import { openProfiler } from "@/lib/profile/profiler";
+import { openProfiler, type Profiler } from "@/lib/profile/profiler";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
-
-type Profiler = ReturnType<typeof openProfiler>;
 
 /** Everything outside that jobs touch. This is the one place that chooses adapters. */
 export type Services = {

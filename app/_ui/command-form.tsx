@@ -1,7 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useId, useState, useTransition, type KeyboardEvent, type ReactNode } from "react";
+import { useId, useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
 import { ConsequenceList } from "./consequence-list";
@@ -59,14 +59,10 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
     });
   }
 
-  function onKeyDown(event: KeyboardEvent<HTMLFormElement>): void {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !deliberate) event.currentTarget.requestSubmit();
-  }
-
   return (
     <form
       className="flex flex-col gap-4"
-      onKeyDown={onKeyDown}
+      data-deliberate={deliberate}
       onSubmit={(event) => (event.preventDefault(), submit())}
     >
       {children}

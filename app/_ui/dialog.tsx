@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { createContext, use, useState, type ReactElement, type ReactNode } from "react";
+import { createContext, use, useState, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
 import { KeyHint } from "./layout";
 
 const Close = createContext(() => {});
@@ -17,6 +17,12 @@ export const buttonClass = ({ primary, small }: Opener): string =>
 type Props = { title: string; children: ReactNode; open?: boolean; onOpenChange?(open: boolean): void } & (
   { opener: Opener } | { trigger: ReactElement }
 );
+
+function confirmByKey(event: KeyboardEvent): void {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  event.currentTarget.querySelector<HTMLFormElement>("form:not([data-deliberate])")?.requestSubmit();
+}
 
 /** Its content exists only while it is open, so each opening starts from what the page shows at that moment. */
 export function Dialog({ title, children, ...props }: Props): ReactNode {
@@ -36,6 +42,7 @@ export function Dialog({ title, children, ...props }: Props): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-ink/30 px-4 py-[7vh]">
           <Radix.Content
             aria-describedby={undefined}
+            onKeyDown={confirmByKey}
             // A stray click should not cost someone the reason that they were writing.
             onInteractOutside={(event) => event.preventDefault()}
             className="relative mx-auto flex max-w-2xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"

@@ -4,7 +4,7 @@ import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { storedFiles } from "@/lib/db/stored";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Profile } from "@/lib/findings/profile";
-import { hashFile } from "@/lib/library/hash-file";
+import { sha256OfFile } from "@/lib/disk/disk";
 import type { LocalCopy } from "@/lib/library/library";
 import { identityOf, revisionIdOf } from "@/lib/rules/revision-identity";
 import type { LibraryFile } from "@/lib/text/library-file";
@@ -51,7 +51,7 @@ async function load({ job, survey, version, file, copy }: Borrowed): Promise<Ing
     displayName: posix.basename(file.path),
     beforeCommit: () => copy.assertUnchanged().then(job.assertLease),
   };
-  const sha256 = await hashFile(copy.path);
+  const sha256 = await sha256OfFile(copy.path);
   const sameBytes = version.revisions.filter((revision) => revision.sha256 === sha256);
   const known = sameBytes.at(-1);
   if (known && version.row.redo !== "ingest") return { ...read, outcome: "known", revisionId: known.id };

@@ -1,10 +1,7 @@
-import { createHash } from "node:crypto";
-import { constants, createReadStream } from "node:fs";
-import { copyFile, mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { z } from "zod";
-import { hasErrorCode } from "@/lib/errors/curator-error";
+import { flush, ifPresent, linkOrCopy, sha256OfFile } from "@/lib/disk/disk";
 import { scratchDirIn } from "@/lib/settings/settings";
 import { sha256 } from "@/lib/text/digest";
 import type { Catalog, Study } from "./catalog";
@@ -24,7 +21,7 @@ export function depositFolder(dataDir: string): Catalog {
     const old = asideOf(idno, "old");
     await mkdir(scratchDirIn(dataDir), { recursive: true });
     await erase(old);
-    await rename(folderOf(idno), old).catch(ifAbsent(undefined));
+    await ifPresent(rename(folderOf(idno), old));
     await erase(old);
   }
 
@@ -48,15 +45,13 @@ export function depositFolder(dataDir: string): Catalog {
 
     async readBack(idno) {
       const location = folderOf(idno);
-      const names = await readdir(location).catch(ifAbsent(null));
+      const names = await ifPresent(readdir(location));
       if (!names) return null;
 
       const manifest: unknown = JSON.parse(await readFile(join(location, MANIFEST), "utf8"));
       const files = [];
       for (const fileName of names.filter((name) => name !== MANIFEST && name !== `${idno}.json`)) {
-        const hash = createHash("sha256");
-        await pipeline(createReadStream(join(location, fileName)), hash);
-        files.push({ fileName, sha256: hash.digest("hex") });
+        files.push({ fileName, sha256: await sha256OfFile(join(location, fileName)) });
       }
       return {
         location,
@@ -69,7 +64,7 @@ export function depositFolder(dataDir: string): Catalog {
     async withdraw(idno) {
       await erase(asideOf(idno, "new"));
       await remove(idno);
-      await flush(catalogDir).catch(ifAbsent(undefined));
+      await ifPresent(flush(catalogDir));
     },
   };
 }
@@ -78,7 +73,7 @@ async function stage(study: Study, filesDir: string, folder: string): Promise<vo
   const { idno, record, files } = study;
   await mkdir(folder, { recursive: true });
   for (const { fileName } of files) {
-    await copyFile(join(filesDir, fileName), join(folder, plainName(fileName)), constants.COPYFILE_FICLONE);
+    await linkOrCopy(join(filesDir, fileName), join(folder, plainName(fileName)));
   }
   const manifest = {
     idno,
@@ -101,22 +96,9 @@ async function stage(study: Study, filesDir: string, folder: string): Promise<vo
   await flush(folder);
 }
 
-async function flush(path: string): Promise<void> {
-  if (process.platform === "win32") return; // It cannot flush a folder, nor a file opened for reading.
-  const handle = await open(path);
-  await handle.sync().finally(() => handle.close());
-}
-
 function plainName(name: string): string {
   if (name !== basename(name) || name.startsWith(".")) throw new Error(`"${name}" is not a plain file name.`);
   return name;
 }
 
 const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
-
-const ifAbsent =
-  <Value>(value: Value) =>
-  (error: unknown): Value => {
-    if (hasErrorCode(error, "ENOENT")) return value;
-    throw error;
-  };

@@ -42,7 +42,7 @@ export async function perform<Input extends z.ZodType, Result>(
   return makeChange(curator.db, actor, (change) => command.apply(change, parsed, curator));
 }
 
-export const MAX_REASON_LENGTH = 2000;
+const MAX_REASON_LENGTH = 2000;
 
 const reasonText = z
   .string()

@@ -5,12 +5,13 @@ import type { Dictionary } from "@/lib/dictionary/dictionary";
 import { digestOf, sha256 } from "@/lib/text/digest";
 import type { AlignedFile } from "./aligner";
 import { planAlignment } from "./alignment-plan";
-import { linkOrCopy, sha256OfFile, withScratch } from "./delta/disk";
+import { linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
+import type { Threads } from "@/lib/threads/threads";
 import { fieldsOf } from "./delta/snapshot";
 import type { PinnedRevision } from "./lake";
 import { folderValuesOf } from "./stack-keys";
 import type { SurveyTable } from "./survey-table";
-import type { Threads } from "./threads";
+import type { Tasks } from "./tasks";
 
 type Entry = Omit<AlignedFile, "path"> & { key: string };
 
@@ -24,7 +25,7 @@ export class AlignedFiles {
   constructor(
     private readonly cacheDir: string,
     readonly dictionary: Dictionary,
-    private readonly threads: Threads,
+    private readonly threads: Threads<Tasks>,
     private readonly surveyTable: (name: string) => SurveyTable,
   ) {}
 

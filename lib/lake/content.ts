@@ -1,6 +1,6 @@
 import type { WrittenFile } from "@/lib/parquet/parquet-file";
 import { isDefinedAs, type Change, type Definition, type DeltaTable } from "./delta/delta-table";
-import { ifPresent, sha256OfFile } from "./delta/disk";
+import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
 import { filesOf, type Snapshot } from "./delta/snapshot";
 
 const SHA256_TAG = "gld.sha256";

@@ -7,7 +7,7 @@ import { StataFile } from "@/lib/stata/stata-file";
 import { overwrite, withProperties } from "./content";
 import { convert } from "./conversion";
 import { DeltaTable, isDataFileName } from "./delta/delta-table";
-import { ifPresent, removeIfEmpty, withScratch } from "./delta/disk";
+import { ifPresent, removeIfEmpty, withScratch } from "@/lib/disk/disk";
 import { LOG_FOLDER } from "./delta/log";
 import type { Snapshot } from "./delta/snapshot";
 

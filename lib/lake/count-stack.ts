@@ -1,3 +1,4 @@
+import type { Threads } from "@/lib/threads/threads";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { unnamedIn, type DeltaTable } from "./delta/delta-table";
@@ -5,9 +6,9 @@ import { filesOf, rowsOf, type AddFile } from "./delta/snapshot";
 import type { StackCount, StackRows } from "./lake";
 import { labelOf } from "./stack-file";
 import { keysOf } from "./stack-keys";
-import type { Threads } from "./threads";
+import type { Tasks } from "./tasks";
 
-export async function countStack(table: DeltaTable, threads: Threads): Promise<StackCount> {
+export async function countStack(table: DeltaTable, threads: Threads<Tasks>): Promise<StackCount> {
   const head = await table.log.head();
   const onDisk = await table.filesOnDisk();
   const counts = new Map(

@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
 import { CuratorError } from "@/lib/errors/curator-error";
+import { Threads } from "@/lib/threads/threads";
 import { AlignedFiles } from "./aligned-files";
 import type { AlignedFile } from "./aligner";
 import { countStack } from "./count-stack";
 import { DeltaTable } from "./delta/delta-table";
-import { withScratch } from "./delta/disk";
+import { withScratch } from "@/lib/disk/disk";
 import { fieldsOf, type Snapshot } from "./delta/snapshot";
 import type { Lake, LoadedRevision, StackName } from "./lake";
 import { purge } from "./purge";
@@ -13,14 +14,17 @@ import { Stack } from "./stack";
 import { removeStrayFiles } from "./stray-files";
 import { writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
-import { Threads } from "./threads";
+import type { Tasks } from "./tasks";
+
+/** Each conversion can take some 200 MB. Whole files run side by side: splitting one over threads gains little. */
+const MAX_THREADS = 4;
 
 const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
 
 /** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
 export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDictionary): Lake {
   const lakeDir = join(dataDir, "lake");
-  const threads = new Threads();
+  const threads = new Threads<Tasks>("#lake-thread", MAX_THREADS);
   const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
   const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)));
   const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { counted } from "@/lib/text/format";
 import type { DeltaTable } from "./delta/delta-table";
-import { flush, ifPresent, removeEmptyFolders, removeFiles } from "./delta/disk";
+import { flush, ifPresent, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
 import { filesOf } from "./delta/snapshot";
 import { assertWritable } from "./delta/writable";
 import { labelOf, markIn, markOf } from "./stack-file";

@@ -2,7 +2,7 @@ import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { DeltaTable, isDataFileName, unnamedIn } from "./delta/delta-table";
-import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "./delta/disk";
+import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
 import { LOG_FOLDER } from "./delta/log";
 
 /** A writer commits moments after it places its files, so anything this old has no writer. */

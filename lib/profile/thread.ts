@@ -1,18 +1,11 @@
 import type { About } from "@/lib/checks/survey";
-import { CuratorError, type Explanation } from "@/lib/errors/curator-error";
-import type { Profile } from "@/lib/findings/profile";
+import { serveTasks } from "@/lib/threads/serve-tasks";
 import { profileFile } from "./profile-file";
 
-export type Request = { localPath: string; about: About };
-export type Reply = { profile: Profile } | (Explanation & { code: string });
+const tasks = {
+  profile: ({ localPath, about }: { localPath: string; about: About }) =>
+    profileFile(localPath, about, { thisYear: new Date().getUTCFullYear() }),
+};
+export type Tasks = typeof tasks;
 
-/** The entry of a worker thread. A refusal goes back as data, because a thrown error loses its class on the way. */
-export default function answer({ localPath, about }: Request): Promise<Reply> {
-  return profileFile(localPath, about, { thisYear: new Date().getUTCFullYear() }).then(
-    (profile) => ({ profile }),
-    (error: unknown) => {
-      if (error instanceof CuratorError) return { ...error, message: error.message };
-      throw error;
-    },
-  );
-}
+export default serveTasks(tasks);

@@ -141,7 +141,7 @@ export const settingFields: readonly SettingField[] = [
       "idnoPattern",
       "line",
       "Idno pattern",
-      "{name} stands for the version folder's name. The catalog takes another idno for another study.",
+      "{name} stands for the version folder's name. A study that is already in the catalog keeps its idno.",
     ],
   ]),
 ];

@@ -8,7 +8,7 @@ import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
 import { suggestMetadata } from "@/lib/evidence/program-header";
 import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
-import { hashFile } from "@/lib/library/hash-file";
+import { sha256OfFile } from "@/lib/disk/disk";
 import type { Library } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
 import { decodeText } from "@/lib/text/decode-text";
@@ -81,7 +81,7 @@ function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
     if (file.size > MAX_README_BYTES) {
       const rule = `This README is over ${formatBytes(MAX_README_BYTES)}, so it was not read. Open it in the library.`;
       const reading: Reading = { classification: null, basis: "unrecognised", rule, marks: [] };
-      return { path: file.path, sha256: await hashFile(path), text: "", reading };
+      return { path: file.path, sha256: await sha256OfFile(path), text: "", reading };
     }
     const bytes = await readFile(path);
     return { path: file.path, sha256: sha256(bytes), ...readReadme(file.path, bytes) };

@@ -31,7 +31,9 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
 
   await test.step("type to replace, Enter to edit, Esc to cancel", async () => {
     await cell(ana, "COL GEIH", "title").click();
-    await keyboard.type("Gran Encuesta\tDANE\n");
+    await keyboard.type("Gran Encuesta");
+    await keyboard.press("Tab");
+    await keyboard.type("DANE\n");
     await expect(cell(ana, "EGY LFS", "producer")).toBeFocused();
     await keyboard.press("ArrowUp");
     await keyboard.press("F2");

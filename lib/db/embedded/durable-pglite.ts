@@ -1,5 +1,7 @@
 import fs from "node:fs";
+import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
+import { flush, listFiles } from "@/lib/disk/disk";
 
 type OpenFile = { nfd?: number; stream_ops: { fsync?: (file: OpenFile) => number } };
 
@@ -28,11 +30,6 @@ async function create(folder: string): Promise<void> {
   const unfinished = `${folder}.new`;
   fs.rmSync(unfinished, { recursive: true, force: true });
   await (await PGlite.create({ dataDir: unfinished })).close();
-  for (const entry of fs.readdirSync(unfinished, { recursive: true, withFileTypes: true })) {
-    if (!entry.isFile()) continue;
-    const file = fs.openSync(`${entry.parentPath}/${entry.name}`, "r+");
-    fs.fsyncSync(file);
-    fs.closeSync(file);
-  }
+  for (const path of await listFiles(unfinished)) await flush(join(unfinished, path));
   fs.renameSync(unfinished, folder);
 }

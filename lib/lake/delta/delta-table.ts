@@ -3,7 +3,15 @@ import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { flush, ifPresent, linkOrCopy, listFiles, makeFolderDurably, removeEmptyFolders, removeFiles } from "./disk";
+import {
+  flush,
+  ifPresent,
+  linkOrCopy,
+  listFiles,
+  makeFolderDurably,
+  removeEmptyFolders,
+  removeFiles,
+} from "@/lib/disk/disk";
 import { DeltaLog, LOG_FOLDER } from "./log";
 import { schemaStringOf, type Action, type AddFile, type Field, type Metadata, type Snapshot } from "./snapshot";
 import { assertWritable, PROTOCOL } from "./writable";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { link, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { flush, ifPresent } from "./disk";
+import { flush, ifPresent } from "@/lib/disk/disk";
 import { applyActions, type Action, type Snapshot } from "./snapshot";
 
 export const LOG_FOLDER = "_delta_log";

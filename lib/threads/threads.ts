@@ -1,27 +1,27 @@
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
-import { CuratorError, type Explanation } from "@/lib/errors/curator-error";
-import type { Tasks } from "./tasks";
+import { CuratorError } from "@/lib/errors/curator-error";
+import type { Outcome, Request, TaskList } from "./serve-tasks";
 
-export type Request = { name: keyof Tasks; input: unknown };
-export type Outcome = { result: unknown } | { refusal: Explanation & { code: string } };
-
-/** Each conversion can take some 200 MB. */
-const MAX_THREADS = 4;
-
-/** Whole files run side by side: splitting one file over threads gains little. */
-export class Threads {
+/** Worker threads that start with the first task. While idle, they do not keep the process alive. */
+export class Threads<Tasks extends TaskList> {
   private pool: Piscina<Request, Outcome> | null = null;
 
-  async run<Name extends keyof Tasks>(
+  /** `entry` is one of package.json's `imports`, and names a bundle whose default export is `serveTasks(…)`. */
+  constructor(
+    private readonly entry: string,
+    private readonly most: number,
+  ) {}
+
+  async run<Name extends keyof Tasks & string>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     this.pool ??= new Piscina({
-      filename: createRequire(import.meta.url).resolve("#lake-thread"),
+      filename: createRequire(import.meta.url).resolve(this.entry),
       minThreads: 0,
-      maxThreads: Math.min(availableParallelism(), MAX_THREADS),
+      maxThreads: Math.min(availableParallelism(), this.most),
       // A thread that lives on keeps its compiled code, which halves the time of a small file.
       idleTimeout: 10 * 60_000,
       // Waiting on atomics stops the thread's event loop, and with it the freeing of native buffers.
@@ -32,6 +32,7 @@ export class Threads {
     return outcome.result as Awaited<ReturnType<Tasks[Name]>>;
   }
 
+  /** Fails whatever is still running. */
   async close(): Promise<void> {
     const { pool } = this;
     this.pool = null;

@@ -29,7 +29,7 @@ export async function makeFolderDurably(dir: string): Promise<void> {
   for (let made = dir; made.length >= first.length; made = dirname(made)) await flush(dirname(made));
 }
 
-/** Data files are never changed, so tables can share one. Never overwrites. */
+/** For files that are never changed, and so can be shared. Never overwrites. */
 export async function linkOrCopy(from: string, to: string): Promise<void> {
   try {
     await link(from, to);
