@@ -5,8 +5,10 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "./median.js";
+import { cliPath, options, peers, python } from "./setting.js";
 
 const ROUNDS = 15;
+const LIMIT = 2;
 const VERSION = "/surveys/THA_2021_LFS-Q2_V01_M_V02_A_GLD";
 const PAGES = {
   Inbox: "/inbox",
@@ -27,7 +29,19 @@ const PAGES = {
   Audit: "/audit",
 };
 
-export async function benchPages({ cliPath, python, peers, dir }) {
+const results = await inInstallations(options.dir);
+console.log(
+  "\n| Page | Sample, ms | Library, ms | Against the sample | While ingesting, ms | Against idle |\n| --- | --: | --: | --: | --: | --: |",
+);
+for (const { page, small, large, during } of results) {
+  const ratio = (value) => `${value.toFixed(2)}×${value <= LIMIT ? "" : " MISSED"}`;
+  const busy = during === undefined ? ["", ""] : [during.toFixed(0), ratio(during / large)];
+  const line = `| ${[page, small.toFixed(0), large.toFixed(0), ratio(large / small), ...busy].join(" | ")} |`;
+  if (line.includes("MISSED")) process.exitCode = 1;
+  console.log(line);
+}
+
+async function inInstallations(dir) {
   const library = join(dir, "library");
   if (!existsSync(library)) {
     console.error(`Making ${library}`);
@@ -40,8 +54,8 @@ export async function benchPages({ cliPath, python, peers, dir }) {
 
   const sites = [];
   try {
-    sites.push(await serve(cliPath, ["--data", join(data, "sample")]));
-    sites.push(await serve(cliPath, ["--data", join(data, "full"), "--library", library]));
+    sites.push(await serve(["--data", join(data, "sample")]));
+    sites.push(await serve(["--data", join(data, "full"), "--library", library]));
     return await measure(...sites);
   } finally {
     for (const site of sites) await site.stop();
@@ -72,7 +86,7 @@ async function measure(sample, full) {
   const busy = await timeAll([full], PAGES, () => isIngesting);
   await ingestion;
 
-  const rows = Object.keys(PAGES).map((name) => [name, ...idle[name], busy[name][0]]);
+  const rows = Object.keys(PAGES).map((name) => [name, ...idle[name], busy[name][0] ?? NaN]);
   return [["Inbox, before any approval", ...firstLoad], ...rows].map(([page, small, large, during]) => ({
     page,
     small,
@@ -96,7 +110,7 @@ async function timeAll(sites, pages, stillHolds = () => true) {
   return Object.fromEntries(Object.entries(times).map(([name, lists]) => [name, lists.map(median)]));
 }
 
-async function serve(cliPath, place) {
+async function serve(place) {
   const start = (args) =>
     spawn(process.execPath, [cliPath, ...place, ...args], { stdio: ["ignore", "pipe", "ignore"] });
   const server = start(["serve", "--port", "0"]);

@@ -1,50 +1,8 @@
-// The speed figures of docs/performance.md. Every figure is a ratio to something measured in the same run.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { parseArgs } from "node:util";
-import { build } from "esbuild";
-import { median } from "./median.js";
-
-const root = resolve(import.meta.dirname, "..");
-const python = resolve(root, process.env.GLD_PEERS_DIR ?? ".peers", "bin/python");
-const peers = resolve(root, process.env.GLD_SHARED_DIR ?? "../shared", "peers");
-const { values: options } = parseArgs({
-  options: {
-    rounds: { type: "string", default: "5" },
-    rows: { type: "string", default: "1000000" },
-    dir: { type: "string", default: join(tmpdir(), "gld-bench") },
-  },
-});
-const [rounds, rows] = [Number(options.rounds), Number(options.rows)];
-const out = join(options.dir, "out");
-
-/** Input files are kept between runs: the largest takes minutes to make. */
-function input(rowCount) {
-  const path = join(options.dir, `${rowCount}.dta`);
-  if (existsSync(path)) return path;
-  console.error(`Making ${path}`);
-  execFileSync(python, ["-B", join(peers, "make_gld_dta.py"), `${path}.part`, String(rowCount), "1"]);
-  renameSync(`${path}.part`, path);
-  return path;
-}
-
-// Node cannot tell what a child process used, and Python is needed anyway.
-const MEASURE = `
-import json, resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps({"cpu": used.ru_utime + used.ru_stime, "megabytes": peak / 1e6}))`;
-
-/** User and system time of the whole process, its peak memory, and the size of the Parquet that it wrote. */
-function measure(command) {
-  rmSync(out, { recursive: true, force: true });
-  const used = JSON.parse(execFileSync(python, ["-c", MEASURE, ...command], { stdio: "pipe" }));
-  const written = readdirSync(out).filter((name) => name.endsWith(".parquet"));
-  return { ...used, bytes: written.reduce((sum, name) => sum + statSync(join(out, name)).size, 0) };
-}
+// The figures of docs/performance.md: npm run bench [engine] [pages]
+// Every figure is a ratio to something measured in the same run.
+import { existsSync, mkdirSync } from "node:fs";
+import { cpus } from "node:os";
+import { options, parts, peers, python } from "./setting.js";
 
 const missing = [python, peers].filter((path) => !existsSync(path));
 if (missing.length > 0) {
@@ -52,63 +10,8 @@ if (missing.length > 0) {
   process.exit(1);
 }
 mkdirSync(options.dir, { recursive: true });
-await import("../scripts/bundle.js");
-await build({
-  absWorkingDir: root,
-  entryPoints: ["bench/pipeline.js", "bench/replace-slot.js"],
-  outdir: "dist/bench",
-  bundle: true,
-  platform: "node",
-  format: "esm",
-  packages: "external",
-});
+await import("../scripts/build.js");
 
-const node = (script, ...args) => [process.execPath, join(root, "dist", script), ...args];
-const peer = (engine) => [python, "-B", join(peers, "peer_ingest.py"), engine, input(rows), out];
-const commands = {
-  pandas: peer("pandas"),
-  convert: node("cli.js", "convert", input(rows), out),
-  numpy: peer("numpy"),
-  pipeline: node("bench/pipeline.js", input(rows), out),
-  convertLarge: node("cli.js", "convert", input(10 * rows), out),
-};
-
-// Interleaved, so that whatever else the machine is doing weighs on all alike.
-const runs = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
-for (let round = 1; round <= rounds; round++) {
-  for (const [name, command] of Object.entries(commands)) runs[name].push(measure(command));
-  const seconds = Object.entries(runs).map(([name, all]) => `${name} ${all.at(-1).cpu.toFixed(2)} s`);
-  console.error(`Round ${round} of ${rounds}: ${seconds.join(", ")}`);
-}
-rmSync(out, { recursive: true });
-const [program, ...args] = node("bench/replace-slot.js", input(200), input(rows / 5), out, String(rounds));
-const slots = JSON.parse(execFileSync(program, args));
-rmSync(out, { recursive: true });
-
-const cpu = (name) => median(runs[name].map((run) => run.cpu));
-const peak = (name) => Math.max(...runs[name].map((run) => run.megabytes));
-const count = (value) => value.toLocaleString("en-US");
-const atLeast = (value, limit, aim) => ({ value, unit: "×", limit: `≥ ${limit}`, aim, holds: value >= limit });
-const atMost = (value, unit, limit, aim) => ({ value, unit, limit: `≤ ${limit}`, aim, holds: value <= limit });
-const results = {
-  "convert against pandas": atLeast(cpu("pandas") / cpu("convert"), 10, 15),
-  "convert against tuned numpy": atLeast(cpu("numpy") / cpu("convert"), 3, 4.4),
-  [`Peak memory of convert, ${count(rows)} rows`]: atMost(peak("convert"), " MB", 400, 300),
-  [`Peak memory of convert, ${count(10 * rows)} rows`]: atMost(peak("convertLarge"), " MB", 400, 300),
-  "Time a row at ten times the rows": atMost(cpu("convertLarge") / 10 / cpu("convert"), "×", 1.1),
-  "Output size against pyarrow's": atMost(runs.convert[0].bytes / runs.pandas[0].bytes, "×", 1.1),
-  "Hash, survey table and both stacks against pandas": atLeast(cpu("pandas") / cpu("pipeline"), 4, 8),
-  "Replacing a slot among 700 against among 70": atMost(slots.among700 / slots.among70, "×", 1.5),
-};
-
-console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, median of ${rounds}\n`);
-console.log("| Measure | Result | Must reach | Aim | Holds |\n| --- | --: | --: | --: | --- |");
-for (const [name, { value, unit, limit, aim, holds }] of Object.entries(results)) {
-  const cells = [name, value.toPrecision(3) + unit, limit + unit, aim ? aim + unit : "", holds ? "yes" : "NO"];
-  console.log(`| ${cells.join(" | ")} |`);
-}
-console.log("\n| Process | CPU s | Peak MB |\n| --- | --: | --: |");
-for (const name of Object.keys(runs)) console.log(`| ${name} | ${cpu(name).toFixed(2)} | ${peak(name).toFixed(0)} |`);
-console.log("\n| Call | CPU ms |\n| --- | --: |");
-for (const [name, milliseconds] of Object.entries(slots)) console.log(`| ${name} | ${milliseconds.toFixed(1)} |`);
-process.exitCode = Object.values(results).every(({ holds }) => holds) ? 0 : 1;
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}`);
+if (parts.length === 0 || parts.includes("engine")) await import("./engine.js");
+if (parts.length === 0 || parts.includes("pages")) await import("./pages.js");

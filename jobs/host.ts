@@ -4,9 +4,12 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
 import { z } from "zod";
+import { inTurn } from "@/lib/db/change";
 import { connect, type Db } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
 import { requeueAbandoned } from "@/lib/db/runs";
+import { readSetting, writeSetting } from "@/lib/db/settings";
+import { refusal } from "@/lib/errors/curator-error";
 import { claimDataFolder } from "@/lib/settings/data-folder";
 import { sampleLibraryIn, scratchDirIn, type LiveSettings, type Settings } from "@/lib/settings/settings";
 import { packageRoot } from "./package-root";
@@ -27,7 +30,7 @@ export type Host = {
 
 export async function openHost(settings: Settings, tell: (message: string) => void): Promise<Host> {
   const { dataDir } = settings;
-  const library = claimDataFolder(settings);
+  const { id, library } = claimDataFolder(settings);
   const noteFile = join(dataDir, "server.json");
   // The system drops these locks when their process ends, however it ends. Byte 0 is the folder's; byte 1 a server's.
   const lockFile = openSync(join(dataDir, "lock"), "a+");
@@ -44,7 +47,6 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
 
   await rm(scratchDirIn(dataDir), { recursive: true, force: true });
   await mkdir(scratchDirIn(dataDir));
-  if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
 
   const database = settings.databaseUrl
     ? { url: settings.databaseUrl, close: async () => {} }
@@ -59,6 +61,8 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
 
   try {
     await migrate(database.url, join(packageRoot, "prisma/migrations"));
+    await pair(db, id, dataDir);
+    if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
     await db.worker.deleteMany();
     await requeueAbandoned(db, "all");
   } catch (error) {
@@ -77,6 +81,28 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     },
     close,
   };
+}
+
+/** With the wrong folder, a purge would be "verified" on an empty lake; with an empty database, the stacks would be emptied. */
+function pair(db: Db, id: string, dataDir: string): Promise<void> {
+  return inTurn(db, async (tx) => {
+    const paired = await readSetting(tx, "data-folder");
+    if (paired?.id === id) return;
+    if (paired)
+      throw refusal(
+        "OTHER_DATA_FOLDER",
+        `This database belongs to the data folder ${paired.path}, not to ${dataDir}.`,
+        "Give that one as --data.",
+      );
+    if (existsSync(join(dataDir, "lake"))) {
+      throw refusal(
+        "OTHER_DATABASE",
+        `${dataDir} has tables, but this database has none of the decisions behind them.`,
+        "Use the database that it was made with.",
+      );
+    }
+    await writeSetting(tx, "data-folder", { id, path: dataDir });
+  });
 }
 
 function isServing(dataDir: string): boolean {

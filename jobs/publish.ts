@@ -11,6 +11,7 @@ import {
   recordWithdrawn,
 } from "@/lib/publication/record-sending";
 import type { Job, JobDefinition } from "./job";
+import { checkStudies } from "./steps/check-studies";
 import { prepareDraft } from "./steps/prepare-draft";
 import { readSurveyFolder } from "./steps/read-library";
 
@@ -34,6 +35,7 @@ export const publishJob: JobDefinition<string> = {
       await withScratch(join(job.scratchDir, "sending-"), (folder) => send(job, publication, folder));
       done.push(`${doneWord} ${publication.idno}.`);
     }
+    await checkStudies(job, versionId);
     return { text: done.join(" ") || "Nothing to send.", failures: 0 };
   },
 

@@ -3,6 +3,7 @@ import type { Change } from "@/lib/db/change";
 import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
+import { checkStudies } from "./steps/check-studies";
 import { ingestSurveys } from "./steps/ingest-surveys";
 import { readLibrary } from "./steps/read-library";
 
@@ -18,6 +19,7 @@ export const syncJob: JobDefinition<"library"> = {
 
     job.step("Apply the rules");
     await job.lake.removeStrayFiles();
+    await checkStudies(job);
     await job.change(async (change) => {
       await settle(change, "all");
       requestStacks(change);

@@ -102,6 +102,16 @@ export function PublicationActions({
 
   return (
     <>
+      {(stage === "draft" || stage === "blocked") && (
+        <IfRole actor={actor} role="analyst">
+          <CommandButton
+            label="Discard"
+            command="discardDraft"
+            input={{ id }}
+            done="The draft is discarded. A new one can be prepared at any time."
+          />
+        </IfRole>
+      )}
       {stage === "blocked" && (
         <IfRole actor={actor} role="analyst">
           <CommandButton

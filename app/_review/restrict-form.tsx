@@ -26,7 +26,10 @@ export function RestrictForm({ surveyId, series, country }: Props): ReactNode {
         `Restricted ${counted(restricted.length, "survey")}. The inbox shows the purge until it is verified.`
       }
     >
-      <Note>It needs nobody&apos;s approval. Opening a version up again takes a person and a reason.</Note>
+      <Note>
+        It needs nobody&apos;s approval. Opening a version up again takes a person and a reason, and so does approving a
+        later arrival as Official Use.
+      </Note>
       <Choices legend="What to restrict">
         {scopes.map(([value, text]) => (
           <Choice key={value} type="radio" name="scope" checked={scope === value} onChange={() => setScope(value)}>

@@ -76,6 +76,7 @@ export const stageLooks = ({ doneWord }: Destination): Record<Stage, Look> => ({
   done: ["done", doneWord],
   withdrawn: ["neutral", "Withdrawn"],
   replaced: ["neutral", "Replaced"],
+  discarded: ["neutral", "Discarded"],
 });
 
 export const optionsOf = (looks: Record<string, Look>): [value: string, label: string][] =>

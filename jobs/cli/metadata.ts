@@ -6,7 +6,7 @@ import { saveMetadata } from "@/lib/commands/metadata";
 import { refusal } from "@/lib/errors/curator-error";
 import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
 import { editsOfImport } from "@/lib/record/metadata-edits";
-import { counted } from "@/lib/text/format";
+import { counted, excerpt } from "@/lib/text/format";
 import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
 import type { Session } from "./session";
 import { print, printJson, tell } from "./terminal";
@@ -19,6 +19,9 @@ export async function importMetadata(session: Session, path: string, as: string)
   const edits = editsOfImport(imported, await loadMetadata(session.db));
   const { result } = await session.act(as, saveMetadata, { ...edits, reason: `Imported from ${basename(path)}` });
 
+  // A workbook may be older than what it replaces.
+  for (const { row, column, base } of edits.cells.filter((edit) => edit.base))
+    tell(`Replaced ${column} of ${row}, which was "${excerpt(base)}". The cell's history keeps that.`);
   print(
     `Read ${counted(imported.rows.length, "row")}: ${counted(edits.rows.length, "new row")}, ${counted(result.cells, "cell")} changed.`,
   );

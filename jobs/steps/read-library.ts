@@ -1,11 +1,18 @@
 import { posix } from "node:path";
 import pLimit from "p-limit";
-import { recordFolders, recordMissing, recordStrays, type FolderReading } from "@/lib/commands/record-discovery";
+import {
+  recordFolders,
+  recordMissing,
+  recordReadmes,
+  recordStrays,
+  type FolderReading,
+} from "@/lib/commands/record-discovery";
 import { storedReadmes } from "@/lib/db/stored";
-import { explain, refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/errors/curator-error";
 import { discover, type VersionFolder } from "@/lib/names/discover";
 import { counted } from "@/lib/text/format";
-import { filesTokenOf, readEvidence } from "@/lib/versions/read-evidence";
+import type { LibraryFile } from "@/lib/text/library-file";
+import { filesTokenOf, readEvidence, readReadmes } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
 import { readLibraryWorkbook } from "./read-library-workbook";
 
@@ -40,7 +47,7 @@ export async function readLibrary(job: Job): Promise<LibraryReport> {
   const { versions, strays } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
   for (const { path, reason } of strays) job.log("warning", path, reason);
   await job.change((change) => recordStrays(change, strays));
-  const report = await readFolders(job, versions, known);
+  const report = await readFolders(job, versions, known, listing.files);
   await readLibraryWorkbook(job, listing.files);
   return { ...report, strays: strays.length };
 }
@@ -53,6 +60,14 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
   const known = await job.db.version.findMany({ select: KNOWN });
   const listing = await job.library.list(parent === "." ? "" : parent);
 
+  if (listing.files.length === 0) {
+    throw refusal(
+      "LIBRARY_UNREACHABLE",
+      `The library has nothing under ${parent}. Nothing was changed.`,
+      "Check that it is connected, then try again.",
+    );
+  }
+
   const paths = new Map(known.map((version) => [version.id, version.path]));
   // Seeing only part of the library, we cannot tell which of two folders with one name should be taken.
   const versions = discover(listing, paths).versions.filter(
@@ -62,12 +77,18 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
     job,
     versions,
     known.filter((version) => posix.dirname(version.path) === parent),
+    listing.files,
   );
   if (failed > 0)
     throw refusal("README_UNREADABLE", "A README of this survey could not be read.", "The run's events name it.");
 }
 
-async function readFolders(job: Job, folders: VersionFolder[], known: Known[]): Promise<Omit<LibraryReport, "strays">> {
+async function readFolders(
+  job: Job,
+  folders: VersionFolder[],
+  known: Known[],
+  files: LibraryFile[],
+): Promise<Omit<LibraryReport, "strays">> {
   const byId = new Map(known.map((version) => [version.id, version]));
   function isAsKnown(folder: VersionFolder): boolean {
     const version = byId.get(folder.key);
@@ -78,16 +99,7 @@ async function readFolders(job: Job, folders: VersionFolder[], known: Known[]): 
   const present = folders.filter((folder) => folder.files.length > 0 || !byId.has(folder.key) || isAsKnown(folder));
   const presentIds = new Set(present.map((folder) => folder.key));
   const missing = known.filter((version) => !presentIds.has(version.id));
-  const vanished = missing.filter((version) => version.missingSince === null);
-  for (const { name } of vanished)
-    job.log("warning", name, "Its folder is no longer in the library. No table was changed.");
-  if (vanished.length > 0)
-    await job.change((change) =>
-      recordMissing(
-        change,
-        vanished.map(({ id }) => id),
-      ),
-    );
+  if (missing.length > 0) await noteMissing(job, missing, files);
 
   const changed = present.filter((folder) => !isAsKnown(folder));
   const advance = job.step("Read READMEs and programs", changed.length);
@@ -95,25 +107,58 @@ async function readFolders(job: Job, folders: VersionFolder[], known: Known[]): 
   const report = { versions: present.length, arrived: 0, changed: 0, missing: missing.length, failed: 0 };
   for (let start = 0; start < changed.length; start += FOLDERS_A_TRANSACTION) {
     const batch = changed.slice(start, start + FOLDERS_A_TRANSACTION);
-    const results = await limit.map(batch, (folder) =>
+    const readings = await limit.map(batch, (folder) =>
       readFolder(job, folder, byId.get(folder.key)).finally(() => advance()),
     );
-    const readings = results.filter((reading) => reading !== null);
-    await job.change((change) => recordFolders(change, readings));
-    for (const result of results)
-      report[result === null ? "failed" : result.replaces === null ? "arrived" : "changed"]++;
+    const news = readings.filter(({ filesToken, replaces }) => filesToken !== replaces);
+    if (news.length > 0) await job.change((change) => recordFolders(change, news));
+    for (const { failed, replaces } of readings)
+      report[failed ? "failed" : replaces === null ? "arrived" : "changed"]++;
   }
   return report;
 }
 
-async function readFolder(job: Job, folder: VersionFolder, known: Known | undefined): Promise<FolderReading | null> {
+async function readFolder(
+  job: Job,
+  folder: VersionFolder,
+  known: Known | undefined,
+): Promise<FolderReading & { failed: boolean }> {
   const stored =
     known && (await job.db.version.findUnique({ where: { id: known.id }, select: { path: true, readmes: true } }));
-  try {
-    const before = stored ? { path: stored.path, readmes: storedReadmes.parse(stored.readmes) } : null;
-    return { folder, evidence: await readEvidence(job.library, folder, before), replaces: known?.filesToken ?? null };
-  } catch (error) {
-    job.log("error", folder.name, `A README could not be read, so the folder was left as it was. ${explain(error)}`);
-    return null;
+  const { evidence, unread } = await readEvidence(
+    job.library,
+    folder,
+    stored ? { path: stored.path, readmes: storedReadmes.parse(stored.readmes) } : null,
+  );
+  for (const problem of unread) job.log("error", folder.name, problem);
+
+  // After a failure the token matches no listing, so the folder is read again each time.
+  const filesToken =
+    unread.length > 0 ? `unfinished ${evidence.readmeDigest} ${filesTokenOf(folder)}` : filesTokenOf(folder);
+  return { folder, evidence, filesToken, replaces: known?.filesToken ?? null, failed: unread.length > 0 };
+}
+
+/** A vanished version keeps its rows in the stacks, so a README that it left beside the raw data still counts. */
+async function noteMissing(job: Job, missing: Known[], files: LibraryFile[]): Promise<void> {
+  const vanished = missing.filter((version) => version.missingSince === null);
+  for (const { name } of vanished)
+    job.log("warning", name, "Its folder is no longer in the library. No table was changed.");
+  const ids = (versions: Known[]): string[] => versions.map(({ id }) => id);
+  if (vanished.length > 0) await job.change((change) => recordMissing(change, ids(vanished)));
+
+  const listed = new Map(files.map((file) => [file.path, file]));
+  const stored = await job.db.version.findMany({
+    where: { id: { in: ids(missing) } },
+    select: { id: true, readmes: true, readmeDigest: true },
+  });
+  for (const { id, readmes, readmeDigest } of stored) {
+    const known = storedReadmes.parse(readmes);
+    const { evidence } = await readReadmes(
+      job.library,
+      known.flatMap(({ path }) => listed.get(path) ?? []),
+      known,
+      () => true,
+    );
+    if (evidence.readmeDigest !== readmeDigest) await job.change((change) => recordReadmes(change, id, evidence));
   }
 }

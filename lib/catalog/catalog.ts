@@ -26,6 +26,8 @@ export interface Catalog {
   destination: Destination;
   /** Hands over a study, whose files are in `filesDir`, and makes it live if `beforeLive` does not throw. */
   publish(study: Study, filesDir: string, beforeLive: () => Promise<void>): Promise<void>;
+  /** Cheap enough to ask of every study each day. */
+  holds(idno: string): Promise<boolean>;
   readBack(idno: string): Promise<LiveStudy | null>;
   /** Removes the study with all its files. */
   withdraw(idno: string): Promise<void>;

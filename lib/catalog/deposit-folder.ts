@@ -1,4 +1,4 @@
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { z } from "zod";
 import { flush, ifPresent, linkOrCopy, sha256OfFile } from "@/lib/disk/disk";
@@ -42,6 +42,8 @@ export function depositFolder(dataDir: string): Catalog {
         await erase(staged);
       }
     },
+
+    holds: async (idno) => (await ifPresent(stat(join(folderOf(idno), MANIFEST)))) !== null,
 
     async readBack(idno) {
       const location = folderOf(idno);

@@ -68,12 +68,11 @@ async function lookUp({ tx }: Change, versions: ShownVersion[]): Promise<{ of: O
 }
 
 function staleness(of: OfVersion, shown: ShownVersion): string | null {
-  const { name, dataFile, current, returned } = of.version;
+  const { name, current, returned } = of.version;
   const actual = asShown(of);
   if (actual.sha256 !== shown.sha256) return `The data file of ${name} changed since you looked.`;
   if (actual.readmeDigest !== shown.readmeDigest) return `The READMEs of ${name} changed since you looked.`;
-  if (actual.decision === shown.decision)
-    return dataFile === "unread" ? `A new data file of ${name} is being ingested.` : null;
+  if (actual.decision === shown.decision) return null;
   if (returned) return `${returned.by} returned ${name}, or its survey changed, since you looked.`;
   return current?.approval && !current.approval.restricted
     ? `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`
@@ -96,7 +95,17 @@ function check(
     );
   }
   const changed = stale();
-  if (changed) throw refusal("STALE", `${changed} Nothing was saved.`, "Look at it again, then decide.");
+  if (changed) {
+    const restricting = classification === "Confidential" ? " To take its rows out at once, choose Restrict." : "";
+    throw refusal("STALE", `${changed} Nothing was saved.`, `Look at it again, then decide.${restricting}`);
+  }
+  if (version.dataFile === "unread" && classification !== "Confidential") {
+    throw refusal(
+      "NOT_INGESTED",
+      `${name} has a new data file, which has not been ingested. Nothing was saved.`,
+      "Run the daily job first.",
+    );
+  }
 
   const found = objections(survey, version, classification)
     .map((objection) => objection.message)

@@ -3,7 +3,7 @@ import { approveClean, approveVersions } from "./approve-versions";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
 import { dismissFolder, redoStage, retryRun, runDailyJob, setDailySchedule } from "./jobs";
 import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "./metadata";
-import { chooseFile, prepareDrafts, publish, returnPublication, signOff, withdraw } from "./publications";
+import { chooseFile, discardDraft, prepareDrafts, publish, returnPublication, signOff, withdraw } from "./publications";
 import {
   refreshDocumentationLinks,
   saveRecordSettings,
@@ -28,6 +28,7 @@ export const commands = {
   overrideSlot,
   prepareDrafts,
   chooseFile,
+  discardDraft,
   signOff,
   returnPublication,
   publish,

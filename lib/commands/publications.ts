@@ -110,6 +110,23 @@ export const returnPublication = defineCommand({
   },
 });
 
+export const discardDraft = defineCommand({
+  role: "analyst",
+  input: z.object({ id: rowId }),
+  async apply(change, { id }) {
+    const publication = await lookUp(change, id);
+    const { count } = await change.tx.publication.updateMany({
+      where: { id, status: "DRAFT" },
+      data: { status: "DISCARDED", open: false },
+    });
+    if (count === 0) throw refusal("NOT_A_DRAFT", "It is no longer an unsigned draft.", "Reload the page.");
+    await auditPublication(change, publication, {
+      type: "publication.discarded",
+      summary: (name) => `discarded the draft of ${name}`,
+    });
+  },
+});
+
 async function redraft(change: Change, publication: Publication, why: string): Promise<void> {
   const of = await loadVersion(change.tx, { id: publication.versionId });
   if (of) await startOver(change, of, publication, why);
@@ -157,7 +174,10 @@ export const publish = defineCommand({
   input: shownPublication,
   async apply(change, { id, digest }, { destination }) {
     const publication = await lookUp(change, id);
-    if (publication.status === "PUBLISHED" && publication.digest === digest) return;
+    if (publication.status === "PUBLISHED" && publication.digest === digest) {
+      // Nothing is sent again, but the job checks that the study is still there.
+      return change.request({ job: "publish", subject: publication.versionId });
+    }
     requireAsShown(publication, digest);
     if (!publication.signedBy || publication.destination !== destination.id) {
       const why = publication.lapse ? ` ${publication.lapse}` : "";
@@ -198,6 +218,12 @@ export const withdraw = defineCommand({
       where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG },
       data: { status: "WITHDRAWING", open: false, withdrawnBy: change.by, withdrawReason: reason, problem: null },
     });
+    // One that is signed or on its way would put the study straight back.
+    const { versionId, destination } = publication;
+    const next = await change.tx.publication.findFirst({
+      where: { versionId, destination, open: true, signedBy: { not: null } },
+    });
+    if (next) await redraft(change, next, `${change.by} withdrew the study.`);
     await auditPublication(change, publication, {
       type: "publication.withdrawal-requested",
       summary: (name) => `asked for ${name} to be withdrawn`,

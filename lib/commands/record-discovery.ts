@@ -1,17 +1,18 @@
 import type { Change } from "@/lib/db/change";
-import { loadSurveys, type LoadedVersion } from "@/lib/db/load-surveys";
+import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/db/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
 import { byVersionId } from "@/lib/publication/drafts";
 import { restrictionCause } from "@/lib/rules/restriction";
-import { isOfficialUse, slotIdOf } from "@/lib/rules/survey-state";
-import { filesTokenOf, type Evidence } from "@/lib/versions/read-evidence";
+import { slotIdOf } from "@/lib/rules/survey-state";
+import type { Evidence, ReadmeEvidence } from "@/lib/versions/read-evidence";
 import { restrictSurveys } from "./restrict";
 import { settle } from "./settle";
 
 export type FolderReading = {
   folder: VersionFolder;
   evidence: Evidence;
+  filesToken: string;
   /** The stored `filesToken` that the folder was found to differ from; null for a new version. */
   replaces: string | null;
 };
@@ -24,35 +25,22 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
     change,
     readings.map(({ folder }) => folder),
   );
-  const surveys = await loadSurveys(tx, { id: { in: surveyIds } });
-  const known = byVersionId(surveys);
-  const exposable = new Set(
-    surveys
-      .filter((survey) => survey.versions.some((version) => version.revisions.some(isOfficialUse)))
-      .map(({ id }) => id),
-  );
+  const known = byVersionId(await loadSurveys(tx, { id: { in: surveyIds } }));
 
   const arrivals: Prisma.VersionCreateManyInput[] = [];
   const restrictions = new Map<string, string>();
-  for (const { folder, evidence, replaces } of readings) {
+  for (const { folder, evidence, filesToken, replaces } of readings) {
     const before = known.get(folder.key)?.version ?? null;
     // Another job has read the folder meanwhile, and its reading may be the later one.
     if ((before?.row.filesToken ?? null) !== replaces) continue;
 
     const { name, identity } = folder;
     const about = { subject: name, surveyId: identity.tableName };
-    const data = { ...columnsOf(folder, before, now), ...evidence };
+    const data = { ...columnsOf(folder, before, now), ...evidence, filesToken };
     if (before) {
       await tx.version.update({ where: { id: before.id }, data, select: { id: true } });
       if (before.missing !== (data.missingSince !== null)) change.record(presenceEvent(about, before.missing));
-      if (before.readmeDigest !== evidence.readmeDigest || before.parsed !== evidence.parsed) {
-        change.record({
-          ...about,
-          type: "version.evidence-changed",
-          summary: `found that the READMEs of ${name} changed, and now read ${evidence.parsed ?? "no classification"}`,
-          details: { before: before.readmeDigest, after: evidence.readmeDigest },
-        });
-      }
+      noteReadmeChange(change, before, evidence);
     } else {
       const { tableName: surveyId, master, adaptation } = identity;
       arrivals.push({ ...data, id: folder.key, surveyId, master, adaptation, discoveredAt: now });
@@ -65,12 +53,38 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
     }
 
     const cause = restrictionCause(before, { name, ...evidence });
-    if (cause && exposable.has(identity.tableName)) restrictions.set(identity.tableName, cause);
+    if (cause) restrictions.set(identity.tableName, cause);
   }
 
   await tx.version.createMany({ data: arrivals });
   await restrictSurveys(change, restrictions);
   await settle(change, surveyIds);
+}
+
+/** For a version whose own folder is gone. */
+export async function recordReadmes(change: Change, id: string, evidence: ReadmeEvidence): Promise<void> {
+  const of = await loadVersion(change.tx, { id, missingSince: { not: null } });
+  if (!of) return;
+  await change.tx.version.updateMany({ where: { id }, data: evidence });
+  noteReadmeChange(change, of.version, evidence);
+  const cause = restrictionCause(of.version, { name: of.version.name, ...evidence });
+  if (cause) await restrictSurveys(change, new Map([[of.survey.id, cause]]));
+  await settle(change, [of.survey.id]);
+}
+
+function noteReadmeChange(
+  { record }: Change,
+  { name, row, readmeDigest, parsed }: LoadedVersion,
+  now: ReadmeEvidence,
+): void {
+  if (readmeDigest === now.readmeDigest && parsed === now.parsed) return;
+  record({
+    type: "version.evidence-changed",
+    subject: name,
+    surveyId: row.surveyId,
+    summary: `found that the READMEs of ${name} changed, and now read ${now.parsed ?? "no classification"}`,
+    details: { before: readmeDigest, after: now.readmeDigest },
+  });
 }
 
 function columnsOf(folder: VersionFolder, before: LoadedVersion | null, now: Date) {
@@ -79,7 +93,6 @@ function columnsOf(folder: VersionFolder, before: LoadedVersion | null, now: Dat
   return {
     name: folder.name,
     path: folder.path,
-    filesToken: filesTokenOf(folder),
     files: folder.files,
     programPath: folder.program?.path ?? null,
     dataPath: folder.dataFile?.path ?? null,
@@ -102,6 +115,11 @@ const presenceEvent = (about: { subject: string; surveyId: string }, isBack: boo
 
 async function addSurveys({ tx }: Change, folders: VersionFolder[]): Promise<void> {
   const identities = folders.map((folder) => folder.identity);
+  // A restriction of a series or a country reaches its later surveys, for as long as it stands for any of its own.
+  const wide = await tx.restriction.findMany({
+    where: { scope: { not: "survey" }, survey: { restricted: true } },
+    include: { survey: true },
+  });
   await tx.slot.createMany({
     data: identities.map(({ country, year, quarter }) => ({
       id: slotIdOf({ country, year, quarter }),
@@ -123,6 +141,9 @@ async function addSurveys({ tx }: Change, folders: VersionFolder[]): Promise<voi
       yearEnd,
       quarter,
       panel,
+      restricted: wide.some(
+        (one) => one.survey.country === country && (one.scope === "country" || one.survey.name === survey),
+      ),
     })),
     skipDuplicates: true,
   });

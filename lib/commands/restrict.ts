@@ -11,7 +11,11 @@ import { settle } from "./settle";
  * Makes every approved version of these surveys count as Confidential, voids their sign-offs, and asks for the
  * purge of the Official Use stack. `causes` maps a survey to why. The caller settles the surveys afterwards.
  */
-export async function restrictSurveys(change: Change, causes: ReadonlyMap<string, string>): Promise<void> {
+export async function restrictSurveys(
+  change: Change,
+  causes: ReadonlyMap<string, string>,
+  scope = "survey",
+): Promise<void> {
   if (causes.size === 0) return;
   const { tx, by, now } = change;
   const ids = [...causes.keys()];
@@ -22,7 +26,21 @@ export async function restrictSurveys(change: Change, causes: ReadonlyMap<string
     where: { ...ofTheseSurveys, classification: "Official Use" },
     data: { restricted: true },
   });
-  await tx.restriction.createMany({ data: [...causes].map(([surveyId, cause]) => ({ surveyId, cause, by, at: now })) });
+  const approved = await tx.version.findMany({
+    where: { surveyId: { in: ids }, revisions: { some: { approvedAt: { not: null } } } },
+    select: { surveyId: true },
+  });
+  const toPurge = new Set(approved.map(({ surveyId }) => surveyId));
+  await tx.restriction.createMany({
+    data: [...causes].map(([surveyId, cause]) => ({
+      surveyId,
+      cause,
+      scope,
+      by,
+      at: now,
+      purgedAt: toPurge.has(surveyId) ? null : now,
+    })),
+  });
   for (const [surveyId, reason] of causes) {
     change.record({
       type: "survey.restricted",
@@ -32,6 +50,7 @@ export async function restrictSurveys(change: Change, causes: ReadonlyMap<string
       reason,
     });
   }
+  if (toPurge.size === 0) return;
   change.request({ job: "stack", subject: "ouo" });
 
   const versions = byVersionId(await loadSurveys(tx, { id: { in: ids } }));
@@ -56,7 +75,7 @@ export const restrict = defineCommand({
     const { id, country, name } = survey;
     const where = { survey: { id }, series: { country, name }, country: { country } }[scope];
     const ids = (await change.tx.survey.findMany({ where, select: { id: true } })).map((match) => match.id);
-    await restrictSurveys(change, new Map(ids.map((match) => [match, reason])));
+    await restrictSurveys(change, new Map(ids.map((match) => [match, reason])), scope);
     await settle(change, ids);
     return { restricted: ids };
   },

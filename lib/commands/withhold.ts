@@ -12,8 +12,19 @@ export const withhold = defineCommand({
   role: "analyst",
   input,
   async apply(change, { surveyId, reason }) {
-    await change.tx.revision.updateMany({ where: { version: { surveyId } }, data: { decided: false } });
+    const { tx } = change;
+    const { count } = await tx.revision.updateMany({
+      where: { version: { surveyId }, decided: true },
+      data: { decided: false },
+    });
+    // What is left of the slot's decision is not something that anyone chose.
+    if (count > 0)
+      await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } } }, data: { override: false, seen: [] } });
     await setWithheld(change, surveyId, reason);
+    await tx.publication.updateMany({
+      where: { version: { surveyId }, open: true },
+      data: { status: "DISCARDED", open: false },
+    });
     change.record({ type: "survey.withheld", subject: surveyId, surveyId, summary: `withheld ${surveyId}`, reason });
     for (const subject of stacks) change.request({ job: "stack", subject });
   },

@@ -30,6 +30,8 @@ export const auditTypes = {
   "publication.failed": "Sending failed",
   "publication.withdrawal-requested": "Withdrawal requested",
   "publication.withdrawn": "Withdrawn",
+  "publication.discarded": "Draft discarded",
+  "publication.lost": "Gone from the catalog",
   "publication.files-chosen": "Files chosen",
   "metadata.edited": "Metadata edited",
   "metadata.reshaped": "Metadata row or column",

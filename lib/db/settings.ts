@@ -13,6 +13,8 @@ export type MetadataTable = z.infer<typeof workbook>;
 
 /** Each setting's shape, with what it is until someone sets it. */
 const settings = {
+  /** The data folder that this database decides for. */
+  "data-folder": z.object({ id: z.string(), path: z.string() }).nullable().default(null),
   "daily-job": z.object({ time: z.string(), enabled: z.boolean() }).default({ time: "02:00", enabled: true }),
   // A text that a later release adds takes its default.
   record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),

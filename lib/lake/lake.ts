@@ -55,6 +55,9 @@ export type StackedRevision = SlotKeys & {
   sourceVersion: number | null;
 };
 
+/** `isPresent` is false when its file is gone, or is not of the size that the log gives. */
+export type HeldRevision = StackedRevision & { isPresent: boolean };
+
 export type StackRows = SlotKeys & { label: string; survey: string; rows: number };
 
 /** What a stack's files hold, whatever its log says. Files are named relative to the stack. */
@@ -108,7 +111,7 @@ export interface Lake {
   measureFit(revision: PinnedRevision): Promise<StackFit>;
 
   /** What the stack's own log says that it holds now. Creates the empty table on first use. */
-  stackContents(stack: StackName): Promise<StackedRevision[]>;
+  stackContents(stack: StackName): Promise<HeldRevision[]>;
 
   /**
    * One commit leaves the slot holding exactly these revisions; with nothing to change there is no commit.

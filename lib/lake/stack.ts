@@ -4,7 +4,7 @@ import type { AlignedFiles } from "./aligned-files";
 import type { AlignedFile } from "./aligner";
 import { partitionFolder, type Change, type DeltaTable } from "./delta/delta-table";
 import { fieldsOf, filesOf, type AddFile, type Snapshot } from "./delta/snapshot";
-import type { PinnedRevision, SlotKeys, StackedRevision } from "./lake";
+import type { HeldRevision, PinnedRevision, SlotKeys, StackedRevision } from "./lake";
 import {
   dictionaryDigestOf,
   labelOf,
@@ -46,8 +46,11 @@ export class Stack {
     );
   }
 
-  async contents(): Promise<StackedRevision[]> {
-    return filesOf(await this.open()).map(stackedRevisionOf);
+  async contents(): Promise<HeldRevision[]> {
+    const files = filesOf(await this.open());
+    return Promise.all(
+      files.map(async (file) => ({ ...stackedRevisionOf(file), isPresent: await this.table.isPresent(file) })),
+    );
   }
 
   async replaceSlot(request: SlotRequest): Promise<StackedRevision[]> {

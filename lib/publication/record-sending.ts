@@ -88,10 +88,29 @@ export async function recordConfirmed(
     where: { id: publication.id, status: { in: ["PUBLISHING", "FAILED"] } },
     data: { status: "PUBLISHED", open: false, publishedAt: now, location: live.location, problem: null },
   });
-  await tx.publication.updateMany({ where: earlierSendings(publication), data: { status: "REPLACED", problem: null } });
+  await tx.publication.updateMany({
+    where: { AND: [earlierSendings(publication), { status: "FAILED" }] },
+    data: { status: "REPLACED", problem: null },
+  });
   await auditPublication(change, publication, {
     type: "publication.confirmed",
     summary: (name) => `read ${name} back from the ${at.name.toLowerCase()} and found it as signed`,
+  });
+  change.request({ job: "summary", subject: "lake" });
+}
+
+/** For a study that was confirmed, and that someone has since taken out of the catalog by other means. */
+export async function recordLost(change: Change, publication: Publication): Promise<void> {
+  const problem =
+    "The study is no longer in the catalog. Prepare a new draft to send it again, or withdraw it to close it.";
+  const { count } = await change.tx.publication.updateMany({
+    where: { id: publication.id, status: "PUBLISHED" },
+    data: { status: "FAILED", problem },
+  });
+  if (count === 0) return;
+  await auditPublication(change, publication, {
+    type: "publication.lost",
+    summary: (name) => `found that ${name} is no longer in the catalog`,
   });
   change.request({ job: "summary", subject: "lake" });
 }

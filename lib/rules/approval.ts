@@ -54,6 +54,7 @@ export function objections(
   found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
   if (!current) return found;
 
+  if (version.missing && !current.approval) object("vanished", "Its data is no longer in the library.");
   if (version.dataFile === "failed") {
     object("older-data", "The file now in the library could not be read, so this approves the one before it.");
   }

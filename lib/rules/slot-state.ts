@@ -1,7 +1,7 @@
 import { digestOf } from "@/lib/text/digest";
 import { listed } from "@/lib/text/format";
 import { isProposed, mayStack, rankCandidates, type Candidate, type Eligible } from "./stacking";
-import { countsAs, isApproved, type SurveyState } from "./survey-state";
+import { approvedRevision, countsAs, isApproved, type SurveyState } from "./survey-state";
 
 export const slotStates = ["contested", "pending", "override-outdated", "overridden", "stacked", "empty"] as const;
 export type SlotState = (typeof slotStates)[number];
@@ -41,14 +41,16 @@ export function seenAfter(candidates: readonly Candidate[], stacked: readonly El
   const surveys = new Set(candidates.map((candidate) => candidate.survey).filter(mayStack));
   return [
     ...[...surveys].flatMap((survey) => [survey.id, survey.versions[0]?.id ?? survey.id]),
-    ...stacked.flatMap((entry) => entry.version.current?.id ?? []),
+    ...stacked.flatMap(({ version }) => [`file ${version.current?.id}`, `approval ${approvedRevision(version)?.id}`]),
   ];
 }
 
 export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): SlotAssessment {
-  const surveys = sameYear.filter((survey) => survey.slotId === slot.id && mayStack(survey));
+  // A withheld survey still counts as a rival, or withholding the mainland would hand its slot to an island.
+  const rivals = sameYear.filter((survey) => survey.slotId === slot.id && !survey.panel);
+  const surveys = rivals.filter(mayStack);
   const decided = surveys.flatMap(decidedIn);
-  const contested = surveys.length > 1;
+  const contested = rivals.length > 1;
   const candidates = rankCandidates(
     slot.id,
     sameYear,
@@ -65,7 +67,7 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
     }
     const unweighed = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
     if (contested && proposed && unweighed) {
-      return ["contested", `${listed(surveys.map((survey) => survey.name))} share this slot. Pick one, or both.`];
+      return ["contested", `${listed(rivals.map((survey) => survey.name))} share this slot. Pick one, or both.`];
     }
     const [stacked] = decided;
     if (!proposed) {

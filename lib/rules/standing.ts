@@ -75,6 +75,8 @@ export function versionsToReview(survey: SurveyState): Set<VersionState> {
     const inUse = version.revisions.some((revision) => revision.decided);
     const approved = approvedRevision(version) !== null;
 
+    // It has an inbox item of its own, and should not hide the version before it.
+    if (version.missing && !approved) continue;
     if (standing === "failed" || standing === "no-data") review.add(version);
     else if (standing === "waiting") looking = "no more";
     else if (approved) {

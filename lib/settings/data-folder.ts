@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   existsSync,
@@ -17,14 +18,18 @@ const MEMORY_FILE = "curator.json";
 /** Folders that GLD Curator writes to and deletes from. */
 const OWN_FOLDERS = ["lake", "catalog", "cache", "tmp", "database"];
 
-const memory = z.object({ library: z.string().nullable(), database: z.enum(["embedded", "postgresql"]) });
+const memory = z.object({
+  id: z.string(),
+  library: z.string().nullable(),
+  database: z.enum(["embedded", "postgresql"]),
+});
 type Memory = z.infer<typeof memory>;
 
 /**
  * Makes the data folder on first use, and later holds the caller to the library and the kind of database that it
- * was made with. Returns the library's folder.
+ * was made with. `id` is also kept in the database, so that the two can tell that they belong together.
  */
-export function claimDataFolder(settings: Settings): string {
+export function claimDataFolder(settings: Settings): { id: string; library: string } {
   const { dataDir, library } = settings;
   const file = join(dataDir, MEMORY_FILE);
   const database = settings.databaseUrl ? "postgresql" : "embedded";
@@ -48,7 +53,7 @@ export function claimDataFolder(settings: Settings): string {
       remembered.database === "embedded" ? "Unset DATABASE_URL, or use another data folder." : "Set DATABASE_URL.",
     );
   }
-  return own;
+  return { id: remembered.id, library: own };
 }
 
 function create({ dataDir, library }: Settings, database: Memory["database"]): Memory {
@@ -80,10 +85,11 @@ function create({ dataDir, library }: Settings, database: Memory["database"]): M
 
   mkdirSync(dataDir, { recursive: true });
   chmodSync(dataDir, 0o700);
+  const made = { id: randomUUID(), library, database };
   const unfinished = join(dataDir, `${MEMORY_FILE}.${process.pid}`);
-  writeFileSync(unfinished, `${JSON.stringify({ library, database }, null, 2)}\n`, { flush: true });
+  writeFileSync(unfinished, `${JSON.stringify(made, null, 2)}\n`, { flush: true });
   renameSync(unfinished, join(dataDir, MEMORY_FILE));
-  return { library, database };
+  return made;
 }
 
 const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);

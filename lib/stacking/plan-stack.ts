@@ -1,4 +1,4 @@
-import type { PinnedRevision, SlotKeys, StackedRevision } from "@/lib/lake/lake";
+import type { PinnedRevision, SlotKeys, HeldRevision } from "@/lib/lake/lake";
 import { pinOf } from "@/lib/rules/revision-identity";
 import { belongsIn, isAllowedIn, type Stack } from "@/lib/rules/stack-content";
 import { slotIdOf, unacceptedLosses, type RevisionState, type SurveyState } from "@/lib/rules/survey-state";
@@ -25,7 +25,7 @@ type Known = { survey: SurveyState; revision: RevisionState };
 export function planStack(
   stack: Stack,
   surveys: readonly SurveyState[],
-  contents: readonly StackedRevision[],
+  contents: readonly HeldRevision[],
   dictionaryDigest: string,
 ): StackPlan {
   const known = surveys.flatMap((survey) =>
@@ -65,6 +65,7 @@ export function planStack(
     const isCurrent = ({ revision }: Known): boolean =>
       has.some(
         (entry) =>
+          entry.isPresent &&
           entry.label === revision.id &&
           entry.sourceVersion === revision.tableVersion &&
           entry.dictionaryDigest === dictionaryDigest,

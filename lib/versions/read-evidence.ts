@@ -16,7 +16,7 @@ import { digestOf, sha256 } from "@/lib/text/digest";
 import { formatBytes } from "@/lib/text/format";
 import type { LibraryFile } from "@/lib/text/library-file";
 
-export type Evidence = {
+export type ReadmeEvidence = {
   readmes: Readme[];
   readmeDigest: string;
   wordingDigest: string;
@@ -24,6 +24,9 @@ export type Evidence = {
   basis: Reading["basis"];
   rule: string;
   readsConfidential: boolean;
+};
+
+export type Evidence = ReadmeEvidence & {
   changeNote: string | null;
   changeDate: string | null;
   suggestions: Record<string, string>;
@@ -40,27 +43,56 @@ export const filesTokenOf = (folder: VersionFolder): string =>
 
 const PARTLY_UNREADABLE: Warning = {
   code: "partly-unreadable",
-  message: "Part of the folder or of its master could not be listed, so a README may have been missed.",
+  message: "Part of the folder or of its master could not be read, so a README may have been missed.",
 };
+
+/** `unread` says why, for each README that could not be opened. */
+export type Read<Found> = { evidence: Found; unread: string[] };
 
 /** Reads a folder's READMEs and program. `known` is what an earlier reading found, if there was one. */
 export async function readEvidence(
   library: Library,
   folder: VersionFolder,
   known: { path: string; readmes: Readme[] } | null,
-): Promise<Evidence> {
-  const readmes: Readme[] = [];
-  for (const file of folder.readmes) readmes.push(await readOneReadme(library, file));
-
+): Promise<Read<Evidence>> {
   // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing.
-  const outOfSight = ({ path }: Readme): boolean =>
-    !folder.readmes.some((file) => file.path === path) &&
-    (folder.incomplete || (folder.masterPath === null && !path.startsWith(`${known?.path}/`)));
-  readmes.push(...(known?.readmes.filter(outOfSight) ?? []));
+  const isOutOfSight = ({ path }: Readme): boolean =>
+    folder.incomplete || (folder.masterPath === null && !path.startsWith(`${known?.path}/`));
+  const { evidence, unread } = await readReadmes(library, folder.readmes, known?.readmes ?? [], isOutOfSight);
+  const { note, date, warnings, suggestions = {} } = await readProgram(library, folder);
+  const doubts = folder.incomplete || unread.length > 0 ? [PARTLY_UNREADABLE] : [];
+  return {
+    unread,
+    evidence: {
+      ...evidence,
+      changeNote: note,
+      changeDate: date,
+      suggestions,
+      warnings: [...folder.warnings, ...doubts, ...warnings],
+    },
+  };
+}
+
+/** One that cannot be opened keeps its earlier reading, and does not hold up what the others say. */
+export async function readReadmes(
+  library: Library,
+  files: LibraryFile[],
+  known: Readme[],
+  isOutOfSight: (readme: Readme) => boolean,
+): Promise<Read<ReadmeEvidence>> {
+  const readmes = known.filter((readme) => isOutOfSight(readme) && !files.some(({ path }) => path === readme.path));
+  const unread: string[] = [];
+  for (const file of files) {
+    try {
+      readmes.push(await readOneReadme(library, file));
+    } catch (error) {
+      unread.push(`${file.path} could not be read. ${explain(error)}`);
+      readmes.push(...known.filter(({ path }) => path === file.path));
+    }
+  }
 
   const { classification, basis, rule } = combineReadings(readmes.map((readme) => readme.reading));
-  const { note, date, warnings, suggestions = {} } = await readProgram(library, folder);
-  return {
+  const evidence = {
     readmes,
     // Paths are left out, so that a renamed folder does not look like changed terms.
     readmeDigest: digestOf(readmes.map((readme) => readme.sha256).sort()),
@@ -69,11 +101,8 @@ export async function readEvidence(
     basis,
     rule,
     readsConfidential: readmes.some((readme) => readme.reading.classification === "Confidential"),
-    changeNote: note,
-    changeDate: date,
-    suggestions,
-    warnings: [...folder.warnings, ...(folder.incomplete ? [PARTLY_UNREADABLE] : []), ...warnings],
   };
+  return { evidence, unread };
 }
 
 function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {

@@ -85,6 +85,7 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
       WHERE p.id = ANY(${exposed}::int[])
         OR (p.open AND p.status <> 'PUBLISHING' AND coalesce(p.digest, p.problem) IS NOT NULL)
         OR (p.status = 'WITHDRAWING' AND p.problem IS NOT NULL)
+        OR (p.status = 'FAILED' AND NOT EXISTS (SELECT FROM "Publication" next WHERE next."versionId" = v.id AND next.open))
       UNION ALL
       SELECT 'purge', 'survey:' || "surveyId", "surveyId", min(cause), upper(left("surveyId", 3)), min(at)
       FROM "Restriction" WHERE "purgedAt" IS NULL GROUP BY "surveyId"
@@ -95,10 +96,10 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
         upper(left("surveyId", 3)), "missingSince"
       FROM "Version" WHERE "missingSince" IS NOT NULL AND "dismissedBy" IS NULL
       UNION ALL
-      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Stacked surveys without a row: ' || count(*) || '.', NULL, min(since)
+      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Surveys in decided slots without a row: ' || count(*) || '.', NULL, min(since)
       FROM (
         SELECT min(slot."decidedAt") AS since FROM "Survey" s JOIN "Slot" slot ON slot.id = s."slotId"
-        WHERE slot."decidedAt" IS NOT NULL AND NOT EXISTS (SELECT FROM "MetadataRow" m WHERE m.country = s.country AND m.survey = s.name)
+        WHERE slot."decidedAt" IS NOT NULL AND s."withheldReason" IS NULL AND NOT s.panel AND NOT EXISTS (SELECT FROM "MetadataRow" m WHERE m.country = s.country AND m.survey = s.name)
         GROUP BY s.country, s.name
       ) series HAVING count(*) > 0
       UNION ALL

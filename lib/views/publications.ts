@@ -29,6 +29,7 @@ export const stages = [
   "done",
   "withdrawn",
   "replaced",
+  "discarded",
 ] as const;
 export type Stage = (typeof stages)[number];
 
@@ -42,6 +43,7 @@ export function stageOf({ status, digest, problem }: Pick<Publication, "status" 
     WITHDRAWING: "withdrawing",
     WITHDRAWN: "withdrawn",
     REPLACED: "replaced",
+    DISCARDED: "discarded",
   } as const;
   return stageFor[status];
 }
@@ -107,7 +109,7 @@ export async function listUndrafted(
   const where: Prisma.VersionWhereInput = {
     AND: await matching(db, filter.q),
     current: { decided: true },
-    publications: { none: { destination } },
+    publications: { none: { destination, status: { not: "DISCARDED" } } },
   };
   const total = await db.version.count({ where });
   const { page, ...window } = windowOf(filter.page, total, "page");

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { quickDataFolder, runCli, startCli, startServer } from "../support/cli";
@@ -94,6 +94,25 @@ test("with no server, the commands go from a new data folder to a deposit", SLOW
     stdout: expect.stringMatching(/^Deposited /),
   });
   expect(readFileSync(join(data, `catalog/DDI_${V1}_WB/DDI_${V1}_WB.json`), "utf8")).toBe(record);
+});
+
+test("a data folder and a database that do not belong together are refused", SLOW, async () => {
+  const { root, data, library } = installation();
+  library.add(V1);
+  await runCli(["sync", "--data", quickDataFolder(data, library.root)]);
+  const other = quickDataFolder(join(root, "other"), library.root);
+  renameSync(join(other, "database"), join(root, "empty"));
+  renameSync(join(data, "database"), join(other, "database"));
+  renameSync(join(root, "empty"), join(data, "database"));
+
+  expect(await runCli(["sync", "--data", other])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(`belongs to the data folder ${data}`),
+  });
+  expect(await runCli(["sync", "--data", data])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("none of the decisions"),
+  });
 });
 
 test("beside a server, the commands use its worker, and Ctrl-C stops every process", SLOW, async () => {

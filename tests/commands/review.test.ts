@@ -89,6 +89,15 @@ describe("approving versions", () => {
     expect(results.find(({ status }) => status === "rejected").reason.message).toContain(`${actor} approved ${V1}`);
   });
 
+  test("one that was deleted before anyone approved it is not clean, and does not hide the version before", async () => {
+    const world = await synced({ [V1]: {}, [V2]: {} });
+    world.library.remove(V2);
+    await world.sync();
+    expect(await world.inbox()).toEqual([`new-version ${V1}`, `missing ${V2}`]);
+    await world.takeIn();
+    expect(await world.marks("all")).toEqual({ [V1]: 3 });
+  });
+
   test("approving again does not undo a correction", async () => {
     const world = await synced({ [V1]: {} });
     await world.approve(V1, "Confidential", "The office asked");
@@ -133,6 +142,27 @@ describe("deciding slots", () => {
     await world.takeIn();
     await expect(world.override("KEN-2016", [OTHER])).rejects.toMatchObject({ code: "NOT_ELIGIBLE" });
     await expect(world.override("KEN-2016", [V1, V2])).rejects.toMatchObject({ code: "SAME_SURVEY_TWICE" });
+  });
+
+  test("an override is flagged when a new file of its version is approved, and ends when its survey is withheld", async () => {
+    const world = await synced({ [V1]: {} });
+    await world.takeIn();
+    world.library.writeData(V1, { mark: "new" });
+    await world.sync();
+    await world.override("KEN-2016", [V1]);
+    await world.approve(V1);
+    expect(await world.inbox()).toEqual(["contested KEN-2016"]);
+
+    for (const command of ["withhold", "liftWithholding"])
+      await world.act(command, { surveyId: "ken_2016_lfs", reason: "Doubts" });
+    expect(await world.inbox()).toEqual(["stacking KEN-2016"]);
+  });
+
+  test("withholding one survey of a contested slot does not hand it to the other in bulk", async () => {
+    const world = await synced({ [named("TZA_2014_ILFS-TAN")]: {}, [named("TZA_2014_ILFS-ZNZ")]: {} });
+    await world.act("withhold", { surveyId: "tza_2014_ilfs_tan", reason: "Doubts" });
+    await world.takeIn();
+    expect([await world.marks("all"), await world.inbox()]).toEqual([{}, ["contested TZA-2014"]]);
   });
 
   test("an override outlasts bulk approval, and naming the slot lifts it", async () => {

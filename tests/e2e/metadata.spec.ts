@@ -85,7 +85,7 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
     const rows = await saved(app);
     expect(Object.keys(rows)).toEqual(["COL GEIH", "EGY LFS", "GEO LFS", "THA LFS"]);
     expect(rows["EGY LFS"]).toMatchObject({ survey_extended: null, data_access_note: "Cite us.\nAsk first." });
-    expect(rows["THA LFS"].survey_extended).toMatch(/Survey/);
+    expect(rows["THA LFS"].survey_extended).toContain("synthetic");
   });
 
   await test.step("a clash shows both values and who saved, and neither is lost", async () => {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { withDatabase } from "../support/database";
@@ -104,7 +104,7 @@ describe("people decide on exact bytes", () => {
     "a document": (library) => library.write(V1, "Doc/Questionnaires/Questionnaire.txt", "Did you work last month?"),
     "the README": (library) => library.writeReadme(V1, "confidential"),
     "a sibling's README": (library) => library.add(named("KEN_2016_LFS", 2), { readme: "confidential" }),
-    "the folder's presence": (library) => library.remove(V1),
+    "the data file's presence": (library) => library.remove(V1, "Data"),
   };
 
   test.for(Object.keys(changes))("a change to %s that no daily job has seen stops the publication", async (what) => {
@@ -179,6 +179,54 @@ describe("deposited means confirmed", () => {
     vi.spyOn(world.services.catalog, "readBack").mockResolvedValue(null);
     await world.deposit(V1);
     expect((await world.record(V1)).published).toBe(false);
+  });
+});
+
+describe("the catalog and the record of it stay in step", () => {
+  test("a deposit that someone moves away stops counting, and can be drafted again", async () => {
+    const world = await approved();
+    const { id, location } = await world.deposit(V1);
+    rmSync(location, { recursive: true });
+    await world.sync();
+    expect([(await world.record(V1)).published, await world.inbox()]).toEqual([false, [`failed-sending ${V1}`]]);
+    expect((await world.deposit(V1)).id).not.toBe(id);
+    expect(await world.inbox()).toEqual([]);
+  });
+
+  test.for(["waiting", "being sent"])("a withdrawal is not undone by a replacement that is %s", async (state) => {
+    const world = await approved();
+    const { id } = await world.deposit(V1);
+    world.library.write(V1, "Doc/Technical/Sampling.txt", "Two stages");
+    await world.sync();
+    await world.decide("publish", await world.sign(V1));
+    const withdraw = () => world.decide("withdraw", { id, reason: "Wrong weights" }, ben);
+    if (state === "waiting") await withdraw();
+    else interrupt(world.services.library, "lend", "before", withdraw);
+    await world.work();
+    expect(world.deposits()).toEqual([]);
+    expect(await world.publicationOf(V1)).toMatchObject({
+      status: "DRAFT",
+      lapse: expect.stringContaining("Ben withdrew"),
+    });
+  });
+
+  test("a library that is briefly out of reach costs no sign-off", async () => {
+    const world = await approved();
+    const signed = await world.sign(V1);
+    renameSync(join(world.library.root, "KEN"), join(world.dataDir, "KEN"));
+    await world.act("publish", signed);
+    renameSync(join(world.dataDir, "KEN"), join(world.library.root, "KEN"));
+    await world.act("publish", signed);
+    expect(world.deposits()).toEqual([IDNO]);
+  });
+
+  test("a draft can be discarded, and withholding discards it", async () => {
+    const world = await approved();
+    await world.act("discardDraft", { id: (await world.draft(V1)).id });
+    expect(await world.inbox()).toEqual([]);
+    await world.sign(V1);
+    await world.act("withhold", { surveyId: "ken_2016_lfs", reason: "Doubts" });
+    expect([await world.inbox(), (await world.publicationOf(V1)).signedBy]).toEqual([[], null]);
   });
 });
 

@@ -73,7 +73,59 @@ test.for([
   expect(await world.marksOnDisk("ouo")).toEqual(left.sort());
 });
 
+test("a README that cannot be opened does not hold up another that restricts", async () => {
+  const world = await stackedTwice();
+  world.library.write(V2, "Doc/ReadMe old.docx", "locked");
+  world.library.writeReadme(V2, "confidential");
+  const { library } = world.services;
+  const lend = library.lend;
+  const locked = vi
+    .spyOn(library, "lend")
+    .mockImplementation((file, read) => (file.path.endsWith(".docx") ? crash() : lend(file, read)));
+  expect((await world.sync()).status).toBe("PARTIAL");
+  expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
+
+  await world.approve(V2, "Confidential", "So it says");
+  expect((await world.draft(V2)).problem).toMatch(/README/);
+  locked.mockRestore();
+  expect((await world.sync()).status).toBe("SUCCEEDED");
+});
+
+test("a README beside the raw data restricts even after the version's own folder is gone", async () => {
+  const world = makeWorld(database);
+  const master = (readme) => world.library.write("KEN_2016_LFS_V01_M", README, READMES[readme]);
+  world.library.add(V1, { readme: null });
+  master("official");
+  await world.takeIn();
+  expect(await world.marksOnDisk("ouo")).toEqual([V1]);
+  world.library.remove(V1);
+  master("confidential");
+  await world.sync();
+  expect(await world.marksOnDisk("ouo")).toEqual([]);
+});
+
+test("a version can be made Confidential while a new file of it waits to be ingested", async () => {
+  const world = await stackedTwice();
+  world.library.writeData(V2, { mark: "new" });
+  await world.draft(V1);
+  await expect(world.approve(V2, "Official Use", "Fine")).rejects.toMatchObject({ code: "NOT_INGESTED" });
+  await world.approve(V2, "Confidential", "The office asked");
+  expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
+});
+
 describe("opening up needs a person", () => {
+  test("a later survey of a restricted country is not clean, nor is a version whose README once read Confidential", async () => {
+    const world = makeWorld(database);
+    world.library.add(V1);
+    world.library.add(OTHER, { readme: "confidential" });
+    await world.sync();
+    await world.act("restrict", { ...RESTRICT, scope: "country" });
+    world.library.add(named("KEN_2017_KCHS"));
+    world.library.writeReadme(OTHER, "official");
+    await world.takeIn();
+    expect(await world.marksOnDisk("ouo")).toEqual([]);
+  });
+
   test("neither the README changing back nor bulk approval does it, and a reason opens one version only", async () => {
     const world = await stackedTwice();
     world.library.writeReadme(V2, "confidential");
@@ -198,6 +250,13 @@ describe("verify reads the lake itself", () => {
 
     cpSync(readSnapshot(world.tableDir("all")).files[0].localPath, join(world.tableDir("ouo"), "copied.parquet"));
     expect(await world.faults()).toContainEqual({ rule: "no leak", message: expect.stringContaining(V1) });
+    await world.sync();
+    expect(await world.faults()).toEqual([]);
+  });
+
+  test("a stack's lost file is put back by the next daily job", async () => {
+    const world = await stackedTwice();
+    rmSync(readSnapshot(world.tableDir("ouo")).files[0].localPath);
     await world.sync();
     expect(await world.faults()).toEqual([]);
   });

@@ -11,6 +11,7 @@ const held = (dictionaryDigest) => [
     rows: 10,
     tableVersion: 1,
     sourceVersion: 0,
+    isPresent: true,
     dictionaryDigest,
   },
 ];

@@ -9,7 +9,12 @@ function folders() {
   const root = scratch();
   const [data, library, other] = ["data", "library", "other"].map((name) => join(root, name));
   for (const dir of [library, other]) mkdirSync(dir);
-  return { data, library, other, claim: (env = {}) => claimDataFolder(readSettings({ GLD_DATA_DIR: data, ...env })) };
+  return {
+    data,
+    library,
+    other,
+    claim: (env = {}) => claimDataFolder(readSettings({ GLD_DATA_DIR: data, ...env })).library,
+  };
 }
 
 test("the sample has a default folder of its own, and empty settings count as unset", () => {

@@ -21,7 +21,7 @@ export const runCli = (args: string[], env = {}) => startCli(args, env).ended;
 /** A data folder as a first command would leave it, without the seconds that making a database takes. */
 export function quickDataFolder(dir: string, library: string | null) {
   mkdirSync(dir);
-  writeFileSync(join(dir, "curator.json"), JSON.stringify({ library, database: "embedded" }));
+  writeFileSync(join(dir, "curator.json"), JSON.stringify({ id: dir, library, database: "embedded" }));
   cpSync(emptyDatabase, join(dir, "database"), { recursive: true });
   return dir;
 }
