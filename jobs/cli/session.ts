@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { z } from "zod";
 import { personName } from "@/lib/auth/sign-in-links";
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
@@ -37,6 +38,8 @@ export type Session = Curator & {
 };
 
 export async function inSession(place: Place, work: (session: Session) => Promise<void>): Promise<void> {
+  // PGlite is WebAssembly. Optimizing all of it that is merely warm costs a command two seconds that it never wins back.
+  setFlagsFromString("--wasm-tiering-budget=200000000");
   const host = await openHost(settingsFor(place), tell);
   const { db, settings } = host;
   const services = openServices(db, settings);

@@ -241,6 +241,7 @@ describe("redoing a stage", () => {
     await world.sync();
     // As if an earlier release had misread this README.
     await world.db.version.updateMany({ data: { parsed: "Official Use", readsConfidential: false } });
+    await world.db.survey.updateMany({ data: { restricted: false } });
     await world.takeIn();
     expect(await world.marks("ouo")).toEqual({ [V1]: 3 });
 

@@ -37,7 +37,7 @@ describe("a stack", () => {
     const stacked = [{ ...slot, label, rows: 1, dictionaryDigest, tableVersion: 1, sourceVersion: 0 }];
     expect(revision.fit.unknownColumns).toEqual(["quarter", "gld_revision"]);
     expect(await lake.replaceSlot("all", slot, [revision])).toEqual(stacked);
-    expect(await lake.stackContents("all")).toEqual(stacked);
+    expect(await lake.stackContents("all")).toEqual([{ ...stacked[0], isPresent: true }]);
     expect(await readTable(stackDir("all"))).toMatchObject([
       { countrycode: "THA", year: 2021, survname: "LFS", quarter: "Q2", gld_revision: label, age: null },
     ]);
