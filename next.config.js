@@ -9,7 +9,10 @@ const config = {
   serverExternalPackages: ["pg-boss", "i18n-iso-countries", "read-excel-file", "write-excel-file"],
   // A bulk approval names the hashes of every version in it.
   experimental: { serverActions: { bodySizeLimit: "8mb" } },
-  redirects: async () => [{ source: "/", destination: "/inbox", permanent: false }],
+  redirects: async () => [
+    { source: "/", destination: "/inbox", permanent: false },
+    { source: "/favicon.ico", destination: "/icon.svg", permanent: true },
+  ],
   headers: async () => [
     {
       source: "/:path*",

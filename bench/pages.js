@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "./median.js";
 import { cliPath, options, peers, python } from "./setting.js";
 
-const ROUNDS = 15;
+const ROUNDS = 21;
 const LIMIT = 2;
 const VERSION = "/surveys/THA_2021_LFS-Q2_V01_M_V02_A_GLD";
 const PAGES = {

@@ -1,3 +1,4 @@
+import { MANY, vacuum } from "@/lib/db/client";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import { explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
@@ -38,7 +39,10 @@ export const stackJob: JobDefinition<Stack> = {
       }
 
       const changes = plan.changes.filter(({ id }) => !tally.failed.has(id));
-      if (changes.length === 0) return { text: describe(tally, plan), failures: tally.failed.size };
+      if (changes.length === 0) {
+        if (tally.changed.size > MANY) await vacuum(job.db);
+        return { text: describe(tally, plan), failures: tally.failed.size };
+      }
       await replaceSlots(job, stack, { ...plan, changes }, demand, tally);
     }
   },

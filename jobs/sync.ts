@@ -1,5 +1,6 @@
 import { settle } from "@/lib/commands/settle";
 import type { Change } from "@/lib/db/change";
+import { MANY, vacuum } from "@/lib/db/client";
 import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
@@ -25,7 +26,7 @@ export const syncJob: JobDefinition<"library"> = {
       requestStacks(change);
       change.request({ job: "summary", subject: "lake" });
     });
-    if (ingested > 0) await job.db.$executeRaw`ANALYZE`;
+    if (ingested > MANY) await vacuum(job.db);
 
     const failures = failed + library.failed;
     const counts: [number, string][] = [

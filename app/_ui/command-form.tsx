@@ -54,8 +54,11 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
       );
       if (!answer.ok) return setRefusals([...refusals, answer.message]);
       announce({ tone: "done", text: typeof done === "string" ? done : done(answer.value) });
-      close();
-      props.onDone?.();
+      // Together with the refreshed page, so that the next key cannot reach the item that was just dealt with.
+      startSaving(() => {
+        close();
+        props.onDone?.();
+      });
     });
   }
 

@@ -11,3 +11,8 @@ export const connect = (connectionString: string): Db =>
     // Changes take turns, so one may wait behind a bulk approval of the whole library.
     transactionOptions: { maxWait: 120_000, timeout: 120_000 },
   });
+
+export const MANY = 20;
+
+/** For after changing more than MANY rows. PGlite has no autovacuum, and pages would be planned for tables that were empty. */
+export const vacuum = (db: Db): Promise<unknown> => db.$executeRaw`VACUUM (ANALYZE)`;

@@ -9,7 +9,7 @@ export async function saveProfiles(tx: Tx, profiles: { revisionId: string; profi
       ...coverage,
       revisionId,
       indicators,
-      covered: coverage.variables,
+      covered: coverage.variables.join(" "),
       variables: JSON.stringify(variables),
       checks: JSON.stringify(checks),
     })),
@@ -24,6 +24,8 @@ export async function loadProfile(tx: Tx, { id, rows }: { id: string; rows: numb
     ...texts,
     rows,
     indicators: row.indicators,
-    coverage: { ...row, variables: row.covered },
+    coverage: { ...row, variables: splitCovered(row.covered) },
   });
 }
+
+export const splitCovered = (covered: string): string[] => (covered ? covered.split(" ") : []);

@@ -26,7 +26,10 @@ export const formatShare = (share: number): string => `${(100 * share).toFixed(1
 
 /** For a figure of any size, with no more digits than a reader can use. */
 export const formatFigure = (value: number): string =>
-  value.toLocaleString("en-US", Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 });
+  value.toLocaleString(
+    "en-US",
+    Math.abs(value) < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2, useGrouping: "min2" },
+  );
 
 /** "just now", "5 min", "3 h", "12 d". */
 export function formatAge(since: Date, now: Date): string {

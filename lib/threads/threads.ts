@@ -26,6 +26,8 @@ export class Threads<Tasks extends TaskList> {
       idleTimeout: 10 * 60_000,
       // Waiting on atomics stops the thread's event loop, and with it the freeing of native buffers.
       atomics: "disabled",
+      // Pages come first when the processors are all busy.
+      niceIncrement: process.platform === "linux" ? 15 : 0,
     });
     const outcome = await this.pool.run({ name, input });
     if ("refusal" in outcome) throw new CuratorError(outcome.refusal.code, outcome.refusal);

@@ -34,12 +34,15 @@ const toListed = (of: OfVersion): ListedVersion => ({
   shown: asShown(of),
 });
 
-/** What a bulk approval lists, with the hashes that it will name. Superseded versions are included. */
+/** What a bulk approval lists, with the hashes that it will name. With no choice: every clean version, and those of the inbox that it will say it skips. */
 export async function versionsToApprove(
   db: Tx,
   { ids, country }: z.output<typeof bulkChoice>,
 ): Promise<ListedVersion[]> {
-  const where = ids.length > 0 ? { id: { in: ids } } : { standing: "clean", survey: { country, withheldReason: null } };
+  const where =
+    ids.length > 0
+      ? { id: { in: ids } }
+      : { OR: [{ standing: "clean" }, { inInboxSince: { not: null } }], survey: { country, withheldReason: null } };
   return (await load(db, where)).map(toListed);
 }
 

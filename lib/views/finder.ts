@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
+import { splitCovered } from "@/lib/db/profiles";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { stacks } from "@/lib/rules/stack-content";
 import {
@@ -71,12 +72,14 @@ export type CoveredSurvey = {
   covered: string[];
 };
 
+const covers = (variable: string): Prisma.Sql => Prisma.sql`strpos(' ' || p.covered || ' ', ${` ${variable} `}) > 0`;
+
 /** The surveys that a stack holds now, by what their data covers. */
 export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent = "page"): Promise<Page<CoveredSurvey>> {
   const { has, isco, isic, country, from, to, table } = filter;
   const conditions = [
     Prisma.sql`e.stack = ${table} AND s.year BETWEEN ${from ?? 0} AND ${to ?? 9999}`,
-    ...has.map((wanted) => Prisma.sql`p.covered && ${variablesOf(wanted)}::text[]`),
+    ...has.map((wanted) => Prisma.sql`(${Prisma.join(variablesOf(wanted).map(covers), " OR ")})`),
     ...(country ? [Prisma.sql`s.country = ${country}`] : []),
     ...(isco ? [Prisma.sql`p."iscoDepth" >= ${isco}`] : []),
     ...(isic ? [Prisma.sql`p."isicDepth" >= ${isic}`] : []),
@@ -90,7 +93,7 @@ export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent =
 
   const { page, skip, take } = windowOf(filter.page, matches.length, extent);
   const ids = matches.slice(skip, skip + take).map(({ id }) => id);
-  const rows = await db.$queryRaw<CoveredSurvey[]>`
+  const rows = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string })[]>`
     SELECT v.name AS filename, s.country, s.year, coalesce(s.quarter, 'NA') AS quarter, s.name AS survey,
       CASE WHEN r.classification = 'Official Use' AND NOT r.restricted THEN 'Official Use' ELSE 'Confidential' END AS classification,
       p.icls, p.isco, p."iscoDepth" AS isco_depth, p.isic, p."isicDepth" AS isic_depth, p."isicSections" AS isic_sections, p.covered
@@ -98,5 +101,5 @@ export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent =
       JOIN "Profile" p ON p."revisionId" = shown.id JOIN "Revision" r ON r.id = shown.id
       JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
     ORDER BY place`;
-  return { rows, total: matches.length, page };
+  return { rows: rows.map((row) => ({ ...row, covered: splitCovered(row.covered) })), total: matches.length, page };
 }

@@ -96,12 +96,10 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
         upper(left("surveyId", 3)), "missingSince"
       FROM "Version" WHERE "missingSince" IS NOT NULL AND "dismissedBy" IS NULL
       UNION ALL
-      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Surveys in decided slots without a row: ' || count(*) || '.', NULL, min(since)
-      FROM (
-        SELECT min(slot."decidedAt") AS since FROM "Survey" s JOIN "Slot" slot ON slot.id = s."slotId"
-        WHERE slot."decidedAt" IS NOT NULL AND s."withheldReason" IS NULL AND NOT s.panel AND NOT EXISTS (SELECT FROM "MetadataRow" m WHERE m.country = s.country AND m.survey = s.name)
-        GROUP BY s.country, s.name
-      ) series HAVING count(*) > 0
+      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Surveys without a row: ' || lacking || '.', NULL, at
+      FROM (SELECT at FROM "AuditEvent" WHERE type = 'stack.changed' ORDER BY id LIMIT 1) first_stacked,
+        (SELECT count(*) AS lacking FROM (SELECT country, name FROM "Survey" EXCEPT SELECT country, survey FROM "MetadataRow") rest) series
+      WHERE lacking > 0
       UNION ALL
       SELECT 'folder', 'folder:' || path, path, reason, upper(left(path, 3)), since FROM "StrayFolder" WHERE "dismissedBy" IS NULL
     )`;

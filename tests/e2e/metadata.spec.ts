@@ -34,7 +34,8 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
     await keyboard.type("Gran Encuesta");
     await keyboard.press("Tab");
     await keyboard.type("DANE\n");
-    await expect(cell(ana, "EGY LFS", "producer")).toBeFocused();
+    await expect(cell(ana, "EGY LFS", "title")).toBeFocused();
+    await keyboard.press("ArrowRight");
     await keyboard.press("ArrowUp");
     await keyboard.press("F2");
     await keyboard.type(", Bogotá");
@@ -57,8 +58,10 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
     await keyboard.press("Shift+ArrowDown");
     await keyboard.press("Control+d");
     await expect(cell(ana, "GEO LFS", "producer")).toHaveText("DANE, Bogotá");
-    await keyboard.press("Control+z");
-    await keyboard.press("Control+z");
+    await keyboard.type("All three");
+    await keyboard.press("Control+Enter");
+    await expect(cell(ana, "EGY LFS", "producer")).toHaveText("All three");
+    for (let step = 0; step < 3; step++) await keyboard.press("Control+z");
     await keyboard.press("Control+y");
     await expect(cell(ana, "GEO LFS", "producer")).not.toContainText("DANE");
     await expect(cell(ana, "GEO LFS", "coverage")).toHaveText("Rural");

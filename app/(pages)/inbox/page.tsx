@@ -6,6 +6,7 @@ import { visit, type PageProps, type Visit } from "@/app/_server/visit";
 import { Empty, IfRole, NoMatch, PageHeader } from "@/app/_ui/layout";
 import { CountryFilter, FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
 import { inboxLooks } from "@/app/_ui/looks";
+import { Panel } from "@/app/_ui/panel";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { isActive } from "@/lib/db/runs";
 import { hasRole } from "@/lib/rules/roles";
@@ -81,7 +82,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
             className="min-w-0 grow overflow-y-auto px-6 py-4 -outline-offset-2"
             key={shown?.key}
           >
-            {shown && <ItemPane item={shown} visit={caller} people={people} />}
+            <Panel>{shown && <ItemPane item={shown} visit={caller} people={people} />}</Panel>
           </section>
         </div>
       )}

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useState, type KeyboardEvent, type RefObject
 import { flushSync } from "react-dom";
 import { z } from "zod";
 import { announce } from "@/app/_ui/notices";
+import { cellKeyOf } from "@/lib/record/metadata-edits";
 import { counted } from "@/lib/text/format";
 import {
   filledDown,
@@ -50,6 +51,7 @@ type Options = {
 export function useGrid({ element, axes, sheet, pending, start, canEdit }: Options): Grid {
   const [chosen, setSelection] = useState<Selection>({ anchor: start, reach: start });
   const [typing, setTyping] = useState<Typing | null>(null);
+  const [tabbedFrom, setTabbedFrom] = useState<string | null>(null);
   const isShown = ({ row, column }: Place): boolean => axes.rows.includes(row) && axes.columns.includes(column);
   const first = { row: axes.rows[0] ?? "", column: axes.columns[0] ?? "" };
   const anchor = isShown(chosen.anchor) ? chosen.anchor : first;
@@ -59,8 +61,10 @@ export function useGrid({ element, axes, sheet, pending, start, canEdit }: Optio
   const valueAt = (place: Place): string => sheet.cellAt(place).value;
   const write = (values: (Value & { base?: string })[]): void =>
     void (canEdit && pending.change(sheet.withValues(values)));
-  const select = (place: Place, extend = false): void =>
+  function select(place: Place, extend = false): void {
     setSelection({ anchor: extend ? anchor : place, reach: place });
+    setTabbedFrom(null);
+  }
   const selectRange = ({ rows, columns }: Axes): void =>
     setSelection({
       anchor: { row: rows[0] ?? "", column: columns[0] ?? "" },
@@ -80,9 +84,21 @@ export function useGrid({ element, axes, sheet, pending, start, canEdit }: Optio
     setTyping(null);
   }
 
-  function whileTyping({ key, shiftKey, altKey, target }: KeyboardEvent, { arrowsLeave, column }: Typing): boolean {
+  function whileTyping(
+    { key, shiftKey, altKey, ctrlKey, metaKey, target }: KeyboardEvent,
+    { arrowsLeave, column, text }: Typing,
+  ): boolean {
     if (key === "Escape") setTyping(null);
-    else if (key === "Enter" && altKey && target instanceof HTMLTextAreaElement) {
+    else if (key === "Enter" && (ctrlKey || metaKey)) {
+      write(
+        placesIn(range).map((place) => ({
+          ...place,
+          value: text,
+          base: cellKeyOf(place) === cellKeyOf(anchor) ? typing?.base : undefined,
+        })),
+      );
+      setTyping(null);
+    } else if (key === "Enter" && altKey && target instanceof HTMLTextAreaElement) {
       if (describeColumn(column).long) target.setRangeText("\n", target.selectionStart, target.selectionEnd, "end");
       setTyping(typing && { ...typing, text: target.value, arrowsLeave: false });
     } else {
@@ -95,7 +111,10 @@ export function useGrid({ element, axes, sheet, pending, start, canEdit }: Optio
             : arrowsLeave && key.startsWith("Arrow") && stepOf(key, false);
       if (!step) return false;
       commit();
-      select(shifted(axes, anchor, step[0] ?? 0, step[1] ?? 0));
+      // After a run of Tabs, Enter goes back to the column where the run began.
+      const from = key === "Enter" ? { ...anchor, column: tabbedFrom ?? column } : anchor;
+      select(shifted(axes, from, step[0] ?? 0, step[1] ?? 0));
+      if (key === "Tab") setTabbedFrom(tabbedFrom ?? column);
     }
     return true;
   }

@@ -57,6 +57,7 @@ export function drawSeries(points: Point[], isShare: boolean, width: number): El
         text: (point: Point) => format(point.value),
         fill: "var(--color-ink)",
         stroke: "white",
+        strokeWidth: 6,
         fontWeight: 600,
       }),
       tip(

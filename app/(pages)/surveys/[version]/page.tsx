@@ -11,6 +11,7 @@ import { versionHref } from "@/app/_ui/href";
 import { IfRole, PageHeader, Tabs } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { standingLooks } from "@/app/_ui/looks";
+import { Panel } from "@/app/_ui/panel";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
 import { currentClassification, shortName } from "@/lib/rules/survey-state";
 import { listHistory } from "@/lib/views/audit-trail";
@@ -107,12 +108,14 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
         <AuditTable events={await listHistory(db, [version.name, survey.id, survey.slotId], page)} />
       ) : (
         <div className="flex flex-col gap-5 px-6 py-5">
-          {tab === "evidence" && <VersionSummary {...props} />}
-          {tab === "changes" && <ChangesTab {...props} against={against} />}
-          {tab === "checks" && <ChecksTab {...props} result={result} />}
-          {tab === "series" && <SeriesTab {...props} />}
-          {tab === "variables" && <VariablesTab {...props} q={q} />}
-          {tab === "files" && <FilesTab {...props} />}
+          <Panel key={tab}>
+            {tab === "evidence" && <VersionSummary {...props} />}
+            {tab === "changes" && <ChangesTab {...props} against={against} />}
+            {tab === "checks" && <ChecksTab {...props} result={result} />}
+            {tab === "series" && <SeriesTab {...props} />}
+            {tab === "variables" && <VariablesTab {...props} q={q} />}
+            {tab === "files" && <FilesTab {...props} />}
+          </Panel>
         </div>
       )}
     </>

@@ -100,7 +100,7 @@ CREATE TABLE "Profile" (
     "variables" TEXT NOT NULL,
     "checks" TEXT NOT NULL,
     "indicators" JSONB NOT NULL,
-    "covered" TEXT[],
+    "covered" TEXT NOT NULL,
     "icls" TEXT,
     "isco" TEXT,
     "isic" TEXT,
@@ -344,6 +344,9 @@ CREATE TABLE "SignInLink" (
 CREATE INDEX "Survey_country_year_idx" ON "Survey"("country", "year");
 
 -- CreateIndex
+CREATE INDEX "Survey_country_name_idx" ON "Survey"("country", "name");
+
+-- CreateIndex
 CREATE INDEX "Survey_slotId_idx" ON "Survey"("slotId");
 
 -- CreateIndex
@@ -353,7 +356,7 @@ CREATE UNIQUE INDEX "Version_name_key" ON "Version"("name");
 CREATE UNIQUE INDEX "Version_currentId_key" ON "Version"("currentId");
 
 -- CreateIndex
-CREATE INDEX "Version_surveyId_idx" ON "Version"("surveyId");
+CREATE INDEX "Version_surveyId_master_adaptation_idx" ON "Version"("surveyId", "master", "adaptation");
 
 -- CreateIndex
 CREATE INDEX "Version_standing_idx" ON "Version"("standing");
@@ -362,10 +365,19 @@ CREATE INDEX "Version_standing_idx" ON "Version"("standing");
 CREATE INDEX "Version_groupKey_idx" ON "Version"("groupKey");
 
 -- CreateIndex
+CREATE INDEX "Version_inInboxSince_idx" ON "Version"("inInboxSince");
+
+-- CreateIndex
+CREATE INDEX "Version_missingSince_idx" ON "Version"("missingSince");
+
+-- CreateIndex
 CREATE INDEX "Revision_versionId_idx" ON "Revision"("versionId");
 
 -- CreateIndex
 CREATE INDEX "Slot_country_year_idx" ON "Slot"("country", "year");
+
+-- CreateIndex
+CREATE INDEX "Slot_inInboxSince_idx" ON "Slot"("inInboxSince");
 
 -- CreateIndex
 CREATE INDEX "StackEntry_revisionId_idx" ON "StackEntry"("revisionId");
