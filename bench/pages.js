@@ -16,7 +16,10 @@ const PAGES = {
   "Surveys, searched": "/surveys?q=tha+2021",
   "Version: evidence": VERSION,
   ...Object.fromEntries(
-    ["changes", "checks", "series", "history"].map((tab) => [`Version: ${tab}`, `${VERSION}?tab=${tab}`]),
+    ["changes", "checks", "series", "variables", "files", "history"].map((tab) => [
+      `Version: ${tab}`,
+      `${VERSION}?tab=${tab}`,
+    ]),
   ),
   "Stacking grid": "/stacking",
   "Stacking list": "/stacking?view=list",
@@ -27,6 +30,7 @@ const PAGES = {
   Jobs: "/jobs",
   Run: "/jobs/1",
   Audit: "/audit",
+  Settings: "/settings",
 };
 
 const results = await inInstallations(options.dir);

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ChangeNote, ChangeTable, ComparedWith } from "@/app/_review/changes";
 import { CheckCounts, CheckTable, NoProfile } from "@/app/_review/checks";
 import { Facts, Note, PlainTable, Section } from "@/app/_ui/layout";
-import { SelectFilter, TextFilter } from "@/app/_ui/list-controls";
+import { Pager, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
 import { checkLooks, optionsOf } from "@/app/_ui/looks";
 import { Callout, Status, Tag } from "@/app/_ui/status";
 import type { Tx } from "@/lib/db/client";
@@ -10,6 +10,7 @@ import type { VariableProfile } from "@/lib/findings/profile";
 import type { Actor } from "@/lib/rules/roles";
 import { counted, formatBytes, formatFigure, formatNumber, formatShare, formatTime } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
+import { windowOf } from "@/lib/views/filters";
 import { describeIndicators, formatIndicator } from "@/lib/views/findings";
 import { comparableVersions, compareVersion, type VersionReview } from "@/lib/views/version-review";
 
@@ -136,11 +137,12 @@ function Frequencies({ frequencies }: Pick<VariableProfile, "frequencies">): Rea
   );
 }
 
-export function VariablesTab({ review, actor, q }: TabProps & { q: string }): ReactNode {
+export function VariablesTab({ review, actor, q, page: wanted }: TabProps & { q: string; page: number }): ReactNode {
   if (!review.profile) return <NoProfile review={review} actor={actor} />;
   const variables = review.profile.variables.filter(({ name, label }) =>
     `${name} ${label}`.toLowerCase().includes(q.toLowerCase()),
   );
+  const { page, skip, take } = windowOf(wanted, variables.length, "page");
   const figure = (value: number | null): string => (value === null ? "" : formatFigure(value));
   const numbers = ["Missing", "Lowest", "Mean", "Highest"].map((title) => ({ title, number: true }));
   return (
@@ -152,19 +154,24 @@ export function VariablesTab({ review, actor, q }: TabProps & { q: string }): Re
       <PlainTable
         label="Variables"
         columns={["Variable", "Label", "Type", ...numbers, "Frequencies"]}
-        rows={variables.map(({ name, label, type, missingShare, min, mean, max, frequencies }) => [
-          <span key="name" className="font-mono">
-            {name}
-          </span>,
-          label,
-          type,
-          formatShare(missingShare),
-          figure(min),
-          figure(mean),
-          figure(max),
-          <Frequencies key="frequencies" frequencies={frequencies} />,
-        ])}
+        rows={variables
+          .slice(skip, skip + take)
+          .map(({ name, label, type, missingShare, min, mean, max, frequencies }) => [
+            <span key="name" className="font-mono">
+              {name}
+            </span>,
+            label,
+            type,
+            formatShare(missingShare),
+            figure(min),
+            figure(mean),
+            figure(max),
+            <Frequencies key="frequencies" frequencies={frequencies} />,
+          ])}
       />
+      <div className="-mx-6 -mt-4">
+        <Pager page={page} total={variables.length} />
+      </div>
     </>
   );
 }

@@ -113,7 +113,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
             {tab === "changes" && <ChangesTab {...props} against={against} />}
             {tab === "checks" && <ChecksTab {...props} result={result} />}
             {tab === "series" && <SeriesTab {...props} />}
-            {tab === "variables" && <VariablesTab {...props} q={q} />}
+            {tab === "variables" && <VariablesTab {...props} q={q} page={page} />}
             {tab === "files" && <FilesTab {...props} />}
           </Panel>
         </div>
