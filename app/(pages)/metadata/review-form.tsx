@@ -57,7 +57,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {edits.rows.length > 0 && <Note>New rows: {listed(edits.rows.slice(0, MAX_LISTED))}.</Note>}
       {edits.columns.length > 0 && <Note>New columns, which no record uses: {listed(edits.columns)}.</Note>}
       {cells.length > 0 && (
-        <div tabIndex={0} role="group" aria-label="Changed cells" className="max-h-[42vh] overflow-y-auto">
+        <div tabIndex={0} role="group" aria-label="Changed cells" className="-mx-2 max-h-[42vh] overflow-y-auto px-2">
           <PlainTable label="Changes" columns={["Cell", "− Old", "+ New"]} rows={rows} />
           {cells.length > MAX_LISTED && (
             <Note>The grid marks the other {formatNumber(cells.length - MAX_LISTED)}.</Note>
