@@ -6,9 +6,10 @@ import { z } from "zod";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
 import { perform, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
-import type { MetadataTable } from "@/lib/db/settings";
 import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { importEdits } from "@/lib/metadata/import-edits";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { requireRole } from "@/lib/rules/roles";
 import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
 import { textParam } from "@/lib/views/filters";
@@ -72,11 +73,11 @@ export async function listSlotsToApprove(choice: BulkChoice): Promise<Answer<{ i
 }
 
 /** Reads a workbook and saves nothing. */
-export async function readUploadedWorkbook(form: FormData): Promise<Answer<MetadataTable>> {
-  return answer(async ({ actor }) => {
+export async function readUploadedWorkbook(form: FormData): Promise<Answer<MetadataEdits>> {
+  return answer(async ({ actor, db }) => {
     requireRole(actor, "analyst");
     const file = z.file().parse(form.get("file"));
-    return readMetadataFile(file.name, Buffer.from(await file.arrayBuffer()));
+    return importEdits(db, await readMetadataFile(file.name, Buffer.from(await file.arrayBuffer())));
   });
 }
 

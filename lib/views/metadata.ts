@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { readCountryNames, readSetting, type MetadataTable } from "@/lib/db/settings";
+import { readCountryNames, readSetting } from "@/lib/db/settings";
 import { storedSuggestions } from "@/lib/db/stored";
-import { listColumns, loadMetadata } from "@/lib/metadata/metadata-table";
+import { importEdits } from "@/lib/metadata/import-edits";
+import { listColumns } from "@/lib/metadata/metadata-table";
 import { loadRecordInputs } from "@/lib/publication/record-inputs";
-import { editsOfImport, rowKeyOf, splitRowKey } from "@/lib/record/metadata-edits";
+import { rowKeyOf, splitRowKey, type MetadataEdits } from "@/lib/record/metadata-edits";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -91,12 +92,14 @@ export async function cellHistory(db: Tx, row: string, column: string): Promise<
   }));
 }
 
-export type LibraryWorkbook = { path: string; table: MetadataTable | null; problem: string | null; differs: boolean };
+/** `edits` is null when the workbook has nothing new: it matches, or differs only by values that have been replaced. */
+export type LibraryWorkbook = { path: string; problem: string | null; edits: MetadataEdits | null };
 
 export async function describeLibraryWorkbook(db: Tx): Promise<LibraryWorkbook | null> {
   const workbook = await readSetting(db, "library-workbook");
   if (!workbook) return null;
   const { path, table, problem } = workbook;
-  const edits = table && editsOfImport(table, await loadMetadata(db));
-  return { path, table, problem, differs: edits !== null && edits.cells.length + edits.rows.length > 0 };
+  const edits = table && (await importEdits(db, table));
+  const hasNews = edits && (edits.rows.length > 0 || edits.cells.some(({ base, value }) => base !== value));
+  return { path, problem, edits: hasNews ? edits : null };
 }

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { commands } from "@/lib/commands/catalogue";
 import { rehearse } from "@/lib/commands/rehearse";
 import { readCrons } from "@/lib/db/schedule";
+import { importEdits } from "@/lib/metadata/import-edits";
 import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
 import { editsOfImport } from "@/lib/record/metadata-edits";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
@@ -32,6 +33,26 @@ async function approved(versions = { [KENYA]: {} }) {
 }
 
 describe("saving", () => {
+  test("a workbook that would undo someone's edit clashes with it, and its new values do not", async () => {
+    const world = makeWorld(database);
+    await world.act("saveMetadata", saving(edit("survey_extended", "Old"), edit("producers_name", "KNBS")));
+    await world.act(
+      "saveMetadata",
+      saving(edit("survey_extended", "Ben's", "Old"), edit("geog_coverage", "Urban")),
+      ben,
+    );
+
+    const edits = await importEdits(world.db, {
+      columns: ["survey_extended", "geog_coverage", "producers_name"],
+      rows: [{ country: "KEN", survey: "LFS", values: ["Old", "", "Old"] }],
+    });
+    const [reverts, clears, isNew] = edits.cells;
+    for (const cell of [reverts, clears])
+      await expect(world.act("saveMetadata", saving(cell))).rejects.toMatchObject({ code: "CLASH" });
+    await world.act("saveMetadata", saving(isNew));
+    expect((await loadMetadata(world.db)).rows[0].values.slice(0, 3)).toEqual(["Ben's", "Old", "Urban"]);
+  });
+
   test("a clash or one bad cell saves nothing, and edits of different cells both stand", async () => {
     const world = makeWorld(database);
     await world.act("saveMetadata", saving(edit("survey_extended", "Ben's")), ben);
@@ -141,10 +162,13 @@ describe("the sheet", () => {
     );
     await world.sync();
     expect(await describeLibraryWorkbook(world.db)).toMatchObject({
-      differs: true,
-      table: { rows: [{ values: ["From Excel"] }] },
+      edits: { cells: [edit("survey_extended", "From Excel")] },
     });
     expect((await loadMetadata(world.db)).rows).toEqual([]);
+
+    await world.act("saveMetadata", (await describeLibraryWorkbook(world.db)).edits);
+    await world.act("saveMetadata", saving(edit("survey_extended", "Corrected in the grid", "From Excel")), ben);
+    expect((await describeLibraryWorkbook(world.db)).edits).toBeNull();
 
     writeFileSync(path, "PK, and then nothing");
     expect((await world.sync()).status).toBe("SUCCEEDED");

@@ -157,6 +157,16 @@ test("an import goes through the review and into the record, whose fields lead b
     await expect(page.getByText("The workbook matches what is saved.")).toBeVisible();
   });
 
+  await test.step("an older workbook clashes with what was saved since, and its new values still come in", async () => {
+    await upload(
+      "older.csv",
+      Buffer.from("country,survey,survey_extended,Focal point,producers_name\nTHA,LFS,,,NSO\n"),
+    );
+    await expect(page.getByRole("dialog")).toContainText("2 cells need you first");
+    await button(page.getByRole("dialog"), "Take all of theirs").click();
+    await confirm(page, "Save 1 change");
+  });
+
   await test.step("an admin changes a standard text and turns on documentation links", async () => {
     await page.goto("/publications/1");
     await page.getByRole("link", { name: "Setting: Funder" }).click();

@@ -64,7 +64,7 @@ export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props)
         </span>
       </div>
       {cell.problem && <Callout tone="failed">{cell.problem}</Callout>}
-      {cell.isClash && <Clash cell={cell} onResolve={(keep) => onChange(sheet.resolved(cell, keep))} />}
+      {cell.isClash && <Clash cell={cell} onResolve={(keep) => onChange(sheet.resolved([cell], keep))} />}
       {cell.column === "github_folder" && <DocumentationLink url={row.documentationUrl} isOn={saved.hasLinks} />}
       {cell.suggestion && (
         <Section title="Suggested">

@@ -1,10 +1,10 @@
 import { useRef, useTransition, type ReactNode } from "react";
 import { readUploadedWorkbook } from "@/app/_server/actions";
 import { reach } from "@/app/_ui/use-answer";
-import type { MetadataTable } from "@/lib/db/settings";
+import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { formatBytes } from "@/lib/text/format";
 
-type Props = { maxBytes: number; onRead(table: MetadataTable): void; onRefused(message: string): void };
+type Props = { maxBytes: number; onRead(edits: MetadataEdits): void; onRefused(message: string): void };
 
 /** The server only reads the file. What it holds becomes pending edits, to be reviewed like any others. */
 export function ImportButton({ maxBytes, onRead, onRefused }: Props): ReactNode {

@@ -8,8 +8,7 @@ import { FilterBar, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
 import { announce } from "@/app/_ui/notices";
 import { Callout, Status } from "@/app/_ui/status";
 import { useAddress } from "@/app/_ui/use-address";
-import type { MetadataTable } from "@/lib/db/settings";
-import { cellKeyOf, editsOfImport, splitRowKey } from "@/lib/record/metadata-edits";
+import { cellKeyOf, type MetadataEdits } from "@/lib/record/metadata-edits";
 import { counted } from "@/lib/text/format";
 import type { LibraryWorkbook, Sheet } from "@/lib/views/metadata";
 import { AddColumn, AddRow } from "./add-forms";
@@ -21,7 +20,7 @@ import { SheetGrid } from "./sheet-grid";
 import { useGrid } from "./use-grid";
 import { usePendingEdits } from "./use-pending-edits";
 import { useShownRows } from "./use-shown-rows";
-import { countEdits, NO_EDITS, workingSheet } from "./working-sheet";
+import { countEdits, merged, NO_EDITS, workingSheet } from "./working-sheet";
 
 type Props = {
   sheet: Sheet;
@@ -56,18 +55,10 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
     .filter(({ key, exists }) => !exists && grid.range.rows.includes(key) && !edits.rows.includes(key))
     .map(({ key }) => key);
 
-  function bringIn(table: MetadataTable): void {
-    const shown = sheet.rows
-      .filter(({ exists }) => exists)
-      .map(({ key }) => ({
-        ...splitRowKey(key),
-        values: sheet.columns.map((column) => sheet.cellAt({ row: key, column }).saved?.value ?? ""),
-      }));
-    const imported = editsOfImport(table, { columns: sheet.columns, rows: shown });
+  function bringIn(imported: MetadataEdits): void {
     setRefusal(null);
     if (countEdits(imported) === 0) return announce({ tone: "done", text: "The workbook matches what is saved." });
-    const union = (key: "rows" | "columns"): string[] => [...new Set([...edits[key], ...imported[key]])];
-    pending.change({ ...sheet.withValues(imported.cells), rows: union("rows"), columns: union("columns") });
+    pending.change(merged(edits, imported));
     setReviewing(true);
   }
 
@@ -201,19 +192,19 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
 }
 
 function LibraryOffer({
-  workbook: { path, table, problem, differs },
+  workbook: { path, problem, edits },
   onImport,
 }: {
   workbook: LibraryWorkbook;
-  onImport(table: MetadataTable): void;
+  onImport(edits: MetadataEdits): void;
 }): ReactNode {
   if (problem) return <Callout tone="attention">The library&apos;s workbook cannot be imported. {problem}</Callout>;
-  if (!table || !differs) return null;
+  if (!edits) return null;
   return (
     <Callout tone="neutral">
       <span className="flex flex-wrap items-center gap-x-3">
-        The library has {path}, with {counted(table.rows.length, "row")}, and it differs from what is saved here.
-        <button className="button button-small" onClick={() => onImport(table)}>
+        The library has {path}, and it differs from what is saved here.
+        <button className="button button-small" onClick={() => onImport(edits)}>
           Review the differences
         </button>
       </span>

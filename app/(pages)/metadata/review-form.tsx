@@ -17,6 +17,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const { edits } = sheet;
   const cells = edits.cells.map(sheet.cellAt);
   const troubled = cells.filter((cell) => cell.isClash || cell.problem);
+  const clashes = cells.filter((cell) => cell.isClash);
   const count = countEdits(edits);
 
   const rows = [...new Set([...troubled, ...cells])].slice(0, MAX_LISTED).map((cell) => [
@@ -29,7 +30,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {cell.saved?.value && <span className="block text-xs text-muted">Saved by {cell.saved.by}</span>}
     </>,
     cell.isClash ? (
-      <Clash key="new" cell={cell} onResolve={(keep) => onChange(sheet.resolved(cell, keep))} />
+      <Clash key="new" cell={cell} onResolve={(keep) => onChange(sheet.resolved([cell], keep))} />
     ) : (
       <>
         <Shown value={cell.value} />
@@ -52,6 +53,24 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {troubled.length > 0 && (
         <Callout tone="failed">
           {counted(troubled.length, "cell needs", "cells need")} you first. Everything is saved together, or nothing is.
+          {clashes.length > 1 && (
+            <span className="flex gap-2 pt-1">
+              <button
+                type="button"
+                className="button button-small"
+                onClick={() => onChange(sheet.resolved(clashes, "mine"))}
+              >
+                Keep all of mine
+              </button>
+              <button
+                type="button"
+                className="button button-small"
+                onClick={() => onChange(sheet.resolved(clashes, "theirs"))}
+              >
+                Take all of theirs
+              </button>
+            </span>
+          )}
         </Callout>
       )}
       {edits.rows.length > 0 && <Note>New rows: {listed(edits.rows.slice(0, MAX_LISTED))}.</Note>}

@@ -35,8 +35,8 @@ export type WorkingSheet = {
   cellAt(place: Place): Cell;
   /** The edits with these values too. `base` is what the cell held when typing began, if that is known. */
   withValues(values: (Place & { value: string; base?: string })[]): MetadataEdits;
-  /** The edits with a clash settled for this person's value, or for the one that was saved. */
-  resolved(place: Place, keep: "mine" | "theirs"): MetadataEdits;
+  /** The edits with these clashes settled for this person's values, or for the ones that were saved. */
+  resolved(places: Place[], keep: "mine" | "theirs"): MetadataEdits;
 };
 
 export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet {
@@ -94,12 +94,20 @@ export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet
       return { ...edits, cells: [...next.values()] };
     },
 
-    resolved(place, keep) {
-      const settle = (edit: CellEdit): CellEdit[] => (keep === "mine" ? [{ ...edit, base: savedValue(place) }] : []);
-      return { ...edits, cells: cells.flatMap((edit) => (cellKeyOf(edit) === cellKeyOf(place) ? settle(edit) : edit)) };
+    resolved(places, keep) {
+      const keys = new Set(places.map(cellKeyOf));
+      const settle = (edit: CellEdit): CellEdit[] => (keep === "mine" ? [{ ...edit, base: savedValue(edit) }] : []);
+      return { ...edits, cells: cells.flatMap((edit) => (keys.has(cellKeyOf(edit)) ? settle(edit) : edit)) };
     },
   };
 }
+
+/** Where both edit a cell, the later one stands. */
+export const merged = (earlier: MetadataEdits, later: MetadataEdits): MetadataEdits => ({
+  rows: [...new Set([...earlier.rows, ...later.rows])],
+  columns: [...new Set([...earlier.columns, ...later.columns])],
+  cells: [...new Map([...earlier.cells, ...later.cells].map((edit) => [cellKeyOf(edit), edit])).values()],
+});
 
 /** A new row or column counts by itself only while it has no edited cell. */
 export function countEdits({ rows, columns, cells }: MetadataEdits): number {
