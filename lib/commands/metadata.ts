@@ -8,6 +8,7 @@ import {
   cellKeyOf,
   columnMeant,
   columnProblem,
+  editsByCell,
   rowKeyOf,
   splitRowKey,
   type CellEdit,
@@ -57,7 +58,7 @@ async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CellEdit
   const saved = new Map(
     (await tx.metadataCell.findMany()).map((cell) => [cellKeyOf({ row: rowKeyOf(cell), column: cell.column }), cell]),
   );
-  return [...new Map(cells.map((edit) => [cellKeyOf(edit), edit]))].flatMap(([key, edit]) => {
+  return [...editsByCell(cells)].flatMap(([key, edit]) => {
     const where = `${edit.row}, ${edit.column}`;
     const { value: theirs = "", by = "Someone" } = saved.get(key) ?? {};
     if (theirs === edit.value) return [];

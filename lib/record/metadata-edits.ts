@@ -16,6 +16,10 @@ export type MetadataEdits = { rows: string[]; columns: string[]; cells: CellEdit
 
 export const cellKeyOf = ({ row, column }: { row: string; column: string }): string => `${row}\n${column}`;
 
+/** Of two edits to one cell, the later one stands. */
+export const editsByCell = (edits: CellEdit[]): Map<string, CellEdit> =>
+  new Map(edits.map((edit) => [cellKeyOf(edit), edit]));
+
 const spelling = (column: string): string => column.toLowerCase().replace(/[\s_-]+/g, "");
 
 /** The existing column that a heading means, whatever its case and spacing, or else the heading itself. */

@@ -5,7 +5,7 @@ import { Note, PlainTable } from "@/app/_ui/layout";
 import { Callout } from "@/app/_ui/status";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { counted, formatNumber, listed } from "@/lib/text/format";
-import { Clash, Shown } from "./clash";
+import { Clash, ClashChoice, Shown } from "./clash";
 import { countEdits, describeColumn, type WorkingSheet } from "./working-sheet";
 
 const MAX_LISTED = 1000;
@@ -54,22 +54,11 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
         <Callout tone="failed">
           {counted(troubled.length, "cell needs", "cells need")} you first. Everything is saved together, or nothing is.
           {clashes.length > 1 && (
-            <span className="flex gap-2 pt-1">
-              <button
-                type="button"
-                className="button button-small"
-                onClick={() => onChange(sheet.resolved(clashes, "mine"))}
-              >
-                Keep all of mine
-              </button>
-              <button
-                type="button"
-                className="button button-small"
-                onClick={() => onChange(sheet.resolved(clashes, "theirs"))}
-              >
-                Take all of theirs
-              </button>
-            </span>
+            <ClashChoice
+              mine="Keep all of mine"
+              theirs="Take all of theirs"
+              onResolve={(keep) => onChange(sheet.resolved(clashes, keep))}
+            />
           )}
         </Callout>
       )}

@@ -1,4 +1,4 @@
-import { cellKeyOf, splitRowKey, type CellEdit, type MetadataEdits } from "@/lib/record/metadata-edits";
+import { cellKeyOf, editsByCell, splitRowKey, type CellEdit, type MetadataEdits } from "@/lib/record/metadata-edits";
 import { cellProblem, metadataColumns, tidyCell, type MetadataColumn } from "@/lib/record/survey-metadata";
 import type { SavedCell, Sheet, SheetRow, Suggestion } from "@/lib/views/metadata";
 
@@ -51,7 +51,7 @@ export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet
     rows: pending.rows.filter((row) => !savedRows.get(row)?.exists),
     columns: pending.columns.filter((column) => !sheet.columns.includes(column)),
   };
-  const byPlace = new Map(cells.map((edit) => [cellKeyOf(edit), edit]));
+  const byPlace = editsByCell(cells);
 
   // An edit stays in sight even if someone has removed its row or its column meanwhile.
   const newRows = [...new Set([...edits.rows, ...cells.map(({ row }) => row)])].filter((key) => !savedRows.has(key));
@@ -102,11 +102,10 @@ export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet
   };
 }
 
-/** Where both edit a cell, the later one stands. */
 export const merged = (earlier: MetadataEdits, later: MetadataEdits): MetadataEdits => ({
   rows: [...new Set([...earlier.rows, ...later.rows])],
   columns: [...new Set([...earlier.columns, ...later.columns])],
-  cells: [...new Map([...earlier.cells, ...later.cells].map((edit) => [cellKeyOf(edit), edit])).values()],
+  cells: [...editsByCell([...earlier.cells, ...later.cells]).values()],
 });
 
 /** A new row or column counts by itself only while it has no edited cell. */
