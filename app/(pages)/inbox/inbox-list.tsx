@@ -27,7 +27,7 @@ const isUrgent = ({ kind }: Item): boolean => kind === "exposure" || kind === "p
 
 export function InboxList({ items, shownKey, listedAt, canSelect }: Props): ReactNode {
   const router = useRouter();
-  const { params, hrefWith } = useAddress();
+  const { hrefWith } = useAddress();
   const [selected, setSelected] = useSelection();
   const toggle = (key: string): void =>
     setSelected(
@@ -51,9 +51,6 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
       const next = visible[Math.min(last.current.index, visible.length - 1)];
       return router.replace(hrefWith({ item: next?.key }), { scroll: false });
     }
-    // Named in the address, it stays shown even if something more urgent arrives.
-    // On a first load, the router starts listening to the history only after this effect.
-    if (!params.has("item")) queueMicrotask(() => window.history.replaceState(null, "", hrefWith({ item: shownKey })));
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
     link?.scrollIntoView({ block: "nearest" });
     if (!items.some((item) => item.key === last.current.key)) link?.focus();
