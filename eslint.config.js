@@ -3,11 +3,11 @@ import typescript from "typescript-eslint";
 
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
-  ["errors", "text"],
+  ["errors", "text", "log"],
   ["settings", "disk", "threads"],
-  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook"],
-  ["db", "library", "lake", "catalog", "sample", "profile", "github"],
-  ["auth", "versions", "stacking", "metadata", "publication"],
+  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook", "entra"],
+  ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],
+  ["auth", "versions", "stacking", "metadata", "publication", "takeover"],
   ["commands", "views"],
 ];
 const rowReaders = ["stata", "parquet", "lake", "profile"];

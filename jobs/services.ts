@@ -1,14 +1,16 @@
 import type { Catalog } from "@/lib/catalog/catalog";
-import { depositFolder } from "@/lib/catalog/deposit-folder";
+import { destinationOf } from "@/lib/catalog/destination";
+import { openCatalog } from "@/lib/catalog/open-catalog";
 import type { Db } from "@/lib/db/client";
+import { openNotebook } from "@/lib/db/notebook";
 import type { Lake } from "@/lib/lake/lake";
-import { openLocalLake } from "@/lib/lake/local-lake";
-import { folderLibrary } from "@/lib/library/folder-library";
+import { openLake } from "@/lib/lake/open-lake";
 import type { Library } from "@/lib/library/library";
+import { openLibrary } from "@/lib/library/open-library";
 import { openProfiler, type Profiler } from "@/lib/profile/profiler";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 
-/** Everything outside that jobs touch. This is the one place that chooses adapters. */
+/** Everything outside that jobs touch. */
 export type Services = {
   db: Db;
   library: Library;
@@ -19,14 +21,14 @@ export type Services = {
   scratchDir: string;
 };
 
-export const openServices = (db: Db, { dataDir, library, githubApi }: LiveSettings): Services => ({
+export const openServices = (db: Db, settings: LiveSettings): Services => ({
   db,
-  library: folderLibrary(library),
-  lake: openLocalLake(dataDir),
+  library: openLibrary(settings, openNotebook(db, "library")),
+  lake: openLake(settings, openNotebook(db, "lake")),
   profiler: openProfiler(),
-  catalog: depositFolder(dataDir),
-  githubApi,
-  scratchDir: scratchDirIn(dataDir),
+  catalog: openCatalog(settings, openNotebook(db, `catalog ${destinationOf(settings).id}`)),
+  githubApi: settings.githubApi,
+  scratchDir: scratchDirIn(settings.dataDir),
 });
 
 export async function closeServices({ lake, profiler }: Services): Promise<void> {

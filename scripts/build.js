@@ -1,7 +1,7 @@
 // Installs and builds whatever is out of date. It must run in a fresh clone, so it imports nothing but Node.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { generatePrismaClient, node, root, run } from "./run.js";
 
 // Standard output is kept for results, such as the sign-in link.
@@ -20,7 +20,7 @@ function filesUnder(path) {
 function step(message, inputs, stamp, work) {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap((input) => filesUnder(join(root, input))))
-    hash.update(file).update(readFileSync(file));
+    hash.update(relative(root, file)).update(readFileSync(file));
   const digest = hash.digest("hex");
   const stampFile = join(root, stamp);
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === digest) return;

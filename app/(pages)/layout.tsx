@@ -5,7 +5,7 @@ import { Brand } from "@/app/_shell/brand";
 import { LiveUpdates } from "@/app/_shell/live-updates";
 import { Breadcrumb, Rail, SignOut } from "@/app/_shell/navigation";
 import { Shortcuts } from "@/app/_shell/shortcuts";
-import { formatTime } from "@/lib/text/format";
+import { capitalized, formatTime } from "@/lib/text/format";
 import { countInbox } from "@/lib/views/inbox";
 import { countFailedRuns, describeActivity, lastDiscovery } from "@/lib/views/runs";
 
@@ -53,7 +53,7 @@ export default async function PagesLayout({ children }: { children: ReactNode })
               </kbd>
             </form>
             <Fact label="Last discovery">{discovered ? formatTime(discovered) : "Not yet"}</Fact>
-            <Fact label="Catalog">{destination.name}</Fact>
+            <Fact label="Catalog">{capitalized(destination.name)}</Fact>
             <Fact label={`Signed in as ${actor.role}`}>{actor.name}</Fact>
           </div>
           {isSample && (

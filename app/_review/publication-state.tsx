@@ -5,7 +5,7 @@ import { Link } from "@/app/_ui/link";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
 import type { Visit } from "@/app/_server/visit";
 import type { Destination } from "@/lib/catalog/destination";
-import { counted, formatBytes, formatTime } from "@/lib/text/format";
+import { capitalized, counted, formatBytes, formatTime } from "@/lib/text/format";
 import type { PublicationDetail } from "@/lib/views/publications";
 import { RunProgress } from "./run-progress";
 
@@ -28,7 +28,7 @@ export function SignedFacts({ publication, destination }: Props): ReactNode {
         ],
         ["Classification", <ClassificationLabel key="classification" value={classification} />],
         ["Access policy", accessPolicy],
-        ["Destination", destination.name],
+        ["Destination", capitalized(destination.name)],
         ["Files", digest && `${counted(files.length, "file")}, ${formatBytes(size)}`],
         ["Digest", digest && <span className="identifier">{digest.slice(0, 12)}</span>],
       ]}
@@ -98,7 +98,7 @@ export function PublicationActions({
     publication;
   const facts = <SignedFacts publication={publication} destination={destination} />;
   const isOwnWork = secondPerson && publication.approvedBy?.toLowerCase() === actor.name.toLowerCase();
-  const sendTo = `Publish to the ${destination.name.toLowerCase()}`;
+  const sendTo = `Publish to the ${destination.name}`;
 
   return (
     <>
@@ -184,8 +184,8 @@ export function PublicationActions({
             done="The withdrawal has started."
           >
             <Note>
-              The whole study {publication.idno}, with all its files, is removed from the{" "}
-              {destination.name.toLowerCase()}. Copies that people have already taken are out of reach.
+              The whole study {publication.idno}, with all its files, is removed from the {destination.name}. Copies
+              that people have already taken are out of reach.
             </Note>
           </CommandDialog>
         </IfRole>

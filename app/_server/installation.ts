@@ -1,4 +1,4 @@
-import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { destinationOf } from "@/lib/catalog/destination";
 import type { Curator } from "@/lib/commands/command";
 import { connect } from "@/lib/db/client";
 import { readLiveSettings, sampleLibraryIn } from "@/lib/settings/settings";
@@ -10,9 +10,10 @@ const shared = globalThis as { gldInstallation?: Installation };
 
 export function installation(): Installation {
   if (!shared.gldInstallation) {
-    const { databaseUrl, secondPerson, library, dataDir } = readLiveSettings(process.env);
+    const settings = readLiveSettings(process.env);
+    const { databaseUrl, secondPerson, library, dataDir } = settings;
     const isSample = library === sampleLibraryIn(dataDir);
-    shared.gldInstallation = { db: connect(databaseUrl), destination: DEPOSIT_FOLDER, secondPerson, isSample };
+    shared.gldInstallation = { db: connect(databaseUrl), destination: destinationOf(settings), secondPerson, isSample };
   }
   return shared.gldInstallation;
 }

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import type { z } from "zod";
 import { personName } from "@/lib/auth/sign-in-links";
-import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { destinationOf } from "@/lib/catalog/destination";
 import { perform, type Command, type Curator } from "@/lib/commands/command";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { runSteps } from "@/lib/db/runs";
@@ -43,7 +43,7 @@ export async function inSession(place: Place, work: (session: Session) => Promis
   const host = await openHost(settingsFor(place), tell);
   const { db, settings } = host;
   const services = openServices(db, settings);
-  const curator: Curator = { db, destination: DEPOSIT_FOLDER, secondPerson: settings.secondPerson };
+  const curator: Curator = { db, destination: destinationOf(settings), secondPerson: settings.secondPerson };
 
   async function finish(runIds: readonly number[]): Promise<Run[]> {
     const execute = host.serverPort === null ? (runId: number) => executeRun(services, runId) : undefined;

@@ -1,3 +1,5 @@
+import type { Finding } from "@/lib/errors/finding";
+import type { DataDictionary } from "@/lib/record/data-dictionary";
 import type { Destination } from "./destination";
 
 export type StudyFile = { fileName: string; title: string; type: string; author: string; size: number; sha256: string };
@@ -6,6 +8,7 @@ export type Study = {
   idno: string;
   /** The exact text of the catalog record. */
   record: string;
+  dictionary: DataDictionary;
   classification: string;
   accessPolicy: string;
   /** What the signer signed. */
@@ -13,22 +16,42 @@ export type Study = {
   files: StudyFile[];
 };
 
-/** A study as the catalog itself shows it, with hashes taken from what it holds. */
-export type LiveStudy = {
-  location: string;
-  record: string;
-  accessPolicy: string;
-  files: { fileName: string; sha256: string }[];
+/** What the sender lends to a catalog while a study goes out or comes back. */
+export type Errand = {
+  /** Starts the next step. Call what it returns with how much of `total` is done. */
+  step(name: string, total?: number, unit?: "bytes"): (done: number) => void;
+  /** Throws once this sender may no longer write. Call it before each remote write, and while waiting for one. */
+  assertLease(): Promise<void>;
 };
+
+export type Sending = Errand & {
+  /** Lends a local copy whose hash has just been checked. */
+  lend(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
+  /** The last word before the study goes live. If it throws, the study must not. */
+  beforeLive(): Promise<void>;
+};
+
+/** `differences` has a sentence for each way in which the study is not live just as it was signed. */
+export type ReadBack = { location: string; differences: string[] };
 
 /** Every method can be killed at any point and called again. */
 export interface Catalog {
   destination: Destination;
-  /** Hands over a study, whose files are in `filesDir`, and makes it live if `beforeLive` does not throw. */
-  publish(study: Study, filesDir: string, beforeLive: () => Promise<void>): Promise<void>;
-  /** Cheap enough to ask of every study each day. */
-  holds(idno: string): Promise<boolean>;
-  readBack(idno: string): Promise<LiveStudy | null>;
-  /** Removes the study with all its files. */
-  withdraw(idno: string): Promise<void>;
+
+  /** Throws if the catalog would refuse the study, or would take it wrongly. Writes nothing. */
+  assertAcceptable(study: Study): Promise<void>;
+
+  /** Whatever has this idno, whoever made it, live or not. Writes nothing. */
+  lookUp(idno: string): Promise<{ location: string; isLive: boolean } | null>;
+
+  /** Leaves exactly this study under its idno, in place of anything there. It carries on from where it was stopped. */
+  publish(study: Study, sending: Sending): Promise<void>;
+
+  /** Null when the catalog has no such study. A quick look is cheap enough to take at every study each day. */
+  readBack(study: Study, look: "quick" | "full"): Promise<ReadBack | null>;
+
+  /** Takes the study out of sight and deletes its files and variables, then looks again and throws if any is left. */
+  withdraw(idno: string, errand: Errand): Promise<void>;
+
+  probe(): Promise<Finding[]>;
 }

@@ -1,9 +1,19 @@
+import type { Settings } from "@/lib/settings/settings";
+
 /** Where publications go. State is kept for each destination, so a rehearsal never counts for production. */
 export type Destination = {
   id: string;
+  /** Follows "the" in a sentence. */
   name: string;
   /** What pages call a study that has been confirmed there. */
   doneWord: string;
 };
 
-export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "Deposit folder", doneWord: "Deposited" };
+export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folder", doneWord: "Deposited" };
+
+/** One Editor can feed several catalogs, so its connection is part of the identity. */
+export function destinationOf({ editor }: Pick<Settings, "editor">): Destination {
+  if (!editor) return DEPOSIT_FOLDER;
+  const name = editor.catalogName ?? `Microdata Library behind ${new URL(editor.url).host}`;
+  return { id: `${editor.url}#${editor.connectionId}`, name, doneWord: "Published" };
+}

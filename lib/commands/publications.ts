@@ -196,7 +196,7 @@ export const publish = defineCommand({
     });
     await auditPublication(change, publication, {
       type: "publication.requested",
-      summary: (name) => `asked for ${name} to be sent to the ${destination.name.toLowerCase()}`,
+      summary: (name) => `asked for ${name} to be sent to the ${destination.name}`,
     });
   },
 });

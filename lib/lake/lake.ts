@@ -1,4 +1,6 @@
+import type { Finding } from "@/lib/errors/finding";
 import type { Warning } from "@/lib/errors/warning";
+import type { ExportHooks, ExportPart, ExportRequest, StackColumn } from "./release-export";
 
 export type StackName = "all" | "ouo";
 
@@ -57,6 +59,9 @@ export type StackedRevision = SlotKeys & {
 
 /** `isPresent` is false when its file is gone, or is not of the size that the log gives. */
 export type HeldRevision = StackedRevision & { isPresent: boolean };
+
+/** One table version of a stack. */
+export type StackHead = { tableVersion: number; columns: StackColumn[]; revisions: StackedRevision[] };
 
 export type StackRows = SlotKeys & { label: string; survey: string; rows: number };
 
@@ -132,11 +137,35 @@ export interface Lake {
   /**
    * Unlinks every file under the stack, of any table version or of none, that is not of an allowed revision, then
    * looks again and throws if one is left. Refuses while the head still holds such a revision. Returns the count.
+   * It covers the stack's exports too: stored, gathered, or still being written.
    */
   purge(stack: StackName, allowedLabels: ReadonlySet<string>): Promise<number>;
 
   /** Reads the stack's Parquet files themselves. */
   countStackRows(stack: StackName): Promise<StackCount>;
+
+  /** The newest table version that we committed. Creates the empty table on first use. */
+  stackHead(stack: StackName): Promise<StackHead>;
+
+  /** How many rows each value of `gld_revision` has at a table version, read from the rows and not from the log. */
+  countRevisionRows(stack: StackName, tableVersion: number): Promise<{ label: string | null; rows: number }[]>;
+
+  /** Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again. */
+  exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
+
+  /** Lends a stored part as a local file. Throws EXPORT_GONE if it is no longer stored. */
+  lendPart<Result>(stack: StackName, id: string, read: (path: string) => Promise<Result>): Promise<Result>;
+
+  /** Puts parts and small text files together in a folder of the lake, in place of any of that name. Says where. */
+  gatherExport(
+    stack: StackName,
+    name: string,
+    parts: readonly ExportPart[],
+    texts: Readonly<Record<string, string>>,
+  ): Promise<string>;
+
+  /** Removes every stored part but these, and whatever killed exports left. Gathered folders stay. */
+  pruneExports(stack: StackName, keptIds: ReadonlySet<string>): Promise<void>;
 
   describeTable(table: string): Promise<TableDescription>;
 
@@ -148,6 +177,8 @@ export interface Lake {
    * The next commit to the same table or slot does this too; this is for those that get none.
    */
   removeStrayFiles(): Promise<number>;
+
+  probe(): Promise<Finding[]>;
 
   close(): Promise<void>;
 }

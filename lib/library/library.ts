@@ -1,3 +1,4 @@
+import type { Finding } from "@/lib/errors/finding";
 import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
 
 export type LocalCopy = {
@@ -13,4 +14,6 @@ export interface Library {
 
   /** Lends the file for the length of `read`, and throws if it changed before or meanwhile. */
   lend<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result>;
+
+  probe(): Promise<Finding[]>;
 }

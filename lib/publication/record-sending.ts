@@ -94,7 +94,7 @@ export async function recordConfirmed(
   });
   await auditPublication(change, publication, {
     type: "publication.confirmed",
-    summary: (name) => `read ${name} back from the ${at.name.toLowerCase()} and found it as signed`,
+    summary: (name) => `read ${name} back from the ${at.name} and found it as signed`,
   });
   change.request({ job: "summary", subject: "lake" });
 }

@@ -2,17 +2,25 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
+import { readDatabricksSettings, type DatabricksSettings } from "./databricks";
+import { readEditorSettings, type EditorSettings } from "./editor";
+import { readGroup, secureAddress, type Environment } from "./group";
+import { readServicePrincipal, type ServicePrincipal } from "./service-principal";
+import { readEntraSettings, type EntraSettings } from "./sign-in";
 
-const optional = <Schema extends z.ZodType>(schema: Schema) =>
-  z.preprocess((value) => (value === "" ? undefined : value), schema.optional());
-
-const environment = z.object({
-  GLD_DATA_DIR: optional(z.string()),
-  GLD_LIBRARY: optional(z.string().regex(/^(?!https?:)/i, "must be a folder on this machine")),
-  DATABASE_URL: optional(z.string().regex(/^postgres(ql)?:\/\//, "must start with postgresql://")),
-  GLD_GITHUB_API: optional(z.url({ protocol: /^https?$/, error: "must be a web address" })),
-  GLD_SECOND_PERSON: optional(z.stringbool("must be on or off")),
+const variables = z.object({
+  GLD_DATA_DIR: z.string().optional(),
+  GLD_LIBRARY: z.string().optional(),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
+    .optional(),
+  GLD_GITHUB_API: z.url({ protocol: /^https?$/, error: "must be a web address" }).optional(),
+  GLD_SECOND_PERSON: z.stringbool("must be on or off").optional(),
+  GLD_TEAMS_WEBHOOK: secureAddress.optional(),
 });
+
+export const isWebAddress = (library: string): boolean => /^https?:/i.test(library);
 
 export type Settings = {
   dataDir: string;
@@ -23,24 +31,29 @@ export type Settings = {
   secondPerson: boolean;
   /** For a network that reaches GitHub only through a mirror. */
   githubApi?: string;
+  teamsWebhook?: string;
+  /** Each of these is null where the embedded part is used. */
+  editor: EditorSettings | null;
+  entra: EntraSettings | null;
+  databricks: DatabricksSettings | null;
+  servicePrincipal: ServicePrincipal | null;
 };
 
-export function readSettings(env: Record<string, string | undefined>): Settings {
-  const parsed = environment.safeParse(env);
-  if (!parsed.success) {
-    throw new CuratorError("BAD_SETTINGS", {
-      message: parsed.error.issues.map((issue) => `${issue.path.join(".")} ${issue.message}.`).join(" "),
-      nextStep: "Correct the setting and start again.",
-    });
-  }
-  const { GLD_DATA_DIR, GLD_LIBRARY, DATABASE_URL, GLD_SECOND_PERSON, GLD_GITHUB_API } = parsed.data;
+export function readSettings(env: Environment): Settings {
+  const { GLD_DATA_DIR, GLD_LIBRARY, ...set } = readGroup(env, variables);
+  const entra = readEntraSettings(env);
   return {
     // The sample has a default folder of its own, so that it never mixes with real data.
     dataDir: resolve(GLD_DATA_DIR ?? join(homedir(), ".gld-curator", GLD_LIBRARY ? "data" : "sample")),
-    library: GLD_LIBRARY ? resolve(GLD_LIBRARY) : null,
-    databaseUrl: DATABASE_URL ?? null,
-    secondPerson: GLD_SECOND_PERSON ?? false,
-    githubApi: GLD_GITHUB_API,
+    library: GLD_LIBRARY === undefined ? null : isWebAddress(GLD_LIBRARY) ? GLD_LIBRARY : resolve(GLD_LIBRARY),
+    databaseUrl: set.DATABASE_URL ?? null,
+    secondPerson: set.GLD_SECOND_PERSON ?? entra !== null,
+    githubApi: set.GLD_GITHUB_API,
+    teamsWebhook: set.GLD_TEAMS_WEBHOOK,
+    editor: readEditorSettings(env),
+    entra,
+    databricks: readDatabricksSettings(env),
+    servicePrincipal: readServicePrincipal(env),
   };
 }
 
@@ -54,7 +67,7 @@ export const toEnvironment = (settings: LiveSettings): Record<string, string> =>
   GLD_SECOND_PERSON: String(settings.secondPerson),
 });
 
-export function readLiveSettings(env: Record<string, string | undefined>): LiveSettings {
+export function readLiveSettings(env: Environment): LiveSettings {
   const { library, databaseUrl, ...rest } = readSettings(env);
   if (library && databaseUrl) return { ...rest, library, databaseUrl };
   throw new CuratorError("NOT_LAUNCHED", {

@@ -11,6 +11,8 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 /** "A", "A and B", "A, B and C". */
 export const listed = (items: readonly string[]): string => list.format(items);
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const formatDay = (date: Date): string => date.toISOString().slice(0, 10);
 
 export const formatTime = (date: Date): string => `${formatDay(date)} ${date.toISOString().slice(11, 16)} UTC`;

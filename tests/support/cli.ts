@@ -5,11 +5,15 @@ import { join, resolve } from "node:path";
 import { emptyDatabase } from "./empty-database";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
+const SETTING = /^(GLD|DATABASE|AZURE|DATABRICKS|NADA|NEXTAUTH)_/;
 
 /** Starts the built command line, with none of the settings of whoever runs the tests. */
 export function startCli(args: string[], env = {}, options = {}) {
-  const unset = { GLD_DATA_DIR: "", GLD_LIBRARY: "", DATABASE_URL: "", GLD_SECOND_PERSON: "" };
-  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...unset, ...env }, ...options });
+  const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
+  const child = spawn(process.execPath, [CLI, ...args], {
+    env: { ...Object.fromEntries(inherited), ...env },
+    ...options,
+  });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"])
     child[stream].setEncoding("utf8").on("data", (text) => (output[stream] += text));

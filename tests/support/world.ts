@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { executeRun } from "@/jobs/execute-run";
 import { closeServices, openServices } from "@/jobs/services";
-import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { destinationOf } from "@/lib/catalog/destination";
 import { commands } from "@/lib/commands/catalogue";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { readLiveSettings } from "@/lib/settings/settings";
 import { verifyLake } from "@/lib/stacking/verify-lake";
 import { asShown } from "@/lib/versions/as-shown";
 import { requireVersion } from "@/lib/versions/find-version";
@@ -29,13 +30,14 @@ export function marksOf(rows) {
 }
 
 /** A whole installation in this process, with real parts throughout, and shorthand for what people do to it. */
-export function makeWorld({ db, url }, { secondPerson = false } = {}) {
+export function makeWorld({ db, url }, { secondPerson = false, env = {} } = {}) {
   const root = scratch();
   const [dataDir, libraryDir] = [join(root, "data"), join(root, "library")];
   for (const dir of [dataDir, libraryDir]) mkdirSync(dir);
-  const services = openServices(db, { dataDir, library: libraryDir, databaseUrl: url, secondPerson });
+  const settings = readLiveSettings({ GLD_DATA_DIR: dataDir, GLD_LIBRARY: libraryDir, DATABASE_URL: url, ...env });
+  const services = openServices(db, settings);
   onTestFinished(() => closeServices(services));
-  const curator = { db, destination: DEPOSIT_FOLDER, secondPerson };
+  const curator = { db, destination: destinationOf(settings), secondPerson };
   const tableDir = (table) =>
     join(dataDir, "lake", { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" }[table] ?? table);
 
@@ -131,7 +133,8 @@ export function makeWorld({ db, url }, { secondPerson = false } = {}) {
       return Object.keys(marksOf(rows.flat())).sort();
     },
 
-    record: async (name) => (await versionRecords(db, "deposit")).find((record) => record.filename === name),
+    record: async (name) =>
+      (await versionRecords(db, curator.destination.id)).find((record) => record.filename === name),
     inbox: async (filter = {}) =>
       (await listInbox(db, inboxFilter.parse(filter), "all")).rows
         // Nearly every test stacks a survey that has no metadata.

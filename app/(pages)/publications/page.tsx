@@ -77,7 +77,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     <>
       <PageHeader
         title="Publications"
-        summary={`Each version's catalog record and files, on their way to the ${destination.name.toLowerCase()}.`}
+        summary={`Each version's catalog record and files, on their way to the ${destination.name}.`}
       />
       <Tabs
         label="Status"

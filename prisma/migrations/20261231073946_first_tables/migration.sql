@@ -125,6 +125,7 @@ CREATE TABLE "Waiver" (
 -- CreateTable
 CREATE TABLE "Person" (
     "name" TEXT NOT NULL,
+    "identity" TEXT,
 
     CONSTRAINT "Person_pkey" PRIMARY KEY ("name")
 );
@@ -287,6 +288,15 @@ CREATE TABLE "Setting" (
 );
 
 -- CreateTable
+CREATE TABLE "Note" (
+    "owner" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "Note_pkey" PRIMARY KEY ("owner","key")
+);
+
+-- CreateTable
 CREATE TABLE "MetadataRow" (
     "country" TEXT NOT NULL,
     "survey" TEXT NOT NULL,
@@ -372,6 +382,9 @@ CREATE INDEX "Version_missingSince_idx" ON "Version"("missingSince");
 
 -- CreateIndex
 CREATE INDEX "Revision_versionId_idx" ON "Revision"("versionId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Person_identity_key" ON "Person"("identity");
 
 -- CreateIndex
 CREATE INDEX "Slot_country_year_idx" ON "Slot"("country", "year");
