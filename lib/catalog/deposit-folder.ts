@@ -1,15 +1,17 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { z } from "zod";
-import { flush, ifPresent, linkOrCopy, sha256OfFile } from "@/lib/disk/disk";
+import { isDeepStrictEqual } from "node:util";
+import { flush, ifPresent, linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
+import { explain, refusal } from "@/lib/errors/curator-error";
 import { scratchDirIn } from "@/lib/settings/settings";
 import { sha256 } from "@/lib/text/digest";
-import type { Catalog, Study } from "./catalog";
+import type { Catalog, Sending, Study } from "./catalog";
 import { DEPOSIT_FOLDER } from "./destination";
 
 const MANIFEST = "manifest.json";
+const DICTIONARY = "dictionary.json";
 
-/** A catalog that is a folder a study: `<idno>.json`, the files, and a manifest with their checksums. */
+/** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
 export function depositFolder(dataDir: string): Catalog {
   const catalogDir = join(dataDir, "catalog");
   const folderOf = (idno: string): string => join(catalogDir, plainName(idno));
@@ -28,12 +30,29 @@ export function depositFolder(dataDir: string): Catalog {
   return {
     destination: DEPOSIT_FOLDER,
 
-    async publish(study, filesDir, beforeLive) {
+    async assertAcceptable(study) {
+      plainName(study.idno);
+      const names = namesIn(study).map(plainName);
+      const repeated = names.find((name, index) => names.indexOf(name) !== index);
+      if (repeated === undefined) return;
+      throw refusal("STUDY_NOT_ACCEPTABLE", `Two files would be called ${repeated}.`, "Leave one of them out.");
+    },
+
+    async lookUp(idno) {
+      const location = folderOf(idno);
+      const names = await ifPresent(readdir(location));
+      return names && { location, isLive: names.includes(MANIFEST) };
+    },
+
+    async publish(study, sending) {
       const staged = asideOf(study.idno, "new");
+      await sending.assertLease();
       await erase(staged);
       try {
-        await stage(study, filesDir, staged);
-        await beforeLive();
+        await stage(study, sending, staged);
+        sending.step("Depositing the study");
+        await sending.beforeLive();
+        await sending.assertLease();
         await mkdir(catalogDir, { recursive: true });
         await remove(study.idno);
         await rename(staged, folderOf(study.idno));
@@ -43,64 +62,106 @@ export function depositFolder(dataDir: string): Catalog {
       }
     },
 
-    holds: async (idno) => (await ifPresent(stat(join(folderOf(idno), MANIFEST)))) !== null,
-
-    async readBack(idno) {
-      const location = folderOf(idno);
+    async readBack(study, look) {
+      const location = folderOf(study.idno);
       const names = await ifPresent(readdir(location));
-      if (!names) return null;
-
-      const manifest: unknown = JSON.parse(await readFile(join(location, MANIFEST), "utf8"));
-      const files = [];
-      for (const fileName of names.filter((name) => name !== MANIFEST && name !== `${idno}.json`)) {
-        files.push({ fileName, sha256: await sha256OfFile(join(location, fileName)) });
-      }
-      return {
-        location,
-        record: await readFile(join(location, `${idno}.json`), "utf8"),
-        accessPolicy: z.object({ access_policy: z.string() }).parse(manifest).access_policy,
-        files,
-      };
+      return names && { location, differences: await compare(study, location, names, look) };
     },
 
-    async withdraw(idno) {
+    async withdraw(idno, errand) {
+      errand.step("Deleting the study");
+      await errand.assertLease();
       await erase(asideOf(idno, "new"));
       await remove(idno);
       await ifPresent(flush(catalogDir));
     },
+
+    async probe() {
+      const check = "Write to the deposit folder";
+      try {
+        await withScratch(join(catalogDir, ".probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
+        return [{ check, ok: true, detail: catalogDir }];
+      } catch (error) {
+        return [{ check, ok: false, detail: explain(error) }];
+      }
+    },
   };
 }
 
-async function stage(study: Study, filesDir: string, folder: string): Promise<void> {
-  const { idno, record, files } = study;
+const namesIn = ({ idno, files }: Study): string[] => [
+  `${idno}.json`,
+  DICTIONARY,
+  MANIFEST,
+  ...files.map(({ fileName }) => fileName),
+];
+
+const manifestOf = ({ idno, record, files, ...study }: Study): object => ({
+  idno,
+  classification: study.classification,
+  access_policy: study.accessPolicy,
+  signed_digest: study.digest,
+  record: { name: `${idno}.json`, size: Buffer.byteLength(record), sha256: sha256(record) },
+  files: files.map(({ fileName, title, type, author, size, sha256 }) => ({
+    name: fileName,
+    title,
+    type,
+    author,
+    size,
+    sha256,
+  })),
+});
+
+async function stage(study: Study, sending: Sending, folder: string): Promise<void> {
+  const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
+  const report = sending.step("Copying the files", totalBytes, "bytes");
   await mkdir(folder, { recursive: true });
-  for (const { fileName } of files) {
-    await linkOrCopy(join(filesDir, fileName), join(folder, plainName(fileName)));
+  let copied = 0;
+  for (const file of study.files) {
+    await sending.lend(file, (path) => linkOrCopy(path, join(folder, plainName(file.fileName))));
+    report((copied += file.size));
   }
-  const manifest = {
-    idno,
-    classification: study.classification,
-    access_policy: study.accessPolicy,
-    signed_digest: study.digest,
-    record: { name: `${idno}.json`, size: Buffer.byteLength(record), sha256: sha256(record) },
-    files: files.map(({ fileName, title, type, author, size, sha256 }) => ({
-      name: fileName,
-      title,
-      type,
-      author,
-      size,
-      sha256,
-    })),
-  };
-  await writeFile(join(folder, `${idno}.json`), record, { flag: "wx" });
-  await writeFile(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`, { flag: "wx" });
+  const write = (name: string, text: string): Promise<void> => writeFile(join(folder, name), text, { flag: "wx" });
+  await write(`${study.idno}.json`, study.record);
+  await write(DICTIONARY, `${JSON.stringify(study.dictionary, null, 2)}\n`);
+  await write(MANIFEST, `${JSON.stringify(manifestOf(study), null, 2)}\n`);
   for (const name of await readdir(folder)) await flush(join(folder, name));
   await flush(folder);
 }
 
+async function compare(study: Study, folder: string, names: string[], look: "quick" | "full"): Promise<string[]> {
+  const text = (name: string): Promise<string> => readFile(join(folder, name), "utf8");
+  const holds = async (name: string, value: object): Promise<boolean> =>
+    isDeepStrictEqual(parseOrNull(await text(name)), value);
+
+  async function isAsSigned(name: string): Promise<boolean> {
+    if (name === MANIFEST) return holds(name, manifestOf(study));
+    if (name === DICTIONARY) return holds(name, study.dictionary);
+    const file = study.files.find(({ fileName }) => fileName === name);
+    if (!file) return (await text(name)) === study.record;
+    const path = join(folder, name);
+    return (await stat(path)).size === file.size && (look === "quick" || (await sha256OfFile(path)) === file.sha256);
+  }
+
+  const wanted = namesIn(study);
+  const differences = names.filter((name) => !wanted.includes(name)).map((name) => `${name} is there, unsigned.`);
+  for (const name of wanted) {
+    if (!names.includes(name)) differences.push(`${name} is missing.`);
+    else if (!(await isAsSigned(name))) differences.push(`${name} is not as it was signed.`);
+  }
+  return differences;
+}
+
+function parseOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
 function plainName(name: string): string {
-  if (name !== basename(name) || name.startsWith(".")) throw new Error(`"${name}" is not a plain file name.`);
-  return name;
+  if (name !== "" && name === basename(name) && !name.startsWith(".")) return name;
+  throw refusal("STUDY_NOT_ACCEPTABLE", `"${name}" is not a plain file name.`, "Rename it, or leave it out.");
 }
 
 const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
