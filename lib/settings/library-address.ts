@@ -1,0 +1,1 @@
+export const isWebAddress = (library: string): boolean => /^https?:/i.test(library);
