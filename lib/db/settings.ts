@@ -15,6 +15,10 @@ export type MetadataTable = z.infer<typeof workbook>;
 const settings = {
   /** The data folder that this database decides for. */
   "data-folder": z.object({ id: z.string(), path: z.string() }).nullable().default(null),
+  /** Set by the first server that signs people in with Entra ID, so that it binds commands that lack the variables. */
+  entra: z.object({ publicUrl: z.string() }).nullable().default(null),
+  /** Sessions that were signed out, each with the time at which it began. */
+  "ended-sessions": z.record(z.string(), z.number()).default({}),
   "daily-job": z.object({ time: z.string(), enabled: z.boolean() }).default({ time: "02:00", enabled: true }),
   // A text that a later release adds takes its default.
   record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),
