@@ -1,14 +1,15 @@
 import type { Threads } from "@/lib/threads/threads";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { unnamedIn, type DeltaTable } from "./delta/delta-table";
 import { filesOf, rowsOf, type AddFile } from "./delta/snapshot";
+import { countExports } from "./export/count-exports";
 import type { StackCount, StackRows } from "./lake";
 import { labelOf } from "./stack-file";
 import { keysOf } from "./stack-keys";
 import type { Tasks } from "./tasks";
 
-export async function countStack(table: DeltaTable, threads: Threads<Tasks>): Promise<StackCount> {
+export async function countStack(table: DeltaTable, exportsDir: string, threads: Threads<Tasks>): Promise<StackCount> {
   const head = await table.log.head();
   const onDisk = await table.filesOnDisk();
   const counts = new Map(
@@ -30,11 +31,12 @@ export async function countStack(table: DeltaTable, threads: Threads<Tasks>): Pr
   }
 
   const labels = [...counts.values()].flatMap((found) => found ?? []).map(({ label }) => label);
+  const exported = await countExports(exportsDir, threads);
   return {
     live: [...live.values()],
-    labelsOnDisk: [...new Set(labels)].sort(),
+    labelsOnDisk: [...new Set([...labels, ...exported.labels])].sort(),
     strayFiles: unnamedIn(head, onDisk),
-    damagedFiles: [...damaged],
+    damagedFiles: [...damaged, ...exported.unreadable.map((path) => relative(table.dir, path))],
   };
 }
 

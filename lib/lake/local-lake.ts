@@ -8,9 +8,14 @@ import { countStack } from "./count-stack";
 import { DeltaTable } from "./delta/delta-table";
 import { withScratch } from "@/lib/disk/disk";
 import { fieldsOf, type Snapshot } from "./delta/snapshot";
+import { ExportFolder, EXPORTS_FOLDER } from "./export/export-folder";
+import { exportStack } from "./export/export-stack";
+import { purgeExports } from "./export/purge-exports";
 import type { Lake, LoadedRevision, StackName } from "./lake";
+import { probe } from "./probe";
 import { purge } from "./purge";
 import { Stack } from "./stack";
+import { countRevisionRows, stackHead } from "./stack-version";
 import { removeStrayFiles } from "./stray-files";
 import { writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
@@ -34,6 +39,10 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
   const stacks: Record<StackName, Stack> = {
     all: new Stack(tableNamed(stackTables.all), alignedFiles),
     ouo: new Stack(tableNamed(stackTables.ouo), alignedFiles),
+  };
+  const exported: Record<StackName, ExportFolder> = {
+    all: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "all")),
+    ouo: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "ouo")),
   };
 
   return {
@@ -60,12 +69,25 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
       inScratch((scratchDir) =>
         stacks[stack].replaceSlot({ slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
       ),
-    purge: (stack, allowedLabels) => purge(stacks[stack].table, allowedLabels),
-    countStackRows: (stack) => countStack(stacks[stack].table, threads),
+    purge: async (stack, allowedLabels) =>
+      (await purge(stacks[stack].table, allowedLabels)) + (await purgeExports(exported[stack].dir, allowedLabels)),
+    countStackRows: (stack) => countStack(stacks[stack].table, exported[stack].dir, threads),
+    stackHead: (stack) => stackHead(stacks[stack]),
+    countRevisionRows: (stack, tableVersion) => countRevisionRows(stacks[stack].table, tableVersion, threads),
+    exportStack: (request, hooks) =>
+      exportStack(request, hooks, {
+        table: stacks[request.source.stack].table,
+        store: exported[request.stack],
+        threads,
+      }),
+    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
+    pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
     describeTable: async (table) => new SurveyTable(tableNamed(table)).describe(),
     writeSummary: (table, columns, rows) =>
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
     removeStrayFiles: () => removeStrayFiles(lakeDir),
+    probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),
     close: () => threads.close(),
   };
 }
@@ -81,7 +103,7 @@ const loaded = (snapshot: Snapshot, { rows, harmonization, householdLevel, fit }
 });
 
 function checkedName(name: string): string {
-  if (/^[\p{L}\p{N}_]+$/u.test(name)) return name;
+  if (/^[\p{L}\p{N}_]+$/u.test(name) && name.toLowerCase() !== EXPORTS_FOLDER) return name;
   throw unusableName(name);
 }
 

@@ -30,10 +30,14 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
   // An unlink that a power cut undid would bring the rows back after the purge was reported done.
   for (const dir of foldersAbove(forbidden)) await ifPresent(flush(join(table.dir, dir)));
 
-  const left = await findForbidden();
-  if (left.length === 0) return forbidden.length;
+  assertPurged(table.name, (await findForbidden()).length);
+  return forbidden.length;
+}
+
+export function assertPurged(name: string, filesLeft: number): void {
+  if (filesLeft === 0) return;
   throw new CuratorError("PURGE_INCOMPLETE", {
-    message: `${table.name} still has ${counted(left.length, "file")} that should have been purged.`,
+    message: `${name} still has ${counted(filesLeft, "file")} that should have been purged.`,
     nextStep: "Check that nothing else writes to its folder.",
     transient: true,
   });

@@ -4,6 +4,7 @@ import { CuratorError } from "@/lib/errors/curator-error";
 import { DeltaTable, isDataFileName, unnamedIn } from "./delta/delta-table";
 import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
 import { LOG_FOLDER } from "./delta/log";
+import { EXPORTS_FOLDER } from "./export/export-folder";
 
 /** A writer commits moments after it places its files, so anything this old has no writer. */
 const ABANDONED_AFTER_MS = 60 * 60_000;
@@ -11,7 +12,7 @@ const ABANDONED_AFTER_MS = 60 * 60_000;
 export async function removeStrayFiles(lakeDir: string): Promise<number> {
   let count = 0;
   for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
-    if (!entry.isDirectory()) continue;
+    if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;
     count += await removeFromTable(new DeltaTable(join(lakeDir, entry.name))).catch((error: unknown) => {
       // With a damaged log there is no telling which files are stray. Whatever uses the table reports it.
       if (error instanceof CuratorError) return 0;

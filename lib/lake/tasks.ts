@@ -6,6 +6,7 @@ import { StataFile } from "@/lib/stata/stata-file";
 import { Aligner, type AlignedFile } from "./aligner";
 import { convert, type Conversion } from "./conversion";
 import type { Field } from "./delta/snapshot";
+import { exportTasks } from "./export/export-tasks";
 import type { RevisionIdentity, StackRows } from "./lake";
 import { FOLDER_COLUMNS, keysOf, REVISION_COLUMN } from "./stack-keys";
 import { surveySchema } from "./survey-schema";
@@ -70,6 +71,20 @@ async function countRows(path: string): Promise<StackRows[] | null> {
   return [...counts.values()];
 }
 
-export const tasks = { ingest, realign, countRows };
+/** The rows of any Parquet file, by their `gld_revision`. */
+async function countLabels(path: string): Promise<Map<string | null, number>> {
+  const counts = new Map<string | null, number>();
+  for await (const { read } of readRowGroups(path)) {
+    const values = await read(REVISION_COLUMN);
+    for (let start = 0, end = 1; start < values.length; start = end++) {
+      while (end < values.length && values[end] === values[start]) end++;
+      const label = values[start]?.toString() ?? null;
+      counts.set(label, (counts.get(label) ?? 0) + end - start);
+    }
+  }
+  return counts;
+}
+
+export const tasks = { ingest, realign, countRows, countLabels, ...exportTasks };
 
 export type Tasks = typeof tasks;

@@ -7,6 +7,7 @@ import { decodeColumn } from "./decode-column";
 
 export type RowGroupReader = {
   rows: number;
+  has(name: string): boolean;
   /** One value a row; all NULL if the file has no such column. */
   read(name: string): Promise<Value[]>;
   /** Much quicker, but only for a column that a `ParquetFile` wrote. */
@@ -57,7 +58,7 @@ export async function* readRowGroups(path: string): AsyncGenerator<RowGroupReade
           type,
         );
       };
-      yield { rows, read, readCoded };
+      yield { rows, has: (name) => indexOf.has(name), read, readCoded };
     }
   } finally {
     await handle.close();

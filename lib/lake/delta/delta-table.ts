@@ -16,6 +16,7 @@ import { DeltaLog, LOG_FOLDER } from "./log";
 import { schemaStringOf, type Action, type AddFile, type Field, type Metadata, type Snapshot } from "./snapshot";
 import { assertWritable, PROTOCOL } from "./writable";
 
+const ENGINE = "gld-curator";
 const COMMITS_PER_CHECKPOINT = 100;
 const MAX_ATTEMPTS = 20;
 /** Revisions never expire. Delta refuses time travel beyond either of these, even when nothing was vacuumed. */
@@ -92,6 +93,15 @@ export class DeltaTable {
   /** Every file outside the log, relative to the table. */
   async filesOnDisk(under = ""): Promise<string[]> {
     return (await listFiles(this.dir, under)).filter((path) => !path.startsWith(`${LOG_FOLDER}/`));
+  }
+
+  /** Goes back from a version over any commits of other tools, as far as the log still has them. */
+  async lastOwnVersion(version: number): Promise<number> {
+    for (; version > 0; version--) {
+      const actions = await this.log.readCommit(version);
+      if (!actions || actions.some(({ commitInfo }) => commitInfo?.engineInfo === ENGINE)) break;
+    }
+    return version;
   }
 
   /**
@@ -193,7 +203,7 @@ export const isDefinedAs = (head: Snapshot, definition: Definition): boolean =>
 function actionsOf(head: Snapshot | null, version: number, change: Change, added: AddFile[]): Action[] {
   const { operation, note, definition, transactionId, remove = [], addAgain = [] } = change;
   const timestamp = Date.now();
-  const commitInfo = { timestamp, operation, operationParameters: {}, userMetadata: note, engineInfo: "gld-curator" };
+  const commitInfo = { timestamp, operation, operationParameters: {}, userMetadata: note, engineInfo: ENGINE };
   return [
     { commitInfo },
     ...(head ? [] : [{ protocol: PROTOCOL }]),

@@ -99,7 +99,7 @@ export class DeltaLog {
     return commits.length === 0 ? base : applyActions(base, commits.flat(), first + commits.length - 1);
   }
 
-  private async readCommit(version: number): Promise<Action[] | null> {
+  async readCommit(version: number): Promise<Action[] | null> {
     const text = await ifPresent(readFile(this.commitPath(version), "utf8"));
     if (text === null) return null;
     try {

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import type { Span } from "./part";
+
+const count = z.number().int().nonnegative();
+const digest = z.string().regex(/^[\da-f]{64}$/);
+
+/** All that is remembered of a stored part. It holds no respondent's value. */
+export const partNoteSchema = z.object({
+  /** The same id always means the same bytes. */
+  id: digest,
+  /** Of all that decides the part's CSV. */
+  content: digest,
+  spans: z.array(z.object({ label: z.string(), from: count, rows: count, deflated: count, origin: digest })).min(1),
+  /** The limit that ended the part in the middle of a revision, if one did. */
+  cutAt: count.nullable(),
+  deflated: count,
+  size: count,
+  sha256: digest,
+});
+
+export type PartNote = z.infer<typeof partNoteSchema>;
+
+export const labelsIn = ({ spans }: { spans: readonly Span[] }): string[] => spans.map(({ label }) => label);
+
+export const rowsIn = ({ spans }: { spans: readonly Span[] }): number => spans.reduce((sum, { rows }) => sum + rows, 0);

@@ -1,0 +1,49 @@
+import { lstat } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { flush, ifPresent, listFiles } from "@/lib/disk/disk";
+import { assertPurged } from "@/lib/lake/purge";
+import { AREAS, CLAIM, namesIn, readClaim, removeFolder } from "./export-folder";
+
+/** A folder of an area, or anything else that lies among the exports. Without a claim, `labels` is null. */
+export type Holding = { path: string; files: string[]; labels: string[] | null };
+
+/**
+ * Rows move from `work` to `parts`, from there through `work` again, and on to the gathered folders. A sweep that
+ * follows the same route cannot be overtaken.
+ */
+const ROUTE = [AREAS.work, AREAS.parts, AREAS.work, AREAS.gathered];
+
+/** Removes whatever claims a revision that is not allowed, or holds files and claims nothing. Returns their count. */
+export async function purgeExports(dir: string, allowedLabels: ReadonlySet<string>): Promise<number> {
+  const isForbidden = ({ labels, files }: Holding): boolean =>
+    labels ? labels.some((label) => !allowedLabels.has(label)) : files.length > 0;
+
+  let count = 0;
+  for await (const holding of holdingsIn(dir)) {
+    if (!isForbidden(holding)) continue;
+    await removeFolder(holding.path);
+    await flush(dirname(holding.path));
+    count += holding.files.length;
+  }
+
+  let left = 0;
+  for await (const holding of holdingsIn(dir)) if (isForbidden(holding)) left += holding.files.length;
+  assertPurged(relative(join(dir, "../.."), dir), left);
+  return count;
+}
+
+/** Each is looked at only when its turn comes. Those in `work` come twice. */
+export async function* holdingsIn(dir: string): AsyncGenerator<Holding> {
+  for (const area of ROUTE) {
+    for (const name of await namesIn(join(dir, area))) yield await holdingAt(join(dir, area, name));
+  }
+  for (const name of await namesIn(dir)) if (!ROUTE.includes(name)) yield await holdingAt(join(dir, name));
+}
+
+async function holdingAt(path: string): Promise<Holding> {
+  const found = await ifPresent(lstat(path));
+  if (!found?.isDirectory()) return { path, files: found ? [path] : [], labels: null };
+  // Listed before the claim is read, so that a folder which is just being made is not taken for one without a claim.
+  const names = (await listFiles(path)).filter((name) => !name.startsWith(CLAIM));
+  return { path, files: names.map((name) => join(path, name)), labels: await readClaim(path) };
+}

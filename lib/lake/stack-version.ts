@@ -1,0 +1,58 @@
+import { CuratorError, refusal } from "@/lib/errors/curator-error";
+import type { Threads } from "@/lib/threads/threads";
+import type { DeltaTable } from "./delta/delta-table";
+import { fieldsOf, filesOf, type Snapshot } from "./delta/snapshot";
+import type { StackHead } from "./lake";
+import type { StackColumn } from "./release-export";
+import type { Stack } from "./stack";
+import { labelOf, stackedRevisionOf } from "./stack-file";
+import type { Tasks } from "./tasks";
+
+// One table version of a stack, as a release pins it.
+
+export async function stackHead(stack: Stack): Promise<StackHead> {
+  const head = await stack.open();
+  const tableVersion = await stack.table.lastOwnVersion(head.version);
+  const snapshot = tableVersion === head.version ? head : await versionOf(stack.table, tableVersion);
+  return { tableVersion, columns: columnsOf(snapshot), revisions: filesOf(snapshot).map(stackedRevisionOf) };
+}
+
+export async function versionOf(table: DeltaTable, version: number): Promise<Snapshot> {
+  const snapshot = await table.log.at(version);
+  if (snapshot?.version === version) return snapshot;
+  throw refusal(
+    "STACK_VERSION_GONE",
+    `Table ${table.name} has no version ${version}.`,
+    "Restore the table's folder from a backup, or draft a new release.",
+  );
+}
+
+export const columnsOf = (snapshot: Snapshot): StackColumn[] =>
+  fieldsOf(snapshot).map(({ name, type, metadata }) => ({
+    name,
+    type: type as StackColumn["type"],
+    label: metadata.comment ?? "",
+  }));
+
+/** The log says which files to read, and nothing else is taken from it. */
+export async function countRevisionRows(
+  table: DeltaTable,
+  version: number,
+  threads: Threads<Tasks>,
+): Promise<{ label: string | null; rows: number }[]> {
+  const counts = new Map<string | null, number>();
+  for (const file of filesOf(await versionOf(table, version))) {
+    const found = await threads.run("countLabels", table.pathOf(file)).catch((error: unknown) => {
+      throw unreadableFile(labelOf(file), error);
+    });
+    for (const [label, rows] of found) counts.set(label, (counts.get(label) ?? 0) + rows);
+  }
+  return Array.from(counts, ([label, rows]) => ({ label, rows }));
+}
+
+export const unreadableFile = (label: string, cause: unknown): CuratorError =>
+  new CuratorError("STACK_FILE_UNREADABLE", {
+    message: `The stack's file of ${label} has been purged, or cannot be read.`,
+    nextStep: "Run verify to see what is wrong with the stack, and then draft a new release.",
+    cause,
+  });
