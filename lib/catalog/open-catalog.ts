@@ -1,6 +1,8 @@
 import type { LiveSettings } from "@/lib/settings/settings";
 import type { Notebook } from "@/lib/text/notebook";
-import { depositFolder } from "./deposit-folder";
 import type { Catalog } from "./catalog";
+import { depositFolder } from "./deposit-folder";
+import { editorCatalog } from "./editor/editor-catalog";
 
-export const openCatalog = (settings: LiveSettings, _notebook: Notebook): Catalog => depositFolder(settings.dataDir);
+export const openCatalog = ({ editor, dataDir }: LiveSettings, notebook: Notebook): Catalog =>
+  editor ? editorCatalog(editor, notebook) : depositFolder(dataDir);

@@ -1,0 +1,53 @@
+import type { EditorSettings } from "@/lib/settings/editor";
+import type { Notebook } from "@/lib/text/notebook";
+import type { Catalog } from "@/lib/catalog/catalog";
+import { destinationOf } from "@/lib/catalog/destination";
+import { assertAcceptable, assertIdno } from "./acceptable";
+import { findDifferences } from "./differences";
+import { findNada } from "./nada";
+import { probe } from "./probe";
+import { findProject } from "./project";
+import { publish } from "./publish";
+import { isBlank } from "./record";
+import { openEditor, startVisit } from "./visit";
+import { withdraw } from "./withdraw";
+
+/** The Microdata Library: written through the Metadata Editor, and read back from NADA as its visitors see it. */
+export function editorCatalog(settings: EditorSettings, notebook: Notebook): Catalog {
+  const editor = openEditor(settings);
+  return {
+    destination: destinationOf({ editor: settings }),
+
+    assertAcceptable: async (study) => assertAcceptable(study, editor, await findNada(editor, settings), settings),
+
+    async lookUp(idno) {
+      assertIdno(idno);
+      const nada = await findNada(editor, settings);
+      const shown = await nada.study(idno);
+      if (shown && !isBlank(shown)) return { location: nada.pageOf(idno), isLive: shown.isLive };
+      const project = await findProject(editor, idno);
+      if (project === null) return null;
+      const page = typeof project === "number" ? `/index.php/editor/edit/${project}` : "";
+      return { location: settings.url + page, isLive: false };
+    },
+
+    publish: async (study, sending) =>
+      publish(await startVisit(settings, notebook, study.idno, sending), study, sending),
+
+    async readBack(study, look) {
+      assertIdno(study.idno);
+      const nada = await findNada(editor, settings);
+      const shown = await nada.study(study.idno);
+      if (!shown || isBlank(shown)) return null;
+      const expected = { study, live: true, policy: study.accessPolicy, collection: settings.nadaCollection };
+      return { location: nada.pageOf(study.idno), differences: await findDifferences(nada, shown, expected, look) };
+    },
+
+    async withdraw(idno, errand) {
+      assertIdno(idno);
+      await withdraw(await startVisit(settings, notebook, idno, errand));
+    },
+
+    probe: () => probe(settings),
+  };
+}

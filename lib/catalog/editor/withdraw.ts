@@ -1,0 +1,59 @@
+import { CuratorError } from "@/lib/errors/curator-error";
+import { listed } from "@/lib/text/format";
+import { STRICT_POLICY } from "./acceptable";
+import { eraseFiles } from "./erase-files";
+import { runPublishJob, stopJobs } from "./jobs";
+import { deleteProject, findOwnProject, findProject, saveProject } from "./project";
+import { blankRecord, isBlank } from "./record";
+import { discardUploads } from "./uploads";
+import type { Visit } from "./visit";
+
+export async function withdraw(visit: Visit): Promise<void> {
+  const { errand, nada, idno } = visit;
+
+  errand.step("Deleting the project");
+  await visit.note({ drafted: null });
+  const project = await findOwnProject(visit);
+  if (project !== null) {
+    // A job that cannot be cancelled fails once its project is gone.
+    await stopJobs(visit, project);
+    await deleteProject(visit, project);
+  }
+
+  errand.step("Deleting the study");
+  if (await nada.study(idno)) await (nada.admin ? nada.admin.deleteStudy(idno) : blankOut(visit));
+  await discardUploads(visit, []);
+
+  errand.step("Checking that nothing is left");
+  const left = await findRemains(visit);
+  if (left.length > 0) {
+    throw new CuratorError("CATALOG_NOT_ERASED", {
+      message: `After the withdrawal of ${idno}, the catalog still holds ${listed(left)}.`,
+      nextStep: "Try again. If it goes on, ask the catalog's administrator to delete the study.",
+    });
+  }
+  await visit.forget();
+}
+
+/** The Editor writes to NADA only for a project, so an empty one is made for the purpose. */
+async function blankOut(visit: Visit): Promise<void> {
+  const project = await saveProject(visit, blankRecord(visit.idno));
+  try {
+    await eraseFiles(visit, project, []);
+  } finally {
+    // Files that cannot be erased are no reason to leave the study in sight.
+    await runPublishJob(visit, project, { live: false, policy: STRICT_POLICY, edition: "withdrawn" });
+  }
+  await deleteProject(visit, project);
+}
+
+async function findRemains({ editor, nada, idno }: Visit): Promise<string[]> {
+  const left = (await findProject(editor, idno)) === null ? [] : ["its project"];
+  const shown = await nada.study(idno);
+  if (!shown) return left;
+  if (nada.admin || !isBlank(shown)) left.push("its record");
+  if ((await nada.resources(idno)).length > 0) left.push("resources");
+  if ((await nada.dataFiles(idno)).length > 0) left.push("the description of its data");
+  if ((await nada.exportedVariables(idno)).length > 0) left.push("variables");
+  return left;
+}
