@@ -61,7 +61,7 @@ export async function assertAcceptable(study: Study, editor: Api, nada: Nada, se
   const faults = [
     ...policyFaults(study, await nada.policies()),
     ...recordFaults(study),
-    ...study.files.flatMap((file) => fileFaults(file, fileBytes)),
+    ...study.files.flatMap((file) => [...fileFaults(file, fileBytes)]),
     ...repeated(study.files.map(({ fileName }) => fileName)).map((name) => `Two files are called ${name}.`),
   ];
   if (faults.length === 0) return;

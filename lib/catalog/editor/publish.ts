@@ -1,5 +1,5 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
-import { sha256 } from "@/lib/text/digest";
+import { digestOf } from "@/lib/text/digest";
 import type { Sending, Study } from "@/lib/catalog/catalog";
 import { assertAcceptable, STRICT_POLICY } from "./acceptable";
 import { sendDictionary } from "./dictionary";
@@ -13,7 +13,7 @@ import type { Visit } from "./visit";
 
 export async function publish(visit: Visit, study: Study, sending: Sending): Promise<void> {
   const { editor, nada, settings, idno } = visit;
-  const edition = sha256(JSON.stringify(study));
+  const edition = digestOf(study);
   const fileNames = study.files.map(({ fileName }) => fileName);
   const draft: Order = { live: false, policy: STRICT_POLICY, edition, fileNames };
   const live: Order = { live: true, policy: study.accessPolicy, edition };

@@ -28,33 +28,41 @@ export async function sendResources(
 
   // The Editor keeps no checksum, so a file is known only by the upload that is noted for its name.
   await discardUploads(visit, files);
+  const isKnown = (name: string | null): boolean => name !== null && Object.hasOwn(visit.notes.uploads, name);
   const held = await listResources(visit, project);
   for (const { id, filename } of held) {
-    const isKnown = filename !== null && Object.hasOwn(visit.notes.uploads, filename);
     const isRepeated = held.some((other) => other.filename === filename && other.id !== id);
-    if (!isKnown || isRepeated) await deleteResource(visit, project, id);
+    if (!isKnown(filename) || isRepeated) await deleteResource(visit, project, id);
   }
 
-  // Each resource comes before its file, since a file without one could never be found and deleted.
-  for (const { fileName: filename, type: dctype, title, author } of files) {
-    await visit.editor.post(`resources/${project}`, success, { filename, dctype, title, author, overwrite: true });
-  }
-  const ids = new Map((await listResources(visit, project)).map(({ filename, id }) => [filename, id]));
+  const sizeOf = async (id: number): Promise<number | undefined> =>
+    (await visit.editor.get(`resources/file/${project}/${id}`, fileInfo)).file_info.size;
 
   let sent = 0;
   for (const file of files) {
-    const id = ids.get(file.fileName);
-    if (id === undefined) throw notKept(file);
-    const hasArrived = async (): Promise<boolean> =>
-      Object.hasOwn(visit.notes.uploads, file.fileName) &&
-      (await visit.editor.get(`resources/file/${project}/${id}`, fileInfo)).file_info.size === file.size;
-
-    if (!(await hasArrived())) {
+    // The resource comes before its file, since a file without one could never be found and deleted.
+    let id = await saveResource(visit, project, file);
+    const size = await sizeOf(id);
+    const isStranger = size !== undefined && !isKnown(file.fileName);
+    if (isStranger) {
+      await deleteResource(visit, project, id);
+      id = await saveResource(visit, project, file);
+    }
+    if (isStranger || size !== file.size) {
       await sendFile(visit, project, file, sending, (bytes) => report(sent + bytes));
-      if (!(await hasArrived())) throw notKept(file);
+      if ((await sizeOf(id)) !== file.size) throw notKept(file);
     }
     report((sent += file.size));
   }
+}
+
+async function saveResource(visit: Visit, project: number, file: StudyFile): Promise<number> {
+  const { fileName: filename, type: dctype, title, author } = file;
+  await visit.editor.post(`resources/${project}`, success, { filename, dctype, title, author, overwrite: true });
+  // After an overwrite, the reply names the wrong resource or none.
+  const saved = (await listResources(visit, project)).find((held) => held.filename === filename);
+  if (!saved) throw notKept(file);
+  return saved.id;
 }
 
 async function sendFile(

@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { depositFolder } from "@/lib/catalog/deposit-folder";
+import { listFiles } from "@/lib/disk/disk";
+import { scratch } from "../support/scratch";
+import { aFile, aSending, aStudy, DATA } from "./a-study";
+import { catalogContract } from "./contract";
+
+describe("the contract", () => catalogContract(() => depositFolder(scratch())));
+
+async function deposited() {
+  const [dataDir, study] = [scratch(), aStudy()];
+  const catalog = depositFolder(dataDir);
+  await catalog.publish(study, aSending());
+  return { dataDir, study, catalog, folder: join(dataDir, "catalog", study.idno) };
+}
+
+test("a study is its record, its dictionary, its files and a manifest, and withdrawal leaves none of them", async () => {
+  const { dataDir, study, catalog, folder } = await deposited();
+  const names = ["README.txt", `${study.idno}.json`, "dictionary.json", "manifest.json", "survey.dta"];
+  expect(readdirSync(folder).sort()).toEqual(names);
+  expect(readFileSync(join(folder, `${study.idno}.json`), "utf8")).toBe(study.record);
+  expect(JSON.parse(readFileSync(join(folder, "dictionary.json"), "utf8"))).toEqual(study.dictionary);
+
+  await catalog.withdraw(study.idno, aSending());
+  expect(await listFiles(dataDir)).toEqual([]);
+});
+
+test("a quick look sees a file's size, and only a full one its bytes", async () => {
+  const { study, catalog, folder } = await deposited();
+  const differences = async (look) => (await catalog.readBack(study, look)).differences;
+  writeFileSync(join(folder, DATA.fileName), "x".repeat(DATA.size));
+  expect(await differences("quick")).toEqual([]);
+  expect(await differences("full")).toEqual(["survey.dta is not as it was signed."]);
+
+  writeFileSync(join(folder, DATA.fileName), "x");
+  writeFileSync(join(folder, "manifest.json"), "{");
+  expect(await differences("quick")).toEqual([
+    "manifest.json is not as it was signed.",
+    "survey.dta is not as it was signed.",
+  ]);
+});
+
+test("a file cannot take the name of the manifest", async () => {
+  const study = aStudy({ files: [aFile("manifest.json", "doc/tec", "{}")] });
+  await expect(depositFolder(scratch()).assertAcceptable(study)).rejects.toThrow("manifest.json");
+});
+
+test("the probe reports a folder that cannot be written", async () => {
+  const dataDir = scratch();
+  writeFileSync(join(dataDir, "catalog"), "");
+  expect(await depositFolder(dataDir).probe()).toMatchObject([{ ok: false }]);
+});
