@@ -14,7 +14,10 @@ export class Reply {
   static html = (status: number, text: string) =>
     new Reply(status, { "content-type": "text/html; charset=UTF-8" }, text);
 
-  static download = (bytes: Buffer) => new Reply(200, { "content-type": "application/octet-stream" }, bytes);
+  static download(name: string, bytes: Buffer) {
+    const disposition = `attachment; filename="${encodeURI(name)}"`;
+    return new Reply(200, { "content-type": "application/octet-stream", "content-disposition": disposition }, bytes);
+  }
 }
 
 /** A failure. Unless it brings its own reply it is sent as 400 `failed`, be it "not found" or "no permission". */

@@ -28,6 +28,7 @@ const TYPES = {
   "doc/tec": "Document, Technical",
   prg: "Program",
   tbl: "Table",
+  web: "Web Site",
 };
 
 const FORMATS = {
@@ -40,13 +41,16 @@ const FORMATS = {
 /** A code that is not known, such as dat/oth, is kept as it came. */
 const spelt = (labels: object, code: string) => (code in labels ? `${labels[code]} [${code}]` : code);
 
+/** A resource may also be a link, or name nothing. */
+export const namesFile = ({ filename }) => Boolean(filename) && !/^https?:\/\//.test(filename);
+
 /** The columns that a caller has set, as they are stored. */
 export function resourceFields(sent) {
   const fields = {
     ...sent,
     dctype: spelt(TYPES, sent.dctype),
     dcformat: spelt(FORMATS, sent.dcformat),
-    filename: sent.filename && storedName(sent.filename),
+    filename: namesFile(sent) ? storedName(sent.filename) : sent.filename,
   };
   const set = Object.entries(columns(TEXT, fields)).filter(([, value]) => value !== null);
   return { ...Object.fromEntries(set), changed: now() } as Omit<Resource, "id">;

@@ -2,7 +2,7 @@ import { addFile, addResource, deleteResources } from "../nada/resources";
 import { ACCESS_CODES, ADMIN_KEY, studyRow, type Nada } from "../nada/state";
 import { createFromDdi, createFromJson } from "../nada/studies";
 import { attempt, failed, phpJson, Refusal, SUCCESS } from "../reply";
-import type { Resource } from "../resource-row";
+import { namesFile, type Resource } from "../resource-row";
 import { isoTime } from "../values";
 import { exportProject } from "./export";
 import { studyIdnoOf } from "./projects";
@@ -59,7 +59,7 @@ export class Link {
     const { idno } = this;
     const { filename: name } = row;
     const bytes = this.project.files.get(name!);
-    if (name && !bytes) throw new Refusal(`Resource file not found: ${name}`);
+    if (namesFile(row) && !bytes) throw new Refusal(`Resource file not found: ${name}`);
     const resource = this.demand((nada) => addResource(nada, idno, { ...row, overwrite }));
     if (!name || !bytes) return { resource };
 

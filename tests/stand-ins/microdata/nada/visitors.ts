@@ -35,7 +35,7 @@ function download(study: Study | undefined, id: string) {
   const resource = study?.resources.find((other) => other.id === Number(id));
   const bytes = study?.files.get(resource?.filename ?? "");
   const isGated = resource && isMicrodata(resource) && !["open", "direct"].includes(study!.accessPolicy!);
-  return bytes && !isGated ? Reply.download(bytes) : page(500, "Error");
+  return bytes && !isGated ? Reply.download(resource!.filename!, bytes) : page(500, "Error");
 }
 
 /** What NADA shows with no key. Only the study's page tells a draft from a live study. */
@@ -60,7 +60,7 @@ export const visitorRoutes = (nada: Nada): Routes => ({
     const study = refusingAs(underErrors, () => nada.study(idno));
     const name = study.metafile ?? `${idno}.xml`;
     if (!study.files.has(name)) study.files.set(name, ddiOf(study));
-    return Reply.download(study.files.get(name)!);
+    return Reply.download(name, study.files.get(name)!);
   },
 
   // The JSON is kept in the study's folder too, but is written anew.
