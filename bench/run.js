@@ -1,4 +1,4 @@
-// The figures of docs/performance.md: npm run bench [engine] [pages]
+// The figures of docs/performance.md: npm run bench [engine] [export] [pages]
 // Every figure is a ratio to something measured in the same run.
 import { existsSync, mkdirSync } from "node:fs";
 import { cpus } from "node:os";
@@ -14,4 +14,5 @@ await import("../scripts/build.js");
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}`);
 if (parts.length === 0 || parts.includes("engine")) await import("./engine.js");
+if (parts.length === 0 || parts.includes("export")) await import("./export.js");
 if (parts.length === 0 || parts.includes("pages")) await import("./pages.js");

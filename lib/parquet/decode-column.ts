@@ -1,17 +1,15 @@
 import type { SchemaElement } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
-import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
-import { readDataPage } from "hyparquet/src/datapage.js";
 import { readPlain } from "hyparquet/src/plain.js";
-import { getSchemaPath } from "hyparquet/src/schema.js";
-import type { DecodedArray, PageHeader } from "hyparquet/src/types.js";
+import type { PageHeader } from "hyparquet/src/types.js";
 import { uncompressSync } from "snappy";
 import type { Column, ColumnType } from "./column";
 import { physicalTypes } from "./plain";
+import { readHybrid } from "./read-hybrid";
 
 /**
- * Undoes `encodeColumn`, for a chunk of one data page and perhaps a dictionary. It uses hyparquet's page functions,
- * since its column reader would look up every row's entry, and finding the entries again takes most of the time.
+ * Undoes `encodeColumn`, for a chunk of one data page and perhaps a dictionary. hyparquet's column reader would look up
+ * every row's entry, and finding the entries again takes most of the time.
  */
 export function decodeColumn(chunk: ArrayBuffer, element: SchemaElement, type: ColumnType): Column {
   const physicalType = physicalTypes[type];
@@ -24,62 +22,67 @@ export function decodeColumn(chunk: ArrayBuffer, element: SchemaElement, type: C
     throw new Error(`Column ${element.name} was not written by this encoder.`);
   }
 
-  const { definitionLevels, dataPage: values } = readDataPage(dataPage.bytes, dataHeader, {
-    type: physicalType,
-    element,
-    pathInSchema: [element.name],
-    schemaPath: getSchemaPath([{ name: "schema", num_children: 1 }, element], [element.name]),
-    codec: "SNAPPY",
-    parsers: DEFAULT_PARSERS,
-  });
-  const entries = dictionaryHeader
-    ? readPlain(
-        { view: new DataView(dictionaryPage.bytes.buffer), offset: 0 },
-        physicalType,
-        dictionaryHeader.num_values,
-        0,
-      )
-    : values;
-  const codes = codesOf(definitionLevels, dictionaryHeader ? values : null, entries.length);
-  const count = entries.length + (values.length < codes.length ? 1 : 0);
+  const { bytes } = dataPage;
+  const levelsEnd = 4 + bytes.readUInt32LE(0);
+  const levels = readHybrid(bytes.subarray(4, levelsEnd), dataHeader.num_values, 1);
+  const filled = sumOf(levels);
+  const entries = dictionaryHeader ? dictionaryHeader.num_values : filled;
+  const indices = dictionaryHeader ? readHybrid(bytes.subarray(levelsEnd + 1), filled, bytes[levelsEnd]!) : null;
+  if (indices && !areBelow(indices, entries)) throw new Error(`Column ${element.name} is damaged.`);
+  const codes = indices?.length === levels.length ? indices : codesOf(levels, indices, entries);
+  const count = entries + (filled < levels.length ? 1 : 0);
 
-  if (type !== "string") {
-    const numbers = new Float64Array(count).fill(NaN);
-    numbers.set(entries as ArrayLike<number>);
-    return { type, codes, numbers };
-  }
-  // Each text is a view into its page.
-  const texts = entries as Uint8Array[];
-  return {
-    type,
-    codes,
-    bytes: Buffer.from((dictionaryPage ?? dataPage).bytes.buffer),
-    starts: new Int32Array(count).map((_, entry) => texts[entry]?.byteOffset ?? 0),
-    lengths: new Int32Array(count).map((_, entry) => texts[entry]?.length ?? -1),
-  };
+  const plain = dictionaryHeader ? dictionaryPage.bytes : bytes.subarray(levelsEnd);
+  if (type === "string") return { type, codes, bytes: plain, ...textsIn(plain, entries, count) };
+  // Copied, so that the numbers are aligned.
+  const reader = { view: new DataView(new Uint8Array(plain).buffer), offset: 0 };
+  const numbers = new Float64Array(count).fill(NaN);
+  numbers.set(readPlain(reader, physicalType, entries, 0) as ArrayLike<number>);
+  return { type, codes, numbers };
 }
 
-function pagesOf(chunk: ArrayBuffer): { header: PageHeader; bytes: Uint8Array }[] {
+function pagesOf(chunk: ArrayBuffer): { header: PageHeader; bytes: Buffer }[] {
   const reader = { view: new DataView(chunk), offset: 0 };
   const pages = [];
   while (reader.offset < chunk.byteLength) {
     const header = parquetHeader(reader);
     const compressed = new Uint8Array(chunk, reader.offset, header.compressed_page_size);
     reader.offset += compressed.length;
-    // Copied, so that each page starts its own buffer.
-    pages.push({ header, bytes: new Uint8Array(uncompressSync(compressed, { asBuffer: true }) as Buffer) });
+    pages.push({ header, bytes: uncompressSync(compressed, { asBuffer: true }) as Buffer });
   }
   return pages;
 }
 
-/** Without `indices`, each value is an entry of its own. */
-function codesOf(levels: ArrayLike<number>, indices: DecodedArray | null, nullCode: number): Uint16Array {
-  const codes = new Uint16Array(levels.length).fill(nullCode);
-  if (nullCode === 0) return codes;
+function sumOf(levels: Uint16Array): number {
+  let sum = 0;
+  for (let row = 0; row < levels.length; row++) sum += levels[row]!;
+  return sum;
+}
+
+function areBelow(indices: Uint16Array, limit: number): boolean {
+  for (let i = 0; i < indices.length; i++) if (indices[i]! >= limit) return false;
+  return true;
+}
+
+/** Takes over the array of levels. Without `indices`, each value is an entry of its own. */
+function codesOf(levels: Uint16Array, indices: Uint16Array | null, nullCode: number): Uint16Array {
+  if (nullCode === 0) return levels;
   for (let row = 0, filled = 0; row < levels.length; row++) {
-    if (levels[row] === 0) continue;
-    codes[row] = indices ? (indices[filled] as number) : filled;
-    filled++;
+    levels[row] = levels[row] === 0 ? nullCode : indices ? indices[filled++]! : filled++;
   }
-  return codes;
+  return levels;
+}
+
+/** Each text follows its length. An entry past the last is NULL. */
+function textsIn(plain: Buffer, texts: number, count: number): { starts: Int32Array; lengths: Int32Array } {
+  const starts = new Int32Array(count);
+  const lengths = new Int32Array(count).fill(-1);
+  for (let entry = 0, at = 0; entry < texts; entry++) {
+    const length = plain.readUInt32LE(at);
+    starts[entry] = at + 4;
+    lengths[entry] = length;
+    at += 4 + length;
+    if (at > plain.length) throw new RangeError("A text runs past the end of its page.");
+  }
+  return { starts, lengths };
 }

@@ -2,6 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { dictionary, dictionaryOf } from "@/lib/dictionary/dictionary";
+import { exportParts } from "@/lib/lake/export/export-parts";
+import { fitsIn, writePart } from "@/lib/lake/export/write-part";
+import { columnOfValues } from "@/lib/parquet/column";
 import { sha256 } from "@/lib/text/digest";
 import { aLake } from "./lake";
 import { unzip } from "./zip";
@@ -54,3 +57,39 @@ export function anExportingLake(dictionary = smallDictionary, dataDir?) {
 
   return { ...made, stacked, request, exportOf, exported, bytesOf, exportsDir };
 }
+
+/** `exportParts` on this thread, with rows from memory. A revision is its keys and `values`, by column. */
+export function exportFromMemory(revisions, { columns, maxPartBytes = 1e9, store, batchRows = 1000, hooks = {} }) {
+  async function* source({ label, values, rows }, from) {
+    for (let start = from; start < rows; start += batchRows) {
+      const end = Math.min(start + batchRows, rows);
+      const held = columns.filter(({ name }) => name in values);
+      const batch = new Map([
+        ["gld_revision", columnOfValues("string", Array(end - start).fill(label))],
+        ...held.map(({ name, type }) => [name, columnOfValues(type, values[name].slice(start, end))]),
+      ]);
+      yield { rows: end - start, columns: batch };
+    }
+  }
+  return exportParts(
+    { stack: "ouo", source: { stack: "ouo", tableVersion: 0 }, columns, revisions, maxPartBytes },
+    { onProgress() {}, async beforeKeep() {}, ...hooks },
+    {
+      store,
+      fingerprintOf: () => "",
+      writer: {
+        write: (job, path, onRows) => writePart(job, path, source, onRows),
+        fits: (job) => fitsIn(job, source),
+      },
+    },
+  );
+}
+
+export const inMemory = (label: string, year: number, values, country = "KEN") => ({
+  label,
+  country,
+  year,
+  quarter: null,
+  rows: Object.values(values)[0].length,
+  values,
+});

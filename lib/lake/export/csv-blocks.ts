@@ -5,7 +5,7 @@ import type { RowBatch } from "./part";
 /** Whole rows of CSV, and where each ends. Valid until the next block is asked for. */
 export type CsvBlock = { bytes: Buffer; ends: number[] };
 
-/** Each block is deflated on its own. At this size that costs about 1% more than one stream. */
+/** Each block is deflated on its own. At this size that takes little more room than one stream. */
 const BLOCK_BYTES = 1 << 20;
 
 /** Above this, a call into native code costs less than copying a word at a time. */

@@ -6,13 +6,26 @@ export type CsvCount = {
   runs: { value: string | null; rows: number }[];
 };
 
-// Where the parser is: before a field, in one without quotes, in one with, after a quote in that, or after a CR.
-const [START, BARE, QUOTED, AFTER_QUOTE, AFTER_CR] = [0, 1, 2, 3, 4];
+// Where the parser is after a byte. A scan stops at any of the last three.
+const [BARE, QUOTED, AFTER_QUOTE, AFTER_COMMA, AFTER_CR, AFTER_LF, FAULT] = [0, 1, 2, 3, 4, 5, 6];
+
+/** RFC 4180's grammar. */
+function nextState(state: number, byte: number): number {
+  if (state === QUOTED) return byte === QUOTE ? AFTER_QUOTE : QUOTED;
+  if (state === AFTER_CR) return byte === LF ? AFTER_LF : FAULT;
+  if (byte === COMMA) return AFTER_COMMA;
+  if (byte === CR) return AFTER_CR;
+  if (byte === QUOTE) return state === BARE ? FAULT : QUOTED;
+  return byte === LF || state === AFTER_QUOTE ? FAULT : BARE;
+}
+
+/** Cells are a byte or two long, so a branch on each byte would mostly be mispredicted. */
+const TRANSITIONS = new Uint8Array(FAULT << 8).map((_, index) => nextState(index >> 8, index & 0xff));
 
 /** Parses RFC 4180 strictly, a chunk at a time. It makes strings of only one column, and so keeps up with inflating. */
 export class CsvCounter {
   private readonly count: CsvCount = { header: [], runs: [] };
-  private state = START;
+  private state = AFTER_LF;
   private field = 0;
   private records = 0;
   private chosen = -1;
@@ -23,41 +36,35 @@ export class CsvCounter {
   constructor(private readonly column: string) {}
 
   add(chunk: Buffer): void {
-    let { state, field } = this;
-    let start = 0;
-    for (let at = 0; at < chunk.length; at++) {
-      const byte = chunk[at]!;
-      if (state === QUOTED) {
-        if (byte === QUOTE) state = AFTER_QUOTE;
-      } else if (state === AFTER_CR) {
-        if (byte !== LF) throw this.fault("a carriage return without a line feed");
-        this.endRecord(field);
-        [state, field, start] = [START, 0, at + 1];
-      } else if (byte === COMMA || byte === CR) {
-        if (field === this.chosen || this.records === 0) this.take(chunk, start, at);
-        state = byte === CR ? AFTER_CR : START;
-        field++;
-        start = at + 1;
-      } else if (byte === QUOTE) {
-        if (state === BARE) throw this.fault("a quote in a field without quotes");
-        state = QUOTED;
-      } else {
-        if (state === AFTER_QUOTE || byte === LF) throw this.fault("text after a closing quote, or a bare line feed");
-        state = BARE;
-      }
+    for (let start = 0, end; start < chunk.length; start = end) {
+      const { field } = this;
+      const isWanted = this.records === 0 || field === this.chosen;
+      end = this.scan(chunk, start, isWanted ? field + 1 : field < this.chosen ? this.chosen : -1);
+      if (this.state === FAULT) throw this.fault("a quote or line break out of place");
+      if (this.state === AFTER_LF) this.endRecord();
+      else if (isWanted && this.field > field) this.take(chunk.subarray(start, end - 1));
+      else if (isWanted) this.begun.push(Buffer.from(chunk.subarray(start, end)));
     }
-    if (field === this.chosen || this.records === 0) this.begun.push(Buffer.from(chunk.subarray(start)));
-    this.state = state;
-    this.field = field;
   }
 
   finish(): CsvCount {
-    if (this.records === 0 || this.state !== START || this.field > 0) throw this.fault("no line end");
+    if (this.records === 0 || this.state !== AFTER_LF) throw this.fault("no line end");
     return this.count;
   }
 
-  private take(chunk: Buffer, start: number, end: number): void {
-    const rest = chunk.subarray(start, end);
+  /** Reads on to the start of field `until`, or a line break, and returns the place. */
+  private scan(chunk: Buffer, at: number, until: number): number {
+    let { state, field } = this;
+    do {
+      state = TRANSITIONS[(state << 8) | chunk[at++]!]!;
+      field += Number(state === AFTER_COMMA);
+    } while (at < chunk.length && field !== until && state < AFTER_CR);
+    this.state = state;
+    this.field = state === AFTER_CR ? field + 1 : field;
+    return at;
+  }
+
+  private take(rest: Buffer): void {
     const cell = this.begun.length > 0 ? Buffer.concat([...this.begun.splice(0), rest]) : rest;
     if (this.records === 0) return void this.count.header.push(textOf(cell));
     if (this.lastCell?.equals(cell)) return;
@@ -65,9 +72,10 @@ export class CsvCounter {
     this.count.runs.push({ value: textOf(cell), rows: 0 });
   }
 
-  private endRecord(fields: number): void {
+  private endRecord(): void {
     const { header, runs } = this.count;
-    if (fields !== header.length) throw this.fault(`${fields} fields, not ${header.length}`);
+    if (this.field !== header.length) throw this.fault(`${this.field} fields, not ${header.length}`);
+    this.field = 0;
     if (this.records++ === 0) {
       this.chosen = header.indexOf(this.column);
       return;

@@ -43,7 +43,11 @@ export async function* holdingsIn(dir: string): AsyncGenerator<Holding> {
 async function holdingAt(path: string): Promise<Holding> {
   const found = await ifPresent(lstat(path));
   if (!found?.isDirectory()) return { path, files: found ? [path] : [], labels: null };
-  // Listed before the claim is read, so that a folder which is just being made is not taken for one without a claim.
-  const names = (await listFiles(path)).filter((name) => !name.startsWith(CLAIM));
-  return { path, files: names.map((name) => join(path, name)), labels: await readClaim(path) };
+  const filesIn = async (): Promise<string[]> =>
+    (await listFiles(path)).filter((name) => !name.startsWith(CLAIM)).map((name) => join(path, name));
+  const files = await filesIn();
+  const labels = await readClaim(path);
+  // A folder that is just being made has no claim, and nor has one that was just renamed. Only one that has files both
+  // before and after is really without.
+  return { path, files: labels || files.length === 0 ? files : await filesIn(), labels };
 }

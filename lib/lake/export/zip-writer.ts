@@ -2,7 +2,8 @@ import type { FileHandle } from "node:fs/promises";
 import { constants, crc32, deflateRawSync } from "node:zlib";
 import { frameBytes, zipClosing, zipOpening, type ZipEntry } from "./zip-frame";
 
-const LEVEL = 3;
+/** On survey rows, 6 is a quarter slower to save 3%, and 3 is twice as quick and 18% larger. */
+const LEVEL = 5;
 
 /** An empty block with the mark that ends a deflate stream. */
 const LAST_BLOCK = Buffer.of(0x03, 0x00);

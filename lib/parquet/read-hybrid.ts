@@ -1,0 +1,35 @@
+/** Undoes `writeHybrid`. Throws if the bytes end before `count` values do. */
+export function readHybrid(bytes: Buffer, count: number, bitWidth: number): Uint16Array {
+  if (!(bitWidth >= 1 && bitWidth <= 16)) throw new RangeError("Packed values are 1 to 16 bits wide.");
+  const values = new Uint16Array(count);
+  for (let at = 0, done = 0; done < count;) {
+    let header = 0;
+    for (let shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
+      byte = bytes.readUInt8(at++);
+      header |= (byte & 0x7f) << shift;
+    }
+    const length = header >>> 1;
+    if (header & 1) {
+      if (at + length * bitWidth > bytes.length) throw new RangeError("Packed values run past the end of their page.");
+      unpack(bytes, at, values.subarray(done, done + 8 * length), bitWidth);
+      at += length * bitWidth;
+      done += 8 * length;
+    } else {
+      const size = (bitWidth + 7) >>> 3;
+      values.fill(bytes.readUIntLE(at, size), done, done + length);
+      at += size;
+      done += length;
+    }
+  }
+  return values;
+}
+
+function unpack(bytes: Buffer, at: number, values: Uint16Array, width: number): void {
+  const mask = (1 << width) - 1;
+  for (let i = 0, pending = 0, pendingBits = 0; i < values.length; i++) {
+    for (; pendingBits < width; pendingBits += 8) pending |= bytes[at++]! << pendingBits;
+    values[i] = pending & mask;
+    pending >>>= width;
+    pendingBits -= width;
+  }
+}
