@@ -21,15 +21,19 @@ export async function call(url: string, key: string | undefined, body?, { method
   return { status: response.status, contentType, text, json: contentType?.includes("json") && JSON.parse(text) };
 }
 
-/** A stand-in that lasts for this test, and short ways to call it. */
+/** Short ways to call an Editor and a NADA, real or not. */
+export function callersOf({ editorUrl, key, nadaUrl, nadaKey }) {
+  const caller = (base: string, key?: string) => (path: string, body?, how?) => call(base + path, key, body, how);
+  return {
+    editor: caller(`${editorUrl}/index.php/api/`, key),
+    nada: caller(`${nadaUrl}/index.php/api/`, nadaKey),
+    visitor: caller(`${nadaUrl}/index.php/`),
+  };
+}
+
+/** A stand-in that lasts for this test. */
 export async function openSites(options?: Parameters<typeof startMicrodataStandIn>[0]) {
   const standIn = await startMicrodataStandIn(options);
   onTestFinished(standIn.close);
-  const caller = (base: string, key?: string) => (path: string, body?, how?) => call(base + path, key, body, how);
-  return {
-    standIn,
-    editor: caller(`${standIn.editorUrl}/index.php/api/`, standIn.key),
-    nada: caller(`${standIn.nadaUrl}/index.php/api/`, standIn.nadaKey),
-    visitor: caller(`${standIn.nadaUrl}/index.php/`),
-  };
+  return { standIn, ...callersOf(standIn) };
 }
