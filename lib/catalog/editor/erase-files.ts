@@ -1,32 +1,49 @@
 import { z } from "zod";
+import type { StudyFile } from "@/lib/catalog/catalog";
 import { refusal } from "@/lib/errors/curator-error";
 import { extensionOf, FILE_TYPES, GATED_TYPE } from "./acceptable";
 import { success } from "./api";
+import type { ShownResource } from "./nada";
 import { deleteResource, listResources } from "./resources";
 import type { Visit } from "./visit";
 
 const PLACEHOLDER = "This file was withdrawn.\n";
 
 /**
- * Deletes all of a study's resources in NADA, and erases their files but those about to be `replaced`.
+ * Deletes all of a study's resources in NADA, and erases their files but those that the `coming` ones will replace.
  * It comes before anything new is sent, so that no old resource ever leads to a new file.
  */
-export async function eraseFiles(visit: Visit, project: number, replaced: string[]): Promise<void> {
+export async function eraseFiles(visit: Visit, project: number, coming: StudyFile[]): Promise<void> {
   const { nada, idno } = visit;
-  const named = (await nada.resources(idno)).flatMap(({ filename }) => filename ?? []);
+  const resources = await nada.resources(idno);
+  if (!nada.admin) assertStaysGated(resources, coming);
+  const named = resources.flatMap(({ filename }) => filename ?? []);
   const toErase = [...new Set([...visit.notes.toErase, ...named])];
   await visit.note({ toErase, drafted: null });
-  if (named.length > 0) await deleteResourcesInNada(visit, project);
+  if (resources.length > 0) await deleteResourcesInNada(visit, project);
 
   if (nada.admin) {
     for (const file of (await nada.admin.files(idno)) ?? []) await nada.admin.deleteFile(idno, file);
     return visit.note({ toErase: [] });
   }
+  const replaced = coming.map(({ fileName }) => fileName);
   const stale = toErase.filter((name) => !replaced.includes(name) && canOverwrite(name));
   for (const name of stale) await overwrite(visit, project, name);
   if (stale.length > 0) await deleteResourcesInNada(visit, project);
   // Those to be replaced stay noted, in case the sending stops before they are.
   await visit.note({ toErase: toErase.filter((name) => replaced.includes(name)) });
+}
+
+/** NADA gets a resource before its file, so for a moment a new document would lead to the old data. */
+function assertStaysGated(resources: ShownResource[], coming: StudyFile[]): void {
+  const gated = resources.filter(({ dctype }) => dctype === GATED_TYPE).map(({ filename }) => filename);
+  const opened = coming.find(({ fileName, type }) => type !== GATED_TYPE && gated.includes(fileName));
+  if (!opened) return;
+  throw refusal(
+    "CATALOG_WOULD_UNGATE",
+    `NADA holds ${opened.fileName} as data, and it would now be a document that anyone can download.`,
+    "Withdraw the study first, then publish it again.",
+  );
 }
 
 async function deleteResourcesInNada({ editor, settings }: Visit, project: number): Promise<void> {

@@ -38,7 +38,7 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
   const shown = await nada.study(idno);
   const isThere = visit.notes.drafted === edition && (await differencesFrom(shown?.isLive ? live : draft)).length === 0;
   if (!isThere) {
-    if (shown) await eraseFiles(visit, project, fileNames);
+    if (shown) await eraseFiles(visit, project, study.files);
     await runPublishJob(visit, project, draft);
     sending.step("Checking the draft");
     const differences = await differencesFrom(draft);
