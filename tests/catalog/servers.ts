@@ -1,7 +1,8 @@
 import { onTestFinished, vi } from "vitest";
 import { editorCatalog } from "@/lib/catalog/editor/editor-catalog";
 import { readEditorSettings } from "@/lib/settings/editor";
-import { aNotebook } from "./a-study";
+import { startMicrodataStandIn } from "../stand-ins/microdata";
+import { aNotebook, aStudy } from "./a-study";
 
 const { env } = process;
 
@@ -20,6 +21,13 @@ export const realServers = env.GLD_TEST_EDITOR_URL && {
 
 export const catalogOn = (servers, settings = {}, notebook = aNotebook()) =>
   editorCatalog(readEditorSettings({ ...servers.env, ...settings }), notebook);
+
+/** A stand-in for this test alone. */
+export async function onStandIn(options) {
+  const [standIn, notebook] = [await startMicrodataStandIn(options), aNotebook()];
+  onTestFinished(standIn.close);
+  return { standIn, notebook, catalog: catalogOn(standIn, {}, notebook), study: aStudy() };
+}
 
 const plainFetch = fetch;
 

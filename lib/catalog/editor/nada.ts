@@ -90,18 +90,15 @@ function asVisitor(site: string): Omit<Nada, "admin"> {
   const list = async <Item>(path: string, field: string, item: z.ZodType<Item>): Promise<Item[]> =>
     (await get(path, z.object({ [field]: valuesOf(item) })))[field]!;
 
-  /** A refusal can be a page with any status, so only an attachment counts as the file. */
-  const ifServed = <T>(resource: ShownResource, read: (body: ReadableStream<Uint8Array>) => Promise<T>) =>
-    reach(
-      "NADA",
-      `${site}/index.php/catalog/${resource.survey_id}/download/${resource.resource_id}`,
-      {},
-      async (got) => {
-        if (got.ok && got.body && got.headers.has("Content-Disposition")) return read(got.body);
-        await got.body?.cancel();
-        return null;
-      },
-    );
+  function ifServed<T>(resource: ShownResource, read: (body: ReadableStream<Uint8Array>) => Promise<T>) {
+    const url = `${site}/index.php/catalog/${resource.survey_id}/download/${resource.resource_id}`;
+    return reach("NADA", url, {}, async ({ ok, headers, body }) => {
+      // A refusal is a page, with any status.
+      if (ok && body && !headers.get("Content-Type")?.startsWith("text/html")) return read(body);
+      await body?.cancel();
+      return null;
+    });
+  }
 
   return {
     site,
