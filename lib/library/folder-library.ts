@@ -3,8 +3,9 @@ import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, posix, relative } from "node:path";
 import pLimit from "p-limit";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
-import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
-import type { Library } from "./library";
+import { counted } from "@/lib/text/format";
+import { foldersAbove, type LibraryFile, type LibraryListing } from "@/lib/text/library-file";
+import { fileChanging, LIBRARY_UNREACHABLE, type Library } from "./library";
 
 // The change time catches a replacement that kept the size and the modification time.
 const tokenOf = (stats: BigIntStats): string => `${stats.size}-${stats.mtimeNs}-${stats.ctimeNs}`;
@@ -47,18 +48,14 @@ export function folderLibrary(root: string): Library {
     }
 
     await visit(under);
-    for (let above = posix.dirname(under); above !== "."; above = posix.dirname(above)) listing.folders.push(above);
+    listing.folders.push(...foldersAbove(under));
     return listing;
   }
 
   async function checked(file: LibraryFile): Promise<string> {
     const path = await locate(file.path).catch(() => null);
     if (path !== null && tokenOf(await stat(path, { bigint: true })) === file.token) return path;
-    throw new CuratorError("FILE_CHANGING", {
-      message: `${posix.basename(file.path)} changed or vanished while it was being read, so it was not used.`,
-      nextStep: "If it is still being copied, let that finish. The next daily job reads it again.",
-      transient: true,
-    });
+    throw fileChanging(file.path);
   }
 
   return {
@@ -69,16 +66,28 @@ export function folderLibrary(root: string): Library {
       // A file that moved under the reader explains any error better than the reader can.
       return read({ path, assertUnchanged }).finally(assertUnchanged);
     },
+    async probe() {
+      const check = "Library folder";
+      const advice = "Check GLD_LIBRARY, and that its drive is mounted.";
+      try {
+        const { length } = await readdir(root);
+        if (length === 0) return [{ check, ok: false, detail: `${root} is empty. ${advice}` }];
+        return [{ check, ok: true, detail: `${root} holds ${counted(length, "item")}.` }];
+      } catch (error) {
+        return [{ check, ok: false, detail: `${root} cannot be opened: ${reasonOf(error)}. ${advice}` }];
+      }
+    },
   };
 }
 
 function reasonOf(error: unknown): string {
   if (hasErrorCode(error, "EACCES", "EPERM")) return "permission was denied";
+  if (hasErrorCode(error, "ENOENT", "ENOTDIR")) return "there is no such folder";
   return error instanceof Error ? error.message : String(error);
 }
 
 const unreachable = (root: string, cause: unknown): CuratorError =>
-  new CuratorError("LIBRARY_UNREACHABLE", {
+  new CuratorError(LIBRARY_UNREACHABLE, {
     message: `The library ${root} cannot be opened. Nothing was changed.`,
     nextStep: "Check that the folder is there and readable, then run the daily job again.",
     cause,

@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import { CuratorError } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
 import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
 
@@ -12,8 +14,21 @@ export interface Library {
   /** Everything, or everything under one folder together with the folders that lead to it. */
   list(under?: string): Promise<LibraryListing>;
 
-  /** Lends the file for the length of `read`, and throws if it changed before or meanwhile. */
+  /**
+   * Lends the file for the length of `read`, and throws if it changed before or meanwhile.
+   * Data files may have to take turns, so never borrow one while holding another.
+   */
   lend<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result>;
 
   probe(): Promise<Finding[]>;
 }
+
+/** The code of a failure that is the whole library's, so that trying the next file is no use. */
+export const LIBRARY_UNREACHABLE = "LIBRARY_UNREACHABLE";
+
+export const fileChanging = (path: string): CuratorError =>
+  new CuratorError("FILE_CHANGING", {
+    message: `${posix.basename(path)} changed or vanished while it was being read, so it was not used.`,
+    nextStep: "If it is still being copied, let that finish. The next daily job reads it again.",
+    transient: true,
+  });

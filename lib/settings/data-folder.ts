@@ -12,6 +12,8 @@ import {
 import { isAbsolute, join, relative } from "node:path";
 import { z } from "zod";
 import { refusal } from "@/lib/errors/curator-error";
+import { isWebAddress, readLibraryAddress, urlOf } from "./library-address";
+import { noServicePrincipal } from "./service-principal";
 import { sampleLibraryIn, type Settings } from "./settings";
 
 const MEMORY_FILE = "curator.json";
@@ -30,19 +32,20 @@ type Memory = z.infer<typeof memory>;
  * was made with. `id` is also kept in the database, so that the two can tell that they belong together.
  */
 export function claimDataFolder(settings: Settings): { id: string; library: string } {
-  const { dataDir, library } = settings;
+  const { dataDir } = settings;
+  const library = settings.library && plainly(settings.library);
   const file = join(dataDir, MEMORY_FILE);
   const database = settings.databaseUrl ? "postgresql" : "embedded";
   const remembered = existsSync(file)
     ? memory.parse(JSON.parse(readFileSync(file, "utf8")))
-    : create(settings, database);
+    : create(dataDir, library, database);
   const own = remembered.library ?? sampleLibraryIn(dataDir);
 
-  if (library !== null && library !== own && real(library) !== real(own)) {
+  if (library !== null && identityOf(library) !== identityOf(own)) {
     throw refusal(
       "OTHER_LIBRARY",
       `The data in ${dataDir} comes from ${remembered.library ?? "the sample library"}, not from ${library}.`,
-      `Give this library a data folder of its own with --data DIR. If the library has only moved, edit ${file}.`,
+      `Give this library a data folder of its own with --data DIR. If the library has only moved, or was mistyped, edit ${file}.`,
     );
   }
   if (database !== remembered.database) {
@@ -53,11 +56,12 @@ export function claimDataFolder(settings: Settings): { id: string; library: stri
       remembered.database === "embedded" ? "Unset DATABASE_URL, or use another data folder." : "Set DATABASE_URL.",
     );
   }
+  if (isWebAddress(own) && !settings.servicePrincipal) throw noServicePrincipal();
   return { id: remembered.id, library: own };
 }
 
-function create({ dataDir, library }: Settings, database: Memory["database"]): Memory {
-  if (library !== null) {
+function create(dataDir: string, library: string | null, database: Memory["database"]): Memory {
+  if (library !== null && !isWebAddress(library)) {
     if (!statSync(library, { throwIfNoEntry: false })?.isDirectory()) {
       throw refusal(
         "NO_LIBRARY",
@@ -92,4 +96,10 @@ function create({ dataDir, library }: Settings, database: Memory["database"]): M
   return made;
 }
 
-const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+/** A browser spells one SharePoint folder in many ways. */
+const plainly = (library: string): string => (isWebAddress(library) ? urlOf(readLibraryAddress(library)) : library);
+
+function identityOf(library: string): string {
+  if (isWebAddress(library)) return decodeURIComponent(plainly(library)).toLowerCase();
+  return existsSync(library) ? realpathSync(library) : library;
+}

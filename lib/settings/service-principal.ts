@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 import { readGroup, readOptionalGroup, secureAddress, type Environment } from "./group";
 import { isWebAddress } from "./library-address";
 
@@ -37,13 +37,16 @@ export function readServicePrincipal(env: Environment): ServicePrincipal | null 
     const { AZURE_AUTHORITY_HOST, GLD_GRAPH_HOST } = readGroup(env, cloud);
     return { ...registration, authorityHost: AZURE_AUTHORITY_HOST, graphHost: GLD_GRAPH_HOST };
   }
-  if (!isWebAddress(env.GLD_LIBRARY ?? "")) return null;
-  throw refusal(
+  if (isWebAddress(env.GLD_LIBRARY ?? "")) throw noServicePrincipal();
+  return null;
+}
+
+export const noServicePrincipal = (): CuratorError =>
+  refusal(
     "BAD_SETTINGS",
     "The library is in SharePoint, but there is no app registration to read it with.",
     "Set AZURE_TENANT_ID, AZURE_CLIENT_ID, and AZURE_CLIENT_CERTIFICATE_PATH or AZURE_CLIENT_SECRET.",
   );
-}
 
 function readOwnRegistration(env: Environment): Registration | null {
   const set = readOptionalGroup(env, ownRegistration);

@@ -15,3 +15,9 @@ export type LibraryListing = {
   /** Files and folders that are there but could not be looked into. Nothing below them is listed. */
   unreadable: { path: string; reason: string }[];
 };
+
+/** "KEN" and "KEN/KEN_2016_LFS" for "KEN/KEN_2016_LFS/Doc". */
+export function foldersAbove(path: string): string[] {
+  const names = path.split("/");
+  return names.slice(1).map((_, index) => names.slice(0, index + 1).join("/"));
+}

@@ -1,7 +1,10 @@
+import { randomUUID } from "node:crypto";
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { explain } from "@/lib/errors/curator-error";
 import { claimDataFolder } from "@/lib/settings/data-folder";
+import { readServicePrincipal } from "@/lib/settings/service-principal";
 import { readSettings } from "@/lib/settings/settings";
 import { scratch } from "../support/scratch";
 
@@ -57,4 +60,53 @@ test("a mistyped library is not remembered, and neither the library nor someone'
   mkdirSync(join(other, "tmp"));
   expect(() => claim({ GLD_DATA_DIR: other })).toThrow(/did not make/);
   expect(claim({ GLD_LIBRARY: library })).toBe(library);
+});
+
+const SURVEYS = "https://bank.sharepoint.test/teams/GLD/Shared%20Documents/Surveys";
+const [TENANT, CLIENT] = [randomUUID(), randomUUID()];
+const REGISTRATION = { AZURE_TENANT_ID: TENANT, AZURE_CLIENT_ID: CLIENT, AZURE_CLIENT_SECRET: "own" };
+const SIGN_IN = { AZURE_AD_TENANT_ID: TENANT, AZURE_AD_CLIENT_ID: CLIENT, AZURE_AD_CLIENT_SECRET: "sign-in" };
+
+test("a library in SharePoint is remembered, however the browser spelt it", () => {
+  const { library, claim } = folders();
+  const at = (GLD_LIBRARY) => claim({ ...REGISTRATION, GLD_LIBRARY });
+  const view = SURVEYS.replace(
+    "Surveys",
+    "Forms/AllItems.aspx?id=%2Fteams%2FGLD%2FShared%20Documents%2FSurveys&viewid=1",
+  );
+
+  expect(() => at("https://bank.sharepoint.test/:f:/t/GLD/Ab12")).toThrow(/sharing link/);
+  const spellings = [view, `${SURVEYS.toUpperCase()}/`, SURVEYS.replace("/teams", "/:f:/r/teams"), undefined];
+  expect(spellings.map(at)).toEqual(Array(4).fill(SURVEYS));
+  for (const other of [`${SURVEYS}/KEN`, library]) expect(() => at(other)).toThrow(/comes from https:/);
+  expect(() => claim()).toThrow(/no app registration/);
+});
+
+test("jobs use a registration of their own, or else the sign-in's", () => {
+  expect(readServicePrincipal({})).toBeNull();
+  expect(readServicePrincipal({ ...SIGN_IN, ...REGISTRATION })).toMatchObject({
+    credential: { secret: "own" },
+    authorityHost: "https://login.microsoftonline.com",
+    graphHost: "https://graph.microsoft.com",
+  });
+  expect(readServicePrincipal(SIGN_IN)).toMatchObject({
+    credential: { secret: "sign-in" },
+    variables: { credential: "AZURE_AD_CLIENT_SECRET" },
+  });
+});
+
+test.each([
+  [{ GLD_LIBRARY: SURVEYS }, /no app registration .* Set AZURE_TENANT_ID, AZURE_CLIENT_ID, and/],
+  [{ AZURE_CLIENT_SECRET: "own" }, /^AZURE_TENANT_ID is not set\. AZURE_CLIENT_ID is not set\./],
+  [{ ...REGISTRATION, AZURE_TENANT_ID: "common" }, /^AZURE_TENANT_ID must be a GUID/],
+  [{ ...REGISTRATION, AZURE_CLIENT_SECRET: "" }, /AZURE_CLIENT_SECRET are both unset/],
+  [{ ...REGISTRATION, AZURE_CLIENT_CERTIFICATE_PATH: "app.pem" }, /AZURE_CLIENT_SECRET are both set/],
+  [{ ...REGISTRATION, GLD_GRAPH_HOST: "http://graph.test" }, /^GLD_GRAPH_HOST must be .* https/],
+])("a registration that cannot work stops the start: %#", (env, expected) => {
+  expect.assertions(1);
+  try {
+    readSettings(env);
+  } catch (error) {
+    expect(explain(error)).toMatch(expected);
+  }
 });

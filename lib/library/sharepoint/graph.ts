@@ -1,0 +1,142 @@
+import { z } from "zod";
+import { appToken } from "@/lib/entra/app-token";
+import { CuratorError } from "@/lib/errors/curator-error";
+import type { ServicePrincipal } from "@/lib/settings/service-principal";
+import type { Notebook } from "@/lib/text/notebook";
+import { GraphRefusal, isRefusal, isThrottling, networkCodeOf, refusalIn, unreachable } from "./graph-errors";
+import { sharedPause, type Clock } from "./pause";
+
+/** SharePoint throttles traffic that is named in this form last. */
+const USER_AGENT = "NONISV|WorldBank|GLDCurator/1.0";
+const TIMEOUT_MS = 120_000;
+
+export type Connection = { principal: ServicePrincipal; notebook: Notebook; clock: Clock };
+export type Patience = { attempts: number; longestWaitMs: number };
+
+/** Microsoft Graph, with retries and throttling dealt with. A path starts after /v1.0; a link is one that Graph gave. */
+export type Graph = {
+  origin: string;
+  token(): Promise<string>;
+  get<Reply>(pathOrLink: string, schema: z.ZodType<Reply>): Promise<Reply>;
+  /** Every page of a collection. */
+  getAll<Item>(pathOrLink: string, item: z.ZodType<Item>): Promise<{ items: Item[]; deltaLink?: string }>;
+  /** A file's bytes from an offset on, with 206, or else all of them, with 200. */
+  content(itemPath: string, from: number): Promise<Response>;
+};
+
+export const backoffMs = (failures: number): number => 1000 * 2 ** (failures - 1);
+
+export function openGraph({ principal, notebook, clock }: Connection, patience: Patience): Graph {
+  const { graphHost } = principal;
+  const tokens = appToken(principal, `${graphHost}/.default`);
+  const pause = sharedPause(notebook, clock, patience.longestWaitMs);
+
+  const token = (fresh = false): Promise<string> =>
+    tokens({ fresh }).catch(({ message, nextStep, transient }: CuratorError) => {
+      throw unreachable(message, nextStep, transient);
+    });
+
+  async function accepted(response: Response, attempt: number): Promise<Response> {
+    if (response.status < 400) return response;
+    if (isThrottling(response.status)) {
+      const seconds = response.headers.get("retry-after") ?? "";
+      await pause.extend(/^\d{1,6}$/.test(seconds) ? Number(seconds) * 1000 : backoffMs(attempt));
+    }
+    throw await refusalIn(response);
+  }
+
+  async function retrying<Result>(request: (attempt: number, last: unknown) => Promise<Result>): Promise<Result> {
+    let last: unknown;
+    for (let attempt = 1; ; attempt++) {
+      await pause.waitOut();
+      try {
+        return await request(attempt, last);
+      } catch (error) {
+        if (attempt >= patience.attempts || !mayPass(error, last)) throw error;
+        last = error;
+      }
+      // Throttling has its own pause, and a new token needs none.
+      if (!isRefusal(last, 401, 429, 503)) await clock.sleep(backoffMs(attempt));
+    }
+  }
+
+  function call<Result>(pathOrLink: string, read: (response: Response) => Promise<Result>): Promise<Result> {
+    const url = pathOrLink.startsWith("/") ? `${graphHost}/v1.0${pathOrLink}` : pathOrLink;
+    if (!url.startsWith(`${graphHost}/`)) {
+      throw unreachable(`Graph gave a link outside ${graphHost}, so it was not followed.`, "Check GLD_GRAPH_HOST.");
+    }
+    const unanswered = (error: unknown): never => {
+      throw unreachable(
+        `${graphHost} gave no answer that Microsoft Graph would give${networkCodeOf(error)}.`,
+        "If this lasts, check GLD_GRAPH_HOST, and that the network lets this machine reach it.",
+        true,
+      );
+    };
+    return retrying(async (attempt, last) => {
+      const headers = { authorization: `Bearer ${await token(isRefusal(last, 401))}`, "user-agent": USER_AGENT };
+      const signal = AbortSignal.timeout(TIMEOUT_MS);
+      const response = await fetch(url, { headers, signal, redirect: "manual" }).catch(unanswered);
+      return read(await accepted(response, attempt)).catch(unanswered);
+    });
+  }
+
+  const get: Graph["get"] = async (url, schema) => call(url, async (response) => schema.parse(await response.json()));
+
+  async function downloadAddress(response: Response): Promise<string> {
+    await response.body?.cancel();
+    // It is passed on as it came: a reordered query is refused.
+    const address = response.headers.get("location") ?? "";
+    if (!["https:", new URL(graphHost).protocol].includes(new URL(address).protocol)) throw new Error("Not secure");
+    return address;
+  }
+
+  return {
+    origin: graphHost,
+    token,
+    get,
+    async getAll(first, item) {
+      const schema = z.object({
+        value: z.array(item),
+        "@odata.nextLink": z.url().optional(),
+        "@odata.deltaLink": z.url().optional(),
+      });
+      const items = [];
+      for (let url = first; ;) {
+        const page = await get(url, schema);
+        items.push(...page.value);
+        if (!page["@odata.nextLink"]) return { items, deltaLink: page["@odata.deltaLink"] };
+        url = page["@odata.nextLink"];
+      }
+    },
+
+    async content(itemPath, from) {
+      // The address is itself a credential, good for a few minutes. The token must not go with it.
+      const address = await call(`${itemPath}/content`, downloadAddress);
+      const headers = {
+        "user-agent": USER_AGENT,
+        "accept-encoding": "identity",
+        ...(from > 0 && { range: `bytes=${from}-` }),
+      };
+      await pause.waitOut();
+      // No limit on the whole, which may be gigabytes. Node gives up by itself after five silent minutes.
+      const response = await fetch(address, { headers }).catch((error: unknown) => {
+        throw new DownloadFault(`${new URL(address).host} did not answer${networkCodeOf(error)}`);
+      });
+      return accepted(response, 1).catch((error: unknown) => {
+        throw error instanceof GraphRefusal && error.reason !== "malwareDetected"
+          ? new DownloadFault(`${new URL(address).host} answered ${error.status}`)
+          : error;
+      });
+    },
+  };
+}
+
+/** A failure of the download host, which a new address may cure. */
+export class DownloadFault extends Error {}
+
+/** Whether the same request may succeed if it is sent again. */
+function mayPass(error: unknown, last: unknown): boolean {
+  if (!(error instanceof GraphRefusal)) return error instanceof CuratorError && error.transient;
+  if (error.status === 401) return !isRefusal(last, 401);
+  return [408, 429, 500, 502, 503, 504, 509].includes(error.status);
+}

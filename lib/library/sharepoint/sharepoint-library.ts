@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import pLimit from "p-limit";
+import { withScratch } from "@/lib/disk/disk";
+import type { Library, LocalCopy } from "@/lib/library/library";
+import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import type { LibraryAddress } from "@/lib/settings/library-address";
+import type { LibraryFile } from "@/lib/text/library-file";
+import { deltaMirror } from "./delta-mirror";
+import { checkedItem, download } from "./download";
+import type { Drive } from "./drive-item";
+import { findDrive } from "./find-drive";
+import { openGraph, type Connection, type Patience } from "./graph";
+import { listByWalking, listFromTree } from "./list-folder";
+import { probeSharePoint } from "./probe";
+
+const PATIENCE: Patience = { attempts: 5, longestWaitMs: 15 * 60_000 };
+
+export function sharePointLibrary(address: LibraryAddress, connection: Connection, scratchDir: string): Library {
+  const graph = openGraph(connection, PATIENCE);
+  const refreshMirror = deltaMirror(connection);
+  const oneAtATime = pLimit(1);
+  let found: Drive | undefined;
+
+  async function borrow<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result> {
+    const drive = (found ??= await findDrive(graph, address));
+    return withScratch(join(scratchDir, "library-"), async (dir) => {
+      const path = join(dir, "copy");
+      await download(drive, file, path, connection.clock);
+      const assertUnchanged = async (): Promise<void> => void (await checkedItem(drive, file));
+      return read({ path, assertUnchanged }).finally(assertUnchanged);
+    });
+  }
+
+  return {
+    async list(under = "") {
+      const thorough = under === "";
+      // Each day, and after a failure: the address may now mean another document library, or the grant may be gone.
+      if (thorough || !found) found = await findDrive(graph, address);
+      const drive = found;
+      try {
+        const tree = await refreshMirror(drive, { thorough });
+        return tree ? listFromTree(drive, tree, under) : await listByWalking(drive, under);
+      } catch (error) {
+        found = undefined;
+        throw error;
+      }
+    },
+
+    // A README can restrict a survey, so it never waits behind gigabytes of data.
+    lend: (file, read) =>
+      looksLikeMicrodata(file.path) && !isReadme(file.path) ? oneAtATime(() => borrow(file, read)) : borrow(file, read),
+
+    probe: () => probeSharePoint(address, connection),
+  };
+}
