@@ -45,7 +45,10 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     const ingestions: Ingestion[] = [];
     // Oldest first, so that on a first load the head is right with no further commit.
     for (const version of survey.versions.filter(isDue).reverse()) {
-      const ingestion = await ingestVersion(job, survey, version);
+      const ingestion = await ingestVersion(job, survey, version).catch((error: unknown) => {
+        unrecorded.push(...ingestions);
+        throw error;
+      });
       if (ingestion.outcome === "failed") fail(version.name, ingestion.error);
       if ("loaded" in ingestion) {
         job.log("info", version.name, `Ingested ${counted(ingestion.loaded.rows, "row")}.`);
@@ -67,14 +70,16 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
   }
 
   // One more than the threads, so that they stay busy while files are hashed and results recorded.
+  // A library that has to download its files lends them one at a time, whatever is asked here.
   const limit = pLimit(Math.min(availableParallelism(), 8) + 1);
   // The lease must outlast every write, so a failure waits for the tables in hand and starts no more.
   const errors: unknown[] = [];
   await limit.map(surveys, async (survey) => {
     if (errors.length === 0) await ingestSurvey(survey).catch((error: unknown) => errors.push(error));
   });
-  if (errors.length > 0) throw errors[0];
+  // Even when the library has gone away, so that the next attempt does not fetch these files again.
   await record();
+  if (errors.length > 0) throw errors[0];
   return report;
 }
 

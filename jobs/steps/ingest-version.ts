@@ -5,7 +5,7 @@ import { storedFiles } from "@/lib/db/stored";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Profile } from "@/lib/findings/profile";
 import { sha256OfFile } from "@/lib/disk/disk";
-import type { LocalCopy } from "@/lib/library/library";
+import { fileChanging, LIBRARY_UNREACHABLE, type LocalCopy } from "@/lib/library/library";
 import { identityOf, revisionIdOf } from "@/lib/rules/revision-identity";
 import type { LibraryFile } from "@/lib/text/library-file";
 import type { Job } from "../job";
@@ -15,7 +15,9 @@ type Borrowed = { job: Job; survey: LoadedSurvey; version: LoadedVersion; file: 
 /** Reads one data file into its survey table and profiles it. Whatever is wrong with the file fails it alone. */
 export async function ingestVersion(job: Job, survey: LoadedSurvey, version: LoadedVersion): Promise<Ingestion> {
   const file = await dataFileOf(job, version);
+  const path = file?.path ?? version.row.dataPath ?? "";
   try {
+    if (!file) throw fileChanging(path);
     return await job.library.lend(file, async (copy) => {
       const borrowed = { job, survey, version, file, copy };
       const ingestion = await load(borrowed);
@@ -23,25 +25,21 @@ export async function ingestVersion(job: Job, survey: LoadedSurvey, version: Loa
       return isProfiled ? ingestion : { ...ingestion, profile: await profile(borrowed) };
     });
   } catch (error) {
-    if (hasErrorCode(error, "LEASE_LOST")) throw error;
-    const unforeseen = `${posix.basename(file.path)} could not be ingested: ${explain(error)}. The next daily job tries again.`;
+    if (hasErrorCode(error, "LEASE_LOST", LIBRARY_UNREACHABLE)) throw error;
+    const unforeseen = `${posix.basename(path)} could not be ingested: ${explain(error)}. The next daily job tries again.`;
     const message = error instanceof CuratorError ? explain(error) : unforeseen;
-    return { version, token: file.token, outcome: "failed", error: message, transient: isTransient(error) };
+    const token = file?.token ?? version.row.dataToken ?? "";
+    return { version, token, outcome: "failed", error: message, transient: isTransient(error) };
   }
 }
 
-async function dataFileOf({ db }: Job, { id, row }: LoadedVersion): Promise<LibraryFile> {
-  const { files } = await db.version.findUniqueOrThrow({ where: { id }, select: { files: true } });
-  const path = row.dataPath ?? "";
-  // If the folder has been read again since, lending the file as we knew it fails, which is right.
-  return (
-    storedFiles.parse(files).find((file) => file.path === path) ?? {
-      id: path,
-      path,
-      size: 0,
-      token: row.dataToken ?? "",
-    }
-  );
+/** Another job may have read the folder since this one began, and found the file replaced, moved or gone. */
+async function dataFileOf({ db }: Job, { id }: LoadedVersion): Promise<LibraryFile | undefined> {
+  const { files, dataPath } = await db.version.findUniqueOrThrow({
+    where: { id },
+    select: { files: true, dataPath: true },
+  });
+  return storedFiles.parse(files).find(({ path }) => path === dataPath);
 }
 
 async function load({ job, survey, version, file, copy }: Borrowed): Promise<Ingestion> {

@@ -8,11 +8,13 @@ import {
   type FolderReading,
 } from "@/lib/commands/record-discovery";
 import { storedReadmes } from "@/lib/db/stored";
-import { refusal } from "@/lib/errors/curator-error";
+import { explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
+import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
 import { discover, type VersionFolder } from "@/lib/names/discover";
+import { byPath } from "@/lib/names/folder-tree";
 import { counted } from "@/lib/text/format";
 import type { LibraryFile } from "@/lib/text/library-file";
-import { filesTokenOf, readEvidence, readReadmes } from "@/lib/versions/read-evidence";
+import { filesTokenOf, readEvidence, readReadmes, type Unread } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
 import { readLibraryWorkbook } from "./read-library-workbook";
 
@@ -38,7 +40,7 @@ export async function readLibrary(job: Job): Promise<LibraryReport> {
   if (listing.files.length === 0 && known.length > 0) {
     // A drive that is not mounted looks like this, and 2,000 inbox items would hide that.
     throw refusal(
-      "LIBRARY_UNREACHABLE",
+      LIBRARY_UNREACHABLE,
       `The library is empty, but had ${counted(known.length, "version")}. Nothing was changed.`,
       "Check that it is connected, then run the daily job again.",
     );
@@ -62,9 +64,9 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
 
   if (listing.files.length === 0) {
     throw refusal(
-      "LIBRARY_UNREACHABLE",
+      LIBRARY_UNREACHABLE,
       `The library has nothing under ${parent}. Nothing was changed.`,
-      "Check that it is connected, then try again.",
+      "Check that it is connected. If the folder was renamed or moved, run the daily job. Then try again.",
     );
   }
 
@@ -80,7 +82,11 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
     listing.files,
   );
   if (failed > 0)
-    throw refusal("README_UNREADABLE", "A README of this survey could not be read.", "The run's events name it.");
+    throw refusal(
+      "README_UNREADABLE",
+      "A README or program of this survey could not be read.",
+      "The run's events name it.",
+    );
 }
 
 async function readFolders(
@@ -107,22 +113,29 @@ async function readFolders(
   const report = { versions: present.length, arrived: 0, changed: 0, missing: missing.length, failed: 0 };
   for (let start = 0; start < changed.length; start += FOLDERS_A_TRANSACTION) {
     const batch = changed.slice(start, start + FOLDERS_A_TRANSACTION);
-    const readings = await limit.map(batch, (folder) =>
-      readFolder(job, folder, byId.get(folder.key)).finally(() => advance()),
-    );
+    const readings: ReadFolder[] = [];
+    let outage: Unread | undefined;
+    await limit.map(batch, async (folder) => {
+      if (outage) return;
+      const reading = await readFolder(job, folder, byId.get(folder.key));
+      outage ??= reading.unread.find(({ error }) => hasErrorCode(error, LIBRARY_UNREACHABLE));
+      readings.push(reading);
+      advance();
+    });
+    readings.sort((one, other) => byPath(one.folder, other.folder));
     const news = readings.filter(({ filesToken, replaces }) => filesToken !== replaces);
     if (news.length > 0) await job.change((change) => recordFolders(change, news));
-    for (const { failed, replaces } of readings)
-      report[failed ? "failed" : replaces === null ? "arrived" : "changed"]++;
+    // What was read before the library went away is on record first, since it may restrict a survey.
+    if (outage) throw outage.error;
+    for (const { unread, replaces } of readings)
+      report[unread.length > 0 ? "failed" : replaces === null ? "arrived" : "changed"]++;
   }
   return report;
 }
 
-async function readFolder(
-  job: Job,
-  folder: VersionFolder,
-  known: Known | undefined,
-): Promise<FolderReading & { failed: boolean }> {
+type ReadFolder = FolderReading & { unread: Unread[] };
+
+async function readFolder(job: Job, folder: VersionFolder, known: Known | undefined): Promise<ReadFolder> {
   const stored =
     known && (await job.db.version.findUnique({ where: { id: known.id }, select: { path: true, readmes: true } }));
   const { evidence, unread } = await readEvidence(
@@ -130,12 +143,12 @@ async function readFolder(
     folder,
     stored ? { path: stored.path, readmes: storedReadmes.parse(stored.readmes) } : null,
   );
-  for (const problem of unread) job.log("error", folder.name, problem);
+  for (const { path, error } of unread) job.log("error", folder.name, `${path} could not be read. ${explain(error)}`);
 
   // After a failure the token matches no listing, so the folder is read again each time.
   const filesToken =
     unread.length > 0 ? `unfinished ${evidence.readmeDigest} ${filesTokenOf(folder)}` : filesTokenOf(folder);
-  return { folder, evidence, filesToken, replaces: known?.filesToken ?? null, failed: unread.length > 0 };
+  return { folder, evidence, filesToken, replaces: known?.filesToken ?? null, unread };
 }
 
 /** A vanished version keeps its rows in the stacks, so a README that it left beside the raw data still counts. */

@@ -1,8 +1,9 @@
 import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Readme } from "@/lib/db/stored";
-import { explain } from "@/lib/errors/curator-error";
+import { CuratorError, explain } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
@@ -38,7 +39,7 @@ export const filesTokenOf = (folder: VersionFolder): string =>
   digestOf([
     folder.incomplete,
     folder.warnings,
-    [...folder.files, ...folder.readmes].map((file) => [file.path, file.token]),
+    [...folder.files, ...folder.readmes].map((file) => [file.id, file.path, file.token]),
   ]);
 
 const PARTLY_UNREADABLE: Warning = {
@@ -46,23 +47,27 @@ const PARTLY_UNREADABLE: Warning = {
   message: "Part of the folder or of its master could not be read, so a README may have been missed.",
 };
 
-/** `unread` says why, for each README that could not be opened. */
-export type Read<Found> = { evidence: Found; unread: string[] };
+/** A file that could not be opened, and is to be tried again. */
+export type Unread = { path: string; error: unknown };
+export type Read<Found> = { evidence: Found; unread: Unread[] };
+
+type Known = { path: string; readmes: Readme[] };
 
 /** Reads a folder's READMEs and program. `known` is what an earlier reading found, if there was one. */
 export async function readEvidence(
   library: Library,
   folder: VersionFolder,
-  known: { path: string; readmes: Readme[] } | null,
+  known: Known | null,
 ): Promise<Read<Evidence>> {
   // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing.
   const isOutOfSight = ({ path }: Readme): boolean =>
     folder.incomplete || (folder.masterPath === null && !path.startsWith(`${known?.path}/`));
-  const { evidence, unread } = await readReadmes(library, folder.readmes, known?.readmes ?? [], isOutOfSight);
-  const { note, date, warnings, suggestions = {} } = await readProgram(library, folder);
+  const earlier = known ? followMove(known, folder) : [];
+  const { evidence, unread } = await readReadmes(library, folder.readmes, earlier, isOutOfSight);
+  const { note, date, warnings, suggestions = {}, putOff = [] } = await readProgram(library, folder);
   const doubts = folder.incomplete || unread.length > 0 ? [PARTLY_UNREADABLE] : [];
   return {
-    unread,
+    unread: [...unread, ...putOff],
     evidence: {
       ...evidence,
       changeNote: note,
@@ -73,6 +78,16 @@ export async function readEvidence(
   };
 }
 
+/** The earlier READMEs at the paths that they have now, so that a move alone never looks like a deletion. */
+function followMove(known: Known, folder: VersionFolder): Readme[] {
+  const present = new Set(folder.readmes.map(({ path }) => path));
+  // A master is beside its version, so the way from one to the other stays the same when both move.
+  const moved = (path: string): string => posix.join(folder.path, posix.relative(`/${known.path}`, `/${path}`));
+  return known.readmes.map((readme) =>
+    present.has(moved(readme.path)) ? { ...readme, path: moved(readme.path) } : readme,
+  );
+}
+
 /** One that cannot be opened keeps its earlier reading, and does not hold up what the others say. */
 export async function readReadmes(
   library: Library,
@@ -81,12 +96,12 @@ export async function readReadmes(
   isOutOfSight: (readme: Readme) => boolean,
 ): Promise<Read<ReadmeEvidence>> {
   const readmes = known.filter((readme) => isOutOfSight(readme) && !files.some(({ path }) => path === readme.path));
-  const unread: string[] = [];
+  const unread: Unread[] = [];
   for (const file of files) {
     try {
       readmes.push(await readOneReadme(library, file));
     } catch (error) {
-      unread.push(`${file.path} could not be read. ${explain(error)}`);
+      unread.push({ path: file.path, error });
       readmes.push(...known.filter(({ path }) => path === file.path));
     }
   }
@@ -120,7 +135,7 @@ function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
 async function readProgram(
   library: Library,
   { program, identity }: VersionFolder,
-): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string> }> {
+): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string>; putOff?: Unread[] }> {
   if (!program) return { note: null, date: null, warnings: [] };
   try {
     // The note is in the header, so the start of an oversized program is enough.
@@ -132,6 +147,7 @@ async function readProgram(
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.
     const message = `The program could not be read. ${explain(error)}`;
-    return { note: null, date: null, warnings: [{ code: "unreadable-program", message }] };
+    const putOff = error instanceof CuratorError && error.transient ? [{ path: program.path, error }] : [];
+    return { note: null, date: null, warnings: [{ code: "unreadable-program", message }], putOff };
   }
 }

@@ -18,6 +18,7 @@ import { listHistory } from "@/lib/views/audit-trail";
 import { pageParam, textParam } from "@/lib/views/filters";
 import { reviewVersion } from "@/lib/views/version-review";
 import { ChangesTab, ChecksTab, FilesTab, VariablesTab } from "./data-tabs";
+import { FolderLink } from "./folder-link";
 import { SeriesTab } from "./series-tab";
 import { Stages } from "./stages";
 
@@ -72,6 +73,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
                 .filter(Boolean)
                 .join(" ")}
             </span>
+            <FolderLink path={version.row.path} />
             {survey.versions.length > 1 && (
               <nav aria-label="Versions of this survey" className="flex flex-wrap gap-1">
                 {survey.versions.map((other) => (
