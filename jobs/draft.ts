@@ -1,4 +1,5 @@
 import { loadVersion } from "@/lib/db/load-surveys";
+import { isOfVersion } from "@/lib/publication/publication";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import { counted } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
@@ -14,7 +15,7 @@ export const draftJob: JobDefinition<string> = {
       // One on its way out is checked by the job that sends it.
       where: { versionId, destination: job.catalog.destination.id, open: true, status: { not: "PUBLISHING" } },
     });
-    if (!of || !publication || !draftBasis(of.survey, of.version).allowed)
+    if (!of || !publication || !isOfVersion(publication) || !draftBasis(of.survey, of.version).allowed)
       return { text: "Nothing to prepare.", failures: 0 };
 
     const prepared = await prepareDraft(job, publication, null);

@@ -2,15 +2,19 @@ import { makeChange } from "@/lib/db/change";
 import { jobTitle, type JobRequest } from "@/lib/db/queue";
 import { claimRun, endRun, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { checkJob } from "./check";
 import { documentationJob } from "./documentation";
 import { draftJob } from "./draft";
 import type { Job, JobDefinition } from "./job";
+import { monthlyJob } from "./monthly";
 import { publishJob } from "./publish";
+import { releaseJob } from "./release";
 import { openJournal } from "./run-journal";
 import type { Services } from "./services";
 import { stackJob } from "./stack";
 import { summaryJob } from "./summary";
 import { syncJob } from "./sync";
+import { withdrawJob } from "./withdraw";
 
 const FIRST_RETRY_MS = 2_000;
 
@@ -20,7 +24,11 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   summary: summaryJob,
   documentation: documentationJob,
   draft: draftJob,
+  release: releaseJob,
   publish: publishJob,
+  withdraw: withdrawJob,
+  check: checkJob,
+  monthly: monthlyJob,
 };
 
 /** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is recorded, not thrown. */

@@ -6,7 +6,7 @@ export type Level = "info" | "warning" | "error";
 /** What a running job is given. */
 export type Job = Services & {
   /** Starts the next step, ending the one before. Call what it returns as the step's items are done. */
-  step(name: string, total?: number): (done?: number, total?: number) => void;
+  step(name: string, total?: number, unit?: "bytes"): (done?: number, total?: number) => void;
   log(level: Level, subject: string | null, message: string): void;
   /** One transaction, on record as this run's. It is refused if the run has lost its lease. */
   change<Result>(work: (change: Change) => Promise<Result>): Promise<Result>;

@@ -1,76 +1,116 @@
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withScratch } from "@/lib/disk/disk";
+import type { Sending } from "@/lib/catalog/catalog";
+import { sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
+import { isOfVersion, studyOf, type SignedStudy } from "@/lib/publication/publication";
 import {
-  assertAsIntended,
+  assertStillSigned,
+  mayOverwrite,
   recordConfirmed,
   recordFailure,
-  recordGoingLive,
   recordSending,
-  recordWithdrawn,
 } from "@/lib/publication/record-sending";
+import { releaseTexts } from "@/lib/publication/release/release-files";
+import { loadRelease } from "@/lib/publication/release/releases";
+import { checkStudies } from "./check";
 import type { Job, JobDefinition } from "./job";
-import { checkStudies } from "./steps/check-studies";
 import { prepareDraft } from "./steps/prepare-draft";
 import { readSurveyFolder } from "./steps/read-library";
+import { withdrawDue } from "./withdraw";
 
-/** Brings a version's study in the catalog to what people have asked for. Withdrawals go first. */
+/** Sends the signed publication of a version or a release, and reads it back. */
 export const publishJob: JobDefinition<string> = {
-  async run(job, versionId) {
+  async run(job, subject) {
+    // A withdrawal that ran later would take the new study with it.
+    const done = await withdrawDue(job, subject);
     const { id: destination, doneWord } = job.catalog.destination;
-    const next = (status: Publication["status"]): Promise<Publication | null> =>
-      job.db.publication.findFirst({ where: { versionId, destination, status } });
+    const publication = await job.db.publication.findFirst({ where: { subject, destination, status: "PUBLISHING" } });
+    const study = publication && studyOf(publication);
+    if (!study) return checkStudies(job, subject);
 
-    const done: string[] = [];
-    for (let due = await next("WITHDRAWING"); due; due = await next("WITHDRAWING")) {
-      await withdraw(job, due);
-      done.push(`Withdrew ${due.idno}.`);
-    }
-
-    if (await next("PUBLISHING")) {
-      await readSurveyFolder(job, versionId);
-      const publication = await next("PUBLISHING");
-      if (!publication) throw changedSinceSignOff();
-      await withScratch(join(job.scratchDir, "sending-"), (folder) => send(job, publication, folder));
-      done.push(`${doneWord} ${publication.idno}.`);
-    }
-    await checkStudies(job, versionId);
-    return { text: done.join(" ") || "Nothing to send.", failures: 0 };
+    await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
+      const gather = publication.versionId ? gatherVersion : gatherRelease;
+      await send(job, publication, study, await gather(job, publication, study, folder));
+    });
+    return { text: [...done, `${doneWord} ${study.idno}.`].join(" "), failures: 0 };
   },
 
   giveUp: recordFailure,
 };
 
-async function withdraw(job: Job, publication: Publication): Promise<void> {
-  job.step("Withdraw");
-  await job.assertLease();
-  await job.catalog.withdraw(publication.idno);
-  if (await job.catalog.readBack(publication.idno)) {
-    const message = `The catalog still shows ${publication.idno}.`;
-    throw new CuratorError("NOT_WITHDRAWN", { message, nextStep: "Withdraw it again.", transient: true });
-  }
-  await job.change((change) => recordWithdrawn(change, publication));
-}
+type Gather = (job: Job, publication: Publication, study: SignedStudy, folder: string) => Promise<Sending["lend"]>;
 
-async function send(job: Job, publication: Publication, folder: string): Promise<void> {
-  const prepared = await prepareDraft(job, publication, folder);
-  if ("problem" in prepared || prepared.bundle.digest !== publication.digest) throw changedSinceSignOff();
-  const { bundle } = prepared;
-
-  job.step("Send");
-  await job.change((change) => recordSending(change, publication));
-  await job.catalog.publish(bundle, folder, () => job.change((change) => recordGoingLive(change, publication)));
-
-  job.step("Read it back");
-  const live = await job.catalog.readBack(bundle.idno);
-  assertAsIntended(live, bundle);
-  await job.change((change) => recordConfirmed(change, publication, live, job.catalog.destination));
-}
-
-const changedSinceSignOff = (): CuratorError =>
-  refusal(
+/** The files are made again from the library, and go only if they come to the digest that was signed. */
+const gatherVersion: Gather = async (job, publication, study, folder) => {
+  await readSurveyFolder(job, publication.subject);
+  await assertStillSigned(job.db, publication);
+  const prepared = isOfVersion(publication) && (await prepareDraft(job, publication, folder));
+  if (prepared && "bundle" in prepared && prepared.bundle.digest === study.digest)
+    return ({ fileName }, read) => read(join(folder, fileName));
+  throw refusal(
     "SIGN_OFF_LAPSED",
     "The version's files or classification changed after it was signed off, so nothing was sent.",
     "Review the new draft and sign it off.",
   );
+};
+
+/** The parts stay in the lake until each is wanted, since together they can be larger than this disk. */
+const gatherRelease: Gather = async (job, publication, study, folder) => {
+  const release = await loadRelease(job.db, publication.id);
+  for (const { fileName, text } of releaseTexts(release)) await writeFile(join(folder, fileName), text);
+
+  return ({ fileName, sha256 }, read) => {
+    async function readIfSigned(path: string): Promise<void> {
+      if ((await sha256OfFile(path)) === sha256) return read(path);
+      const message = `${fileName} is not the file that was signed, so the release did not go live.`;
+      throw refusal("NOT_AS_SIGNED", message, "Have an approver return it, and sign the new draft.");
+    }
+    const partId = study.files.find((file) => file.fileName === fileName)?.partId;
+    return partId ? job.lake.lendPart(release.stack, partId, readIfSigned) : readIfSigned(join(folder, fileName));
+  };
+};
+
+async function send(job: Job, publication: Publication, study: SignedStudy, lend: Sending["lend"]): Promise<void> {
+  const { catalog, db } = job;
+  job.step("Ask the catalog what it will take");
+  await catalog.assertAcceptable(study);
+  await assertOurs(job, publication);
+
+  // Asked before each remote write, so that a restriction or a withdrawal stops an upload where it is.
+  async function assertLease(): Promise<void> {
+    await job.assertLease();
+    await assertStillSigned(db, publication);
+  }
+  await job.change((change) => recordSending(change, publication));
+  await catalog.publish(study, { step: job.step, lend, assertLease, beforeLive: assertLease });
+
+  job.step("Read it back");
+  const live = await catalog.readBack(study, "full");
+  if (!live || live.differences.length > 0) {
+    throw new CuratorError("NOT_CONFIRMED", {
+      message: [
+        `The catalog was read back and does not show ${study.idno} as it was signed.`,
+        ...(live?.differences ?? []),
+      ].join(" "),
+      nextStep: "Choose Retry to send it again, or withdraw it.",
+      transient: true,
+    });
+  }
+  await job.change((change) => recordConfirmed(change, publication, live.location, catalog.destination));
+}
+
+async function assertOurs(job: Job, publication: Publication): Promise<void> {
+  const { id, idno } = publication;
+  const found = !(await mayOverwrite(job.db, publication)) && (await job.catalog.lookUp(idno));
+  if (!found) return;
+  await job.change(({ tx }) =>
+    tx.publication.updateMany({ where: { id, status: "PUBLISHING" }, data: { isTaken: true } }),
+  );
+  throw refusal(
+    "STUDY_NOT_OURS",
+    `The catalog already has a study ${idno} that GLD Curator did not send, at ${found.location}. Nothing was sent.`,
+    "If the predecessor made it, an admin can take it over. Otherwise an approver can allow it to be overwritten.",
+  );
+}

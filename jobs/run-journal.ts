@@ -42,9 +42,9 @@ export function openJournal(db: Db, claim: Claim): Journal {
   }
 
   return {
-    step(name, total = 0) {
+    step(name, total = 0, unit) {
       endStep();
-      const step: RunStep = { name, startedAt: Date.now(), finishedAt: null, done: 0, total };
+      const step: RunStep = { name, startedAt: Date.now(), finishedAt: null, done: 0, total, unit };
       steps.push(step);
       return (done = step.done + 1, newTotal = step.total) => void Object.assign(step, { done, total: newTotal });
     },

@@ -2,7 +2,7 @@ import { MANY, vacuum } from "@/lib/db/client";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import { explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
-import type { Stack } from "@/lib/rules/stack-content";
+import { stacks, type Stack } from "@/lib/rules/stack-content";
 import { planStack, type StackPlan } from "@/lib/stacking/plan-stack";
 import { recordPurge, recordStack } from "@/lib/stacking/record-stack";
 import { counted } from "@/lib/text/format";
@@ -41,12 +41,20 @@ export const stackJob: JobDefinition<Stack> = {
       const changes = plan.changes.filter(({ id }) => !tally.failed.has(id));
       if (changes.length === 0) {
         if (tally.changed.size > MANY) await vacuum(job.db);
+        await resumeReleases(job);
         return { text: describe(tally, plan), failures: tally.failed.size };
       }
       await replaceSlots(job, stack, { ...plan, changes }, demand, tally);
     }
   },
 };
+
+/** A release's draft can wait for the stacks to be up to date. */
+async function resumeReleases(job: Job): Promise<void> {
+  const waiting = await job.db.release.findMany({ where: { tableVersion: null, publication: { open: true } } });
+  for (const subject of stacks.filter((stack) => waiting.some((release) => release.stack === stack)))
+    await job.change(async (change) => change.request({ job: "release", subject }));
+}
 
 async function makePlan(job: Job, stack: Stack): Promise<StackPlan> {
   const contents = await job.lake.stackContents(stack);

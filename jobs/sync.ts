@@ -1,15 +1,19 @@
 import { settle } from "@/lib/commands/settle";
 import type { Change } from "@/lib/db/change";
 import { MANY, vacuum } from "@/lib/db/client";
+import { SUMMARY } from "@/lib/db/queue";
+import { WATCHED } from "@/lib/publication/record-check";
 import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
-import { checkStudies } from "./steps/check-studies";
 import { ingestSurveys } from "./steps/ingest-surveys";
 import { readLibrary } from "./steps/read-library";
 
-function requestStacks(change: Change): void {
+/** These follow decisions, not the library, so they run even when it is out of reach. */
+async function requestChecks(change: Change): Promise<void> {
   for (const subject of stacks) change.request({ job: "stack", subject });
+  if (await change.tx.publication.findFirst({ where: WATCHED, select: { id: true } }))
+    change.request({ job: "check", subject: "catalog" });
 }
 
 /** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
@@ -20,11 +24,10 @@ export const syncJob: JobDefinition<"library"> = {
 
     job.step("Apply the rules");
     await job.lake.removeStrayFiles();
-    await checkStudies(job);
     await job.change(async (change) => {
       await settle(change, "all");
-      requestStacks(change);
-      change.request({ job: "summary", subject: "lake" });
+      await requestChecks(change);
+      change.request(SUMMARY);
     });
     if (ingested > MANY) await vacuum(job.db);
 
@@ -44,6 +47,5 @@ export const syncJob: JobDefinition<"library"> = {
     };
   },
 
-  // The stacks follow decisions, not the library, so they are checked even when it is out of reach.
-  giveUp: async (change) => requestStacks(change),
+  giveUp: requestChecks,
 };

@@ -47,7 +47,11 @@ export function Breadcrumb(): ReactNode {
             {screen.title}
           </Link>
           <ChevronRight size={14} aria-hidden />
-          {{ surveys: "Version", jobs: `Run ${rest}`, publications: `Publication ${rest}` }[first ?? ""]}
+          {
+            { surveys: "Version", jobs: `Run ${rest}`, publications: `Publication ${rest}`, releases: "Release" }[
+              first ?? ""
+            ]
+          }
         </>
       ) : (
         screen?.title

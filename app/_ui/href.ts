@@ -12,3 +12,6 @@ export const versionHref = (name: string, params: Params = {}): string =>
 export const slotHref = (slot: string): string => hrefOf("/stacking", { slot, country: slot.slice(0, 3) });
 
 export const metadataHref = (row: string, column?: string): string => hrefOf("/metadata", { row, column });
+
+export const releaseHref = ({ stack, number }: { stack: string; number: number }, params: Params = {}): string =>
+  hrefOf(`/releases/${stack}/${number}`, params);

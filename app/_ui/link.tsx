@@ -1,6 +1,7 @@
 import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
-import { versionHref } from "./href";
+import { parseReleaseName, isReleaseName } from "@/lib/record/release-name";
+import { releaseHref, versionHref } from "./href";
 
 /** Without prefetching, which would render fifty pages for every list that is opened. */
 export const Link = (props: ComponentProps<typeof NextLink>): ReactNode => <NextLink prefetch={false} {...props} />;
@@ -10,3 +11,13 @@ export const VersionLink = ({ name }: { name: string }): ReactNode => (
     {name}
   </Link>
 );
+
+/** For a version's name or a release's. */
+export function StudyLink({ name }: { name: string }): ReactNode {
+  const release = isReleaseName(name) && parseReleaseName(name);
+  return (
+    <Link href={release ? releaseHref(release) : versionHref(name)} className="link identifier">
+      {name}
+    </Link>
+  );
+}

@@ -38,13 +38,14 @@ export function SelectFilter({
   first,
   any,
   options,
-}: Filter & { any: string; options: [value: string, label: string][] }): ReactNode {
+  wide,
+}: Filter & { any: string; wide?: boolean; options: [value: string, label: string][] }): ReactNode {
   const { params, go } = useAddress();
   return (
     <select
       aria-label={label}
       data-shortcut={first ? "/" : undefined}
-      className="field max-w-56"
+      className={wide ? "field" : "field max-w-56"}
       value={params.get(name) ?? ""}
       onChange={(event) => go({ ...RESET, [name]: event.target.value })}
     >

@@ -41,7 +41,7 @@ function classification(text: string): Classification {
 
 const as = (): Option =>
   new Option("--as <name>", "who is acting, for the audit trail").argParser(filled).makeOptionMandatory();
-const TARGET = ["<target>", "a version folder's name"] as const;
+const TARGET = ["<target>", "a version folder's name, or all or ouo for a release of that stack"] as const;
 
 const program = new Command("gld-curator")
   .description("Review, stack and publish the labour surveys of the Global Labor Database.")
@@ -193,18 +193,32 @@ program
   .command("sign-off")
   .description("sign the draft last prepared: its record, files, access policy and destination")
   .argument(...TARGET)
+  .option("--monthly", "have the monthly job send it")
   .addOption(as())
-  .action((target: string, options: { as: string }) =>
-    using(publishing, ({ signDraft }, session) => signDraft(session, target, options.as)),
+  .action((target: string, options: { as: string; monthly?: true }) =>
+    using(publishing, ({ signDraft }, session) => signDraft(session, target, options)),
   );
 
 program
   .command("publish")
   .description("send what is signed, and read it back from the catalog")
   .argument(...TARGET)
+  .option("--overwrite <reason>", "after a refusal: replace the study of that idno that someone else made", filled)
   .addOption(as())
-  .action((target: string, options: { as: string }) =>
-    using(publishing, ({ publishSigned }, session) => publishSigned(session, target, options.as)),
+  .action((target: string, options: { as: string; overwrite?: string }) =>
+    using(publishing, ({ publishSigned }, session) => publishSigned(session, target, options)),
+  );
+
+program
+  .command("export")
+  .description("rebuild a past release from its manifest, leaving out whatever has been restricted since")
+  .argument("<release>", "such as GLD_HARMONIZED_OUO_V3, or ouo-v3")
+  .argument("<dir>", "a new or empty folder")
+  .action((name: string, dir: string) =>
+    using(
+      () => import("./export"),
+      ({ exportTo }, session) => exportTo(session, name, dir),
+    ),
   );
 
 program

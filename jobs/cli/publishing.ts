@@ -1,50 +1,81 @@
-import { prepareDrafts, publish, signOff } from "@/lib/commands/publications";
+import { prepareDrafts } from "@/lib/commands/drafts";
+import { overwriteStudy, publish } from "@/lib/commands/publish";
+import { prepareRelease } from "@/lib/commands/releases";
+import { signOff } from "@/lib/commands/sign-off";
 import { refusal } from "@/lib/errors/curator-error";
-import type { Publication } from "@/lib/generated/prisma/client";
+import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import { stacks, type Stack } from "@/lib/rules/stack-content";
 import { requireVersion } from "@/lib/versions/find-version";
 import type { Session } from "./session";
 import { print, tell } from "./terminal";
 
-async function versionOf({ db }: Session, target: string): Promise<{ id: string; name: string }> {
-  if (/^(all|ouo)$/i.test(target)) {
-    throw refusal("NO_RELEASES", "GLD Curator does not make releases of the stacks.", "Name a version instead.");
-  }
-  return (await requireVersion(db, target)).version;
-}
+const ACTOR = "Command line";
+
+const stackNamed = (target: string): Stack | undefined => stacks.find((stack) => stack === target.toLowerCase());
 
 /** The open publication, or else the one that the catalog shows. */
-async function latest(session: Session, target: string): Promise<Publication> {
-  const { id, name } = await versionOf(session, target);
-  const publication = await session.db.publication.findFirst({
-    where: { versionId: id, destination: session.destination.id, OR: [{ open: true }, { status: "PUBLISHED" }] },
-    orderBy: { id: "desc" },
+async function latest({ db, destination }: Session, target: string): Promise<Publication> {
+  const stack = stackNamed(target);
+  const of: Prisma.PublicationWhereInput = stack
+    ? { release: { stack } }
+    : { versionId: (await requireVersion(db, target)).version.id };
+  const publication = await db.publication.findFirst({
+    where: { ...of, destination: destination.id, OR: [{ open: true }, { status: "PUBLISHED" }] },
+    orderBy: [{ open: "desc" }, { id: "desc" }],
   });
   if (publication) return publication;
-  throw refusal("NO_DRAFT", `${name} has no draft.`, `Run "gld-curator preview ${name}", and have it signed off.`);
+  throw refusal("NO_DRAFT", `${target} has no draft.`, `Run "gld-curator preview ${target}", and have it signed off.`);
+}
+
+async function prepare(session: Session, target: string): Promise<number[]> {
+  const { db } = session;
+  const stack = stackNamed(target);
+  if (!stack) {
+    const versionIds = [(await requireVersion(db, target)).version.id];
+    return (await session.act(ACTOR, prepareDrafts, { versionIds })).result.publicationIds;
+  }
+  const changing = await db.run.findMany({ where: { job: "stack", status: { in: ["QUEUED", "RUNNING"] } } });
+  await session.finish(changing.map(({ id }) => id));
+  return (await session.act(ACTOR, prepareRelease, { stack })).result.publicationIds;
 }
 
 export async function preview(session: Session, target: string): Promise<void> {
-  const { id, name } = await versionOf(session, target);
-  await session.act("Command line", prepareDrafts, { versionIds: [id] });
-  const { record, digest, problem, status, classification } = await latest(session, target);
+  const where = { id: { in: await prepare(session, target) } };
+  const { name, record, digest, problem, status, classification, isAdopted } =
+    await session.db.publication.findFirstOrThrow({ where });
+  if (isAdopted) throw refusal("ADOPTED", `The predecessor published ${name}.`, "Withdraw it first to send it anew.");
   if (record === null || digest === null)
-    throw refusal("BLOCKED", `The draft of ${name} is blocked.`, problem ?? "Try again.");
+    throw refusal("BLOCKED", `There is no draft of ${name}.`, problem ?? "Try again.");
 
   process.stdout.write(record);
-  tell(
-    `${status === "PUBLISHED" ? session.destination.doneWord : "Draft"}, ${classification}, digest ${digest.slice(0, 12)}.`,
-  );
+  const state = status === "PUBLISHED" ? session.destination.doneWord : "Draft";
+  tell(`${state}, ${classification}, digest ${digest.slice(0, 12)}.`);
 }
 
-export async function signDraft(session: Session, target: string, as: string): Promise<void> {
+export async function signDraft(
+  session: Session,
+  target: string,
+  options: { as: string; monthly?: true },
+): Promise<void> {
   const { id, digest, idno, classification } = await latest(session, target);
-  const { result } = await session.act(as, signOff, { id, digest: digest ?? "" });
+  const { result } = await session.act(options.as, signOff, {
+    id,
+    digest: digest ?? "",
+    withMonthlyRun: options.monthly,
+  });
   print(`${idno} is signed off by ${result.signedBy} as ${classification}, digest ${digest?.slice(0, 12)}.`);
 }
 
-export async function publishSigned(session: Session, target: string, as: string): Promise<void> {
+export async function publishSigned(
+  session: Session,
+  target: string,
+  { as, overwrite }: { as: string; overwrite?: string },
+): Promise<void> {
   const { id, digest } = await latest(session, target);
-  await session.act(as, publish, { id, digest: digest ?? "" });
+  const shown = { id, digest: digest ?? "" };
+  await (overwrite
+    ? session.act(as, overwriteStudy, { ...shown, reason: overwrite })
+    : session.act(as, publish, shown));
 
   const { status, idno, location, problem, lapse } = await session.db.publication.findUniqueOrThrow({ where: { id } });
   if (status !== "PUBLISHED")

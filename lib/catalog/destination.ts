@@ -11,6 +11,12 @@ export type Destination = {
 
 export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folder", doneWord: "Deposited" };
 
+/** A publication keeps the destination that it was made for, and a rehearsal must never read as the real thing. */
+export function destinationWithId(id: string, current: Destination): Destination {
+  if (id === current.id) return current;
+  return id === DEPOSIT_FOLDER.id ? DEPOSIT_FOLDER : { id, name: `other catalog at ${id}`, doneWord: "Sent elsewhere" };
+}
+
 /** One Editor can feed several catalogs, so its connection is part of the identity. */
 export function destinationOf({ editor }: Pick<Settings, "editor">): Destination {
   if (!editor) return DEPOSIT_FOLDER;

@@ -1,16 +1,19 @@
 import type { z } from "zod";
 import { approveClean, approveVersions } from "./approve-versions";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
-import { dismissFolder, redoStage, retryRun, runDailyJob, setDailySchedule } from "./jobs";
+import { chooseFile, chooseForSuperseded, discardDraft, prepareDrafts } from "./drafts";
+import { checkCatalog, dismissFolder, redoStage, retryRun, runDailyJob, runMonthlyJob, setSchedule } from "./jobs";
 import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "./metadata";
-import { chooseFile, discardDraft, prepareDrafts, publish, returnPublication, signOff, withdraw } from "./publications";
+import { overwriteStudy, publish, publishMany, withdraw } from "./publish";
 import {
   refreshDocumentationLinks,
   saveRecordSettings,
   setCountryName,
   setDocumentationLinks,
 } from "./record-settings";
+import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "./releases";
 import { restrict } from "./restrict";
+import { returnPublication, signOff, signOffMany } from "./sign-off";
 import { liftWithholding, withhold } from "./withhold";
 import { assign, comment, returnVersion, waiveCheck } from "./work-together";
 
@@ -28,10 +31,18 @@ export const commands = {
   overrideSlot,
   prepareDrafts,
   chooseFile,
+  chooseForSuperseded,
   discardDraft,
+  prepareRelease,
+  setReleaseNote,
+  rebuildRelease,
+  setPartSize,
   signOff,
+  signOffMany,
   returnPublication,
   publish,
+  publishMany,
+  overwriteStudy,
   withdraw,
   comment,
   waiveCheck,
@@ -45,9 +56,11 @@ export const commands = {
   refreshDocumentationLinks,
   dismissFolder,
   runDailyJob,
+  runMonthlyJob,
+  checkCatalog,
   retryRun,
   redoStage,
-  setDailySchedule,
+  setSchedule,
 };
 
 export type CommandName = keyof typeof commands;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
-import { jobRequest, requestRun, SYNC } from "@/lib/db/queue";
+import { jobRequest, jobTitle, requestRun, scheduleQueues, SYNC } from "@/lib/db/queue";
+import { schedules } from "@/lib/db/schedule";
 import { writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { redoStages } from "@/lib/rules/redo-stages";
@@ -13,6 +14,24 @@ export const runDailyJob = defineCommand({
   async apply(change) {
     change.request(SYNC);
     change.record({ type: "job.requested", subject: "library", summary: "started the daily job" });
+  },
+});
+
+export const runMonthlyJob = defineCommand({
+  role: "analyst",
+  input: z.object({ subject: z.enum(["surveys", "releases"]) }),
+  async apply(change, { subject }) {
+    change.request({ job: "monthly", subject });
+    change.record({ type: "job.requested", subject, summary: `started the monthly ${subject} job` });
+  },
+});
+
+export const checkCatalog = defineCommand({
+  role: "analyst",
+  input: z.object({}),
+  async apply(change) {
+    change.request({ job: "check", subject: "catalog" });
+    change.record({ type: "job.requested", subject: "catalog", summary: "started a check of the catalog" });
   },
 });
 
@@ -30,7 +49,7 @@ export const retryRun = defineCommand({
       await tx.version.updateMany({ where: { error: { not: null } }, data: { readToken: null } });
     if (request.job === "publish") {
       await tx.publication.updateMany({
-        where: { versionId: request.subject, open: true, status: "FAILED", signedBy: { not: null } },
+        where: { subject: request.subject, open: true, status: "FAILED", signedBy: { not: null } },
         data: { status: "PUBLISHING", problem: null },
       });
     }
@@ -70,13 +89,22 @@ async function recordRedo(change: Change, stage: string, versionIds: string[], c
   for (const { name, surveyId } of named) change.record({ type, subject: name, surveyId, summary: summary(name) });
 }
 
-export const setDailySchedule = defineCommand({
+const DAYS = "Give a day from 1 to 28, which every month has.";
+
+export const setSchedule = defineCommand({
   role: "admin",
-  input: z.object({ time: z.iso.time({ precision: -1, error: "Give the time as HH:MM." }), enabled: z.boolean() }),
-  async apply(change, schedule) {
-    await writeSetting(change.tx, "daily-job", schedule);
-    const summary = schedule.enabled ? `set the daily job to ${schedule.time} UTC` : "paused the daily job";
-    change.record({ type: "schedule.changed", subject: "library", summary });
+  input: z.object({
+    schedule: z.enum(schedules),
+    day: z.int(DAYS).min(1, DAYS).max(28, DAYS).default(1),
+    time: z.iso.time({ precision: -1, error: "Give the time as HH:MM." }),
+    enabled: z.boolean(),
+  }),
+  async apply(change, { schedule, day, time, enabled }) {
+    const isDaily = schedule === "daily-job";
+    await writeSetting(change.tx, schedule, isDaily ? { time, enabled } : { day, time, enabled });
+    const job = `the ${jobTitle(scheduleQueues[schedule]).toLowerCase()}`;
+    const summary = enabled ? `set ${job} to ${isDaily ? "" : `day ${day} at `}${time} UTC` : `paused ${job}`;
+    change.record({ type: "schedule.changed", subject: schedule, summary });
   },
 });
 

@@ -68,7 +68,7 @@ export const setCountryName = defineCommand({
     }),
 });
 
-/** Off until an admin says so, since it is the only call that leaves this machine. */
+/** Off until an admin says so, since by default nothing calls outside. */
 export const setDocumentationLinks = defineCommand({
   role: "admin",
   input: z.object({ enabled: z.boolean() }),

@@ -4,7 +4,7 @@ import { inTurn } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
 import { loadYears } from "@/lib/db/load-surveys";
 import { refusal } from "@/lib/errors/curator-error";
-import { EXPOSED } from "@/lib/publication/exposure";
+import { EXPOSED, holdingSurveys } from "@/lib/publication/exposure";
 import type { Actor } from "@/lib/rules/roles";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { belongsIn, stacks, type Stack } from "@/lib/rules/stack-content";
@@ -126,7 +126,7 @@ async function observe(tx: Tx, surveyIds: string[]) {
     }
   }
   const exposed = await tx.publication.findMany({
-    where: { ...EXPOSED, version: { surveyId: { in: surveyIds } } },
+    where: { AND: [EXPOSED, holdingSurveys(surveyIds)] },
     select: { idno: true },
   });
   return {

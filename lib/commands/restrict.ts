@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { refusal } from "@/lib/errors/curator-error";
-import { byVersionId, openDraft, startOver } from "@/lib/publication/drafts";
+import { byVersionId, openDraft, startDraftOver } from "@/lib/publication/drafts";
 import { EXPOSED } from "@/lib/publication/exposure";
+import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
 import { defineCommand, identifier, requiredReason } from "./command";
 import { settle } from "./settle";
 
@@ -55,13 +56,17 @@ export async function restrictSurveys(
 
   const versions = byVersionId(await loadSurveys(tx, { id: { in: ids } }));
   for (const publication of await tx.publication.findMany({ where: { ...ofTheseSurveys, open: true } })) {
-    const of = versions.get(publication.versionId);
-    if (of) await startOver(change, of, publication, "The survey was restricted.");
+    const of = versions.get(publication.subject);
+    if (of) await startDraftOver(change, of, publication, "The survey was restricted.");
   }
-  for (const publication of await tx.publication.findMany({ where: { ...ofTheseSurveys, ...EXPOSED } })) {
-    const of = versions.get(publication.versionId);
+  const exposed = await tx.publication.findMany({
+    where: { ...ofTheseSurveys, ...EXPOSED, NOT: { status: "WITHDRAWING" } },
+  });
+  for (const publication of exposed) {
+    const of = versions.get(publication.subject);
     if (of) await openDraft(change, of, publication.destination);
   }
+  await replaceExposedReleases(change, ids);
 }
 
 /** Names no hashes, so it cannot be refused as stale: restricting never waits. */

@@ -3,6 +3,7 @@ import type { Change } from "@/lib/db/change";
 import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { reviewOpenPublications } from "@/lib/publication/drafts";
+import { reviewReleases } from "@/lib/publication/release/release-drafts";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
@@ -18,6 +19,7 @@ export async function settle(change: Change, surveyIds: Iterable<string> | "all"
   if (surveys.length === 0) return;
 
   await reviewOpenPublications(change, surveys);
+  await reviewReleases(change, surveys);
   for (const { ids, data } of batched(surveys.flatMap((survey) => versionUpdates(survey, now)))) {
     await tx.version.updateMany({ where: { id: { in: ids } }, data });
   }

@@ -1,5 +1,6 @@
 import PgBoss from "pg-boss";
 import { z } from "zod";
+import { isReleaseName } from "@/lib/record/release-name";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
 import type { Tx } from "./client";
 
@@ -9,23 +10,57 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("stack"), subject: z.enum(stacks) }),
   z.object({ job: z.literal("summary"), subject: z.literal("lake") }),
   z.object({ job: z.literal("documentation"), subject: z.literal("github") }),
-  // The subject of these two is a version's id.
+  // A version's id.
   z.object({ job: z.literal("draft"), subject: z.string() }),
+  z.object({ job: z.literal("release"), subject: z.enum(stacks) }),
+  // A version's id, or a release's name.
   z.object({ job: z.literal("publish"), subject: z.string() }),
+  z.object({ job: z.literal("withdraw"), subject: z.string() }),
+  z.object({ job: z.literal("check"), subject: z.literal("catalog") }),
+  z.object({ job: z.literal("monthly"), subject: z.enum(["surveys", "releases"]) }),
 ]);
 export type JobRequest = z.infer<typeof jobRequest>;
 
 export const SYNC: JobRequest = { job: "sync", subject: "library" };
+export const SUMMARY: JobRequest = { job: "summary", subject: "lake" };
 export const DOCUMENTATION: JobRequest = { job: "documentation", subject: "github" };
 
-/** Each queue is worked separately. The stacks have one each, so that a purge waits for nothing else. */
-export const runQueues = ["sync", "stack-all", "stack-ouo", "summary", "documentation", "draft", "publish"] as const;
-/** The queues on which schedules fire, and the job that each then asks for. */
-export const scheduleQueues = { daily: SYNC, monthly: DOCUMENTATION };
-export const queueNames = [...runQueues, ...Object.keys(scheduleQueues)];
+export const jobTitles: Record<JobRequest["job"], string> = {
+  sync: "Daily job",
+  stack: "Stack job",
+  summary: "Summary tables job",
+  documentation: "Documentation links job",
+  draft: "Draft job",
+  release: "Release job",
+  publish: "Sending job",
+  withdraw: "Withdrawal job",
+  check: "Catalog check",
+  monthly: "Monthly job",
+};
 
-export const queueOf = ({ job, subject }: JobRequest): (typeof runQueues)[number] =>
-  job === "stack" ? `stack-${subject}` : job;
+/**
+ * Each queue is worked separately, so that a purge or a withdrawal waits for nothing else, and no survey waits for a
+ * release, which can take hours.
+ */
+export const runQueues = [
+  ...Object.keys(jobTitles).filter((job) => job !== "stack"),
+  ...stacks.map((stack) => `stack-${stack}`),
+  "publish-release",
+];
+
+export function queueOf({ job, subject }: JobRequest): string {
+  if (job === "stack") return `stack-${subject}`;
+  return job === "publish" && isReleaseName(subject) ? "publish-release" : job;
+}
+
+/** The queues on which schedules fire, and the job that each then asks for. */
+export const scheduleQueues = {
+  "daily-job": SYNC,
+  "monthly-links": DOCUMENTATION,
+  "monthly-surveys": { job: "monthly", subject: "surveys" },
+  "monthly-releases": { job: "monthly", subject: "releases" },
+} satisfies Record<string, JobRequest>;
+export const queueNames = [...runQueues, ...Object.keys(scheduleQueues)];
 
 export const queueMessage = z.object({ runId: z.number().int() });
 
@@ -61,11 +96,6 @@ export async function requestRun(tx: Tx, request: JobRequest, requestedBy: strin
 /** A job's name in lists and in the audit trail. */
 export function jobTitle({ job, subject }: JobRequest): string {
   if (job === "stack") return `${stackTitles[subject]} job`;
-  return {
-    sync: "Daily job",
-    summary: "Summary tables job",
-    documentation: "Documentation links job",
-    draft: "Draft job",
-    publish: "Catalog job",
-  }[job];
+  if (job === "release") return `${stackTitles[subject]} release job`;
+  return job === "monthly" ? `Monthly ${subject} job` : jobTitles[job];
 }

@@ -16,6 +16,7 @@ export const runSteps = z.array(
     finishedAt: z.number().nullable(),
     done: z.number(),
     total: z.number(),
+    unit: z.literal("bytes").optional(),
   }),
 );
 export type RunStep = z.infer<typeof runSteps>[number];
@@ -25,9 +26,9 @@ export const isActive = (run: { status: RunStatus }): boolean => run.status === 
 /** A run and the lease that goes with it. */
 export type Claim = { run: Run; request: JobRequest; holder: string };
 
-/** What a job writes. Drafting and publishing share a study, so a draft never changes while it is being sent. */
+/** What a job writes. Three jobs share a study, so that it is never drafted or withdrawn while it is being sent. */
 const resourceOf = ({ job, subject }: JobRequest): string =>
-  job === "draft" || job === "publish" ? `study ${subject}` : `${job} ${subject}`;
+  job === "draft" || job === "publish" || job === "withdraw" ? `study ${subject}` : `${job} ${subject}`;
 
 const later = (now: Date, ms: number): Date => new Date(now.getTime() + ms);
 

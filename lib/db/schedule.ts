@@ -1,22 +1,35 @@
 import type { Tx } from "./client";
 import type { scheduleQueues } from "./queue";
-import { readSetting, type Setting } from "./settings";
+import { readSetting } from "./settings";
 
-export type DailySchedule = Setting<"daily-job">;
+/** In UTC. One with a day fires monthly, and one without it daily. */
+export type Schedule = { time: string; enabled: boolean; day?: number };
 
-export function nextRunOf({ time, enabled }: DailySchedule, now: Date): Date | null {
+export const schedules = ["daily-job", "monthly-surveys", "monthly-releases"] as const;
+export type ScheduleName = (typeof schedules)[number];
+
+export function nextRunOf({ time, enabled, day }: Schedule, now: Date): Date | null {
   if (!enabled) return null;
-  const today = new Date(`${now.toISOString().slice(0, 10)}T${time}:00Z`);
-  return today > now ? today : new Date(today.getTime() + 24 * 3_600_000);
+  const next = new Date(`${now.toISOString().slice(0, 10)}T${time}:00Z`);
+  if (day) next.setUTCDate(day);
+  if (next > now) return next;
+  if (day) next.setUTCMonth(next.getUTCMonth() + 1);
+  else next.setUTCDate(next.getUTCDate() + 1);
+  return next;
 }
 
-/** When each schedule fires, in UTC. Null for one that is off. */
-export async function readCrons(tx: Tx): Promise<Record<keyof typeof scheduleQueues, string | null>> {
-  const { time, enabled } = await readSetting(tx, "daily-job");
+function cronOf({ time, enabled, day }: Schedule): string | null {
   const [hour, minute] = time.split(":").map(Number);
-  const links = await readSetting(tx, "documentation-links");
-  return { daily: enabled ? `${minute} ${hour} * * *` : null, monthly: links.enabled ? "0 3 1 * *" : null };
+  return enabled ? `${minute} ${hour} ${day ?? "*"} * *` : null;
 }
+
+/** When each schedule fires. Null for one that is off. */
+export const readCrons = async (tx: Tx): Promise<Record<keyof typeof scheduleQueues, string | null>> => ({
+  "daily-job": cronOf(await readSetting(tx, "daily-job")),
+  "monthly-links": cronOf({ ...(await readSetting(tx, "documentation-links")), day: 1, time: "03:00" }),
+  "monthly-surveys": cronOf(await readSetting(tx, "monthly-surveys")),
+  "monthly-releases": cronOf(await readSetting(tx, "monthly-releases")),
+});
 
 export const HEARTBEAT_MS = 10_000;
 

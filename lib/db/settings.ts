@@ -11,6 +11,9 @@ const workbook = z.object({
 /** A workbook that has been read. Each row's values are in the order of the columns. */
 export type MetadataTable = z.infer<typeof workbook>;
 
+const monthly = (time: string) =>
+  z.object({ day: z.number(), time: z.string(), enabled: z.boolean() }).default({ day: 1, time, enabled: true });
+
 /** Each setting's shape, with what it is until someone sets it. */
 const settings = {
   /** The data folder that this database decides for. */
@@ -20,6 +23,10 @@ const settings = {
   /** Sessions that were signed out, each with the time at which it began. */
   "ended-sessions": z.record(z.string(), z.number()).default({}),
   "daily-job": z.object({ time: z.string(), enabled: z.boolean() }).default({ time: "02:00", enabled: true }),
+  "monthly-surveys": monthly("04:00"),
+  "monthly-releases": monthly("05:00"),
+  /** The catalog takes each file in one request, so a part must stay under its upload limit. */
+  "release-parts": z.object({ maxBytes: z.number() }).default({ maxBytes: 500_000_000 }),
   // A text that a later release adds takes its default.
   record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),
   "country-names": z.record(z.string(), z.string()).default({}),

@@ -36,8 +36,10 @@ export const storedFinishedFiles = z.array(
     author: z.string(),
     size: z.number(),
     sha256: z.string(),
-    /** Library paths. */
+    /** Library paths, or for a part of a release the names of its versions. */
     sources: z.array(z.string()),
+    /** Where the lake keeps a part of a release. */
+    partId: z.string().optional(),
   }),
 );
 export type FinishedFile = z.infer<typeof storedFinishedFiles>[number];
@@ -49,6 +51,31 @@ export const storedChoices = z.object({
   leaveOut: z.array(z.string()),
   include: z.array(z.string()),
   titles: z.record(z.string(), z.string()),
+  /** Whether the studies that it supersedes are withdrawn once it is live, or only linked to. */
+  withdrawSuperseded: z.boolean().default(false),
 });
+export type Choices = z.infer<typeof storedChoices>;
+
+export const NO_CHOICES: Choices = { leaveOut: [], include: [], titles: {}, withdrawSuperseded: false };
+
+export const storedSuperseded = z.array(
+  z.object({ id: z.number(), idno: z.string(), location: z.string().nullable() }),
+);
+export type Superseded = z.infer<typeof storedSuperseded>[number];
+
+export const storedColumns = z.array(
+  z.object({ name: z.string(), type: z.enum(["string", "integer", "double"]), label: z.string() }),
+);
+
+export const storedRebuild = z.object({
+  by: z.string(),
+  at: z.string(),
+  location: z.string(),
+  parts: z.array(z.object({ id: z.string(), fileName: z.string(), sha256: z.string(), rows: z.number() })),
+  /** By file name. */
+  texts: z.record(z.string(), z.string()),
+  leftOut: z.array(z.object({ version: z.string(), reason: z.string() })),
+});
+export type Rebuild = z.infer<typeof storedRebuild>;
 
 export const storedSuggestions = z.record(z.string(), z.string());

@@ -1,21 +1,24 @@
 import type { FinishedFile } from "@/lib/db/stored";
 import { refusal } from "@/lib/errors/curator-error";
+import type { Profile } from "@/lib/findings/profile";
 import type { Library } from "@/lib/library/library";
-import { digestOf } from "@/lib/text/digest";
+import { dictionaryText } from "@/lib/record/data-dictionary";
+import { describeVariable } from "./describe-variable";
 import { finishFile } from "./finish-files";
 import type { Plan } from "./plan";
+import { signedDigest, type Contents } from "./publication";
 
 export const DRAFT_BLOCKED = "DRAFT_BLOCKED";
 
 /** Everything that goes to the catalog for one version. */
-export type Bundle = Pick<Plan, "idno" | "record" | "classification" | "accessPolicy" | "leftOut"> & {
-  files: FinishedFile[];
-  /** What a signer signs. */
-  digest: string;
-  planDigest: string;
-  /** The state of the folder that it was made from. */
-  filesToken: string;
-};
+export type Bundle = Contents &
+  Pick<Plan, "leftOut" | "supersedes"> & {
+    /** What a signer signs. */
+    digest: string;
+    planDigest: string;
+    /** The state of the folder that it was made from. */
+    filesToken: string;
+  };
 
 type Options = {
   destination: string;
@@ -28,9 +31,10 @@ type Options = {
 export async function makeBundle(
   library: Library,
   plan: Plan,
+  profile: Profile | null,
   { destination, folder, onFile }: Options,
 ): Promise<Bundle> {
-  const { idno, record, classification, accessPolicy, leftOut } = plan;
+  const { idno, record, classification, accessPolicy, leftOut, supersedes } = plan;
   const { name, dataPath, sha256, filesToken } = plan.source;
   if (!dataPath)
     throw refusal(
@@ -38,6 +42,10 @@ export async function makeBundle(
       `The data file of ${name} is not in the library.`,
       "Put it back and run the daily job.",
     );
+  if (!profile) {
+    const message = `${name} has no profile to make its data dictionary from.`;
+    throw refusal(DRAFT_BLOCKED, message, "Have its profile redone, from the version's page.");
+  }
 
   const files: FinishedFile[] = [];
   onFile(0, plan.files.length);
@@ -47,6 +55,9 @@ export async function makeBundle(
     const message = `The data file of ${name} in the library is not the one that was approved.`;
     throw refusal(DRAFT_BLOCKED, message, "Restore it, or run the daily job and approve the new one.");
   }
-  const signed = { idno, record, classification, accessPolicy, files };
-  return { ...signed, leftOut, filesToken, digest: digestOf([destination, signed]), planDigest: plan.digest };
+  const variables = profile.variables.map((variable) => describeVariable(variable, profile.rows));
+  const dictionary = dictionaryText({ name, rows: profile.rows, variables }, classification);
+  const contents = { idno, record, dictionary, classification, accessPolicy, files };
+  const digest = signedDigest(destination, contents, plan.withdrawing);
+  return { ...contents, leftOut, supersedes, filesToken, digest, planDigest: plan.digest };
 }

@@ -1,14 +1,15 @@
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
-import { loadVersion } from "@/lib/db/load-surveys";
 import { storedClassification } from "@/lib/db/stored";
 import { catalogPage } from "@/lib/record/catalog-page";
 import { accessPolicyOf } from "@/lib/record/record-settings";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
 import { digestOf } from "@/lib/text/digest";
-import { startOver } from "./drafts";
 import { planPublication } from "./plan";
+import { isOfVersion } from "./publication";
 import { loadRecordInputs, type InputsOf } from "./record-inputs";
+import { planRelease } from "./release/plan-release";
+import { startOver } from "./start-over";
 
 /** A version whose record would now read differently. The catalog keeps what it has until a new draft is sent. */
 export type ChangedRecord = { name: string; fields: string[]; isLive: boolean };
@@ -32,10 +33,12 @@ export async function changingRecords(
   const drafts = await tx.publication.findMany({
     where: { open: true, planDigest: { not: null }, version: { surveyId: { in: surveyIds } } },
   });
-  for (const draft of drafts) {
-    if (draft.planDigest === (await planPublication(tx, draft, after)).digest) continue;
-    const of = await loadVersion(tx, { id: draft.versionId });
-    if (of) await startOver(change, of, draft, why);
+  for (const draft of drafts.filter(isOfVersion)) {
+    if (draft.planDigest !== (await planPublication(tx, draft, after)).digest) await startOver(change, draft, why);
+  }
+  const releases = await tx.publication.findMany({ where: { open: true, planDigest: { not: null }, versionId: null } });
+  for (const draft of releases) {
+    if (draft.planDigest !== (await planRelease(tx, draft.id)).digest) await startOver(change, draft, why);
   }
   return { records: await changedRecords(tx, surveyIds, before, after) };
 }

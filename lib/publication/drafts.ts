@@ -1,24 +1,14 @@
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
-import { storedChoices } from "@/lib/db/stored";
+import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { idnoOf } from "@/lib/record/survey-record";
+import { idnoOf } from "@/lib/record/study-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import { formatDay } from "@/lib/text/format";
+import { voidDraft } from "./void-draft";
 
 export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
-
-const UNPREPARED = {
-  digest: null,
-  record: null,
-  planDigest: null,
-  files: [],
-  leftOut: [],
-  filesToken: null,
-  problem: null,
-};
-const UNSIGNED = { signedBy: null, signedAt: null };
 
 /** Starts a draft, unless the version has an open publication or may not be drafted. A job then prepares it. */
 export async function openDraft(
@@ -37,54 +27,36 @@ export async function openDraft(
   if (last?.open) return last;
   return change.tx.publication.create({
     data: {
+      name: version.name,
+      subject: version.id,
       versionId: version.id,
       revisionId: basis.revision.id,
       classification: basis.classification,
       destination,
       idno: idnoOf(version.name, await readSetting(change.tx, "record")),
-      // A document that someone left out must not come back with a replacement.
-      choices: storedChoices.parse(last?.choices ?? { leaveOut: [], include: [], titles: {} }),
+      // A document that someone left out must not come back with a replacement. A withdrawal is chosen afresh.
+      choices: { ...storedChoices.parse(last?.choices ?? NO_CHOICES), withdrawSuperseded: false },
       recordDate: formatDay(change.now),
       draftedBy: change.by,
     },
   });
 }
 
-/**
- * Voids any sign-off and has the draft prepared again. One that has been sent stays on record as it was sent,
- * since it may need withdrawing, and a new draft takes its place.
- */
-export async function startOver(change: Change, of: OfVersion, publication: Publication, why: string): Promise<void> {
-  const { id, signedBy, sentAt, destination } = publication;
-  const lapse = signedBy ? `The sign-off by ${signedBy} lapsed. ${why}` : publication.lapse;
-  if (signedBy) {
-    change.record({
-      type: "publication.sign-off-lapsed",
-      subject: of.version.name,
-      surveyId: of.survey.id,
-      summary: `voided the sign-off of ${of.version.name} by ${signedBy}`,
-      reason: why,
-      details: { publication: id, digest: publication.digest },
-    });
-  }
-
-  if (sentAt) {
-    await change.tx.publication.update({
-      where: { id },
-      data: { ...UNSIGNED, lapse, open: false, status: "FAILED", problem: why },
-    });
-    await openDraft(change, of, destination);
-    return;
-  }
+/** Voids any sign-off, and has the version's draft prepared again from what is now approved. */
+export async function startDraftOver(
+  change: Change,
+  of: OfVersion,
+  publication: Publication,
+  why: string,
+): Promise<void> {
+  if ((await voidDraft(change, publication, why)) === "closed")
+    return void (await openDraft(change, of, publication.destination));
 
   const basis = draftBasis(of.survey, of.version);
-  const next = basis.allowed
+  const data = basis.allowed
     ? { revisionId: basis.revision.id, classification: basis.classification }
     : { problem: `${basis.problem} ${basis.nextStep}` };
-  await change.tx.publication.update({
-    where: { id },
-    data: { ...UNPREPARED, ...UNSIGNED, lapse, status: "DRAFT", ...next },
-  });
+  await change.tx.publication.update({ where: { id: publication.id }, data });
   if (basis.allowed) change.request({ job: "draft", subject: of.version.id });
 }
 
@@ -96,14 +68,14 @@ export async function reviewOpenPublications(change: Change, surveys: readonly L
   const versions = byVersionId(surveys);
 
   for (const publication of open) {
-    const of = versions.get(publication.versionId);
+    const of = versions.get(publication.subject);
     if (!of) continue;
     const basis = draftBasis(of.survey, of.version);
-    if (!basis.allowed) await startOver(change, of, publication, basis.problem);
+    if (!basis.allowed) await startDraftOver(change, of, publication, basis.problem);
     else if (basis.revision.id !== publication.revisionId) {
-      await startOver(change, of, publication, "A new data file was approved.");
+      await startDraftOver(change, of, publication, "A new data file was approved.");
     } else if (basis.classification !== publication.classification) {
-      await startOver(change, of, publication, `The version now counts as ${basis.classification}.`);
+      await startDraftOver(change, of, publication, `The version now counts as ${basis.classification}.`);
     } else if (publication.filesToken !== of.version.row.filesToken) {
       // A file may only have been touched, so the new digest decides whether the sign-off stands.
       change.request({ job: "draft", subject: of.version.id });

@@ -6,9 +6,31 @@ export const MAY_BE_IN_CATALOG = {
   status: { notIn: ["WITHDRAWN", "REPLACED"] },
 } satisfies Prisma.PublicationWhereInput;
 
-/** Sent as Official Use, while its data now counts as Confidential. */
+const CONFIDENTIAL: Prisma.RevisionWhereInput = { OR: [{ restricted: true }, { classification: "Confidential" }] };
+
+/** A line of a manifest whose rows now count as Confidential, or may where the predecessor did not record the file. */
+export const EXPOSED_ENTRY: Prisma.ReleaseEntryWhereInput = {
+  OR: [
+    { revision: CONFIDENTIAL },
+    {
+      revisionId: null,
+      survey: { OR: [{ restricted: true }, { versions: { some: { revisions: { some: CONFIDENTIAL } } } }] },
+    },
+  ],
+};
+
+/** Sent as Official Use, while some of its data now counts as Confidential. */
 export const EXPOSED = {
   ...MAY_BE_IN_CATALOG,
   classification: "Official Use",
-  revision: { OR: [{ restricted: true }, { classification: "Confidential" }] },
+  OR: [
+    { revision: CONFIDENTIAL },
+    { isAdopted: true, version: { survey: { restricted: true } } },
+    { release: { entries: { some: EXPOSED_ENTRY } } },
+  ],
 } satisfies Prisma.PublicationWhereInput;
+
+/** Publications of these surveys' versions, and releases that hold any of them. */
+export const holdingSurveys = (ids: string[]): Prisma.PublicationWhereInput => ({
+  OR: [{ version: { surveyId: { in: ids } } }, { release: { entries: { some: { surveyId: { in: ids } } } } }],
+});

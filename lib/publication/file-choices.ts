@@ -1,7 +1,6 @@
-import { storedChoices, storedFinishedFiles, storedLeftOut } from "@/lib/db/stored";
+import { storedChoices, storedFinishedFiles, storedLeftOut, type Choices } from "@/lib/db/stored";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
-import type { ResourceChoices } from "@/lib/record/resources";
 
 type FileChoice = { act: "leave-out" | "include"; path: string } | { act: "retitle"; fileName: string; title: string };
 
@@ -10,7 +9,7 @@ export function withChoice(
   draft: Publication,
   version: { path: string; dataPath: string | null },
   choice: FileChoice,
-): { choices: ResourceChoices; done: string } {
+): { choices: Choices; done: string } {
   const choices = storedChoices.parse(draft.choices);
   const files = storedFinishedFiles.parse(draft.files);
   const notAllowed = (why: string): never => {

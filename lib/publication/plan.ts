@@ -1,31 +1,38 @@
 import type { Tx } from "@/lib/db/client";
-import { storedChoices, storedClassification, storedFiles, type LeftOutFile } from "@/lib/db/stored";
+import { storedChoices, storedClassification, storedFiles, type LeftOutFile, type Superseded } from "@/lib/db/stored";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
 import { accessPolicyOf } from "@/lib/record/record-settings";
 import { planResources } from "@/lib/record/resources";
+import { recordText } from "@/lib/record/study-record";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
+import type { Classification } from "@/lib/text/classification";
 import { digestOf } from "@/lib/text/digest";
 import type { OfVersion } from "./drafts";
 import { MAY_BE_IN_CATALOG } from "./exposure";
 import type { PlannedFile } from "./finish-files";
+import { placeAmongStudies } from "./other-studies";
+import { isOfVersion, type VersionPublication } from "./publication";
 import { loadRecordInputs, type InputsOf } from "./record-inputs";
 
 /** All that a publication would send, short of reading its files. */
 export type Plan = {
   idno: string;
   record: string;
-  classification: string;
+  classification: Classification;
   accessPolicy: string;
   files: PlannedFile[];
   leftOut: LeftOutFile[];
+  supersedes: Superseded[];
+  /** The idnos of those that are withdrawn once it is live. */
+  withdrawing: string[];
   /** Of everything above that the catalog would receive. */
   digest: string;
   source: { name: string; dataPath: string | null; sha256: string; filesToken: string };
 };
 
-export async function planPublication(tx: Tx, publication: Publication, inputsOf?: InputsOf): Promise<Plan> {
+export async function planPublication(tx: Tx, publication: VersionPublication, inputsOf?: InputsOf): Promise<Plan> {
   const { revisionId, versionId, destination } = publication;
   const { version, sha256, householdLevel } = await tx.revision.findUniqueOrThrow({
     where: { id: revisionId },
@@ -42,6 +49,9 @@ export async function planPublication(tx: Tx, publication: Publication, inputsOf
     select: { idno: true },
   });
   const settings = { ...inputs.settings, idnoPattern: sent?.idno ?? inputs.settings.idnoPattern };
+  const choices = storedChoices.parse(publication.choices);
+  const { supersedes, notes } = await placeAmongStudies(tx, publication, version, choices.withdrawSuperseded);
+  const withdrawing = choices.withdrawSuperseded ? supersedes.map(({ idno }) => idno) : [];
   const facts = {
     ...survey,
     survey: survey.name,
@@ -49,7 +59,7 @@ export async function planPublication(tx: Tx, publication: Publication, inputsOf
     master,
     adaptation,
     householdLevel,
-    changeNote,
+    changeNote: [changeNote?.trim() && changeNote, ...notes].filter(Boolean).join("\n\n"),
     classification,
   };
   const record = buildSurveyRecord({ ...facts, ...inputs, settings, date: publication.recordDate });
@@ -63,7 +73,6 @@ export async function planPublication(tx: Tx, publication: Publication, inputsOf
     programPath,
     paths: [...listed.keys()],
   };
-  const choices = storedChoices.parse(publication.choices);
   const { resources, leftOut } = planResources({
     ...folder,
     ...inputs,
@@ -82,7 +91,7 @@ export async function planPublication(tx: Tx, publication: Publication, inputsOf
 
   const sending = {
     idno: record.idno,
-    record: `${JSON.stringify(record, null, 2)}\n`,
+    record: recordText(record),
     classification,
     accessPolicy: accessPolicyOf(classification, settings),
   };
@@ -90,7 +99,9 @@ export async function planPublication(tx: Tx, publication: Publication, inputsOf
     ...sending,
     files,
     leftOut,
-    digest: digestOf([sending, resources]),
+    supersedes,
+    withdrawing,
+    digest: digestOf([sending, resources, withdrawing]),
     source: { name, dataPath, sha256, filesToken },
   };
 }
@@ -111,8 +122,9 @@ export async function liveAndCurrent(
       status: "PUBLISHED",
       revisionId: revision.id,
       classification,
-      filesToken: version.row.filesToken,
+      OR: [{ isAdopted: true }, { filesToken: version.row.filesToken }],
     },
   });
-  return live && live.planDigest === (await planPublication(tx, live)).digest ? live : null;
+  if (!live || !isOfVersion(live)) return null;
+  return live.isAdopted || live.planDigest === (await planPublication(tx, live)).digest ? live : null;
 }

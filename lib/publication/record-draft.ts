@@ -1,9 +1,9 @@
 import type { Change } from "@/lib/db/change";
-import { loadVersion } from "@/lib/db/load-surveys";
-import type { Publication } from "@/lib/generated/prisma/client";
 import type { Bundle } from "./bundle";
-import { startOver } from "./drafts";
 import { planPublication } from "./plan";
+import { auditPublication, isOfVersion, type VersionPublication } from "./publication";
+import { startOver } from "./start-over";
+import { UNPREPARED } from "./void-draft";
 
 export type Prepared = { bundle: Bundle } | { problem: string; filesToken: string };
 
@@ -11,18 +11,17 @@ export type Prepared = { bundle: Bundle } | { problem: string; filesToken: strin
  * Stores what preparing `basis` gave. A sign-off stands only if the digest is the one that was signed.
  * Returns whether the draft is as it was.
  */
-export async function recordDraft(change: Change, basis: Publication, prepared: Prepared): Promise<boolean> {
+export async function recordDraft(change: Change, basis: VersionPublication, prepared: Prepared): Promise<boolean> {
   const { tx } = change;
   const { versionId, destination, revisionId, classification, recordDate } = basis;
   const same = { versionId, destination, revisionId, classification, recordDate, open: true };
   const publication = await tx.publication.findFirst({ where: { ...same, id: basis.id } });
-  const of = await loadVersion(tx, { id: versionId });
   // It was started over meanwhile, and that asked for another run.
-  if (!publication || !of) return false;
+  if (!publication || !isOfVersion(publication)) return false;
 
   // The metadata, a setting or a choice of files may have changed while the files were being read.
   if ("bundle" in prepared && prepared.bundle.planDigest !== (await planPublication(tx, publication)).digest) {
-    await startOver(change, of, publication, "Its record or its files changed.");
+    await startOver(change, publication, "Its record or its files changed.");
     return false;
   }
 
@@ -33,12 +32,7 @@ export async function recordDraft(change: Change, basis: Publication, prepared: 
   }
 
   if (publication.signedBy) {
-    await startOver(
-      change,
-      of,
-      publication,
-      "bundle" in prepared ? "Its record or its files changed." : prepared.problem,
-    );
+    await startOver(change, publication, "bundle" in prepared ? "Its record or its files changed." : prepared.problem);
     return false;
   }
 
@@ -46,18 +40,13 @@ export async function recordDraft(change: Change, basis: Publication, prepared: 
   if ("problem" in prepared) {
     await tx.publication.update({
       where: { id },
-      data: { ...prepared, digest: null, record: null, planDigest: null, files: [], leftOut: [] },
+      data: { ...UNPREPARED, ...prepared },
     });
     return false;
   }
 
-  await tx.publication.update({ where: { id }, data: { ...prepared.bundle, problem: null } });
-  change.record({
-    type: "publication.drafted",
-    subject: of.version.name,
-    surveyId: of.survey.id,
-    summary: `prepared the ${classification} draft of ${of.version.name}`,
-    details: { publication: id, digest: prepared.bundle.digest },
-  });
+  const stored = await tx.publication.update({ where: { id }, data: { ...prepared.bundle, problem: null } });
+  const summary = `prepared the ${classification} draft of ${stored.name}`;
+  auditPublication(change, stored, { type: "publication.drafted", summary });
   return false;
 }

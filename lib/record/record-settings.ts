@@ -39,6 +39,7 @@ export const recordSettings = z.strictObject({
   series: line,
   tag: line,
   abstract: text,
+  releaseAbstract: text,
   seriesInfo: text,
   methodNotes: text,
   citationRequirement: text,
@@ -68,6 +69,10 @@ export const defaultRecordSettings: RecordSettings = {
     "(GLD). Each row is one person. As far as the questionnaire allows, it describes where people live, their age, " +
     "sex and education, their labor status, and the industry, occupation, hours and pay of their jobs, under the " +
     "same names and codes as every other survey in the database.",
+  releaseAbstract:
+    "This dataset stacks the harmonized household surveys of the World Bank's Global Labor Database (GLD) into one " +
+    "table. Each row is one person, and every survey uses the same variable names and codes. It comes as zipped CSV " +
+    "files by country, with a codebook and a manifest of the survey versions in it.",
   seriesInfo:
     "The Global Labor Database brings labor force surveys, and other household surveys with a labor module, into " +
     "one format, so that labor markets can be compared across countries and years.",
@@ -121,6 +126,7 @@ export const settingFields: readonly SettingField[] = [
     ["series", "line", "Series", "The kind of study, from the catalog's list."],
     ["tag", "line", "Tag", "Visitors can filter the catalog by it."],
     ["abstract", "text", "Abstract", "The link to a survey's documentation follows it."],
+    ["releaseAbstract", "text", "Abstract of a release", "For the releases of both stacks."],
     ["seriesInfo", "text", "About the series", "What the Global Labor Database is."],
     ["methodNotes", "text", "Method notes", "How the data were harmonized."],
     ["citationRequirement", "text", "Citation requirement", "What a user of the data must cite."],
@@ -141,7 +147,7 @@ export const settingFields: readonly SettingField[] = [
       "idnoPattern",
       "line",
       "Idno pattern",
-      "{name} stands for the version folder's name. A study that is already in the catalog keeps its idno.",
+      "{name} stands for the name of the version or the release. A study that is already in the catalog keeps its idno.",
     ],
   ]),
 ];

@@ -11,4 +11,8 @@ export const isAllowedIn = (stack: Stack, revision: RevisionState): boolean =>
 
 /** Whether the stack should hold the revision now. */
 export const belongsIn = (stack: Stack, survey: SurveyState, revision: RevisionState): boolean =>
-  revision.decided && survey.withheldReason === null && isAllowedIn(stack, revision);
+  revision.decided && mayBeReleased(stack, survey, revision);
+
+/** Whether a revision may go out in a release of the stack, though its slot may have moved on since the draft. */
+export const mayBeReleased = (stack: Stack, survey: SurveyState, revision: RevisionState): boolean =>
+  survey.withheldReason === null && isAllowedIn(stack, revision);

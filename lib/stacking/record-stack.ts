@@ -1,4 +1,5 @@
 import type { Change } from "@/lib/db/change";
+import { SUMMARY } from "@/lib/db/queue";
 import type { StackedRevision } from "@/lib/lake/lake";
 import { versionNameOf } from "@/lib/rules/revision-identity";
 import { stackTitles, type Stack } from "@/lib/rules/stack-content";
@@ -41,7 +42,7 @@ export async function recordStack(change: Change, stack: Stack, contents: readon
       details: { stack, revision: revisionId, enteredAt: tableVersion },
     });
   }
-  change.request({ job: "summary", subject: "lake" });
+  change.request(SUMMARY);
 }
 
 /** Closes restrictions that were made before a purge that has since been checked. */
@@ -55,5 +56,5 @@ export async function recordPurge(
     const summary = `verified that no file under the ${stackTitles.ouo} holds restricted rows of ${surveyId}`;
     change.record({ type: "survey.purged", subject: surveyId, surveyId, summary });
   }
-  change.request({ job: "summary", subject: "lake" });
+  change.request(SUMMARY);
 }

@@ -61,7 +61,7 @@ const lists: Record<string, List> = {
     load: (db, query, destination) => listPublications(db, destination, publicationFilter.parse(query), "all"),
   },
   jobs: {
-    columns: ["id", "title", "versionName", "status", "outcome", "requestedBy", "startedAt", "finishedAt"],
+    columns: ["id", "title", "studyName", "status", "outcome", "requestedBy", "startedAt", "finishedAt"],
     load: (db, query) => listRuns(db, runFilter.parse(query), "all"),
   },
   audit: {

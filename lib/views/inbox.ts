@@ -77,15 +77,17 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
       UNION ALL
       SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' WHEN p.status = 'DRAFT' THEN 'sign-off'
           WHEN p.status = 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
-        'publication:' || p.id, v.name,
-        CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'It was sent as Official Use, and now counts as Confidential.'
+        'publication:' || p.id, p.name,
+        CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'It was sent as Official Use, and holds data that now counts as Confidential.'
           ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
-        upper(left(v."surveyId", 3)), p."updatedAt"
-      FROM "Publication" p JOIN "Version" v ON v.id = p."versionId"
+        upper(left(p."versionId", 3)), p."updatedAt"
+      FROM "Publication" p
       WHERE p.id = ANY(${exposed}::int[])
-        OR (p.open AND p.status <> 'PUBLISHING' AND coalesce(p.digest, p.problem) IS NOT NULL)
+        OR (p.open AND p.status <> 'PUBLISHING' AND NOT (p.status = 'SIGNED_OFF' AND p."withMonthlyRun")
+          AND coalesce(p.digest, p.problem) IS NOT NULL)
         OR (p.status = 'WITHDRAWING' AND p.problem IS NOT NULL)
-        OR (p.status = 'FAILED' AND NOT EXISTS (SELECT FROM "Publication" next WHERE next."versionId" = v.id AND next.open))
+        OR (p.status = 'FAILED' AND NOT EXISTS (
+          SELECT FROM "Publication" next WHERE next.subject = p.subject AND next.destination = p.destination AND next.open))
       UNION ALL
       SELECT 'purge', 'survey:' || "surveyId", "surveyId", min(cause), upper(left("surveyId", 3)), min(at)
       FROM "Restriction" WHERE "purgedAt" IS NULL GROUP BY "surveyId"

@@ -1,20 +1,21 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { jobRequest, jobTitle } from "@/lib/db/queue";
+import { jobRequest, jobTitle, jobTitles, scheduleQueues } from "@/lib/db/queue";
 import { runSteps, type RunStep } from "@/lib/db/runs";
-import { isWorkerAlive, nextRunOf, type DailySchedule } from "@/lib/db/schedule";
+import { isWorkerAlive, nextRunOf, schedules, type Schedule, type ScheduleName } from "@/lib/db/schedule";
 import { readSetting } from "@/lib/db/settings";
 import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
+import { isReleaseName } from "@/lib/record/release-name";
 import { digestOf } from "@/lib/text/digest";
 import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "./filters";
 
 /**
  * Failures that no later run has dealt with. A daily job that failed only on data files is left out, as is a failed
- * draft or sending: each of those has an inbox item of its own.
+ * draft, sending or withdrawal: each of those has an inbox item of its own.
  */
 export const FAILED_RUNS = Prisma.sql`
   SELECT r.* FROM "Run" r
-  WHERE r.status IN ('FAILED', 'PARTIAL') AND r.job NOT IN ('draft', 'publish')
+  WHERE r.status IN ('FAILED', 'PARTIAL') AND r.job NOT IN ('draft', 'publish', 'withdraw')
     AND NOT EXISTS (SELECT FROM "Run" later WHERE later.job = r.job AND later.subject = r.subject AND later.id > r.id)
     AND (r.status = 'FAILED' OR EXISTS (
       SELECT FROM "RunEvent" e LEFT JOIN "Version" v ON v.name = e.subject
@@ -26,12 +27,12 @@ export async function countFailedRuns(db: Tx): Promise<number> {
 }
 
 export const runFilter = z.object({
-  job: oneOfParam(["sync", "stack", "summary", "documentation", "draft", "publish"]),
+  job: oneOfParam(Object.keys(jobTitles)),
   status: oneOfParam(Object.values(RunStatus)),
   page: pageParam,
 });
 
-export type RunRow = Omit<Run, "steps"> & { title: string; versionName: string | null; steps: RunStep[] };
+export type RunRow = Omit<Run, "steps"> & { title: string; studyName: string | null; steps: RunStep[] };
 
 async function describe(db: Tx, runs: Run[]): Promise<RunRow[]> {
   const versions = await db.version.findMany({
@@ -41,7 +42,7 @@ async function describe(db: Tx, runs: Run[]): Promise<RunRow[]> {
   return runs.map((run) => ({
     ...run,
     title: jobTitle(jobRequest.parse(run)),
-    versionName: versions.find(({ id }) => id === run.subject)?.name ?? null,
+    studyName: versions.find(({ id }) => id === run.subject)?.name ?? (isReleaseName(run.subject) ? run.subject : null),
     steps: runSteps.parse(run.steps),
   }));
 }
@@ -66,17 +67,22 @@ export async function latestRun(db: Tx, where: Prisma.RunWhereInput): Promise<Ru
   return run ?? null;
 }
 
-export type DailyJob = { schedule: DailySchedule; next: Date | null; last: RunRow | null; workerAlive: boolean };
+export type ScheduledJob = Schedule & { name: ScheduleName; title: string; next: Date | null; last: RunRow | null };
 
-export async function describeDailyJob(db: Tx, now: Date): Promise<DailyJob> {
-  const schedule = await readSetting(db, "daily-job");
-  return {
-    schedule,
-    next: nextRunOf(schedule, now),
-    last: await latestRun(db, { job: "sync" }),
-    workerAlive: await isWorkerAlive(db, now),
-  };
-}
+export const describeSchedules = (db: Tx, now: Date): Promise<ScheduledJob[]> =>
+  Promise.all(
+    schedules.map(async (name) => {
+      const schedule = await readSetting(db, name);
+      const request = scheduleQueues[name];
+      return {
+        ...schedule,
+        name,
+        title: jobTitle(request),
+        next: nextRunOf(schedule, now),
+        last: await latestRun(db, request),
+      };
+    }),
+  );
 
 /** When the library was last listed from end to end. */
 export async function lastDiscovery(db: Tx): Promise<Date | null> {

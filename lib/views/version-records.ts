@@ -2,6 +2,7 @@ import type { Tx } from "@/lib/db/client";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { storedWarnings } from "@/lib/db/stored";
 import { objections, suggestedClassification } from "@/lib/rules/approval";
+import { stacks } from "@/lib/rules/stack-content";
 import { currentClassification, isApproved } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/text/classification";
 import { groupBy } from "@/lib/text/group-by";
@@ -48,6 +49,14 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
     where: { destination, status: "PUBLISHED" },
     select: { versionId: true },
   });
+  const releases = await db.$queryRaw<
+    { version: string; stack: string; number: number; tableVersion: number | null }[]
+  >`
+    SELECT DISTINCT ON (e.version, r.stack) e.version, r.stack, r.number, r."tableVersion"
+    FROM "ReleaseEntry" e JOIN "Release" r ON r.id = e."releaseId" JOIN "Publication" p ON p.id = r.id
+    WHERE p.destination = ${destination} AND p.status = 'PUBLISHED'
+    ORDER BY e.version, r.stack, r.number DESC`;
+  const releaseOf = new Map(releases.map((release) => [`${release.stack} ${release.version}`, release]));
   const published = new Set(live.map((publication) => publication.versionId));
 
   return surveys.flatMap((survey) =>
@@ -58,6 +67,7 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
       const stacked = version.revisions.flatMap(({ id }) => entries.get(id) ?? []);
       const enteredAt = (stack: string): number | null =>
         stacked.find((entry) => entry.stack === stack)?.tableVersion ?? null;
+      const [all, ouo] = stacks.map((stack) => releaseOf.get(`${stack} ${version.name}`));
       const warnings = [
         ...(isApproved(current) ? [] : objections(survey, version, suggestedClassification(version))),
         ...version.warnings,
@@ -83,12 +93,11 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
         classification: currentClassification(version),
         stacking: version.revisions.some(({ decided }) => decided) ? 1 : 0,
         stacked_all_table_version: enteredAt("all"),
-        // No stack has had a release.
-        stacked_all_published_version: null,
-        stacked_all_published_table_version: null,
+        stacked_all_published_version: all?.number ?? null,
+        stacked_all_published_table_version: all?.tableVersion ?? null,
         stacked_ouo_table_version: enteredAt("ouo"),
-        stacked_ouo_published_version: null,
-        stacked_ouo_published_table_version: null,
+        stacked_ouo_published_version: ouo?.number ?? null,
+        stacked_ouo_published_table_version: ouo?.tableVersion ?? null,
         published: published.has(version.id),
         parsed_classification: version.parsed,
         warnings: [...new Set(warnings.map((warning) => warning.message))],

@@ -164,20 +164,23 @@ test("the worker takes over a dead worker's run, keeps the admin's schedule, and
   const world = makeWorld(database);
   const { db } = world;
   world.library.add(V1);
-  await world.decide("setDailySchedule", { time: "05:30", enabled: true });
+  await world.decide("setSchedule", { schedule: "daily-job", time: "05:30", enabled: true });
+  await world.decide("setSchedule", { schedule: "monthly-surveys", day: 15, time: "06:00", enabled: true });
+  await world.decide("setSchedule", { schedule: "monthly-releases", time: "06:00", enabled: false });
   await world.decide("runDailyJob", {});
   await claimRun(db, (await db.run.findFirst()).id);
   await db.lease.updateMany({ data: { expiresAt: new Date(0) } });
 
   onTestFinished(await startWorker(world.services, database.url));
   expect(await isWorkerAlive(db)).toBe(true);
-  expect(await db.$queryRaw`SELECT name, cron, timezone FROM pgboss.schedule`).toEqual([
-    { name: "daily", cron: "30 5 * * *", timezone: "UTC" },
+  expect(await db.$queryRaw`SELECT name, cron, timezone FROM pgboss.schedule ORDER BY name`).toEqual([
+    { name: "daily-job", cron: "30 5 * * *", timezone: "UTC" },
+    { name: "monthly-surveys", cron: "0 6 15 * *", timezone: "UTC" },
   ]);
   await expect.poll(async () => (await world.record(V1))?.ingested, SOON).toBe(true);
 
   // What pg-boss does when the time comes.
-  await db.$executeRaw`INSERT INTO pgboss.job (name, data) VALUES ('daily', '{}')`;
+  await db.$executeRaw`INSERT INTO pgboss.job (name, data) VALUES ('daily-job', '{}')`;
   await expect
     .poll(() => db.run.count({ where: { job: "sync", requestedBy: "Schedule", status: "SUCCEEDED" } }), SOON)
     .toBe(1);

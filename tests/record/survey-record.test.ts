@@ -3,7 +3,7 @@ import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
 import { catalogRecord } from "@/lib/record/record-schema";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
-import { idnoOf } from "@/lib/record/survey-record";
+import { idnoOf } from "@/lib/record/study-record";
 import { describeWith, shared } from "../support/outside";
 import { filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
 

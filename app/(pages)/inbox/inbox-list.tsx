@@ -27,7 +27,7 @@ const isUrgent = ({ kind }: Item): boolean => kind === "exposure" || kind === "p
 
 export function InboxList({ items, shownKey, listedAt, canSelect }: Props): ReactNode {
   const router = useRouter();
-  const { hrefWith } = useAddress();
+  const { params, hrefWith } = useAddress();
   const [selected, setSelected] = useSelection();
   const toggle = (key: string): void =>
     setSelected(
@@ -51,6 +51,9 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
       const next = visible[Math.min(last.current.index, visible.length - 1)];
       return router.replace(hrefWith({ item: next?.key }), { scroll: false });
     }
+    // Named in the address, it stays shown even if something more urgent arrives.
+    // Through the router, since writing to the history would cancel a click that is on its way.
+    if (!params.has("item")) router.replace(hrefWith({ item: shownKey }), { scroll: false });
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
     link?.scrollIntoView({ block: "nearest" });
     if (!items.some((item) => item.key === last.current.key)) link?.focus();

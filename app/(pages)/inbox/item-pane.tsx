@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
+import { PublicationActions } from "@/app/_publication/publication-actions";
+import { PublicationAlerts, PublicationPeople, SignedFacts } from "@/app/_publication/publication-state";
 import { ApproveForm } from "@/app/_review/approve-form";
-import { PublicationActions, PublicationAlerts, PublicationPeople, SignedFacts } from "@/app/_review/publication-state";
 import { ReadmeEvidence } from "@/app/_review/readme-evidence";
 import { RetryRun, RunNow, RunProgress } from "@/app/_review/run-progress";
 import { SlotActions } from "@/app/_review/slot-actions";
@@ -18,7 +19,7 @@ import { Callout, StatusOf } from "@/app/_ui/status";
 import { counted, formatNumber } from "@/lib/text/format";
 import { describeGroup } from "@/lib/views/bulk";
 import type { InboxItem } from "@/lib/views/inbox";
-import { describePublication } from "@/lib/views/publications";
+import { describePublication } from "@/lib/views/publication-detail";
 import { latestRun } from "@/lib/views/runs";
 import { describeSlot } from "@/lib/views/slots";
 import { reviewVersion } from "@/lib/views/version-review";
@@ -92,9 +93,9 @@ const panes: Record<string, PaneOf> = {
   },
 
   async publication(id, visit) {
-    const publication = await describePublication(visit.db, Number(id));
+    const publication = await describePublication(visit.db, Number(id), visit.destination);
     if (!publication) return null;
-    const props = { publication, destination: visit.destination };
+    const props = { publication };
     const href = `/publications/${id}`;
     // Signing and sending happen where the record and the files can be seen.
     const review = (

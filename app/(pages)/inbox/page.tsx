@@ -1,10 +1,8 @@
 import type { Metadata } from "next";
-import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { BulkApproveSlots, BulkApproveVersions } from "@/app/_review/bulk-approval";
 import { RunNow, RunProgress } from "@/app/_review/run-progress";
 import { visit, type PageProps, type Visit } from "@/app/_server/visit";
-import { hrefOf } from "@/app/_ui/href";
 import { Empty, IfRole, NoMatch, PageHeader } from "@/app/_ui/layout";
 import { CountryFilter, FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
 import { inboxLooks } from "@/app/_ui/looks";
@@ -24,14 +22,10 @@ export const metadata: Metadata = { title: "Inbox" };
 export default async function InboxPage({ searchParams }: PageProps): Promise<ReactNode> {
   const caller = await visit();
   const { db, actor } = caller;
-  const query = await searchParams;
-  const filter = inboxFilter.parse(query);
+  const filter = inboxFilter.parse(await searchParams);
   const [inbox, countries, people] = await Promise.all([listInbox(db, filter), listCountries(db), listPeople(db)]);
   const { rows, kinds } = inbox;
-  // Named in the address, an item stays shown even if something more urgent arrives. Naming it from the browser
-  // would cancel a click that is still on its way.
-  if (!filter.item && rows[0]) redirect(hrefOf("/inbox", { ...query, item: rows[0].key }));
-  const shown = rows.find((row) => row.key === filter.item);
+  const shown = rows.find((row) => row.key === filter.item) ?? (filter.item ? undefined : rows[0]);
   const now = new Date();
 
   const kindOptions = inboxKinds
@@ -71,7 +65,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
           <div className="shrink-0 overflow-y-auto max-lg:max-h-72 max-lg:border-b lg:w-96 lg:border-r">
             <InboxList
               key={JSON.stringify([filter.kind, filter.country, filter.owner, inbox.page])}
-              shownKey={filter.item}
+              shownKey={filter.item || (shown?.key ?? "")}
               canSelect={hasRole(actor, "analyst")}
               items={rows.map(({ since, ...item }) => ({
                 ...item,

@@ -3,20 +3,35 @@
 import { useState, type ReactNode } from "react";
 import { Choice } from "@/app/_ui/choices";
 import { CommandForm } from "@/app/_ui/command-form";
-import type { DailySchedule } from "@/lib/db/schedule";
+import type { Schedule, ScheduleName } from "@/lib/db/schedule";
 
-export function ScheduleForm(current: DailySchedule): ReactNode {
-  const [{ time, enabled }, setSchedule] = useState(current);
+export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Schedule }): ReactNode {
+  const [schedule, setSchedule] = useState(saved);
+  const { day, time, enabled } = schedule;
   return (
     <CommandForm
-      command="setDailySchedule"
-      input={{ time, enabled }}
+      command="setSchedule"
+      input={{ schedule: name, day, time, enabled }}
       confirm="Save the schedule"
       done="The schedule is saved."
     >
-      <Choice type="checkbox" checked={enabled} onChange={(checked) => setSchedule({ time, enabled: checked })}>
-        Run every day while the server is up
+      <Choice type="checkbox" checked={enabled} onChange={(checked) => setSchedule({ ...schedule, enabled: checked })}>
+        Run every {day === undefined ? "day" : "month"} while the server is up
       </Choice>
+      {day !== undefined && (
+        <label className="flex items-center gap-2 text-sm">
+          Day of the month
+          <input
+            type="number"
+            required
+            min={1}
+            max={28}
+            className="field w-20"
+            value={day || ""}
+            onChange={({ target }) => setSchedule({ ...schedule, day: Number(target.value) })}
+          />
+        </label>
+      )}
       <label className="flex items-center gap-2 text-sm">
         Time, in UTC
         <input
@@ -24,7 +39,7 @@ export function ScheduleForm(current: DailySchedule): ReactNode {
           required
           className="field"
           value={time}
-          onChange={(event) => setSchedule({ time: event.target.value, enabled })}
+          onChange={({ target }) => setSchedule({ ...schedule, time: target.value })}
         />
       </label>
     </CommandForm>

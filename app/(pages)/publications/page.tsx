@@ -1,16 +1,20 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { Location } from "@/app/_publication/publication-state";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-form";
-import { DataTable, type Column } from "@/app/_ui/data-table";
+import { DataTable, type Column, type Row } from "@/app/_ui/data-table";
 import { hrefOf } from "@/app/_ui/href";
 import { Empty, IfRole, NoMatch, PageHeader, Tabs } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { FilterBar, Pager, TextFilter } from "@/app/_ui/list-controls";
 import { stageLooks } from "@/app/_ui/looks";
+import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf } from "@/app/_ui/status";
-import { formatTime } from "@/lib/text/format";
-import { listPublications, listUndrafted, publicationFilter, stages } from "@/lib/views/publications";
+import { hasRole } from "@/lib/rules/roles";
+import { excerpt, formatTime } from "@/lib/text/format";
+import { listDue, listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/views/publications";
+import { BulkDraft, BulkPublish, BulkSignOff, type BulkItem } from "./bulk-actions";
 
 export const metadata: Metadata = { title: "Publications" };
 
@@ -21,21 +25,33 @@ const VERSION: Column[] = [
 const columns: Column[] = [
   ...VERSION,
   { id: "stage", title: "Status" },
+  { id: "result", title: "Result", className: "text-muted wrap-anywhere" },
   { id: "signer", title: "Signed off by" },
   { id: "updated", title: "Last change", className: "whitespace-nowrap text-muted tabular-nums" },
 ];
-const readyColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
+const dueColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
+
+const isSignable = ({ stage }: PublicationRow): boolean => stage === "draft";
+
+const bulkItems = (rows: PublicationRow[]): BulkItem[] =>
+  rows.flatMap(({ id, name, digest, classification, accessPolicy, withdraws }) =>
+    digest ? { id, name, digest, classification, accessPolicy, withdraws } : [],
+  );
 
 export default async function PublicationsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { db, actor, destination } = await visit();
   const filter = publicationFilter.parse(await searchParams);
-  const [list, ready] = await Promise.all([
+  const [list, due] = await Promise.all([
     listPublications(db, destination.id, filter),
-    listUndrafted(db, destination.id, filter),
+    listDue(db, destination.id, filter),
   ]);
   const looks = stageLooks(destination);
-  const isReady = filter.stage === "ready";
-  const { page, total } = isReady ? ready : list;
+  const isDue = filter.stage === "ready";
+  const { page, total } = isDue ? due : list;
+  const canAct = hasRole(actor, "analyst");
+  // A tab of one status offers all its pages at once.
+  const isActionable = canAct && (filter.stage === "draft" || filter.stage === "signed" || filter.stage === "failed");
+  const offered = isActionable ? (await listPublications(db, destination.id, filter, "all")).rows : [];
   const tab = (stage: typeof filter.stage, title: string, count?: number) => ({
     title,
     count,
@@ -43,42 +59,66 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     isCurrent: stage === filter.stage,
   });
 
-  const rows = isReady
-    ? ready.rows.map(({ id, name, classification }) => ({
+  const rows: Row[] = isDue
+    ? due.rows.map(({ id, name, classification }) => ({
         id,
+        selectable: canAct,
         cells: [
           <VersionLink key="name" name={name} />,
           <ClassificationLabel key="classification" value={classification} />,
-          <IfRole key="draft" actor={actor} role="analyst">
+          canAct && (
             <CommandButton
+              key="draft"
               small
               label="Prepare draft"
               command="prepareDrafts"
               input={{ versionIds: [id] }}
               done="The draft is being prepared."
             />
-          </IfRole>,
+          ),
         ],
       }))
-    : list.rows.map(({ id, name, classification, stage, signedBy, updatedAt }) => ({
-        id: String(id),
-        cells: [
-          <Link key="name" href={`/publications/${id}`} className="link identifier">
-            {name}
-          </Link>,
-          <ClassificationLabel key="classification" value={classification} />,
-          <StatusOf key="stage" look={looks[stage]} />,
-          signedBy,
-          formatTime(updatedAt),
-        ],
-      }));
+    : list.rows.map((row) => {
+        const selectable = isActionable && (row.isSendable || (isSignable(row) && hasRole(actor, "approver")));
+        return {
+          // A version has one open publication, and only an open one can be selected.
+          id: selectable ? row.name : String(row.id),
+          selectable,
+          cells: [
+            <Link key="name" href={`/publications/${row.id}`} className="link identifier whitespace-nowrap">
+              {row.name}
+            </Link>,
+            <ClassificationLabel key="classification" value={row.classification} />,
+            <StatusOf key="stage" look={looks[row.stage]} />,
+            <Result key="result" row={row} />,
+            row.signedBy,
+            formatTime(row.updatedAt),
+          ],
+        };
+      });
 
   return (
-    <>
+    <SelectionProvider ids={rows.map(({ id }) => id)}>
       <PageHeader
         title="Publications"
         summary={`Each version's catalog record and files, on their way to the ${destination.name}.`}
-      />
+      >
+        <IfRole actor={actor} role="analyst">
+          {isDue && <BulkDraft versionIds={due.ids} />}
+          <IfRole actor={actor} role="approver">
+            <BulkSignOff items={bulkItems(offered.filter(isSignable))} destination={destination.name} />
+          </IfRole>
+          <BulkPublish items={bulkItems(offered.filter((row) => row.isSendable))} destination={destination.name} />
+          {(list.counts.done ?? list.counts.failed) && (
+            <CommandButton
+              label="Check the catalog"
+              command="checkCatalog"
+              input={{}}
+              done="Every study is being read back. Any that differs goes to the inbox."
+            />
+          )}
+        </IfRole>
+      </PageHeader>
       <Tabs
         label="Status"
         tabs={[
@@ -86,20 +126,26 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
           ...stages
             .filter((stage) => list.counts[stage] ?? stage === filter.stage)
             .map((stage) => tab(stage, looks[stage][1], list.counts[stage])),
-          tab("ready", "Ready to draft", ready.total),
+          tab("ready", "Ready to draft", due.total),
         ]}
       />
-      <FilterBar exportAs={isReady ? undefined : "publications"}>
+      <FilterBar exportAs={isDue ? undefined : "publications"}>
         <TextFilter first name="q" label="Filter by name" />
       </FilterBar>
       {total > 0 ? (
-        <DataTable label="Publications" columns={isReady ? readyColumns : columns} rows={rows} />
-      ) : filter.q || (filter.stage && !isReady) ? (
+        <DataTable label="Publications" columns={isDue ? dueColumns : columns} rows={rows} />
+      ) : filter.q ? (
         <NoMatch clearHref="/publications" />
+      ) : filter.stage && !isDue ? (
+        <Empty title="None has this status now">
+          <Link href="/publications" className="button text-ink">
+            See them all
+          </Link>
+        </Empty>
       ) : (
-        <Empty title={isReady ? "No stacked version is without a draft" : "Nothing has been drafted yet"}>
+        <Empty title={isDue ? "No approved version is waiting for a draft" : "Nothing has been drafted yet"}>
           <p>Any approved version can be drafted from its own page.</p>
-          {ready.total > 0 && (
+          {due.total > 0 && (
             <Link href="/publications?stage=ready" className="button text-ink">
               See what is ready to draft
             </Link>
@@ -107,6 +153,12 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
         </Empty>
       )}
       <Pager page={page} total={total} />
-    </>
+    </SelectionProvider>
   );
+}
+
+function Result({ row: { stage, problem, location, withMonthlyRun } }: { row: PublicationRow }): ReactNode {
+  if (problem) return excerpt(problem, 90);
+  if (stage === "signed" && withMonthlyRun) return "Goes with the monthly run";
+  return stage === "done" && location && <Location location={location}>Open in the catalog</Location>;
 }

@@ -11,19 +11,19 @@ import { StatusOf } from "@/app/_ui/status";
 import { readSetting } from "@/lib/db/settings";
 import { countryName } from "@/lib/record/country-name";
 import { hasRole } from "@/lib/rules/roles";
-import { counted, formatTime } from "@/lib/text/format";
+import { counted, formatBytes, formatTime } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
 import { oneOfParam } from "@/lib/views/filters";
 import { describeSheet } from "@/lib/views/metadata";
 import { latestRun } from "@/lib/views/runs";
 import { RecordForm } from "./record-form";
-import { RenameCountry, ToggleLinks } from "./small-forms";
+import { ChangePartSize, RenameCountry, ToggleLinks } from "./small-forms";
 
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const caller = await visit();
-  const tab = oneOfParam(["countries", "links"]).parse((await searchParams).tab);
+  const tab = oneOfParam(["countries", "links", "releases"]).parse((await searchParams).tab);
   const isAdmin = hasRole(caller.actor, "admin");
   return (
     <>
@@ -37,11 +37,14 @@ export default async function SettingsPage({ searchParams }: PageProps): Promise
           { title: "Record", href: "/settings", isCurrent: !tab },
           { title: "Country names", href: "/settings?tab=countries", isCurrent: tab === "countries" },
           { title: "Documentation links", href: "/settings?tab=links", isCurrent: tab === "links" },
+          { title: "Releases", href: "/settings?tab=releases", isCurrent: tab === "releases" },
         ]}
       />
       {tab ? (
         <div className="flex max-w-3xl flex-col gap-4 px-6 py-5">
-          {tab === "links" ? <Links {...caller} /> : <Countries {...caller} />}
+          {tab === "countries" && <Countries {...caller} />}
+          {tab === "links" && <Links {...caller} />}
+          {tab === "releases" && <Releases {...caller} />}
         </div>
       ) : (
         <RecordForm saved={await readSetting(caller.db, "record")} canEdit={isAdmin} />
@@ -78,6 +81,24 @@ async function Countries({ db, actor }: Visit): Promise<ReactNode> {
   );
 }
 
+async function Releases({ db, actor }: Visit): Promise<ReactNode> {
+  const { maxBytes } = await readSetting(db, "release-parts");
+  return (
+    <>
+      <Note>
+        A release is a zipped CSV file for each country, or several where one would be too large. The catalog takes each
+        file in one request, so keep the limit under the upload limit of its server.
+      </Note>
+      <Facts facts={[["Largest part", formatBytes(maxBytes)]]} />
+      <Actions>
+        <IfRole actor={actor} role="admin">
+          <ChangePartSize megabytes={maxBytes / 1_000_000} />
+        </IfRole>
+      </Actions>
+    </>
+  );
+}
+
 async function Links({ db, actor }: Visit): Promise<ReactNode> {
   const { enabled } = await readSetting(db, "documentation-links");
   const listing = await readSetting(db, "documentation-listing");
@@ -88,8 +109,7 @@ async function Links({ db, actor }: Visit): Promise<ReactNode> {
     <>
       <Note>
         A record&apos;s abstract can end with a link to its survey&apos;s pages in the GLD repository on GitHub. Finding
-        them takes one call to GitHub, on the first of each month or when asked. It sends nothing about your data, and
-        is the only call that leaves this machine.
+        them takes one call to GitHub, on the first of each month or when asked. It sends nothing about your data.
       </Note>
       <Facts
         facts={[

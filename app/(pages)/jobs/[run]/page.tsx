@@ -5,7 +5,7 @@ import { RetryRun, RunProgress } from "@/app/_review/run-progress";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
 import { Empty, Facts, IfRole, PageHeader, PlainTable, Section } from "@/app/_ui/layout";
-import { Link, VersionLink } from "@/app/_ui/link";
+import { Link, StudyLink } from "@/app/_ui/link";
 import { FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
 import { optionsOf, runLooks } from "@/app/_ui/looks";
 import { Status, StatusOf, type Look } from "@/app/_ui/status";
@@ -87,7 +87,7 @@ export default async function RunPage({ params, searchParams }: PageProps<{ run:
         <Section title="About this run">
           <Facts
             facts={[
-              ["Version", run.versionName && <VersionLink name={run.versionName} />],
+              ["Study", run.studyName && <StudyLink name={run.studyName} />],
               ["Asked for by", `${run.requestedBy}, ${formatTime(run.requestedAt)}`],
               ["Attempts", run.attempt > 1 && run.attempt],
               [

@@ -1,11 +1,11 @@
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
 import { idParam } from "@/lib/views/filters";
-import { describePublication } from "@/lib/views/publications";
+import { describePublication } from "@/lib/views/publication-detail";
 
 export async function GET(_request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
   const visit = await signedIn();
   if (!visit) return notSignedIn();
-  const publication = await describePublication(visit.db, idParam.parse((await params).id));
+  const publication = await describePublication(visit.db, idParam.parse((await params).id), visit.destination);
   return download(publication?.record, `${publication?.idno}.json`, "application/json");
 }

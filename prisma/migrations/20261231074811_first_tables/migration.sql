@@ -195,8 +195,10 @@ CREATE TABLE "StrayFolder" (
 -- CreateTable
 CREATE TABLE "Publication" (
     "id" SERIAL NOT NULL,
-    "versionId" TEXT NOT NULL,
-    "revisionId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "versionId" TEXT,
+    "revisionId" TEXT,
     "destination" TEXT NOT NULL,
     "idno" TEXT NOT NULL,
     "status" "PublicationStatus" NOT NULL DEFAULT 'DRAFT',
@@ -205,10 +207,13 @@ CREATE TABLE "Publication" (
     "recordDate" TEXT NOT NULL,
     "draftedBy" TEXT NOT NULL,
     "updatedAt" TIMESTAMP(3) NOT NULL,
+    "isAdopted" BOOLEAN NOT NULL DEFAULT false,
     "choices" JSONB NOT NULL,
     "digest" TEXT,
     "record" TEXT,
+    "dictionary" TEXT,
     "accessPolicy" TEXT,
+    "supersedes" JSONB NOT NULL DEFAULT '[]',
     "files" JSONB NOT NULL DEFAULT '[]',
     "leftOut" JSONB NOT NULL DEFAULT '[]',
     "planDigest" TEXT,
@@ -217,15 +222,50 @@ CREATE TABLE "Publication" (
     "signedBy" TEXT,
     "signedAt" TIMESTAMP(3),
     "lapse" TEXT,
+    "withMonthlyRun" BOOLEAN NOT NULL DEFAULT false,
+    "isTaken" BOOLEAN NOT NULL DEFAULT false,
+    "overwriteBy" TEXT,
     "sentAt" TIMESTAMP(3),
     "publishedBy" TEXT,
     "publishedAt" TIMESTAMP(3),
     "location" TEXT,
+    "hasDrifted" BOOLEAN NOT NULL DEFAULT false,
     "withdrawnBy" TEXT,
     "withdrawnAt" TIMESTAMP(3),
     "withdrawReason" TEXT,
 
     CONSTRAINT "Publication_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Release" (
+    "id" INTEGER NOT NULL,
+    "stack" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "tableVersion" INTEGER,
+    "allTableVersion" INTEGER,
+    "dictionaryDigest" TEXT,
+    "columns" JSONB NOT NULL DEFAULT '[]',
+    "note" TEXT,
+    "checkedAt" TIMESTAMP(3),
+    "rebuildAskedBy" TEXT,
+    "rebuilt" JSONB,
+
+    CONSTRAINT "Release_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ReleaseEntry" (
+    "releaseId" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "slot" TEXT NOT NULL,
+    "surveyId" TEXT,
+    "revisionId" TEXT,
+    "sha256" TEXT,
+    "rows" INTEGER,
+    "approver" TEXT,
+
+    CONSTRAINT "ReleaseEntry_pkey" PRIMARY KEY ("releaseId","version")
 );
 
 -- CreateTable
@@ -402,7 +442,16 @@ CREATE INDEX "Restriction_surveyId_idx" ON "Restriction"("surveyId");
 CREATE INDEX "Publication_versionId_idx" ON "Publication"("versionId");
 
 -- CreateIndex
+CREATE INDEX "Publication_subject_idx" ON "Publication"("subject");
+
+-- CreateIndex
+CREATE INDEX "Publication_idno_idx" ON "Publication"("idno");
+
+-- CreateIndex
 CREATE INDEX "Publication_status_idx" ON "Publication"("status");
+
+-- CreateIndex
+CREATE INDEX "ReleaseEntry_surveyId_idx" ON "ReleaseEntry"("surveyId");
 
 -- CreateIndex
 CREATE INDEX "Run_job_subject_id_idx" ON "Run"("job", "subject", "id");
@@ -450,10 +499,22 @@ ALTER TABLE "StackEntry" ADD CONSTRAINT "StackEntry_revisionId_fkey" FOREIGN KEY
 ALTER TABLE "Restriction" ADD CONSTRAINT "Restriction_surveyId_fkey" FOREIGN KEY ("surveyId") REFERENCES "Survey"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Publication" ADD CONSTRAINT "Publication_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+ALTER TABLE "Publication" ADD CONSTRAINT "Publication_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
-ALTER TABLE "Publication" ADD CONSTRAINT "Publication_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+ALTER TABLE "Publication" ADD CONSTRAINT "Publication_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Release" ADD CONSTRAINT "Release_id_fkey" FOREIGN KEY ("id") REFERENCES "Publication"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReleaseEntry" ADD CONSTRAINT "ReleaseEntry_releaseId_fkey" FOREIGN KEY ("releaseId") REFERENCES "Release"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReleaseEntry" ADD CONSTRAINT "ReleaseEntry_surveyId_fkey" FOREIGN KEY ("surveyId") REFERENCES "Survey"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ReleaseEntry" ADD CONSTRAINT "ReleaseEntry_revisionId_fkey" FOREIGN KEY ("revisionId") REFERENCES "Revision"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "RunEvent" ADD CONSTRAINT "RunEvent_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Note, PlainTable } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import type { Difference } from "@/lib/views/publications";
+import type { Difference } from "@/lib/views/publication-detail";
 
 /** Keys are greyed so that the values can be read, and long lines wrap under their own indent. */
 export const JsonView = ({ id, record }: { id: number; record: string }): ReactNode => (
@@ -41,9 +41,7 @@ export const JsonView = ({ id, record }: { id: number; record: string }): ReactN
 
 export function DifferenceView({ difference }: { difference: Difference | null }): ReactNode {
   if (!difference)
-    return (
-      <Note>No version of this survey has reached the catalog before, so there is nothing to compare it with.</Note>
-    );
+    return <Note>Nothing before it has reached the catalog from here, so there is nothing to compare it with.</Note>;
   const line = (sign: string, tint: string, value: string | null): ReactNode =>
     value !== null && (
       <span className={`my-0.5 block rounded-sm px-1.5 whitespace-pre-wrap wrap-anywhere ${tint}`}>

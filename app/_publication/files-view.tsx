@@ -3,7 +3,7 @@ import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note, PlainTable, Section } from "@/app/_ui/layout";
 import { formatBytes } from "@/lib/text/format";
-import type { PublicationDetail } from "@/lib/views/publications";
+import type { PublicationDetail } from "@/lib/views/publication-detail";
 import { RetitleForm } from "./retitle-form";
 
 export function FilesView({
@@ -13,9 +13,9 @@ export function FilesView({
   publication: PublicationDetail;
   mayChoose: boolean;
 }): ReactNode {
-  const { id, digest, stage, files, leftOut, folder, dataPath, accessPolicy } = publication;
-  const draft = mayChoose && stage === "draft" && digest ? { id, digest } : null;
-  const inFolder = (path: string): string => path.slice(folder.length + 1);
+  const { id, digest, stage, files, leftOut, version, accessPolicy } = publication;
+  const draft = mayChoose && version && stage === "draft" && digest ? { id, digest } : null;
+  const inFolder = (path: string): string => (version ? path.slice(version.folder.length + 1) : path);
 
   return (
     <>
@@ -35,11 +35,11 @@ export function FilesView({
             {type !== "dat/micro" ? "anyone" : accessPolicy === "public" ? "registered visitors" : "licensed users"}. By{" "}
             {author}. SHA-256 <span className="font-mono">{sha256.slice(0, 12)}</span>
           </Note>
-          <ul className="border-t">
+          <ul className="border-t empty:hidden">
             {sources.map((path) => (
               <li key={path} className="flex min-h-8 items-center justify-between gap-4 border-b">
                 <span className="wrap-anywhere">{inFolder(path)}</span>
-                {draft && path !== dataPath && (
+                {draft && path !== version?.dataPath && (
                   <CommandButton
                     small
                     label="Leave out"

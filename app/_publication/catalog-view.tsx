@@ -7,20 +7,22 @@ import { rowKeyOf } from "@/lib/record/metadata-edits";
 import { catalogRecord } from "@/lib/record/record-schema";
 import { settingFields } from "@/lib/record/record-settings";
 import { metadataColumns } from "@/lib/record/survey-metadata";
-import type { PublicationDetail } from "@/lib/views/publications";
+import type { PublicationDetail } from "@/lib/views/publication-detail";
 
 /** Where a person goes to see or change what a field is made from. */
-function placeOf(source: Source, { name, series }: PublicationDetail): [title: string, href: string] {
+function placeOf(source: Source, { name, version }: PublicationDetail): [title: string, href: string] | null {
+  if (source.kind === "setting") {
+    const setting = !version && source.name === "abstract" ? "releaseAbstract" : source.name;
+    return [`Setting: ${settingFields.find((field) => field.name === setting)?.title}`, `/settings#${setting}`];
+  }
+  // The rest of a release's record comes from its manifest.
+  if (!version) return null;
+  const { series } = version;
   switch (source.kind) {
     case "metadata":
       return [
         `Metadata: ${metadataColumns.find((column) => column.name === source.column)?.title}`,
         metadataHref(rowKeyOf(series), source.column),
-      ];
-    case "setting":
-      return [
-        `Setting: ${settingFields.find((field) => field.name === source.name)?.title}`,
-        `/settings#${source.name}`,
       ];
     case "country":
       return ["Country names", `/settings?tab=countries#${series.country}`];
@@ -56,6 +58,7 @@ export function CatalogView({ publication, record }: { publication: PublicationD
                   <p className="flex flex-wrap items-center gap-x-3 text-xs text-muted">
                     {sources
                       .map((source) => placeOf(source, publication))
+                      .filter((place) => place !== null)
                       .map(([text, href]) => (
                         <Link key={text} href={href} className="link py-1">
                           {text}

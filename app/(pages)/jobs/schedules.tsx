@@ -1,0 +1,66 @@
+import type { ReactNode } from "react";
+import { RunProgress } from "@/app/_review/run-progress";
+import { CommandButton } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { IfRole, PlainTable } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { runLooks } from "@/app/_ui/looks";
+import { StatusOf } from "@/app/_ui/status";
+import type { ScheduleName } from "@/lib/db/schedule";
+import type { Actor } from "@/lib/rules/roles";
+import { formatTime } from "@/lib/text/format";
+import type { ScheduledJob } from "@/lib/views/runs";
+import { ScheduleForm } from "./schedule-form";
+
+const DOES: Record<ScheduleName, string> = {
+  "daily-job": "Reads the library, ingests what is new, updates both stacks, and checks the catalog.",
+  "monthly-surveys": "Drafts approved versions, and sends those signed for the monthly run.",
+  "monthly-releases": "Drafts each stack that has changed, and sends releases signed for the monthly run.",
+};
+
+export const Schedules = ({ scheduled, actor }: { scheduled: ScheduledJob[]; actor: Actor }): ReactNode => (
+  <PlainTable
+    label="Schedules"
+    columns={["Schedule", "Last result", "Next run", { title: "Actions", number: true }]}
+    rows={scheduled.map(({ name, title, last, next, ...saved }) => [
+      <span key="job" className="flex flex-col py-1">
+        <span className="font-semibold">{title}</span>
+        <span className="text-muted">{DOES[name]}</span>
+      </span>,
+      last ? (
+        <span key="last" className="flex flex-wrap gap-x-3">
+          <Link href={`/jobs/${last.id}`}>
+            <StatusOf look={runLooks[last.status]} />
+          </Link>
+          <RunProgress run={last} />
+        </span>
+      ) : (
+        "It has not run."
+      ),
+      <span key="next" className="whitespace-nowrap tabular-nums">
+        {next ? formatTime(next) : "Paused"}
+      </span>,
+      <span key="actions" className="flex justify-end gap-2">
+        {name !== "daily-job" && (
+          <IfRole actor={actor} role="analyst">
+            <CommandButton
+              small
+              label="Run it now"
+              command="runMonthlyJob"
+              input={{ subject: name === "monthly-surveys" ? "surveys" : "releases" }}
+              done={`The ${title.toLowerCase()} has started.`}
+            />
+          </IfRole>
+        )}
+        <IfRole actor={actor} role="admin">
+          <Dialog
+            opener={{ label: "Change the schedule", small: true }}
+            title={`The ${title.toLowerCase()}'s schedule`}
+          >
+            <ScheduleForm name={name} saved={saved} />
+          </Dialog>
+        </IfRole>
+      </span>,
+    ])}
+  />
+);

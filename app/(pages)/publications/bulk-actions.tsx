@@ -1,0 +1,127 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { WithMonthlyRun } from "@/app/_publication/sign-off-form";
+import { CommandButton, CommandForm } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { Note } from "@/app/_ui/layout";
+import { useSelectedIds } from "@/app/_ui/selection";
+import { Status } from "@/app/_ui/status";
+import type { BulkResult } from "@/lib/commands/shown-publication";
+import { counted, formatNumber, listed } from "@/lib/text/format";
+import type { PublicationRow } from "@/lib/views/publications";
+
+export type BulkItem = Pick<PublicationRow, "id" | "name" | "classification" | "accessPolicy" | "withdraws"> & {
+  digest: string;
+};
+type Props = { items: BulkItem[]; destination: string };
+
+/** The ticked rows, or with none ticked all that are offered. */
+function useChosen<Item>(items: Item[], keyOf: (item: Item) => string): { chosen: Item[]; count: string } {
+  const ticked = useSelectedIds();
+  const chosen = ticked.length > 0 ? items.filter((item) => ticked.includes(keyOf(item))) : items;
+  return { chosen, count: ticked.length > 0 ? `${chosen.length} selected` : `all ${formatNumber(chosen.length)}` };
+}
+
+export function BulkDraft({ versionIds }: { versionIds: string[] }): ReactNode {
+  const { chosen, count } = useChosen(versionIds, (id) => id);
+  return (
+    chosen.length > 0 && (
+      <CommandButton
+        label={`Draft ${count}`}
+        command="prepareDrafts"
+        input={{ versionIds: chosen }}
+        done={`${counted(chosen.length, "draft is", "drafts are")} being prepared.`}
+      />
+    )
+  );
+}
+
+export function BulkSignOff({ items, destination }: Props): ReactNode {
+  const { chosen, count } = useChosen(items, ({ name }) => name);
+  return (
+    chosen.length > 0 && (
+      <Dialog opener={{ label: `Sign off ${count}` }} title={`Sign off ${counted(chosen.length, "draft")}`}>
+        <SignOffForm items={chosen} destination={destination} />
+      </Dialog>
+    )
+  );
+}
+
+export function BulkPublish({ items, destination }: Props): ReactNode {
+  const { chosen, count } = useChosen(items, ({ name }) => name);
+  return (
+    chosen.length > 0 && (
+      <Dialog opener={{ label: `Publish ${count}` }} title={`Publish ${counted(chosen.length, "study", "studies")}`}>
+        <PublishForm items={chosen} destination={destination} />
+      </Dialog>
+    )
+  );
+}
+
+const shown = (items: BulkItem[]): { id: number; digest: string }[] => items.map(({ id, digest }) => ({ id, digest }));
+
+const outcome =
+  (verb: string) =>
+  ({ done, skipped }: BulkResult): string =>
+    `${verb} ${formatNumber(done.length)}${skipped.length > 0 ? `, and skipped ${listed(skipped.map(({ name }) => name))}` : ""}.`;
+
+function SignOffForm(props: Props): ReactNode {
+  const [{ items, destination }] = useState(props);
+  const [withMonthlyRun, setWithMonthlyRun] = useState(false);
+  return (
+    <CommandForm
+      command="signOffMany"
+      input={{ publications: shown(items), withMonthlyRun }}
+      confirm="Sign them off"
+      done={outcome("Signed off")}
+      consequences={(result) => <Results items={items} result={result} word="Will be signed" />}
+      movesNoRows
+      deliberate
+    >
+      <Note>
+        You sign each record, dictionary, set of files and policy, for the {destination}. Nothing is sent yet.
+      </Note>
+      <WithMonthlyRun checked={withMonthlyRun} onChange={setWithMonthlyRun} />
+    </CommandForm>
+  );
+}
+
+function PublishForm(props: Props): ReactNode {
+  const [{ items, destination }] = useState(props);
+  return (
+    <CommandForm
+      command="publishMany"
+      input={{ publications: shown(items) }}
+      confirm={`Publish to the ${destination}`}
+      done={outcome("Started sending")}
+      consequences={(result) => <Results items={items} result={result} word="Will be sent" />}
+      movesNoRows
+      deliberate
+    >
+      <Note>They go one at a time, and one that fails does not stop the rest. The list shows how each ends.</Note>
+    </CommandForm>
+  );
+}
+
+/** Those that would be skipped come first. */
+function Results({ items, result, word }: { items: BulkItem[]; result: BulkResult; word: string }): ReactNode {
+  const whyNot = new Map(result.skipped.map(({ name, why }) => [name, why]));
+  const ordered = items.toSorted((a, b) => Number(whyNot.has(b.name)) - Number(whyNot.has(a.name)));
+  return (
+    <ul aria-label="Result for each" tabIndex={0} className="max-h-72 overflow-y-auto">
+      {ordered.map(({ id, name, classification, accessPolicy, digest, withdraws }) => (
+        <li key={id} className="flex flex-col gap-0.5 border-b py-1.5 last:border-0">
+          <span className="flex flex-wrap justify-between gap-x-3">
+            <span className="identifier">{name}</span>
+            {whyNot.has(name) ? <Status tone="attention">Skipped</Status> : <Status tone="done">{word}</Status>}
+          </span>
+          <span className="text-xs text-muted">
+            {whyNot.get(name) ??
+              `${classification}, ${accessPolicy}, digest ${digest.slice(0, 12)}.${withdraws.length > 0 ? ` Withdraws ${listed(withdraws)}.` : ""}`}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

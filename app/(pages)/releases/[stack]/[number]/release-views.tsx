@@ -1,0 +1,107 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { ColumnChanges, SlotChanges, summaryOf } from "@/app/(pages)/releases/manifest-changes";
+import type { Visit } from "@/app/_server/visit";
+import { Dialog } from "@/app/_ui/dialog";
+import { Note, PlainTable, Section } from "@/app/_ui/layout";
+import { VersionLink } from "@/app/_ui/link";
+import { SelectFilter } from "@/app/_ui/list-controls";
+import { rowsOf } from "@/lib/record/manifest";
+import { parseReleaseName, releaseName } from "@/lib/record/release-name";
+import { hasRole } from "@/lib/rules/roles";
+import { capitalized, counted, formatNumber } from "@/lib/text/format";
+import { compareReleases, listComparable, type ReleaseDetail } from "@/lib/views/releases";
+import { NoteForm } from "./note-form";
+
+const UNPINNED = <Note>The manifest appears here once the stack has been pinned.</Note>;
+
+type ChangesProps = { release: ReleaseDetail; against: string; visit: Visit };
+
+export async function ChangesView({ release, against, visit: { db, actor } }: ChangesProps): Promise<ReactNode> {
+  const { id, statement, note, previous, publication } = release;
+  if (statement === null) return UNPINNED;
+  const others = await listComparable(db, release);
+  const chosen = others.includes(against) ? parseReleaseName(against) : null;
+  const difference = await compareReleases(db, release, chosen ?? previous);
+  const digest = publication.stage === "draft" && hasRole(actor, "analyst") && publication.digest;
+  const byDefault = previous ? releaseName(previous) : "an empty stack";
+
+  return (
+    <>
+      {!publication.isAdopted && (
+        <Section
+          title="Version statement"
+          aside={
+            digest && (
+              <Dialog
+                opener={{ label: note ? "Edit the note" : "Add a note", small: true }}
+                title={`The note of ${publication.name}`}
+              >
+                <NoteForm id={id} digest={digest} note={note ?? ""} />
+              </Dialog>
+            )
+          }
+        >
+          <p className="wrap-anywhere">{statement}</p>
+          {note && <p className="whitespace-pre-line wrap-anywhere">{note}</p>}
+        </Section>
+      )}
+      <Section
+        title="What differs"
+        aside={
+          others.length > 0 && (
+            <SelectFilter
+              name="against"
+              label="Compare with"
+              any={`Against ${byDefault}`}
+              options={others.filter((name) => name !== byDefault).map((name) => [name, `Against ${name}`])}
+              wide
+            />
+          )
+        }
+      >
+        {difference && (
+          <>
+            <Note>{capitalized(summaryOf(difference))}.</Note>
+            <SlotChanges slots={difference.slots} />
+            <ColumnChanges columns={difference.columns} />
+          </>
+        )}
+      </Section>
+    </>
+  );
+}
+
+export function ManifestView({ release }: { release: ReleaseDetail }): ReactNode {
+  const { id, entries, statement, dictionaryDigest, publication } = release;
+  if (statement === null) return UNPINNED;
+  return (
+    <>
+      <div className="flex items-center justify-between gap-4">
+        <Note>
+          {publication.isAdopted
+            ? "Unverified. It was rebuilt from the predecessor's columns, which name no file and no approver."
+            : `${counted(rowsOf(entries), "row")}, under dictionary ${dictionaryDigest?.slice(0, 12)}.`}
+        </Note>
+        <a download href={`/publications/${id}/manifest`} className="button font-normal">
+          <Download size={14} aria-hidden /> Download CSV
+        </a>
+      </div>
+      <PlainTable
+        label="Manifest"
+        columns={["Slot", "Version", "SHA-256", "Approver", { title: "Rows", number: true }]}
+        rows={entries.map(({ slot, version, sha256, approver, rows, surveyId }) => [
+          <span key="slot" className="font-mono whitespace-nowrap">
+            {slot}
+          </span>,
+          surveyId ? <VersionLink key="version" name={version} /> : version,
+          <span key="hash" className="font-mono">
+            {sha256?.slice(0, 12)}
+          </span>,
+          approver,
+          rows !== null && formatNumber(rows),
+        ])}
+      />
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import { slotHref } from "@/app/_ui/href";
+import { PlainTable } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/record/manifest";
+import { capitalized, counted, formatNumber, listed } from "@/lib/text/format";
+import { groupBy } from "@/lib/text/group-by";
+
+/** "3 slots added, 1 slot removed and a revised dictionary". */
+export function summaryOf({ slots, columns, isRecast }: ManifestDifference): string {
+  const parts = [...groupBy(slots, ({ change }) => change)].map(
+    ([change, group]) => `${counted(group.length, "slot")} ${change}`,
+  );
+  if (columns.length > 0) parts.push(`${counted(columns.length, "column")} changed`);
+  else if (isRecast) parts.push("a revised dictionary");
+  return listed(parts) || "nothing";
+}
+
+const line = (sign: string, tint: string, { version, sha256 }: ManifestEntry): ReactNode => (
+  <span key={sign + version} className={`identifier my-0.5 block w-fit rounded-sm px-1.5 ${tint}`}>
+    {sign} {version} <span className="text-muted">{sha256?.slice(0, 8)}</span>
+  </span>
+);
+
+function rowChange({ before, after }: SlotDifference): string {
+  if ([...before, ...after].some(({ rows }) => rows === null)) return "Not known";
+  const change = rowsOf(after) - rowsOf(before);
+  return `${change < 0 ? "−" : "+"}${formatNumber(Math.abs(change))}`;
+}
+
+export const SlotChanges = ({ slots }: { slots: SlotDifference[] }): ReactNode =>
+  slots.length > 0 && (
+    <PlainTable
+      label="Slots that differ"
+      columns={["Slot", "Change", "Version and hash", { title: "Rows", number: true }]}
+      rows={slots.map((slot) => [
+        <Link key="slot" href={slotHref(slot.slot)} className="link font-mono whitespace-nowrap">
+          {slot.slot}
+        </Link>,
+        capitalized(slot.change),
+        [
+          ...slot.before.map((one) => line("−", "bg-failed-tint", one)),
+          ...slot.after.map((one) => line("+", "bg-done-tint", one)),
+        ],
+        rowChange(slot),
+      ])}
+    />
+  );
+
+export const ColumnChanges = ({ columns }: Pick<ManifestDifference, "columns">): ReactNode =>
+  columns.length > 0 && (
+    <PlainTable
+      label="Columns that differ"
+      columns={["Column", "Change"]}
+      rows={columns.map(({ name, change }) => [
+        <span key="name" className="font-mono">
+          {name}
+        </span>,
+        capitalized(change),
+      ])}
+    />
+  );

@@ -1,0 +1,144 @@
+import type { ReactNode } from "react";
+import type { Visit } from "@/app/_server/visit";
+import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { IfRole, Note } from "@/app/_ui/layout";
+import { whyNotSecondPerson } from "@/lib/rules/second-person";
+import type { PublicationDetail } from "@/lib/views/publication-detail";
+import { SignedFacts } from "./publication-state";
+import { SignOffForm } from "./sign-off-form";
+
+type Props = { publication: PublicationDetail; visit: Visit };
+
+export const PublicationActions = (props: Props): ReactNode => (
+  <>
+    <DraftActions {...props} />
+    <SignOff {...props} />
+    <SignedActions {...props} />
+    <Withdraw {...props} />
+  </>
+);
+
+function DraftActions({ publication: { id, stage, version, release }, visit }: Props): ReactNode {
+  const again = { label: "Prepare it again", done: "The draft is being prepared again." };
+  return (
+    <IfRole actor={visit.actor} role="analyst">
+      {(stage === "draft" || stage === "blocked" || stage === "preparing") && (
+        <CommandButton
+          label="Discard"
+          command="discardDraft"
+          input={{ id }}
+          done="The draft is discarded. A new one can be prepared at any time."
+        />
+      )}
+      {stage === "blocked" && version && (
+        <CommandButton {...again} command="prepareDrafts" input={{ versionIds: [version.id] }} />
+      )}
+      {stage === "blocked" && release && (
+        <CommandButton {...again} command="prepareRelease" input={{ stack: release.stack }} />
+      )}
+    </IfRole>
+  );
+}
+
+function SignOff({ publication, visit }: Props): ReactNode {
+  const { id, name, stage, digest, isStale } = publication;
+  if (stage !== "draft" || !digest || isStale) return null;
+  const objection = visit.secondPerson && whyNotSecondPerson(visit.actor.name, publication);
+  return (
+    <IfRole actor={visit.actor} role="approver" to="sign off">
+      {objection ? (
+        <Note>{objection} Another approver must.</Note>
+      ) : (
+        <Dialog opener={{ label: "Sign off", primary: true }} title={`Sign off ${name}`}>
+          <SignOffForm id={id} digest={digest} facts={<SignedFacts publication={publication} />} />
+        </Dialog>
+      )}
+    </IfRole>
+  );
+}
+
+export function Publish({ publication, visit }: Props): ReactNode {
+  const { id, name, stage, digest, isSendable, destination } = publication;
+  if (!isSendable || !digest) return null;
+  return (
+    <IfRole actor={visit.actor} role="analyst" to="publish">
+      <CommandDialog
+        opener={{ label: stage === "failed" ? "Retry" : "Publish", primary: true }}
+        title={`Publish ${name}`}
+        command="publish"
+        input={{ id, digest }}
+        deliberate
+        confirm={`Publish to the ${destination.name}`}
+        done="Sending has started. This page will say when it is confirmed."
+      >
+        <SignedFacts publication={publication} />
+      </CommandDialog>
+    </IfRole>
+  );
+}
+
+function SignedActions(props: Props): ReactNode {
+  const { id, name, idno, digest, isSendable, isTaken, release, sentAt } = props.publication;
+  if (!isSendable || !digest) return null;
+  return (
+    <>
+      <Publish {...props} />
+      <IfRole actor={props.visit.actor} role="approver">
+        {isTaken && (
+          <CommandDialog
+            opener={{ label: "Overwrite" }}
+            title={`Overwrite the catalog's ${idno}`}
+            command="overwriteStudy"
+            input={{ id, digest }}
+            reason="required"
+            deliberate
+            confirm="Overwrite the study"
+            done="Sending has started. This page will say when it is confirmed."
+          >
+            <SignedFacts publication={props.publication} />
+            <Note>
+              Someone else made that study. Its record, variables and files are replaced, and cannot be brought back.
+            </Note>
+          </CommandDialog>
+        )}
+        <CommandDialog
+          opener={{ label: "Return" }}
+          title={`Return ${name}`}
+          command="returnPublication"
+          input={{ id, digest }}
+          reason="required"
+          confirm="Return the draft"
+          done="It is a draft again, with no sign-off."
+        >
+          {release && sentAt && (
+            <Note>Part of it has been sent, so its number is spent. The new draft takes the next.</Note>
+          )}
+        </CommandDialog>
+      </IfRole>
+    </>
+  );
+}
+
+function Withdraw({ publication, visit }: Props): ReactNode {
+  const { id, name, idno, stage, problem, mayBeInCatalog, isExposed, destination } = publication;
+  if (!mayBeInCatalog || (stage === "withdrawing" && !problem)) return null;
+  return (
+    <IfRole actor={visit.actor} role="approver" to={isExposed ? "withdraw it" : undefined}>
+      <CommandDialog
+        opener={{ label: "Withdraw", primary: isExposed }}
+        title={`Withdraw ${name}`}
+        command="withdraw"
+        input={{ id }}
+        reason="required"
+        confirm="Withdraw the study"
+        done="The withdrawal has started."
+      >
+        <Note>
+          The whole study {idno}, with its files and its variables, is removed from the {destination.name}. Copies that
+          people have already taken are out of reach.
+        </Note>
+      </CommandDialog>
+    </IfRole>
+  );
+}

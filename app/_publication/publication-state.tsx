@@ -1,0 +1,93 @@
+import type { ReactNode } from "react";
+import { RunUnderWay } from "@/app/_review/run-progress";
+import { Facts } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { Callout, ClassificationLabel } from "@/app/_ui/status";
+import { capitalized, counted, formatBytes, formatTime, listed } from "@/lib/text/format";
+import type { PublicationDetail } from "@/lib/views/publication-detail";
+
+type Props = { publication: PublicationDetail };
+
+const byAt = (by: string | null, at: Date | null): string | null => by && at && `${by}, ${formatTime(at)}`;
+const identifier = (text: string): ReactNode => <span className="identifier">{text}</span>;
+
+/** Exactly what a signature covers. */
+export function SignedFacts({ publication }: Props): ReactNode {
+  const { idno, classification, accessPolicy, destination, files, digest, supersedes, withdraws } = publication;
+  const size = files.reduce((sum, file) => sum + file.size, 0);
+  const older = supersedes.map((study) => study.idno);
+  return (
+    <Facts
+      facts={[
+        ["Study", identifier(idno)],
+        ["Classification", <ClassificationLabel key="classification" value={classification} />],
+        ["Access policy", accessPolicy],
+        ["Destination", capitalized(destination.name)],
+        ["Files", digest && `${counted(files.length, "file")}, ${formatBytes(size)}`],
+        [withdraws.length > 0 ? "Withdraws" : "Supersedes", older.length > 0 && identifier(listed(older))],
+        ["Digest", digest && identifier(digest.slice(0, 12))],
+      ]}
+    />
+  );
+}
+
+export const PublicationPeople = ({ publication: one }: Props): ReactNode => (
+  <Facts
+    facts={[
+      ["Version approved by", one.approvedBy],
+      [one.isAdopted ? "Taken over by" : "Drafted by", `${one.draftedBy}, ${one.recordDate}`],
+      ["Signed off by", byAt(one.signedBy, one.signedAt)],
+      ["Overwrite allowed by", one.overwriteBy],
+      [`${one.destination.doneWord} by`, byAt(one.publishedBy, one.publishedAt)],
+      ["Withdrawn by", byAt(one.withdrawnBy, one.withdrawnAt)],
+      ["Reason", one.withdrawReason],
+    ]}
+  />
+);
+
+/** A catalog gives a visitor's link, and the deposit folder a path. */
+export const Location = ({ location, children }: { location: string; children?: ReactNode }): ReactNode =>
+  /^https?:/.test(location) ? (
+    <a href={location} target="_blank" rel="noreferrer" className="link">
+      {children ?? location}
+    </a>
+  ) : (
+    !children && identifier(location)
+  );
+
+export function PublicationAlerts({ publication }: Props): ReactNode {
+  const { stage, problem, lapse, isExposed, isStale, run, successorId, location, signedBy } = publication;
+  const { destination, isAdopted, release, withMonthlyRun } = publication;
+  const isWorking = stage === "preparing" || stage === "sending" || (stage === "withdrawing" && !problem) || isStale;
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {isExposed && (
+        <Callout tone="failed">
+          It {isAdopted ? "may have gone out" : "was sent"} as Official Use, and{" "}
+          {release ? "holds a survey that" : "its data"} now counts as Confidential. Withdraw it.
+        </Callout>
+      )}
+      {problem && <Callout tone="failed">{problem}</Callout>}
+      {lapse && !signedBy && stage !== "done" && <Callout tone="attention">{lapse}</Callout>}
+      {isWorking && run && (
+        <RunUnderWay run={run}>
+          {isStale && <span>Its files have changed in the library, so the draft is being prepared again.</span>}
+        </RunUnderWay>
+      )}
+      {stage === "signed" && withMonthlyRun && <Callout tone="neutral">The next monthly job will send it.</Callout>}
+      {stage === "done" && (
+        <Callout tone="done">
+          {isAdopted ? "Taken over from the predecessor." : `${destination.doneWord}, read back, and found as signed:`}
+          {location && <Location location={location} />}
+        </Callout>
+      )}
+      {successorId && (
+        <Callout tone="neutral">
+          <Link href={`/publications/${successorId}`} className="link">
+            {release ? "The next release is being drafted." : "A new draft of this version is open."}
+          </Link>
+        </Callout>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { Choice } from "@/app/_ui/choices";
+import { CommandForm } from "@/app/_ui/command-form";
+import { Note } from "@/app/_ui/layout";
+
+export const WithMonthlyRun = (props: { checked: boolean; onChange(checked: boolean): void }): ReactNode => (
+  <Choice type="checkbox" {...props}>
+    Publish with the monthly run, with no further click
+  </Choice>
+);
+
+/** It signs what was there when it opened, whatever has arrived since. */
+export function SignOffForm(props: { id: number; digest: string; facts: ReactNode }): ReactNode {
+  const [{ id, digest, facts }] = useState(props);
+  const [withMonthlyRun, setWithMonthlyRun] = useState(false);
+  return (
+    <CommandForm
+      command="signOff"
+      input={{ id, digest, withMonthlyRun }}
+      confirm="Sign off"
+      done="Signed off. Nothing has been sent yet."
+    >
+      {facts}
+      <Note>
+        You sign this record, this data dictionary, these files, this policy and this destination. Any later change to
+        them voids the sign-off.
+      </Note>
+      <WithMonthlyRun checked={withMonthlyRun} onChange={setWithMonthlyRun} />
+    </CommandForm>
+  );
+}

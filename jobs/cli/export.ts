@@ -1,0 +1,49 @@
+import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { rebuildRelease } from "@/lib/commands/releases";
+import { storedRebuild } from "@/lib/db/stored";
+import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
+import { refusal } from "@/lib/errors/curator-error";
+import { loadRelease, releaseNumbered } from "@/lib/publication/release/releases";
+import { parseReleaseName } from "@/lib/record/release-name";
+import { counted } from "@/lib/text/format";
+import type { Session } from "./session";
+import { print, showProgress } from "./terminal";
+
+export async function exportTo(session: Session, name: string, dir: string): Promise<void> {
+  const { db, destination, services } = session;
+  const key = parseReleaseName(name);
+  const release = key && (await releaseNumbered(db, key, destination.id));
+  if (!release)
+    throw refusal(
+      "UNKNOWN_RELEASE",
+      `There is no release ${name}.`,
+      "Name one as the Releases page does, such as GLD_HARMONIZED_OUO_V1.",
+    );
+  // Parts of another export would pass for this one's.
+  if ((await ifPresent(readdir(dir)))?.length)
+    throw refusal("FOLDER_IN_USE", `${dir} is not empty.`, "Give a new or empty folder.");
+
+  const { runs } = await session.act("Command line", rebuildRelease, { id: release.id });
+  const { rebuilt } = await loadRelease(db, release.id);
+  if (!rebuilt || runs.some(({ status }) => status === "FAILED"))
+    throw refusal("NOT_REBUILT", `${release.publication.name} was not rebuilt.`, "Try again.");
+  const { parts, texts, leftOut } = storedRebuild.parse(rebuilt);
+
+  await mkdir(dir, { recursive: true, mode: 0o700 });
+  for (const [index, { id, fileName, sha256 }] of parts.entries()) {
+    showProgress("Copying", `${index + 1} of ${parts.length}`);
+    await services.lake.lendPart(release.stack, id, (path) => copyFile(path, join(dir, fileName)));
+    if ((await sha256OfFile(join(dir, fileName))) !== sha256)
+      throw refusal(
+        "BAD_COPY",
+        `${fileName} was damaged on its way to ${dir}.`,
+        "Export it again, to an empty folder.",
+      );
+  }
+  for (const [fileName, text] of Object.entries(texts)) await writeFile(join(dir, fileName), text);
+
+  for (const { version, reason } of leftOut) print(`Left out ${version}. ${reason}`);
+  const rows = parts.reduce((sum, part) => sum + part.rows, 0);
+  print(`Rebuilt ${release.publication.name} in ${dir}: ${counted(rows, "row")} in ${counted(parts.length, "part")}.`);
+}

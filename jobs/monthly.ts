@@ -1,0 +1,55 @@
+import type { Change } from "@/lib/db/change";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { byVersionId, openDraft } from "@/lib/publication/drafts";
+import { requestSending } from "@/lib/publication/record-sending";
+import { refreshRelease } from "@/lib/publication/release/refresh-release";
+import { changesSince, lastRelease, openRelease, stackEntries } from "@/lib/publication/release/releases";
+import { versionsDue } from "@/lib/publication/versions-due";
+import { isChanged } from "@/lib/record/manifest";
+import { stacks } from "@/lib/rules/stack-content";
+import { counted } from "@/lib/text/format";
+import type { JobDefinition } from "./job";
+
+async function draftSurveys(change: Change, destination: string): Promise<number> {
+  const ids = await versionsDue(change.tx, destination);
+  const known = byVersionId(await loadSurveys(change.tx, { versions: { some: { id: { in: ids } } } }));
+  for (const of of ids.flatMap((id) => known.get(id) ?? [])) await openDraft(change, of, destination);
+  return ids.length;
+}
+
+/** A signed draft is left alone, and so is a stack that has not changed, even if its last release was withdrawn. */
+async function draftReleases(change: Change, destination: string): Promise<number> {
+  const { tx } = change;
+  let drafts = 0;
+  for (const stack of stacks) {
+    const open = await openRelease(tx, stack, destination);
+    const entries = await stackEntries(tx, stack);
+    const since = open ?? (await lastRelease(tx, stack, destination));
+    if (open?.publication.signedBy || entries.length === 0 || !isChanged(changesSince(since, entries))) continue;
+    await refreshRelease(change, stack, destination);
+    drafts++;
+  }
+  return drafts;
+}
+
+/** Prepares drafts, and sends only what a signer marked to go with the monthly run. */
+export const monthlyJob: JobDefinition<"surveys" | "releases"> = {
+  run: (job, subject) =>
+    job.change(async (change) => {
+      const { destination } = job.catalog;
+      const marked = await change.tx.publication.findMany({
+        where: {
+          destination: destination.id,
+          status: "SIGNED_OFF",
+          withMonthlyRun: true,
+          versionId: subject === "releases" ? null : { not: null },
+        },
+      });
+      for (const publication of marked) await requestSending(change, publication, destination);
+      const drafts = await (subject === "releases" ? draftReleases : draftSurveys)(change, destination.id);
+      return {
+        text: `Started ${counted(drafts, "draft")}, and the sending of ${counted(marked.length, "signed publication")}.`,
+        failures: 0,
+      };
+    }),
+};

@@ -1,0 +1,64 @@
+import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
+import { hasErrorCode } from "@/lib/errors/curator-error";
+import { findRelease, openRelease } from "@/lib/publication/release/releases";
+import type { Stack } from "@/lib/rules/stack-content";
+import type { Job, JobDefinition } from "./job";
+import { EXPORT_OUTDATED } from "./steps/export-release";
+import { prepareRelease } from "./steps/prepare-release";
+import { rebuildRelease } from "./steps/rebuild-release";
+
+/** Prepares the stack's open draft, and rebuilds any past release that someone has asked for. */
+export const releaseJob: JobDefinition<Stack> = {
+  async run(job, stack) {
+    const destination = job.catalog.destination.id;
+    const done: string[] = [];
+    for (;;) {
+      const asked = await findRelease(job.db, { stack, rebuildAskedBy: { not: null } });
+      if (!asked) break;
+      done.push(await rebuildRelease(job, asked).catch(ifOutdated("A decision changed, so it started again.")));
+    }
+
+    const draft = await openRelease(job.db, stack, destination);
+    if (draft?.publication.status === "DRAFT")
+      done.push(await prepareRelease(job, draft).catch(ifOutdated("The draft changed, so its export was stopped.")));
+
+    await pruneExports(job, stack);
+    return { text: done.join(" ") || "Nothing to prepare.", failures: 0 };
+  },
+
+  async giveUp({ tx }, stack, problem) {
+    await tx.publication.updateMany({
+      where: { release: { stack }, status: "DRAFT", digest: null },
+      data: { problem },
+    });
+    await tx.release.updateMany({ where: { stack }, data: { rebuildAskedBy: null } });
+  },
+};
+
+const ifOutdated = (outcome: string) => (error: unknown) => {
+  if (hasErrorCode(error, EXPORT_OUTDATED)) return outcome;
+  throw error;
+};
+
+/** Keeps the parts of open drafts and of the last rebuild, and those of the newest export for the next one to reuse. */
+async function pruneExports(job: Job, stack: Stack): Promise<void> {
+  const { db } = job;
+  const open = await db.publication.findMany({ where: { release: { stack }, open: true } });
+  // An unfinished export has parts that no row names yet.
+  if (open.some(({ digest }) => digest === null)) return;
+
+  const newest = await db.publication.findMany({
+    where: { release: { stack }, digest: { not: null } },
+    orderBy: { id: "desc" },
+    take: 1,
+  });
+  const rebuilds = await db.release.findMany({ where: { stack }, select: { rebuilt: true } });
+  const kept = [
+    ...[...open, ...newest].flatMap(({ files }) =>
+      storedFinishedFiles.parse(files).flatMap(({ partId }) => partId ?? []),
+    ),
+    ...rebuilds.flatMap(({ rebuilt }) => (rebuilt ? storedRebuild.parse(rebuilt).parts.map(({ id }) => id) : [])),
+  ];
+  await job.assertLease();
+  await job.lake.pruneExports(stack, new Set(kept));
+}

@@ -1,0 +1,43 @@
+import { readSetting } from "@/lib/db/settings";
+import { refusal } from "@/lib/errors/curator-error";
+import type { ExportPart, ExportRequest } from "@/lib/lake/release-export";
+import { barredRevisions } from "@/lib/publication/release/releasable";
+import type { Release } from "@/lib/publication/release/releases";
+import { countryOf, rowsOf, yearOf } from "@/lib/record/manifest";
+import type { Job } from "../job";
+
+export const EXPORT_OUTDATED = "EXPORT_OUTDATED";
+
+export const revisionsOf = ({ entries }: Release): string[] => entries.flatMap(({ revisionId }) => revisionId ?? []);
+
+/** Has the lake export the release's entries. It stops at the first part that is no longer wanted, or no longer allowed. */
+export async function exportRelease(
+  job: Job,
+  release: Release,
+  source: ExportRequest["source"],
+  isWanted: () => Promise<boolean>,
+): Promise<ExportPart[]> {
+  const { stack, columns, entries } = release;
+  const revisions = entries.map((entry) => ({
+    label: entry.revisionId ?? "",
+    rows: entry.rows ?? 0,
+    country: countryOf(entry),
+    year: yearOf(entry),
+    quarter: entry.slot.slice(9) || null,
+  }));
+  async function assertWanted(labels: readonly string[]): Promise<void> {
+    await job.assertLease();
+    if ((await isWanted()) && (await barredRevisions(job.db, stack, labels)).size === 0) return;
+    throw refusal(EXPORT_OUTDATED, "A decision changed during the export.", "Prepare it again.");
+  }
+
+  const { maxBytes } = await readSetting(job.db, "release-parts");
+  const onProgress = job.step("Export the rows", rowsOf(entries));
+  try {
+    const request = { stack, source, columns, revisions, maxPartBytes: maxBytes };
+    return await job.lake.exportStack(request, { onProgress, beforeKeep: assertWanted });
+  } finally {
+    // A purge takes files from under an export, and then the restriction explains the error.
+    await assertWanted(revisionsOf(release));
+  }
+}

@@ -1,0 +1,93 @@
+import type { Change } from "@/lib/db/change";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { dictionaryDigest } from "@/lib/dictionary/dictionary";
+import type { StackHead } from "@/lib/lake/lake";
+import { checkDisclosure } from "@/lib/publication/release/disclosure-check";
+import { pinRelease, recordExported, stillDrafting } from "@/lib/publication/release/record-release";
+import { releaseDictionary } from "@/lib/publication/release/release-dictionary";
+import { loadRelease, type Release } from "@/lib/publication/release/releases";
+import { rowsOf } from "@/lib/record/manifest";
+import { stackTitles, type Stack } from "@/lib/rules/stack-content";
+import { planStack } from "@/lib/stacking/plan-stack";
+import { counted, formatNumber } from "@/lib/text/format";
+import type { Job } from "../job";
+import { exportRelease } from "./export-release";
+
+const SUPERSEDED = "The draft changed meanwhile.";
+const FAULTS_SHOWN = 5;
+
+/** Pins, checks and exports a draft, carrying on from whichever of those is done. Says how it ended. */
+export async function prepareRelease(job: Job, draft: Release): Promise<string> {
+  const unpinned = draft.tableVersion === null && (await pin(job, draft));
+  if (unpinned) return unpinned;
+  const release = await loadRelease(job.db, draft.id);
+  const { id, stack, tableVersion, checkedAt } = release;
+  if (tableVersion === null) return SUPERSEDED;
+
+  const unsafe = stack === "ouo" && !checkedAt && (await check(job, release, tableVersion));
+  if (unsafe) return unsafe;
+
+  const isWanted = async (): Promise<boolean> =>
+    (await job.db.release.count({ where: { id, tableVersion, publication: { open: true } } })) > 0;
+  const parts = await exportRelease(job, release, { stack, tableVersion }, isWanted);
+  job.step("Describe the variables");
+  const described = await releaseDictionary(job.db, release);
+
+  return job.change(async (change) => {
+    const current = await stillDrafting(change, release);
+    if (!current || (stack === "ouo" && !current.checkedAt)) return SUPERSEDED;
+    await recordExported(change, current, parts, described);
+    const reused = formatNumber(parts.filter(({ isReused }) => isReused).length);
+    return `${current.publication.name}: ${counted(rowsOf(release.entries), "row")} in ${counted(parts.length, "part")}, ${reused} of them reused.`;
+  });
+}
+
+async function block({ tx }: Change, { id }: Release, problem: string): Promise<string> {
+  await tx.publication.update({ where: { id }, data: { problem } });
+  return `Blocked. ${problem}`;
+}
+
+/** Null once it is pinned. A stack that is halfway through a batch of decisions is not what anyone meant to release. */
+async function pin(job: Job, draft: Release): Promise<string | null> {
+  job.step("Pin the stack");
+  const head = await job.lake.stackHead(draft.stack);
+  const all = draft.stack === "all" ? head : await job.lake.stackHead("all");
+
+  return job.change(async (change) => {
+    const current = await stillDrafting(change, draft);
+    if (!current) return SUPERSEDED;
+    const surveys = await loadSurveys(change.tx, {
+      versions: { some: { revisions: { some: { approvedAt: { not: null } } } } },
+    });
+    for (const [stack, { revisions }] of new Map<Stack, StackHead>([
+      [draft.stack, head],
+      ["all", all],
+    ])) {
+      const held = revisions.map((revision) => ({ ...revision, isPresent: true }));
+      const { removals, changes, waiting } = planStack(stack, surveys, held, dictionaryDigest);
+      if (removals.length + changes.length + waiting.length === 0) continue;
+      const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft follows once its job has finished.`;
+      return block(change, current, problem);
+    }
+    return pinRelease(change, current, head, all.tableVersion);
+  });
+}
+
+/** Null once every row is accounted for. */
+async function check(job: Job, release: Release, tableVersion: number): Promise<string | null> {
+  job.step("Disclosure check");
+  const found = await job.lake.countRevisionRows(release.stack, tableVersion);
+  return job.change(async (change) => {
+    const current = await stillDrafting(change, release);
+    if (!current) return SUPERSEDED;
+    const faults = await checkDisclosure(change, current, found);
+    if (faults.length === 0) return null;
+    for (const fault of faults) job.log("error", null, fault);
+    const shown = faults.slice(0, FAULTS_SHOWN).join(" ");
+    return block(
+      change,
+      current,
+      `The disclosure check failed. ${shown} Run "gld-curator verify" to see what is wrong with the table.`,
+    );
+  });
+}

@@ -1,0 +1,29 @@
+import { recordWithdrawn } from "@/lib/publication/withdrawal";
+import type { Job, JobDefinition } from "./job";
+
+/** Removes whatever people have asked to be withdrawn of a version or a release, and says what went. */
+export async function withdrawDue(job: Job, subject: string): Promise<string[]> {
+  const where = { subject, destination: job.catalog.destination.id, status: "WITHDRAWING" } as const;
+  const done: string[] = [];
+  for (;;) {
+    const due = await job.db.publication.findFirst({ where });
+    if (!due) return done;
+    job.step("Withdraw");
+    await job.assertLease();
+    await job.catalog.withdraw(due.idno, job);
+    await job.change((change) => recordWithdrawn(change, due));
+    done.push(`Withdrew ${due.idno}.`);
+  }
+}
+
+export const withdrawJob: JobDefinition<string> = {
+  run: async (job, subject) => ({
+    text: (await withdrawDue(job, subject)).join(" ") || "Nothing to withdraw.",
+    failures: 0,
+  }),
+
+  // It stays due.
+  async giveUp({ tx }, subject, problem) {
+    await tx.publication.updateMany({ where: { subject, status: "WITHDRAWING" }, data: { problem } });
+  },
+};

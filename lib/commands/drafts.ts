@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { storedChoices, storedSuperseded } from "@/lib/db/stored";
+import { refusal } from "@/lib/errors/curator-error";
+import { byVersionId, openDraft } from "@/lib/publication/drafts";
+import { withChoice } from "@/lib/publication/file-choices";
+import { liveAndCurrent } from "@/lib/publication/plan";
+import { auditPublication } from "@/lib/publication/publication";
+import { startOver } from "@/lib/publication/start-over";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { listed } from "@/lib/text/format";
+import { unknownVersion } from "@/lib/versions/find-version";
+import { defineCommand, identifier, manyOf, optionalReason, rowId } from "./command";
+import { requireAsShown, requirePublication, requireUnsigned, shownPublication } from "./shown-publication";
+
+/** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */
+export const prepareDrafts = defineCommand({
+  role: "analyst",
+  input: z.object({ versionIds: manyOf(identifier) }),
+  async apply(change, { versionIds }, { destination }) {
+    const known = byVersionId(await loadSurveys(change.tx, { versions: { some: { id: { in: versionIds } } } }));
+    const publicationIds: number[] = [];
+    for (const versionId of new Set(versionIds)) {
+      const of = known.get(versionId);
+      if (!of) throw unknownVersion(versionId);
+      const basis = draftBasis(of.survey, of.version);
+      if (!basis.allowed) throw refusal("NOT_DRAFTABLE", basis.problem, basis.nextStep);
+
+      const publication =
+        (await liveAndCurrent(change.tx, of, destination.id)) ?? (await openDraft(change, of, destination.id));
+      if (publication) publicationIds.push(publication.id);
+    }
+    return { publicationIds };
+  },
+});
+
+export const discardDraft = defineCommand({
+  role: "analyst",
+  input: z.object({ id: rowId }),
+  async apply(change, { id }) {
+    const publication = await requirePublication(change, id);
+    const { count } = await change.tx.publication.updateMany({
+      where: { id, status: "DRAFT" },
+      data: { status: "DISCARDED", open: false },
+    });
+    if (count === 0) throw refusal("NOT_A_DRAFT", "It is no longer an unsigned draft.", "Reload the page.");
+    const summary = `discarded the draft of ${publication.name}`;
+    auditPublication(change, publication, { type: "publication.discarded", summary });
+  },
+});
+
+const fileChoice = z.discriminatedUnion("act", [
+  z.object({ act: z.literal("leave-out"), path: z.string() }),
+  z.object({ act: z.literal("include"), path: z.string() }),
+  z.object({
+    act: z.literal("retitle"),
+    fileName: z.string(),
+    title: z
+      .string()
+      .trim()
+      .regex(/^\P{C}{1,200}$/u, "A title is 1 to 200 characters on one line."),
+  }),
+]);
+
+/** Changes what an unsigned draft will send. Documents are open to anyone, so putting one in needs a reason. */
+export const chooseFile = defineCommand({
+  role: "analyst",
+  input: shownPublication.extend({ choice: fileChoice, reason: optionalReason }),
+  async apply(change, { id, digest, choice, reason }) {
+    const publication = await requirePublication(change, id);
+    requireAsShown(publication, digest);
+    requireUnsigned(publication);
+    if (!publication.version)
+      throw refusal("NOT_CHOOSABLE", "A release always has all its files.", "Nothing was changed.");
+    if (choice.act === "include" && !reason)
+      throw refusal("REASON_NEEDED", "Including a file needs a reason.", "Say why it is safe to send.");
+
+    const { choices, done } = withChoice(publication, publication.version, choice);
+    await change.tx.publication.update({ where: { id }, data: { choices } });
+    const summary = `${done} in the draft of ${publication.name}`;
+    auditPublication(change, publication, { type: "publication.edited", summary, reason });
+    await startOver(change, publication, "Its files changed.");
+  },
+});
+
+/** Whether the studies that a draft supersedes are linked to or withdrawn. Its sign-off then covers that too. */
+export const chooseForSuperseded = defineCommand({
+  role: "analyst",
+  input: shownPublication.extend({ withdraw: z.boolean() }),
+  async apply(change, { id, digest, withdraw }) {
+    const publication = await requirePublication(change, id);
+    requireAsShown(publication, digest);
+    requireUnsigned(publication);
+    const older = storedSuperseded.parse(publication.supersedes).map(({ idno }) => idno);
+    if (older.length === 0) throw refusal("NOT_CHOOSABLE", "It supersedes no study.", "Reload the page.");
+
+    const choices = { ...storedChoices.parse(publication.choices), withdrawSuperseded: withdraw };
+    await change.tx.publication.update({ where: { id }, data: { choices } });
+    const summary = `chose for ${publication.name} to ${withdraw ? "withdraw" : "link to"} ${listed(older)}`;
+    auditPublication(change, publication, { type: "publication.edited", summary });
+    await startOver(change, publication, "What becomes of the study that it supersedes changed.");
+  },
+});

@@ -1,0 +1,72 @@
+import { z } from "zod";
+import type { Destination } from "@/lib/catalog/destination";
+import type { Change } from "@/lib/db/change";
+import { refusal } from "@/lib/errors/curator-error";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { auditPublication } from "@/lib/publication/publication";
+import { requestSending } from "@/lib/publication/record-sending";
+import { requestWithdrawal } from "@/lib/publication/withdrawal";
+import { defineCommand, manyOf, requiredReason, rowId } from "./command";
+import { forEachShown, requireAsShown, requirePublication, shownPublication } from "./shown-publication";
+
+async function send(change: Change, publication: Publication, digest: string, to: Destination): Promise<void> {
+  const { name, subject, status, signedBy, lapse } = publication;
+  // Nothing is sent again, but the job checks that the study is still there.
+  if (status === "PUBLISHED" && publication.digest === digest) return change.request({ job: "publish", subject });
+  requireAsShown(publication, digest);
+  if (!signedBy || publication.destination !== to.id) {
+    const message = `${name} is not signed off for the ${to.name}.${lapse ? ` ${lapse}` : ""}`;
+    throw refusal("NOT_SIGNED", message, "Have an approver sign it off first.");
+  }
+  await requestSending(change, publication, to);
+}
+
+/** Sends what is signed, or tries a failed sending again. */
+export const publish = defineCommand({
+  role: "analyst",
+  input: shownPublication,
+  apply: async (change, { id, digest }, { destination }) =>
+    send(change, await requirePublication(change, id), digest, destination),
+});
+
+export const publishMany = defineCommand({
+  role: "analyst",
+  input: z.object({ publications: manyOf(shownPublication) }),
+  apply: (change, { publications }, { destination }) =>
+    forEachShown(change, publications, (publication, digest) => send(change, publication, digest, destination)),
+});
+
+/** A person's word that somebody else's study of the same idno may go. It holds for this sign-off only. */
+export const overwriteStudy = defineCommand({
+  role: "approver",
+  input: shownPublication.extend({ reason: requiredReason }),
+  async apply(change, { id, digest, reason }, { destination }) {
+    const publication = await requirePublication(change, id);
+    if (!publication.isTaken)
+      throw refusal("NOT_TAKEN", `No other study has been found in the way of ${publication.name}.`, "Publish it.");
+    await send(change, publication, digest, destination);
+    await change.tx.publication.update({ where: { id }, data: { overwriteBy: change.by } });
+    const summary = `allowed ${publication.name} to overwrite the catalog's own ${publication.idno}`;
+    auditPublication(change, publication, { type: "publication.overwrite-allowed", summary, reason });
+  },
+});
+
+export const withdraw = defineCommand({
+  role: "approver",
+  input: z.object({ id: rowId, reason: requiredReason }),
+  async apply(change, { id, reason }, { destination }) {
+    const publication = await requirePublication(change, id);
+    if (!(await change.tx.publication.count({ where: { id, ...MAY_BE_IN_CATALOG } })))
+      throw refusal(
+        "NOT_IN_CATALOG",
+        `This publication of ${publication.name} is not in the catalog.`,
+        "Reload the page.",
+      );
+    if (publication.destination !== destination.id) {
+      const message = `It was sent to ${publication.destination}, and this server works with the ${destination.name}.`;
+      throw refusal("OTHER_DESTINATION", message, "Start the server with that destination to withdraw it.");
+    }
+    await requestWithdrawal(change, publication, change.by, reason);
+  },
+});

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { writeSetting } from "@/lib/db/settings";
+import { refusal } from "@/lib/errors/curator-error";
+import { changingRecords } from "@/lib/publication/changing-records";
+import { auditPublication } from "@/lib/publication/publication";
+import { refreshRelease } from "@/lib/publication/release/refresh-release";
+import { findRelease } from "@/lib/publication/release/releases";
+import { startOver } from "@/lib/publication/start-over";
+import { stacks } from "@/lib/rules/stack-content";
+import { excerpt, formatBytes } from "@/lib/text/format";
+import { defineCommand, rowId } from "./command";
+import { requireAsShown, requirePublication, requireUnsigned, shownPublication } from "./shown-publication";
+
+/** Starts the stack's draft, or brings the open one up to the stack, which voids its sign-off. */
+export const prepareRelease = defineCommand({
+  role: "analyst",
+  input: z.object({ stack: z.enum(stacks) }),
+  async apply(change, { stack }, { destination }) {
+    const id = await refreshRelease(change, stack, destination.id);
+    const publication = await requirePublication(change, id);
+    auditPublication(change, publication, {
+      type: "job.requested",
+      summary: `asked for a draft of ${publication.name}`,
+    });
+    return { publicationIds: [id] };
+  },
+});
+
+const MAX_NOTE_LENGTH = 5000;
+
+/** The note follows the version statement in the record. An empty one removes it. */
+export const setReleaseNote = defineCommand({
+  role: "analyst",
+  input: shownPublication.extend({
+    note: z
+      .string()
+      .trim()
+      .max(MAX_NOTE_LENGTH, `A note can have at most ${MAX_NOTE_LENGTH} characters.`)
+      .regex(/^(?:[^\p{Cc}\p{Cs}]|\n)*$/u, "Remove the control characters from the note."),
+  }),
+  async apply(change, { id, digest, note }) {
+    const publication = await requirePublication(change, id);
+    requireAsShown(publication, digest);
+    requireUnsigned(publication);
+    const { count } = await change.tx.release.updateMany({ where: { id }, data: { note: note || null } });
+    if (count === 0) throw refusal("NOT_A_RELEASE", "Only a release takes a note.", "Reload the page.");
+    const summary = note
+      ? `added the note "${excerpt(note)}" to ${publication.name}`
+      : `removed the note of ${publication.name}`;
+    auditPublication(change, publication, { type: "publication.edited", summary });
+    await startOver(change, publication, "Its note changed.");
+  },
+});
+
+export const rebuildRelease = defineCommand({
+  role: "analyst",
+  input: z.object({ id: rowId }),
+  async apply(change, { id }) {
+    const release = await findRelease(change.tx, { id, publication: { sentAt: { not: null } } });
+    if (!release)
+      throw refusal("NOT_RELEASED", "Only a release that has been sent can be rebuilt.", "Choose a past one.");
+    const { stack, publication } = release;
+    if (publication.isAdopted) {
+      const message = `The predecessor made ${publication.name}, and did not record which files went into it.`;
+      throw refusal("NOT_VERIFIED", message, "Take its data from the catalog.");
+    }
+    await change.tx.release.update({ where: { id }, data: { rebuildAskedBy: change.by } });
+    auditPublication(change, publication, {
+      type: "job.requested",
+      summary: `asked for ${publication.name} to be rebuilt`,
+    });
+    change.request({ job: "release", subject: stack });
+  },
+});
+
+const PART_SIZES = "A part's limit is a whole number of megabytes from 1 to 4,000.";
+
+export const setPartSize = defineCommand({
+  role: "admin",
+  input: z.object({ megabytes: z.int(PART_SIZES).min(1, PART_SIZES).max(4000, PART_SIZES) }),
+  apply: (change, { megabytes }) =>
+    changingRecords(change, "The size of its parts changed.", async () => {
+      const maxBytes = megabytes * 1_000_000;
+      await writeSetting(change.tx, "release-parts", { maxBytes });
+      const summary = `limited the parts of a release to ${formatBytes(maxBytes)}`;
+      change.record({ type: "setting.changed", subject: "release-parts", summary });
+    }),
+});

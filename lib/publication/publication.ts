@@ -1,0 +1,51 @@
+import type { Study } from "@/lib/catalog/catalog";
+import type { AuditType } from "@/lib/db/audit";
+import type { Change } from "@/lib/db/change";
+import { storedFinishedFiles, type FinishedFile } from "@/lib/db/stored";
+import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import { dataDictionary } from "@/lib/record/data-dictionary";
+import { digestOf } from "@/lib/text/digest";
+
+export type VersionPublication = Publication & { versionId: string; revisionId: string };
+
+export const isOfVersion = <One extends Publication>(one: One): one is One & VersionPublication =>
+  one.versionId !== null && one.revisionId !== null;
+
+export const sameStudy = ({ idno, destination }: Publication): Prisma.PublicationWhereInput => ({ idno, destination });
+
+/** Writes an event about a publication. */
+export function auditPublication(
+  change: Change,
+  { id, name, versionId, digest, destination }: Publication,
+  event: { type: AuditType; summary: string; reason?: string | null },
+): void {
+  const surveyId = versionId?.split("/")[0];
+  change.record({ ...event, subject: name, surveyId, details: { publication: id, digest, destination } });
+}
+
+/** All that the catalog receives, as it is stored. */
+export type Contents = {
+  idno: string;
+  record: string;
+  dictionary: string;
+  classification: string;
+  accessPolicy: string;
+  files: FinishedFile[];
+};
+
+/** What a signer signs. `withdrawing` are the studies that go once this one is live. */
+export function signedDigest(destination: string, contents: Contents, withdrawing: string[]): string {
+  const { idno, record, dictionary, classification, accessPolicy, files } = contents;
+  return digestOf([destination, idno, record, dictionary, classification, accessPolicy, files, withdrawing]);
+}
+
+export type SignedStudy = Study & { files: FinishedFile[] };
+
+/** Null until it has been prepared, and for one that was adopted. */
+export function studyOf(publication: Publication): SignedStudy | null {
+  const { idno, record, dictionary, classification, accessPolicy, digest } = publication;
+  if (record === null || dictionary === null || accessPolicy === null || digest === null) return null;
+  const files = storedFinishedFiles.parse(publication.files);
+  const parsed = dataDictionary.parse(JSON.parse(dictionary));
+  return { idno, record, dictionary: parsed, classification, accessPolicy, digest, files };
+}

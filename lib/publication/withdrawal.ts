@@ -1,0 +1,60 @@
+import type { Change } from "@/lib/db/change";
+import { SUMMARY } from "@/lib/db/queue";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { MAY_BE_IN_CATALOG } from "./exposure";
+import { auditPublication, sameStudy } from "./publication";
+import { startOver } from "./start-over";
+
+/** Of the whole study, whichever of its sendings is named. */
+export async function requestWithdrawal(
+  change: Change,
+  publication: Publication,
+  by: string,
+  reason: string,
+): Promise<void> {
+  const { name, subject, destination } = publication;
+  await change.tx.publication.updateMany({
+    where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG },
+    data: {
+      status: "WITHDRAWING",
+      open: false,
+      hasDrifted: false,
+      withdrawnBy: by,
+      withdrawReason: reason,
+      problem: null,
+    },
+  });
+  // One that is signed or on its way would put the study straight back.
+  const next = await change.tx.publication.findFirst({
+    where: { subject, destination, open: true, signedBy: { not: null } },
+  });
+  if (next) await startOver(change, next, `${by} withdrew the study.`);
+  const summary = `asked for ${name} to be withdrawn`;
+  auditPublication(change, publication, { type: "publication.withdrawal-requested", summary, reason });
+  change.request({ job: "withdraw", subject });
+  change.request(SUMMARY);
+}
+
+export async function recordWithdrawn(change: Change, publication: Publication): Promise<void> {
+  await change.tx.publication.updateMany({
+    where: { ...sameStudy(publication), status: "WITHDRAWING" },
+    data: { status: "WITHDRAWN", withdrawnAt: change.now, location: null, problem: null },
+  });
+  const summary = `removed ${publication.name} from the catalog and found it gone`;
+  auditPublication(change, publication, { type: "publication.withdrawn", summary });
+  await redraftSiblings(change, publication);
+}
+
+/** The drafts of a survey's later versions name its live studies, so they are looked at again when one comes or goes. */
+export async function redraftSiblings(change: Change, { versionId, destination }: Publication): Promise<void> {
+  if (versionId === null) return;
+  const drafts = await change.tx.publication.findMany({
+    where: {
+      destination,
+      open: true,
+      version: { id: { not: versionId }, survey: { versions: { some: { id: versionId } } } },
+    },
+    select: { subject: true },
+  });
+  for (const { subject } of drafts) change.request({ job: "draft", subject });
+}

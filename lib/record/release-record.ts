@@ -1,0 +1,43 @@
+import type { Classification } from "@/lib/text/classification";
+import { countryOf, yearOf, type ManifestEntry } from "./manifest";
+import type { CatalogRecord } from "./record-schema";
+import type { RecordSettings } from "./record-settings";
+import { releaseName, type ReleaseKey } from "./release-name";
+import { buildStudyRecord, twoDigits, yearsOf } from "./study-record";
+
+type ReleaseFacts = ReleaseKey & {
+  entries: readonly ManifestEntry[];
+  statement: string;
+  note: string | null;
+  date: string;
+  settings: RecordSettings;
+  nameOfCountry(code: string): string;
+};
+
+export const releaseClassification = (stack: ReleaseKey["stack"]): Classification =>
+  stack === "ouo" ? "Official Use" : "Confidential";
+
+export function buildReleaseRecord(facts: ReleaseFacts): CatalogRecord {
+  const { stack, entries, settings } = facts;
+  const years = entries.map(yearOf);
+  const span = { firstYear: Math.min(...years), lastYear: Math.max(...years) };
+  const title = `${stack === "ouo" ? "Official Use" : "All"} Surveys ${yearsOf(span)}, ${settings.titleSuffix}`;
+
+  return buildStudyRecord(settings, {
+    ...span,
+    name: releaseName(facts),
+    title,
+    citedAs: title,
+    abstract: settings.releaseAbstract,
+    version: `V${twoDigits(facts.number)}`,
+    versionNotes: [facts.statement, facts.note].filter(Boolean).join("\n\n"),
+    date: facts.date,
+    nations: [...new Set(entries.map(countryOf))]
+      .sort()
+      .map((code) => ({ name: facts.nameOfCountry(code), abbreviation: code })),
+    producer: "National Statistical Offices of the countries covered",
+    coverage: "International",
+    householdLevel: true,
+    classification: releaseClassification(stack),
+  });
+}
