@@ -1,3 +1,4 @@
+import { CuratorError } from "@/lib/errors/curator-error";
 import { recordWithdrawn } from "@/lib/publication/withdrawal";
 import type { Job, JobDefinition } from "./job";
 
@@ -11,6 +12,10 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
     job.step("Withdraw");
     await job.assertLease();
     await job.catalog.withdraw(due.idno, job);
+    if ((await job.catalog.lookUp(due.idno))?.isLive) {
+      const message = `The catalog still shows ${due.idno}.`;
+      throw new CuratorError("NOT_WITHDRAWN", { message, nextStep: "Withdraw it again.", transient: true });
+    }
     await job.change((change) => recordWithdrawn(change, due));
     done.push(`Withdrew ${due.idno}.`);
   }

@@ -39,7 +39,7 @@ export function signedDigest(destination: string, contents: Contents, withdrawin
   return digestOf([destination, idno, record, dictionary, classification, accessPolicy, files, withdrawing]);
 }
 
-export type SignedStudy = Study & { files: FinishedFile[] };
+export type SignedStudy = Omit<Study, "files"> & { files: FinishedFile[] };
 
 /** Null until it has been prepared, and for one that was adopted. */
 export function studyOf(publication: Publication): SignedStudy | null {

@@ -48,7 +48,7 @@ describe("a deposit", () => {
     expect(manifest.files.map(({ type }) => type)).toEqual(["dat/micro", "prg", "doc/qst", "doc/tec"]);
     for (const { name, sha256: listed } of [manifest.record, ...manifest.files])
       expect(sha256(world.deposited(IDNO, name))).toBe(listed);
-    expect(readdirSync(publication.location)).toHaveLength(6);
+    expect(readdirSync(publication.location)).toHaveLength(7);
     expect(await documentsOf(world)).toEqual(["Questionnaire.txt", "Where is this data from - ReadMe.txt"]);
     expect((await world.record(V1)).published).toBe(true);
   });
@@ -254,7 +254,7 @@ describe("after a restriction", () => {
     await world.act("restrict", RESTRICT);
     await world.deposit(V1);
     expect(await world.inbox()).toEqual([`restricted ${V1}`]);
-    expect(readdirSync(join(world.dataDir, "catalog", IDNO))).toHaveLength(5);
+    expect(readdirSync(join(world.dataDir, "catalog", IDNO))).toHaveLength(6);
     expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
   });
 

@@ -5,12 +5,12 @@ import { RetryRun, RunProgress } from "@/app/_review/run-progress";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
 import { Empty, Facts, IfRole, PageHeader, PlainTable, Section } from "@/app/_ui/layout";
-import { Link, StudyLink } from "@/app/_ui/link";
+import { Link, StudyLink, VersionLink } from "@/app/_ui/link";
 import { FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
 import { optionsOf, runLooks } from "@/app/_ui/looks";
 import { Status, StatusOf, type Look } from "@/app/_ui/status";
 import { parseFolderName } from "@/lib/names/folder-name";
-import { formatDuration, formatNumber, formatTime } from "@/lib/text/format";
+import { formatBytes, formatDuration, formatNumber, formatTime } from "@/lib/text/format";
 import { idParam } from "@/lib/views/filters";
 import { describeRun, eventFilter } from "@/lib/views/runs";
 
@@ -71,7 +71,7 @@ export default async function RunPage({ params, searchParams }: PageProps<{ run:
           <PlainTable
             label="Steps"
             columns={["Step", { title: "Items", number: true }, { title: "Took", number: true }]}
-            rows={run.steps.map(({ name, startedAt, finishedAt, done, total }) => [
+            rows={run.steps.map(({ name, startedAt, finishedAt, done, total, unit }) => [
               finishedAt === null && run.status === "RUNNING" ? (
                 <Status tone="running">
                   <RunProgress run={run} />
@@ -79,7 +79,7 @@ export default async function RunPage({ params, searchParams }: PageProps<{ run:
               ) : (
                 name
               ),
-              total > 0 ? formatNumber(done) : "",
+              total > 0 ? (unit ? formatBytes : formatNumber)(done) : "",
               formatDuration((finishedAt ?? now.getTime()) - startedAt),
             ])}
           />
