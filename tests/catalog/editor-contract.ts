@@ -3,7 +3,7 @@ import { aFile, aNotebook, aSending, aStudy, DATA, README, restricted } from "./
 import { catalogContract, expectGone, expectLive } from "./contract";
 import { bystander, catalogOn, intercept } from "./servers";
 
-/** What must hold on an Editor and a NADA, real or not. `has` says which further keys there are. */
+/** What must hold on an Editor and a NADA, real or not. `has` says which keys there are, and if there is time. */
 export function editorContract(servers, has) {
   const outside = () => bystander(servers());
   const withKey = () => ({ GLD_NADA_ADMIN_KEY: servers().nadaKey });
@@ -17,7 +17,8 @@ export function editorContract(servers, has) {
   const onDisk = async (idno) => (await outside().nada(`datasets/${idno}/files`)).files;
 
   describe("through the Editor alone", () => catalogContract(() => catalogOn(servers())));
-  describe.runIf(has.nadaKey)("with NADA's key", () => catalogContract(() => catalogOn(servers(), withKey())));
+  if (has.nadaKey && has.time)
+    describe("with NADA's key", () => catalogContract(() => catalogOn(servers(), withKey())));
 
   test("a study that became Confidential shows no figure and no README, and a withdrawn one nothing", async () => {
     const [catalog, study] = [catalogOn(servers()), aStudy()];

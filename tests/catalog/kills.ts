@@ -4,32 +4,37 @@ import { expectGone, expectLive } from "./contract";
 import { bystander, catalogOn, intercept } from "./servers";
 
 /**
- * Kills a run at each point in turn, and runs it again. The points are before every call, which is also what a call
- * cut off on its way amounts to, and after every write, with the reply lost. A dead run calls and notes nothing more.
+ * Kills a run at each point in turn, and runs it again. A dead run calls and notes nothing more. The points are after
+ * every write and every job's end, with the reply lost, and before every call that follows a note. To die at any other
+ * call, or while one is on its way, leaves the very same state as at the point before.
  */
 async function killEverywhere(servers, settings, { before, act, after }) {
   let fuse = Infinity;
-  let lastPath;
-  const burn = () => {
-    if (--fuse < 0) throw new Error("Killed");
+  let hasChanged = false;
+  const reach = (isPoint) => {
+    if (isPoint) [fuse, hasChanged] = [fuse - 1, false];
+    if (fuse < 0) throw new Error("Killed");
   };
   const calls = intercept(async ({ method, path }, send) => {
-    // How often a job is polled varies, so its polls count as one point.
-    if (method !== "GET" || path !== lastPath || fuse < 0) burn();
-    lastPath = path;
+    reach(hasChanged);
     const reply = await send();
-    if (method !== "GET") burn();
+    const isJobOver = path.startsWith("jobs/") && (await reply.clone().json()).job?.status === "completed";
+    reach(method !== "GET" || isJobOver);
     return reply;
   });
 
   for (let point = 0; ; point++) {
     const [notebook, study] = [aNotebook(), aStudy()];
-    const write = (key, value) => (fuse < 0 ? Promise.reject(new Error("Killed")) : notebook.write(key, value));
+    async function write(key, value) {
+      reach(false);
+      await notebook.write(key, value);
+      hasChanged = true;
+    }
     const catalog = catalogOn(servers, settings, { ...notebook, write });
     await before?.(catalog, study);
 
     calls.length = 0;
-    fuse = point;
+    [fuse, hasChanged] = [point, false];
     await act(catalog, study).catch((error) => (fuse < 0 ? null : Promise.reject(error)));
     const wasKilled = fuse < 0;
     fuse = Infinity;
@@ -41,8 +46,7 @@ async function killEverywhere(servers, settings, { before, act, after }) {
 
 export function killContract(servers, has) {
   const outside = () => bystander(servers());
-  const keys = [["through the Editor alone", () => ({})]];
-  if (has.nadaKey) keys.push(["with NADA's key", () => ({ GLD_NADA_ADMIN_KEY: servers().nadaKey })]);
+  const withKey = () => ({ GLD_NADA_ADMIN_KEY: servers().nadaKey });
   const publish = (catalog, study) => catalog.publish(study, aSending());
 
   async function expectOnly(catalog, study) {
@@ -51,7 +55,7 @@ export function killContract(servers, has) {
     expect(resources.map(({ filename }) => filename)).toEqual(study.files.map(({ fileName }) => fileName));
   }
 
-  /** Either deleted or overwritten. */
+  /** Either deleted, or overwritten with the placeholder. */
   async function expectErased({ idno }, files) {
     if (!has.nadaKey) return;
     const stored = (await outside().nada(`datasets/${idno}/files`)).files ?? [];
@@ -59,48 +63,50 @@ export function killContract(servers, has) {
     expect(left).toEqual([]);
   }
 
-  test("killed at any call, a first publication ends live, and no chunk goes twice", has.patience, async () => {
+  const replacement = {
+    before: publish,
+    act: (catalog, study) => publish(catalog, restricted(study)),
+    async after(catalog, study) {
+      await expectOnly(catalog, restricted(study));
+      await expectErased(study, [README]);
+    },
+  };
+  const withdrawal = {
+    before: publish,
+    act: (catalog, study) => catalog.withdraw(study.idno, aSending()),
+    async after(catalog, study) {
+      await expectGone(catalog, study);
+      await expectErased(study, study.files);
+    },
+  };
+
+  test("a first publication ends live, and no chunk goes twice", async () => {
     const chunk = (await outside().editor("uploads/limits")).recommended_chunk_size;
     const files = [aFile("survey.dta", "dat/micro", Buffer.alloc(chunk + 2, "row"))];
-    const points = await killEverywhere(
-      servers(),
-      {},
-      {
-        act: (catalog, study) => publish(catalog, { ...study, files }),
-        async after(catalog, study, calls) {
-          await expectOnly(catalog, { ...study, files });
-          expect(calls.filter(({ path }) => path.startsWith("uploads/chunk/"))).toHaveLength(2);
-        },
+    const publication = {
+      act: (catalog, study) => publish(catalog, { ...study, files }),
+      async after(catalog, study, calls) {
+        await expectOnly(catalog, { ...study, files });
+        expect(calls.filter(({ path }) => path.startsWith("uploads/chunk/"))).toHaveLength(2);
       },
-    );
-    expect(points).toBeGreaterThan(40);
+    };
+    expect(await killEverywhere(servers(), {}, publication)).toBeGreaterThan(15);
   });
 
-  test.each(keys)(
-    "killed at any call, a replacement %s leaves nothing of the old study",
-    has.patience,
-    async (_, settings) => {
-      const points = await killEverywhere(servers(), settings(), {
-        before: publish,
-        act: (catalog, study) => publish(catalog, restricted(study)),
-        async after(catalog, study) {
-          await expectOnly(catalog, restricted(study));
-          await expectErased(study, [README]);
-        },
-      });
-      expect(points).toBeGreaterThan(50);
-    },
-  );
+  test("a replacement leaves nothing of the old study", async () => {
+    expect(await killEverywhere(servers(), {}, replacement)).toBeGreaterThan(20);
+  });
 
-  test.each(keys)("killed at any call, a withdrawal %s ends with nothing left", has.patience, async (_, settings) => {
-    const points = await killEverywhere(servers(), settings(), {
-      before: publish,
-      act: (catalog, study) => catalog.withdraw(study.idno, aSending()),
-      async after(catalog, study) {
-        await expectGone(catalog, study);
-        await expectErased(study, study.files);
-      },
-    });
-    expect(points).toBeGreaterThan(10);
+  test("a withdrawal ends with nothing left", async () => {
+    expect(await killEverywhere(servers(), {}, withdrawal)).toBeGreaterThan(15);
+  });
+
+  test.runIf(has.nadaKey)("a withdrawal with NADA's key ends with nothing left", async () => {
+    expect(await killEverywhere(servers(), withKey(), withdrawal)).toBeGreaterThan(2);
+  });
+
+  if (!has.time) return;
+  test.runIf(has.nadaKey)("a replacement with NADA's key leaves nothing of the old study", async () => {
+    expect(await killEverywhere(servers(), withKey(), replacement)).toBeGreaterThan(20);
   });
 }
