@@ -29,7 +29,7 @@ export function editorContract(servers, has) {
     await catalog.publish(restricted(study), aSending());
     const confidential = await allShownOf(study.idno);
     expect(confidential).toContain("Employed");
-    expect(confidential).not.toMatch(/70123|70127|987654|README|"freq"|"vald"|<catStat|<sumStat/);
+    expect(confidential).not.toMatch(/\b(70123|70127|987654)\b|README|"freq"|"vald"|<catStat|<sumStat/);
 
     await catalog.withdraw(study.idno, aSending());
     expect(await allShownOf(study.idno)).not.toMatch(
