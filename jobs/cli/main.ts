@@ -13,6 +13,7 @@ const review = () => import("./review");
 const stacking = () => import("./stacking");
 const metadata = () => import("./metadata");
 const publishing = () => import("./publishing");
+const takeover = () => import("./takeover").catch((error: Error) => Promise.reject(error));
 const upkeep = () => import("./upkeep");
 
 async function using<Module>(
@@ -220,6 +221,28 @@ program
       ({ exportTo }, session) => exportTo(session, name, dir),
     ),
   );
+
+program
+  .command("takeover")
+  .description("adopt what the predecessor published, and list the classifications that read differently here")
+  .argument("<file>", "a CSV export of its _ingestion_metadata")
+  .addOption(as())
+  .action((file: string, options: { as: string }) =>
+    using(takeover, ({ takeOver }, session) => takeOver(session, file, options.as)),
+  );
+
+program
+  .command("adopt-tables")
+  .description("allow writing to tables in the lake that GLD Curator did not create")
+  .argument("[table...]", "their names")
+  .option("--all", "every such table")
+  .addOption(as())
+  .action((tables: string[], options: { all?: true; as: string }, command: Command) => {
+    if (Boolean(options.all) === tables.length > 0) command.error("error: name tables, or give --all");
+    return using(takeover, ({ adoptTables }, session) =>
+      adoptTables(session, options.all ? "all" : tables, options.as),
+    );
+  });
 
 program
   .command("verify")
