@@ -8,7 +8,7 @@ import { scratch } from "../support/scratch";
 
 export const DAY = 24 * 60 * 60 * 1000;
 
-export function memoryNotebook() {
+function memoryNotebook() {
   const notes = new Map();
   const writes = [];
   return {

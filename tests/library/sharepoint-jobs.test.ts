@@ -90,7 +90,7 @@ test("renamed and moved folders are followed, and nothing is fetched, ingested o
     classification: "Official Use",
     dta_path: expect.stringMatching(/^Kenya\//),
   });
-  expect((await world.deposit(GHA)).status).toBe("PUBLISHED");
+  expect(await world.draft(GHA)).toMatchObject({ digest: expect.any(String), problem: null });
 });
 
 test("a replaced data file is a new revision, and one that is only uploaded again is not", async () => {
@@ -104,7 +104,7 @@ test("a replaced data file is a new revision, and one that is only uploaded agai
 
   expect((await world.sync()).outcome).toBe("2 versions: 2 changed, 1 ingested.");
   expect([await world.marks("ken_2016_lfs"), world.commits("gha_2017_glss")]).toEqual([{ second: 3 }, 1]);
-  expect((await world.deposit(GHA)).status).toBe("PUBLISHED");
+  expect(await world.draft(GHA)).toMatchObject({ digest: expect.any(String), problem: null });
 });
 
 test("neither a deleted folder nor a lost grant changes a table", async () => {
