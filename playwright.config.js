@@ -5,8 +5,9 @@ export default defineConfig({
   testDir: "tests/e2e",
   testMatch: "*.spec.ts",
   globalSetup: "./tests/e2e/global-setup.ts",
-  // Each test starts a whole installation of its own.
-  workers: 1,
+  // Each test starts a whole installation of its own, and spends much of its time waiting for it.
+  fullyParallel: true,
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 240_000,
   expect: { timeout: 30_000 },
@@ -15,6 +16,10 @@ export default defineConfig({
     viewport: { width: 1366, height: 800 },
     actionTimeout: 30_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findBrowser() },
+    launchOptions: {
+      executablePath: findBrowser(),
+      // The name behind the tests' own TLS proxy leads to this machine, and no other name leads anywhere.
+      args: ["--host-resolver-rules=MAP curator.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    },
   },
 });

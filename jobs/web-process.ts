@@ -1,17 +1,44 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import next from "next";
 import { z } from "zod";
+import { isOwnHost } from "@/lib/auth/own-host";
+import { ADDRESS_HEADER } from "@/lib/auth/return-address";
+import { contentSecurityPolicy, securityHeaders } from "@/lib/auth/security-headers";
+import { LOOPBACK, readEntraSettings } from "@/lib/settings/sign-in";
+import { originOf } from "./cli/address";
 import { packageRoot } from "./package-root";
 
 process.on("disconnect", () => process.exit());
 
-// With printed links as the only sign-in, nothing beyond this machine may connect.
-const hostname = "127.0.0.1";
 const port = z.coerce.number().parse(process.argv[2]);
+const entra = readEntraSettings(process.env);
+const publicUrl = entra?.publicUrl ?? originOf(port);
 
-const app = next({ dir: packageRoot, hostname, port, quiet: false });
+const app = next({ dir: packageRoot, hostname: LOOPBACK, port, quiet: false });
 await app.prepare();
 const handle = app.getRequestHandler();
-await once(createServer((request, response) => void handle(request, response)).listen(port, hostname), "listening");
+
+function answer(request: IncomingMessage, response: ServerResponse): void {
+  const policy = contentSecurityPolicy();
+  for (const [name, value] of Object.entries({ ...securityHeaders(publicUrl), "Content-Security-Policy": policy }))
+    response.setHeader(name, value);
+
+  // A container's probe calls by whatever name or address the platform gave it.
+  if (request.url !== "/api/health" && !isOwnHost(request.headers.host, entra)) {
+    response.writeHead(421, { "Content-Type": "text/plain; charset=utf-8" });
+    response.end("GLD Curator does not answer to this host name. A proxy must pass on the Host header as it came.\n");
+    return;
+  }
+
+  // Next.js finds the nonce for its scripts in the request.
+  request.headers["content-security-policy"] = policy;
+  request.headers[ADDRESS_HEADER] = request.url;
+  // Next.js sometimes hands an action on to itself, and would try that over TLS, which ends at the proxy.
+  delete request.headers["x-forwarded-proto"];
+  void handle(request, response);
+}
+
+// With printed links as the only sign-in, nothing beyond this machine may connect.
+await once(createServer(answer).listen(port, entra?.listen ?? LOOPBACK), "listening");
 process.send?.({ ready: true });

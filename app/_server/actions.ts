@@ -21,8 +21,7 @@ export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: s
 /** Every action is a public endpoint, so each checks its own caller here. Commands then check the role. */
 async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<Answer<Value>> {
   const visit = await signedIn();
-  if (!visit)
-    return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again with a new link." };
+  if (!visit) return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again." };
   try {
     return { ok: true, value: await work(visit) };
   } catch (error) {

@@ -1,34 +1,65 @@
 import type { NextAuthOptions } from "next-auth";
+import type { Provider } from "next-auth/providers/index";
+import AzureAD from "next-auth/providers/azure-ad";
 import Credentials from "next-auth/providers/credentials";
 import { z } from "zod";
+import { hrefOf } from "@/app/_ui/href";
+import { admitMember } from "@/lib/auth/entra-claims";
+import { actorSchema, signInMember } from "@/lib/auth/people";
+import { beginSession, endSession, sessionHours } from "@/lib/auth/sessions";
 import { redeemSignInLink } from "@/lib/auth/sign-in-links";
+import type { Db } from "@/lib/db/client";
+import { readEntraSettings, type EntraSettings } from "@/lib/settings/sign-in";
 import { installation } from "./installation";
+import { sessionCookie } from "./session-cookie";
 
-const SESSION_HOURS = 12;
-
-export const authOptions = (): NextAuthOptions => ({
-  pages: { signIn: "/sign-in", error: "/sign-in" },
-  session: { strategy: "jwt", maxAge: SESSION_HOURS * 3600 },
-  cookies: {
-    // Cookies ignore ports, and two installations on one machine should not sign each other's people out.
-    sessionToken: {
-      name: `gld-curator-${new URL(process.env.NEXTAUTH_URL ?? "http://127.0.0.1").port}`,
-      options: { httpOnly: true, sameSite: "lax", path: "/" },
-    },
-  },
-  providers: [
-    Credentials({
-      id: "link",
-      credentials: { token: {} },
-      async authorize(credentials) {
-        const token = z.string().max(200).catch("").parse(credentials?.token);
-        const actor = await redeemSignInLink(installation().db, token);
-        return actor && { id: actor.name, ...actor };
+export function authOptions(): NextAuthOptions {
+  const { db } = installation();
+  const entra = readEntraSettings(process.env);
+  return {
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    session: { strategy: "jwt", maxAge: sessionHours(entra) * 3600 },
+    cookies: { sessionToken: sessionCookie() },
+    providers: [entra ? entraProvider(entra) : linkProvider(db)],
+    callbacks: {
+      signIn({ profile }) {
+        const admission = entra && admitMember(profile, entra.tenantId);
+        // By way of next-auth's route, which adds the address that the person came for.
+        return admission && "refused" in admission ? hrefOf("/api/auth/signin", { error: admission.refused }) : true;
       },
-    }),
-  ],
-  callbacks: {
-    jwt: ({ token, user }) => (user && "role" in user ? { ...token, role: user.role } : token),
-    session: ({ session, token }) => ({ ...session, user: { name: token.name, role: token.role } }),
-  },
-});
+      async jwt({ token, trigger, user, profile }) {
+        if (trigger !== "signIn") return token;
+        if (!entra) return beginSession(actorSchema.parse(user), null);
+        const admission = admitMember(profile, entra.tenantId);
+        if ("refused" in admission) throw new Error(`A session was begun despite "${admission.refused}".`);
+        return beginSession(await signInMember(db, admission.member), entra);
+      },
+      // Whether a session still holds is for `signedIn` to say, so next-auth's own endpoint names nobody.
+      session: ({ session }) => ({ expires: session.expires }),
+    },
+    events: { signOut: ({ token }) => endSession(db, token) },
+  };
+}
+
+const entraProvider = ({ authorityHost, tenantId, clientId, clientSecret }: EntraSettings): Provider =>
+  AzureAD({
+    clientId,
+    clientSecret,
+    wellKnown: `${authorityHost}/${tenantId}/v2.0/.well-known/openid-configuration`,
+    authorization: { params: { scope: "openid profile" } },
+    checks: ["pkce", "state", "nonce"],
+    client: { token_endpoint_auth_method: "client_secret_post" },
+    httpOptions: { timeout: 20_000 },
+    // The default fetches a photo from Microsoft Graph. Who the person is comes from the claims, in the callbacks.
+    profile: ({ sub }) => ({ id: sub }),
+  });
+
+const linkProvider = (db: Db): Provider =>
+  Credentials({
+    id: "link",
+    credentials: { token: {} },
+    async authorize(credentials) {
+      const actor = await redeemSignInLink(db, z.string().max(200).catch("").parse(credentials?.token));
+      return actor && { id: actor.name, ...actor };
+    },
+  });

@@ -50,7 +50,15 @@ export function LiveUpdates({ initial }: { initial: z.infer<typeof activity> }):
     <>
       <span role="status" className="empty:hidden">
         {state === "offline" && <Status tone="failed">The server is not answering</Status>}
-        {state === "signed-out" && <Status tone="failed">Signed out</Status>}
+        {state === "signed-out" && (
+          <Status tone="failed">
+            Signed out.
+            {/* In a tab of its own, so that what is typed in this one is kept. */}
+            <a href="/sign-in" target="_blank" className="link">
+              Sign in again
+            </a>
+          </Status>
+        )}
         {typeof state === "number" && state > 0 && (
           <Link href="/jobs">
             <Status tone="running">{counted(state, "job")} running</Status>

@@ -6,11 +6,13 @@ import { readFile, writeFile } from "node:fs/promises";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { issueSignInLink } from "@/lib/auth/sign-in-links";
+import { adoptSignInMode } from "@/lib/auth/sign-in-mode";
 import { makeChange } from "@/lib/db/change";
 import { SYNC } from "@/lib/db/queue";
 import { isActive, requeueAbandoned } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import { toEnvironment } from "@/lib/settings/settings";
+import { LOOPBACK, readServingSettings } from "@/lib/settings/sign-in";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
 import { packageRoot } from "../package-root";
@@ -27,7 +29,9 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
   if (!existsSync(join(packageRoot, ".next/BUILD_ID"))) {
     throw refusal("NOT_BUILT", "The pages have not been built.", 'Run "npm start", which builds them.');
   }
+  const { sessionSecret, leaveEntra } = readServingSettings(process.env);
   const host = await openHost(settingsFor(place), tell);
+  const { dataDir, entra } = host.settings;
   const stopping = new AbortController();
   const stopped = once(stopping.signal, "abort");
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stopping.abort());
@@ -35,11 +39,20 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
 
   try {
     if (host.serverPort !== null) {
-      const message = `GLD Curator is already serving ${host.settings.dataDir} at ${originOf(host.serverPort)}.`;
-      throw refusal("ALREADY_SERVING", message, 'Run "gld-curator login NAME --role ROLE" for a link.');
+      const message = `GLD Curator is already serving ${dataDir} on port ${host.serverPort}.`;
+      throw refusal("ALREADY_SERVING", message, "Use that server, or stop it first.");
     }
-    const port = await freePort(wantedPort);
-    const env = { ...process.env, ...toEnvironment(host.settings), ...(await webEnvironment(host, port)) };
+    const listen = entra?.listen ?? LOOPBACK;
+    const port = await freePort(wantedPort, listen);
+    await adoptSignInMode(host.db, entra, leaveEntra);
+    const env = {
+      ...process.env,
+      ...toEnvironment(host.settings),
+      NODE_ENV: "production" as const,
+      NEXT_TELEMETRY_DISABLED: "1",
+      NEXTAUTH_URL: entra?.publicUrl ?? originOf(port),
+      NEXTAUTH_SECRET: sessionSecret ?? (await storedSecret(dataDir)),
+    };
 
     /** Resolves when the child is ready. If it dies it is started again, unless it keeps dying. */
     function keepRunning(name: "web" | "worker", deaths: number[] = []): Promise<unknown> {
@@ -70,10 +83,9 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     await Promise.all([keepRunning("web"), keepRunning("worker")]);
     if (!stopping.signal.aborted) await runFirstJob(host, stopping.signal);
     if (!stopping.signal.aborted) {
-      tell(
-        `\nGLD Curator is running, with its data in ${host.settings.dataDir}. Ctrl-C stops it.\nSign in with this link, which works once:\n`,
-      );
-      print(await issueSignInLink(host.db, { name: "admin", role: "admin" }, originOf(port)));
+      tell(`\nGLD Curator is running on ${listen}, port ${port}, with its data in ${dataDir}. Ctrl-C stops it.`);
+      tell(entra ? "People sign in with Entra ID at:\n" : "Sign in with this link, which works once:\n");
+      print(entra?.publicUrl ?? (await issueSignInLink(host.db, { name: "admin", role: "admin" }, originOf(port))));
     }
     await stopped;
   } finally {
@@ -98,27 +110,23 @@ async function runFirstJob(host: Host, stopping: AbortSignal): Promise<void> {
   }
 }
 
-async function freePort(port: number): Promise<number> {
-  const probe = createServer().listen(port, "127.0.0.1");
+async function freePort(port: number, address: string): Promise<number> {
+  const probe = createServer().listen(port, address);
   await once(probe, "listening").catch(() => {
-    throw refusal("PORT_TAKEN", `Port ${port} is in use, or not allowed.`, "Choose another with --port N.");
+    throw refusal(
+      "PORT_TAKEN",
+      `Port ${port} of ${address} is in use, or not allowed.`,
+      "Choose another with --port N.",
+    );
   });
   const taken = (probe.address() as AddressInfo).port;
   await once(probe.close(), "close");
   return taken;
 }
 
-async function webEnvironment(
-  { settings }: Host,
-  port: number,
-): Promise<Record<string, string> & { NODE_ENV: "production" }> {
-  const secretFile = join(settings.dataDir, "session-secret");
-  if (!existsSync(secretFile))
-    await writeFile(secretFile, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
-  return {
-    NODE_ENV: "production",
-    NEXT_TELEMETRY_DISABLED: "1",
-    NEXTAUTH_URL: originOf(port),
-    NEXTAUTH_SECRET: await readFile(secretFile, "utf8"),
-  };
+/** Kept in the data folder, so that a restart signs nobody out. */
+async function storedSecret(dataDir: string): Promise<string> {
+  const file = join(dataDir, "session-secret");
+  if (!existsSync(file)) await writeFile(file, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+  return readFile(file, "utf8");
 }

@@ -1,12 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 import type { z } from "zod";
-import { personName } from "@/lib/auth/sign-in-links";
+import { personName } from "@/lib/auth/people";
+import { requireTrustedName } from "@/lib/auth/sign-in-mode";
 import { destinationOf } from "@/lib/catalog/destination";
 import { perform, type Command, type Curator } from "@/lib/commands/command";
+import { prepareDrafts } from "@/lib/commands/drafts";
+import { prepareRelease, rebuildRelease } from "@/lib/commands/releases";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { runSteps } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Run } from "@/lib/generated/prisma/client";
+import type { Actor, Role } from "@/lib/rules/roles";
 import { readSettings, type Settings } from "@/lib/settings/settings";
 import { formatNumber } from "@/lib/text/format";
 import { executeRun } from "../execute-run";
@@ -24,9 +28,16 @@ export const settingsFor = ({ data, library }: Place): Settings =>
     GLD_LIBRARY: library ?? process.env.GLD_LIBRARY,
   });
 
+export const COMMAND_LINE: Actor = { name: "Command line", role: "admin" };
+
+/** Commands that decide nothing, so that the command line may perform them under Entra ID as well. */
+const PREPARATIONS: readonly unknown[] = [prepareDrafts, prepareRelease, rebuildRelease];
+
 export type Session = Curator & {
   host: Host;
   services: Services;
+  /** The person of that name, taken on trust. Refused where people sign in with Entra ID. */
+  actorNamed(name: string, role: Role): Promise<Actor>;
   /** Performs a command as an admin of that name, and waits for the jobs that it caused. */
   act<Input extends z.ZodType, Result>(
     as: string,
@@ -54,14 +65,22 @@ export async function inSession(place: Place, work: (session: Session) => Promis
     return runs;
   }
 
+  async function actorNamed(text: string, role: Role): Promise<Actor> {
+    const name = nameOf(text);
+    await requireTrustedName(db, settings.entra, name);
+    return { name, role };
+  }
+
   try {
     await work({
       ...curator,
       host,
       services,
       finish,
+      actorNamed,
       async act(as, command, input) {
-        const { result, runIds } = await perform(curator, { name: nameOf(as), role: "admin" }, command, input);
+        const actor = PREPARATIONS.includes(command) ? COMMAND_LINE : await actorNamed(as, "admin");
+        const { result, runIds } = await perform(curator, actor, command, input);
         return { result, runs: await finish(runIds) };
       },
     });
@@ -71,7 +90,7 @@ export async function inSession(place: Place, work: (session: Session) => Promis
   }
 }
 
-export function nameOf(text: string): string {
+function nameOf(text: string): string {
   const name = personName.safeParse(text);
   if (name.success) return name.data;
   throw refusal(

@@ -8,11 +8,11 @@ import { verifyLake } from "@/lib/stacking/verify-lake";
 import { counted } from "@/lib/text/format";
 import { requireVersion } from "@/lib/versions/find-version";
 import { DEFAULT_PORT, originOf } from "./address";
-import { nameOf, type Session } from "./session";
+import { COMMAND_LINE, type Session } from "./session";
 import { print, showProgress, tell } from "./terminal";
 
-export async function login({ db, host }: Session, name: string, role: Role, port?: number): Promise<void> {
-  print(await issueSignInLink(db, { name: nameOf(name), role }, originOf(port ?? host.serverPort ?? DEFAULT_PORT)));
+export async function login({ db, host, actorNamed }: Session, name: string, role: Role, port?: number): Promise<void> {
+  print(await issueSignInLink(db, await actorNamed(name, role), originOf(port ?? host.serverPort ?? DEFAULT_PORT)));
   tell(
     `It works once, within ${LINK_HOURS} hours${host.serverPort === null ? ', while "gld-curator serve" is running' : ""}.`,
   );
@@ -23,10 +23,9 @@ export async function sync(session: Session, redo: RedoStage | undefined, names:
   const versionIds = [];
   for (const name of names) versionIds.push((await requireVersion(db, name)).version.id);
 
-  const actor = { name: "Command line", role: "admin" } as const;
   const { runIds } = redo
-    ? await perform(session, actor, redoStage, { stage: redo, versionIds })
-    : await perform(session, actor, runDailyJob, {});
+    ? await perform(session, COMMAND_LINE, redoStage, { stage: redo, versionIds })
+    : await perform(session, COMMAND_LINE, runDailyJob, {});
   const unfinished = await db.run.findMany({ where: { status: { in: ["QUEUED", "RUNNING"] } }, select: { id: true } });
   const runs = await session.finish([...runIds, ...unfinished.map((run) => run.id)]);
 

@@ -1,18 +1,11 @@
 import { randomBytes } from "node:crypto";
-import { z } from "zod";
 import { makeChange } from "@/lib/db/change";
 import type { Db } from "@/lib/db/client";
-import { roles, type Actor } from "@/lib/rules/roles";
+import type { Actor } from "@/lib/rules/roles";
 import { sha256 } from "@/lib/text/digest";
+import { actorSchema } from "./people";
 
 export const LINK_HOURS = 24;
-
-export const personName = z
-  .string()
-  .trim()
-  .regex(/^\P{C}{1,80}$/u, "A name is 1 to 80 characters on one line.");
-
-export const actorSchema = z.object({ name: personName, role: z.enum(roles) });
 
 export async function issueSignInLink(db: Db, { name, role }: Actor, origin: string): Promise<string> {
   const token = randomBytes(32).toString("base64url");

@@ -1,86 +1,132 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { button, confirm, expect, KENYA, open, test, THA_V2 } from "./fixtures";
+import { once } from "node:events";
+import { get } from "node:http";
+import { hasRole, roles } from "@/lib/rules/roles";
+import { endpoint, inBuild, inFileTree, pageAlone, serverActions } from "../auth/endpoints";
+import { ACTION_ROLES, COMMAND_ROLES, OPEN_TO_ALL, PAGE_ROLES } from "../auth/expected-roles";
+import { button, expect, KENYA, settled, test } from "./fixtures";
 
-const root = resolve(import.meta.dirname, "../..");
-const OPEN_TO_ALL = ["/sign-in", "/api/health", "/api/auth/[...nextauth]"];
+/** Where a page, asked for without its layouts, turns its caller away to. Null when it does not. */
+async function turnedTo(caller, page) {
+  const text = await (await caller.get(page.path, { headers: pageAlone(page) })).text();
+  expect(text, `${page.pattern} came with its layout`).not.toContain("Skip to the page");
+  return text.match(/NEXT_REDIRECT;\w+;(\/sign-in|\/role-needed[^;]*)/)?.[1] ?? null;
+}
 
-/** Every page and route that the app has, so that a new one is tested without anyone adding it here. */
-const paths = readdirSync(resolve(root, "app"), { recursive: true })
-  .filter((file) => /(^|[\\/])(page\.tsx|route\.ts)$/.test(file))
-  .map(
-    (file) =>
-      `/${file
-        .replaceAll("\\", "/")
-        .replace(/\(\w+\)\//, "")
-        .replace(/\/?(page\.tsx|route\.ts)$/, "")}`,
-  )
-  .filter((path) => !OPEN_TO_ALL.includes(path))
-  .map((path) =>
-    path
-      .replace("[version]", THA_V2)
-      .replace("[list]", "surveys")
-      .replace(/\[\w+\]/, "1"),
-  );
-
-test("strangers, spent links and lower roles get nowhere", async ({ app }) => {
+test("every page, route, action and command refuses a stranger and each lower role", async ({ app }) => {
   const stranger = await app.stranger();
-  const analyst = await app.signIn("Ana", "analyst");
+  const people = {};
+  for (const role of roles) people[role] = await app.requestsAs(role, role);
+  const events = await app.db.auditEvent.count();
 
-  await test.step("no page or route answers a stranger", async () => {
-    expect(paths.length).toBeGreaterThan(12);
-    for (const path of paths) {
-      const response = await stranger.request.get(path, { maxRedirects: 0 });
-      expect([307, 401], path).toContain(response.status());
-      // The router's own requests can skip the layout, so each page must check for itself.
-      const partial = await stranger.request.get(path, { headers: { RSC: "1" } });
-      expect((await response.text()) + (await partial.text()), path).not.toMatch(/EGY_2019|Daily job|Unpaid family/);
+  const guarded = inBuild()
+    .map(endpoint)
+    .filter(({ pattern }) => !OPEN_TO_ALL.includes(pattern));
+  const actions = serverActions();
+
+  await test.step("the file tree, the build and the table of roles agree", () => {
+    expect(inBuild()).toEqual(inFileTree());
+    expect(guarded.map(({ pattern }) => pattern)).toEqual(expect.arrayContaining(Object.keys(PAGE_ROLES)));
+    expect.soft(actions.map(({ name }) => name).sort()).toEqual(Object.keys(ACTION_ROLES).sort());
+  });
+
+  await test.step("pages", async () => {
+    for (const page of guarded.filter(({ isPage }) => isPage)) {
+      const { pattern, path } = page;
+      const whole = await stranger.request.get(path, { maxRedirects: 0 });
+      expect.soft(whole.headers().location, `${pattern} for a stranger`).toMatch(/^\/sign-in\?/);
+      expect.soft(await turnedTo(stranger.request, page), `${pattern} alone, for a stranger`).toBe("/sign-in");
+
+      const needed = PAGE_ROLES[pattern] ?? "viewer";
+      for (const role of roles.slice(0, roles.indexOf(needed) + 1)) {
+        const expected = role === needed ? null : `/role-needed?role=${needed}`;
+        expect.soft(await turnedTo(people[role], page), `${pattern} for the ${role}`).toBe(expected);
+      }
     }
   });
 
-  await test.step("nor does any server action", async () => {
-    const actions = Object.keys(
-      JSON.parse(readFileSync(resolve(root, ".next/server/server-reference-manifest.json"), "utf8")).node,
-    );
-    expect(actions.length).toBeGreaterThan(3);
-    for (const id of actions) {
-      const response = await stranger.request.post("/inbox", {
-        headers: { "Next-Action": id, Origin: app.origin },
-        data: '["runDailyJob",{}]',
-      });
-      expect(await response.text()).toContain("no longer signed in");
+  await test.step("routes", async () => {
+    for (const { pattern, path } of guarded.filter(({ isPage }) => !isPage)) {
+      for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
+        const response = await stranger.request.fetch(path, { method, maxRedirects: 0 });
+        const answer = response.headers().location ?? String(response.status());
+        expect.soft(answer, `${method} ${pattern} for a stranger`).toMatch(/^(401$|405$|\/sign-in\?)/);
+      }
     }
+  });
+
+  /** Calls an action as a stranger and as each role up to the one that it needs. `input` is never valid, so nothing is saved. */
+  async function tryAction({ id, name, path }, input, needed) {
+    const what = `${name} ${input[0]}`;
+    const call = async (caller) =>
+      (
+        await caller.post(path, { headers: { "Next-Action": id, Origin: app.origin }, data: JSON.stringify(input) })
+      ).text();
+    expect.soft(await call(stranger.request), `${what} for a stranger`).toContain("no longer signed in");
+    for (const role of roles.filter((role) => hasRole({ role: needed }, role))) {
+      const refusal = (await call(people[role])).match(/This needs the \w+ role|no longer signed in/)?.[0];
+      expect
+        .soft(refusal, `${what} for the ${role}`)
+        .toBe(role === needed ? undefined : `This needs the ${needed} role`);
+    }
+  }
+
+  await test.step("actions", async () => {
+    for (const action of actions) await tryAction(action, [null], ACTION_ROLES[action.name]);
+  });
+
+  await test.step("commands, performed or rehearsed", async () => {
+    for (const action of actions.filter(({ name }) => name.endsWith("Command"))) {
+      await Promise.all(Object.entries(COMMAND_ROLES).map(([name, role]) => tryAction(action, [name, false], role)));
+    }
+    expect(await app.db.auditEvent.count()).toBe(events);
+  });
+
+  await test.step("another site's name is refused, except by the health check", async () => {
+    async function status(path, host) {
+      const [response] = await once(get(app.origin + path, { headers: { host }, agent: false }), "response");
+      return response.resume().statusCode;
+    }
+    for (const path of ["/sign-in", "/api/auth/csrf", "/icon.svg"]) {
+      expect([await status(path, `rebound.test:${app.port}`), await status(path, "localhost")]).toEqual([421, 200]);
+    }
+    expect(await status("/api/health", "web:3000")).toBe(200);
+    expect((await stranger.request.post("/api/auth/signout", { data: "x".repeat(40_000) })).status()).toBe(413);
+  });
+
+  await test.step("each response has the headers and a nonce of its own, and a script without it does not run", async () => {
+    const [first, second] = [(await stranger.goto("/sign-in")).headers(), (await stranger.reload()).headers()];
+    expect(first).toMatchObject({ "x-frame-options": "DENY", "x-content-type-options": "nosniff" });
+    expect(first).not.toHaveProperty("strict-transport-security");
+    expect(first["content-security-policy"]).not.toBe(second["content-security-policy"]);
+
+    await stranger.evaluate(() => {
+      document.body.insertAdjacentHTML("beforeend", '<button id="injected" onclick="window.ran = true"></button>');
+      document.getElementById("injected").click();
+    });
+    await expect.poll(() => app.errors).toEqual([expect.stringContaining("script-src-attr blocked inline")]);
+    expect(await stranger.evaluate(() => window.ran)).toBeUndefined();
+    app.errors.pop();
   });
 
   await test.step("a link works once", async () => {
-    await (await app.stranger()).goto(app.link).then((response) => response.frame().waitForURL(/inbox/));
-    await stranger.goto(app.link);
+    const link = await app.cli("login", "Vera", "--role", "viewer");
+    const viewer = await app.stranger();
+    await viewer.goto(link);
+    await expect(viewer.getByText("Signed in as viewer Vera")).toBeVisible();
+    await stranger.goto(link);
     await expect(stranger.getByText("already been used")).toBeVisible();
-  });
 
-  await test.step("a viewer is told which role is needed, and an analyst's request is refused in a viewer's name", async () => {
-    const viewer = await app.signIn("Vera", "viewer");
-    await viewer.goto(`/surveys/${KENYA}`);
-    await expect(viewer.getByText("You need the analyst role")).toBeVisible();
-    await expect(button(viewer, "Decide")).toHaveCount(0);
+    await test.step("a viewer is told which role is needed, and can sign out", async () => {
+      await viewer.goto(`/surveys/${KENYA}`);
+      await expect(viewer.getByText("You need the analyst role")).toBeVisible();
+      await expect(button(viewer, "Decide")).toHaveCount(0);
+      await viewer.goto("/role-needed?role=admin");
+      await expect(viewer.getByRole("heading", { name: "You need the admin role" })).toBeVisible();
 
-    await analyst.goto(`/surveys/${THA_V2}`);
-    await open(analyst, "Approve");
-    const sent = analyst.waitForRequest((request) => request.postData()?.includes('"reason":"Seen"'));
-    await confirm(analyst, "Approve as Official Use", "Seen");
-    const request = await sent;
-    const replay = await viewer.request.post(request.url(), {
-      headers: { "Next-Action": request.headers()["next-action"], Origin: app.origin },
-      data: request.postData(),
+      await settled(viewer);
+      await button(viewer, "Sign out").click();
+      await expect(viewer.getByRole("heading", { name: "Sign in" })).toBeVisible();
+      expect((await viewer.request.get("/api/activity")).status()).toBe(401);
     });
-    expect(await replay.text()).toContain("This needs the analyst role");
-  });
-
-  await test.step("an analyst cannot sign off, and can sign out", async () => {
-    await open(analyst, "Prepare draft");
-    await expect(analyst.getByText("You need the approver role to sign off.")).toBeVisible();
-    await button(analyst, "Sign out").click();
-    await expect(analyst.getByRole("heading", { name: "Sign in" })).toBeVisible();
-    expect((await analyst.request.get("/api/activity")).status()).toBe(401);
   });
 });

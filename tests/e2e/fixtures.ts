@@ -1,6 +1,8 @@
 import { cpSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
+import { issueSignInLink } from "@/lib/auth/sign-in-links";
+import { connect } from "@/lib/db/client";
 import { startGitHubStandIn } from "../stand-ins/github";
 import { runCli, startServer } from "../support/cli";
 import { readTable } from "../support/delta";
@@ -20,14 +22,19 @@ export const test = base.extend({
     await github.close();
   },
 
+  /** Variables for the server, beyond the defaults. */
+  settings: async ({}, provide) => provide({}),
+
   /** The production build, serving a fresh copy of the sample. */
-  async app({ browser, viewport, github }, provide) {
+  async app({ browser, playwright, viewport, github, settings }, provide) {
     const sample = process.env.GLD_E2E_SAMPLE;
     const data = mkdtempSync(join(dirname(sample), "data-"));
     cpSync(sample, data, { recursive: true });
-    const server = await startServer(data, { GLD_GITHUB_API: github.url });
+    const server = await startServer(data, { GLD_GITHUB_API: github.url, ...settings });
+    const db = connect(server.databaseUrl);
     const contexts = [];
     const errors = [];
+    const ownOrigins = [server.origin, settings.AZURE_AUTHORITY_HOST];
 
     async function cli(...args) {
       const { code, stdout, stderr } = await runCli([...args, "--data", data]);
@@ -39,28 +46,53 @@ export const test = base.extend({
       const context = await browser.newContext({
         baseURL: server.origin,
         viewport,
+        ignoreHTTPSErrors: true,
         permissions: ["clipboard-read", "clipboard-write"],
       });
       contexts.push(context);
       context.on("weberror", (error) => errors.push(error.error().message));
-      await context.route(
-        (url) => url.origin !== server.origin,
-        (route) => (errors.push(`A page called ${route.request().url()}`), route.abort()),
+      // Watched rather than routed, as routing would turn the browser's cache off.
+      context.on("request", (request) => {
+        if (!ownOrigins.includes(new URL(request.url()).origin)) errors.push(`A page called ${request.url()}`);
+      });
+      await context.exposeFunction("reportViolation", (violation) => errors.push(violation));
+      await context.addInitScript(() =>
+        addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, sourceFile }) =>
+          reportViolation(`${effectiveDirective} blocked ${blockedURI}, from ${sourceFile}`),
+        ),
       );
       return context.newPage();
+    }
+
+    /** What `login` and the link's page do, without the seconds that they take. */
+    async function redeemLink(request, name, role) {
+      const token = new URL(await issueSignInLink(db, { name, role }, server.origin)).searchParams.get("token");
+      const form = { ...(await (await request.get("/api/auth/csrf")).json()), token, json: true };
+      await expect(await request.post("/api/auth/callback/link", { form })).toBeOK();
     }
 
     await provide({
       ...server,
       data,
+      db,
+      /** Script errors, calls to other hosts and breaches of the content security policy. Any that is left fails the test. */
+      errors,
       library: libraryAt(join(data, "sample-library")),
       cli,
       stranger,
       async signIn(name, role) {
         const page = await stranger();
-        await page.goto(await cli("login", name, "--role", role));
-        await expect(page.getByRole("heading", { name: "Inbox" })).toBeVisible();
+        await redeemLink(page.request, name, role);
+        await page.goto("/inbox");
+        await settled(page);
         return page;
+      },
+      /** Someone signed in, with no browser. */
+      async requestsAs(name, role) {
+        const request = await playwright.request.newContext({ baseURL: server.origin });
+        contexts.push({ close: () => request.dispose() });
+        await redeemLink(request, name, role);
+        return request;
       },
       /** The versions in a stack, read from the lake itself. */
       async stacked(stack) {
@@ -70,6 +102,7 @@ export const test = base.extend({
     });
 
     for (const context of contexts) await context.close();
+    await db.$disconnect();
     await server.stop();
     expect(errors).toEqual([]);
   },

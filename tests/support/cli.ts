@@ -1,16 +1,18 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { emptyDatabase } from "./empty-database";
 
 const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
+/** Optimizing all of PGlite costs a server more than it wins back in the time of a test. */
+const SHORT_LIVED = "--wasm-tiering-budget=200000000";
 const SETTING = /^(GLD|DATABASE|AZURE|DATABRICKS|NADA|NEXTAUTH)_/;
 
 /** Starts the built command line, with none of the settings of whoever runs the tests. */
 export function startCli(args: string[], env = {}, options = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
-  const child = spawn(process.execPath, [CLI, ...args], {
+  const child = spawn(process.execPath, [SHORT_LIVED, CLI, ...args], {
     env: { ...Object.fromEntries(inherited), ...env },
     ...options,
   });
@@ -30,11 +32,19 @@ export function quickDataFolder(dir: string, library: string | null) {
   return dir;
 }
 
-/** `serve` on a free port, in a process group of its own. Resolves once it has printed its link. */
+/** `serve` on a free port, in a process group of its own. Resolves once it has printed its link, or its public address. */
 export async function startServer(dataDir: string, env = {}) {
   const server = startCli(["serve", "--data", dataDir, "--port", "0"], env, { detached: true });
   const failed = server.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
   await Promise.race([once(server.child.stdout, "data"), failed]);
   const link = server.output.stdout.trim();
-  return { ...server, link, origin: new URL(link).origin, stop: () => (server.child.kill(), server.ended) };
+  const { port, databaseUrl } = JSON.parse(readFileSync(join(dataDir, "server.json"), "utf8"));
+  return {
+    ...server,
+    link,
+    origin: new URL(link).origin,
+    port,
+    databaseUrl,
+    stop: () => (server.child.kill(), server.ended),
+  };
 }

@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { visit, type PageProps } from "@/app/_server/visit";
+import { Empty } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { hasRole, roles } from "@/lib/rules/roles";
+import { readEntraSettings } from "@/lib/settings/sign-in";
+import { oneOfParam } from "@/lib/views/filters";
+
+export const metadata: Metadata = { title: "Role needed" };
+
+export default async function RoleNeededPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const { actor } = await visit();
+  const role = oneOfParam(roles).parse((await searchParams).role);
+  if (!role || hasRole(actor, role)) redirect("/inbox");
+  const contact = readEntraSettings(process.env)?.accessContact ?? "whoever runs this server";
+  return (
+    <Empty title={`You need the ${role} role to see that page`} isPage>
+      <p>
+        You are signed in as {actor.role}. Ask {contact} for the role, then sign in again.
+      </p>
+      <Link href="/inbox" className="button">
+        Go to the inbox
+      </Link>
+    </Empty>
+  );
+}
