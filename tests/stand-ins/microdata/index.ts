@@ -7,7 +7,7 @@ import { resourceRoutes as editorResourceRoutes } from "./editor/resources";
 import { Editor, OTHER_ACCOUNT, OUR_ACCOUNT } from "./editor/state";
 import { uploadRoutes } from "./editor/uploads";
 import { Faults } from "./faults";
-import { addResource, resourceRoutes as nadaResourceRoutes } from "./nada/resources";
+import { addResource, fileRoutes, resourceRoutes as nadaResourceRoutes } from "./nada/resources";
 import { ADMIN_KEY, Nada, ORDINARY_KEY, type Study } from "./nada/state";
 import { createFromJson, studyRoutes } from "./nada/studies";
 import { visitorRoutes } from "./nada/visitors";
@@ -32,6 +32,7 @@ const nadaRoutes = (nada: Nada) => ({
     ...studyRoutes(nada),
     ...nadaResourceRoutes(nada),
   }),
+  ...behind(({ headers }) => nada.assertMayManageFiles(headers["x-api-key"]), fileRoutes(nada)),
 });
 
 function seedStudy(nada: Nada, idno: string, { title = "Another study", published = true, files = {} }: SeededStudy) {

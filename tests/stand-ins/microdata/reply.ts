@@ -36,7 +36,7 @@ export const SUCCESS = { status: "success" };
 export const failed = ({ message, details }: Refusal) => ({ status: "failed", message, ...details });
 export const bareString = ({ message }: Refusal) => message;
 
-export const refusalWith = (status: number, body: { status: string; message: string }) =>
+export const refusalWith = (status: number, body: { message: string; [more: string]: unknown }) =>
   new Refusal(body.message, {}, Reply.json(status, body));
 
 export function attempt<T>(work: () => T): T | Refusal {

@@ -194,6 +194,13 @@ function traps(open) {
     expect(await ddi()).not.toContain("70123");
   });
 
+  test("a wrong key to NADA is 400, but 403 for a study's files", async () => {
+    const { nada, project } = await start();
+    const statusOf = async (path: string) => (await nada(path, undefined, { key: "wrong" })).status;
+    expect(await statusOf(`datasets/${project.idno}`)).toBe(400);
+    expect(await statusOf(`datasets/${project.idno}/files`)).toBe(403);
+  });
+
   test("chunks come in any order and again, and a finished upload lists none", async () => {
     const { editor, project } = await start();
     const sizes = { total_size: 25, total_chunks: 3, chunk_size: 10 };

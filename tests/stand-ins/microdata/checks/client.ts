@@ -23,7 +23,8 @@ export async function call(url: string, key: string | undefined, body?, { method
 
 /** Short ways to call an Editor and a NADA, real or not. */
 export function callersOf({ editorUrl, key, nadaUrl, nadaKey }) {
-  const caller = (base: string, key?: string) => (path: string, body?, how?) => call(base + path, key, body, how);
+  const caller = (base: string, key?: string) => (path: string, body?, how?) =>
+    call(base + path, how?.key ?? key, body, how);
   return {
     editor: caller(`${editorUrl}/index.php/api/`, key),
     nada: caller(`${nadaUrl}/index.php/api/`, nadaKey),

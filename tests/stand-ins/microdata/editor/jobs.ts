@@ -25,7 +25,7 @@ const jobRow = (job: Job) => ({
 
 const staleness = ({ isStale }: Job) => ({
   is_stale: isStale,
-  stale_reason: isStale ? "Pending for more than 48 hours" : null,
+  stale_reason: isStale ? "Pending longer than expected" : null,
   stale_level: isStale ? "warning" : null,
 });
 

@@ -30,7 +30,7 @@ function assertIdno(idno: string) {
   const refusal = (rule: string) => new Refusal(`IDNO_INVALID_FORMAT: ${rule}`);
   if (/[^\w.-]/.test(idno)) throw refusal("Only alphanumeric characters, dashes, underscores, and periods are allowed");
   if (/^\d+$/.test(idno)) throw refusal("IDNO cannot be numeric only");
-  if (idno.length > 200) throw refusal("IDNO cannot exceed 200 characters");
+  if (idno.length > 200) throw refusal("IDNO cannot be longer than 200 characters");
 }
 
 /** Nothing is validated. Overwriting replaces the description, and keeps data files, variables and resources. */

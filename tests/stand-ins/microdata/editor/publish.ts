@@ -10,7 +10,10 @@ import type { Editor, EditorRoutes } from "./state";
 function publish(editor: Editor, payload) {
   const { project_id, catalog_connection_id } = payload;
   const project = editor.findById(project_id);
-  if (!project) throw new Refusal(`Project not found: ${project_id}`);
+  if (!project)
+    throw new Refusal(
+      "Failed to prepare project for publishing (JSON generation): download_project_json::Project folder not found",
+    );
   const link = () => new Link(editor, project, catalog_connection_id);
 
   const results = {

@@ -27,8 +27,9 @@ function find(editor: Editor, id: string) {
 
 function open(editor: Editor, sent) {
   const { file, request, chunkedFile } = editor.limits;
-  for (const key of ["filename", "total_size", "total_chunks", "chunk_size"]) {
-    if (!sent[key]) throw new Refusal(`INVALID_INPUT: ${key} is required`);
+  if (!sent.filename) throw new Refusal("INVALID_INPUT: filename is required");
+  for (const key of ["total_size", "total_chunks", "chunk_size"]) {
+    if (!sent[key]) throw new Refusal(`INVALID_INPUT: ${key} is required and must be numeric`);
   }
   if (sent.chunk_size > largestChunk(editor)) {
     const settings = `PHP post_max_size: ${phpSize(request)}, upload_max_filesize: ${phpSize(file)}`;

@@ -1,5 +1,5 @@
 import { base64, humanSize, NADA_TYPES, receive } from "../files";
-import { bareString, Refusal, refusingAs, SUCCESS } from "../reply";
+import { bareString, Refusal, refusalWith, refusingAs, SUCCESS } from "../reply";
 import { missingFields, resourceColumns, resourceFields, type Resource } from "../resource-row";
 import type { Routes, SentFile } from "../site";
 import { isoTime } from "../values";
@@ -51,7 +51,8 @@ function firstResource(nada: Nada) {
 export const addResource = (nada: Nada, idno: string, sent, file?: SentFile) =>
   refusingAs(bareString, () => {
     const study = nada.study(idno);
-    if (missingFields(sent)) throw new Refusal("VALIDATION_ERROR");
+    const errors = missingFields(sent);
+    if (errors) throw refusalWith(400, { message: "VALIDATION_ERROR", errors });
     const uploaded_file = file ? receiveInto(study, file) : null;
     const fields = resourceFields({ ...sent, filename: uploaded_file?.file_name ?? sent.filename });
     const same = study.resources.find((row) =>
@@ -77,7 +78,6 @@ export function deleteResources(nada: Nada, idno: string) {
 
 export const resourceRoutes = (nada: Nada): Routes => ({
   "POST api/resources/:idno": ({ json, fields, file }, idno) => addResource(nada, idno, json ?? fields, file),
-  "POST api/datasets/:idno/files": ({ file }, idno) => addFile(nada, idno, file),
   "DELETE api/datasets/:idno/resources/delete_all": (_, idno) => deleteResources(nada, idno),
 
   "DELETE api/resources/:idno/:id"(_, idno, id) {
@@ -98,6 +98,10 @@ export const resourceRoutes = (nada: Nada): Routes => ({
       },
     }));
   },
+});
+
+export const fileRoutes = (nada: Nada): Routes => ({
+  "POST api/datasets/:idno/files": ({ file }, idno) => addFile(nada, idno, file),
 
   "GET api/datasets/:idno/files"(_, idno) {
     const study = refusingAs(bareString, () => nada.study(idno));

@@ -53,8 +53,13 @@ export class Nada {
 
   assertAdmin(key: unknown) {
     if (key === ADMIN_KEY) return;
-    if (key === ORDINARY_KEY) throw refusalWith(403, { status: "failed", message: "ACCESS-DENIED" });
+    if (key === ORDINARY_KEY) throw new Refusal("ACCESS-DENIED");
     throw refusalWith(400, { status: "ACCESS-DENIED", message: "Access denied" });
+  }
+
+  /** The calls about a study's files have a gate of their own, with one answer for every wrong key. */
+  assertMayManageFiles(key: unknown) {
+    if (key !== ADMIN_KEY) throw refusalWith(403, { status: "failed", message: "ACCESS-DENIED" });
   }
 
   study(idno: string) {

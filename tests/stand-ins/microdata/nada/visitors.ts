@@ -10,15 +10,15 @@ const variableRow = (study: Study, variable) => ({
   sid: String(study.id),
 });
 
-const searchText = ({ var_catgry = [] }) => ({
-  qstn: "",
-  catgry: var_catgry.flatMap(({ labl }) => labl ?? []).join(" "),
-});
+function searchText({ var_catgry }) {
+  const words = var_catgry?.flatMap(({ labl }) => labl?.split(" ") ?? []);
+  return { qstn: "", catgry: words ? [...new Set(words)].join(" ") : null };
+}
 
 const detailsOf = (variable) => ({ ...without(variable, "uid"), ...searchText(variable) });
 
 function listVariables(study: Study, variables, isDetailed = false) {
-  const details = (variable) => (isDetailed ? without(detailsOf(variable), "var_sumstat") : {});
+  const details = (variable) => (isDetailed ? without(detailsOf(variable), "var_format var_sumstat loc_width") : {});
   const rows = variables.map((variable) => ({ ...details(variable), ...variableRow(study, variable) }));
   return { total: rows.length, variables: rows };
 }
