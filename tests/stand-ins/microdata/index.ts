@@ -61,8 +61,8 @@ export async function startMicrodataStandIn(options: Options = {}) {
   const nadaSite = await startSite("nada", nadaLimits, faults);
   const nada = new Nada(nadaSite.url, nadaLimits);
   const editor = new Editor(editorSite.url, editorLimits, nada);
-  Object.assign(editorSite.routes, editorRoutes(editor));
-  Object.assign(nadaSite.routes, nadaRoutes(nada));
+  editorSite.setRoutes(editorRoutes(editor));
+  nadaSite.setRoutes(nadaRoutes(nada));
   const connectionId = editor.connections[0].id;
 
   return {

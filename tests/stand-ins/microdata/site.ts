@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer } from "node:stream/consumers";
 import type { Faults } from "./faults";
 import { failed, notFoundPage, Refusal, Reply } from "./reply";
 
@@ -39,6 +38,7 @@ export const behind = <Caller>(admit: (request: Request) => Caller, routes: Rout
   );
 
 function parseJson(bytes: Buffer) {
+  if (bytes.length === 0) return undefined;
   try {
     return JSON.parse(bytes.toString());
   } catch {
@@ -48,7 +48,7 @@ function parseJson(bytes: Buffer) {
 
 async function readRequest(message: IncomingMessage, query: URLSearchParams, limits: Limits): Promise<Request> {
   const { headers } = message;
-  const bytes = await buffer(message);
+  const bytes = Buffer.concat(await message.toArray());
   const type = headers["content-type"] ?? "";
   const request: Request = { headers, query, bytes, json: undefined, fields: {} };
   if (type.includes("octet-stream")) return request;
@@ -66,9 +66,15 @@ async function readRequest(message: IncomingMessage, query: URLSearchParams, lim
   return request;
 }
 
-async function answer(routes: Routes, call: string, request: Request): Promise<Reply> {
-  for (const [route, handle] of Object.entries(routes)) {
-    const parts = new RegExp(`^${route.replace(" ", " /index.php/").replace(/:\w+/g, "([^/]+)")}$`).exec(call);
+const compile = (routes: Routes) =>
+  Object.entries(routes).map(([route, handle]) => ({
+    pattern: new RegExp(`^${route.replace(" ", " /index.php/").replace(/:\w+/g, "([^/]+)")}$`),
+    handle,
+  }));
+
+async function answer(routes: ReturnType<typeof compile>, call: string, request: Request): Promise<Reply> {
+  for (const { pattern, handle } of routes) {
+    const parts = pattern.exec(call);
     if (!parts) continue;
     try {
       const result = await handle(request, ...parts.slice(1).map(decodeURIComponent));
@@ -81,9 +87,9 @@ async function answer(routes: Routes, call: string, request: Request): Promise<R
   return notFoundPage;
 }
 
-/** One PHP site on a free loopback port. Its routes can be added once its address is known. */
+/** One PHP site on a free loopback port. Its routes are set once its address is known. */
 export async function startSite(service: "editor" | "nada", limits: Limits, faults: Faults) {
-  const routes: Routes = {};
+  let routes = compile({});
 
   async function serve(message: IncomingMessage, response: ServerResponse) {
     const { pathname, search, searchParams } = new URL(message.url!, "http://127.0.0.1");
@@ -103,7 +109,7 @@ export async function startSite(service: "editor" | "nada", limits: Limits, faul
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    routes,
+    setRoutes: (next: Routes) => void (routes = compile(next)),
     async close() {
       server.close().closeAllConnections();
       await once(server, "close");
