@@ -45,7 +45,7 @@ async function pruneExports(job: Job, stack: Stack): Promise<void> {
   const { db } = job;
   const open = await db.publication.findMany({ where: { release: { stack }, open: true } });
   // An unfinished export has parts that no row names yet.
-  if (open.some(({ digest }) => digest === null)) return;
+  if (open.some(({ digest, destination }) => digest === null && destination === job.catalog.destination.id)) return;
 
   const newest = await db.publication.findMany({
     where: { release: { stack }, digest: { not: null } },

@@ -51,7 +51,8 @@ export const stackJob: JobDefinition<Stack> = {
 
 /** A release's draft can wait for the stacks to be up to date. */
 async function resumeReleases(job: Job): Promise<void> {
-  const waiting = await job.db.release.findMany({ where: { tableVersion: null, publication: { open: true } } });
+  const publication = { open: true, destination: job.catalog.destination.id };
+  const waiting = await job.db.release.findMany({ where: { tableVersion: null, publication } });
   for (const subject of stacks.filter((stack) => waiting.some((release) => release.stack === stack)))
     await job.change(async (change) => change.request({ job: "release", subject }));
 }

@@ -1,4 +1,7 @@
 import { parseFolderName } from "@/lib/names/folder-name";
+import { countryName } from "@/lib/record/country-name";
+import { defaultRecordSettings } from "@/lib/record/record-settings";
+import { buildReleaseRecord } from "@/lib/record/release-record";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
 
 export const QUARTER = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
@@ -32,3 +35,16 @@ export const nodesOf = (value, keys = []) => [
   { keys, value },
   ...(typeof value === "object" ? Object.entries(value).flatMap(([key, child]) => nodesOf(child, [...keys, key])) : []),
 ];
+
+export const aReleaseRecord = (facts = {}) =>
+  buildReleaseRecord({
+    stack: "ouo",
+    number: 3,
+    entries: [{ slot: "THA-2021-Q2" }, { slot: "KEN-2016" }, { slot: "THA-1985-Q1" }],
+    statement: "Updated data for KEN 2016.",
+    note: null,
+    date: "2026-03-09",
+    settings: defaultRecordSettings,
+    nameOfCountry: countryName,
+    ...facts,
+  });

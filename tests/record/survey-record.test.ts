@@ -5,7 +5,7 @@ import { catalogRecord } from "@/lib/record/record-schema";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
 import { idnoOf } from "@/lib/record/study-record";
 import { describeWith, shared } from "../support/outside";
-import { filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
+import { aReleaseRecord, filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
 
 const record = recordOf(QUARTER);
 const records = [
@@ -13,6 +13,7 @@ const records = [
   ["a survey with metadata", recordOf(QUARTER, filledIn)],
   ["a first version", recordOf("XKX_2009_LFS_V01_M_V01_A_GLD", { changeNote: null, householdLevel: false })],
   ["a Confidential panel", recordOf("GEO_2017-2023_LFS-Panel_V02_M_V10_A_GLD", { classification: "Confidential" })],
+  ["a release", aReleaseRecord()],
 ];
 
 test("the idno and the version appear wherever the services read them", () => {
@@ -100,7 +101,9 @@ describe.each(records)("the record of %s", (_, record) => {
 
     expect(pathsTo("coll_dates")).toEqual(["study_desc.study_info.coll_dates"]);
     expect(pathsTo("method_notes")).toEqual(["study_desc.method.method_notes"]);
-    expect(pathsTo("abbreviation")).toEqual(["study_desc.study_info.nation.0.abbreviation"]);
+    expect(pathsTo("abbreviation")).toEqual(
+      record.study_desc.study_info.nation.map((_, index) => `study_desc.study_info.nation.${index}.abbreviation`),
+    );
     expect(record.doc_desc.producers[1].abbr).toBe("DECDG");
     expect(["form_no", "uri", "datacite"].flatMap(pathsTo)).toEqual([]);
     expect(texts.filter(({ value }) => /^\s*$|[a-z][A-Z]|Datase\b| {2}/.test(value))).toEqual([]);

@@ -7,6 +7,7 @@ import { destinationOf } from "@/lib/catalog/destination";
 import { commands } from "@/lib/commands/catalogue";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { findRelease } from "@/lib/publication/release/releases";
 import { readLiveSettings } from "@/lib/settings/settings";
 import { verifyLake } from "@/lib/stacking/verify-lake";
 import { asShown } from "@/lib/versions/as-shown";
@@ -116,6 +117,18 @@ export function makeWorld({ db, url }, { secondPerson = false, env = {} } = {}) 
     async deposit(name) {
       await act("publish", await world.sign(name));
       return publicationOf(name);
+    },
+    /** The stack's newest release or draft. */
+    releaseOf: (stack) => findRelease(db, { stack }),
+    async draftRelease(stack, actor = ana) {
+      await act("prepareRelease", { stack }, actor);
+      return (await world.releaseOf(stack)).publication;
+    },
+    async release(stack) {
+      const { id, digest } = await world.draftRelease(stack);
+      await act("signOff", { id, digest });
+      await act("publish", { id, digest });
+      return db.publication.findUnique({ where: { id } });
     },
     deposited: (idno, file) => readFileSync(join(dataDir, "catalog", idno, file)),
     deposits: () => (readdirSync(dataDir).includes("catalog") ? readdirSync(join(dataDir, "catalog")) : []),
