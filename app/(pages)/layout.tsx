@@ -12,7 +12,7 @@ import { countFailedRuns, describeActivity, lastDiscovery } from "@/lib/views/ru
 export default async function PagesLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { db, actor, destination, isSample } = await visit();
   const [inbox, failedJobs, discovered, activity] = await Promise.all([
-    countInbox(db),
+    countInbox(db, destination.id),
     countFailedRuns(db),
     lastDiscovery(db),
     describeActivity(db),

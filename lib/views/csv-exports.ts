@@ -14,7 +14,7 @@ type List = { columns: string[]; load(db: Tx, query: unknown, destination: strin
 const lists: Record<string, List> = {
   inbox: {
     columns: ["kind", "title", "detail", "owner", "since"],
-    load: (db, query) => listInbox(db, inboxFilter.parse(query), "all"),
+    load: (db, query, destination) => listInbox(db, destination, inboxFilter.parse(query), "all"),
   },
   surveys: {
     columns: [

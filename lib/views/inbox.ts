@@ -51,8 +51,11 @@ const inboxItem = z.object({
 });
 export type InboxItem = z.infer<typeof inboxItem>;
 
-/** Items are not stored: each is a row of some other table that is in a state that needs a person. */
-async function itemsSql(db: Tx): Promise<Prisma.Sql> {
+/**
+ * Items are not stored: each is a row of some other table that is in a state that needs a person. Of publications for
+ * another destination, only a disclosure risk is one.
+ */
+async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
   const exposed = (await db.publication.findMany({ where: EXPOSED, select: { id: true } })).map(({ id }) => id);
   return Prisma.sql`
     WITH reviews AS (
@@ -82,12 +85,12 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
           ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
         upper(left(p."versionId", 3)), p."updatedAt"
       FROM "Publication" p
-      WHERE p.id = ANY(${exposed}::int[])
-        OR (p.open AND p.status <> 'PUBLISHING' AND NOT (p.status = 'SIGNED_OFF' AND p."withMonthlyRun")
+      WHERE p.id = ANY(${exposed}::int[]) OR p.destination = ${destination} AND (
+        (p.open AND p.status <> 'PUBLISHING' AND NOT (p.status = 'SIGNED_OFF' AND p."withMonthlyRun")
           AND coalesce(p.digest, p.problem) IS NOT NULL)
         OR (p.status = 'WITHDRAWING' AND p.problem IS NOT NULL)
         OR (p.status = 'FAILED' AND NOT EXISTS (
-          SELECT FROM "Publication" next WHERE next.subject = p.subject AND next.destination = p.destination AND next.open))
+          SELECT FROM "Publication" next WHERE next.subject = p.subject AND next.destination = p.destination AND next.open)))
       UNION ALL
       SELECT 'purge', 'survey:' || "surveyId", "surveyId", min(cause), upper(left("surveyId", 3)), min(at)
       FROM "Restriction" WHERE "purgedAt" IS NULL GROUP BY "surveyId"
@@ -108,8 +111,8 @@ async function itemsSql(db: Tx): Promise<Prisma.Sql> {
 }
 
 /** What the rail shows. Versions that were returned wait on their authors, not on us. */
-export async function countInbox(db: Tx): Promise<number> {
-  const [row] = await db.$queryRaw<{ items: number }[]>`${await itemsSql(db)}
+export async function countInbox(db: Tx, destination: string): Promise<number> {
+  const [row] = await db.$queryRaw<{ items: number }[]>`${await itemsSql(db, destination)}
     SELECT count(*)::int AS items FROM items WHERE kind <> 'returned'`;
   return row?.items ?? 0;
 }
@@ -117,9 +120,14 @@ export async function countInbox(db: Tx): Promise<number> {
 export type Inbox = Page<InboxItem> & { kinds: Partial<Record<InboxKind, number>> };
 
 /** `owner` is a person's name, or "-" for items that have none. */
-export async function listInbox(db: Tx, filter: Omit<InboxFilter, "item">, extent: Extent = "page"): Promise<Inbox> {
+export async function listInbox(
+  db: Tx,
+  destination: string,
+  filter: Omit<InboxFilter, "item">,
+  extent: Extent = "page",
+): Promise<Inbox> {
   const { kind, country, owner } = filter;
-  const items = await itemsSql(db);
+  const items = await itemsSql(db, destination);
   const from = Prisma.sql`FROM items LEFT JOIN "Assignment" a ON a.item = items.key
     WHERE (${country ?? null}::text IS NULL OR country = ${country ?? null}) AND (${owner} = '' OR coalesce(a.owner, '-') = ${owner})`;
 

@@ -62,8 +62,8 @@ test("convert needs no database, and a bad file leaves nothing behind", async ()
   expect(readdirSync(root).sort()).toEqual(["library", "table"]);
 });
 
-test("with no server, the commands go from a new data folder to a deposit", SLOW, async () => {
-  const { data, library, marks } = installation();
+test("with no server, the commands go from a new data folder to a deposit and a release", SLOW, async () => {
+  const { root, data, library, marks } = installation();
   // On a PostgreSQL server where there is one.
   const postgres = process.env.GLD_TEST_POSTGRES && (await startDatabase());
   if (postgres) onTestFinished(postgres.close);
@@ -94,6 +94,15 @@ test("with no server, the commands go from a new data folder to a deposit", SLOW
     stdout: expect.stringMatching(/^Deposited /),
   });
   expect(readFileSync(join(data, `catalog/DDI_${V1}_WB/DDI_${V1}_WB.json`), "utf8")).toBe(record);
+
+  const release = JSON.parse((await cli("preview", "ouo")).stdout);
+  expect(release.idno).toBe("DDI_GLD_HARMONIZED_OUO_V1_WB");
+  expect(await cli("sign-off", "ouo", "--as", "Ben")).toMatchObject({ code: 0 });
+  expect(await cli("publish", "ouo", "--as", "Ana")).toMatchObject({ code: 0 });
+  expect(await cli("preview", "ouo")).toMatchObject({ code: 1, stderr: expect.stringContaining("nothing to release") });
+  expect(await cli("export", "GLD_HARMONIZED_OUO_V1", join(root, "again"))).toMatchObject({ code: 0 });
+  for (const name of ["gld_harmonized_ouo_KEN.zip", "GLD_HARMONIZED_OUO_V1_manifest.csv"])
+    expect(readFileSync(join(root, "again", name))).toEqual(readFileSync(join(data, "catalog", release.idno, name)));
 });
 
 test("a data folder and a database that do not belong together are refused", SLOW, async () => {

@@ -115,7 +115,7 @@ describe("approving versions", () => {
       [named("KEN_2019_LFS")]: { readme: resaved },
       [OTHER]: { readme: "prose" },
     });
-    const { rows } = await listInbox(world.db, inboxFilter.parse({}));
+    const { rows } = await listInbox(world.db, "deposit", inboxFilter.parse({}));
     expect(rows.map(({ title }) => title)).toEqual(["KEN LFS, 3 versions", OTHER]);
 
     const { versions } = await describeGroup(world.db, rows[0].key.slice("group:".length));

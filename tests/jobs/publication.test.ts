@@ -77,6 +77,8 @@ describe("a deposit", () => {
     await world.db.publication.updateMany({ data: { destination: "rehearsal" } });
     expect((await world.record(V1)).published).toBe(false);
     expect((await world.draft(V1)).status).toBe("DRAFT");
+    await world.db.publication.updateMany({ data: { destination: "rehearsal" } });
+    expect(await world.inbox()).toEqual([]);
   });
 });
 

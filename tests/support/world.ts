@@ -19,6 +19,7 @@ import { versionRecords } from "@/lib/views/version-records";
 import { readCommits, readParquet, readTable } from "./delta";
 import { libraryAt } from "./library";
 import { scratch } from "./scratch";
+import "./shared-threads";
 
 export const ana = { name: "Ana", role: "admin" } as const;
 export const ben = { name: "Ben", role: "admin" } as const;
@@ -149,7 +150,7 @@ export function makeWorld({ db, url }, { secondPerson = false, env = {} } = {}) 
     record: async (name) =>
       (await versionRecords(db, curator.destination.id)).find((record) => record.filename === name),
     inbox: async (filter = {}) =>
-      (await listInbox(db, inboxFilter.parse(filter), "all")).rows
+      (await listInbox(db, curator.destination.id, inboxFilter.parse(filter), "all")).rows
         // Nearly every test stacks a survey that has no metadata.
         .filter(({ kind }) => kind !== "metadata" || filter.kind)
         .map(({ kind, title }) => `${kind} ${title}`),

@@ -21,9 +21,13 @@ export const metadata: Metadata = { title: "Inbox" };
 
 export default async function InboxPage({ searchParams }: PageProps): Promise<ReactNode> {
   const caller = await visit();
-  const { db, actor } = caller;
+  const { db, actor, destination } = caller;
   const filter = inboxFilter.parse(await searchParams);
-  const [inbox, countries, people] = await Promise.all([listInbox(db, filter), listCountries(db), listPeople(db)]);
+  const [inbox, countries, people] = await Promise.all([
+    listInbox(db, destination.id, filter),
+    listCountries(db),
+    listPeople(db),
+  ]);
   const { rows, kinds } = inbox;
   const shown = rows.find((row) => row.key === filter.item) ?? (filter.item ? undefined : rows[0]);
   const now = new Date();
