@@ -16,8 +16,6 @@ import { behind, defaultLimits, startSite } from "./site";
 type Options = { editorLimits?: Partial<Editor["limits"]>; nadaLimits?: Partial<Nada["limits"]> };
 type SeededStudy = { title?: string; published?: boolean; files?: Record<string, string | Buffer> };
 
-export type MicrodataStandIn = Awaited<ReturnType<typeof startMicrodataStandIn>>;
-
 const describedAs = (idno: string, title: string) => ({ study_desc: { title_statement: { idno, title } } });
 
 function editorRoutes(editor: Editor) {

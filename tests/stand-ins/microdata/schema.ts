@@ -12,7 +12,7 @@ const producers: Shape = [texts("name abbr affiliation role")];
 const contact: Shape = [texts("name affiliation email uri")];
 const version_statement = texts("version version_date version_resp version_notes");
 
-export const studyShape = {
+const studyShape = {
   doc_desc: { ...texts("title idno prod_date checksum"), producers, version_statement },
   study_desc: {
     "title_statement!": { ...texts("idno! title! sub_title alternate_title translated_title"), identifiers: null },

@@ -4,7 +4,7 @@ import { jsonOf } from "../site";
 import { column, columns, without } from "../values";
 import { folderOf, type DataFile, type Editor, type EditorRoutes, type Project } from "./state";
 
-export const variablesOf = (project: Project, fid: string) => project.variables.filter((one) => one.fid === fid);
+const variablesOf = (project: Project, fid: string) => project.variables.filter((one) => one.fid === fid);
 
 export function addDataFile(editor: Editor, project: Project, fields): DataFile {
   const last = Math.max(0, ...project.dataFiles.map(({ file_id }) => Number(file_id.slice(1))));

@@ -5,7 +5,7 @@ import type { Routes, SentFile } from "../site";
 import { isoTime } from "../values";
 import type { Nada, Study } from "./state";
 
-export const resourceRow = (study: Study, resource: Resource) => ({
+const resourceRow = (study: Study, resource: Resource) => ({
   resource_id: String(resource.id),
   survey_id: String(study.id),
   ...resourceColumns(resource),
