@@ -14,6 +14,7 @@ import {
 import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "./releases";
 import { restrict } from "./restrict";
 import { returnPublication, signOff, signOffMany } from "./sign-off";
+import { adoptTables, takeOver } from "./takeover";
 import { liftWithholding, withhold } from "./withhold";
 import { assign, comment, returnVersion, waiveCheck } from "./work-together";
 
@@ -61,6 +62,8 @@ export const commands = {
   retryRun,
   redoStage,
   setSchedule,
+  takeOver,
+  adoptTables,
 };
 
 export type CommandName = keyof typeof commands;

@@ -23,7 +23,7 @@ export type WorkbookRow = {
   where: string;
 };
 
-export type Reading = { fileName: string; rules: WorkbookRules; recognise: Recognise };
+type Reading = { fileName: string; rules: WorkbookRules; recognise: Recognise };
 type TableReading = Reading & Table;
 
 /** Each heading's column, in order, and the columns that have one. */

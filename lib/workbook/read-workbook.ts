@@ -1,9 +1,9 @@
 import { refusal } from "@/lib/errors/curator-error";
 import { formatBytes, formatNumber } from "@/lib/text/format";
-import { findTables, recogniser, type Table } from "./find-tables";
+import { findTables, recogniser, type Recognise, type Table } from "./find-tables";
 import { MAX_CHARACTERS, MAX_ROWS, MAX_WORKBOOK_BYTES, tooLarge } from "./limits";
 import { readCsv } from "./read-csv";
-import { readTable, type Reading, type WorkbookRow, type WorkbookRules } from "./read-table";
+import { readTable, type WorkbookRow, type WorkbookRules } from "./read-table";
 import { readXlsx } from "./read-xlsx";
 import { quoted, rowName, type Sheet } from "./sheet";
 
@@ -22,11 +22,8 @@ const COMPOUND_FILE = "d0cf11e0";
 
 /** The survey metadata in an .xlsx or .csv file. Whatever could be read in two ways is refused, naming its row. */
 export async function readWorkbook(fileName: string, bytes: Buffer, rules: WorkbookRules): Promise<Workbook> {
-  if (bytes.length > MAX_WORKBOOK_BYTES)
-    throw tooLarge(`${fileName} is larger than ${formatBytes(MAX_WORKBOOK_BYTES)}.`);
-  if (bytes.length === 0) throw refusal("WORKBOOK_UNREADABLE", `${fileName} is empty.`, "Save or download it again.");
   const reading = { fileName, rules, recognise: recogniser(rules.knownColumns) };
-  const tables = findTables(fileName, await sheetsOf(bytes, reading), reading.recognise);
+  const tables = findTables(fileName, await readSheets(fileName, bytes, reading.recognise), reading.recognise);
   refuseOversized(fileName, tables);
 
   const [first, ...others] = tables;
@@ -47,7 +44,10 @@ export async function readWorkbook(fileName: string, bytes: Buffer, rules: Workb
 }
 
 /** The content counts before the name, since people rename files. */
-async function sheetsOf(bytes: Buffer, { fileName, recognise }: Reading): Promise<Sheet[]> {
+export async function readSheets(fileName: string, bytes: Buffer, recognise: Recognise): Promise<Sheet[]> {
+  if (bytes.length > MAX_WORKBOOK_BYTES)
+    throw tooLarge(`${fileName} is larger than ${formatBytes(MAX_WORKBOOK_BYTES)}.`);
+  if (bytes.length === 0) throw refusal("WORKBOOK_UNREADABLE", `${fileName} is empty.`, "Save or download it again.");
   const signature = bytes.toString("hex", 0, 4);
   if (signature.startsWith(ZIP)) return readXlsx(fileName, bytes);
   if (signature !== COMPOUND_FILE && /\.(?:csv|tsv|txt)$/i.test(fileName)) {

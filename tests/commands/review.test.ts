@@ -35,6 +35,8 @@ test("every command refuses each role below its own, in a rehearsal too", async 
     saveRecordSettings: "admin",
     setCountryName: "admin",
     setDocumentationLinks: "admin",
+    takeOver: "admin",
+    adoptTables: "admin",
   });
 
   for (const command of Object.values(commands)) {

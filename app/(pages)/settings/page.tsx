@@ -38,6 +38,7 @@ export default async function SettingsPage({ searchParams }: PageProps): Promise
           { title: "Country names", href: "/settings?tab=countries", isCurrent: tab === "countries" },
           { title: "Documentation links", href: "/settings?tab=links", isCurrent: tab === "links" },
           { title: "Releases", href: "/settings?tab=releases", isCurrent: tab === "releases" },
+          ...(isAdmin ? [{ title: "Takeover", href: "/settings/takeover", isCurrent: false }] : []),
         ]}
       />
       {tab ? (

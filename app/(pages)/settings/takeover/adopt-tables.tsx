@@ -1,0 +1,47 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { CommandForm } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+import { Callout } from "@/app/_ui/status";
+import { ADOPTION_WARNING } from "@/lib/views/takeover";
+
+export const AdoptTables = (): ReactNode => (
+  <Dialog opener={{ label: "Adopt tables" }} title="Adopt tables">
+    <AdoptionForm />
+  </Dialog>
+);
+
+function AdoptionForm(): ReactNode {
+  const [isAll, setAll] = useState(false);
+  const [text, setText] = useState("");
+  const names = text.split(/[\s,]+/).filter(Boolean);
+  return (
+    <CommandForm
+      command="adoptTables"
+      input={isAll ? { tables: "all" } : names.length > 0 ? { tables: names } : null}
+      reason="optional"
+      deliberate
+      confirm="Adopt and overwrite"
+      done={({ adopted }) =>
+        adopted.length > 0 ? "Adopted. What had been refused is tried again." : "Adopted before. Nothing was changed."
+      }
+    >
+      <Callout tone="attention">{ADOPTION_WARNING}</Callout>
+      <label className="flex flex-col gap-1 text-sm font-semibold">
+        Tables, one a line
+        <textarea
+          rows={3}
+          disabled={isAll}
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+          className="field py-1.5 font-mono font-normal"
+        />
+      </label>
+      <label className="flex items-center gap-2 text-sm">
+        <input type="checkbox" checked={isAll} onChange={({ target }) => setAll(target.checked)} />
+        Every table that GLD Curator needs to write, now or later
+      </label>
+    </CommandForm>
+  );
+}

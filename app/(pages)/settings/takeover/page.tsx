@@ -1,0 +1,49 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { visit, type Visit } from "@/app/_server/visit";
+import { Actions, Note, PageHeader, PlainTable, Section } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { readDatabricksSettings } from "@/lib/settings/databricks";
+import { EVERY_TABLE, listAdoptedTables } from "@/lib/takeover/adopted-tables";
+import { formatBytes, formatNumber, formatTime } from "@/lib/text/format";
+import { MAX_ROWS, MAX_WORKBOOK_BYTES } from "@/lib/workbook/limits";
+import { AdoptTables } from "./adopt-tables";
+import { TakeoverForm } from "./takeover-form";
+
+export const metadata: Metadata = { title: "Takeover" };
+
+export default async function TakeoverPage(): Promise<ReactNode> {
+  const caller = await visit("admin");
+  return (
+    <>
+      <PageHeader title="Takeover" summary="Carry on from where the predecessor's notebooks left off.">
+        <Link href="/settings" className="button">
+          Back to settings
+        </Link>
+      </PageHeader>
+      <div className="flex flex-col gap-8 border-t px-6 py-5">
+        <Section title="Studies and releases">
+          <Note>
+            Choose an export of the predecessor&apos;s <code>_ingestion_metadata</code>, as .csv or .xlsx, of up to{" "}
+            {formatBytes(MAX_WORKBOOK_BYTES)} and {formatNumber(MAX_ROWS)} rows. You see the report before anything is
+            saved for the {caller.destination.name}.
+          </Note>
+          <TakeoverForm maxBytes={MAX_WORKBOOK_BYTES} />
+        </Section>
+        {readDatabricksSettings(process.env) && <Tables {...caller} />}
+      </div>
+    </>
+  );
+}
+
+async function Tables({ db }: Visit): Promise<ReactNode> {
+  const adopted = await listAdoptedTables(db);
+  const rows = adopted.map(({ table, by, at }) => [table === EVERY_TABLE ? "Every table" : table, by, formatTime(at)]);
+  return (
+    <Section title="Databricks tables">
+      <Note>GLD Curator writes to a table that it did not create only once an admin has adopted it.</Note>
+      {rows.length > 0 && <PlainTable label="Adopted tables" columns={["Table", "Adopted by", "When"]} rows={rows} />}
+      <Actions>{!adopted.some(({ table }) => table === EVERY_TABLE) && <AdoptTables />}</Actions>
+    </Section>
+  );
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { Note, PlainTable } from "@/app/_ui/layout";
+import type { TakeoverReport } from "@/lib/takeover/take-over";
+import { formatNumber } from "@/lib/text/format";
+import { describeTakeover } from "@/lib/views/takeover";
+
+/** A longer list starts folded, unless it is the first and gravest. */
+const SHORT_LIST = 25;
+
+export function Report({ report }: { report: TakeoverReport }): ReactNode {
+  const { summary, sections } = describeTakeover(report);
+  return (
+    <>
+      <ul aria-label="Summary" className="flex list-disc flex-col gap-1 pl-5 text-sm">
+        {summary.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+      {sections.map(({ title, note, columns, rows }, index) => (
+        <details key={title} open={index === 0 || rows.length <= SHORT_LIST}>
+          <summary className="cursor-pointer py-1 font-semibold">
+            {title} ({formatNumber(rows.length)})
+          </summary>
+          <Note>{note}</Note>
+          <PlainTable
+            label={title}
+            columns={columns}
+            rows={rows.map(([name, ...cells]) => [
+              <span key="name" className="font-mono">
+                {name}
+              </span>,
+              ...cells,
+            ])}
+          />
+        </details>
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { useRef, useState, useTransition, type ReactNode } from "react";
+import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import { Actions } from "@/app/_ui/layout";
+import { announce } from "@/app/_ui/notices";
+import { Callout, Status } from "@/app/_ui/status";
+import { reach } from "@/app/_ui/use-answer";
+import type { PredecessorExport, TakeoverReport } from "@/lib/takeover/take-over";
+import { counted, formatBytes } from "@/lib/text/format";
+import { readUploadedExport } from "./actions";
+import { Report } from "./report";
+
+type Rehearsed = { stage: "rehearsed"; report: TakeoverReport; from: PredecessorExport; lastEvent: number };
+type Step = Rehearsed | { stage: "saved"; report: TakeoverReport } | { stage: "refused"; message: string };
+
+async function rehearse(file: File, maxBytes: number): Promise<Step> {
+  if (file.size > maxBytes) {
+    const message = `${file.name} is larger than ${formatBytes(maxBytes)}. Export it without its paths and labels.`;
+    return { stage: "refused", message };
+  }
+  const form = new FormData();
+  form.set("file", file);
+  const read = await reach(readUploadedExport(form));
+  if (!read.ok) return { stage: "refused", message: read.message };
+  const rehearsal = await reach(rehearseCommand("takeOver", read.value));
+  if (!rehearsal.ok) return { stage: "refused", message: rehearsal.message };
+  return { stage: "rehearsed", report: rehearsal.value.result, from: read.value, lastEvent: rehearsal.value.lastEvent };
+}
+
+async function save({ from, lastEvent }: Rehearsed): Promise<Step> {
+  const answer = await reach(performCommand("takeOver", from, lastEvent));
+  if (!answer.ok) return { stage: "refused", message: answer.message };
+  announce({ tone: "done", text: `Took over from ${from.fileName}.` });
+  return { stage: "saved", report: answer.value };
+}
+
+/** The report comes from the command itself, run and taken back. */
+export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [step, setStep] = useState<Step | null>(null);
+  const [isWorking, startWorking] = useTransition();
+  const advance = (next: Promise<Step>): void => startWorking(async () => setStep(await next));
+
+  return (
+    <div className="flex flex-col gap-4">
+      <Actions>
+        <button className="button" disabled={isWorking} onClick={() => input.current?.click()}>
+          Choose the export
+        </button>
+        {step?.stage === "rehearsed" && step.report.changes > 0 && (
+          <button className="button button-primary" disabled={isWorking} onClick={() => advance(save(step))}>
+            Take over {counted(step.report.changes, "study", "studies")}
+          </button>
+        )}
+        {isWorking && <Status tone="running">Working</Status>}
+      </Actions>
+      <input
+        ref={input}
+        hidden
+        type="file"
+        accept=".csv,.tsv,.txt,.xlsx"
+        onChange={({ target }) => {
+          if (target.files?.[0]) advance(rehearse(target.files[0], maxBytes));
+          // So that the same file, corrected, can be chosen again.
+          target.value = "";
+        }}
+      />
+      {step?.stage === "refused" && (
+        <Callout tone="failed" role="alert">
+          {step.message}
+        </Callout>
+      )}
+      {step?.stage === "rehearsed" && (
+        <Callout tone="ready" role="alert">
+          Nothing has been saved. This is the report that taking over from {step.from.fileName} will give.
+        </Callout>
+      )}
+      {step?.stage === "saved" && <Callout tone="done">Saved. To see this report again, choose the same file.</Callout>}
+      {step && "report" in step && <Report report={step.report} />}
+    </div>
+  );
+}

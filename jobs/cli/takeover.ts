@@ -1,0 +1,46 @@
+import { createReadStream } from "node:fs";
+import { basename } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { commands } from "@/lib/commands/catalogue";
+import { refusal } from "@/lib/errors/curator-error";
+import { readExport } from "@/lib/takeover/read-export";
+import { counted } from "@/lib/text/format";
+import { ADOPTION_WARNING, describeTakeover } from "@/lib/views/takeover";
+import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
+import type { Session } from "./session";
+import { print, printTable, tell } from "./terminal";
+
+export async function takeOver(session: Session, path: string, as: string): Promise<void> {
+  const bytes = await buffer(createReadStream(path, { end: MAX_WORKBOOK_BYTES })).catch(() => {
+    throw refusal("NO_FILE", `${path} cannot be opened.`, "Check the file's name.");
+  });
+  const fileName = basename(path);
+  const rows = await readExport(fileName, bytes);
+  if ((await session.db.version.count()) === 0) {
+    // Someone who may not decide here learns that before the hours that it can take.
+    await session.actorNamed(as, "admin");
+    tell("No folder has been discovered yet, so the daily job runs first.");
+    await session.act(as, commands.runDailyJob, {});
+  }
+
+  const { result } = await session.act(as, commands.takeOver, { fileName, rows });
+  const { summary, sections } = describeTakeover(result);
+  print(summary.join("\n"));
+  for (const { title, note, columns, rows } of sections) {
+    print(`\n${title} (${rows.length})\n${note}`);
+    printTable(columns, rows);
+  }
+}
+
+export async function adoptTables(session: Session, tables: string[] | "all", as: string): Promise<void> {
+  if (!session.host.settings.databricks)
+    throw refusal(
+      "NO_DATABRICKS",
+      "Only tables in Databricks are adopted.",
+      "Set DATABRICKS_HOST and its group first.",
+    );
+  tell(ADOPTION_WARNING);
+  const { adopted } = (await session.act(as, commands.adoptTables, { tables })).result;
+  if (adopted.length === 0) return print("Adopted before. Nothing was changed.");
+  print(`Adopted ${tables === "all" ? "every table" : counted(adopted.length, "table")}.`);
+}

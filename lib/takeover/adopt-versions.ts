@@ -1,0 +1,97 @@
+import type { Change } from "@/lib/db/change";
+import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
+import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import { auditPublication } from "@/lib/publication/publication";
+import { voidDraft } from "@/lib/publication/void-draft";
+import type { RecordSettings } from "@/lib/record/record-settings";
+import { idnoOf } from "@/lib/record/study-record";
+import type { Classification } from "@/lib/text/classification";
+import { groupBy } from "@/lib/text/group-by";
+import { adoptionOf, asAdopted, complete, recordAdopted, whySettled, type Addition, type Adoption } from "./adoption";
+import type { MatchedFolder } from "./match-rows";
+import { treatedAs } from "./predecessor-row";
+
+const ALREADY_PUBLISHED = "The predecessor has published it.";
+
+type Study = { idno: string; classification: Classification; revisionId: string | null };
+
+/** Puts the versions that the predecessor published on record. Whatever has been sent or withdrawn here stands. */
+export async function adoptVersions(
+  change: Change,
+  folders: readonly MatchedFolder[],
+  destination: string,
+  settings: RecordSettings,
+): Promise<Adoption[]> {
+  const { tx } = change;
+  const ids = folders.filter(({ rows }) => rows.some((row) => row.published)).map(({ version }) => version.id);
+  const onRecord = await tx.publication.findMany({
+    where: { destination, versionId: { in: ids } },
+    orderBy: { id: "desc" },
+  });
+  const ofVersion = groupBy(onRecord, ({ versionId }) => versionId);
+
+  const adoptions: Adoption[] = [];
+  const arrivals: Prisma.PublicationCreateManyInput[] = [];
+  for (const folder of folders) {
+    const study = studyIn(folder, settings);
+    if (!study) continue;
+    const { id, name } = folder.version;
+    const publications = ofVersion.get(id) ?? [];
+    const sent = publications.find(({ sentAt }) => sentAt !== null);
+    if (sent) {
+      adoptions.push(await takeOverAgain(change, sent, study));
+      continue;
+    }
+
+    const [last] = publications;
+    if (last?.open) await discard(change, last);
+    // A document that someone left out must not come back with a replacement.
+    const choices = storedChoices.parse(last?.choices ?? NO_CHOICES);
+    arrivals.push({ ...asAdopted(change, destination), ...study, name, subject: id, versionId: id, choices });
+  }
+
+  const adopted = await tx.publication.createManyAndReturn({ data: arrivals });
+  await redraftLaterVersions(change, adopted, destination);
+  return [...adoptions, ...adopted.map((publication) => recordAdopted(change, publication))];
+}
+
+/** Null unless the file has it as published. It may have gone out as Official Use unless the file says otherwise. */
+function studyIn({ rows, version }: MatchedFolder, settings: RecordSettings): Study | null {
+  const published = rows.filter((row) => row.published);
+  if (!published[0]) return null;
+  // A folder that has been renamed since went out under its old name.
+  const isSpeltAlike = published.some(({ name }) => name.toUpperCase() === version.name.toUpperCase());
+  return {
+    idno: idnoOf(isSpeltAlike ? version.name : published[0].name, settings),
+    classification: published.every((row) => treatedAs(row) === "Confidential") ? "Confidential" : "Official Use",
+    revisionId: version.current?.id ?? null,
+  };
+}
+
+async function takeOverAgain(change: Change, sent: Publication, study: Study): Promise<Adoption> {
+  const settled = whySettled(sent);
+  if (settled) return adoptionOf(sent, settled);
+  const { idno, revisionId } = study;
+  const known: Addition[] = revisionId && !sent.revisionId ? [{ what: "its data file", data: { revisionId } }] : [];
+  return complete(change, sent, idno, known);
+}
+
+async function discard(change: Change, draft: Publication): Promise<void> {
+  await voidDraft(change, draft, ALREADY_PUBLISHED);
+  await change.tx.publication.update({
+    where: { id: draft.id },
+    data: { status: "DISCARDED", open: false, problem: ALREADY_PUBLISHED },
+  });
+  const summary = `discarded the draft of ${draft.name}`;
+  auditPublication(change, draft, { type: "publication.discarded", summary, reason: ALREADY_PUBLISHED });
+}
+
+/** A draft names the live studies of its survey's earlier versions. */
+async function redraftLaterVersions(change: Change, adopted: Publication[], destination: string): Promise<void> {
+  const ids = adopted.map(({ subject }) => subject);
+  const drafts = await change.tx.publication.findMany({
+    where: { destination, open: true, version: { survey: { versions: { some: { id: { in: ids } } } } } },
+    select: { subject: true },
+  });
+  for (const { subject } of drafts) change.request({ job: "draft", subject });
+}

@@ -1,0 +1,68 @@
+import type { Change } from "@/lib/db/change";
+import { NO_CHOICES } from "@/lib/db/stored";
+import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import { auditPublication } from "@/lib/publication/publication";
+import { formatDay } from "@/lib/text/format";
+
+/** What became of a study that the predecessor published. Only the first two change anything. */
+export type Outcome = "adopted" | "completed" | "adopted before" | "withdrawn" | "ours";
+export type Adoption = { name: string; idno: string; classification: string; outcome: Outcome };
+
+export const isChange = ({ outcome }: Adoption): boolean => outcome === "adopted" || outcome === "completed";
+
+export const adoptionOf = ({ name, idno, classification }: Publication, outcome: Outcome): Adoption => ({
+  name,
+  idno,
+  classification,
+  outcome,
+});
+
+/** The predecessor kept no dates, so these are the takeover's. */
+export const asAdopted = ({ by, now }: Change, destination: string) =>
+  ({
+    destination,
+    isAdopted: true,
+    status: "PUBLISHED",
+    open: false,
+    choices: NO_CHOICES,
+    draftedBy: by,
+    recordDate: formatDay(now),
+    sentAt: now,
+    publishedAt: now,
+  }) satisfies Partial<Prisma.PublicationCreateManyInput>;
+
+export function recordAdopted(change: Change, publication: Publication): Adoption {
+  const { name, idno, classification } = publication;
+  const summary = `took over ${name}, which the predecessor published as ${idno}, counting it as sent as ${classification}`;
+  auditPublication(change, publication, { type: "publication.adopted", summary });
+  return adoptionOf(publication, "adopted");
+}
+
+/** Why a study that is on record must stay as it is, or null if a takeover may still add to it. */
+export function whySettled({ isAdopted, status, hasDrifted }: Publication): Outcome | null {
+  if (status === "WITHDRAWING" || status === "WITHDRAWN") return "withdrawn";
+  return isAdopted && (status === "PUBLISHED" || hasDrifted) ? null : "ours";
+}
+
+/** `what` names it in the audit trail. */
+export type Addition = { what: string; data: Prisma.PublicationUncheckedUpdateInput };
+
+/** Adds what an earlier takeover could not know. A study that the catalog lacks is looked for under today's idno. */
+export async function complete(
+  change: Change,
+  publication: Publication,
+  idno: string,
+  known: Addition[],
+): Promise<Adoption> {
+  const isMisnamed = publication.hasDrifted && publication.idno !== idno;
+  const additions = isMisnamed ? [...known, { what: `the idno ${idno}`, data: { idno } }] : known;
+  if (additions.length === 0) return adoptionOf(publication, "adopted before");
+
+  let completed = publication;
+  for (const { what, data } of additions) {
+    completed = await change.tx.publication.update({ where: { id: publication.id }, data });
+    const summary = `completed the takeover of ${publication.name} with ${what}`;
+    auditPublication(change, publication, { type: "publication.adopted", summary });
+  }
+  return adoptionOf(completed, "completed");
+}

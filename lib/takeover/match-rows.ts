@@ -1,0 +1,35 @@
+import type { Tx } from "@/lib/db/client";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { refusal } from "@/lib/errors/curator-error";
+import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
+import { groupBy } from "@/lib/text/group-by";
+import { isOfStack, versionIdOf, type PredecessorRow } from "./predecessor-row";
+
+/** The rows that name one folder. The predecessor tracked paths, so a moved or renamed file has several. */
+export type Folder = { name: string; rows: PredecessorRow[] };
+export type MatchedFolder = Folder & OfVersion;
+
+export type Matches = {
+  matched: MatchedFolder[];
+  unmatched: Folder[];
+  /** Every survey that has been discovered. */
+  surveyIds: Set<string>;
+};
+
+/** By survey and version numbers, so that letter case and padding do not matter. */
+export async function matchRows(tx: Tx, file: readonly PredecessorRow[]): Promise<Matches> {
+  const surveys = await loadSurveys(tx);
+  if (surveys.length === 0) {
+    const message = "No folder has been discovered yet, so there is nothing to match the file with. Nothing was saved.";
+    throw refusal("NOTHING_DISCOVERED", message, "Run the daily job, then take over.");
+  }
+  const versions = byVersionId(surveys);
+  const matches: Matches = { matched: [], unmatched: [], surveyIds: new Set(surveys.map(({ id }) => id)) };
+  const ofVersions = file.filter((row) => !isOfStack(row));
+  for (const [key, rows] of groupBy(ofVersions, (row) => versionIdOf(row) ?? row.name.toUpperCase())) {
+    const of = versions.get(key);
+    if (of) matches.matched.push({ ...of, name: of.version.name, rows });
+    else matches.unmatched.push({ name: rows[0].name, rows });
+  }
+  return matches;
+}

@@ -1,0 +1,124 @@
+import type { Destination } from "@/lib/catalog/destination";
+import type { Change } from "@/lib/db/change";
+import { SUMMARY } from "@/lib/db/queue";
+import { readSetting } from "@/lib/db/settings";
+import { openDraft } from "@/lib/publication/drafts";
+import { EXPOSED, EXPOSED_ENTRY } from "@/lib/publication/exposure";
+import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
+import { nextNumber } from "@/lib/publication/release/releases";
+import { stacks, type Stack } from "@/lib/rules/stack-content";
+import { digestOf } from "@/lib/text/digest";
+import { counted } from "@/lib/text/format";
+import { adoptReleases } from "./adopt-releases";
+import { adoptVersions } from "./adopt-versions";
+import { isChange, type Adoption } from "./adoption";
+import { compareClassifications, type Difference } from "./compare-classifications";
+import { matchRows, type Folder, type MatchedFolder } from "./match-rows";
+import { byName, versionIdOf, type PredecessorRow } from "./predecessor-row";
+
+export type ListedFolder = { name: string; rows: number[]; isPublished: boolean; isVersionName: boolean };
+
+/** An adopted study that may have gone out as Official Use. `surveys` are those in it that now count as Confidential. */
+export type Exposure = { name: string; surveys: string[] };
+
+/** Its lists are in the order of their names. */
+export type TakeoverReport = {
+  destination: Destination;
+  idnoPattern: string;
+  rows: number;
+  /** How many studies were adopted or completed. */
+  changes: number;
+  /** Null when the file has no classification at all. */
+  differences: Difference[] | null;
+  exposed: Exposure[];
+  versions: Adoption[];
+  releases: { stack: Stack; adoptions: Adoption[]; nextNumber: number }[];
+  unmatched: ListedFolder[];
+  duplicates: ListedFolder[];
+};
+
+export type PredecessorExport = { fileName: string; rows: PredecessorRow[] };
+
+/** Adopts what the predecessor published. It approves nothing, and where there is nothing new it writes nothing. */
+export async function takeOverFrom(change: Change, from: PredecessorExport, at: Destination): Promise<TakeoverReport> {
+  const { tx } = change;
+  const { fileName, rows: file } = from;
+  const destination = at.id;
+  const settings = await readSetting(tx, "record");
+  const matches = await matchRows(tx, file);
+  const { matched, unmatched } = matches;
+
+  const versions = await adoptVersions(change, matched, destination, settings);
+  const releases: TakeoverReport["releases"] = [];
+  for (const stack of stacks) {
+    const adoptions = await adoptReleases(change, stack, { file, matches, destination, settings });
+    releases.push({ stack, adoptions, nextNumber: await nextNumber(tx, stack, destination) });
+  }
+  const differences = file.some((row) => row.classification) ? compareClassifications(matched) : null;
+  const exposed = await findExposed(change, destination);
+
+  const changed = new Set([...versions, ...releases.flatMap((one) => one.adoptions)].filter(isChange).map(nameOf));
+  if (changed.size > 0) {
+    const newlyExposed = exposed.filter(({ name }) => changed.has(name));
+    await draftReplacements(change, newlyExposed, matched, destination);
+    const possibleLeaks = (differences ?? []).filter(({ isLeak }) => isLeak).map(nameOf);
+    change.record({
+      type: "publication.adopted",
+      subject: fileName,
+      summary: `took over ${counted(changed.size, "study", "studies")} from ${fileName}, for the ${at.name}`,
+      details: { destination, rows: file.length, digest: digestOf(file), possibleLeaks },
+    });
+    change.request({ job: "check", subject: "catalog" });
+    change.request(SUMMARY);
+  }
+
+  return {
+    destination: at,
+    idnoPattern: settings.idnoPattern,
+    rows: file.length,
+    changes: changed.size,
+    differences,
+    exposed,
+    versions: versions.sort(byName),
+    releases,
+    unmatched: listFolders(unmatched),
+    duplicates: listFolders([...matched, ...unmatched].filter(({ rows }) => rows.length > 1)),
+  };
+}
+
+const nameOf = ({ name }: { name: string }): string => name;
+
+async function findExposed({ tx }: Change, destination: string): Promise<Exposure[]> {
+  const exposed = await tx.publication.findMany({
+    where: { ...EXPOSED, destination, isAdopted: true },
+    select: {
+      name: true,
+      version: { select: { surveyId: true } },
+      release: { select: { entries: { where: EXPOSED_ENTRY, select: { surveyId: true } } } },
+    },
+  });
+  return exposed.sort(byName).map(({ name, version, release }) => ({
+    name,
+    surveys: (release?.entries ?? [version]).flatMap((holder) => holder?.surveyId ?? []).sort(),
+  }));
+}
+
+/** What a restriction would have done, had these studies been on record when it was made. */
+async function draftReplacements(
+  change: Change,
+  exposed: Exposure[],
+  folders: MatchedFolder[],
+  destination: string,
+): Promise<void> {
+  const names = new Set(exposed.map(nameOf));
+  for (const folder of folders.filter(({ name }) => names.has(name))) await openDraft(change, folder, destination);
+  await replaceExposedReleases(change, [...new Set(exposed.flatMap(({ surveys }) => surveys))]);
+}
+
+const listFolders = (folders: Folder[]): ListedFolder[] =>
+  folders.toSorted(byName).map(({ name, rows }) => ({
+    name,
+    rows: rows.map(({ row }) => row),
+    isPublished: rows.some((row) => row.published),
+    isVersionName: rows.some(versionIdOf),
+  }));
