@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Writable, type Readable } from "node:stream";
 import { finished, pipeline } from "node:stream/promises";
@@ -62,8 +63,10 @@ async function saveZip(
   async function fill(): Promise<void> {
     for (const { file, nameInZip } of members) {
       await library.lend(file, async ({ path }) => {
+        // SharePoint rewrites Office files, so the listed size may not be the file's.
+        const { size } = await stat(path);
         const source = createReadStream(path);
-        zip.addReadStream(source, nameInZip, { ...REPRODUCIBLE, size: file.size });
+        zip.addReadStream(source, nameInZip, { ...REPRODUCIBLE, size });
         await Promise.race([finished(source), saved]).finally(() => source.destroy());
       });
     }

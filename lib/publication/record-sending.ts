@@ -31,7 +31,7 @@ export async function requestSending(change: Change, publication: Publication, t
 /** Whether a study of this idno in the catalog would be one that we sent, or that a person has let us overwrite. */
 export const mayOverwrite = async (tx: Tx, publication: Publication): Promise<boolean> =>
   publication.overwriteBy !== null ||
-  (await tx.publication.count({ where: { ...sameStudy(publication), sentAt: { not: null } } })) > 0;
+  (await tx.publication.count({ where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG } })) > 0;
 
 export async function assertStillSigned(tx: Tx, { id, digest, idno }: Publication): Promise<void> {
   if (await tx.publication.count({ where: { id, digest, status: "PUBLISHING", signedBy: { not: null } } })) return;

@@ -91,6 +91,11 @@ test("somebody else's study is overwritten only on an approver's word", async ()
   await world.act("overwriteStudy", { ...signed, reason: "It was our own trial" }, ben);
   expect(await world.publicationOf(V1)).toMatchObject({ status: "PUBLISHED", overwriteBy: "Ben" });
   expect(servers.studies.get(idnoOf(V1)).resources.map(({ title }) => title)).not.toContain("theirs.txt");
+
+  await world.act("withdraw", { id: signed.id, reason: "Wrong weights" });
+  servers.deleteStudy(idnoOf(V1));
+  servers.seedStudy(idnoOf(V1), { title: "Theirs again" });
+  expect(await world.deposit(V1)).toMatchObject({ status: "FAILED", isTaken: true });
 });
 
 test("a newer version links to the study that it supersedes, or withdraws it once it is live itself", async () => {
