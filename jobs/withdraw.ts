@@ -9,7 +9,6 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
   for (;;) {
     const due = await job.db.publication.findFirst({ where });
     if (!due) return done;
-    job.step("Withdraw");
     await job.assertLease();
     await job.catalog.withdraw(due.idno, job);
     if ((await job.catalog.lookUp(due.idno))?.isLive) {

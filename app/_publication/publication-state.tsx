@@ -76,7 +76,7 @@ export function PublicationAlerts({ publication }: Props): ReactNode {
       )}
       {stage === "signed" && withMonthlyRun && <Callout tone="neutral">The next monthly job will send it.</Callout>}
       {stage === "done" && (
-        <Callout tone="done">
+        <Callout tone={isExposed ? "neutral" : "done"}>
           {isAdopted ? "Taken over from the predecessor." : `${destination.doneWord}, read back, and found as signed:`}
           {location && <Location location={location} />}
         </Callout>

@@ -24,6 +24,8 @@ type FormProps<Name extends CommandName> = {
   consequences?: boolean | ((result: ResultOf<Name>) => ReactNode);
   /** Leaves the stacks out of the consequences, for an act that could never change them. */
   movesNoRows?: boolean;
+  /** Shows only what `consequences` gives, for an act that changes nothing beyond its own items. */
+  onlyOwnItems?: boolean;
   onDone?(): void;
   /** No key confirms it. */
   deliberate?: boolean;
@@ -78,7 +80,9 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
           {rehearsal ? (
             <>
               {typeof consequences === "function" && consequences(rehearsal.value.result)}
-              <ConsequenceList consequences={rehearsal.value.consequences} movesNoRows={props.movesNoRows} />
+              {!props.onlyOwnItems && (
+                <ConsequenceList consequences={rehearsal.value.consequences} movesNoRows={props.movesNoRows} />
+              )}
             </>
           ) : (
             <Status tone="running">Working out what this will do</Status>

@@ -50,7 +50,7 @@ export function depositFolder(dataDir: string): Catalog {
       await erase(staged);
       try {
         await stage(study, sending, staged);
-        sending.step("Depositing the study");
+        sending.step("Deposit the study");
         await sending.beforeLive();
         await sending.assertLease();
         await mkdir(catalogDir, { recursive: true });
@@ -69,7 +69,7 @@ export function depositFolder(dataDir: string): Catalog {
     },
 
     async withdraw(idno, errand) {
-      errand.step("Deleting the study");
+      errand.step("Delete the study");
       await errand.assertLease();
       await erase(asideOf(idno, "new"));
       await remove(idno);
@@ -113,7 +113,7 @@ const manifestOf = ({ idno, record, files, ...study }: Study): object => ({
 
 async function stage(study: Study, sending: Sending, folder: string): Promise<void> {
   const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
-  const report = sending.step("Copying the files", totalBytes, "bytes");
+  const report = sending.step("Copy the files", totalBytes, "bytes");
   await mkdir(folder, { recursive: true });
   let copied = 0;
   for (const file of study.files) {

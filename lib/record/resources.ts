@@ -138,7 +138,7 @@ function single(path: string, title: string, type: Resource["type"], author: str
 /** The Editor matches resources by file name and rewrites odd characters, so a name must survive it unchanged. */
 function uploadName(name: string): string {
   const { name: stem, ext } = posix.parse(name.normalize());
-  return stem.replace(/[^\w-]+/g, "_") + ext.toLowerCase();
+  return (stem.replace(/[^a-z\d-]+/gi, "_").replace(/^_|_$/g, "") || "file") + ext.toLowerCase();
 }
 
 /** Names that unzip on Windows and macOS too, where some characters are forbidden and case does not tell files apart. */

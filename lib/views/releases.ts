@@ -87,7 +87,7 @@ export type ReleaseDetail = Omit<Release, "publication" | "rebuilt"> & {
   statement: string | null;
   /** What the stack has gained or lost since an unsent draft was pinned. */
   behind: ManifestDifference | null;
-  /** The versions in it that now count as Confidential, if it went out as Official Use. */
+  /** The versions in it that now count as Confidential, if it is of the Official Use stack. */
   exposed: string[];
   rebuilt: Rebuild | null;
   rebuilding: RunRow | null;
@@ -103,9 +103,10 @@ export async function describeRelease(db: Tx, key: ReleaseKey, at: Destination):
   const previous = await lastRelease(db, stack, destination, number);
   const isUnsent = publication.open && !publication.sentAt && publication.stage !== "sending";
   const behind = isUnsent && tableVersion !== null ? changesSince(release, await stackEntries(db, stack)) : null;
-  const exposed = publication.isExposed
-    ? await db.releaseEntry.findMany({ where: { releaseId: id, ...EXPOSED_ENTRY }, orderBy: { version: "asc" } })
-    : [];
+  const exposed =
+    stack === "ouo"
+      ? await db.releaseEntry.findMany({ where: { releaseId: id, ...EXPOSED_ENTRY }, orderBy: { version: "asc" } })
+      : [];
   return {
     ...release,
     publication,

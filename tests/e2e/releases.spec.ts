@@ -1,6 +1,8 @@
 import AxeBuilder from "@axe-core/playwright";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { button, confirm, expect, KENYA, open, settled, test as base, THA_V2 } from "./fixtures";
+import { button, confirm, expect, open, settled, test as base, THA_V2 } from "./fixtures";
+
+const KENYA = "KEN_2020_LFS_V01_M_V01_A_GLD";
 
 const test = base.extend({
   async servers({}, provide) {
@@ -79,7 +81,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
     await expect(pane(ben).getByText("Disclosure risk")).toBeVisible();
     await signAndPublish(2);
     await ben.goto("/releases/ouo/2");
-    await expect(ben.getByText("Removed data for KEN 2019.")).toBeVisible();
+    await expect(ben.getByText("Removed data for KEN 2020.")).toBeVisible();
 
     await ben.goto("/releases/ouo/1");
     await settled(ben);

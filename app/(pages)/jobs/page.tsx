@@ -42,7 +42,9 @@ export default async function JobsPage({ searchParams }: PageProps): Promise<Rea
       </Link>,
       <StatusOf key="status" look={runLooks[run.status]} />,
       <>
-        {run.studyName && <span className="identifier">{run.studyName}: </span>}
+        {run.studyName && !run.outcome?.includes(run.studyName) && (
+          <span className="identifier">{run.studyName}: </span>
+        )}
         <RunProgress run={run} />
       </>,
       run.requestedBy,

@@ -76,7 +76,7 @@ function SignOffForm(props: Props): ReactNode {
       confirm="Sign them off"
       done={outcome("Signed off")}
       consequences={(result) => <Results items={items} result={result} word="Will be signed" />}
-      movesNoRows
+      onlyOwnItems
       deliberate
     >
       <Note>
@@ -96,7 +96,7 @@ function PublishForm(props: Props): ReactNode {
       confirm={`Publish to the ${destination}`}
       done={outcome("Started sending")}
       consequences={(result) => <Results items={items} result={result} word="Will be sent" />}
-      movesNoRows
+      onlyOwnItems
       deliberate
     >
       <Note>They go one at a time, and one that fails does not stop the rest. The list shows how each ends.</Note>

@@ -87,7 +87,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
           columns={[
             "Release",
             "Status",
-            "Since",
+            "Went live",
             { title: "Versions", number: true },
             { title: "Table version", number: true },
           ]}

@@ -16,7 +16,7 @@ const dataFiles = z.object({
 export async function sendDictionary(visit: Visit, project: number, dictionary: DataDictionary): Promise<void> {
   const { editor, errand } = visit;
   const { name, rows, variables } = dictionary;
-  const report = errand.step("Describing the variables", variables.length);
+  const report = errand.step("Describe the variables", variables.length);
   const list = async () => (await editor.get(`datafiles/${project}`, dataFiles)).datafiles;
 
   // An update would keep the variables that are gone, and any rows that were once imported.

@@ -24,28 +24,28 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
     return shown ? findDifferences(nada, shown, expected, "full") : ["NADA has no such study."];
   }
 
-  sending.step("Preparing the project");
+  sending.step("Prepare the project");
   await assertAcceptable(study, editor, nada, settings);
   await settleEarlierJobs(visit, draft);
   const project = await saveProject(visit, readRecord(study));
   await assertConnectionWorks(editor, project, settings.connectionId);
   await sendDictionary(visit, project, study.dictionary);
-  sending.step("Validating the record");
+  sending.step("Validate the record");
   await validateProject(visit, project);
   await sendResources(visit, project, study.files, sending);
 
-  sending.step("Sending the draft to the catalog");
+  sending.step("Send the draft to the catalog");
   const shown = await nada.study(idno);
   const isThere = visit.notes.drafted === edition && (await differencesFrom(shown?.isLive ? live : draft)).length === 0;
   if (!isThere) {
     if (shown) await eraseFiles(visit, project, study.files);
     await runPublishJob(visit, project, draft);
-    sending.step("Checking the draft");
+    sending.step("Check the draft");
     const differences = await differencesFrom(draft);
     if (differences.length > 0) throw notAsSigned(differences);
   }
 
-  sending.step("Making the study live");
+  sending.step("Make the study live");
   await sending.beforeLive();
   if (isThere && shown?.isLive) return;
   try {

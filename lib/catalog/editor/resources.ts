@@ -24,7 +24,7 @@ export async function sendResources(
   sending: Sending,
 ): Promise<void> {
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
-  const report = sending.step("Sending the files", totalBytes, "bytes");
+  const report = sending.step("Send the files", totalBytes, "bytes");
 
   // The Editor keeps no checksum, so a file is known only by the upload that is noted for its name.
   await discardUploads(visit, files);

@@ -11,7 +11,7 @@ import type { Visit } from "./visit";
 export async function withdraw(visit: Visit): Promise<void> {
   const { errand, nada, idno } = visit;
 
-  errand.step("Deleting the project");
+  errand.step("Delete the project");
   await visit.note({ drafted: null });
   const project = await findOwnProject(visit);
   if (project !== null) {
@@ -20,11 +20,11 @@ export async function withdraw(visit: Visit): Promise<void> {
     await deleteProject(visit, project);
   }
 
-  errand.step("Deleting the study");
+  errand.step("Delete the study");
   if (await nada.study(idno)) await (nada.admin ? nada.admin.deleteStudy(idno) : blankOut(visit));
   await discardUploads(visit, []);
 
-  errand.step("Checking that nothing is left");
+  errand.step("Check that nothing is left");
   const left = await findRemains(visit);
   if (left.length > 0) {
     throw new CuratorError("CATALOG_NOT_ERASED", {

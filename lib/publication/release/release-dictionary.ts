@@ -11,7 +11,7 @@ import { groupBy } from "@/lib/text/group-by";
 import { codesOf } from "./release-files";
 import type { Release } from "./releases";
 
-/** These come from the folders, so no profile describes them. */
+/** These come from the folders, so they are always filled, and no profile describes them. */
 const KEYS = ["countrycode", "year", "survname", "quarter", "gld_revision"];
 
 /** A column's figures so far. Each becomes null once a survey's profile cannot vouch for what the stack holds. */
@@ -24,13 +24,16 @@ type Tally = {
 /** Adds up the profiles of the release's revisions, one at a time. No row is read. */
 export async function releaseDictionary(tx: Tx, release: Release): Promise<DataDictionary> {
   const find = columnFinder(dictionary);
+  const rows = rowsOf(release.entries);
   const columns = release.columns.map((column): [ManifestColumn, Tally] => [
     column,
-    {
-      valid: KEYS.includes(column.name) ? null : 0,
-      range: column.type === "string" ? null : { min: Infinity, max: -Infinity, sum: 0 },
-      counts: codesOf(column.name).length > 0 ? new Map() : null,
-    },
+    KEYS.includes(column.name)
+      ? { valid: rows, range: null, counts: null }
+      : {
+          valid: 0,
+          range: column.type === "string" ? null : { min: Infinity, max: -Infinity, sum: 0 },
+          counts: codesOf(column.name).length > 0 ? new Map() : null,
+        },
   ]);
 
   const revisions = await tx.revision.findMany({
@@ -42,14 +45,13 @@ export async function releaseDictionary(tx: Tx, release: Release): Promise<DataD
     const profile = await loadProfile(tx, revision);
     const sources = groupBy(profile?.variables ?? [], ({ name }) => find(name)?.name ?? "");
     const lossy = storedLosses.parse(revision.losses).map(({ column }) => column);
-    for (const [{ name }, tally] of columns) {
+    for (const [{ name }, tally] of columns.filter(([{ name }]) => !KEYS.includes(name))) {
       const [variable, ...others] = sources.get(name) ?? [];
       if (!profile || lossy.includes(name) || others.length > 0) tally.valid = null;
       else if (variable) add(tally, variable, revision.rows);
     }
   }
 
-  const rows = rowsOf(release.entries);
   const variables = columns.map(([column, tally]) => describe(column, tally, rows));
   return { name: releaseName(release), rows, variables };
 }

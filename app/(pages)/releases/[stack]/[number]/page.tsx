@@ -83,7 +83,7 @@ type Props = { release: ReleaseDetail };
 
 const Exposed = ({ release: { exposed, publication } }: Props): ReactNode =>
   exposed.length > 0 && (
-    <Callout tone="failed">
+    <Callout tone={publication.isExposed ? "failed" : "neutral"}>
       {publication.isAdopted ? "It might hold:" : "Now Confidential:"}
       <Folded summary={counted(exposed.length, "version")} lines={exposed} />
     </Callout>
