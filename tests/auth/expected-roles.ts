@@ -3,8 +3,10 @@
 /** Addresses that answer a stranger. */
 export const OPEN_TO_ALL = ["/sign-in", "/api/health", "/api/auth/[...nextauth]"];
 
-/** Pages that need more than a viewer. Each calls `visit(role)`. */
-export const PAGE_ROLES = {};
+/** Pages and routes that need more than a viewer. Each calls `visit(role)`. */
+export const PAGE_ROLES = {
+  "/settings/takeover": "admin",
+};
 
 /** Every server action. The two that run commands need the role of the command as well. */
 export const ACTION_ROLES = {
@@ -14,6 +16,7 @@ export const ACTION_ROLES = {
   listSlotsToApprove: "viewer",
   readCellHistory: "viewer",
   readUploadedWorkbook: "analyst",
+  readUploadedExport: "admin",
 };
 
 /** Every command of lib/commands/catalogue.ts. */
@@ -62,4 +65,6 @@ export const COMMAND_ROLES = {
   setDocumentationLinks: "admin",
   setPartSize: "admin",
   setSchedule: "admin",
+  takeOver: "admin",
+  adoptTables: "admin",
 };

@@ -1,9 +1,17 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { hasRole, roles } from "@/lib/rules/roles";
+import { roles } from "@/lib/rules/roles";
 import { endpoint, inBuild, inFileTree, pageAlone, serverActions } from "../auth/endpoints";
 import { ACTION_ROLES, COMMAND_ROLES, OPEN_TO_ALL, PAGE_ROLES } from "../auth/expected-roles";
 import { button, expect, KENYA, settled, test } from "./fixtures";
+
+const rolesUpTo = (needed) => roles.slice(0, roles.indexOf(needed) + 1);
+
+/** Where a request is redirected to, or else its status. */
+async function answerTo(caller, method, path) {
+  const response = await caller.fetch(path, { method, maxRedirects: 0 });
+  return response.headers().location ?? String(response.status());
+}
 
 /** Where a page, asked for without its layouts, turns its caller away to. Null when it does not. */
 async function turnedTo(caller, page) {
@@ -32,12 +40,11 @@ test("every page, route, action and command refuses a stranger and each lower ro
   await test.step("pages", async () => {
     for (const page of guarded.filter(({ isPage }) => isPage)) {
       const { pattern, path } = page;
-      const whole = await stranger.request.get(path, { maxRedirects: 0 });
-      expect.soft(whole.headers().location, `${pattern} for a stranger`).toMatch(/^\/sign-in\?/);
+      expect.soft(await answerTo(stranger.request, "GET", path), `${pattern} for a stranger`).toMatch(/^\/sign-in\?/);
       expect.soft(await turnedTo(stranger.request, page), `${pattern} alone, for a stranger`).toBe("/sign-in");
 
       const needed = PAGE_ROLES[pattern] ?? "viewer";
-      for (const role of roles.slice(0, roles.indexOf(needed) + 1)) {
+      for (const role of rolesUpTo(needed)) {
         const expected = role === needed ? null : `/role-needed?role=${needed}`;
         expect.soft(await turnedTo(people[role], page), `${pattern} for the ${role}`).toBe(expected);
       }
@@ -47,9 +54,15 @@ test("every page, route, action and command refuses a stranger and each lower ro
   await test.step("routes", async () => {
     for (const { pattern, path } of guarded.filter(({ isPage }) => !isPage)) {
       for (const method of ["GET", "POST", "PUT", "PATCH", "DELETE"]) {
-        const response = await stranger.request.fetch(path, { method, maxRedirects: 0 });
-        const answer = response.headers().location ?? String(response.status());
+        const answer = await answerTo(stranger.request, method, path);
         expect.soft(answer, `${method} ${pattern} for a stranger`).toMatch(/^(401$|405$|\/sign-in\?)/);
+        if (answer === "405") continue;
+
+        const needed = PAGE_ROLES[pattern] ?? "viewer";
+        for (const role of rolesUpTo(needed)) {
+          const isRefused = /^(401$|403$|\/sign-in|\/role-needed)/.test(await answerTo(people[role], method, path));
+          expect.soft(isRefused, `${method} ${pattern} refuses the ${role}`).toBe(role !== needed);
+        }
       }
     }
   });
@@ -62,7 +75,7 @@ test("every page, route, action and command refuses a stranger and each lower ro
         await caller.post(path, { headers: { "Next-Action": id, Origin: app.origin }, data: JSON.stringify(input) })
       ).text();
     expect.soft(await call(stranger.request), `${what} for a stranger`).toContain("no longer signed in");
-    for (const role of roles.filter((role) => hasRole({ role: needed }, role))) {
+    for (const role of rolesUpTo(needed)) {
       const refusal = (await call(people[role])).match(/This needs the \w+ role|no longer signed in/)?.[0];
       expect
         .soft(refusal, `${what} for the ${role}`)

@@ -92,7 +92,7 @@ test("behind a TLS proxy, people sign in with Entra ID and in no other way", asy
     await open(page, "Approve");
     await confirm(page, "Approve as Official Use");
     await open(page, "Prepare draft");
-    await expect(page.getByText("another approver must sign it off")).toBeVisible();
+    await expect(page.getByText("so you cannot also sign it off")).toBeVisible();
     const draft = page.url();
 
     Object.assign(entra.accounts.Ana, { name: "Ana Costa", preferred_username: "acosta@bank.test" });
@@ -100,7 +100,7 @@ test("behind a TLS proxy, people sign in with Entra ID and in no other way", asy
     await renamed.goto(draft);
     await signInAs(renamed, "Ana");
     await expect(renamed.getByText("Signed in as approver Ana Silva (asilva)")).toBeVisible();
-    await expect(renamed.getByText("another approver must sign it off")).toBeVisible();
+    await expect(renamed.getByText("so you cannot also sign it off")).toBeVisible();
 
     const namesake = await app.stranger();
     await namesake.goto(draft);
