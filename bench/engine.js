@@ -1,37 +1,19 @@
 // The data engine beside pandas and numpy, on one survey of a million rows.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { cpSync, linkSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { bundle, input, node, usedBy } from "./measure.js";
 import { median } from "./median.js";
-import { cliPath, options, peers, python, root } from "./setting.js";
+import { cliPath, options, peers, python } from "./setting.js";
 
 const [rounds, rows] = [Number(options.rounds), Number(options.rows)];
 const out = join(options.dir, "out");
-
-/** Input files are kept between runs: the largest takes minutes to make. */
-function input(rowCount) {
-  const path = join(options.dir, `${rowCount}.dta`);
-  if (existsSync(path)) return path;
-  console.error(`Making ${path}`);
-  execFileSync(python, ["-B", join(peers, "make_gld_dta.py"), `${path}.part`, String(rowCount), "1"]);
-  renameSync(`${path}.part`, path);
-  return path;
-}
-
-// Node cannot tell what a child process used, and Python is needed anyway.
-const MEASURE = `
-import json, resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-print(json.dumps({"cpu": used.ru_utime + used.ru_stime, "megabytes": peak / 1e6}))`;
 
 /** User and system time of the whole process, its peak memory, and the size of the Parquet that it wrote. */
 function measure(command) {
   rmSync(out, { recursive: true, force: true });
   if (command.includes("sync")) cpSync(yesterday, out, { recursive: true });
-  const used = JSON.parse(execFileSync(python, ["-c", MEASURE, ...command], { stdio: "pipe" }));
+  const used = usedBy(command);
   const written = readdirSync(out).filter((name) => name.endsWith(".parquet"));
   return { ...used, bytes: written.reduce((sum, name) => sum + statSync(join(out, name)).size, 0) };
 }
@@ -50,17 +32,8 @@ function installation() {
   return data;
 }
 
-await build({
-  absWorkingDir: root,
-  entryPoints: ["bench/pipeline.js", "bench/replace-slot.js"],
-  outdir: "dist/bench",
-  bundle: true,
-  platform: "node",
-  format: "esm",
-  packages: "external",
-});
+await bundle("bench/pipeline.js", "bench/replace-slot.js");
 
-const node = (script, ...args) => [process.execPath, join(root, "dist", script), ...args];
 const peer = (engine) => [python, "-B", join(peers, "peer_ingest.py"), engine, input(rows), out];
 const yesterday = installation();
 const commands = {

@@ -19,7 +19,7 @@ export type ExportRequest = {
 export type ExportHooks = {
   /** Rows in finished or reused parts, and those of the parts being written. */
   onProgress(rows: number): void;
-  /** Runs just before a new part is stored. If it throws, nothing of that part stays. */
+  /** Runs before a new part is written, and again just before it is stored. If it throws, nothing of that part stays. */
   beforeKeep(labels: readonly string[]): Promise<void>;
 };
 
