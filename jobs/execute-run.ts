@@ -2,16 +2,21 @@ import { makeChange } from "@/lib/db/change";
 import { jobTitle, type JobRequest } from "@/lib/db/queue";
 import { claimRun, endRun, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { log } from "@/lib/log/log";
+import { redact } from "@/lib/log/redact";
 import { checkJob } from "./check";
 import { documentationJob } from "./documentation";
 import { draftJob } from "./draft";
 import type { Job, JobDefinition } from "./job";
+import { underLease } from "./leased-notebook";
 import { monthlyJob } from "./monthly";
+import { notifyJob } from "./notify";
 import { publishJob } from "./publish";
 import { releaseJob } from "./release";
 import { openJournal } from "./run-journal";
 import type { Services } from "./services";
 import { stackJob } from "./stack";
+import { statusJob } from "./status";
 import { summaryJob } from "./summary";
 import { syncJob } from "./sync";
 import { withdrawJob } from "./withdraw";
@@ -29,17 +34,20 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   withdraw: withdrawJob,
   check: checkJob,
   monthly: monthlyJob,
+  notify: notifyJob,
+  status: statusJob,
 };
 
 /** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is recorded, not thrown. */
 export async function executeRun(services: Services, runId: number): Promise<void> {
   const { db } = services;
-  const claim = await claimRun(db, runId);
+  const claim = await claimRun(db, runId, services.worker);
   if (!claim) return;
 
   const { request, run } = claim;
   const definition: JobDefinition<string> = definitions[request.job];
-  const journal = openJournal(db, claim);
+  const runLog = log.child({ runId, ...request, attempt: run.attempt });
+  const journal = openJournal(db, claim, runLog);
   const job: Job = {
     ...services,
     step: journal.step,
@@ -63,13 +71,13 @@ export async function executeRun(services: Services, runId: number): Promise<voi
 
   async function attempt(): Promise<RunEnd> {
     try {
-      const { text, failures } = await definition.run(job, request.subject);
+      const { text, failures } = await underLease(job.assertLease, () => definition.run(job, request.subject));
       return { status: failures > 0 ? "PARTIAL" : "SUCCEEDED", outcome: text };
     } catch (error) {
-      const outcome = explain(error);
-      journal.log("error", null, outcome);
-      if (!(error instanceof CuratorError)) console.error(`Run ${runId} failed:`, error);
+      const outcome = redact(explain(error));
+      runLog[error instanceof CuratorError ? "warn" : "error"]({ err: error }, "The attempt failed");
       if (hasErrorCode(error, "LEASE_LOST")) return { status: "FAILED", outcome };
+      journal.log("error", null, outcome);
       if (isTransient(error) && run.attempt < MAX_ATTEMPTS)
         return { outcome, retryInMs: FIRST_RETRY_MS * 4 ** (run.attempt - 1) };
 
@@ -78,5 +86,8 @@ export async function executeRun(services: Services, runId: number): Promise<voi
     }
   }
 
-  await endRun(db, claim, await attempt().finally(journal.close));
+  runLog.info("The run started");
+  const end = await attempt().finally(journal.close);
+  await endRun(db, claim, end);
+  runLog.info(end, "The run ended");
 }

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "@/lib/db/client";
-import { jobRequest, queueOf } from "@/lib/db/queue";
-import { isActive } from "@/lib/db/runs";
+import { dueRuns, isActive, requeueAbandoned } from "@/lib/db/runs";
 import type { Run } from "@/lib/generated/prisma/client";
+import { openLanes } from "./run-lanes";
+
+const POLL_MS = 200;
 
 export type Following = {
   /** Does a run's work in this process. Without it, a worker is expected to. */
@@ -19,8 +20,8 @@ export async function followRuns(
   { execute, onPoll, giveUp }: Following,
 ): Promise<Run[]> {
   const wanted = new Set(runIds);
-  const working = new Map<string, Promise<void>>();
   const errors: unknown[] = [];
+  const lanes = openLanes(async (runId) => execute?.(runId).catch((error: unknown) => void errors.push(error)));
 
   for (;;) {
     const runs = await db.run.findMany({ where: { id: { in: [...wanted] } }, orderBy: { id: "asc" } });
@@ -30,24 +31,17 @@ export async function followRuns(
 
     const active = runs.filter(isActive);
     if (active.length === 0 || giveUp?.() || errors.length > 0) {
-      await Promise.all(working.values());
+      await lanes.drain();
       if (errors.length > 0) throw errors[0];
       return runs;
     }
     onPoll?.(active);
 
-    // One at a time from each queue, as a worker would.
-    for (const run of execute
-      ? active.filter(({ status, notBefore }) => status === "QUEUED" && notBefore <= new Date())
-      : []) {
-      const queue = queueOf(jobRequest.parse(run));
-      if (working.has(queue) || !execute) continue;
-      const done = execute(run.id).catch((error: unknown) => void errors.push(error));
-      working.set(
-        queue,
-        done.finally(() => working.delete(queue)),
-      );
+    if (execute) {
+      // A worker on another machine may have died with a lease that these runs need.
+      await requeueAbandoned(db, "expired");
+      lanes.fill(await dueRuns(db, { id: { in: active.map(({ id }) => id) } }));
     }
-    await Promise.race([sleep(200), ...working.values()]);
+    await lanes.pause(POLL_MS);
   }
 }

@@ -1,6 +1,8 @@
+import type { Logger } from "pino";
 import type { Db } from "@/lib/db/client";
 import { LEASE_MS, renewLease, type Claim, type RunStep } from "@/lib/db/runs";
 import type { Prisma } from "@/lib/generated/prisma/client";
+import { redact } from "@/lib/log/redact";
 import type { Job } from "./job";
 
 const FLUSH_MS = 500;
@@ -8,7 +10,7 @@ const FLUSH_MS = 500;
 export type Journal = Pick<Job, "step" | "log"> & { close(): Promise<void> };
 
 /** Writes a run's progress and events twice a second, however fast they come, and keeps its lease alive. */
-export function openJournal(db: Db, claim: Claim): Journal {
+export function openJournal(db: Db, claim: Claim, runLog: Logger): Journal {
   const runId = claim.run.id;
   const steps: RunStep[] = [];
   const events: Prisma.RunEventCreateManyInput[] = [];
@@ -48,7 +50,11 @@ export function openJournal(db: Db, claim: Claim): Journal {
       steps.push(step);
       return (done = step.done + 1, newTotal = step.total) => void Object.assign(step, { done, total: newTotal });
     },
-    log: (level, subject, message) => void events.push({ runId, at: new Date(), level, subject, message }),
+    log(level, subject, message) {
+      events.push({ runId, at: new Date(), level, subject, message: level === "info" ? message : redact(message) });
+      // A bad file is the library's fault, not the program's. One with no subject is logged with its cause.
+      if (subject) runLog[level === "info" ? "info" : "warn"]({ about: subject }, message);
+    },
     async close() {
       clearInterval(timer);
       endStep();

@@ -2,17 +2,20 @@ import type { Catalog } from "@/lib/catalog/catalog";
 import { destinationOf } from "@/lib/catalog/destination";
 import { openCatalog } from "@/lib/catalog/open-catalog";
 import type { Db } from "@/lib/db/client";
-import { openNotebook } from "@/lib/db/notebook";
 import type { Lake } from "@/lib/lake/lake";
 import { openLake } from "@/lib/lake/open-lake";
 import type { Library } from "@/lib/library/library";
 import { openLibrary } from "@/lib/library/open-library";
 import { openProfiler, type Profiler } from "@/lib/profile/profiler";
-import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
+import { scratchDirIn, workerNameOf, type LiveSettings } from "@/lib/settings/settings";
+import { leasedNotebook } from "./leased-notebook";
 
 /** Everything outside that jobs touch. */
 export type Services = {
   db: Db;
+  settings: LiveSettings;
+  /** The name under which this process holds its leases. */
+  worker: string;
   library: Library;
   lake: Lake;
   profiler: Profiler;
@@ -23,10 +26,12 @@ export type Services = {
 
 export const openServices = (db: Db, settings: LiveSettings): Services => ({
   db,
-  library: openLibrary(settings, openNotebook(db, "library")),
-  lake: openLake(settings, openNotebook(db, "lake")),
+  settings,
+  worker: workerNameOf(settings),
+  library: openLibrary(settings, leasedNotebook(db, "library")),
+  lake: openLake(settings, leasedNotebook(db, "lake")),
   profiler: openProfiler(),
-  catalog: openCatalog(settings, openNotebook(db, `catalog ${destinationOf(settings).id}`)),
+  catalog: openCatalog(settings, leasedNotebook(db, `catalog ${destinationOf(settings).id}`)),
   githubApi: settings.githubApi,
   scratchDir: scratchDirIn(settings.dataDir),
 });

@@ -5,14 +5,17 @@ import { z } from "zod";
 import { isOwnHost } from "@/lib/auth/own-host";
 import { ADDRESS_HEADER } from "@/lib/auth/return-address";
 import { contentSecurityPolicy, securityHeaders } from "@/lib/auth/security-headers";
-import { LOOPBACK, readEntraSettings } from "@/lib/settings/sign-in";
+import { startLogging } from "@/lib/log/log";
+import { readSettings } from "@/lib/settings/settings";
+import { LOOPBACK } from "@/lib/settings/sign-in";
 import { originOf } from "./cli/address";
 import { packageRoot } from "./package-root";
 
 process.on("disconnect", () => process.exit());
 
 const port = z.coerce.number().parse(process.argv[2]);
-const entra = readEntraSettings(process.env);
+const { entra, logLevel } = readSettings(process.env);
+startLogging("web", logLevel);
 const publicUrl = entra?.publicUrl ?? originOf(port);
 
 const app = next({ dir: packageRoot, hostname: LOOPBACK, port, quiet: false });

@@ -1,5 +1,7 @@
 import { connect } from "@/lib/db/client";
+import { startLogging } from "@/lib/log/log";
 import { readLiveSettings } from "@/lib/settings/settings";
+import { startSchedules } from "./schedules";
 import { openServices } from "./services";
 import { startWorker } from "./worker";
 
@@ -7,5 +9,7 @@ import { startWorker } from "./worker";
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 
 const settings = readLiveSettings(process.env);
-await startWorker(openServices(connect(settings.databaseUrl), settings), settings.databaseUrl);
+startLogging("worker", settings.logLevel);
+const db = connect(settings.databaseUrl);
+await startWorker(openServices(db, settings), { schedules: await startSchedules(db, settings.databaseUrl) });
 process.send?.({ ready: true });

@@ -1,50 +1,75 @@
-import { randomUUID } from "node:crypto";
-import PgBoss from "pg-boss";
-import { inTurn, makeChange } from "@/lib/db/change";
-import { queueMessage, runQueues, scheduleQueues } from "@/lib/db/queue";
-import { announceWaiting, requeueAbandoned } from "@/lib/db/runs";
-import { HEARTBEAT_MS, readCrons } from "@/lib/db/schedule";
+import { setTimeout as sleep } from "node:timers/promises";
+import { dueRuns, requeueAbandoned } from "@/lib/db/runs";
+import { readSetting } from "@/lib/db/settings";
+import { HEARTBEAT_MS, recordHeartbeat } from "@/lib/db/workers";
+import { log } from "@/lib/log/log";
 import { executeRun } from "./execute-run";
+import { watchInbox } from "./notify";
+import { openLanes } from "./run-lanes";
+import type { Schedules } from "./schedules";
 import type { Services } from "./services";
 
-/** Works the queues, fires the schedules, and takes over runs whose lease has run out. Returns how to stop it. */
-export async function startWorker(services: Services, connectionString: string): Promise<() => Promise<void>> {
-  const { db } = services;
-  const id = randomUUID();
-  const report = (error: unknown): void => console.error("Worker:", error);
-  const boss = await new PgBoss({ connectionString, max: 3, migrate: false }).on("error", report).start();
+const POLL_MS = 500;
 
-  for (const queue of runQueues) {
-    await boss.work(queue, { pollingIntervalSeconds: 0.5, batchSize: 25 }, async (messages) => {
-      for (const { data } of messages) await executeRun(services, queueMessage.parse(data).runId).catch(report);
-    });
-  }
-  for (const [queue, request] of Object.entries(scheduleQueues)) {
-    await boss.work(queue, { pollingIntervalSeconds: 5 }, () =>
-      makeChange(db, { name: "Schedule" }, async (change) => change.request(request)),
-    );
+export type WorkerOptions = { schedules?: Schedules; pollMs?: number; heartbeatMs?: number };
+
+export type Worker = {
+  /** Takes no more runs. Those under way go on, and can be cut off anywhere. */
+  stop(): Promise<void>;
+  /** Waits for those under way. */
+  drain(): Promise<void>;
+};
+
+/** Takes runs as they become due, beside any other workers, and takes over those whose lease has run out. */
+export async function startWorker(services: Services, options: WorkerOptions = {}): Promise<Worker> {
+  const { schedules, pollMs = POLL_MS, heartbeatMs = HEARTBEAT_MS } = options;
+  const { db, worker, catalog } = services;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const rest = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
+  /** The database is probably away, and one line a heartbeat says that often enough. */
+  async function backOff(err: unknown): Promise<void> {
+    log.error({ err }, "The worker met an error, and will try again");
+    await rest(heartbeatMs);
   }
 
-  const scheduled = new Map<string, string | null>();
+  const lanes = openLanes((runId) => executeRun(services, runId).catch(backOff));
+  const askForNotices = watchInbox(services);
+  let isInStep = true;
+
   async function beat(): Promise<void> {
-    const seenAt = new Date();
-    await db.worker.upsert({ where: { id }, create: { id, seenAt }, update: { seenAt } });
-    await requeueAbandoned(db, seenAt);
-    // With nothing running, a run that still waits has lost its message.
-    if ((await db.lease.count()) === 0) await inTurn(db, announceWaiting);
+    // The catalog can be changed while this worker is out of touch, and so taken for dead.
+    const { destination } = (await readSetting(db, "installation")) ?? catalog;
+    isInStep = destination.id === catalog.destination.id;
+    if (!isInStep)
+      return log.error(`The catalog is now the ${destination.name}. Restart this worker with its settings`);
 
-    for (const [queue, cron] of Object.entries(await readCrons(db))) {
-      if (scheduled.get(queue) === cron) continue;
-      await (cron ? boss.schedule(queue, cron, {}, { tz: "UTC" }) : boss.unschedule(queue));
-      scheduled.set(queue, cron);
-    }
+    await recordHeartbeat(db, worker);
+    const runs = await requeueAbandoned(db, "expired");
+    if (runs > 0) log.warn({ runs }, "Queued again the runs of a worker that went silent");
+    await schedules?.refresh();
+    await askForNotices();
   }
-  await beat();
-  const timer = setInterval(() => void beat().catch(report), HEARTBEAT_MS);
 
-  return async () => {
-    clearInterval(timer);
-    await boss.stop({ wait: true });
-    await db.worker.deleteMany({ where: { id } });
+  async function poll(): Promise<void> {
+    const due = isInStep ? await dueRuns(db) : [];
+    if (!signal.aborted) lanes.fill(due);
+    await lanes.pause(pollMs);
+  }
+
+  async function repeat(work: () => Promise<void>): Promise<void> {
+    while (!signal.aborted) await work().catch(backOff);
+  }
+
+  await beat();
+  log.info({ worker }, "The worker is ready");
+  const loops = [repeat(poll), rest(heartbeatMs).then(() => repeat(() => beat().then(() => rest(heartbeatMs))))];
+
+  return {
+    async stop() {
+      stopping.abort();
+      await Promise.all([...loops, schedules?.stop()]);
+    },
+    drain: lanes.drain,
   };
 }

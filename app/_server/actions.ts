@@ -7,6 +7,7 @@ import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/c
 import { perform, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
 import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { log } from "@/lib/log/log";
 import { importEdits } from "@/lib/metadata/import-edits";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
@@ -27,7 +28,7 @@ async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<An
   } catch (error) {
     if (error instanceof CuratorError) return { ok: false, message: explain(error) };
     const reference = randomUUID().slice(0, 8);
-    console.error(`Action ${reference} failed:`, error);
+    log.error({ err: error, reference }, "An action failed");
     return {
       ok: false,
       message: `Something went wrong. Reload to see whether it was saved. The server's log has it as ${reference}.`,

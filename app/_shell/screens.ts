@@ -1,4 +1,5 @@
 import {
+  Activity,
   BookOpenCheck,
   Inbox,
   Layers,
@@ -23,4 +24,5 @@ export const screens = [
   { href: "/jobs", title: "Jobs", letter: "j", Icon: ListChecks },
   { href: "/audit", title: "Audit", letter: "a", Icon: ScrollText },
   { href: "/settings", title: "Settings", letter: "e", Icon: Settings2 },
+  { href: "/status", title: "Status", letter: "u", Icon: Activity },
 ] as const;

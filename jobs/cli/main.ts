@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
-import { explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { redact } from "@/lib/log/redact";
 import { redoStages, type RedoStage } from "@/lib/rules/redo-stages";
 import { roles, type Role } from "@/lib/rules/roles";
 import type { Classification } from "@/lib/text/classification";
@@ -13,7 +14,7 @@ const review = () => import("./review");
 const stacking = () => import("./stacking");
 const metadata = () => import("./metadata");
 const publishing = () => import("./publishing");
-const takeover = () => import("./takeover").catch((error: Error) => Promise.reject(error));
+const takeover = () => import("./takeover");
 const upkeep = () => import("./upkeep");
 
 async function using<Module>(
@@ -47,7 +48,11 @@ const TARGET = ["<target>", "a version folder's name, or all or ouo for a releas
 const program = new Command("gld-curator")
   .description("Review, stack and publish the labour surveys of the Global Labor Database.")
   .option("--data <dir>", "where the database, the lake and the deposits are kept (GLD_DATA_DIR)", filled)
-  .option("--library <dir>", "the folder of surveys; without one, a synthetic sample is used (GLD_LIBRARY)", filled)
+  .option(
+    "--library <dir>",
+    "the folder of surveys, or its SharePoint address; without one, a synthetic sample is used (GLD_LIBRARY)",
+    filled,
+  )
   .configureHelp({ showGlobalOptions: true })
   .showHelpAfterError("Add --help to see how the command is called.")
   .exitOverride();
@@ -55,8 +60,21 @@ const program = new Command("gld-curator")
 program
   .command("serve")
   .description("run the pages, the worker and the daily schedule, and print a sign-in link")
-  .option("--port <n>", "the port on 127.0.0.1; 0 takes any free one", port, DEFAULT_PORT)
+  .option("--port <n>", "the port, on 127.0.0.1 or GLD_LISTEN; 0 takes any free one", port, DEFAULT_PORT)
   .action(async (options: { port: number }) => (await import("./serve")).serve(program.opts<Place>(), options.port));
+
+program
+  .command("worker")
+  .description("work a server's queue from a data folder of its own; needs PostgreSQL, Databricks and the Editor")
+  .action(async () => (await import("./work")).work(program.opts<Place>()));
+
+program
+  .command("doctor")
+  .description("try each connection, and say which permission or setting is missing; exits 1 if any fails")
+  .option("--post-to-teams", "try the webhook too, by posting a test message to its channel")
+  .action(async ({ postToTeams = false }: { postToTeams?: boolean }) =>
+    (await import("./doctor")).doctor(program.opts<Place>(), postToTeams),
+  );
 
 program
   .command("login")
@@ -259,7 +277,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    tell(explain(error));
+    tell(error instanceof CuratorError ? explain(error) : redact(explain(error)));
     process.exitCode = hasErrorCode(error, "WRONG_CALL") ? 2 : 1;
   }
 }

@@ -9,7 +9,7 @@ import { issueSignInLink } from "@/lib/auth/sign-in-links";
 import { adoptSignInMode } from "@/lib/auth/sign-in-mode";
 import { makeChange } from "@/lib/db/change";
 import { SYNC } from "@/lib/db/queue";
-import { isActive, requeueAbandoned } from "@/lib/db/runs";
+import { isActive } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import { toEnvironment } from "@/lib/settings/settings";
 import { LOOPBACK, readServingSettings } from "@/lib/settings/sign-in";
@@ -38,8 +38,8 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
   const children = new Set<ChildProcess>();
 
   try {
-    if (host.serverPort !== null) {
-      const message = `GLD Curator is already serving ${dataDir} on port ${host.serverPort}.`;
+    if (host.isAttached) {
+      const message = `GLD Curator is already serving ${dataDir} ${host.serverPort === null ? "as a worker" : `on port ${host.serverPort}`}.`;
       throw refusal("ALREADY_SERVING", message, "Use that server, or stop it first.");
     }
     const listen = entra?.listen ?? LOOPBACK;
@@ -73,7 +73,7 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
           return stopping.abort();
         }
         tell(`The ${name} process stopped, and is being started again.`);
-        if (name === "worker") await requeueAbandoned(host.db, "all");
+        if (name === "worker") await host.retireWorker();
         if (!stopping.signal.aborted) await keepRunning(name, recent);
       });
       return Promise.race([once(child, "message"), restarted]);

@@ -11,22 +11,25 @@ import { runSteps } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Run } from "@/lib/generated/prisma/client";
 import type { Actor, Role } from "@/lib/rules/roles";
+import type { Environment } from "@/lib/settings/group";
 import { readSettings, type Settings } from "@/lib/settings/settings";
 import { formatNumber } from "@/lib/text/format";
 import { executeRun } from "../execute-run";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
+import { watchInbox } from "../notify";
 import { closeServices, openServices, type Services } from "../services";
 import { showProgress, tell } from "./terminal";
 
 export type Place = { data?: string; library?: string };
 
-export const settingsFor = ({ data, library }: Place): Settings =>
-  readSettings({
-    ...process.env,
-    GLD_DATA_DIR: data ?? process.env.GLD_DATA_DIR,
-    GLD_LIBRARY: library ?? process.env.GLD_LIBRARY,
-  });
+export const environmentFor = ({ data, library }: Place): Environment => ({
+  ...process.env,
+  GLD_DATA_DIR: data ?? process.env.GLD_DATA_DIR,
+  GLD_LIBRARY: library ?? process.env.GLD_LIBRARY,
+});
+
+export const settingsFor = (place: Place): Settings => readSettings(environmentFor(place));
 
 export const COMMAND_LINE: Actor = { name: "Command line", role: "admin" };
 
@@ -57,11 +60,16 @@ export async function inSession(place: Place, work: (session: Session) => Promis
   const curator: Curator = { db, destination: destinationOf(settings), secondPerson: settings.secondPerson };
 
   async function finish(runIds: readonly number[]): Promise<Run[]> {
-    const execute = host.serverPort === null ? (runId: number) => executeRun(services, runId) : undefined;
+    const execute = host.isAttached ? undefined : (runId: number) => executeRun(services, runId);
     const runs = await followRuns(db, runIds, { execute, onPoll: showRuns });
     const failed = runs.filter((run) => run.status !== "SUCCEEDED");
     for (const run of failed) await tellFailure(host, run);
     if (failed.length > 0) process.exitCode = 1;
+
+    // With no worker here to tell Teams, the command does. It has done its own work either way.
+    const notices = execute ? await watchInbox(services)() : [];
+    for (const run of await followRuns(db, notices, { execute }))
+      if (run.status === "FAILED") await tellFailure(host, run);
     return runs;
   }
 

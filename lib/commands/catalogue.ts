@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { approveClean, approveVersions } from "./approve-versions";
+import { checkConnections } from "./check-connections";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
 import { chooseFile, chooseForSuperseded, discardDraft, prepareDrafts } from "./drafts";
 import { checkCatalog, dismissFolder, redoStage, retryRun, runDailyJob, runMonthlyJob, setSchedule } from "./jobs";
@@ -64,6 +65,7 @@ export const commands = {
   setSchedule,
   takeOver,
   adoptTables,
+  checkConnections,
 };
 
 export type CommandName = keyof typeof commands;

@@ -7,7 +7,14 @@ export type Tx = Prisma.TransactionClient;
 
 export const connect = (connectionString: string): Db =>
   new PrismaClient({
-    adapter: new PrismaPg({ connectionString, max: 5, idleTimeoutMillis: 10 * 60_000 }),
+    adapter: new PrismaPg({
+      connectionString,
+      max: 5,
+      idleTimeoutMillis: 10 * 60_000,
+      keepAlive: true,
+      // A machine that dies in the middle of a change would otherwise keep its turn, and stop all the others, for hours.
+      idle_in_transaction_session_timeout: 30_000,
+    }),
     // Changes take turns, so one may wait behind a bulk approval of the whole library.
     transactionOptions: { maxWait: 120_000, timeout: 120_000 },
   });

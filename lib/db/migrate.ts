@@ -3,28 +3,46 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import pg from "pg";
 import PgBoss from "pg-boss";
-import { CuratorError } from "@/lib/errors/curator-error";
+import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { sha256 } from "@/lib/text/digest";
-import { queueNames } from "./queue";
+import { scheduleQueues } from "./queue";
 
 const MIGRATION_LOCK = 4_715_001;
+const INSUFFICIENT_PRIVILEGE = "42501";
+const CONNECT_MS = 15_000;
 
-/** Brings the tables and queues up to date. Safe to run from two processes at once. */
-export async function migrate(connectionString: string, migrationsDir: string): Promise<void> {
-  const client = new pg.Client({ connectionString });
-  await client.connect().catch((cause: Error) => {
+export async function openConnection(connectionString: string): Promise<pg.Client> {
+  try {
+    const client = new pg.Client({ connectionString, connectionTimeoutMillis: CONNECT_MS });
+    await client.connect();
+    return client;
+  } catch (cause) {
+    // A name with several addresses fails with an error for each, and no message of its own.
+    const reason = explain(cause instanceof AggregateError ? cause.errors[0] : cause);
     throw new CuratorError("DATABASE_UNREACHABLE", {
-      message: `The database did not accept a connection (${cause.message}).`,
+      message: `The database did not accept a connection (${reason}).`,
       nextStep: "Check DATABASE_URL, or unset it to use the embedded database.",
       cause,
     });
-  });
+  }
+}
+
+/** Brings the tables and queues up to date. Safe to run from two processes at once. */
+export async function migrate(connectionString: string, migrationsDir: string): Promise<void> {
+  const client = await openConnection(connectionString);
   try {
     await client.query("BEGIN");
     await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
     await applyMigrations(client, migrationsDir);
     await client.query("COMMIT");
     await createQueues(client);
+  } catch (cause) {
+    if (!hasErrorCode(cause, INSUFFICIENT_PRIVILEGE)) throw cause;
+    throw new CuratorError("DATABASE_DENIED", {
+      message: `The database refused a change to its tables (${explain(cause)}).`,
+      nextStep: "Make the user in DATABASE_URL the owner of the database.",
+      cause,
+    });
   } finally {
     await client.end();
   }
@@ -65,6 +83,6 @@ async function createQueues(client: pg.Client): Promise<void> {
   const db = { executeSql: (sql: string, values: unknown[]) => client.query(sql, values) };
   const boss = await new PgBoss({ db, supervise: false, schedule: false }).start();
   const existing = (await boss.getQueues()).map((queue) => queue.name);
-  for (const name of queueNames.filter((name) => !existing.includes(name))) await boss.createQueue(name);
+  for (const name of Object.keys(scheduleQueues)) if (!existing.includes(name)) await boss.createQueue(name);
   await boss.stop({ graceful: false });
 }

@@ -1,4 +1,3 @@
-import PgBoss from "pg-boss";
 import { z } from "zod";
 import { isReleaseName } from "@/lib/record/release-name";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
@@ -18,12 +17,16 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("withdraw"), subject: z.string() }),
   z.object({ job: z.literal("check"), subject: z.literal("catalog") }),
   z.object({ job: z.literal("monthly"), subject: z.enum(["surveys", "releases"]) }),
+  z.object({ job: z.literal("notify"), subject: z.literal("teams") }),
+  // With "teams" it also posts a test message.
+  z.object({ job: z.literal("status"), subject: z.enum(["connections", "teams"]) }),
 ]);
 export type JobRequest = z.infer<typeof jobRequest>;
 
 export const SYNC: JobRequest = { job: "sync", subject: "library" };
 export const SUMMARY: JobRequest = { job: "summary", subject: "lake" };
 export const DOCUMENTATION: JobRequest = { job: "documentation", subject: "github" };
+export const NOTIFY: JobRequest = { job: "notify", subject: "teams" };
 
 export const jobTitles: Record<JobRequest["job"], string> = {
   sync: "Daily job",
@@ -36,52 +39,26 @@ export const jobTitles: Record<JobRequest["job"], string> = {
   withdraw: "Withdrawal job",
   check: "Catalog check",
   monthly: "Monthly job",
+  notify: "Teams notice",
+  status: "Connection check",
 };
 
 /**
  * Each queue is worked separately, so that a purge or a withdrawal waits for nothing else, and no survey waits for a
  * release, which can take hours.
  */
-export const runQueues = [
-  ...Object.keys(jobTitles).filter((job) => job !== "stack"),
-  ...stacks.map((stack) => `stack-${stack}`),
-  "publish-release",
-];
-
 export function queueOf({ job, subject }: JobRequest): string {
   if (job === "stack") return `stack-${subject}`;
   return job === "publish" && isReleaseName(subject) ? "publish-release" : job;
 }
 
-/** The queues on which schedules fire, and the job that each then asks for. */
+/** The pg-boss queues on which schedules fire, and the job that each then asks for. */
 export const scheduleQueues = {
   "daily-job": SYNC,
   "monthly-links": DOCUMENTATION,
   "monthly-surveys": { job: "monthly", subject: "surveys" },
   "monthly-releases": { job: "monthly", subject: "releases" },
 } satisfies Record<string, JobRequest>;
-export const queueNames = [...runQueues, ...Object.keys(scheduleQueues)];
-
-export const queueMessage = z.object({ runId: z.number().int() });
-
-// Never started: it only lends its SQL to the caller's transaction.
-const sender = new PgBoss({ db: { executeSql: () => Promise.reject(new Error("Send inside a transaction.")) } });
-
-/** Tells the workers about a run. A repeated or late message does no harm, since a run is claimed only once. */
-export async function announce(
-  tx: Tx,
-  run: { id: number; job: string; subject: string; notBefore: Date },
-): Promise<void> {
-  await sender.send(
-    queueOf(jobRequest.parse(run)),
-    { runId: run.id },
-    {
-      startAfter: run.notBefore,
-      expireInHours: 23,
-      db: { executeSql: async (sql, values) => ({ rows: await tx.$queryRawUnsafe<unknown[]>(sql, ...values) }) },
-    },
-  );
-}
 
 /** Queues a run, or joins the one that is already waiting for the same subject. */
 export async function requestRun(tx: Tx, request: JobRequest, requestedBy: string, now: Date): Promise<number> {
@@ -89,7 +66,6 @@ export async function requestRun(tx: Tx, request: JobRequest, requestedBy: strin
   const run = waiting
     ? await tx.run.update({ where: { id: waiting.id }, data: { notBefore: now, requests: { increment: 1 } } })
     : await tx.run.create({ data: { ...request, requestedBy, requestedAt: now, notBefore: now, followUps: [] } });
-  if (!waiting || waiting.notBefore > now) await announce(tx, run);
   return run.id;
 }
 

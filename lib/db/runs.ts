@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import type { Run, RunStatus } from "@/lib/generated/prisma/client";
+import type { Prisma, Run, RunStatus } from "@/lib/generated/prisma/client";
 import { inTurn } from "./change";
 import type { Db, Tx } from "./client";
-import { announce, jobRequest, type JobRequest } from "./queue";
+import { jobRequest, queueOf, type JobRequest } from "./queue";
 
 export const LEASE_MS = 60_000;
 export const MAX_ATTEMPTS = 3;
@@ -32,8 +32,31 @@ const resourceOf = ({ job, subject }: JobRequest): string =>
 
 const later = (now: Date, ms: number): Date => new Date(now.getTime() + ms);
 
-/** Null when the run is not waiting, is not due, or must wait for a lease. Whoever frees that lease announces it again. */
-export function claimRun(db: Db, runId: number, now = new Date()): Promise<Claim | null> {
+/** Leases go by this, since the workers' own clocks may differ. */
+async function databaseTime(tx: Tx): Promise<Date> {
+  const [{ ms }] = await tx.$queryRaw<[{ ms: number }]>`SELECT date_part('epoch', clock_timestamp()) * 1000 AS ms`;
+  return new Date(ms);
+}
+
+export type DueRun = { id: number; queue: string };
+
+/** The runs that could be claimed now, oldest first. With none waiting it costs one look at an index. */
+export async function dueRuns(tx: Tx, where: Prisma.RunWhereInput = {}): Promise<DueRun[]> {
+  const waiting = await tx.run.findMany({
+    where: { ...where, status: "QUEUED", notBefore: { lte: new Date() } },
+    select: { id: true, job: true, subject: true },
+    orderBy: { id: "asc" },
+  });
+  if (waiting.length === 0) return [];
+  const leased = new Set((await tx.lease.findMany()).map(({ resource }) => resource));
+  return waiting.flatMap((run) => {
+    const request = jobRequest.parse(run);
+    return leased.has(resourceOf(request)) ? [] : [{ id: run.id, queue: queueOf(request) }];
+  });
+}
+
+/** Null when the run is not waiting, is not due, or must wait for a lease. */
+export function claimRun(db: Db, runId: number, worker: string, now = new Date()): Promise<Claim | null> {
   return inTurn(db, async (tx) => {
     const waiting = await tx.run.findFirst({ where: { id: runId, status: "QUEUED", notBefore: { lte: now } } });
     if (!waiting) return null;
@@ -41,8 +64,8 @@ export function claimRun(db: Db, runId: number, now = new Date()): Promise<Claim
     const resource = resourceOf(request);
     if (await tx.lease.findUnique({ where: { resource } })) return null;
 
-    const holder = randomUUID();
-    await tx.lease.create({ data: { resource, runId, holder, expiresAt: later(now, LEASE_MS) } });
+    const holder = `${randomUUID()} ${worker}`;
+    await tx.lease.create({ data: { resource, runId, holder, expiresAt: later(await databaseTime(tx), LEASE_MS) } });
     const run = await tx.run.update({
       where: { id: runId },
       data: { status: "RUNNING", attempt: { increment: 1 }, startedAt: now, steps: [] },
@@ -51,10 +74,12 @@ export function claimRun(db: Db, runId: number, now = new Date()): Promise<Claim
   });
 }
 
-export async function renewLease(db: Tx, { run, holder }: Claim, now = new Date()): Promise<void> {
-  const { count } = await db.lease.updateMany({
+const workerOf = (holder: string): string => holder.slice(holder.indexOf(" ") + 1);
+
+export async function renewLease(tx: Tx, { run, holder }: Claim): Promise<void> {
+  const { count } = await tx.lease.updateMany({
     where: { runId: run.id, holder },
-    data: { expiresAt: later(now, LEASE_MS) },
+    data: { expiresAt: later(await databaseTime(tx), LEASE_MS) },
   });
   if (count > 0) return;
   throw new CuratorError("LEASE_LOST", {
@@ -75,27 +100,35 @@ export function endRun(db: Db, { run, holder }: Claim, end: RunEnd, now = new Da
         ? { status: "QUEUED" as const, notBefore: later(now, end.retryInMs) }
         : { status: end.status, finishedAt: now };
     await tx.run.update({ where: { id: run.id }, data: { ...next, outcome: end.outcome } });
-    await announceWaiting(tx, { subject: run.subject });
   });
 }
 
-/** Queues again the runs whose lease has run out, or all of them when no other worker can be alive. */
-export function requeueAbandoned(db: Db, expiredBy: Date | "all"): Promise<number> {
+/** Runs whose lease has run out, those of a worker that is known to be gone, or all when no worker can be alive. */
+export type Abandoned = "expired" | { worker: string } | "all";
+
+async function leasesOf(tx: Tx, which: Abandoned): Promise<Prisma.LeaseWhereInput> {
+  if (which === "all") return {};
+  if (which === "expired") return { expiresAt: { lt: await databaseTime(tx) } };
+  const holders = (await tx.lease.findMany()).map(({ holder }) => holder);
+  return { holder: { in: holders.filter((holder) => workerOf(holder) === which.worker) } };
+}
+
+/** Queues the runs again, and says how many there were. */
+export async function requeueAbandoned(db: Db, which: Abandoned): Promise<number> {
+  const where = await leasesOf(db, which);
+  if ((await db.lease.count({ where })) === 0) return 0;
+
   return inTurn(db, async (tx) => {
-    const leases = await tx.lease.findMany({ where: expiredBy === "all" ? {} : { expiresAt: { lt: expiredBy } } });
-    const ids = leases.map((lease) => lease.runId);
-    if (ids.length === 0) return 0;
-
+    // Renewals do not wait their turn, so the condition is in the deletion itself: a lease just renewed stays.
+    await tx.lease.deleteMany({ where });
+    const runs = await tx.run.updateManyAndReturn({
+      where: { status: "RUNNING", lease: null },
+      data: { status: "QUEUED", attempt: 0 },
+    });
     const message = "The worker stopped before this run ended. It starts again and keeps what was finished.";
-    await tx.lease.deleteMany({ where: { runId: { in: ids } } });
-    await tx.run.updateMany({ where: { id: { in: ids } }, data: { status: "QUEUED", attempt: 0 } });
-    await tx.runEvent.createMany({ data: ids.map((runId) => ({ runId, at: new Date(), level: "warning", message })) });
-    await announceWaiting(tx);
-    return ids.length;
+    await tx.runEvent.createMany({
+      data: runs.map(({ id }) => ({ runId: id, at: new Date(), level: "warning", message })),
+    });
+    return runs.length;
   });
-}
-
-/** A message can die with the worker that fetched it; the run's row is what counts. */
-export async function announceWaiting(tx: Tx, where: { subject?: string; id?: { in: number[] } } = {}): Promise<void> {
-  for (const run of await tx.run.findMany({ where: { ...where, status: "QUEUED" } })) await announce(tx, run);
 }

@@ -1,6 +1,7 @@
 import type { Tx } from "./client";
 import type { scheduleQueues } from "./queue";
 import { readSetting } from "./settings";
+import { liveWorkers } from "./workers";
 
 /** In UTC. One with a day fires monthly, and one without it daily. */
 export type Schedule = { time: string; enabled: boolean; day?: number };
@@ -31,8 +32,6 @@ export const readCrons = async (tx: Tx): Promise<Record<keyof typeof scheduleQue
   "monthly-releases": cronOf(await readSetting(tx, "monthly-releases")),
 });
 
-export const HEARTBEAT_MS = 10_000;
-
 export async function isWorkerAlive(tx: Tx, now = new Date()): Promise<boolean> {
-  return (await tx.worker.count({ where: { seenAt: { gt: new Date(now.getTime() - 4 * HEARTBEAT_MS) } } })) > 0;
+  return (await liveWorkers(tx, now)).length > 0;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { check } from "@/lib/errors/check";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { countryName } from "@/lib/record/country-name";
 import { defaultRecordSettings, recordSettings } from "@/lib/record/record-settings";
@@ -11,13 +12,30 @@ const workbook = z.object({
 /** A workbook that has been read. Each row's values are in the order of the columns. */
 export type MetadataTable = z.infer<typeof workbook>;
 
+/** What every process on this database must agree on, and the data folder that first opened it. */
+export const installation = z.object({
+  folder: z.object({ id: z.string(), path: z.string() }),
+  library: z.string(),
+  /** Null for tables in the data folder. */
+  lake: z.string().nullable(),
+  /** Null unless the Official Use stack is in a schema of its own. */
+  openSchema: z.string().nullable(),
+  destination: z.object({ id: z.string(), name: z.string() }),
+});
+
 const monthly = (time: string) =>
   z.object({ day: z.number(), time: z.string(), enabled: z.boolean() }).default({ day: 1, time, enabled: true });
 
 /** Each setting's shape, with what it is until someone sets it. */
 const settings = {
-  /** The data folder that this database decides for. */
-  "data-folder": z.object({ id: z.string(), path: z.string() }).nullable().default(null),
+  installation: installation.nullable().default(null),
+  /** The inbox items that Teams has been told of. */
+  "told-items": z.array(z.string()).default([]),
+  /** What the last connection check found. */
+  status: z
+    .object({ at: z.string(), worker: z.string(), checks: z.array(check) })
+    .nullable()
+    .default(null),
   /** Set by the first server that signs people in with Entra ID, so that it binds commands that lack the variables. */
   entra: z.object({ publicUrl: z.string() }).nullable().default(null),
   /** Sessions that were signed out, each with the time at which it began. */

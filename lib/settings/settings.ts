@@ -1,26 +1,28 @@
-import { homedir } from "node:os";
+import { homedir, hostname } from "node:os";
 import { join, resolve } from "node:path";
+import type { Level } from "pino";
 import { z } from "zod";
+import type { Connection } from "@/lib/errors/check";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { readDatabricksSettings, type DatabricksSettings } from "./databricks";
 import { readEditorSettings, type EditorSettings } from "./editor";
 import { readGroup, secureAddress, type Environment } from "./group";
+import { isWebAddress } from "./library-address";
 import { readServicePrincipal, type ServicePrincipal } from "./service-principal";
 import { readEntraSettings, type EntraSettings } from "./sign-in";
 
-const variables = z.object({
-  GLD_DATA_DIR: z.string().optional(),
-  GLD_LIBRARY: z.string().optional(),
+const general = z.object({
+  GLD_SECOND_PERSON: z.stringbool("must be on or off").optional(),
+  GLD_LOG_LEVEL: z.enum(["info", "warn", "error"], "must be info, warn or error").optional(),
+});
+const database = z.object({
   DATABASE_URL: z
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
-  GLD_GITHUB_API: z.url({ protocol: /^https?$/, error: "must be a web address" }).optional(),
-  GLD_SECOND_PERSON: z.stringbool("must be on or off").optional(),
-  GLD_TEAMS_WEBHOOK: secureAddress.optional(),
 });
-
-export const isWebAddress = (library: string): boolean => /^https?:/i.test(library);
+const github = z.object({ GLD_GITHUB_API: z.url({ protocol: /^https?$/, error: "must be a web address" }).optional() });
+const teams = z.object({ GLD_TEAMS_WEBHOOK: secureAddress.optional() });
 
 export type Settings = {
   dataDir: string;
@@ -29,6 +31,7 @@ export type Settings = {
   /** Null for the embedded database. */
   databaseUrl: string | null;
   secondPerson: boolean;
+  logLevel?: Level;
   /** For a network that reaches GitHub only through a mirror. */
   githubApi?: string;
   teamsWebhook?: string;
@@ -39,23 +42,47 @@ export type Settings = {
   servicePrincipal: ServicePrincipal | null;
 };
 
-export function readSettings(env: Environment): Settings {
-  const { GLD_DATA_DIR, GLD_LIBRARY, ...set } = readGroup(env, variables);
-  const entra = readEntraSettings(env);
+/** Throws at the first group that is wrong. With `onFault`, each such group is reported and taken as unset. */
+export function readSettings(env: Environment, onFault?: (connection: Connection, error: unknown) => void): Settings {
+  function read<Group>(connection: Connection, reader: (env: Environment) => Group): Group | null {
+    try {
+      return reader(env);
+    } catch (error) {
+      if (!onFault) throw error;
+      onFault(connection, error);
+      return null;
+    }
+  }
+  const set = {
+    ...read("Database", () => readGroup(env, database)),
+    ...read("Worker", () => readGroup(env, general)),
+    ...read("GitHub", () => readGroup(env, github)),
+    ...read("Teams", () => readGroup(env, teams)),
+  };
+  const entra = read("Sign-in", readEntraSettings);
+  const { GLD_DATA_DIR, GLD_LIBRARY } = env;
   return {
     // The sample has a default folder of its own, so that it never mixes with real data.
-    dataDir: resolve(GLD_DATA_DIR ?? join(homedir(), ".gld-curator", GLD_LIBRARY ? "data" : "sample")),
-    library: GLD_LIBRARY === undefined ? null : isWebAddress(GLD_LIBRARY) ? GLD_LIBRARY : resolve(GLD_LIBRARY),
+    dataDir: resolve(GLD_DATA_DIR || join(homedir(), ".gld-curator", GLD_LIBRARY ? "data" : "sample")),
+    library: GLD_LIBRARY ? (isWebAddress(GLD_LIBRARY) ? GLD_LIBRARY : resolve(GLD_LIBRARY)) : null,
     databaseUrl: set.DATABASE_URL ?? null,
     secondPerson: set.GLD_SECOND_PERSON ?? entra !== null,
+    logLevel: set.GLD_LOG_LEVEL,
     githubApi: set.GLD_GITHUB_API,
     teamsWebhook: set.GLD_TEAMS_WEBHOOK,
-    editor: readEditorSettings(env),
+    editor: read("Catalog", readEditorSettings),
+    databricks: read("Lake", readDatabricksSettings),
+    servicePrincipal: read("Library", readServicePrincipal),
     entra,
-    databricks: readDatabricksSettings(env),
-    servicePrincipal: readServicePrincipal(env),
   };
 }
+
+/** Whether jobs keep nothing in the data folder, so that workers on other machines can share them. */
+export const sharesNoDisk = ({ databaseUrl, databricks, editor }: Settings): boolean =>
+  Boolean(databaseUrl && databricks && editor);
+
+/** Only the holder of a data folder's lock does jobs there, so the folder names the worker, across restarts too. */
+export const workerNameOf = ({ dataDir }: Settings): string => `${hostname()}:${dataDir}`;
 
 /** The settings once the launcher has filled the gaps. It hands them to the other processes as their environment. */
 export type LiveSettings = Settings & { library: string; databaseUrl: string };

@@ -6,6 +6,7 @@ export const OPEN_TO_ALL = ["/sign-in", "/api/health", "/api/auth/[...nextauth]"
 /** Pages and routes that need more than a viewer. Each calls `visit(role)`. */
 export const PAGE_ROLES = {
   "/settings/takeover": "admin",
+  "/status": "admin",
 };
 
 /** Every server action. The two that run commands need the role of the command as well. */
@@ -67,4 +68,5 @@ export const COMMAND_ROLES = {
   setSchedule: "admin",
   takeOver: "admin",
   adoptTables: "admin",
+  checkConnections: "admin",
 };

@@ -2,9 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { executeRun } from "@/jobs/execute-run";
+import { startSchedules } from "@/jobs/schedules";
 import { startWorker } from "@/jobs/worker";
 import { makeChange } from "@/lib/db/change";
-import { claimRun, endRun, LEASE_MS, renewLease, requeueAbandoned } from "@/lib/db/runs";
+import { claimRun, endRun, renewLease, requeueAbandoned } from "@/lib/db/runs";
 import { isWorkerAlive } from "@/lib/db/schedule";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -56,7 +57,7 @@ describe("a job that is cut off and run again leaves no duplicate", () => {
 describe("leases", () => {
   async function twoRunsOfOneJob(world) {
     await world.decide("runDailyJob", {});
-    const first = await claimRun(world.db, (await world.db.run.findFirst()).id);
+    const first = await claimRun(world.db, (await world.db.run.findFirst()).id, "one");
     await world.decide("runDailyJob", {});
     return { first, secondId: (await world.db.run.findFirst({ where: { status: "QUEUED" } })).id };
   }
@@ -64,23 +65,25 @@ describe("leases", () => {
   test("a table has one writer, and a run one claimant", async () => {
     const world = makeWorld(database);
     const { first, secondId } = await twoRunsOfOneJob(world);
-    expect(await claimRun(world.db, secondId)).toBeNull();
+    expect(await claimRun(world.db, secondId, "two")).toBeNull();
 
     await endRun(world.db, first, { status: "SUCCEEDED", outcome: "Done" });
-    const claims = await Promise.all([1, 2, 3].map(() => claimRun(world.db, secondId)));
+    const claims = await Promise.all(["one", "two", "three"].map((worker) => claimRun(world.db, secondId, worker)));
     expect(claims.filter(Boolean)).toHaveLength(1);
   });
 
   test("a renewed lease holds, an expired one requeues its run, and its old holder can no longer write", async () => {
     const world = makeWorld(database);
     const { first } = await twoRunsOfOneJob(world);
-    const after = (leases) => new Date(Date.now() + leases * LEASE_MS);
+    const expire = () => world.db.lease.updateMany({ data: { expiresAt: new Date(0) } });
 
-    await renewLease(world.db, first, after(0.9));
-    expect(await requeueAbandoned(world.db, after(1.5))).toBe(0);
-    expect(await requeueAbandoned(world.db, after(2))).toBe(1);
+    await expire();
+    await renewLease(world.db, first);
+    expect(await requeueAbandoned(world.db, "expired")).toBe(0);
+    await expire();
+    expect(await requeueAbandoned(world.db, "expired")).toBe(1);
 
-    expect(await claimRun(world.db, first.run.id)).not.toBeNull();
+    expect(await claimRun(world.db, first.run.id, "two")).not.toBeNull();
     await expect(renewLease(world.db, first)).rejects.toMatchObject({ code: "LEASE_LOST" });
     await endRun(world.db, first, { status: "FAILED", outcome: "From the dead" });
     expect((await world.db.run.findUnique({ where: { id: first.run.id } })).status).toBe("RUNNING");
@@ -106,7 +109,7 @@ describe("retries", () => {
     await executeRun(world.services, id);
     const waiting = await world.db.run.findUnique({ where: { id } });
     expect(waiting.status).toBe("QUEUED");
-    expect(await claimRun(world.db, id, waiting.startedAt)).toBeNull();
+    expect(await claimRun(world.db, id, "one", waiting.startedAt)).toBeNull();
 
     await world.work();
     expect(await world.db.run.findUnique({ where: { id } })).toMatchObject({ status: "SUCCEEDED", attempt: 2 });
@@ -145,17 +148,12 @@ test("a change, its audit event and its job commit together or not at all", asyn
       record({ type: "job.requested", subject: "library", summary: "asked", ...entry });
       request({ job: "sync", subject: "library" });
     });
-  const counts = async () => [
-    await db.person.count(),
-    await db.auditEvent.count(),
-    await db.run.count(),
-    (await db.$queryRaw`SELECT id FROM pgboss.job`).length,
-  ];
+  const counts = async () => [await db.person.count(), await db.auditEvent.count(), await db.run.count()];
 
   await expect(change({ summary: "\0" })).rejects.toThrow();
-  expect(await counts()).toEqual([0, 0, 0, 0]);
+  expect(await counts()).toEqual([0, 0, 0]);
   await change({});
-  expect(await counts()).toEqual([1, 1, 1, 1]);
+  expect(await counts()).toEqual([1, 1, 1]);
   await expect(db.auditEvent.updateMany({ data: { actor: "Ben" } })).rejects.toThrow(/cannot be changed/);
   await expect(db.auditEvent.deleteMany()).rejects.toThrow(/cannot be changed/);
 });
@@ -168,10 +166,11 @@ test("the worker takes over a dead worker's run, keeps the admin's schedule, and
   await world.decide("setSchedule", { schedule: "monthly-surveys", day: 15, time: "06:00", enabled: true });
   await world.decide("setSchedule", { schedule: "monthly-releases", time: "06:00", enabled: false });
   await world.decide("runDailyJob", {});
-  await claimRun(db, (await db.run.findFirst()).id);
+  await claimRun(db, (await db.run.findFirst()).id, "dead");
   await db.lease.updateMany({ data: { expiresAt: new Date(0) } });
 
-  onTestFinished(await startWorker(world.services, database.url));
+  const worker = await startWorker(world.services, { schedules: await startSchedules(db, database.url) });
+  onTestFinished(() => worker.stop().then(worker.drain));
   expect(await isWorkerAlive(db)).toBe(true);
   expect(await db.$queryRaw`SELECT name, cron, timezone FROM pgboss.schedule ORDER BY name`).toEqual([
     { name: "daily-job", cron: "30 5 * * *", timezone: "UTC" },

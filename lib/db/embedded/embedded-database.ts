@@ -1,4 +1,5 @@
 import pg from "pg";
+import { log } from "@/lib/log/log";
 import { startBridge, type Bridge } from "./bridge";
 import { openDurablePglite } from "./durable-pglite";
 
@@ -14,7 +15,7 @@ export async function startEmbeddedDatabase(folder: string): Promise<Bridge> {
     const pool = new pg.Pool({ connectionString: bridge.url });
     void pool
       .query("VACUUM (ANALYZE)")
-      .catch((error: unknown) => console.error("Could not vacuum the database:", error))
+      .catch((err: unknown) => log.error({ err }, "Could not vacuum the database"))
       .finally(() => pool.end());
   }, VACUUM_EVERY_MS).unref();
 

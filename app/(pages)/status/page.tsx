@@ -1,0 +1,96 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { RunUnderWay } from "@/app/_review/run-progress";
+import { visit } from "@/app/_server/visit";
+import { CommandButton } from "@/app/_ui/command-form";
+import { PageHeader, PlainTable, Section } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
+import { Callout, StatusOf, type Look } from "@/app/_ui/status";
+import { isActive } from "@/lib/db/runs";
+import type { Check } from "@/lib/errors/check";
+import { formatAge, formatTime } from "@/lib/text/format";
+import { describeStatus } from "@/lib/views/status";
+
+export const metadata: Metadata = { title: "Status" };
+
+const DAY_MS = 24 * 3_600_000;
+
+const looks: Record<Check["result"], Look> = {
+  passed: ["done", "Passed"],
+  failed: ["failed", "Failed"],
+  "not checked": ["attention", "Not checked"],
+  "not used": ["neutral", "Not used"],
+};
+
+const Checks = ({ label, checks }: { label: string; checks: Check[] }): ReactNode => (
+  <PlainTable
+    label={label}
+    columns={["Connection", "Result", "Check", "Found"]}
+    rows={checks.map(({ connection, result, title, detail }) => [
+      <span key="connection" className="font-semibold whitespace-nowrap">
+        {connection}
+      </span>,
+      <StatusOf key="result" look={looks[result]} />,
+      <span key="title" className="wrap-anywhere">
+        {title}
+      </span>,
+      <span key="detail" className="wrap-anywhere">
+        {detail}
+      </span>,
+    ])}
+  />
+);
+
+export default async function StatusPage(): Promise<ReactNode> {
+  const { db } = await visit("admin");
+  const now = new Date();
+  const { current, stored, checked, run } = await describeStatus(db, now);
+  const hasTeams = stored.some(({ connection, result }) => connection === "Teams" && result !== "not used");
+
+  return (
+    <>
+      <PageHeader title="Status">
+        {checked && hasTeams && (
+          <CommandButton
+            label="Check, and post a test to Teams"
+            command="checkConnections"
+            input={{ postToTeams: true }}
+            done="A worker is trying each connection, and will post to the channel."
+          />
+        )}
+        <CommandButton
+          primary
+          label="Check now"
+          command="checkConnections"
+          input={{ postToTeams: false }}
+          done="A worker is trying each connection."
+        />
+      </PageHeader>
+      <div className="flex flex-col gap-6 overflow-y-auto px-6 pb-6">
+        <Section title="Database and workers" aside={`Checked for this page, at ${formatTime(now)}`}>
+          <Checks label="Database and workers" checks={current} />
+        </Section>
+        <Section
+          title="Connections"
+          aside={checked ? `Checked at ${formatTime(checked.at)}, by ${checked.worker}` : "Never checked"}
+        >
+          {run && isActive(run) && <RunUnderWay run={run} />}
+          {run?.status === "FAILED" && (
+            <Callout tone="failed">
+              <span>The last check did not finish, so nothing below comes from it. {run.outcome}</span>
+              <Link href={`/jobs/${run.id}`} className="link">
+                Run {run.id}
+              </Link>
+            </Callout>
+          )}
+          {checked && now.getTime() - checked.at.getTime() > DAY_MS && (
+            <Callout tone="attention">
+              These results are {formatAge(checked.at, now)} old, and may no longer hold.
+            </Callout>
+          )}
+          <Checks label="Connections" checks={stored} />
+        </Section>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { inTurn, makeChange } from "@/lib/db/change";
+import type { Tx } from "@/lib/db/client";
+import { NOTIFY } from "@/lib/db/queue";
+import { isActive } from "@/lib/db/runs";
+import { readSetting, writeSetting } from "@/lib/db/settings";
+import { postCard } from "@/lib/teams/post-card";
+import { counted } from "@/lib/text/format";
+import { cardOf, isSignOff, listNotices, type Notice } from "@/lib/views/notices";
+import { describeActivity } from "@/lib/views/runs";
+import type { JobDefinition } from "./job";
+import type { Services } from "./services";
+
+const MINUTE_MS = 60_000;
+const LONGEST_HOLD_MS = 60 * MINUTE_MS;
+const RETRY_MS = { risk: MINUTE_MS, other: 15 * MINUTE_MS };
+
+/** Posts, as one message, whatever in the inbox Teams has not been told of. */
+export const notifyJob: JobDefinition<"teams"> = {
+  async run(job) {
+    const { db, settings, catalog } = job;
+    if (!settings.teamsWebhook) return { text: `Nothing was sent: ${job.worker} has no webhook.`, failures: 0 };
+    const told = new Set(await readSetting(db, "told-items"));
+    const news = (await listNotices(db, catalog.destination.id)).filter(({ id }) => !told.has(id));
+    if (news.length === 0) return { text: "Nothing is new.", failures: 0 };
+
+    job.step("Post to Teams");
+    const signIn = settings.entra ?? (await readSetting(db, "entra"));
+    await job.assertLease();
+    await postCard(settings.teamsWebhook, cardOf(news, signIn?.publicUrl ?? null));
+    // Only now, since a notice told twice after a crash is better than one lost.
+    await job.change(async ({ tx }) =>
+      writeSetting(tx, "told-items", [...(await readSetting(tx, "told-items")), ...news.map(({ id }) => id)]),
+    );
+    return { text: `Told Teams of ${counted(news.length, "item")}.`, failures: 0 };
+  },
+};
+
+/**
+ * Returns what to call now and then. It asks for a notice when one is due, and gives the run's id.
+ * News waits until the jobs are done, so that a run and all that it starts make one message. A disclosure risk does not.
+ */
+export function watchInbox({ db, settings, catalog }: Services): (now?: Date) => Promise<number[]> {
+  let quietStamp: string | null = null;
+  let heldSince: number | null = null;
+
+  return async (now = new Date()) => {
+    if (!settings.teamsWebhook) return [];
+    const { stamp, active } = await describeActivity(db);
+    if (stamp === quietStamp) return [];
+
+    const isBusy = active > 0;
+    const news = await inTurn(db, async (tx) => untold(tx, await listNotices(tx, catalog.destination.id), isBusy));
+    // A stacking change follows an approval by someone who is already there, so it goes out only with other news.
+    const hasNews = news.some(({ kind }) => kind !== "stacking");
+    quietStamp = hasNews ? null : stamp;
+    heldSince = hasNews ? (heldSince ?? now.getTime()) : null;
+    if (heldSince === null) return [];
+
+    const isRisk = news.some(({ topic }) => topic === "risk");
+    if (isBusy && !isRisk && now.getTime() - heldSince < LONGEST_HOLD_MS) return [];
+    heldSince = null;
+    const { runIds } = await makeChange(db, { name: "Inbox" }, async (change) => {
+      if (await maySend(change.tx, isRisk, now)) change.request(NOTIFY);
+    });
+    return runIds;
+  };
+}
+
+/** Forgets the items that have left the inbox, so that one that comes back is news again. */
+async function untold(tx: Tx, notices: Notice[], isBusy: boolean): Promise<Notice[]> {
+  const told = new Set(await readSetting(tx, "told-items"));
+  const present = new Set(notices.map(({ id }) => id));
+  // A draft leaves the inbox for as long as a job prepares it again.
+  const kept = [...told].filter((id) => present.has(id) || (isBusy && isSignOff(id)));
+  if (kept.length < told.size) await writeSetting(tx, "told-items", kept);
+  return notices.filter(({ id }) => !told.has(id));
+}
+
+async function maySend(tx: Tx, isRisk: boolean, now: Date): Promise<boolean> {
+  const last = await tx.run.findFirst({ where: NOTIFY, orderBy: { id: "desc" } });
+  if (!last || last.status === "SUCCEEDED") return true;
+  return !isActive(last) && now.getTime() - Number(last.finishedAt) >= RETRY_MS[isRisk ? "risk" : "other"];
+}

@@ -1,0 +1,21 @@
+import type { Worker } from "@/lib/generated/prisma/client";
+import type { Db, Tx } from "./client";
+import { requeueAbandoned } from "./runs";
+
+export const HEARTBEAT_MS = 10_000;
+const SILENCE_MS = 4 * HEARTBEAT_MS;
+const FORGET_MS = 24 * 3_600_000;
+
+export const liveWorkers = (tx: Tx, now = new Date()): Promise<Worker[]> =>
+  tx.worker.findMany({ where: { seenAt: { gt: new Date(now.getTime() - SILENCE_MS) } }, orderBy: { id: "asc" } });
+
+export async function recordHeartbeat(tx: Tx, id: string, seenAt = new Date()): Promise<void> {
+  await tx.worker.upsert({ where: { id }, create: { id, seenAt }, update: { seenAt } });
+  await tx.worker.deleteMany({ where: { seenAt: { lt: new Date(seenAt.getTime() - FORGET_MS) } } });
+}
+
+/** For a worker that is known to be gone, so that its runs need not wait for their leases to run out. */
+export async function retireWorker(db: Db, worker: string | "all"): Promise<void> {
+  await db.worker.deleteMany({ where: worker === "all" ? {} : { id: worker } });
+  await requeueAbandoned(db, worker === "all" ? "all" : { worker });
+}

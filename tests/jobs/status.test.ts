@@ -1,0 +1,66 @@
+import { expect, onTestFinished, test } from "vitest";
+import { writeSetting } from "@/lib/db/settings";
+import { recordHeartbeat } from "@/lib/db/workers";
+import { describeStatus } from "@/lib/views/status";
+import { startTokenStandIn } from "../stand-ins/entra-token";
+import { startGitHubStandIn } from "../stand-ins/github";
+import { startTeamsStandIn } from "../stand-ins/teams";
+import { withDatabase } from "../support/database";
+import { crash, interrupt, makeWorld } from "../support/world";
+
+const database = withDatabase();
+
+test("the Status page shows nothing as passed until a worker has tried it, and Teams only when asked", async () => {
+  const [teams, github, entra] = await Promise.all([
+    startTeamsStandIn(),
+    startGitHubStandIn(["KEN"]),
+    startTokenStandIn(),
+  ]);
+  for (const { close } of [teams, github, entra]) onTestFinished(close);
+  const env = {
+    GLD_TEAMS_WEBHOOK: teams.webhook,
+    GLD_GITHUB_API: github.url,
+    AZURE_AUTHORITY_HOST: entra.env.AZURE_AUTHORITY_HOST,
+    AZURE_AD_TENANT_ID: entra.env.AZURE_TENANT_ID,
+    AZURE_AD_CLIENT_ID: entra.env.AZURE_CLIENT_ID,
+    AZURE_AD_CLIENT_SECRET: entra.env.AZURE_CLIENT_SECRET,
+    NEXTAUTH_URL: "https://curator.example.org",
+  };
+  const world = makeWorld(database, { env });
+  const { db } = world;
+  async function results() {
+    const { current, stored } = await describeStatus(db, new Date());
+    return [...new Set([...current, ...stored].map(({ connection, result }) => `${connection} ${result}`))];
+  }
+
+  expect(await results()).toEqual([
+    "Database passed",
+    "Worker failed",
+    ...["Library", "Lake", "Catalog", "Sign-in", "Teams", "GitHub"].map((name) => `${name} not checked`),
+  ]);
+
+  await recordHeartbeat(db, "a worker");
+  interrupt(world.services.catalog, "probe", "before", crash);
+  await world.act("checkConnections", { postToTeams: false });
+  expect(await results()).toEqual([
+    "Database passed",
+    "Worker passed",
+    "Library failed",
+    "Lake passed",
+    "Catalog failed",
+    "Sign-in passed",
+    "Sign-in not checked",
+    "Teams not checked",
+    "GitHub not used",
+  ]);
+  expect([teams.requests, github.requests]).toEqual([[], []]);
+  expect((await describeStatus(db, new Date())).checked).toEqual({
+    at: expect.any(Date),
+    worker: world.services.worker,
+  });
+
+  await writeSetting(db, "documentation-links", { enabled: true });
+  await world.act("checkConnections", { postToTeams: true });
+  expect(await results()).toEqual(expect.arrayContaining(["Catalog passed", "Teams passed", "GitHub passed"]));
+  expect(teams.messages()).toEqual([["GLD Curator: this is a test message."]]);
+});
