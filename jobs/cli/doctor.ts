@@ -8,7 +8,7 @@ import { explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { openLake } from "@/lib/lake/open-lake";
 import { openLibrary } from "@/lib/library/open-library";
 import { redact } from "@/lib/log/redact";
-import { readSettings, type Settings } from "@/lib/settings/settings";
+import { examineSettings, type Settings } from "@/lib/settings/settings";
 import { counted } from "@/lib/text/format";
 import type { Notebook } from "@/lib/text/notebook";
 import { checkDatabase, checkWorkers } from "@/lib/views/status";
@@ -41,10 +41,8 @@ const unchecked = (connection: Connection, title: string, detail: string): Check
 
 /** Tries each connection, as many as can be tried with the settings as they are. */
 export async function doctor(place: Place, postToTeams: boolean): Promise<void> {
-  const faults: Check[] = [];
-  const settings = readSettings(environmentFor(place), (connection, error) => {
-    faults.push(failure(connection, "Read the settings", error));
-  });
+  const { settings, faults: badGroups } = examineSettings(environmentFor(place));
+  const faults = badGroups.map(({ connection, error }) => failure(connection, "Read the settings", error));
 
   // With a group taken as unset, the data folder would be tied to the embedded part in its place.
   let host: Host | undefined;

@@ -42,14 +42,17 @@ export type Settings = {
   servicePrincipal: ServicePrincipal | null;
 };
 
-/** Throws at the first group that is wrong. With `onFault`, each such group is reported and taken as unset. */
-export function readSettings(env: Environment, onFault?: (connection: Connection, error: unknown) => void): Settings {
+type SettingsFault = { connection: Connection; error: CuratorError };
+
+/** Takes each group that is wrong as unset, and lists it. */
+export function examineSettings(env: Environment): { settings: Settings; faults: SettingsFault[] } {
+  const faults: SettingsFault[] = [];
   function read<Group>(connection: Connection, reader: (env: Environment) => Group): Group | null {
     try {
       return reader(env);
     } catch (error) {
-      if (!onFault) throw error;
-      onFault(connection, error);
+      if (!(error instanceof CuratorError)) throw error;
+      faults.push({ connection, error });
       return null;
     }
   }
@@ -61,7 +64,7 @@ export function readSettings(env: Environment, onFault?: (connection: Connection
   };
   const entra = read("Sign-in", readEntraSettings);
   const { GLD_DATA_DIR, GLD_LIBRARY } = env;
-  return {
+  const settings = {
     // The sample has a default folder of its own, so that it never mixes with real data.
     dataDir: resolve(GLD_DATA_DIR || join(homedir(), ".gld-curator", GLD_LIBRARY ? "data" : "sample")),
     library: GLD_LIBRARY ? (isWebAddress(GLD_LIBRARY) ? GLD_LIBRARY : resolve(GLD_LIBRARY)) : null,
@@ -75,6 +78,15 @@ export function readSettings(env: Environment, onFault?: (connection: Connection
     servicePrincipal: read("Library", readServicePrincipal),
     entra,
   };
+  return { settings, faults };
+}
+
+/** The error names everything that is missing or wrong. */
+export function readSettings(env: Environment): Settings {
+  const { settings, faults } = examineSettings(env);
+  if (faults.length === 0) return settings;
+  const all = (part: "message" | "nextStep"): string => [...new Set(faults.map(({ error }) => error[part]))].join(" ");
+  throw new CuratorError("BAD_SETTINGS", { message: all("message"), nextStep: all("nextStep") });
 }
 
 /** Whether jobs keep nothing in the data folder, so that workers on other machines can share them. */
