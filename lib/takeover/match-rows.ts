@@ -1,13 +1,12 @@
 import type { Tx } from "@/lib/db/client";
-import { loadSurveys } from "@/lib/db/load-surveys";
+import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { refusal } from "@/lib/errors/curator-error";
-import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
 import { groupBy } from "@/lib/text/group-by";
 import { isOfStack, versionIdOf, type PredecessorRow } from "./predecessor-row";
 
 /** The rows that name one folder. The predecessor tracked paths, so a moved or renamed file has several. */
 export type Folder = { name: string; rows: PredecessorRow[] };
-export type MatchedFolder = Folder & OfVersion;
+export type MatchedFolder = Folder & { survey: LoadedSurvey; version: LoadedVersion };
 
 export type Matches = {
   matched: MatchedFolder[];
@@ -23,7 +22,9 @@ export async function matchRows(tx: Tx, file: readonly PredecessorRow[]): Promis
     const message = "No folder has been discovered yet, so there is nothing to match the file with. Nothing was saved.";
     throw refusal("NOTHING_DISCOVERED", message, "Run the daily job, then take over.");
   }
-  const versions = byVersionId(surveys);
+  const versions = new Map(
+    surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }])),
+  );
   const matches: Matches = { matched: [], unmatched: [], surveyIds: new Set(surveys.map(({ id }) => id)) };
   const ofVersions = file.filter((row) => !isOfStack(row));
   for (const [key, rows] of groupBy(ofVersions, (row) => versionIdOf(row) ?? row.name.toUpperCase())) {

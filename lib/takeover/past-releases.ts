@@ -22,8 +22,9 @@ export function pastReleases(file: readonly PredecessorRow[], stack: Stack): Pas
   const versions = file.filter((row) => !isOfStack(row));
   const surveys = stackedSurveys(versions, stack);
   const stamps = file.map((row) => row[stack]);
-  const hasAny = stamps.some(({ releaseTableVersion }) => releaseTableVersion);
-  const last = Math.max(Number(hasAny), ...stamps.flatMap(({ releases }) => releases));
+  // A release's table version shows that there was one, even where its number is missing.
+  const atLeast = stamps.some(({ releaseTableVersion }) => releaseTableVersion) ? 1 : 0;
+  const last = Math.max(atLeast, ...stamps.flatMap(({ releases }) => releases));
 
   return Array.from({ length: last }, (_, index): PastRelease => {
     const number = index + 1;

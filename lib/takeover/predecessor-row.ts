@@ -35,6 +35,8 @@ export const predecessorRow = z.object({
 });
 export type PredecessorRow = z.infer<typeof predecessorRow>;
 
+export type PredecessorExport = { fileName: string; rows: PredecessorRow[] };
+
 export const STACK_NAME = /^GLD_HARMONIZED_(?<stack>ALL|OUO)(?:_V(?<number>\d+))?$/i;
 
 export const isOfStack = ({ name }: PredecessorRow): boolean => STACK_NAME.test(name);

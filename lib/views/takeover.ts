@@ -1,8 +1,7 @@
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
 import { stackTitles } from "@/lib/rules/stack-content";
-import type { Adoption, Outcome } from "@/lib/takeover/adoption";
 import type { Difference } from "@/lib/takeover/compare-classifications";
-import type { ListedFolder, TakeoverReport } from "@/lib/takeover/take-over";
+import type { Adoption, ListedFolder, Outcome, TakeoverReport } from "@/lib/takeover/report";
 import { counted } from "@/lib/text/format";
 
 /** The first cell of a row is a folder's or a release's name. */

@@ -5,8 +5,8 @@ import type { Answer } from "@/app/_server/actions";
 import { signedIn } from "@/app/_server/visit";
 import { CuratorError, explain } from "@/lib/errors/curator-error";
 import { requireRole } from "@/lib/rules/roles";
+import type { PredecessorExport } from "@/lib/takeover/predecessor-row";
 import { readExport } from "@/lib/takeover/read-export";
-import type { PredecessorExport } from "@/lib/takeover/take-over";
 
 const upload = z
   .instanceof(FormData)

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Note, PlainTable } from "@/app/_ui/layout";
-import type { TakeoverReport } from "@/lib/takeover/take-over";
+import type { TakeoverReport } from "@/lib/takeover/report";
 import { formatNumber } from "@/lib/text/format";
 import { describeTakeover } from "@/lib/views/takeover";
 

@@ -5,11 +5,12 @@ import { auditPublication } from "@/lib/publication/publication";
 import { voidDraft } from "@/lib/publication/void-draft";
 import type { RecordSettings } from "@/lib/record/record-settings";
 import { idnoOf } from "@/lib/record/study-record";
+import type { MatchedFolder } from "@/lib/takeover/match-rows";
+import { treatedAs } from "@/lib/takeover/predecessor-row";
+import type { Adoption } from "@/lib/takeover/report";
 import type { Classification } from "@/lib/text/classification";
 import { groupBy } from "@/lib/text/group-by";
-import { adoptionOf, asAdopted, complete, recordAdopted, whySettled, type Addition, type Adoption } from "./adoption";
-import type { MatchedFolder } from "./match-rows";
-import { treatedAs } from "./predecessor-row";
+import { adoptionOf, asAdopted, complete, recordAdopted, whySettled, type Addition } from "./adoption";
 
 const ALREADY_PUBLISHED = "The predecessor has published it.";
 

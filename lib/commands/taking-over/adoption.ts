@@ -2,11 +2,8 @@ import type { Change } from "@/lib/db/change";
 import { NO_CHOICES } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { auditPublication } from "@/lib/publication/publication";
+import type { Adoption, Outcome } from "@/lib/takeover/report";
 import { formatDay } from "@/lib/text/format";
-
-/** What became of a study that the predecessor published. Only the first two change anything. */
-export type Outcome = "adopted" | "completed" | "adopted before" | "withdrawn" | "ours";
-export type Adoption = { name: string; idno: string; classification: string; outcome: Outcome };
 
 export const isChange = ({ outcome }: Adoption): boolean => outcome === "adopted" || outcome === "completed";
 
@@ -17,19 +14,20 @@ export const adoptionOf = ({ name, idno, classification }: Publication, outcome:
   outcome,
 });
 
+type AdoptedColumns = Omit<Prisma.PublicationCreateManyInput, "id" | "name" | "subject" | "idno" | "classification">;
+
 /** The predecessor kept no dates, so these are the takeover's. */
-export const asAdopted = ({ by, now }: Change, destination: string) =>
-  ({
-    destination,
-    isAdopted: true,
-    status: "PUBLISHED",
-    open: false,
-    choices: NO_CHOICES,
-    draftedBy: by,
-    recordDate: formatDay(now),
-    sentAt: now,
-    publishedAt: now,
-  }) satisfies Partial<Prisma.PublicationCreateManyInput>;
+export const asAdopted = ({ by, now }: Change, destination: string): AdoptedColumns => ({
+  destination,
+  isAdopted: true,
+  status: "PUBLISHED",
+  open: false,
+  choices: NO_CHOICES,
+  draftedBy: by,
+  recordDate: formatDay(now),
+  sentAt: now,
+  publishedAt: now,
+});
 
 export function recordAdopted(change: Change, publication: Publication): Adoption {
   const { name, idno, classification } = publication;

@@ -6,38 +6,16 @@ import { openDraft } from "@/lib/publication/drafts";
 import { EXPOSED, EXPOSED_ENTRY } from "@/lib/publication/exposure";
 import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
 import { nextNumber } from "@/lib/publication/release/releases";
-import { stacks, type Stack } from "@/lib/rules/stack-content";
+import { stacks } from "@/lib/rules/stack-content";
+import { compareClassifications } from "@/lib/takeover/compare-classifications";
+import { matchRows, type Folder, type MatchedFolder } from "@/lib/takeover/match-rows";
+import { byName, versionIdOf, type PredecessorExport } from "@/lib/takeover/predecessor-row";
+import type { Exposure, ListedFolder, TakeoverReport } from "@/lib/takeover/report";
 import { digestOf } from "@/lib/text/digest";
 import { counted } from "@/lib/text/format";
 import { adoptReleases } from "./adopt-releases";
 import { adoptVersions } from "./adopt-versions";
-import { isChange, type Adoption } from "./adoption";
-import { compareClassifications, type Difference } from "./compare-classifications";
-import { matchRows, type Folder, type MatchedFolder } from "./match-rows";
-import { byName, versionIdOf, type PredecessorRow } from "./predecessor-row";
-
-export type ListedFolder = { name: string; rows: number[]; isPublished: boolean; isVersionName: boolean };
-
-/** An adopted study that may have gone out as Official Use. `surveys` are those in it that now count as Confidential. */
-export type Exposure = { name: string; surveys: string[] };
-
-/** Its lists are in the order of their names. */
-export type TakeoverReport = {
-  destination: Destination;
-  idnoPattern: string;
-  rows: number;
-  /** How many studies were adopted or completed. */
-  changes: number;
-  /** Null when the file has no classification at all. */
-  differences: Difference[] | null;
-  exposed: Exposure[];
-  versions: Adoption[];
-  releases: { stack: Stack; adoptions: Adoption[]; nextNumber: number }[];
-  unmatched: ListedFolder[];
-  duplicates: ListedFolder[];
-};
-
-export type PredecessorExport = { fileName: string; rows: PredecessorRow[] };
+import { isChange } from "./adoption";
 
 /** Adopts what the predecessor published. It approves nothing, and where there is nothing new it writes nothing. */
 export async function takeOverFrom(change: Change, from: PredecessorExport, at: Destination): Promise<TakeoverReport> {

@@ -7,12 +7,12 @@ import { releaseClassification } from "@/lib/record/release-record";
 import { idnoOf } from "@/lib/record/study-record";
 import type { Stack } from "@/lib/rules/stack-content";
 import { slotIdOf } from "@/lib/rules/survey-state";
+import type { Matches } from "@/lib/takeover/match-rows";
+import { pastReleases, type PastRelease } from "@/lib/takeover/past-releases";
+import type { PredecessorRow } from "@/lib/takeover/predecessor-row";
+import type { Adoption } from "@/lib/takeover/report";
 import { counted } from "@/lib/text/format";
-import { adoptionOf, asAdopted, complete, isChange, recordAdopted, whySettled } from "./adoption";
-import type { Addition, Adoption } from "./adoption";
-import type { Matches } from "./match-rows";
-import { pastReleases, type PastRelease } from "./past-releases";
-import type { PredecessorRow } from "./predecessor-row";
+import { adoptionOf, asAdopted, complete, isChange, recordAdopted, whySettled, type Addition } from "./adoption";
 
 type Entry = { version: string; slot: string; surveyId: string | null };
 type Takeover = { file: readonly PredecessorRow[]; matches: Matches; destination: string; settings: RecordSettings };
