@@ -1,10 +1,12 @@
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { explain, hasErrorCode } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { studyOf } from "@/lib/publication/publication";
 import { recordCheck, WATCHED } from "@/lib/publication/record-check";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { Job, JobDefinition, Outcome } from "./job";
 
+const MAX_UNREAD = 10;
 const GONE = "The study is no longer in the catalog.";
 
 async function differencesOf(
@@ -29,21 +31,31 @@ export async function checkStudies(job: Job, subject?: string): Promise<Outcome>
   const where = { ...WATCHED, subject, destination: job.catalog.destination.id };
   const watched = await job.db.publication.findMany({ where, select: { id: true }, orderBy: { id: "asc" } });
   const advance = job.step("Read the studies back", watched.length);
-  let differing = 0;
+  const tally = { differing: 0, unread: 0 };
   for (const { id } of watched) {
     const publication = await job.db.publication.findUniqueOrThrow({ where: { id } });
-    // A quick look cannot clear what a full one found.
-    const differences = await differencesOf(job, publication, subject || publication.hasDrifted ? "full" : "quick");
-    if (differences.length > 0) {
-      job.log("warning", publication.idno, differences.join(" "));
-      differing++;
+    try {
+      // A quick look cannot clear what a full one found.
+      const differences = await differencesOf(job, publication, subject || publication.hasDrifted ? "full" : "quick");
+      if (differences.length > 0) {
+        job.log("warning", publication.idno, differences.join(" "));
+        tally.differing++;
+      }
+      if (differences.length > 0 || publication.hasDrifted)
+        await job.change((change) => recordCheck(change, id, differences));
+    } catch (error) {
+      // One study must not hide the rest, but a catalog that is down is not asked for each of them.
+      if (hasErrorCode(error, "LEASE_LOST") || ++tally.unread > MAX_UNREAD || watched.length === 1) throw error;
+      job.log("error", publication.idno, explain(error));
     }
-    if (differences.length > 0 || publication.hasDrifted)
-      await job.change((change) => recordCheck(change, id, differences));
     advance();
   }
-  const found = differing > 0 ? `${formatNumber(differing)} no longer as sent` : "all as sent";
-  return { text: `${counted(watched.length, "study", "studies")} read back: ${found}.`, failures: 0 };
+  const found = [
+    tally.differing > 0 && `${formatNumber(tally.differing)} no longer as sent`,
+    tally.unread > 0 && `${formatNumber(tally.unread)} could not be read`,
+  ];
+  const text = `${counted(watched.length, "study", "studies")}: ${found.filter(Boolean).join(", ") || "all as sent"}.`;
+  return { text, failures: tally.unread };
 }
 
 /** Each study that differs becomes an inbox item of its own. */

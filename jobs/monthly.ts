@@ -20,13 +20,16 @@ async function draftSurveys(change: Change, destination: string): Promise<number
 /** A signed draft is left alone, and so is a stack that has not changed, even if its last release was withdrawn. */
 async function draftReleases(change: Change, destination: string): Promise<number> {
   const { tx } = change;
+  // Whoever starts this job by hand drafts the release, and so is not its second person.
+  const run = await tx.run.findFirst({ where: { job: "monthly", subject: "releases", status: "RUNNING" } });
+  const drafter = { ...change, by: run?.requestedBy ?? change.by };
   let drafts = 0;
   for (const stack of stacks) {
     const open = await openRelease(tx, stack, destination);
     const entries = await stackEntries(tx, stack);
     const since = open ?? (await lastRelease(tx, stack, destination));
     if (open?.publication.signedBy || entries.length === 0 || !isChanged(changesSince(since, entries))) continue;
-    await refreshRelease(change, stack, destination);
+    await refreshRelease(drafter, stack, destination);
     drafts++;
   }
   return drafts;

@@ -1,13 +1,14 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sending } from "@/lib/catalog/catalog";
+import { notOurs, STUDY_NOT_OURS } from "@/lib/catalog/not-ours";
 import { sha256OfFile, withScratch } from "@/lib/disk/disk";
-import { CuratorError, refusal } from "@/lib/errors/curator-error";
+import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { isOfVersion, studyOf, type SignedStudy } from "@/lib/publication/publication";
 import {
   assertStillSigned,
-  mayOverwrite,
+  claimOn,
   recordConfirmed,
   recordFailure,
   recordSending,
@@ -32,7 +33,8 @@ export const publishJob: JobDefinition<string> = {
 
     await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
       const gather = publication.versionId ? gatherVersion : gatherRelease;
-      await send(job, publication, study, await gather(job, publication, study, folder));
+      const lend = await gather(job, publication, study, folder);
+      await send(job, publication, study, lend).catch((error: unknown) => noteIfTaken(job, publication, error));
     });
     return { text: [...done, `${doneWord} ${study.idno}.`].join(" "), failures: 0 };
   },
@@ -76,7 +78,9 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
   const { catalog, db } = job;
   job.step("Ask the catalog what it will take");
   await catalog.assertAcceptable(study);
-  await assertOurs(job, publication);
+  const claim = await claimOn(db, publication);
+  const found = claim === "none" && (await catalog.lookUp(study.idno));
+  if (found) throw notOurs(study.idno, found.location);
 
   // Asked before each remote write, so that a restriction or a withdrawal stops an upload where it is.
   async function assertLease(): Promise<void> {
@@ -84,7 +88,13 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
     await assertStillSigned(db, publication);
   }
   await job.change((change) => recordSending(change, publication));
-  await catalog.publish(study, { step: job.step, lend, assertLease, beforeLive: assertLease });
+  await catalog.publish(study, {
+    step: job.step,
+    lend,
+    assertLease,
+    beforeLive: assertLease,
+    isFirst: claim !== "ours",
+  });
 
   job.step("Read it back");
   const live = await catalog.readBack(study, "full");
@@ -101,16 +111,11 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
   await job.change((change) => recordConfirmed(change, publication, live.location, catalog.destination));
 }
 
-async function assertOurs(job: Job, publication: Publication): Promise<void> {
-  const { id, idno } = publication;
-  const found = !(await mayOverwrite(job.db, publication)) && (await job.catalog.lookUp(idno));
-  if (!found) return;
-  await job.change(({ tx }) =>
-    tx.publication.updateMany({ where: { id, status: "PUBLISHING" }, data: { isTaken: true } }),
-  );
-  throw refusal(
-    "STUDY_NOT_OURS",
-    `The catalog already has a study ${idno} that GLD Curator did not send, at ${found.location}. Nothing was sent.`,
-    "If the predecessor made it, an admin can take it over. Otherwise an approver can allow it to be overwritten.",
-  );
+/** Lets the page offer to overwrite it. */
+async function noteIfTaken(job: Job, { id }: Publication, error: unknown): Promise<never> {
+  if (hasErrorCode(error, STUDY_NOT_OURS))
+    await job.change(({ tx }) =>
+      tx.publication.updateMany({ where: { id, status: "PUBLISHING" }, data: { isTaken: true } }),
+    );
+  throw error;
 }

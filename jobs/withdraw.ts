@@ -20,11 +20,29 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
   }
 }
 
+/** Sendings whose sign-off lapsed on the way. */
+async function haltAbandoned(job: Job, subject: string): Promise<string[]> {
+  const abandoned = await job.db.publication.findMany({
+    where: {
+      subject,
+      destination: job.catalog.destination.id,
+      status: "FAILED",
+      open: false,
+      signedBy: null,
+      isAdopted: false,
+    },
+    distinct: "idno",
+    select: { idno: true },
+  });
+  for (const { idno } of abandoned) await job.catalog.halt(idno, job);
+  return abandoned.map(({ idno }) => `Nothing is queued for ${idno} any more.`);
+}
+
 export const withdrawJob: JobDefinition<string> = {
-  run: async (job, subject) => ({
-    text: (await withdrawDue(job, subject)).join(" ") || "Nothing to withdraw.",
-    failures: 0,
-  }),
+  async run(job, subject) {
+    const done = [...(await withdrawDue(job, subject)), ...(await haltAbandoned(job, subject))];
+    return { text: done.join(" ") || "Nothing to withdraw.", failures: 0 };
+  },
 
   // It stays due.
   async giveUp({ tx }, subject, problem) {

@@ -17,7 +17,7 @@ export function VariablesView({ dictionary }: { dictionary: string }): ReactNode
     <>
       <Note>
         {counted(variables.length, "variable")} and {counted(rows, "row")}. Anyone can read this in the catalog
-        {hasFigures ? "." : ", so it has no frequencies and no statistics."}
+        {hasFigures ? "." : ", so it has no values, frequencies or statistics."}
         {variables.length > SHOWN && ` The first ${SHOWN} are shown here.`}
       </Note>
       <PlainTable

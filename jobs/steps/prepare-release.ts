@@ -1,5 +1,6 @@
 import type { Change } from "@/lib/db/change";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { readSetting } from "@/lib/db/settings";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import type { StackHead } from "@/lib/lake/lake";
 import { checkDisclosure } from "@/lib/publication/release/disclosure-check";
@@ -9,7 +10,7 @@ import { loadRelease, type Release } from "@/lib/publication/release/releases";
 import { rowsOf } from "@/lib/record/manifest";
 import { stackTitles, type Stack } from "@/lib/rules/stack-content";
 import { planStack } from "@/lib/stacking/plan-stack";
-import { counted, formatNumber } from "@/lib/text/format";
+import { counted, excerpt, formatNumber, listed } from "@/lib/text/format";
 import type { Job } from "../job";
 import { exportRelease } from "./export-release";
 
@@ -36,6 +37,11 @@ export async function prepareRelease(job: Job, draft: Release): Promise<string> 
   return job.change(async (change) => {
     const current = await stillDrafting(change, release);
     if (!current || (stack === "ouo" && !current.checkedAt)) return SUPERSEDED;
+    const { maxBytes } = await readSetting(change.tx, "release-parts");
+    if (parts.some(({ size }) => size > maxBytes)) {
+      change.request({ job: "release", subject: stack });
+      return "The limit on parts was lowered meanwhile, so it is exported again.";
+    }
     await recordExported(change, current, parts, described);
     const reused = formatNumber(parts.filter(({ isReused }) => isReused).length);
     return `${current.publication.name}: ${counted(rowsOf(release.entries), "row")} in ${counted(parts.length, "part")}, ${reused} of them reused.`;
@@ -66,7 +72,11 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
       const held = revisions.map((revision) => ({ ...revision, isPresent: true }));
       const { removals, changes, waiting } = planStack(stack, surveys, held, dictionaryDigest);
       if (removals.length + changes.length + waiting.length === 0) continue;
-      const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft follows once its job has finished.`;
+      const until =
+        waiting.length > 0
+          ? `someone has given a reason for what the changed dictionary loses in ${excerpt(listed(waiting), 200)}`
+          : "its job has finished without a failure";
+      const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft follows once ${until}.`;
       return block(change, current, problem);
     }
     return pinRelease(change, current, head, all.tableVersion);

@@ -27,6 +27,8 @@ export type Errand = {
 export type Sending = Errand & {
   /** Lends a local copy whose hash has just been checked. */
   lend(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
+  /** No study of this idno is ours yet, so one that has appeared in the catalog is refused with STUDY_NOT_OURS. */
+  isFirst?: boolean;
   /** The last word before the study goes live. If it throws, the study must not. */
   beforeLive(): Promise<void>;
 };
@@ -46,6 +48,9 @@ export interface Catalog {
 
   /** Leaves exactly this study under its idno, in place of anything there. It carries on from where it was stopped. */
   publish(study: Study, sending: Sending): Promise<void>;
+
+  /** Cancels what a sending that was given up has left queued, so that it cannot go live later. */
+  halt(idno: string, errand: Errand): Promise<void>;
 
   /** Null when the catalog has no such study. A quick look is cheap enough to take at every study each day. */
   readBack(study: Study, look: "quick" | "full"): Promise<ReadBack | null>;

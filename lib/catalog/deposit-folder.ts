@@ -62,6 +62,9 @@ export function depositFolder(dataDir: string): Catalog {
       }
     },
 
+    // Nothing is ever queued here.
+    async halt() {},
+
     async readBack(study, look) {
       const location = folderOf(study.idno);
       const names = await ifPresent(readdir(location));

@@ -76,10 +76,10 @@ export const chooseFile = defineCommand({
       throw refusal("REASON_NEEDED", "Including a file needs a reason.", "Say why it is safe to send.");
 
     const { choices, done } = withChoice(publication, publication.version, choice);
-    await change.tx.publication.update({ where: { id }, data: { choices } });
+    const chosen = await change.tx.publication.update({ where: { id }, data: { choices } });
     const summary = `${done} in the draft of ${publication.name}`;
     auditPublication(change, publication, { type: "publication.edited", summary, reason });
-    await startOver(change, publication, "Its files changed.");
+    await startOver(change, chosen, "Its files changed.");
   },
 });
 
@@ -95,9 +95,9 @@ export const chooseForSuperseded = defineCommand({
     if (older.length === 0) throw refusal("NOT_CHOOSABLE", "It supersedes no study.", "Reload the page.");
 
     const choices = { ...storedChoices.parse(publication.choices), withdrawSuperseded: withdraw };
-    await change.tx.publication.update({ where: { id }, data: { choices } });
+    const chosen = await change.tx.publication.update({ where: { id }, data: { choices } });
     const summary = `chose for ${publication.name} to ${withdraw ? "withdraw" : "link to"} ${listed(older)}`;
     auditPublication(change, publication, { type: "publication.edited", summary });
-    await startOver(change, publication, "What becomes of the study that it supersedes changed.");
+    await startOver(change, chosen, "What becomes of the study that it supersedes changed.");
   },
 });

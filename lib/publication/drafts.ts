@@ -1,14 +1,21 @@
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
-import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
+import { NO_CHOICES, storedChoices, type Choices } from "@/lib/db/stored";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { idnoOf } from "@/lib/record/study-record";
-import { draftBasis } from "@/lib/rules/draft-basis";
+import { draftBasis, type DraftBasis } from "@/lib/rules/draft-basis";
 import { formatDay } from "@/lib/text/format";
 import { voidDraft } from "./void-draft";
 
 export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
+
+/** What was left out stays out. A reason for including a file held only for that data and that classification. */
+function choicesFor({ revision, classification }: DraftBasis & { allowed: true }, earlier: Publication): Choices {
+  const choices = storedChoices.parse(earlier.choices);
+  const isSame = earlier.revisionId === revision.id && earlier.classification === classification;
+  return isSame ? choices : { ...choices, include: [] };
+}
 
 /** Starts a draft, unless the version has an open publication or may not be drafted. A job then prepares it. */
 export async function openDraft(
@@ -34,8 +41,7 @@ export async function openDraft(
       classification: basis.classification,
       destination,
       idno: idnoOf(version.name, await readSetting(change.tx, "record")),
-      // A document that someone left out must not come back with a replacement. A withdrawal is chosen afresh.
-      choices: { ...storedChoices.parse(last?.choices ?? NO_CHOICES), withdrawSuperseded: false },
+      choices: last ? { ...choicesFor(basis, last), withdrawSuperseded: false } : NO_CHOICES,
       recordDate: formatDay(change.now),
       draftedBy: change.by,
     },
@@ -54,7 +60,7 @@ export async function startDraftOver(
 
   const basis = draftBasis(of.survey, of.version);
   const data = basis.allowed
-    ? { revisionId: basis.revision.id, classification: basis.classification }
+    ? { revisionId: basis.revision.id, classification: basis.classification, choices: choicesFor(basis, publication) }
     : { problem: `${basis.problem} ${basis.nextStep}` };
   await change.tx.publication.update({ where: { id: publication.id }, data });
   if (basis.allowed) change.request({ job: "draft", subject: of.version.id });

@@ -28,10 +28,15 @@ export async function requestSending(change: Change, publication: Publication, t
   auditPublication(change, publication, { type: "publication.requested", summary });
 }
 
-/** Whether a study of this idno in the catalog would be one that we sent, or that a person has let us overwrite. */
-export const mayOverwrite = async (tx: Tx, publication: Publication): Promise<boolean> =>
-  publication.overwriteBy !== null ||
-  (await tx.publication.count({ where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG } })) > 0;
+/** Our claim to the idno: none, an attempt that may not have reached the catalog, or a study that is ours to replace. */
+export async function claimOn(tx: Tx, publication: Publication): Promise<"none" | "attempted" | "ours"> {
+  const sent = await tx.publication.findMany({
+    where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG },
+    select: { publishedAt: true },
+  });
+  if (publication.overwriteBy !== null || sent.some(({ publishedAt }) => publishedAt)) return "ours";
+  return sent.length > 0 ? "attempted" : "none";
+}
 
 export async function assertStillSigned(tx: Tx, { id, digest, idno }: Publication): Promise<void> {
   if (await tx.publication.count({ where: { id, digest, status: "PUBLISHING", signedBy: { not: null } } })) return;

@@ -31,5 +31,7 @@ export async function voidDraft(change: Change, publication: Publication, why: s
     ? ({ open: false, status: "FAILED", problem: why } as const)
     : ({ ...UNPREPARED, status: "DRAFT" } as const);
   await change.tx.publication.update({ where: { id }, data: { ...UNSIGNED, lapse, ...next } });
+  // The catalog may still have a job queued that would put it live.
+  if (sentAt) change.request({ job: "withdraw", subject: publication.subject });
   return sentAt ? "closed" : "emptied";
 }

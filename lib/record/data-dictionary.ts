@@ -14,7 +14,7 @@ const describedVariable = z.object({
   statistics: statistics.nullable(),
 });
 
-/** What a study's page says of its data. A Confidential one has no counts and no statistics. */
+/** What a study's page says of its data. A Confidential one has only names, labels and types. */
 export const dataDictionary = z.object({ name: z.string(), rows: z.number(), variables: z.array(describedVariable) });
 
 export type Category = z.infer<typeof category>;
@@ -25,12 +25,12 @@ export type DataDictionary = z.infer<typeof dataDictionary>;
 /** The text that is signed. Every dictionary passes through here, so that no Confidential one carries a figure. */
 export function dictionaryText(dictionary: DataDictionary, classification: Classification): string {
   if (classification === "Official Use") return JSON.stringify(dictionary);
-  const variables = dictionary.variables.map(({ name, label, type, categories }) => ({
+  // Categories are the values that somebody gave, so even their list tells something.
+  const variables = dictionary.variables.map(({ name, label, type }) => ({
     name,
     label,
     type,
-    // A value with no label is listed only because somebody gave it.
-    categories: categories.filter((one) => one.label !== null).map((one) => ({ ...one, count: null })),
+    categories: [],
     statistics: null,
   }));
   return JSON.stringify({ ...dictionary, variables });

@@ -81,7 +81,8 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
       SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' WHEN p.status = 'DRAFT' THEN 'sign-off'
           WHEN p.status = 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
         'publication:' || p.id, p.name,
-        CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'It was sent as Official Use, and holds data that now counts as Confidential.'
+        CASE WHEN p.id = ANY(${exposed}::int[]) THEN CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
+            ELSE 'It was sent as Official Use, and holds data that now counts as Confidential.' END
           ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
         upper(left(p."versionId", 3)), p."updatedAt"
       FROM "Publication" p

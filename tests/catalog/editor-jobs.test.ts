@@ -113,3 +113,12 @@ test.each([
   await catalog.publish(study, aSending());
   await expectLive(catalog, study);
 });
+
+test("with NADA's key, a study is taken down although its project is another account's", async () => {
+  const { standIn, study, notebook } = await onStandIn();
+  standIn.seedProject(study.idno);
+  standIn.seedStudy(study.idno);
+  const catalog = catalogOn(standIn, { GLD_NADA_ADMIN_KEY: standIn.nadaKey }, notebook);
+  await expect(catalog.withdraw(study.idno, aSending())).rejects.toMatchObject({ code: "CATALOG_PROJECT_NOT_OURS" });
+  expect(standIn.studies.size).toBe(0);
+});

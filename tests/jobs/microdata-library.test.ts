@@ -77,6 +77,32 @@ test("a restriction stops an upload where it is", async () => {
   expect([servers.calls.filter(isChunk).length, live(), (await world.inbox())[0]]).toEqual([1, [], `exposure ${V1}`]);
 });
 
+test.for([0, 1])("a restriction cancels the Editor's queued job that would set published to %i", async (published) => {
+  const { world, servers, live } = await connected();
+  let isQueued = false;
+  servers.intercept(async ({ body, path }) => {
+    if (body?.options?.published === published) servers.worker.isPaused = isQueued = true;
+    else if (isQueued && path.startsWith("jobs/")) {
+      isQueued = false;
+      await world.decide("restrict", { surveyId: "ken_2016_lfs", scope: "survey", reason: "Now" });
+    }
+  });
+  await world.deposit(V1);
+  await servers.worker.drain();
+  expect([servers.worker.jobs.at(-1).status, live(), servers.studies.size]).toEqual(["cancelled", [], published]);
+});
+
+test("a study that appears between a failed attempt and its retry is not ours", async () => {
+  const { world, servers } = await connected();
+  servers.intercept(({ path }) => (path.startsWith("uploads/init") ? "empty-500" : undefined));
+  const failed = await world.deposit(V1);
+  servers.intercept(null);
+  const theirs = servers.seedStudy(failed.idno, { files: { "theirs.txt": "Their notes" } });
+  await world.act("publish", shown(failed));
+  expect(await world.publicationOf(V1)).toMatchObject({ status: "FAILED", isTaken: true });
+  expect([theirs.published, String(theirs.files.get("theirs.txt"))]).toEqual([true, "Their notes"]);
+});
+
 test("somebody else's study is overwritten only on an approver's word", async () => {
   const { world, servers } = await connected();
   servers.seedStudy(idnoOf(V1), { title: "Theirs", files: { "theirs.txt": "Their notes" } });
@@ -145,4 +171,10 @@ test("the daily check reports a study that was changed behind our back, and not 
   expect(await state()).toEqual([true, []]);
   servers.intercept(() => "gateway-502");
   expect(await state()).toEqual([true, ["failed-job Catalog check"]]);
+
+  servers.intercept(null);
+  const release = await world.release("ouo");
+  servers.deleteStudy(release.idno);
+  servers.intercept(({ path }) => (path.includes(idno) ? "empty-500" : undefined));
+  expect(await state()).toEqual([true, ["failed-job Catalog check", `failed-sending ${release.name}`]]);
 });

@@ -56,6 +56,7 @@ test("the releases job drafts a stack that changed, and leaves a signed draft an
   const world = await stacked();
   await world.monthly("releases");
   const [all, ouo] = [(await world.releaseOf("all")).publication, (await world.releaseOf("ouo")).publication];
+  expect(ouo.draftedBy).toBe("Ana");
   await world.act("signOff", { id: ouo.id, digest: ouo.digest, withMonthlyRun: true });
   await world.act("signOff", { id: all.id, digest: all.digest });
   await world.monthly("releases");

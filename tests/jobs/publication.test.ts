@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -257,6 +257,19 @@ describe("after a restriction", () => {
     await world.deposit(V1);
     expect(await world.inbox()).toEqual([`restricted ${V1}`]);
     expect(readdirSync(join(world.dataDir, "catalog", IDNO))).toHaveLength(6);
+    expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
+  });
+
+  test("a file that was included as Official Use needs a new reason", async () => {
+    const world = await approved();
+    const path = relative(world.library.root, world.library.write(V1, "Doc/Technical/codes.csv", "1,Employed"));
+    await world.sync();
+    const { id, digest } = await world.draft(V1);
+    await world.act("chooseFile", { id, digest, choice: { act: "include", path }, reason: "A code list" });
+    await world.deposit(V1);
+    expect(await documentsOf(world)).toContain("Technical/codes.csv");
+    await world.act("restrict", RESTRICT);
+    await world.deposit(V1);
     expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
   });
 

@@ -2,6 +2,7 @@ import { appendFileSync, copyFileSync, readdirSync, readFileSync } from "node:fs
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test, vi } from "vitest";
+import { writeSetting } from "@/lib/db/settings";
 import { listFiles } from "@/lib/disk/disk";
 import { compareReleases, describeRelease } from "@/lib/views/releases";
 import { withDatabase } from "../support/database";
@@ -68,7 +69,7 @@ test("each stack's first release holds its rows by country, with a codebook, a m
 
   expect(variableOf(ouo, "age").statistics).toEqual({ valid: 5, missing: 1, min: 20, max: 60, mean: 46 });
   expect(variableOf(ouo, "lstatus").categories.map(({ count }) => count)).toEqual([3, 1, 1]);
-  expect(variableOf(all, "lstatus")).toMatchObject({ statistics: null, categories: Array(3).fill({ count: null }) });
+  expect(variableOf(all, "lstatus")).toMatchObject({ statistics: null, categories: [] });
   expect(notesOf(ouo)).toBe("This is the first release.");
   expect(await world.record(EGYPT)).toMatchObject({
     stacked_all_published_version: 1,
@@ -157,6 +158,18 @@ describe("a draft", () => {
       await world.act(command, input);
       expect((await world.releaseOf("all")).publication).toMatchObject({ status: "DRAFT", digest: expect.any(String) });
     }
+  });
+
+  test("is exported again if the limit on parts is lowered meanwhile", async () => {
+    const world = await stacked();
+    world.library.add(named("UGA_2019_LFS"), { rows: 4000 });
+    await world.takeIn();
+    interrupt(world.services.lake, "exportStack", "after", () =>
+      writeSetting(world.db, "release-parts", { maxBytes: 12_000 }),
+    );
+    const parts = (await world.draftRelease("ouo")).files.filter(({ fileName }) => fileName.includes("UGA"));
+    expect(parts.length).toBeGreaterThan(1);
+    expect(Math.max(...parts.map(({ size }) => size))).toBeLessThanOrEqual(12_000);
   });
 
   test("is blocked by the disclosure check when the table holds rows that its log does not admit to", async () => {

@@ -115,7 +115,7 @@ test.each(["ouo", "V3", "small-3", "KEN_2016_LFS_V01_M_V01_A_GLD_ALL"])("%s does
   expect(parseReleaseName(text)).toBeNull();
 });
 
-test("a Confidential dictionary keeps labels, and no count, statistic or unlabelled value", () => {
+test("a Confidential dictionary keeps names and labels, and nothing that comes from the rows", () => {
   const categories = [
     { value: "1", label: "Employed", count: 70 },
     { value: "77", label: null, count: 1 },
@@ -125,7 +125,5 @@ test("a Confidential dictionary keeps labels, and no count, statistic or unlabel
   const text = (classification) =>
     JSON.parse(dictionaryText({ name: "F", rows: 71, variables: [variable] }, classification));
   expect(text("Official Use").variables).toEqual([variable]);
-  expect(text("Confidential").variables).toEqual([
-    { ...variable, categories: [{ value: "1", label: "Employed", count: null }], statistics: null },
-  ]);
+  expect(text("Confidential").variables).toEqual([{ ...variable, categories: [], statistics: null }]);
 });

@@ -4,6 +4,7 @@ import type { Catalog } from "@/lib/catalog/catalog";
 import { destinationOf } from "@/lib/catalog/destination";
 import { assertAcceptable, assertIdno } from "./acceptable";
 import { findDifferences } from "./differences";
+import { stopJobs } from "./jobs";
 import { findNada } from "./nada";
 import { probe } from "./probe";
 import { findProject } from "./project";
@@ -33,6 +34,12 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
 
     publish: async (study, sending) =>
       publish(await startVisit(settings, notebook, study.idno, sending), study, sending),
+
+    async halt(idno, errand) {
+      assertIdno(idno);
+      const project = await findProject(editor, idno);
+      if (typeof project === "number") await stopJobs(await startVisit(settings, notebook, idno, errand), project);
+    },
 
     async readBack(study, look) {
       assertIdno(study.idno);

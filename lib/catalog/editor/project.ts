@@ -20,7 +20,7 @@ export async function findOwnProject({ editor, idno }: Visit): Promise<number | 
   if (project !== "another account's") return project;
   throw refusal(
     "CATALOG_PROJECT_NOT_OURS",
-    `The Editor's project ${idno} belongs to another account. Nothing was changed.`,
+    `The Editor's project ${idno} belongs to another account, and was left as it is.`,
     "Ask its owner to transfer it to this account or to delete it, then try again.",
   );
 }

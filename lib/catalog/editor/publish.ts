@@ -1,13 +1,14 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { digestOf } from "@/lib/text/digest";
 import type { Sending, Study } from "@/lib/catalog/catalog";
+import { notOurs } from "@/lib/catalog/not-ours";
 import { assertAcceptable, STRICT_POLICY } from "./acceptable";
 import { sendDictionary } from "./dictionary";
 import { findDifferences } from "./differences";
 import { eraseFiles } from "./erase-files";
 import { adoptDraftJob, runPublishJob, stopJobs, type Order } from "./jobs";
 import { assertConnectionWorks, findOwnProject, saveProject, validateProject } from "./project";
-import { readRecord } from "./record";
+import { isBlank, readRecord } from "./record";
 import { sendResources } from "./resources";
 import type { Visit } from "./visit";
 
@@ -36,6 +37,10 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
 
   sending.step("Send the draft to the catalog");
   const shown = await nada.study(idno);
+  if (!visit.notes.hasQueued) {
+    if (sending.isFirst && shown && !isBlank(shown)) throw notOurs(idno, nada.pageOf(idno));
+    await visit.note({ hasQueued: true });
+  }
   const isThere = visit.notes.drafted === edition && (await differencesFrom(shown?.isLive ? live : draft)).length === 0;
   if (!isThere) {
     if (shown) await eraseFiles(visit, project, study.files);

@@ -13,6 +13,8 @@ const notes = z.object({
   uploads: z.record(z.string(), upload).default({}),
   /** The job last queued or cancelled, until it is seen to be over. `drafts` is the fingerprint of what it sends. */
   job: z.object({ uuid: z.string(), drafts: z.string().nullable() }).nullable().default(null),
+  /** Written before the first job is queued. Until then, a study in NADA is not from this project. */
+  hasQueued: z.boolean().default(false),
   /** The fingerprint of the study that last reached NADA whole. */
   drafted: z.string().nullable().default(null),
   /** Files on NADA's disk that no resource names any more. */

@@ -13,6 +13,9 @@ export async function withdraw(visit: Visit): Promise<void> {
 
   errand.step("Delete the project");
   await visit.note({ drafted: null });
+  // Another account's project is refused below, but that is no reason to leave the study in sight.
+  if (nada.admin && (await findProject(visit.editor, idno)) === "another account's" && (await nada.study(idno)))
+    await nada.admin.deleteStudy(idno);
   const project = await findOwnProject(visit);
   if (project !== null) {
     // A job that cannot be cancelled fails once its project is gone.
