@@ -120,7 +120,7 @@ test("behind a TLS proxy, people sign in with Entra ID and in no other way", asy
       expectRefused(["publish", THA_V2, "--as", "Command line"]),
     ]);
     // The sample holds one bad file, so `sync` exits 1.
-    expect((await runCli(["sync", "--data", app.data])).stdout).toContain("ingested");
+    expect((await runCli(["sync", "--data", app.data])).stdout).toContain("versions: 1 failed");
     for (const call of [["preview", THA_V2], ["preview", "ouo"], ["verify"]]) await app.cli(...call);
   });
 
