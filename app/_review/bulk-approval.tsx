@@ -1,7 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { listSlotsToApprove, listVersionsToApprove, type Answer } from "@/app/_server/actions";
+import { listSlotsToApprove, listVersionsToApprove } from "@/app/_server/actions";
+import type { Answer } from "@/app/_server/answer";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Folded } from "@/app/_ui/consequence-list";
 import { Dialog } from "@/app/_ui/dialog";

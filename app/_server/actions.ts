@@ -1,13 +1,10 @@
 "use server";
 
-import { randomUUID } from "node:crypto";
 import { refresh } from "next/cache";
 import { z } from "zod";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
 import { perform, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
-import { CuratorError, explain } from "@/lib/errors/curator-error";
-import { log } from "@/lib/log/log";
 import { importEdits } from "@/lib/metadata/import-edits";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
@@ -15,26 +12,7 @@ import { requireRole } from "@/lib/rules/roles";
 import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
 import { textParam } from "@/lib/views/filters";
 import { cellHistory, type PastValue } from "@/lib/views/metadata";
-import { signedIn, type Visit } from "./visit";
-
-export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string };
-
-/** Every action is a public endpoint, so each checks its own caller here. Commands then check the role. */
-async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<Answer<Value>> {
-  const visit = await signedIn();
-  if (!visit) return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again." };
-  try {
-    return { ok: true, value: await work(visit) };
-  } catch (error) {
-    if (error instanceof CuratorError) return { ok: false, message: explain(error) };
-    const reference = randomUUID().slice(0, 8);
-    log.error({ err: error, reference }, "An action failed");
-    return {
-      ok: false,
-      message: `Something went wrong. Reload to see whether it was saved. The server's log has it as ${reference}.`,
-    };
-  }
-}
+import { answer, type Answer } from "./answer";
 
 const commandName = z.literal(Object.keys(commands) as CommandName[]);
 const commandNamed = <Name extends CommandName>(name: Name) =>

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Answer } from "@/app/_server/actions";
+import type { Answer } from "@/app/_server/answer";
 
 /** Actions run one at a time, so a key that changes with each keystroke should not queue one for each. */
 const SETTLE_MS = 120;

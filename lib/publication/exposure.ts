@@ -8,13 +8,21 @@ export const MAY_BE_IN_CATALOG = {
 
 const CONFIDENTIAL: Prisma.RevisionWhereInput = { OR: [{ restricted: true }, { classification: "Confidential" }] };
 
+/** The predecessor sent it, and nobody here has overruled its README. */
+const READS_CONFIDENTIAL: Prisma.VersionWhereInput = { readsConfidential: true, classification: null };
+
 /** A line of a manifest whose rows now count as Confidential, or may where the predecessor did not record the file. */
 export const EXPOSED_ENTRY: Prisma.ReleaseEntryWhereInput = {
   OR: [
     { revision: CONFIDENTIAL },
     {
       revisionId: null,
-      survey: { OR: [{ restricted: true }, { versions: { some: { revisions: { some: CONFIDENTIAL } } } }] },
+      survey: {
+        OR: [
+          { restricted: true },
+          { versions: { some: { OR: [READS_CONFIDENTIAL, { revisions: { some: CONFIDENTIAL } }] } } },
+        ],
+      },
     },
   ],
 };
@@ -25,7 +33,7 @@ export const EXPOSED = {
   classification: "Official Use",
   OR: [
     { revision: CONFIDENTIAL },
-    { isAdopted: true, version: { survey: { restricted: true } } },
+    { isAdopted: true, version: { OR: [READS_CONFIDENTIAL, { survey: { restricted: true } }] } },
     { release: { entries: { some: EXPOSED_ENTRY } } },
   ],
 } satisfies Prisma.PublicationWhereInput;

@@ -120,11 +120,13 @@ export async function liveAndCurrent(
       versionId: version.id,
       destination,
       status: "PUBLISHED",
-      revisionId: revision.id,
       classification,
-      OR: [{ isAdopted: true }, { filesToken: version.row.filesToken }],
+      OR: [
+        { revisionId: revision.id, filesToken: version.row.filesToken },
+        { isAdopted: true, OR: [{ revisionId: revision.id }, { revisionId: null }] },
+      ],
     },
   });
-  if (!live || !isOfVersion(live)) return null;
-  return live.isAdopted || live.planDigest === (await planPublication(tx, live)).digest ? live : null;
+  if (!live || live.isAdopted) return live;
+  return isOfVersion(live) && live.planDigest === (await planPublication(tx, live)).digest ? live : null;
 }

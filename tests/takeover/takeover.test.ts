@@ -274,3 +274,12 @@ test("adopting tables leaves the notes that the lake reads, on record, and has w
     "ken_2016_lfs",
   ]);
 });
+
+test("an adopted version that reads Confidential stays a risk when a later one is confirmed as Official Use", async () => {
+  const later = named("EGY_2018_LFS", 2);
+  const world = worldWith({ [EGY]: "confidential", [later]: "official" });
+  await world.sync();
+  await world.takeOver([published(EGY, stamped("ouo", 1, 1, 1))]);
+  await world.approve(later, "Official Use", "The office has opened this version");
+  expect(await world.exposed()).toEqual([EGY, "GLD_HARMONIZED_OUO_V1"]);
+});

@@ -1,0 +1,23 @@
+import { randomUUID } from "node:crypto";
+import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { log } from "@/lib/log/log";
+import { signedIn, type Visit } from "./visit";
+
+export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string };
+
+/** Every action is a public endpoint, so each checks its own caller here. Commands then check the role. */
+export async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<Answer<Value>> {
+  const visit = await signedIn();
+  if (!visit) return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again." };
+  try {
+    return { ok: true, value: await work(visit) };
+  } catch (error) {
+    if (error instanceof CuratorError) return { ok: false, message: explain(error) };
+    const reference = randomUUID().slice(0, 8);
+    log.error({ err: error, reference }, "An action failed");
+    return {
+      ok: false,
+      message: `Something went wrong. Reload to see whether it was saved. The server's log has it as ${reference}.`,
+    };
+  }
+}
