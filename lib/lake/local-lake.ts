@@ -1,7 +1,5 @@
 import { join } from "node:path";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { Threads } from "@/lib/threads/threads";
 import { AlignedFiles } from "./aligned-files";
 import type { AlignedFile } from "./aligner";
 import { countStack } from "./count-stack";
@@ -12,6 +10,7 @@ import { ExportFolder, EXPORTS_FOLDER } from "./export/export-folder";
 import { exportStack } from "./export/export-stack";
 import { purgeExports } from "./export/purge-exports";
 import type { Lake, LoadedRevision, StackName } from "./lake";
+import { lakeThreads } from "./lake-threads";
 import { probe } from "./probe";
 import { purge } from "./purge";
 import { Stack } from "./stack";
@@ -19,17 +18,12 @@ import { countRevisionRows, stackHead } from "./stack-version";
 import { removeStrayFiles } from "./stray-files";
 import { writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
-import type { Tasks } from "./tasks";
-
-/** Each conversion can take some 200 MB. Whole files run side by side: splitting one over threads gains little. */
-const MAX_THREADS = 4;
-
-const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
+import { checkedName, notAStack, stackTables } from "./table-names";
 
 /** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
 export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDictionary): Lake {
   const lakeDir = join(dataDir, "lake");
-  const threads = new Threads<Tasks>("#lake-thread", MAX_THREADS);
+  const threads = lakeThreads();
   const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
   const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)));
   const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);
@@ -101,19 +95,3 @@ const loaded = (snapshot: Snapshot, { rows, harmonization, householdLevel, fit }
   fit,
   warnings: warningsOf(snapshot),
 });
-
-function checkedName(name: string): string {
-  if (/^[\p{L}\p{N}_]+$/u.test(name) && name.toLowerCase() !== EXPORTS_FOLDER) return name;
-  throw unusableName(name);
-}
-
-function notAStack(name: string): string {
-  if (Object.values(stackTables).includes(name.toLowerCase())) throw unusableName(name);
-  return name;
-}
-
-const unusableName = (name: string): CuratorError =>
-  new CuratorError("TABLE_NAME_UNUSABLE", {
-    message: `"${name}" cannot be the name of this table. Nothing was written.`,
-    nextStep: "Use letters, digits and underscores, and not the name of a stack.",
-  });

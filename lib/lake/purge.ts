@@ -16,13 +16,7 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
   const head = await table.log.head();
   if (head) assertWritable(table.name, head);
   const live = filesOf(head).find((file) => !allowedLabels.has(labelOf(file)) || isForbidden(file.path));
-  if (live) {
-    throw new CuratorError("PURGE_STILL_STACKED", {
-      message: `${table.name} still holds ${labelOf(live)}, so nothing was purged.`,
-      nextStep: "It is purged once its slot has been restacked.",
-      transient: true,
-    });
-  }
+  if (live) throw stillStacked(table.name, labelOf(live));
 
   const forbidden = await findForbidden();
   await removeFiles(table.dir, forbidden);
@@ -33,6 +27,13 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
   assertPurged(table.name, (await findForbidden()).length);
   return forbidden.length;
 }
+
+export const stillStacked = (name: string, label: string): CuratorError =>
+  new CuratorError("PURGE_STILL_STACKED", {
+    message: `${name} still holds ${label}, so nothing was purged.`,
+    nextStep: "It is purged once its slot has been restacked.",
+    transient: true,
+  });
 
 export function assertPurged(name: string, filesLeft: number): void {
   if (filesLeft === 0) return;

@@ -1,10 +1,9 @@
-import { CuratorError } from "@/lib/errors/curator-error";
-import { counted, listed } from "@/lib/text/format";
 import type { AlignedFiles } from "./aligned-files";
 import type { AlignedFile } from "./aligner";
 import { partitionFolder, type Change, type DeltaTable } from "./delta/delta-table";
 import { fieldsOf, filesOf, type AddFile, type Snapshot } from "./delta/snapshot";
 import type { HeldRevision, PinnedRevision, SlotKeys, StackedRevision } from "./lake";
+import { assertBelong, assertLossesAccepted, foreignRowsInRetype, type SlotRequest } from "./slot-request";
 import {
   dictionaryDigestOf,
   labelOf,
@@ -15,16 +14,8 @@ import {
   stackedRevisionOf,
   withDictionaryDigest,
 } from "./stack-file";
-import { isInSlot, keysOf, partitionValuesOf } from "./stack-keys";
+import { isInSlot, keysOf } from "./stack-keys";
 import { retypedColumns, stackDefinition } from "./stack-schema";
-
-export type SlotRequest = {
-  slot: SlotKeys;
-  revisions: readonly PinnedRevision[];
-  scratchDir: string;
-  beforeCommit?: () => Promise<void>;
-  lossesAccepted?: ReadonlySet<string>;
-};
 
 /** A revision that the stack is to hold, and the file that holds it now. */
 type Wanted = { revision: PinnedRevision; held: AddFile | undefined };
@@ -125,26 +116,21 @@ export class Stack {
 
   /** Readers fail on a file whose column is not of the table's type, so a new type comes to all slots at once. */
   private async carryAlong(files: AddFile[], retyped: string[], request: SlotRequest): Promise<Update[]> {
-    const refusal = (code: string, obstacle: string, nextStep: string): CuratorError =>
-      new CuratorError(code, {
-        message: `The new type of ${listed(retyped)} cannot be applied to ${this.table.name}: ${obstacle}.`,
-        nextStep,
-      });
     const wanted = files.map((held) => {
       const revision = sourceOf(held);
       if (revision) return { revision, held };
-      throw refusal("STACK_FOREIGN_ROWS", "it holds rows that something else wrote", "Restack those slots first.");
+      throw foreignRowsInRetype(this.table.name, retyped);
     });
     const updates = await this.update(wanted, request.scratchDir);
-    const losing = updates
+    const restacked = updates
       .filter((update) => "aligned" in update)
-      .filter((update) => losesMore(update) && !request.lossesAccepted?.has(update.revision.label));
-    if (losing.length === 0) return updates;
-    throw refusal(
-      "STACK_RETYPE_LOSES",
-      `${counted(losing.length, "revision")} would lose values, such as ${losing[0]?.revision.label}`,
-      "Accept each loss with a reason, or take those versions out of the stack.",
-    );
+      .map(({ revision, held, aligned }) => ({
+        label: revision.label,
+        before: held ? lossesOf(held) : [],
+        after: aligned.fit.losses,
+      }));
+    assertLossesAccepted(this.table.name, retyped, restacked, request.lossesAccepted);
+    return updates;
   }
 }
 
@@ -153,24 +139,3 @@ const filesIn = (head: Snapshot, slot: SlotKeys): AddFile[] =>
     // The first test spares building the keys of the several hundred files of other countries.
     ({ partitionValues }) => partitionValues.countrycode === slot.country && isInSlot(keysOf(partitionValues), slot),
   );
-
-function losesMore({ held, aligned }: Wanted & { aligned: AlignedFile }): boolean {
-  const before = new Map((held ? lossesOf(held) : []).map((loss) => [`${loss.column} ${loss.stackType}`, loss.values]));
-  return aligned.fit.losses.some(
-    ({ column, stackType, values }) => values > (before.get(`${column} ${stackType}`) ?? 0),
-  );
-}
-
-/** Rows filed under another slot would never be replaced, and a revision given twice would be counted twice. */
-function assertBelong(revisions: readonly PinnedRevision[], slot: SlotKeys): void {
-  for (const [i, revision] of revisions.entries()) {
-    const isRepeated = revisions.findIndex(({ label }) => label === revision.label) !== i;
-    const hasEmptyKey = Object.values(partitionValuesOf(revision)).includes("");
-    if (isRepeated || hasEmptyKey || !isInSlot(revision, slot)) {
-      throw new CuratorError("STACK_SLOT_INVALID", {
-        message: `${revision.label} is given twice, has an empty key or belongs to another slot. Nothing was stacked.`,
-        nextStep: "Report this as a fault of GLD Curator.",
-      });
-    }
-  }
-}

@@ -15,6 +15,18 @@ export async function writeSummary(
   rows: readonly SummaryRow[],
   scratchDir: string,
 ): Promise<number> {
+  const content = await summaryContent(columns, rows, scratchDir);
+  const { version } = await table.transact(async (head) =>
+    head && holds(head, content) && (await isIntact(table, head)) ? null : overwrite(head, content, ""),
+  );
+  return version;
+}
+
+export async function summaryContent(
+  columns: readonly SummaryColumn[],
+  rows: readonly SummaryRow[],
+  scratchDir: string,
+): Promise<Content> {
   const columnData = columns.map((column) => ({
     name: column.name,
     type: parquetTypes[column.type],
@@ -24,14 +36,10 @@ export async function writeSummary(
   const path = join(scratchDir, "summary.parquet");
   await writeFile(path, bytes);
 
-  const content: Content = {
+  return {
     definition: { fields: columns.map(({ name, type, comment }) => field(name, type, { comment })) },
     files: [{ path, rows: rows.length, size: bytes.length, sha256: sha256(bytes) }],
   };
-  const { version } = await table.transact(async (head) =>
-    head && holds(head, content) && (await isIntact(table, head)) ? null : overwrite(head, content, ""),
-  );
-  return version;
 }
 
 function checked(value: SummaryRow[string], { name, type }: SummaryColumn): SummaryRow[string] {

@@ -30,6 +30,17 @@ export const namesIn = async (dir: string): Promise<string[]> => (await ifPresen
 /** Tries again if a writer adds a file meanwhile. */
 export const removeFolder = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
 
+export function assertGatherable(
+  name: string,
+  parts: readonly ExportPart[],
+  texts: Readonly<Record<string, string>>,
+): void {
+  const fileNames = [...parts.map(({ fileName }) => fileName), ...Object.keys(texts)];
+  const unusable = [name, ...fileNames].find((one) => !/^\w[\w.-]*$/.test(one));
+  if (unusable !== undefined) throw invalidExport(`"${unusable}" cannot be the name of a file or folder.`);
+  if (new Set(fileNames).size < fileNames.length) throw invalidExport(`Two files of ${name} have the same name.`);
+}
+
 /** One stack's exports in the local lake. Zips are linked and unlinked, and never changed. */
 export class ExportFolder implements PartStore {
   private readonly inUse = new Set<string>();
@@ -69,11 +80,7 @@ export class ExportFolder implements PartStore {
   }
 
   async gather(name: string, parts: readonly ExportPart[], texts: Readonly<Record<string, string>>): Promise<string> {
-    const fileNames = [...parts.map(({ fileName }) => fileName), ...Object.keys(texts)];
-    const unusable = [name, ...fileNames].find((one) => !/^\w[\w.-]*$/.test(one));
-    if (unusable !== undefined) throw invalidExport(`"${unusable}" cannot be the name of a file or folder.`);
-    if (new Set(fileNames).size < fileNames.length) throw invalidExport(`Two files of ${name} have the same name.`);
-
+    assertGatherable(name, parts, texts);
     const labels: string[] = [];
     for (const { id } of parts) labels.push(...labelsIn(await this.intactNote(id)));
     const target = join(this.dir, AREAS.gathered, name);

@@ -1,6 +1,6 @@
 import type { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { filesOf, rowsOf } from "@/lib/lake/delta/snapshot";
-import type { ExportHooks, ExportPart, ExportRequest } from "@/lib/lake/release-export";
+import type { ExportHooks, ExportPart, ExportRequest, StackColumn } from "@/lib/lake/release-export";
 import { dictionaryDigestOf, labelOf, sourceOf } from "@/lib/lake/stack-file";
 import { isInSlot, keysOf } from "@/lib/lake/stack-keys";
 import { columnsOf, versionOf } from "@/lib/lake/stack-version";
@@ -22,17 +22,15 @@ export async function exportStack(
 ): Promise<ExportPart[]> {
   const snapshot = await versionOf(table, request.source.tableVersion);
   const held = new Map(filesOf(snapshot).map((file) => [labelOf(file), file]));
-  const paths = new Map<string, string>();
+  const paths = new Map<string, string[]>();
   for (const revision of request.revisions) {
     const file = held.get(revision.label);
     if (!file || !isInSlot(keysOf(file.partitionValues), revision)) throw notInStack(revision.label, request.source);
     if (rowsOf(file) !== revision.rows) throw wrongRowCount(revision, rowsOf(file) > revision.rows ? "more" : "fewer");
-    paths.set(revision.label, table.pathOf(file));
+    paths.set(revision.label, [table.pathOf(file)]);
   }
 
-  const types = new Map(columnsOf(snapshot).map(({ name, type }) => [name, type]));
-  const columns = request.columns.filter(({ name }) => types.has(name));
-  for (const { name, type } of columns) if (types.get(name) !== type) throw retypedColumn(name, type, types.get(name)!);
+  const columns = columnsToRead(request, columnsOf(snapshot));
 
   const fingerprintOf = (label: string): string => {
     const file = held.get(label)!;
@@ -41,7 +39,15 @@ export async function exportStack(
   return exportParts(request, hooks, { fingerprintOf, store, writer: onThreads(threads, { paths, columns }) });
 }
 
-const onThreads = (threads: Threads<Tasks>, files: StackFiles): PartWriter => ({
+/** Those that both the release and the stack have. */
+export function columnsToRead(request: ExportRequest, held: readonly { name: string; type: string }[]): StackColumn[] {
+  const types = new Map(held.map(({ name, type }) => [name, type]));
+  const columns = request.columns.filter(({ name }) => types.has(name));
+  for (const { name, type } of columns) if (types.get(name) !== type) throw retypedColumn(name, type, types.get(name)!);
+  return columns;
+}
+
+export const onThreads = (threads: Threads<Tasks>, files: StackFiles): PartWriter => ({
   fits: (job) => threads.run("fitsInPart", { job, files }),
   async write(job, path, onRows) {
     const rowsDone = new Float64Array(new SharedArrayBuffer(Float64Array.BYTES_PER_ELEMENT));

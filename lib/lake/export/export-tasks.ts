@@ -2,15 +2,15 @@ import type { StackColumn } from "@/lib/lake/release-export";
 import { REVISION_COLUMN } from "@/lib/lake/stack-keys";
 import { unreadableFile } from "@/lib/lake/stack-version";
 import type { Column } from "@/lib/parquet/column";
-import { readRowGroups } from "@/lib/parquet/read-parquet";
+import { readRowGroups, type RowGroupReader } from "@/lib/parquet/read-parquet";
 import { countZip } from "./count-zip";
 import type { FitJob, PartJob, RowSource, WrittenPart } from "./part";
 import { fitsIn, writePart } from "./write-part";
 
-// The local lake's export, as it runs on a worker thread.
+// The export, as it runs on a worker thread.
 
-/** Each revision's file in the stack, and the columns to read: those that both the release and the stack have. */
-export type StackFiles = { paths: ReadonlyMap<string, string>; columns: readonly StackColumn[] };
+/** Each revision's files, in order, and the columns to read: those that both the release and the stack have. */
+export type StackFiles = { paths: ReadonlyMap<string, readonly string[]>; columns: readonly StackColumn[] };
 
 /** `rowsDone` is shared with the main thread. */
 const writeExportPart = (input: {
@@ -31,12 +31,16 @@ const labelsInZip = (path: string): Promise<string[] | null> =>
 
 export const exportTasks = { writeExportPart, fitsInPart, labelsInZip };
 
+async function* rowGroupsIn(paths: readonly string[]): AsyncGenerator<RowGroupReader> {
+  for (const path of paths) yield* readRowGroups(path);
+}
+
 const rowsOf = ({ paths, columns }: StackFiles): RowSource =>
   async function* ({ label }, from) {
     const types = new Map(columns.map(({ name, type }) => [name, type])).set(REVISION_COLUMN, "string");
     let groupStart = 0;
     try {
-      for await (const { rows, has, readCoded } of readRowGroups(paths.get(label)!)) {
+      for await (const { rows, has, readCoded } of rowGroupsIn(paths.get(label)!)) {
         const skipped = Math.max(0, from - groupStart);
         groupStart += rows;
         if (skipped >= rows) continue;

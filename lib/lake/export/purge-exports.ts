@@ -11,7 +11,7 @@ export type Holding = { path: string; files: string[]; labels: string[] | null }
  * Rows move from `work` to `parts`, from there through `work` again, and on to the gathered folders. A sweep that
  * follows the same route cannot be overtaken.
  */
-const ROUTE = [AREAS.work, AREAS.parts, AREAS.work, AREAS.gathered];
+export const ROUTE = [AREAS.work, AREAS.parts, AREAS.work, AREAS.gathered];
 
 /** Removes whatever claims a revision that is not allowed, or holds files and claims nothing. Returns their count. */
 export async function purgeExports(dir: string, allowedLabels: ReadonlySet<string>): Promise<number> {

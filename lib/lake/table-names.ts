@@ -1,0 +1,21 @@
+import { CuratorError } from "@/lib/errors/curator-error";
+import { EXPORTS_FOLDER } from "./export/export-folder";
+import type { StackName } from "./lake";
+
+export const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
+
+export function checkedName(name: string): string {
+  if (/^[\p{L}\p{N}_]+$/u.test(name) && name.toLowerCase() !== EXPORTS_FOLDER) return name;
+  throw unusableName(name);
+}
+
+export function notAStack(name: string): string {
+  if (Object.values(stackTables).includes(name.toLowerCase())) throw unusableName(name);
+  return name;
+}
+
+const unusableName = (name: string): CuratorError =>
+  new CuratorError("TABLE_NAME_UNUSABLE", {
+    message: `"${name}" cannot be the name of this table. Nothing was written.`,
+    nextStep: "Use letters, digits and underscores, and not the name of a stack.",
+  });
