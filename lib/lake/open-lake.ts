@@ -1,6 +1,8 @@
-import type { LiveSettings } from "@/lib/settings/settings";
+import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 import type { Notebook } from "@/lib/text/notebook";
-import { openLocalLake } from "./local-lake";
+import { openDatabricksLake, type CountryNameSource } from "./databricks/databricks-lake";
 import type { Lake } from "./lake";
+import { openLocalLake } from "./local-lake";
 
-export const openLake = (settings: LiveSettings, _notebook: Notebook): Lake => openLocalLake(settings.dataDir);
+export const openLake = ({ databricks, dataDir }: LiveSettings, notebook: Notebook): Lake & CountryNameSource =>
+  databricks ? openDatabricksLake(databricks, { scratchDir: scratchDirIn(dataDir), notebook }) : openLocalLake(dataDir);

@@ -5,6 +5,7 @@ import { readRowGroups } from "@/lib/parquet/read-parquet";
 import { StataFile } from "@/lib/stata/stata-file";
 import { Aligner, type AlignedFile } from "./aligner";
 import { convert, type Conversion } from "./conversion";
+import { chunkToParquet } from "./databricks/chunk-to-parquet";
 import type { Field } from "./delta/snapshot";
 import { exportTasks } from "./export/export-tasks";
 import type { RevisionIdentity, StackRows } from "./lake";
@@ -85,6 +86,6 @@ async function countLabels(path: string): Promise<Map<string | null, number>> {
   return counts;
 }
 
-export const tasks = { ingest, realign, countRows, countLabels, ...exportTasks };
+export const tasks = { ingest, realign, countRows, countLabels, chunkToParquet, ...exportTasks };
 
 export type Tasks = typeof tasks;

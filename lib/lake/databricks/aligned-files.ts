@@ -1,0 +1,127 @@
+import { join } from "node:path";
+import { z } from "zod";
+import type { Dictionary } from "@/lib/dictionary/dictionary";
+import { withScratch } from "@/lib/disk/disk";
+import { hasErrorCode } from "@/lib/errors/curator-error";
+import type { AlignedFile } from "@/lib/lake/aligner";
+import { planAlignment } from "@/lib/lake/alignment-plan";
+import type { PinnedRevision } from "@/lib/lake/lake";
+import { markOf } from "@/lib/lake/stack-file";
+import { folderValuesOf, REVISION_COLUMN } from "@/lib/lake/stack-keys";
+import type { Tasks } from "@/lib/lake/tasks";
+import { digestOf } from "@/lib/text/digest";
+import type { Threads } from "@/lib/threads/threads";
+import type { DownloadRows } from "./download-rows";
+import { castLosses } from "./ledger";
+import { literal, parquetAt } from "./sql";
+import type { SurveyTable } from "./survey-table";
+import type { Volume } from "./volume";
+import type { Warehouse } from "./warehouse";
+
+const note = z.object({
+  key: z.string(),
+  rows: z.number(),
+  size: z.number(),
+  sha256: z.hex(),
+  columns: z.array(z.string()),
+  planDigest: z.string(),
+  harmonization: z.enum(["GLD", "GLD-Light"]).nullable(),
+  householdLevel: z.boolean(),
+  fit: z.object({
+    dictionaryDigest: z.string(),
+    losses: castLosses,
+    unknownColumns: z.array(z.string()),
+    rowsOfOtherCountry: z.number(),
+    rowsOfOtherYear: z.number(),
+  }),
+});
+
+export const alignedFolderOf = (label: string): string => `aligned/${markOf(label)}`;
+
+type Parts = {
+  dictionary: Dictionary;
+  volume: Volume;
+  warehouse: Warehouse;
+  threads: Threads<Tasks>;
+  downloadRows: DownloadRows;
+  surveyTable(name: string): SurveyTable;
+};
+
+/**
+ * Gives each pinned revision's rows in the stack's shape, as a file in the volume, whose `path` is for SQL. These are
+ * a cache that all workers share: whatever is missing, stale or unreadable is made again from the survey table.
+ */
+export class AlignedFiles {
+  readonly dictionary: Dictionary;
+
+  constructor(private readonly parts: Parts) {
+    this.dictionary = parts.dictionary;
+  }
+
+  async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+    return (await this.fromCache(revision)) ?? this.realign(revision, scratchDir);
+  }
+
+  /** From the pinned version of the survey table. The rows come here to be cast, since the casts exist only once. */
+  async realign(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+    const { dictionary, threads, downloadRows, surveyTable } = this.parts;
+    const table = surveyTable(revision.table);
+    const load = await table.pinned(revision);
+    const fields = await table.fieldsOf(load);
+    return withScratch(join(scratchDir, "realign-"), async (workDir) => {
+      const selection = { columns: fields, from: table.replaced.table.at(load.version) };
+      const files = await downloadRows(selection, workDir).catch((error: unknown) => {
+        throw hasErrorCode(error, "DATABRICKS_FILES_GONE") ? table.damaged(load) : error;
+      });
+      const paths = files.map(({ path }) => path);
+      const aligned = await threads.run("realign", { revision, dictionary, fields, paths, scratchDir: workDir });
+      if (aligned.rows !== load.rows) throw table.damaged(load);
+      return this.keep(revision, aligned, workDir);
+    });
+  }
+
+  /** Reads no rows. */
+  async planDigestOf(revision: PinnedRevision): Promise<string> {
+    const table = this.parts.surveyTable(revision.table);
+    return planAlignment(await table.fieldsOf(await table.pinned(revision)), this.dictionary).digest;
+  }
+
+  async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile, scratchDir: string): Promise<AlignedFile> {
+    const { volume } = this.parts;
+    const earlier = await volume.readJson(notePathOf(revision), note);
+    const stored = filePathOf(revision, aligned);
+    await volume.upload(path, stored);
+    await volume.writeText(notePathOf(revision), JSON.stringify({ ...aligned, key: this.keyOf(revision) }), scratchDir);
+    // Under this key it is the same rows in another order, which the other stack may be reading.
+    if (earlier && earlier.key !== this.keyOf(revision) && earlier.sha256 !== aligned.sha256) {
+      await volume.removeFile(filePathOf(revision, earlier));
+    }
+    return { ...aligned, path: volume.locate(stored) };
+  }
+
+  /** The volume gives no checksums, so the warehouse counts the file's rows by their own label. */
+  private async fromCache(revision: PinnedRevision): Promise<AlignedFile | null> {
+    const { volume, warehouse } = this.parts;
+    const noted = await volume.readJson(notePathOf(revision), note);
+    if (noted?.key !== this.keyOf(revision)) return null;
+    const path = volume.locate(filePathOf(revision, noted));
+    const own = `count_if(${REVISION_COLUMN} = ${literal(revision.label)})`;
+    try {
+      const [found] = await warehouse.query(`SELECT count(*) AS n, ${own} AS own FROM ${parquetAt(path)}`);
+      return Number(found?.n) === noted.rows && Number(found?.own) === noted.rows ? { ...noted, path } : null;
+    } catch (error) {
+      if (hasErrorCode(error, "DATABRICKS_FILES_GONE", "DATABRICKS_STATEMENT_FAILED")) return null;
+      throw error;
+    }
+  }
+
+  private keyOf(revision: PinnedRevision): string {
+    return digestOf([folderValuesOf(revision), revision.table, revision.tableVersion, this.dictionary.digest]);
+  }
+}
+
+const notePathOf = ({ label }: PinnedRevision): string => `${alignedFolderOf(label)}/note.json`;
+
+/** Named by its hash, so that a file is never replaced by other bytes while a statement reads it. */
+const filePathOf = ({ label }: PinnedRevision, { sha256 }: { sha256: string }): string =>
+  `${alignedFolderOf(label)}/${sha256}.parquet`;

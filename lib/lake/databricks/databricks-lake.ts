@@ -1,0 +1,125 @@
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
+import { withScratch } from "@/lib/disk/disk";
+import type { AlignedFile } from "@/lib/lake/aligner";
+import type { Lake, LoadedRevision, StackName } from "@/lib/lake/lake";
+import { lakeThreads } from "@/lib/lake/lake-threads";
+import { summaryContent } from "@/lib/lake/summary";
+import { checkedName, notAStack, stackTables } from "@/lib/lake/table-names";
+import type { DatabricksSettings } from "@/lib/settings/databricks";
+import type { Notebook } from "@/lib/text/notebook";
+import { AlignedFiles } from "./aligned-files";
+import { readCountryNames, type CountryNames } from "./country-names";
+import { rowDownloader } from "./download-rows";
+import { exportStack } from "./export-stack";
+import { probe } from "./probe";
+import { purge } from "./purge";
+import { replaceSlot } from "./replace-slot";
+import { digestOfContent, ReplacedTable, type Load } from "./replaced-table";
+import { Stack } from "./stack";
+import { Staging } from "./staging";
+import { StoredExports, type InScratch } from "./stored-exports";
+import { SurveyTable } from "./survey-table";
+import { Table } from "./table";
+import { tokenSource } from "./token";
+import { Volume } from "./volume";
+import { Warehouse } from "./warehouse";
+import { Workspace, type Pause } from "./workspace";
+
+/** Every other table, and all of the volume, stays in the restricted schema. */
+const OPEN_TABLES = [stackTables.ouo, "gld_availability", "gld_variable_coverage"];
+
+/** The method is there only where a table of country names is set. */
+export type CountryNameSource = { countryNames?: () => Promise<CountryNames> };
+
+type Options = { scratchDir: string; notebook: Notebook; dictionary?: Dictionary; pause?: Pause };
+
+/** Tables in Unity Catalog. Nothing is kept on this machine between calls, so any worker can go on from any other. */
+export function openDatabricksLake(settings: DatabricksSettings, options: Options): Lake & CountryNameSource {
+  const { host, catalog, schema, openSchema, countryTable } = settings;
+  const { notebook, dictionary = todaysDictionary, pause = setTimeout } = options;
+  const workspace = new Workspace(host, tokenSource(settings), pause);
+  const warehouse = new Warehouse(workspace, settings.warehouseId, notebook);
+  const volume = new Volume(workspace, `/Volumes/${catalog}/${schema}/${settings.volume}/gld-curator`);
+  const staging = new Staging(volume);
+  const threads = lakeThreads();
+  const downloadRows = rowDownloader(warehouse, threads);
+  const inScratch: InScratch = (work) => withScratch(join(options.scratchDir, "lake-"), work);
+
+  function tableNamed(given: string): Table {
+    const name = checkedName(given).toLowerCase();
+    return new Table([catalog, OPEN_TABLES.includes(name) ? openSchema : schema, name], warehouse, notebook);
+  }
+  const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name));
+  const stackNamed = (name: StackName): Stack => new Stack(tableNamed(stackTables[name]), dictionary);
+  const alignedFiles = new AlignedFiles({ dictionary, volume, warehouse, threads, downloadRows, surveyTable });
+  const exported: Record<StackName, StoredExports> = {
+    all: new StoredExports(volume, "exports/all", inScratch),
+    ouo: new StoredExports(volume, "exports/ouo", inScratch),
+  };
+
+  return {
+    loadRevision: (revision, source, { redo = false } = {}) =>
+      inScratch(async (scratchDir) => {
+        const table = surveyTable(revision.table);
+        const pinnedTo = ({ version }: Load) => ({ ...revision, tableVersion: version });
+        const earlier = redo ? null : await table.findLoaded(revision.label);
+        if (earlier) {
+          await source.beforeCommit();
+          return loaded(table, earlier, await alignedFiles.lend(pinnedTo(earlier), scratchDir));
+        }
+        const { localPath, displayName } = source;
+        const input = { revision, dictionary, scratchDir, localPath, displayName };
+        const { conversion, aligned } = await threads.run("ingest", input);
+        const load = await table.commit(revision.label, conversion, () => source.beforeCommit());
+        return loaded(table, load, await alignedFiles.keep(pinnedTo(load), aligned, scratchDir));
+      }),
+    restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
+    measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    stackContents: (stack) => stackNamed(stack).contents(),
+    replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
+      inScratch((scratchDir) =>
+        replaceSlot(stackNamed(stack), alignedFiles, { slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
+      ),
+    purge: (name, allowed) =>
+      purge(
+        { stack: stackNamed(name), exported: exported[name], volume, staging, keepsHistory: name === "all" },
+        allowed,
+      ),
+    countStackRows: async (stack) => stackNamed(stack).count(await exported[stack].count()),
+    stackHead: (stack) => stackNamed(stack).head(),
+    countRevisionRows: (stack, tableVersion) => stackNamed(stack).countRevisionRows(tableVersion),
+    exportStack: (request, hooks) =>
+      inScratch((scratchDir) => {
+        const [stack, store] = [stackNamed(request.source.stack), exported[request.stack]];
+        return exportStack(request, hooks, { stack, store, threads, downloadRows, scratchDir });
+      }),
+    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
+    pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
+    describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging)).describe(),
+    writeSummary: (name, columns, rows) =>
+      inScratch(async (scratchDir) => {
+        const table = replacedTable(name);
+        const content = await summaryContent(columns, rows, scratchDir);
+        const head = (await table.versionsToWrite("recent")).at(-1);
+        if (head?.load?.digest === digestOfContent(content)) return head.load.version;
+        return (await table.replace(content, { owner: name, isNew: !head })).version;
+      }),
+    removeStrayFiles: () => staging.removeStrays(),
+    probe: () =>
+      inScratch((scratchDir) => {
+        const stacks = Object.values(stackTables).map(tableNamed);
+        return probe({ settings, workspace, warehouse, volume, stacks, scratchDir });
+      }),
+    close: () => threads.close(),
+    ...(countryTable && { countryNames: () => readCountryNames(warehouse, countryTable) }),
+  };
+}
+
+async function loaded(table: SurveyTable, load: Load, aligned: AlignedFile): Promise<LoadedRevision> {
+  const { rows, harmonization, householdLevel, fit } = aligned;
+  return { tableVersion: load.version, rows, harmonization, householdLevel, fit, ...(await table.variablesOf(load)) };
+}

@@ -1,0 +1,128 @@
+import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
+import { assertPurged, stillStacked } from "@/lib/lake/purge";
+import { alignedFolderOf } from "./aligned-files";
+import { newCommitId } from "./history";
+import {
+  commitChange,
+  NO_CHANGE,
+  UNKNOWN,
+  UNKNOWN_TRACE,
+  withTraces,
+  writeLedger,
+  type Ledger,
+  type Trace,
+} from "./ledger";
+import { propertyList } from "./sql";
+import type { Stack } from "./stack";
+import { stackProperties } from "./stack-sql";
+import type { Staging } from "./staging";
+import type { StoredExports } from "./stored-exports";
+import type { Table } from "./table";
+import type { Volume } from "./volume";
+
+/** A dry run lists no more than this, emptied folders included. */
+const DRY_RUN_LIMIT = 1000;
+const MAX_VACUUMS = 3;
+
+type Parts = { stack: Stack; exported: StoredExports; volume: Volume; staging: Staging; keepsHistory: boolean };
+
+/** Deletes all that is left of rows which are not allowed, in the table's storage and in the volume. Counts files. */
+export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise<number> {
+  const { stack, exported, volume, staging, keepsHistory } = parts;
+  const { table } = stack;
+  const ledger = await stack.open("cancel");
+  const { entries, foreign } = await stack.holdings(ledger);
+  const live = entries.map(({ revision }) => revision.label);
+  const stacked = foreign.length > 0 ? UNKNOWN : live.find((label) => !allowed.has(label));
+  if (stacked !== undefined) throw stillStacked(table.name, stacked);
+
+  const forbidden = ledger.traces.filter(({ label }) => !allowed.has(label));
+  if (keepsHistory && forbidden.length > 0) {
+    throw refusal(
+      "PURGE_WOULD_LOSE_HISTORY",
+      `A purge of ${table.name} would delete every earlier version of it. Nothing was purged.`,
+      "Report this as a fault of GLD Curator.",
+    );
+  }
+
+  const exportFiles = await exported.purge(allowed);
+  if (forbidden.length === 0) return exportFiles;
+
+  // Until the end, so that a purge that is killed is finished even if all its revisions are allowed again.
+  const unfinished = { ...ledger, traces: withTraces(ledger.traces, [UNKNOWN_TRACE]) };
+  await writeLedger(table, { ...unfinished, pending: null });
+  const labels = forbidden.map(({ label }) => label);
+  const staged = await removeStaged(volume, staging, labels);
+  const vacuumed = await vacuum(table);
+  const kept = await keepFilesAgain(table, unfinished);
+  await assertUnreadable(table, forbidden);
+  await writeLedger(table, { ...kept, traces: live.map((label) => ({ label, seen: null })), pending: null });
+  return exportFiles + staged + vacuumed;
+}
+
+/** First, since a statement that nobody got to note can add no rows once its file is gone. */
+async function removeStaged(volume: Volume, staging: Staging, labels: readonly string[]): Promise<number> {
+  let files = await staging.removeAllOf(labels);
+  let left = (await staging.foldersOf(labels)).length;
+  for (const label of labels) {
+    files += await volume.removeFolder(alignedFolderOf(label));
+    left += (await volume.list(alignedFolderOf(label))).length;
+  }
+  assertPurged("The volume", left);
+  return files;
+}
+
+/**
+ * A warehouse cannot turn off the check that refuses `RETAIN 0 HOURS`. That check is against the table's own
+ * retention, which is lowered instead. The change also fails any write that began before it.
+ */
+async function vacuum(table: Table): Promise<number> {
+  const keepNothing = { ...stackProperties(newCommitId()), "delta.deletedFileRetentionDuration": "interval 0 hours" };
+  // Its compactions would lose their files. Where it does not exist this may fail, which must not hold up a purge.
+  await table.write(`ALTER TABLE ${table.sql} DISABLE PREDICTIVE OPTIMIZATION`).catch((error: unknown) => {
+    if (!hasErrorCode(error, "DATABRICKS_STATEMENT_FAILED")) throw error;
+  });
+  await table.write(`ALTER TABLE ${table.sql} SET ${propertyList(keepNothing)}`);
+  await table.write(`REORG TABLE ${table.sql} APPLY (PURGE)`);
+
+  const found = await removable(table);
+  let left = found;
+  for (let run = 0; run < MAX_VACUUMS; run++) {
+    await table.write(`VACUUM ${table.sql}`);
+    left = await removable(table);
+    if (left.files === 0 && left.isWhole) return found.files;
+  }
+  throw incomplete(`A vacuum of ${table.name} leaves files behind.`, "Check that nothing else writes to the table.");
+}
+
+/** Data files and deletion vectors. */
+async function removable(table: Table): Promise<{ files: number; isWhole: boolean }> {
+  const listed = await table.warehouse.query(`VACUUM ${table.sql} DRY RUN`);
+  const files = listed.filter((row) => /\.(parquet|bin)$/.test(Object.values(row)[0] ?? "")).length;
+  return { files, isWhole: listed.length < DRY_RUN_LIMIT };
+}
+
+/** At no retention, Delta refuses to read any version but the newest, such as the one that a release is pinned to. */
+function keepFilesAgain(table: Table, ledger: Ledger): Promise<Ledger> {
+  const id = newCommitId();
+  const sql = `ALTER TABLE ${table.sql} SET ${propertyList(stackProperties(id))}`;
+  return commitChange(table, ledger, { ...NO_CHANGE, id, sql });
+}
+
+/** A dry run would also be empty if the vacuum had kept the files. So ask for the rows, as anyone else could. */
+async function assertUnreadable(table: Table, traces: readonly Trace[]): Promise<void> {
+  const queries = traces.flatMap(({ seen }) =>
+    seen ? `SELECT hash(*) FROM ${table.at(seen.version)} WHERE ${seen.where} LIMIT 1` : [],
+  );
+  for (const sql of new Set(queries)) {
+    if ((await table.queryIfPresent(sql))?.length) {
+      throw incomplete(
+        `Rows that were purged can still be read in an earlier version of ${table.name}.`,
+        "Restart the SQL warehouse, which may hold them in its disk cache.",
+      );
+    }
+  }
+}
+
+const incomplete = (message: string, nextStep: string): CuratorError =>
+  new CuratorError("PURGE_INCOMPLETE", { message, nextStep, transient: true });

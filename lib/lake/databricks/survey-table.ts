@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+import type { Warning } from "@/lib/errors/warning";
+import type { Content } from "@/lib/lake/content";
+import type { Conversion } from "@/lib/lake/conversion";
+import type { Field } from "@/lib/lake/delta/snapshot";
+import type { LoadedRevision, PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
+import { variableNameOf } from "@/lib/lake/survey-schema";
+import { REVISION_TAG } from "@/lib/lake/survey-table";
+import { digestOf } from "@/lib/text/digest";
+import { jsonText } from "./history";
+import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";
+
+const ABOUT = "gld.about";
+
+/** What a retry needs in order to adopt a commit without reading the file, and SQL would not give it. */
+const about = jsonText(
+  z.object({
+    warnings: z.array(z.object({ code: z.string(), message: z.string() })),
+    /** Column, then variable. */
+    renamed: z.array(z.tuple([z.string(), z.string()])),
+    labelsDigest: z.string(),
+  }),
+);
+
+const LABELS_NOT_KEPT: Warning = {
+  code: "labels-not-kept",
+  message: "The table's comments in Databricks differ from the file's variable labels. It may lack value labels too.",
+};
+
+const labelOf = (load: Load | null): string | null => load?.properties[REVISION_TAG] ?? null;
+const labelsDigestOf = (fields: readonly Field[]): string => digestOf(fields.map(({ metadata }) => metadata.comment));
+
+/** A survey's table, in which each of our commits is one revision. */
+export class SurveyTable {
+  constructor(readonly replaced: ReplacedTable) {}
+
+  /** The commit that last loaded the revision, if its rows can still be read. */
+  async findLoaded(label: string): Promise<Load | null> {
+    return this.readableIn(await this.replaced.versionsToWrite("all"), label);
+  }
+
+  /** Returns the commit that holds the conversion: a new one, or an earlier one of the same bytes. */
+  async commit(label: string, conversion: Conversion, beforeCommit: () => Promise<void>): Promise<Load> {
+    const content = contentOf(label, conversion);
+    const versions = await this.replaced.versionsToWrite("all");
+    const earlier = await this.readableIn(versions, label);
+    if (earlier?.digest !== digestOfContent(content)) {
+      return this.replaced.replace(content, { owner: label, isNew: versions.length === 0, beforeCommit });
+    }
+    await beforeCommit();
+    return earlier;
+  }
+
+  /** Refuses a version that holds anything but this revision: stacking it would stack another version's rows. */
+  async pinned(revision: PinnedRevision, versions?: readonly Version[]): Promise<Load> {
+    versions ??= await this.replaced.versions();
+    const load = versions.find(({ version }) => version === revision.tableVersion)?.load;
+    if (load && labelOf(load) === revision.label) return load;
+    throw this.unavailable("REVISION_NOT_IN_TABLE", revision.tableVersion, `does not hold ${revision.label}`);
+  }
+
+  /** Each with the name that it has in the Stata file. */
+  async fieldsOf(load: Load): Promise<Field[]> {
+    const variableOf = new Map(about.parse(load.properties[ABOUT]).renamed);
+    return (await this.replaced.table.fields(load.version)).map((field) => ({
+      ...field,
+      metadata: { ...field.metadata, "stata.name": variableOf.get(field.name) ?? field.name },
+    }));
+  }
+
+  /** As read back from the table. */
+  async variablesOf(load: Load): Promise<Pick<LoadedRevision, "variables" | "warnings">> {
+    const fields = await this.replaced.table.fields(load.version);
+    const { warnings, labelsDigest } = about.parse(load.properties[ABOUT]);
+    return {
+      variables: fields.map(({ name, type, metadata }) => ({ name, type, label: metadata.comment ?? null })),
+      warnings: labelsDigestOf(fields) === labelsDigest ? warnings : [...warnings, LABELS_NOT_KEPT],
+    };
+  }
+
+  async restoreHead(revision: PinnedRevision): Promise<void> {
+    const versions = await this.replaced.versionsToWrite("all");
+    const load = await this.pinned(revision, versions);
+    if (versions.at(-1)?.load === load) return;
+    if (!(await this.replaced.isReadable(load))) throw this.damaged(load);
+    const { table } = this.replaced;
+    await table.write(`RESTORE TABLE ${table.sql} TO VERSION AS OF ${load.version}`);
+  }
+
+  async describe(): Promise<TableDescription> {
+    const counts = new Map<number, number | null>();
+    const versions: TableVersion[] = [];
+    for (const { version, load } of await this.replaced.versions()) {
+      // Many versions can hold the rows of one load.
+      const source = load?.version ?? version;
+      if (!counts.has(source)) counts.set(source, await this.replaced.table.countRows(source));
+      const rows = counts.get(source) ?? null;
+      versions.push({ version, label: labelOf(load), rows: rows ?? load?.rows ?? 0, filesPresent: rows !== null });
+    }
+    return { versions, head: versions.at(-1) ?? null };
+  }
+
+  damaged({ version }: Load): CuratorError {
+    return this.unavailable("REVISION_FILES_DAMAGED", version, "has files that are missing or damaged");
+  }
+
+  private async readableIn(versions: readonly Version[], label: string): Promise<Load | null> {
+    const load = versions.findLast((one) => one.load?.version === one.version && labelOf(one.load) === label)?.load;
+    return load && (await this.replaced.isReadable(load)) ? load : null;
+  }
+
+  private unavailable(code: string, version: number, fault: string): CuratorError {
+    return refusal(
+      code,
+      `Version ${version} of table ${this.replaced.table.name} ${fault}.`,
+      "Load the version again with: gld-curator sync --redo ingest VERSION.",
+    );
+  }
+}
+
+function contentOf(label: string, { definition, files, warnings }: Conversion): Content {
+  const { fields, description, properties } = definition;
+  const renamed = fields.flatMap((one) => (one.name === variableNameOf(one) ? [] : [[one.name, variableNameOf(one)]]));
+  return {
+    files,
+    definition: {
+      // Unused value labels can be megabytes, and the history repeats every property. They go with the first column.
+      fields: fields.map((one, i) => (i === 0 ? { ...one, metadata: { ...one.metadata, ...properties } } : one)),
+      description,
+      properties: {
+        [REVISION_TAG]: label,
+        [ABOUT]: JSON.stringify({ warnings, renamed, labelsDigest: labelsDigestOf(fields) }),
+      },
+    },
+  };
+}

@@ -1,0 +1,166 @@
+import { writeFile } from "node:fs/promises";
+import { z } from "zod";
+import { CuratorError, refusal } from "@/lib/errors/curator-error";
+import { secureAddress } from "@/lib/settings/group";
+import type { Notebook } from "@/lib/text/notebook";
+import { statementFailure } from "./statement-failure";
+import { ifFound, type Workspace } from "./workspace";
+
+const STATEMENTS = "/api/2.0/sql/statements";
+const MAX_STATEMENT_BYTES = 16 * 2 ** 20;
+const FIRST_POLL_MS = 200;
+const LONGEST_POLL_MS = 5_000;
+const LINK_ATTEMPTS = 4;
+
+const inlineChunk = z.object({ data_array: z.array(z.array(z.string().nullable())).default([]) });
+const link = z.object({ external_link: secureAddress, http_headers: z.record(z.string(), z.string()).optional() });
+const linkedChunk = z.object({ external_links: z.tuple([link], link) });
+
+const statement = z.object({
+  statement_id: z.string().regex(/^[\w-]+$/),
+  status: z.object({
+    state: z.enum(["PENDING", "RUNNING", "SUCCEEDED", "FAILED", "CANCELED", "CLOSED"]),
+    sql_state: z.string().optional(),
+    error: z.object({ error_code: z.string().optional(), message: z.string().optional() }).optional(),
+  }),
+  manifest: z
+    .object({
+      schema: z.object({ columns: z.array(z.object({ name: z.string() })).default([]) }),
+      total_chunk_count: z.number().default(0),
+      total_row_count: z.number().default(0),
+      truncated: z.boolean().default(false),
+    })
+    .optional(),
+  result: inlineChunk.optional(),
+});
+type Statement = z.infer<typeof statement>;
+type Result = Statement & Required<Pick<Statement, "manifest">>;
+
+/** Every value arrives as text. */
+export type Row = Record<string, string | null>;
+
+/** Runs SQL through the Statement Execution API. */
+export class Warehouse {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly id: string,
+    private readonly notebook: Notebook,
+  ) {}
+
+  /** For a small result. */
+  async query(sql: string): Promise<Row[]> {
+    const { statement_id: id, manifest, result } = await this.read(sql, "INLINE");
+    const rows = result?.data_array ?? [];
+    for (let index = 1; index < manifest.total_chunk_count; index++) {
+      for (const row of (await this.chunk(id, index, inlineChunk)).data_array) rows.push(row);
+    }
+    if (rows.length !== manifest.total_row_count) throw incomplete(id);
+    const { columns } = manifest.schema;
+    return rows.map((row) => Object.fromEntries(columns.map(({ name }, i) => [name, row[i] ?? null])));
+  }
+
+  /**
+   * For a large one. Each chunk in turn is put at `localPath`, and `take` says how many rows it found there.
+   * Chunks are JSON, because Databricks' CSV writes NULL and the text "null" alike.
+   */
+  async download(sql: string, localPath: string, take: () => Promise<number>): Promise<void> {
+    const { statement_id: id, manifest } = await this.read(sql, "EXTERNAL_LINKS");
+    let rows = 0;
+    for (let index = 0; index < manifest.total_chunk_count; index++) {
+      await this.fetchChunk(id, index, localPath);
+      rows += await take();
+    }
+    if (rows !== manifest.total_row_count) throw incomplete(id);
+  }
+
+  /** A statement outlives a worker that dies, so it is noted under its table before it is waited for. */
+  async write(table: string, sql: string): Promise<void> {
+    const submitted = await this.submit(sql, { wait_timeout: "0s" }, true);
+    await this.notebook.write(noteOn(table), submitted.statement_id);
+    const { statement_id: id, status } = await this.end(submitted);
+    // By now the note may be a successor's.
+    if ((await this.notebook.read(noteOn(table))) === id) await this.notebook.write(noteOn(table), null);
+    if (status.state !== "SUCCEEDED" && status.state !== "CLOSED") throw statementFailure(id, status);
+  }
+
+  /** Returns once no noted write to the table is running. A cancel can come too late, so only the history tells. */
+  async settle(table: string, how: "await" | "cancel"): Promise<void> {
+    const id = z
+      .string()
+      .nullable()
+      .parse(await this.notebook.read(noteOn(table)));
+    const found = id === null ? null : await ifFound(this.poll(id));
+    if (!found || !isRunning(found)) return;
+    if (how === "cancel") await this.workspace.send({ method: "POST", path: `${STATEMENTS}/${id}/cancel` });
+    await this.end(found);
+  }
+
+  private async read(sql: string, disposition: "INLINE" | "EXTERNAL_LINKS"): Promise<Result> {
+    const options = { wait_timeout: "30s", on_wait_timeout: "CONTINUE", disposition, format: "JSON_ARRAY" };
+    const { manifest, ...ended } = await this.end(await this.submit(sql, options, false));
+    if (ended.status.state !== "SUCCEEDED") throw statementFailure(ended.statement_id, ended.status);
+    if (!manifest || manifest.truncated) throw incomplete(ended.statement_id);
+    return { ...ended, manifest };
+  }
+
+  private async submit(sql: string, options: Record<string, string>, atMostOnce: boolean): Promise<Statement> {
+    if (Buffer.byteLength(sql) > MAX_STATEMENT_BYTES) {
+      throw refusal(
+        "DATABRICKS_STATEMENT_TOO_LONG",
+        "A statement is over Databricks' 16 MiB.",
+        "Report this as a fault.",
+      );
+    }
+    const body = { json: { statement: sql, warehouse_id: this.id, ...options } };
+    return this.workspace.json({ method: "POST", path: STATEMENTS, body, atMostOnce }, statement);
+  }
+
+  /** The warehouse's own statement timeout bounds this. */
+  private async end(current: Statement): Promise<Statement> {
+    for (let wait = FIRST_POLL_MS; isRunning(current); wait = Math.min(1.5 * wait, LONGEST_POLL_MS)) {
+      await this.workspace.pause(wait);
+      current = await this.poll(current.statement_id);
+    }
+    return current;
+  }
+
+  private poll(id: string): Promise<Statement> {
+    return this.workspace.json({ method: "GET", path: `${STATEMENTS}/${id}` }, statement);
+  }
+
+  private chunk<Chunk>(id: string, index: number, schema: z.ZodType<Chunk>): Promise<Chunk> {
+    return this.workspace.json({ method: "GET", path: `${STATEMENTS}/${id}/result/chunks/${index}` }, schema);
+  }
+
+  /** A link lasts minutes, so each try asks for its own. It is a secret itself, and is never sent our token. */
+  private async fetchChunk(id: string, index: number, localPath: string): Promise<void> {
+    for (let attempt = 1; attempt <= LINK_ATTEMPTS; attempt++) {
+      if (attempt > 1) await this.workspace.pause(1000 * attempt);
+      const [{ external_link: url, http_headers: headers }] = (await this.chunk(id, index, linkedChunk)).external_links;
+      try {
+        const response = await fetch(url, { headers, redirect: "error" });
+        if (response.ok) return await writeFile(localPath, (response.body ?? "") as AsyncIterable<Uint8Array>);
+        await response.body?.cancel();
+      } catch (error) {
+        // That is how fetch reports the network. A full disk is no reason to ask again.
+        if (!(error instanceof TypeError)) throw error;
+      }
+    }
+    throw new CuratorError("DATABRICKS_RESULT_UNREACHABLE", {
+      message: `The result of statement ${id} could not be fetched from the workspace's storage.`,
+      nextStep: "If this lasts, check that the network lets this machine reach that storage account.",
+      transient: true,
+    });
+  }
+}
+
+const noteOn = (table: string): string => `statement ${table}`;
+
+const isRunning = ({ status }: Statement): boolean => status.state === "PENDING" || status.state === "RUNNING";
+
+const incomplete = (id: string): CuratorError =>
+  new CuratorError("DATABRICKS_RESULT_INCOMPLETE", {
+    message: `Databricks returned only part of the result of statement ${id}, so none of it was used.`,
+    nextStep: "Look the statement up in the workspace's query history. A result is cut at 100 GiB.",
+    transient: true,
+  });

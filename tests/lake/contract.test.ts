@@ -1,0 +1,247 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { sha256 } from "@/lib/text/digest";
+import { dta } from "../support/dta";
+import { people } from "../support/lake";
+import { csvRows } from "../support/zip";
+import { aDatabricksLake, aLocalLake, describeWithSpark, smallDictionary } from "./contract-lakes";
+
+const HOSTILE = "It's \"a\" \\ \\' \\n `b` $c ${env:HOME} :d %_ -- /* é 😀\n'); DROP TABLE e";
+const refused = (call, code) => expect(call).rejects.toMatchObject({ code });
+const stop = () => Promise.reject(Object.assign(new Error("Stop"), { code: "STOP" }));
+const labels = (...revisions) => new Set(revisions.map(({ label }) => label));
+const hooks = { onProgress() {}, async beforeKeep() {} };
+
+async function requestFor(lake, stack, more = {}) {
+  const { tableVersion, columns, revisions } = await lake.stackHead(stack);
+  return { stack, source: { stack, tableVersion }, columns, revisions, maxPartBytes: 1 << 20, ...more };
+}
+
+const csvOf = (lake, stack, { id }) => lake.lendPart(stack, id, async (path) => csvRows([readFileSync(path)]));
+
+describe("The local lake", () => contract(aLocalLake));
+describeWithSpark("The Databricks lake", () => contract(aDatabricksLake));
+
+function contract(open) {
+  test("keeps every value and label of a file as text, and stacks them the same with or without its cache", async () => {
+    const { lake, load, rows, fields, cacheDir } = await open();
+    const variables = [
+      { name: "pid", type: "strL", values: [HOSTILE, "null", ""], label: HOSTILE },
+      { name: "Age", type: "byte", values: [-127, ".a", 100] },
+      { name: "AGE", type: "int", values: [-127, 32740, null] },
+      { name: "weight", type: "float", values: [0.1, 1e-30, null] },
+      { name: "subnatid1", type: "double", values: [1e16, 0.1 + 0.2, 5e-324] },
+      { name: "a`b.'$c", type: "long", values: [1, 2, 3], label: "\\" },
+    ];
+    const loaded = await load("KEN_2016_L'F\\S$_V01", dta({ variables, label: HOSTILE }));
+
+    expect(loaded.variables).toEqual([
+      { name: "pid", type: "string", label: HOSTILE },
+      { name: "Age", type: "byte", label: null },
+      { name: "AGE__3", type: "short", label: null },
+      { name: "weight", type: "float", label: null },
+      { name: "subnatid1", type: "double", label: null },
+      { name: "a`b.'$c", type: "integer", label: "\\" },
+    ]);
+    expect(loaded.warnings.map(({ code }) => code)).toEqual(["lettered-missing", "renamed-variables"]);
+    expect(await fields(loaded.table)).toContainEqual(["pid", HOSTILE]);
+    expect((await rows(loaded.table)).map(Object.values)).toEqual([
+      ["", 100, null, null, 5e-324, 3],
+      [HOSTILE, -127, -127, Math.fround(0.1), 1e16, 1],
+      ["null", null, 32740, Math.fround(1e-30), 0.1 + 0.2, 2],
+    ]);
+
+    await lake.replaceSlot("all", loaded, [loaded]);
+    rmSync(cacheDir, { recursive: true });
+    await lake.replaceSlot("ouo", loaded, [loaded]);
+    const stacked = await rows("all");
+    expect(await rows("ouo")).toEqual(stacked);
+    expect(stacked.find(({ pid }) => pid === HOSTILE)).toEqual({
+      ...{ countrycode: "KEN", survname: "L'F\\S$", year: 2016, quarter: "NA", gld_revision: loaded.label },
+      ...{ pid: HOSTILE, weight: Math.fround(0.1), age: -127, subnatid1: "10000000000000000" },
+    });
+    expect(await lake.measureFit(loaded)).toEqual(loaded.fit);
+  });
+
+  test("gives each revision one version, which a retry adopts and a lower arrival does not displace", async () => {
+    const { lake, load, worker, offer, pids } = await open();
+    const high = await load("KEN_2016_LFS_V02", people("high"));
+    const { revision, source } = offer("KEN_2016_LFS_V01", people("low", "lower"));
+    await refused(lake.loadRevision(revision, { ...source, beforeCommit: stop }), "STOP");
+    const low = await load("KEN_2016_LFS_V01", people("low", "lower"));
+
+    const other = worker();
+    expect(low).toMatchObject(await other.lake.loadRevision(revision, { ...source, localPath: "not read" }));
+    expect(await other.load("KEN_2016_LFS_V01", people("low", "lower"), { redo: true })).toEqual(low);
+    await lake.restoreHead(high);
+    await other.lake.restoreHead(high);
+
+    expect([await pids(high.table), await pids(low.table, low.tableVersion)]).toEqual([["high"], ["low", "lower"]]);
+    const { versions, head } = await lake.describeTable(high.table);
+    expect(versions).toEqual(
+      [high, low, high].map(({ label, rows }, version) => ({ version, label, rows, filesPresent: true })),
+    );
+    expect(head).toEqual(versions[2]);
+    expect(await lake.describeTable("uga_2020_lfs")).toEqual({ versions: [], head: null });
+    await refused(lake.replaceSlot("all", low, [{ ...low, tableVersion: high.tableVersion }]), "REVISION_NOT_IN_TABLE");
+    await refused(lake.loadRevision({ ...revision, table: "gld_harmonized_ouo" }, source), "TABLE_NAME_UNUSABLE");
+  });
+
+  test("replaces a whole slot in one commit, whatever the survey's name, and no other slot", async () => {
+    const { lake, load, worker, pids } = await open();
+    const mainland = await load("TZA_2020_ILFS_V01", people("mainland"));
+    const zanzibar = await load("TZA_2020_ILFS-Z_V01", people("zanzibar"));
+    const quarter = await load("TZA_2020_ILFS-Q1_V01", people("quarter"));
+    expect(await lake.stackContents("all")).toEqual([]);
+    const [first] = await lake.replaceSlot("all", quarter, [quarter]);
+    const [second] = await lake.replaceSlot("all", mainland, [mainland]);
+
+    await refused(lake.replaceSlot("all", mainland, [zanzibar], stop), "STOP");
+    await refused(lake.replaceSlot("all", mainland, [quarter]), "STACK_SLOT_INVALID");
+    expect(await worker().lake.replaceSlot("all", mainland, [mainland], stop)).toEqual([second]);
+    const [third] = await worker().lake.replaceSlot("all", mainland, [zanzibar]);
+    expect(third).toMatchObject({
+      label: zanzibar.label,
+      rows: 1,
+      sourceVersion: 0,
+      tableVersion: second.tableVersion + 1,
+    });
+    expect([await pids("all"), await pids("all", second.tableVersion)]).toEqual([
+      ["quarter", "zanzibar"],
+      ["mainland", "quarter"],
+    ]);
+
+    expect(await lake.replaceSlot("all", mainland, [mainland, zanzibar])).toContainEqual(third);
+    expect(await pids("all")).toEqual(["mainland", "quarter", "zanzibar"]);
+    expect(await lake.replaceSlot("all", mainland, [])).toEqual([]);
+    expect(await lake.stackContents("all")).toEqual([{ ...first, isPresent: true }]);
+    expect(await lake.countRevisionRows("all", first.tableVersion)).toEqual([{ label: quarter.label, rows: 1 }]);
+    await refused(lake.countRevisionRows("all", 99), "STACK_VERSION_GONE");
+  });
+
+  test("stacks a file of no rows", async () => {
+    const { lake, load } = await open();
+    const empty = await load("KEN_2016_LFS_V01", people());
+    await lake.replaceSlot("all", empty, [empty]);
+    expect(await lake.stackContents("all")).toMatchObject([{ label: empty.label, rows: 0, isPresent: true }]);
+    await lake.replaceSlot("all", empty, []);
+    expect(await lake.stackContents("all")).toEqual([]);
+  });
+
+  test("purges a revision from every file and export of the Official Use stack, and from nothing else", async () => {
+    const { lake, load, worker, pids, pidsInStorage, folderAt } = await open();
+    const secret = await load("TZA_2020_ILFS_V01", people("secret"));
+    const beside = await load("TZA_2020_ILFS-Z_V01", people("beside"));
+    const other = await load("KEN_2016_LFS_V01", people("other"));
+    await lake.replaceSlot("all", secret, [secret]);
+    await lake.replaceSlot("ouo", secret, [secret, beside]);
+    await lake.replaceSlot("ouo", other, [other]);
+    const [kenya, tanzania] = await lake.exportStack(await requestFor(lake, "ouo"), hooks);
+    const gathered = folderAt(await lake.gatherExport("ouo", "V1", [kenya, tanzania], { "README.txt": "é" }));
+    expect(readdirSync(gathered)).toEqual(expect.arrayContaining(["README.txt", kenya.fileName, tanzania.fileName]));
+    const allowed = labels(beside, other);
+
+    await refused(lake.purge("ouo", allowed), "PURGE_STILL_STACKED");
+    await lake.replaceSlot("ouo", secret, [beside]);
+    expect((await lake.countStackRows("ouo")).labelsOnDisk).toContain(secret.label);
+    expect(await worker().lake.purge("ouo", allowed)).toBeGreaterThan(0);
+
+    expect(await pidsInStorage("ouo")).toEqual(["beside", "other"]);
+    expect(await lake.countStackRows("ouo")).toMatchObject({
+      labelsOnDisk: [...allowed].sort(),
+      strayFiles: [],
+      damagedFiles: [],
+    });
+    expect(() => readdirSync(gathered)).toThrow("ENOENT");
+    await refused(csvOf(lake, "ouo", tanzania), "EXPORT_GONE");
+    expect(await csvOf(lake, "ouo", kenya)).toMatchObject([{ pid: "other" }]);
+    expect(await pids("ouo", (await lake.stackHead("ouo")).tableVersion)).toEqual(["beside", "other"]);
+    expect([await pids("all"), await pids(secret.table)]).toEqual([["secret"], ["secret"]]);
+    expect(await lake.purge("ouo", allowed)).toBe(0);
+  });
+
+  test("exports a pinned version as checked parts, and makes no part twice", async () => {
+    const { lake, load, worker } = await open();
+    const many = Array.from({ length: 1500 }, (_, row) => sha256(`${row}`).slice(0, 12));
+    const large = await load("THA_2021_LFS-Q2_V01", people(...many));
+    const small = await load("KEN_2016_LFS_V01", [
+      { name: "pid", type: "str12", values: ["null", 'a,"b"\n'] },
+      { name: "weight", type: "double", values: [1e21, null] },
+    ]);
+    for (const revision of [large, small]) await lake.replaceSlot("all", revision, [revision]);
+    const request = await requestFor(lake, "all", { maxPartBytes: 10_000 });
+    await lake.replaceSlot("all", small, []);
+
+    await refused(lake.exportStack(request, { ...hooks, beforeKeep: stop }), "STOP");
+    await refused(lake.exportStack({ ...request, revisions: [{ ...small, rows: 3 }] }, hooks), "EXPORT_ROWS_DIFFER");
+    const parts = await lake.exportStack(request, hooks);
+    const [kenya, ...thailand] = await Promise.all(parts.map((part) => csvOf(lake, "all", part)));
+    expect(kenya.map(({ pid, weight, age }) => [pid, weight && Number(weight), age]).sort()).toEqual([
+      ['a,"b"\n', "", ""],
+      ["null", 1e21, ""],
+    ]);
+    expect(thailand.length).toBeGreaterThan(1);
+    expect(
+      thailand
+        .flat()
+        .map(({ pid }) => pid)
+        .sort(),
+    ).toEqual(many.toSorted());
+    expect(await worker().lake.exportStack(request, hooks)).toEqual(parts.map((part) => ({ ...part, isReused: true })));
+
+    await lake.pruneExports("all", new Set([parts[0].id]));
+    await refused(csvOf(lake, "all", parts[1]), "EXPORT_GONE");
+    expect(await lake.exportStack(request, hooks)).toEqual(parts.map((part, i) => ({ ...part, isReused: i === 0 })));
+  });
+
+  test("follows a dictionary that adds, relabels, removes and retypes columns", async () => {
+    const { lake, load, worker, rows, fields } = await open();
+    const weighted = (pid, weight) => [...people(pid), { name: "weight", type: "double", values: [weight] }];
+    const kenya = await load("KEN_2016_LFS_V01", [...weighted("k", 2), { name: "male", type: "byte", values: [1] }]);
+    const uganda = await load("UGA_2017_LFS_V01", weighted("u", 1.5));
+    for (const revision of [kenya, uganda]) await lake.replaceSlot("all", revision, [revision]);
+
+    const changes = { male: {}, pid: { label: HOSTILE }, age: null };
+    const second = smallDictionary(changes);
+    for (const revision of [kenya, uganda]) await worker(second).lake.replaceSlot("all", revision, [revision]);
+    expect((await lake.stackContents("all")).map(({ dictionaryDigest }) => dictionaryDigest)).toEqual([
+      second.digest,
+      second.digest,
+    ]);
+    expect(await rows("all")).toMatchObject([
+      { pid: "k", male: 1 },
+      { pid: "u", male: null },
+    ]);
+    expect(await fields("all")).toContainEqual(["pid", HOSTILE]);
+    expect((await lake.stackHead("all")).columns.map(({ name }) => name)).not.toContain("age");
+
+    const third = worker(smallDictionary({ ...changes, weight: { type: "integer" } })).lake;
+    await refused(third.replaceSlot("all", kenya, [kenya]), "STACK_RETYPE_LOSES");
+    await third.replaceSlot("all", kenya, [kenya], undefined, labels(uganda));
+    expect(await rows("all")).toMatchObject([
+      { pid: "k", weight: 2 },
+      { pid: "u", weight: null },
+    ]);
+    expect((await third.stackHead("all")).columns).toContainEqual({ name: "pid", type: "string", label: HOSTILE });
+  });
+
+  test("overwrites a summary only when it changes, and finds nothing amiss when probed", async () => {
+    const { lake, worker, rows, fields } = await open();
+    const columns = [
+      { name: "country", type: "string", comment: HOSTILE },
+      { name: "M_version", type: "integer", comment: "Master" },
+      { name: "published", type: "boolean", comment: "Whether" },
+    ];
+    const content = [{ country: HOSTILE, M_version: null, published: true }];
+    expect(await lake.writeSummary("gld_availability", columns, [])).toBe(0);
+    expect(await lake.writeSummary("gld_availability", columns, content)).toBe(1);
+    expect(await worker().lake.writeSummary("gld_availability", columns, content)).toBe(1);
+    expect(await rows("gld_availability")).toEqual(content);
+    expect(await fields("gld_availability")).toEqual(columns.map(({ name, comment }) => [name, comment]));
+
+    const findings = await lake.probe();
+    expect(findings.length).toBeGreaterThan(2);
+    expect(findings.filter(({ ok }) => !ok)).toEqual([]);
+    expect(await lake.removeStrayFiles()).toBe(0);
+  });
+}

@@ -1,0 +1,309 @@
+import { cpSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
+import { expect, test } from "vitest";
+import { markOf } from "@/lib/lake/stack-file";
+import { aNotebook } from "../../catalog/a-study";
+import { dta } from "../../support/dta";
+import { filesUnder, people } from "../../support/lake";
+import { aDatabricksLake, describeWithSpark } from "../contract-lakes";
+
+const refused = (call, code) => expect(call).rejects.toMatchObject({ code });
+const labels = (...revisions) => new Set(revisions.map(({ label }) => label));
+const ADOPTION = { by: "Ana", at: "2026-01-01T00:00:00Z" };
+const SUMMARY = [{ name: "country", type: "string", comment: "Code" }];
+
+/** The worker dies while it waits for the next statement that matches, which stays pending. */
+async function killedAt({ statements, faults }, pattern, work) {
+  statements.control.hold = pattern;
+  const watch = () =>
+    faults.push({
+      on: /^GET .*statements/,
+      meanwhile: async () => (statements.pending().length > 0 ? die() : watch()),
+    });
+  const die = () =>
+    faults.push({ on: /^GET .*statements/, status: 400 }, ...Array(2).fill({ on: /staging/, status: 400 }));
+  watch();
+  await refused(work(), "DATABRICKS_REFUSED");
+  statements.control.hold = null;
+  faults.length = 0;
+}
+
+/** Two surveys in the Official Use stack. */
+async function stacked() {
+  const world = await aDatabricksLake();
+  const secret = await world.load("TZA_2020_ILFS_V01", people("secret"));
+  const other = await world.load("KEN_2016_LFS_V01", people("other"));
+  for (const revision of [secret, other]) await world.lake.replaceSlot("ouo", revision, [revision]);
+  return { ...world, secret, other };
+}
+
+describeWithSpark("Tables that we did not create", () => {
+  const predecessors = "SELECT 'KEN' AS countrycode, 2016 AS year, 'LFS' AS survname, 'theirs' AS pid";
+
+  test("are not written until they are adopted, and then keep their history", async () => {
+    const { lake, load, databricks, notebook, nameOf, operations, pids } = await aDatabricksLake();
+    const tables = ["ken_2016_lfs", "gld_availability", "all", "ouo"];
+    for (const table of tables) await databricks.sql(`CREATE TABLE ${nameOf(table)} AS ${predecessors}`);
+    const loadKenya = () => load("KEN_2016_LFS_V01", people("ours"));
+    const summarize = () => lake.writeSummary("gld_availability", SUMMARY, []);
+    const slot = { country: "KEN", year: 2016, quarter: null };
+
+    await expect(loadKenya()).rejects.toMatchObject({
+      code: "TABLE_NOT_OURS",
+      message: expect.stringContaining(nameOf("ken_2016_lfs")),
+    });
+    for (const call of [
+      summarize,
+      () => lake.replaceSlot("all", slot, []),
+      () => lake.stackHead("all"),
+      () => lake.purge("ouo", labels()),
+    ]) {
+      await refused(call(), "TABLE_NOT_OURS");
+    }
+    expect((await lake.probe()).filter(({ ok }) => !ok)).toHaveLength(2);
+    for (const table of tables) expect(await operations(table)).toHaveLength(1);
+
+    await notebook.write("adopted ken_2016_lfs", ADOPTION);
+    const kenya = await loadKenya();
+    expect([await pids(kenya.table, 0), await pids(kenya.table, kenya.tableVersion)]).toEqual([["theirs"], ["ours"]]);
+    await refused(summarize(), "TABLE_NOT_OURS");
+
+    await notebook.write("adopted *", ADOPTION);
+    expect(await summarize()).toBe(1);
+    await refused(lake.stackHead("all"), "STACK_NOT_TAKEN_OVER");
+    await lake.replaceSlot("all", kenya, [kenya]);
+    expect([await pids("all", 0), await pids("all")]).toEqual([["theirs"], ["ours"]]);
+    await refused(lake.purge("all", labels(kenya)), "PURGE_WOULD_LOSE_HISTORY");
+  });
+
+  test("leave none of their rows in an adopted Official Use stack", async () => {
+    const { lake, databricks, notebook, nameOf, pids, pidsInStorage } = await aDatabricksLake();
+    await databricks.sql(`CREATE TABLE ${nameOf("ouo")} AS ${predecessors}`);
+    await notebook.write("adopted gld_harmonized_ouo", ADOPTION);
+    expect(await lake.stackContents("ouo")).toEqual([]);
+    expect((await lake.countStackRows("ouo")).labelsOnDisk).toEqual(["unknown"]);
+    await lake.purge("ouo", labels());
+    expect(await pidsInStorage("ouo")).toEqual([]);
+    await expect(pids("ouo", 0)).rejects.toThrow("FILE_NOT_EXIST");
+  });
+
+  test("include the stacks of an installation with another database", async () => {
+    const { lake, worker } = await aDatabricksLake();
+    await Promise.all([lake.stackContents("all"), worker().lake.stackHead("all")]);
+    await refused(worker(undefined, { notebook: aNotebook() }).lake.stackContents("all"), "TABLE_NOT_OURS");
+  });
+});
+
+describeWithSpark("Other writers", () => {
+  test("maintenance that commits after us is not taken for our version", async () => {
+    const { lake, load, databricks, nameOf, operations } = await aDatabricksLake();
+    async function thenVacuum(sql, engine) {
+      const outcome = await engine(sql);
+      for (let run = 0; run < 11; run++) await engine(`VACUUM ${/`main\S+/.exec(sql)}`);
+      return outcome;
+    }
+    databricks.overrides.push({ on: /^(CREATE|INSERT)/, answer: thenVacuum });
+    const kenya = await load("KEN_2016_LFS_V01", people("k"));
+    const [entry] = await lake.replaceSlot("all", kenya, [kenya]);
+    await databricks.sql(`OPTIMIZE ${nameOf("all")}`);
+    await lake.restoreHead(kenya);
+
+    expect(kenya.tableVersion).toBe(0);
+    expect(await operations(kenya.table)).not.toContain("RESTORE");
+    expect((await operations("all"))[entry.tableVersion]).toBe("WRITE");
+    expect(await lake.stackHead("all")).toMatchObject({ tableVersion: entry.tableVersion });
+    expect(await lake.stackContents("all")).toEqual([{ ...entry, isPresent: true }]);
+  });
+
+  test("rows that they put in a stack are listed as unknown, and go even with NULL keys", async () => {
+    const { lake, databricks, nameOf, pidsInStorage, secret, other } = await stacked();
+    const rows = `('KEN', 2016, 'NA', 'beside'), (NULL, NULL, NULL, 'keyless')`;
+    await databricks.sql(`INSERT INTO ${nameOf("ouo")} (countrycode, year, quarter, pid) VALUES ${rows}`);
+    await refused(lake.purge("ouo", labels(secret, other)), "PURGE_STILL_STACKED");
+
+    expect((await lake.stackHead("ouo")).revisions).toEqual([]);
+    const contents = await lake.stackContents("ouo");
+    expect(contents.map(({ label, isPresent }) => label === "unknown" || isPresent)).toEqual([
+      false,
+      false,
+      true,
+      true,
+    ]);
+    for (const slot of contents.slice(2)) await lake.replaceSlot("ouo", slot, slot.country === "KEN" ? [other] : []);
+    await lake.purge("ouo", labels(secret, other));
+    expect(await pidsInStorage("ouo")).toEqual(["other", "secret"]);
+  });
+
+  test("an overwrite that repeats our properties is not our revision, and the head is put back", async () => {
+    const { lake, load, databricks, nameOf, pids } = await aDatabricksLake();
+    const kenya = await load("KEN_2016_LFS_V01", people("ours"));
+    const { sql } = databricks.statements.all().find(({ sql }) => sql.startsWith("CREATE"));
+    await databricks.sql(
+      sql.replace("CREATE", "CREATE OR REPLACE").replace(/AS SELECT.*/, "AS SELECT 'theirs' AS pid"),
+    );
+    expect((await lake.describeTable(kenya.table)).head).toMatchObject({ version: 1, label: null });
+    await lake.restoreHead(kenya);
+    expect(await pids(kenya.table)).toEqual(["ours"]);
+    await databricks.sql(`DROP TABLE ${nameOf(kenya.table)}`);
+    await refused(lake.measureFit(kenya), "REVISION_NOT_IN_TABLE");
+  });
+
+  test("files that vanish are noticed and made again, and a cached file of another revision is not stacked", async () => {
+    const { lake, load, dirOf, cacheDir, pids, secret, other } = await stacked();
+    const [first, second] = filesUnder(cacheDir)
+      .filter((path) => path.endsWith(".parquet"))
+      .map((path) => join(cacheDir, path));
+    renameSync(first, second);
+    rmSync(dirOf("ouo"), { recursive: true });
+    expect(await lake.stackContents("ouo")).toMatchObject([{ isPresent: false }, { isPresent: false }]);
+    for (const revision of [secret, other]) await lake.replaceSlot("ouo", revision, [revision]);
+    expect(await pids("ouo")).toEqual(["other", "secret"]);
+
+    rmSync(dirOf(other.table), { recursive: true });
+    expect((await lake.describeTable(other.table)).head).toMatchObject({ label: other.label, filesPresent: false });
+    await refused(lake.measureFit(other), "REVISION_FILES_DAMAGED");
+    expect(await load("KEN_2016_LFS_V01", people("other"))).toMatchObject({ tableVersion: 1 });
+  });
+});
+
+describeWithSpark("A worker that dies", () => {
+  test("during a load leaves a statement that its successor awaits and adopts", async () => {
+    const { load, worker, databricks, operations } = await aDatabricksLake();
+    await killedAt(databricks, /^CREATE/, () => load("KEN_2016_LFS_V01", people("k")));
+    databricks.faults.push({ on: /^GET/ }, { on: /^GET .*statements/, meanwhile: databricks.statements.release });
+    const adopted = await worker().load("KEN_2016_LFS_V01", people("k"));
+    expect(adopted).toMatchObject({ tableVersion: 0, rows: 1 });
+    expect(await operations(adopted.table)).toHaveLength(1);
+  });
+
+  test("while stacking leaves one that is cancelled, or adopted if it got through", async () => {
+    const { lake, load, worker, databricks, operations, pidsInStorage, pidsInVolume } = await aDatabricksLake();
+    const kenya = await load("KEN_2016_LFS_V01", people("k"));
+    databricks.statements.control.cancelComesTooLate = true;
+    await killedAt(databricks, /^INSERT/, () => lake.replaceSlot("all", kenya, [kenya]));
+    expect(await worker().lake.replaceSlot("all", kenya, [kenya])).toMatchObject([{ tableVersion: 1 }]);
+    expect(await operations("all")).toEqual(["CREATE TABLE", "WRITE"]);
+
+    databricks.statements.control.cancelComesTooLate = false;
+    await killedAt(databricks, /^INSERT/, () => lake.replaceSlot("ouo", kenya, [kenya]));
+    await worker().lake.purge("ouo", labels());
+    await databricks.statements.release();
+    expect([await pidsInStorage("ouo"), await pidsInVolume()]).toEqual([[], []]);
+  });
+
+  test("before it could note its statement leaves one that a purge makes fail", async () => {
+    const { lake, load, worker, databricks, pidsInStorage } = await aDatabricksLake();
+    const kenya = await load("KEN_2016_LFS_V01", people("k"));
+    databricks.statements.control.hold = /^INSERT/;
+    const beforeCommit = async () => void databricks.faults.push({ on: /^POST/, hangUp: "after" });
+    await refused(lake.replaceSlot("ouo", kenya, [kenya], beforeCommit), "DATABRICKS_UNREACHABLE");
+    await worker().lake.purge("ouo", labels());
+    expect(await databricks.statements.release()).toHaveLength(1);
+    expect(await pidsInStorage("ouo")).toEqual([]);
+  });
+
+  test("during a purge leaves one that is finished, even if the survey is allowed again", async () => {
+    const { lake, worker, databricks, pids, pidsInStorage, secret, other } = await stacked();
+    await lake.replaceSlot("ouo", secret, []);
+    await killedAt(databricks, /^VACUUM \S+$/, () => lake.purge("ouo", labels(other)));
+    await worker().lake.purge("ouo", labels(secret, other));
+    expect(await pidsInStorage("ouo")).toEqual(["other"]);
+    const { tableVersion } = await lake.stackHead("ouo");
+    await lake.replaceSlot("ouo", secret, [secret]);
+    expect(await pids("ouo", tableVersion)).toEqual(["other"]);
+  });
+});
+
+describeWithSpark("The purge", () => {
+  test("rewrites files that only hide rows, and takes the volume's copies", async () => {
+    const { lake, databricks, nameOf, cacheDir, operations, pids, pidsInStorage, pidsInVolume, secret, other } =
+      await stacked();
+    await databricks.sql(`ALTER TABLE ${nameOf("ouo")} SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')`);
+    await databricks.sql(`OPTIMIZE ${nameOf("ouo")}`);
+    databricks.overrides.push({
+      on: /PREDICTIVE/,
+      answer: async () => ({ error: "Not in this region", sqlState: "" }),
+    });
+    // As a killed load leaves its files.
+    const mark = markOf(secret.label);
+    cpSync(join(cacheDir, mark), join(cacheDir, "../staging", `${mark}-killed`), { recursive: true });
+    await lake.replaceSlot("ouo", secret, []);
+    await lake.purge("ouo", labels(other));
+    expect(await operations("ouo")).toContain("REORG");
+    expect([await pids("ouo"), await pidsInStorage("ouo"), await pidsInVolume()]).toEqual([
+      ["other"],
+      ["other"],
+      ["other"],
+    ]);
+  });
+
+  test.each([
+    ["deletes nothing", /^VACUUM \S+$/],
+    ["also says that nothing is left", /^VACUUM/],
+  ])("stays open when the vacuum %s", async (_, on) => {
+    const { lake, databricks, secret, other } = await stacked();
+    await lake.replaceSlot("ouo", secret, []);
+    databricks.overrides.push({ on, answer: async () => ({ columns: ["path"], rows: [] }) });
+    await refused(lake.purge("ouo", labels(other)), "PURGE_INCOMPLETE");
+    expect((await lake.countStackRows("ouo")).labelsOnDisk).toContain(secret.label);
+    databricks.overrides.pop();
+    await lake.purge("ouo", labels(other));
+    expect((await lake.countStackRows("ouo")).labelsOnDisk).toEqual([other.label]);
+  });
+});
+
+describeWithSpark("What a table is told to keep", () => {
+  test("every version for a century, value labels, and for a stack no statistics", async () => {
+    const { lake, load, databricks, nameOf, dirOf } = await aDatabricksLake();
+    await load("KEN_2016_LFS_V01", people("first"));
+    const variables = [{ name: "male", type: "byte", values: [1], valueLabels: "sex" }];
+    const kenya = await load(
+      "KEN_2016_LFS_V02",
+      dta({ variables, label: "It's \\ $x", valueLabels: { sex: { 1: "It's \\" }, spare: { 2: "Two" } } }),
+    );
+    await lake.replaceSlot("ouo", kenya, [kenya]);
+    await lake.replaceSlot("ouo", kenya, []);
+    await lake.purge("ouo", labels());
+
+    const newest = async (table) =>
+      JSON.parse((await databricks.sql(`DESCRIBE HISTORY ${nameOf(table)} LIMIT 1`))[0].operationParameters);
+    const kept = {
+      "delta.logRetentionDuration": "interval 36500 days",
+      "delta.deletedFileRetentionDuration": "interval 36500 days",
+      "delta.enableDeletionVectors": "false",
+    };
+    expect((await newest(kenya.table)).description).toBe("It's \\ $x");
+    expect(JSON.parse((await newest(kenya.table)).properties)).toMatchObject(kept);
+    expect(JSON.parse((await newest("ouo")).properties)).toMatchObject({
+      ...kept,
+      "delta.dataSkippingNumIndexedCols": "0",
+    });
+
+    const footers = await Promise.all(
+      filesUnder(dirOf(kenya.table)).map(async (path) =>
+        parquetMetadataAsync(await asyncBufferFromFile(join(dirOf(kenya.table), path))),
+      ),
+    );
+    const schemas = footers
+      .flatMap((footer) => footer.key_value_metadata)
+      .filter(({ key }) => key.endsWith("row.metadata"));
+    const { metadata } = schemas.flatMap(({ value }) => JSON.parse(value).fields).find(({ name }) => name === "male");
+    expect(Object.values(JSON.parse(metadata["stata.valueLabels"]))).toContain("It's \\");
+    expect(metadata["gld.unusedValueLabels"]).toContain("Two");
+  });
+
+  test("a warehouse that drops comments or rows is found out", async () => {
+    const { load, databricks } = await aDatabricksLake();
+    const changing = (from, to) =>
+      databricks.overrides.unshift({ on: /^CREATE/, answer: (sql, engine) => engine(sql.replace(from, to)) });
+    const content = [{ ...people("a", "b")[0], label: "Person" }];
+    changing(/$/, " LIMIT 1");
+    await refused(load("KEN_2016_LFS_V01", content), "DATABRICKS_ROWS_DIFFER");
+    changing("SELECT *", "SELECT trim(pid) AS pid");
+    expect(await load("KEN_2016_LFS_V01", content)).toMatchObject({
+      tableVersion: 1,
+      warnings: [{ code: "labels-not-kept" }],
+    });
+  });
+});
