@@ -23,7 +23,9 @@ export function openJournal(db: Db, claim: Claim, runLog: Logger): Journal {
       await db.run.updateMany({ where: { id: runId, lease: { holder: claim.holder } }, data: { steps } });
       savedSteps = progress;
     }
-    if (events.length > 0) await db.runEvent.createMany({ data: events.splice(0) });
+    // A run that was taken over has its successor's journal.
+    if (events.length > 0 && (await db.lease.count({ where: { runId, holder: claim.holder } })) > 0)
+      await db.runEvent.createMany({ data: events.splice(0) });
     if (Date.now() - renewedAt > LEASE_MS / 4) {
       await renewLease(db, claim);
       renewedAt = Date.now();

@@ -28,7 +28,7 @@ function aWorker(world, name) {
     await closeServices(services);
     await db.$disconnect();
   });
-  return { services, start: async () => (running = await startWorker(services, { pollMs: 25, heartbeatMs: 100 })) };
+  return { services, start: async () => (running = await startWorker(services, { pollMs: 50, heartbeatMs: 200 })) };
 }
 
 /** Holds up the next call of a method until `open`. */
@@ -108,7 +108,11 @@ test("a dead worker's run is taken over, and it commits nothing if it wakes", as
   const itsLease = { where: { holder: { endsWith: " dead" } }, data: { expiresAt: new Date(0) } };
   await expect.poll(async () => (await db.lease.updateMany(itsLease)).count, SOON).toBe(0);
   await idle(db);
-  const state = async () => [await db.run.findMany({ orderBy: { id: "asc" } }), await db.auditEvent.count()];
+  const state = async () => [
+    await db.run.findMany({ orderBy: { id: "asc" } }),
+    await db.auditEvent.count(),
+    await db.runEvent.count(),
+  ];
   const before = await state();
 
   frozen.open();
