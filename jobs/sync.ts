@@ -7,6 +7,7 @@ import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
 import { ingestSurveys } from "./steps/ingest-surveys";
+import { readTableOfCountries } from "./steps/read-country-names";
 import { readLibrary } from "./steps/read-library";
 
 /** These follow decisions, not the library, so they run even when it is out of reach. */
@@ -24,6 +25,7 @@ export const syncJob: JobDefinition<"library"> = {
 
     job.step("Apply the rules");
     await job.lake.removeStrayFiles();
+    const hasNames = await readTableOfCountries(job);
     await job.change(async (change) => {
       await settle(change, "all");
       await requestChecks(change);
@@ -31,7 +33,7 @@ export const syncJob: JobDefinition<"library"> = {
     });
     if (ingested > MANY) await vacuum(job.db);
 
-    const failures = failed + library.failed;
+    const failures = failed + library.failed + (hasNames ? 0 : 1);
     const counts: [number, string][] = [
       [library.arrived, "new"],
       [library.changed, "changed"],

@@ -27,7 +27,7 @@ export default async function PagesLayout({ children }: { children: ReactNode })
         <div className="px-1 pb-1">
           <Brand />
         </div>
-        <Rail inbox={inbox} failedJobs={failedJobs} />
+        <Rail inbox={inbox} failedJobs={failedJobs} isAdmin={actor.role === "admin"} />
         <div className="mt-auto flex gap-0.5 lg:flex-col">
           <Shortcuts />
           <SignOut />

@@ -10,28 +10,32 @@ import { Status } from "@/app/_ui/status";
 import { formatNumber } from "@/lib/text/format";
 import { screens } from "./screens";
 
-export function Rail({ inbox, failedJobs }: { inbox: number; failedJobs: number }): ReactNode {
+type RailProps = { inbox: number; failedJobs: number; isAdmin: boolean };
+
+export function Rail({ inbox, failedJobs, isAdmin }: RailProps): ReactNode {
   const path = usePathname();
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-0.5 lg:flex-col">
-      {screens.map(({ href, title, Icon }) => (
-        <Link
-          key={href}
-          href={href}
-          aria-current={path.startsWith(href) ? "page" : undefined}
-          className={clsx(
-            "flex h-8 items-center gap-2 rounded-md px-2 text-sm",
-            path.startsWith(href) ? "bg-chosen font-semibold" : "hover:bg-chosen/60",
-          )}
-        >
-          <Icon size={16} aria-hidden className="text-muted" />
-          <span className="grow">{title}</span>
-          {href === "/inbox" && inbox > 0 && (
-            <span className="font-normal text-muted tabular-nums">{formatNumber(inbox)}</span>
-          )}
-          {href === "/jobs" && failedJobs > 0 && <Status tone="failed">{failedJobs} failed</Status>}
-        </Link>
-      ))}
+      {screens
+        .filter(({ href }) => isAdmin || href !== "/status")
+        .map(({ href, title, Icon }) => (
+          <Link
+            key={href}
+            href={href}
+            aria-current={path.startsWith(href) ? "page" : undefined}
+            className={clsx(
+              "flex h-8 items-center gap-2 rounded-md px-2 text-sm",
+              path.startsWith(href) ? "bg-chosen font-semibold" : "hover:bg-chosen/60",
+            )}
+          >
+            <Icon size={16} aria-hidden className="text-muted" />
+            <span className="grow">{title}</span>
+            {href === "/inbox" && inbox > 0 && (
+              <span className="font-normal text-muted tabular-nums">{formatNumber(inbox)}</span>
+            )}
+            {href === "/jobs" && failedJobs > 0 && <Status tone="failed">{failedJobs} failed</Status>}
+          </Link>
+        ))}
     </nav>
   );
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { DOCUMENTATION } from "@/lib/db/queue";
-import { readCountryNames, readSetting, writeSetting } from "@/lib/db/settings";
+import { readCountryNames, readSetting, readStandardNames, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { changingRecords } from "@/lib/publication/changing-records";
-import { countryName } from "@/lib/record/country-name";
 import { recordSettings, settingFields } from "@/lib/record/record-settings";
 import { excerpt } from "@/lib/text/format";
 import { defineCommand, optionalReason } from "./command";
@@ -44,7 +43,7 @@ export const saveRecordSettings = defineCommand({
     }),
 });
 
-/** An empty name goes back to the ISO one. */
+/** An empty name goes back to the standard one. */
 export const setCountryName = defineCommand({
   role: "admin",
   input: z.object({
@@ -56,7 +55,10 @@ export const setCountryName = defineCommand({
   }),
   apply: (change, { code, name }) =>
     changingRecords(change, "The country's name changed.", async () => {
-      const [before, after] = [(await readCountryNames(change.tx))(code), name || countryName(code)];
+      const [before, after] = [
+        (await readCountryNames(change.tx))(code),
+        name || (await readStandardNames(change.tx))(code),
+      ];
       const others = Object.entries(await readSetting(change.tx, "country-names")).filter(([other]) => other !== code);
       await writeSetting(change.tx, "country-names", Object.fromEntries(name ? [...others, [code, name]] : others));
       change.record({

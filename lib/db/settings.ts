@@ -48,6 +48,8 @@ const settings = {
   // A text that a later release adds takes its default.
   record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),
   "country-names": z.record(z.string(), z.string()).default({}),
+  /** As the daily job last read them from the lake. */
+  "table-country-names": z.record(z.string(), z.string()).default({}),
   "documentation-links": z.object({ enabled: z.boolean() }).default({ enabled: false }),
   /** The last good listing of GitHub's documentation folders. */
   "documentation-listing": z
@@ -74,8 +76,13 @@ export async function writeSetting<Name extends Key>(tx: Tx, key: Name, value: S
   if (value !== null) await tx.setting.createMany({ data: { key, value: value as Prisma.InputJsonObject } });
 }
 
-/** ISO 3166 names, with an admin's in their place. */
-export async function readCountryNames(tx: Tx): Promise<(code: string) => string> {
-  const names = await readSetting(tx, "country-names");
+/** The name that a country has unless an admin gives another: the lake's table's, or else ISO 3166's. */
+export async function readStandardNames(tx: Tx): Promise<(code: string) => string> {
+  const names = await readSetting(tx, "table-country-names");
   return (code) => names[code] ?? countryName(code);
+}
+
+export async function readCountryNames(tx: Tx): Promise<(code: string) => string> {
+  const [names, standard] = [await readSetting(tx, "country-names"), await readStandardNames(tx)];
+  return (code) => names[code] ?? standard(code);
 }

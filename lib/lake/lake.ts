@@ -178,6 +178,9 @@ export interface Lake {
    */
   removeStrayFiles(): Promise<number>;
 
+  /** English names by three-letter code. Only a lake that has been given a table of them has this. */
+  countryNames?(): Promise<Record<string, string>>;
+
   probe(): Promise<Finding[]>;
 
   close(): Promise<void>;

@@ -310,3 +310,19 @@ test("a withdrawal that fails stays in the inbox, and a withdrawn study is not d
   await world.sync();
   expect(await world.db.publication.findMany()).toMatchObject([{ status: "WITHDRAWN" }]);
 });
+
+test("country names come from the lake's table unless an admin gave one, and outlast a failure to read it", async () => {
+  const world = await approved();
+  const nation = async () => JSON.parse((await world.publicationOf(V1)).record).study_desc.study_info.nation[0].name;
+  await world.sign(V1);
+  world.services.lake.countryNames = async () => ({ KEN: "Kenya, Rep." });
+  await world.sync();
+  expect([await nation(), (await world.publicationOf(V1)).signedBy]).toEqual(["Kenya, Rep.", null]);
+
+  world.services.lake.countryNames = crash;
+  expect(await world.sync()).toMatchObject({ status: "PARTIAL" });
+  await world.act("setCountryName", { code: "KEN", name: "Jamhuri ya Kenya" });
+  expect(await nation()).toBe("Jamhuri ya Kenya");
+  await world.act("setCountryName", { code: "KEN", name: "" });
+  expect(await nation()).toBe("Kenya, Rep.");
+});

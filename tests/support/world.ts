@@ -7,6 +7,7 @@ import { destinationOf } from "@/lib/catalog/destination";
 import { commands } from "@/lib/commands/catalogue";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { log } from "@/lib/log/log";
 import { findRelease } from "@/lib/publication/release/releases";
 import { readLiveSettings } from "@/lib/settings/settings";
 import { verifyLake } from "@/lib/stacking/verify-lake";
@@ -20,6 +21,8 @@ import { readCommits, readParquet, readTable } from "./delta";
 import { libraryAt } from "./library";
 import { scratch } from "./scratch";
 import "./shared-threads";
+
+log.level = "silent";
 
 export const ana = { name: "Ana", role: "admin" } as const;
 export const ben = { name: "Ben", role: "admin" } as const;

@@ -8,8 +8,7 @@ import { Actions, Facts, IfRole, Note, PageHeader, PlainTable, Tabs } from "@/ap
 import { Link } from "@/app/_ui/link";
 import { runLooks } from "@/app/_ui/looks";
 import { StatusOf } from "@/app/_ui/status";
-import { readSetting } from "@/lib/db/settings";
-import { countryName } from "@/lib/record/country-name";
+import { readSetting, readStandardNames } from "@/lib/db/settings";
 import { hasRole } from "@/lib/rules/roles";
 import { counted, formatBytes, formatTime } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
@@ -55,27 +54,28 @@ export default async function SettingsPage({ searchParams }: PageProps): Promise
 }
 
 async function Countries({ db, actor }: Visit): Promise<ReactNode> {
+  const standard = await readStandardNames(db);
   const rows = (await listCountries(db)).map(({ code, name }) => [
     <span key="code" id={code} className="font-mono">
       {code}
     </span>,
     name,
     <span key="iso" className="text-muted">
-      {countryName(code)}
+      {standard(code)}
     </span>,
     <IfRole key="rename" actor={actor} role="admin">
-      <RenameCountry code={code} name={name} isoName={countryName(code)} />
+      <RenameCountry code={code} name={name} standardName={standard(code)} />
     </IfRole>,
   ]);
   return (
     <>
       <Note>
-        Records and pages use the ISO 3166 name unless you give another, such as the World Bank&apos;s &quot;Egypt, Arab
-        Rep.&quot;
+        Records and pages use the standard name, from the Databricks table of countries if one is set and otherwise from
+        ISO 3166, unless you give another, such as the World Bank&apos;s &quot;Egypt, Arab Rep.&quot;
       </Note>
       <PlainTable
         label="Countries in the library"
-        columns={["Code", "Name in use", "ISO name", { title: "Change", number: true }]}
+        columns={["Code", "Name in use", "Standard name", { title: "Change", number: true }]}
         rows={rows}
       />
     </>

@@ -5,7 +5,7 @@ import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandDialog, CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 
-type Country = { code: string; name: string; isoName: string };
+type Country = { code: string; name: string; standardName: string };
 
 export const RenameCountry = (country: Country): ReactNode => (
   <Dialog opener={{ label: "Rename", small: true }} title={`Rename ${country.code}`}>
@@ -13,7 +13,7 @@ export const RenameCountry = (country: Country): ReactNode => (
   </Dialog>
 );
 
-function RenameForm({ code, isoName, ...country }: Country): ReactNode {
+function RenameForm({ code, standardName, ...country }: Country): ReactNode {
   const [name, setName] = useState(country.name);
   return (
     <CommandForm
@@ -25,7 +25,7 @@ function RenameForm({ code, isoName, ...country }: Country): ReactNode {
       done="The name is saved."
     >
       <label className="flex flex-col gap-1 text-sm font-semibold">
-        Name, or nothing for {isoName}
+        Name, or nothing for {standardName}
         <input className="field font-normal" value={name} onChange={({ target }) => setName(target.value)} />
       </label>
     </CommandForm>
