@@ -35,7 +35,8 @@ const entry = arrival.extend({
 /** Rows that may lie in the table's storage, and where a query would find them if they had left the head. */
 const trace = z.object({ label: z.string(), seen: z.object({ version: z.number(), where: z.string() }).nullable() });
 
-const change = z.object({ leaving: z.array(z.string()), arriving: z.array(arrival) });
+/** Its `traces` count only once it is committed: until then, the rows that they point to are in the head. */
+const change = z.object({ leaving: z.array(z.string()), arriving: z.array(arrival), traces: z.array(trace) });
 
 const stored = z.object({
   /** Our newest commit. Finding it in the history is what shows that the table is still the one that we made. */
@@ -60,7 +61,7 @@ export type Ledger = Pick<Stored, "entries" | "traces"> & {
 
 export type Reading = { state: "missing" } | { state: "foreign"; headVersion: number } | ({ state: "ours" } & Ledger);
 
-export const NO_CHANGE: LedgerChange = { leaving: [], arriving: [] };
+export const NO_CHANGE: LedgerChange = { leaving: [], arriving: [], traces: [] };
 
 /** Makes the next purge vacuum, whichever revisions it allows. */
 export const UNKNOWN_TRACE: Trace = { label: UNKNOWN, seen: null };
@@ -86,9 +87,12 @@ function catchUp({ anchor, entries, traces, pending }: Stored, history: Commit[]
     if (pending && carries(commit, pending.id)) {
       anchor = { id: pending.id, version: commit.version };
       entries = applied(entries, pending, commit.version);
+      traces = withTraces(traces, pending.traces);
       pending = null;
     } else if (anchor && changesRows(commit)) {
       entries = entries.map((held) => ({ ...held, isIntact: false }));
+      // A restore puts old files back in the head, so a query that reads them no longer shows a failed purge.
+      if (commit.operation === "RESTORE") traces = traces.map(({ label }) => ({ label, seen: null }));
       traces = withTraces(traces, [UNKNOWN_TRACE]);
     }
   }
@@ -119,5 +123,5 @@ export async function commitChange(
   await writeLedger(table, { ...before, pending: { ...pending, id } });
   const { version } = await table.commit(id, sql);
   const entries = applied(before.entries, pending, version);
-  return { anchor: { id, version }, entries, traces: before.traces, headVersion: version };
+  return { anchor: { id, version }, entries, traces: withTraces(before.traces, pending.traces), headVersion: version };
 }

@@ -155,15 +155,16 @@ class SlotReplacement {
     const outgoing = [...this.leaving, ...written.flatMap(({ held }) => held ?? [])];
     const mayHoldOthers = this.hasForeignRows || outgoing.some(({ isIntact }) => !isIntact);
     const seen = { version: headVersion, where: replaced };
-    const traces = withTraces(this.ledger.traces, [
-      // Even a statement that fails may leave files.
-      ...written.map((one) => ({ label: labelOf(one), seen: null })),
-      ...[...outgoing.map(labelOf), ...(mayHoldOthers ? [UNKNOWN] : [])].map((label) => ({ label, seen })),
-    ]);
+    const departed = [...outgoing.map(labelOf), ...(mayHoldOthers ? [UNKNOWN] : [])].map((label) => ({ label, seen }));
+    // Even a statement that fails may leave files.
+    const traces = withTraces(
+      this.ledger.traces,
+      written.map((one) => ({ label: labelOf(one), seen: null })),
+    );
     const entries = this.ledger.entries.map((entry) =>
       this.unaffected.has(labelOf(entry)) ? { ...entry, dictionaryDigest: digest } : entry,
     );
-    const change = { leaving: this.leaving.map(labelOf), arriving: written.map(arrivalOf) };
+    const change = { leaving: this.leaving.map(labelOf), arriving: written.map(arrivalOf), traces: departed };
 
     await this.request.beforeCommit?.();
     const id = newCommitId();

@@ -216,6 +216,17 @@ describeWithSpark("A worker that dies", () => {
 });
 
 describeWithSpark("The purge", () => {
+  test("is not held up by allowed rows that a cancelled restack or a restore left in the head", async () => {
+    const { lake, databricks, nameOf, pidsInStorage, secret, other } = await stacked();
+    const restoreTo = (version) => databricks.sql(`RESTORE TABLE ${nameOf("ouo")} TO VERSION AS OF ${version}`);
+    await restoreTo(2);
+    await lake.replaceSlot("ouo", other, [other]);
+    await restoreTo(2);
+    await killedAt(databricks, /^INSERT/, () => lake.replaceSlot("ouo", secret, [secret]));
+    await lake.purge("ouo", labels(secret, other));
+    expect(await pidsInStorage("ouo")).toEqual(["other", "secret"]);
+  });
+
   test("rewrites files that only hide rows, and takes the volume's copies", async () => {
     const { lake, databricks, nameOf, cacheDir, operations, pids, pidsInStorage, pidsInVolume, secret, other } =
       await stacked();
