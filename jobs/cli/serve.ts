@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { issueSignInLink } from "@/lib/auth/sign-in-links";
 import { adoptSignInMode } from "@/lib/auth/sign-in-mode";
 import { makeChange } from "@/lib/db/change";
@@ -22,6 +23,7 @@ import { print, tell } from "./terminal";
 
 /** A real library's first load takes longer than anyone should wait for a link. */
 const FIRST_JOB_PATIENCE_MS = 60_000;
+const DATABASE_PATIENCE_MS = 30_000;
 const MAX_RESTARTS_AN_HOUR = 5;
 
 /** Runs the web server and the worker as children, beside the embedded database, until it is told to stop. */
@@ -73,7 +75,8 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
           return stopping.abort();
         }
         tell(`The ${name} process stopped, and is being started again.`);
-        if (name === "worker") await host.retireWorker();
+        // With the database away the leases run out instead, and the pause keeps the restarts from being used up.
+        if (name === "worker") await host.retireWorker().catch(() => sleep(DATABASE_PATIENCE_MS, null, { ref: false }));
         if (!stopping.signal.aborted) await keepRunning(name, recent);
       });
       return Promise.race([once(child, "message"), restarted]);

@@ -31,6 +31,11 @@ export function joinInstallation(db: Db, newcomer: Newcomer): Promise<void> {
     }
     const first = known && known.folder.id !== folder.id ? known.folder : folder;
     await writeSetting(tx, "installation", { folder: first, library, lake, openSchema, destination });
+    // Marks the tables that this database writes, so that another installation does not take them for its own.
+    await tx.note.createMany({
+      data: { owner: "lake", key: "installation", value: JSON.stringify(first.id) },
+      skipDuplicates: true,
+    });
   });
 }
 
@@ -49,10 +54,17 @@ async function assertMayJoin(tx: Tx, known: Installation, newcomer: Newcomer): P
   // Until something has been ingested, a mistyped setting can simply be corrected.
   if (!(await tx.revision.findFirst({ select: { id: true } }))) return;
   if (known.lake !== newcomer.lake) throw otherLake(known, newcomer);
-  // No purge would reach a stack that is left behind, which is harmless only in the restricted schema.
-  if (known.openSchema !== null && known.openSchema !== newcomer.openSchema) throw otherOpenSchema(known);
+  // No purge would reach a stack that is left behind in a schema that more people can read.
+  if (known.openSchema !== newcomer.openSchema && (await hasOpenStack(tx, known))) throw otherOpenSchema(known);
   // The first folder refuses another library itself, unless someone has told it that the library moved.
   if (!isFirstFolder && !isSameLibrary(known, newcomer)) throw otherLibrary(known, newcomer);
+}
+
+/** By the Databricks lake's ledger, which gets its anchor before any row is written. A mistyped schema never has one. */
+async function hasOpenStack(tx: Tx, { openSchema }: Installation): Promise<boolean> {
+  const key = { startsWith: "ledger ", endsWith: `.${openSchema}.gld_harmonized_ouo` };
+  const where = { owner: "lake", key, value: { startsWith: '{"anchor":{' } };
+  return openSchema !== null && (await tx.note.count({ where })) > 0;
 }
 
 /** For a process that would work beside others that are running. */

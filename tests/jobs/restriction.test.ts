@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { retryOpenPurges } from "@/lib/stacking/retry-purges";
 import { withDatabase } from "../support/database";
 import { readSnapshot } from "../support/delta";
 import { named, README, READMES } from "../support/library";
@@ -268,4 +269,22 @@ describe("verify reads the lake itself", () => {
     cpSync(second.localPath, first.localPath);
     expect((await world.faults()).map((fault) => fault.rule)).toContain("exact stacks");
   });
+});
+
+test("a purge that failed is asked for again, after a pause, until it is verified", async () => {
+  const world = makeWorld(database);
+  world.library.add(named("KEN_2016_LFS"));
+  await world.takeIn();
+  const purge = vi.spyOn(world.services.lake, "purge").mockRejectedValue(new Error("The warehouse is away"));
+  await world.act("restrict", { surveyId: "ken_2016_lfs", scope: "survey", reason: "The office asked" });
+  purge.mockRestore();
+  async function after(minutes) {
+    await retryOpenPurges(world.db, new Date(Date.now() + minutes * 60_000));
+    await world.work();
+    return world.marksOnDisk("ouo");
+  }
+  expect([await after(1), await after(6)]).toEqual([[named("KEN_2016_LFS")], []]);
+  const runs = await world.db.run.count();
+  await after(60);
+  expect(await world.db.run.count()).toBe(runs);
 });
