@@ -45,7 +45,7 @@ const layerRules = layers.flatMap((folders, level) =>
 );
 
 const config = [
-  { ignores: [".next", "dist", "lib/generated", ".peers", "next-env.d.ts", "test-results"] },
+  { ignores: [".next", "dist", "lib/generated", ".peers", ".spark", "next-env.d.ts", "test-results"] },
   ...next,
   ...typescript.configs.recommended,
   {

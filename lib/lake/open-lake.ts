@@ -1,8 +1,8 @@
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 import type { Notebook } from "@/lib/text/notebook";
-import { openDatabricksLake, type CountryNameSource } from "./databricks/databricks-lake";
+import { openDatabricksLake } from "./databricks/databricks-lake";
 import type { Lake } from "./lake";
 import { openLocalLake } from "./local-lake";
 
-export const openLake = ({ databricks, dataDir }: LiveSettings, notebook: Notebook): Lake & CountryNameSource =>
+export const openLake = ({ databricks, dataDir }: LiveSettings, notebook: Notebook): Lake =>
   databricks ? openDatabricksLake(databricks, { scratchDir: scratchDirIn(dataDir), notebook }) : openLocalLake(dataDir);

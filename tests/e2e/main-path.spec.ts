@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, confirm, expect, KENYA, open, test, THA_V1, THA_V2 } from "./fixtures";
+import { button, confirm, expect, KENYA, open, settled, test, THA_V1, THA_V2 } from "./fixtures";
 
 test("from the printed link to approved stacks, a signed deposit, and its withdrawal", async ({ app }) => {
   const page = await app.stranger();
@@ -15,6 +15,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
   });
 
   await test.step("review a version and approve it", async () => {
+    await settled(page);
     await page.getByRole("link", { name: THA_V2 }).click();
     const item = page.getByRole("region", { name: "The item" });
     await expect(item.getByText("Unpaid family workers now count as employed")).toBeVisible();

@@ -6,6 +6,7 @@ import { closeServices, openServices } from "@/jobs/services";
 import { startWorker } from "@/jobs/worker";
 import { connect } from "@/lib/db/client";
 import { joinInstallation } from "@/lib/db/installation";
+import { openNotebook } from "@/lib/db/notebook";
 import { claimRun, LEASE_MS, requeueAbandoned } from "@/lib/db/runs";
 import { HEARTBEAT_MS, liveWorkers, recordHeartbeat, retireWorker } from "@/lib/db/workers";
 import { withDatabase } from "../support/database";
@@ -211,6 +212,8 @@ describe("a database admits only what belongs to it", () => {
     await world.sync();
     await join(server);
     const moved = `${server.library}/Moved`;
+    const ledger = { anchor: { id: "first", version: 0 }, entries: [] };
+    await openNotebook(database.db, "lake").write("ledger main.open.gld_harmonized_ouo", ledger);
     const steps = [
       [second, "admitted"],
       [{ ...second, library: server.library.toLowerCase() }, "admitted"],
@@ -222,6 +225,7 @@ describe("a database admits only what belongs to it", () => {
       [{ ...server, ...deposit }, "admitted"],
       [{ ...server, library: moved }, "admitted"],
       [second, "OTHER_LIBRARY"],
+      [{ ...server, openSchema: "opne" }, "admitted"],
       [{ ...server, openSchema: "open" }, "admitted"],
       [{ ...server, openSchema: "other" }, "OTHER_LAKE"],
       [server, "OTHER_LAKE"],

@@ -27,7 +27,7 @@ export function smallDictionary(changes = {}) {
 /** It never fails for want of Spark, even under CI, which may have no time for it. */
 export function describeWithSpark(title, suite) {
   if (process.env.GLD_TEST_SPARK) describe(title, suite);
-  else test.skip(`${title} (needs Spark: node scripts/test-spark.js)`);
+  else test.skip(`${title} (needs Spark: npm run test:spark)`);
 }
 
 export const inOrder = (rows) => rows.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));

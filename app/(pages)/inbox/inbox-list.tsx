@@ -52,11 +52,14 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
       return router.replace(hrefWith({ item: next?.key }), { scroll: false });
     }
     // Named in the address, it stays shown even if something more urgent arrives.
-    // Through the router, since writing to the history would cancel a click that is on its way.
-    if (!params.has("item")) router.replace(hrefWith({ item: shownKey }), { scroll: false });
+    // That would cancel a click made while the page was still starting, whose link has the focus.
+    const focused = document.activeElement;
+    const isLeaving = focused instanceof HTMLAnchorElement && focused.href !== window.location.href;
+    if (!params.has("item") && !isLeaving) router.replace(hrefWith({ item: shownKey }), { scroll: false });
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
     link?.scrollIntoView({ block: "nearest" });
-    if (!items.some((item) => item.key === last.current.key)) link?.focus();
+    const isTyping = focused?.matches("textarea, input:not([type=checkbox])");
+    if (!isTyping && !items.some((item) => item.key === last.current.key)) link?.focus();
     last.current = { index, key: shownKey };
   });
   useEffect(() => follow(), [index, shownKey]);

@@ -10,7 +10,7 @@ import { checkedName, notAStack, stackTables } from "@/lib/lake/table-names";
 import type { DatabricksSettings } from "@/lib/settings/databricks";
 import type { Notebook } from "@/lib/text/notebook";
 import { AlignedFiles } from "./aligned-files";
-import { readCountryNames, type CountryNames } from "./country-names";
+import { readCountryNames } from "./country-names";
 import { rowDownloader } from "./download-rows";
 import { exportStack } from "./export-stack";
 import { probe } from "./probe";
@@ -30,13 +30,10 @@ import { Workspace, type Pause } from "./workspace";
 /** Every other table, and all of the volume, stays in the restricted schema. */
 const OPEN_TABLES = [stackTables.ouo, "gld_availability", "gld_variable_coverage"];
 
-/** The method is there only where a table of country names is set. */
-export type CountryNameSource = { countryNames?: () => Promise<CountryNames> };
-
 type Options = { scratchDir: string; notebook: Notebook; dictionary?: Dictionary; pause?: Pause };
 
 /** Tables in Unity Catalog. Nothing is kept on this machine between calls, so any worker can go on from any other. */
-export function openDatabricksLake(settings: DatabricksSettings, options: Options): Lake & CountryNameSource {
+export function openDatabricksLake(settings: DatabricksSettings, options: Options): Lake {
   const { host, catalog, schema, openSchema, countryTable } = settings;
   const { notebook, dictionary = todaysDictionary, pause = setTimeout } = options;
   const workspace = new Workspace(host, tokenSource(settings), pause);
@@ -112,7 +109,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     probe: () =>
       inScratch((scratchDir) => {
         const stacks = Object.values(stackTables).map(tableNamed);
-        return probe({ settings, workspace, warehouse, volume, stacks, scratchDir });
+        return probe({ settings, workspace, warehouse, notebook, volume, stacks, scratchDir });
       }),
     close: () => threads.close(),
     ...(countryTable && { countryNames: () => readCountryNames(warehouse, countryTable) }),

@@ -1,14 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
-import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { CuratorError, explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
+import { stackTables } from "@/lib/lake/table-names";
 import type { DatabricksSettings } from "@/lib/settings/databricks";
 import { counted } from "@/lib/text/format";
+import type { Notebook } from "@/lib/text/notebook";
 import { readCountryNames } from "./country-names";
 import { readLedger } from "./ledger";
 import { qualified } from "./sql";
-import type { Table } from "./table";
+import { Table } from "./table";
 import type { Volume } from "./volume";
 import type { Warehouse } from "./warehouse";
 import type { Workspace } from "./workspace";
@@ -17,6 +19,7 @@ type Parts = {
   settings: DatabricksSettings;
   workspace: Workspace;
   warehouse: Warehouse;
+  notebook: Notebook;
   volume: Volume;
   stacks: readonly Table[];
   scratchDir: string;
@@ -27,7 +30,8 @@ const MISSING = ["NOT_FOUND", "NO_SCHEMA", "NO_TABLE", "REFUSED", "STATEMENT_FAI
 );
 
 /** Tries what the jobs need, on a file and a table of its own. It starts a warehouse that is stopped. */
-export async function probe({ settings, workspace, warehouse, volume, stacks, scratchDir }: Parts): Promise<Finding[]> {
+export async function probe(parts: Parts): Promise<Finding[]> {
+  const { settings, workspace, warehouse, notebook, volume, stacks, scratchDir } = parts;
   const { host, warehouseId, catalog, schema, openSchema, countryTable } = settings;
   const own = `_gld_probe_${randomBytes(8).toString("hex")}`;
   const findings: Finding[] = [];
@@ -90,6 +94,18 @@ export async function probe({ settings, workspace, warehouse, volume, stacks, sc
       await table.assertAdopted();
       return "Adopted. The next daily job empties it, and stacks it anew";
     });
+  }
+  if (openSchema !== schema) {
+    const behind = new Table([catalog, schema, stackTables.ouo], warehouse, notebook);
+    await attempt(
+      `No Official Use stack is left in ${catalog}.${schema}`,
+      "USE SCHEMA there",
+      "the schema",
+      async () => {
+        if ((await behind.history(() => true)).length === 0) return "There is none";
+        throw refusal("STACK_LEFT_BEHIND", `No purge reaches ${behind.name} any more.`, "Drop it.");
+      },
+    );
   }
   await attempt(
     "Fetch a result by its link",

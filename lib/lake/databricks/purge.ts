@@ -31,10 +31,7 @@ export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise
   const { stack, exported, volume, staging, keepsHistory } = parts;
   const { table } = stack;
   const ledger = await stack.open("cancel");
-  const { entries, foreign } = await stack.holdings(ledger);
-  const live = entries.map(({ revision }) => revision.label);
-  const stacked = foreign.length > 0 ? UNKNOWN : live.find((label) => !allowed.has(label));
-  if (stacked !== undefined) throw stillStacked(table.name, stacked);
+  await liveLabels(stack, ledger, allowed);
 
   const forbidden = ledger.traces.filter(({ label }) => !allowed.has(label));
   if (keepsHistory && forbidden.length > 0) {
@@ -55,9 +52,20 @@ export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise
   const staged = await removeStaged(volume, staging, labels);
   const vacuumed = await vacuum(table);
   const kept = await keepFilesAgain(table, unfinished);
+  // A statement that nobody got to note may have committed since the first look.
+  const live = await liveLabels(stack, kept, allowed);
   await assertUnreadable(table, forbidden);
   await writeLedger(table, { ...kept, traces: live.map((label) => ({ label, seen: null })), pending: null });
   return exportFiles + staged + vacuumed;
+}
+
+/** Throws if the head holds any row that is not allowed. */
+async function liveLabels(stack: Stack, ledger: Ledger, allowed: ReadonlySet<string>): Promise<string[]> {
+  const { entries, foreign } = await stack.holdings(ledger);
+  const live = entries.map(({ revision }) => revision.label);
+  const stacked = foreign.length > 0 ? UNKNOWN : live.find((label) => !allowed.has(label));
+  if (stacked !== undefined) throw stillStacked(stack.table.name, stacked);
+  return live;
 }
 
 /** First, since a statement that nobody got to note can add no rows once its file is gone. */

@@ -24,7 +24,7 @@ export type Version = { version: number; load: Load | null };
 export const digestOfContent = ({ definition, files }: Content): string =>
   digestOf([definition, files.map(({ sha256 }) => sha256)]);
 
-const isMarked = ({ parameters }: Commit): boolean => stated.safeParse(parameters.properties).success;
+const INSTALLATION_PROPERTY = "gld.installation";
 
 /** A survey table or a summary: each of our commits replaces all of it. */
 export class ReplacedTable {
@@ -41,9 +41,17 @@ export class ReplacedTable {
   /** As `versions`, for a writer: once a predecessor's statement has ended, and only of a table that we may write. */
   async versionsToWrite(reach: "all" | "recent"): Promise<Version[]> {
     await this.table.settle("await");
+    const installation = await this.installation();
+    const isMarked = ({ parameters }: Commit): boolean =>
+      stated.safeParse(parameters.properties).data?.[INSTALLATION_PROPERTY] === installation;
     const history = await this.table.history(reach === "recent" ? isMarked : undefined);
     if (history.length > 0 && !history.some(isMarked)) await this.table.assertAdopted();
     return versionsOf(history);
+  }
+
+  /** Noted when the database first admits a process. Another database's tables are not ours. */
+  private async installation(): Promise<string> {
+    return z.string().parse((await this.table.notebook.read("installation")) ?? "unnamed");
   }
 
   async isReadable({ version, rows }: Load): Promise<boolean> {
@@ -62,6 +70,7 @@ export class ReplacedTable {
     const properties = {
       ...definition.properties,
       [COMMIT_PROPERTY]: id,
+      [INSTALLATION_PROPERTY]: await this.installation(),
       "gld.content": digest,
       "gld.rows": `${rows}`,
     };

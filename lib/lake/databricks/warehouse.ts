@@ -75,8 +75,13 @@ export class Warehouse {
 
   /** A statement outlives a worker that dies, so it is noted under its table before it is waited for. */
   async write(table: string, sql: string): Promise<void> {
+    // The notebook refuses a worker that has lost its lease, so this stops one before it sends anything.
+    await this.notebook.write(noteOn(table), null);
     const submitted = await this.submit(sql, { wait_timeout: "0s" }, true);
-    await this.notebook.write(noteOn(table), submitted.statement_id);
+    await this.notebook.write(noteOn(table), submitted.statement_id).catch(async (error: unknown) => {
+      await this.cancel(submitted.statement_id);
+      throw error;
+    });
     const { statement_id: id, status } = await this.end(submitted);
     // By now the note may be a successor's.
     if ((await this.notebook.read(noteOn(table))) === id) await this.notebook.write(noteOn(table), null);
@@ -91,7 +96,7 @@ export class Warehouse {
       .parse(await this.notebook.read(noteOn(table)));
     const found = id === null ? null : await ifFound(this.poll(id));
     if (!found || !isRunning(found)) return;
-    if (how === "cancel") await this.workspace.send({ method: "POST", path: `${STATEMENTS}/${id}/cancel` });
+    if (how === "cancel") await this.cancel(found.statement_id);
     await this.end(found);
   }
 
@@ -122,6 +127,10 @@ export class Warehouse {
       current = await this.poll(current.statement_id);
     }
     return current;
+  }
+
+  private async cancel(id: string): Promise<void> {
+    await this.workspace.send({ method: "POST", path: `${STATEMENTS}/${id}/cancel` });
   }
 
   private poll(id: string): Promise<Statement> {

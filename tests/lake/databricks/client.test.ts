@@ -178,6 +178,17 @@ describe("writes", () => {
     expect(await warehouse.query("SELECT 1")).toHaveLength(1);
   });
 
+  test.each([
+    [0, []],
+    [1, ["CANCELED"]],
+  ])("a worker that loses its lease after %i notes leaves nothing running", async (notes, left) => {
+    const { warehouse, notebook, control, states } = await connect();
+    control.hold = /INSERT/;
+    notebook.write = async () => (notes-- > 0 ? undefined : Promise.reject(new Error("Lease lost")));
+    await expect(warehouse.write("t", "INSERT")).rejects.toThrow("Lease lost");
+    expect(states()).toEqual(left);
+  });
+
   test("a successor awaits what was noted", async () => {
     const client = await connect();
     await abandon(client);

@@ -88,10 +88,15 @@ describeWithSpark("Tables that we did not create", () => {
     await expect(pids("ouo", 0)).rejects.toThrow("FILE_NOT_EXIST");
   });
 
-  test("include the stacks of an installation with another database", async () => {
+  test("include those of an installation with another database", async () => {
     const { lake, worker } = await aDatabricksLake();
     await Promise.all([lake.stackContents("all"), worker().lake.stackHead("all")]);
-    await refused(worker(undefined, { notebook: aNotebook() }).lake.stackContents("all"), "TABLE_NOT_OURS");
+    await lake.writeSummary("gld_availability", SUMMARY, [{ country: "KEN" }]);
+    const notebook = aNotebook();
+    await notebook.write("installation", "another");
+    const other = worker(undefined, { notebook }).lake;
+    await refused(other.stackContents("all"), "TABLE_NOT_OURS");
+    await refused(other.writeSummary("gld_availability", SUMMARY, []), "TABLE_NOT_OURS");
   });
 });
 
@@ -201,6 +206,16 @@ describeWithSpark("A worker that dies", () => {
     await worker().lake.purge("ouo", labels());
     expect(await databricks.statements.release()).toHaveLength(1);
     expect(await pidsInStorage("ouo")).toEqual([]);
+  });
+
+  test("whose unnoted statement commits just as a purge begins does not let that purge pass", async () => {
+    const { lake, load, worker, databricks } = await aDatabricksLake();
+    const kenya = await load("KEN_2016_LFS_V01", people("k"));
+    databricks.statements.control.hold = /^INSERT/;
+    const beforeCommit = async () => void databricks.faults.push({ on: /^POST/, hangUp: "after" });
+    await refused(lake.replaceSlot("ouo", kenya, [kenya], beforeCommit), "DATABRICKS_UNREACHABLE");
+    databricks.faults.push({ on: /^GET .*staging/, meanwhile: databricks.statements.release });
+    await expect(worker().lake.purge("ouo", labels())).rejects.toThrow(/still/);
   });
 
   test("during a purge leaves one that is finished, even if the survey is allowed again", async () => {
@@ -316,5 +331,16 @@ describeWithSpark("What a table is told to keep", () => {
       tableVersion: 1,
       warnings: [{ code: "labels-not-kept" }],
     });
+  });
+});
+
+describeWithSpark("Setting the open schema later", () => {
+  test("fails the probe until the Official Use stack that is left behind has been dropped", async () => {
+    const { lake, worker, databricks } = await aDatabricksLake();
+    await worker(undefined, { env: { DATABRICKS_OPEN_SCHEMA: "" } }).lake.stackContents("ouo");
+    const failures = async () => (await lake.probe()).filter(({ ok }) => !ok).map(({ detail }) => detail);
+    expect(await failures()).toEqual([expect.stringContaining("Drop it")]);
+    await databricks.sql(`DROP TABLE main.${databricks.schema}.gld_harmonized_ouo`);
+    expect(await failures()).toEqual([]);
   });
 });
