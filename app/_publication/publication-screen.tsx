@@ -18,36 +18,36 @@ export type View = { name: string; title: string; count?: number; render(): Reac
 
 function recordViews(publication: PublicationDetail, { db, actor }: Visit): [View, ...View[]] {
   const { id, record, dictionary, files, isAdopted } = publication;
-  const once = (render: (record: string) => ReturnType<View["render"]>) => () => {
+  function prepared(render: (record: string) => ReturnType<View["render"]>): ReturnType<View["render"]> {
     if (isAdopted) return <Note>The predecessor sent this study, so only the catalog has its record and files.</Note>;
     return record === null ? (
       <Note>The record and the files appear here once the draft is prepared.</Note>
     ) : (
       render(record)
     );
-  };
+  }
   return [
     {
       name: "page",
       title: "Catalog page",
-      render: once((text) => <CatalogView publication={publication} record={text} />),
+      render: () => prepared((text) => <CatalogView publication={publication} record={text} />),
     },
-    { name: "json", title: "JSON record", render: once((text) => <JsonView id={id} record={text} />) },
+    { name: "json", title: "JSON record", render: () => prepared((text) => <JsonView id={id} record={text} />) },
     {
       name: "diff",
       title: "Difference",
-      render: once(async () => <DifferenceView difference={await differenceFromLast(db, publication)} />),
+      render: () => prepared(async () => <DifferenceView difference={await differenceFromLast(db, publication)} />),
     },
     {
       name: "variables",
       title: "Variables",
-      render: once(() => dictionary && <VariablesView dictionary={dictionary} />),
+      render: () => prepared(() => dictionary && <VariablesView dictionary={dictionary} />),
     },
     {
       name: "files",
       title: "Files",
       count: files.length,
-      render: once(() => <FilesView publication={publication} mayChoose={hasRole(actor, "analyst")} />),
+      render: () => prepared(() => <FilesView publication={publication} mayChoose={hasRole(actor, "analyst")} />),
     },
   ];
 }

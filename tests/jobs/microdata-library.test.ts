@@ -110,7 +110,8 @@ test("somebody else's study is overwritten only on an approver's word", async ()
   await expect(world.act("overwriteStudy", { ...signed, reason: "In advance" })).rejects.toMatchObject({
     code: "NOT_TAKEN",
   });
-  for (const _attempt of ["Publish", "Retry"]) await world.act("publish", signed);
+  await world.act("publish", signed);
+  await world.act("publish", signed);
   expect(await world.publicationOf(V1)).toMatchObject({ status: "FAILED", isTaken: true, sentAt: null });
   expect(servers.calls.filter(({ method }) => method !== "GET")).toEqual([]);
 
