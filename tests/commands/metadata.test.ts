@@ -9,7 +9,7 @@ import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadat
 import { editsOfImport } from "@/lib/record/metadata-edits";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
 import { cellHistory, describeLibraryWorkbook, describeSheet } from "@/lib/views/metadata";
-import { describePublication, differenceFromLast } from "@/lib/views/publications";
+import { describePublication, differenceFromLast } from "@/lib/views/publication-detail";
 import { startGitHubStandIn } from "../stand-ins/github";
 import { withDatabase } from "../support/database";
 import { named, README } from "../support/library";
@@ -213,7 +213,10 @@ describe("a change to what records are made from", () => {
       records: [{ name: KENYA, isLive: true }],
     });
     const { id } = await world.draft(KENYA);
-    const { changes } = await differenceFromLast(world.db, await describePublication(world.db, id));
+    const { changes } = await differenceFromLast(
+      world.db,
+      await describePublication(world.db, id, world.curator.destination),
+    );
     expect(changes).toContainEqual({ path: expect.stringContaining("nation"), before: "Kenya", after: "Kenya, Rep." });
     await world.deposit(KENYA);
     expect(world.deposits()).toEqual([first.idno]);
@@ -247,11 +250,11 @@ test("documentation links: no call until an admin turns them on, then one; an al
     (await describeSheet(world.db)).rows.map(({ documentationUrl }) => documentationUrl?.split("/").at(-1)).sort();
 
   await expect(world.act("refreshDocumentationLinks", {})).rejects.toMatchObject({ code: "LINKS_OFF" });
-  expect([github.requests.length, (await readCrons(world.db)).monthly]).toEqual([0, null]);
+  expect([github.requests.length, (await readCrons(world.db))["monthly-links"]]).toEqual([0, null]);
   await world.sign(KENYA);
 
   await world.act("setDocumentationLinks", { enabled: true });
-  expect([github.requests.length, (await readCrons(world.db)).monthly]).toEqual([1, "0 3 1 * *"]);
+  expect([github.requests.length, (await readCrons(world.db))["monthly-links"]]).toEqual([1, "0 3 1 * *"]);
   expect((await recordOf(world, KENYA)).study_info.abstract).toMatch(/github\.com\/.*\/KEN\/LFS$/);
   expect((await world.publicationOf(KENYA)).signedBy).toBeNull();
   expect(await links()).toEqual(["LFS", undefined]);
@@ -286,7 +289,7 @@ describe("choosing files", () => {
     return { world, choose, documents };
   }
 
-  test("a person leaves out, includes with a reason, and retitles; a replacement keeps those choices", async () => {
+  test("a person leaves out, includes with a reason, and retitles; a Confidential replacement keeps all but the inclusion", async () => {
     const { world, choose, documents } = await drafted();
     await choose({ act: "leave-out", path: "Doc/Mémo.txt" });
     await expect(choose({ act: "include", path: "Doc/codes.csv" })).rejects.toMatchObject({ code: "REASON_NEEDED" });
@@ -296,7 +299,7 @@ describe("choosing files", () => {
     expect((await world.publicationOf(KENYA)).files[1].title).toBe("Stata code");
 
     await world.approve(KENYA, "Confidential", "New terms");
-    expect(await documents()).toEqual(["Manual.txt", "codes.csv"]);
+    expect(await documents()).toEqual(["Manual.txt"]);
   });
 
   test("nobody can leave out the data, send a Confidential README, or change what is signed until it is returned", async () => {

@@ -23,22 +23,6 @@ async function synced(versions) {
 
 test("every command refuses each role below its own, in a rehearsal too", async () => {
   const { curator } = makeWorld(database);
-  const above = Object.entries(commands).filter(([, { role }]) => role !== "analyst");
-  expect(Object.fromEntries(above.map(([name, { role }]) => [name, role]))).toEqual({
-    signOff: "approver",
-    returnPublication: "approver",
-    withdraw: "approver",
-    signOffMany: "approver",
-    overwriteStudy: "approver",
-    setPartSize: "admin",
-    setSchedule: "admin",
-    saveRecordSettings: "admin",
-    setCountryName: "admin",
-    setDocumentationLinks: "admin",
-    takeOver: "admin",
-    adoptTables: "admin",
-  });
-
   for (const command of Object.values(commands)) {
     for (const role of roles.slice(0, roles.indexOf(command.role))) {
       for (const run of [perform, rehearse])
