@@ -75,9 +75,14 @@ export function PublicationAlerts({ publication }: Props): ReactNode {
         </RunUnderWay>
       )}
       {stage === "signed" && withMonthlyRun && <Callout tone="neutral">The next monthly job will send it.</Callout>}
+      {stage === "adopted" && (
+        <Callout tone="neutral">The predecessor recorded it as published. It has not been read back.</Callout>
+      )}
       {stage === "done" && (
         <Callout tone={isExposed ? "neutral" : "done"}>
-          {isAdopted ? "Taken over from the predecessor." : `${destination.doneWord}, read back, and found as signed:`}
+          {isAdopted
+            ? "Taken over from the predecessor, and found in the catalog:"
+            : `${destination.doneWord}, read back, and found as signed:`}
           {location && <Location location={location} />}
         </Callout>
       )}

@@ -52,9 +52,13 @@ export function Breadcrumb(): ReactNode {
           </Link>
           <ChevronRight size={14} aria-hidden />
           {
-            { surveys: "Version", jobs: `Run ${rest}`, publications: `Publication ${rest}`, releases: "Release" }[
-              first ?? ""
-            ]
+            {
+              surveys: "Version",
+              jobs: `Run ${rest}`,
+              publications: `Publication ${rest}`,
+              releases: "Release",
+              settings: "Takeover",
+            }[first ?? ""]
           }
         </>
       ) : (

@@ -74,6 +74,7 @@ export const stageLooks = ({ doneWord }: Destination): Record<Stage, Look> => ({
   signed: ["ready", "Signed off"],
   sending: ["running", "Sending"],
   done: ["done", doneWord],
+  adopted: ["neutral", "Taken over"],
   withdrawn: ["neutral", "Withdrawn"],
   replaced: ["neutral", "Replaced"],
   discarded: ["neutral", "Discarded"],

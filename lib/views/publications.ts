@@ -18,13 +18,20 @@ export const stages = [
   "signed",
   "sending",
   "done",
+  "adopted",
   "withdrawn",
   "replaced",
   "discarded",
 ] as const;
 export type Stage = (typeof stages)[number];
 
-export function stageOf({ status, digest, problem }: Pick<Publication, "status" | "digest" | "problem">): Stage {
+/** What a stage is told from. */
+export const STAGE_FIELDS = { status: true, digest: true, problem: true, isAdopted: true, location: true } as const;
+
+export function stageOf(publication: Pick<Publication, keyof typeof STAGE_FIELDS>): Stage {
+  const { status, digest, problem, isAdopted, location } = publication;
+  // Only the predecessor's word says that it is there, until the catalog check has found it.
+  if (status === "PUBLISHED" && isAdopted && !location) return "adopted";
   if (status === "DRAFT") return digest ? "draft" : problem ? "blocked" : "preparing";
   const stageFor = {
     SIGNED_OFF: "signed",
@@ -81,7 +88,7 @@ export async function listPublications(
   const where = { destination, versionId: { not: null }, version: await matching(db, filter.q) };
   const all = await db.publication.findMany({
     where,
-    select: { id: true, status: true, digest: true, problem: true },
+    select: { id: true, ...STAGE_FIELDS },
     orderBy: { id: "desc" },
   });
   const byStage = groupBy(all, stageOf);

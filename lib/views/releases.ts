@@ -17,7 +17,7 @@ import { compareManifests, isChanged, rowsOf, versionStatement, type ManifestDif
 import type { ReleaseKey } from "@/lib/record/release-name";
 import type { Stack } from "@/lib/rules/stack-content";
 import { currentRun, describePublication, type PublicationDetail } from "./publication-detail";
-import { stageOf, type Stage } from "./publications";
+import { STAGE_FIELDS, stageOf, type Stage } from "./publications";
 import type { RunRow } from "./runs";
 
 export type ReleaseRow = {
@@ -39,7 +39,7 @@ async function listReleases(db: Tx, stack: Stack, destination: string): Promise<
       number: true,
       tableVersion: true,
       _count: { select: { entries: true } },
-      publication: { select: { status: true, digest: true, problem: true, publishedAt: true, isAdopted: true } },
+      publication: { select: { ...STAGE_FIELDS, publishedAt: true } },
     },
   });
   const exposed = await db.publication.findMany({ where: { ...EXPOSED, release: { stack } }, select: { id: true } });

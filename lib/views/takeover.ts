@@ -52,7 +52,7 @@ export function describeTakeover(report: TakeoverReport): ReportText {
     {
       title: "Rows that match no discovered folder",
       note: "These are not adopted. Once the daily job has found a folder, take over again. A study whose folder is gone can be removed only in the catalog itself.",
-      columns: ["Folder", "Rows", "Published", "Why"],
+      columns: ["Folder", "Row in the file", "Published", "Why"],
       rows: unmatched.map((folder) => [
         ...folderRow(folder),
         folder.isVersionName ? "Not discovered" : "Not the name of a GLD version",
@@ -61,7 +61,7 @@ export function describeTakeover(report: TakeoverReport): ReportText {
     {
       title: "Duplicates",
       note: "Each counts once, as published if any row says so, and with its most open classification. If its rows spell the name differently, look in the catalog for a second study.",
-      columns: ["Folder", "Rows", "Published"],
+      columns: ["Folder", "Row in the file", "Published"],
       rows: duplicates.map(folderRow),
     },
   ];

@@ -32,6 +32,8 @@ test("axe finds no violation on any page, empty or full, nor in a dialog", async
     "/inbox?kind=exposure",
     "/finder",
     "/publications",
+    "/status",
+    "/settings/takeover",
     "/surveys/NOPE",
   );
   await page.goto(`/surveys/${KENYA}`);

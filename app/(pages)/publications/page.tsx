@@ -109,7 +109,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
             <BulkSignOff items={bulkItems(offered.filter(isSignable))} destination={destination.name} />
           </IfRole>
           <BulkPublish items={bulkItems(offered.filter((row) => row.isSendable))} destination={destination.name} />
-          {(list.counts.done ?? list.counts.failed) && (
+          {(list.counts.done ?? list.counts.adopted ?? list.counts.failed) && (
             <CommandButton
               label="Check the catalog"
               command="checkCatalog"

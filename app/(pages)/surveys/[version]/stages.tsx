@@ -64,7 +64,8 @@ function sent({ publications }: VersionReview, destination: Destination): Stage 
   const [tone, word] = stageLooks(destination)[stageOf(latest)];
   return {
     tone,
-    text: latest.status === "PUBLISHED" && latest.publishedAt ? formatDay(latest.publishedAt) : word,
+    text:
+      latest.status === "PUBLISHED" && !latest.isAdopted && latest.publishedAt ? formatDay(latest.publishedAt) : word,
     href: `/publications/${latest.id}`,
   };
 }

@@ -9,7 +9,7 @@ import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
 import { Folded } from "@/app/_ui/consequence-list";
 import { releaseHref } from "@/app/_ui/href";
 import { IfRole, Note } from "@/app/_ui/layout";
-import { Callout } from "@/app/_ui/status";
+import { Callout, Tag } from "@/app/_ui/status";
 import { rowsOf } from "@/lib/record/manifest";
 import { hasRole } from "@/lib/rules/roles";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
@@ -51,7 +51,12 @@ export default async function ReleasePage(props: PageProps<{ stack: string; numb
           render: () => <ManifestView release={release} />,
         },
       ]}
-      summary={`Release V${key.number} of the ${stackTitles[stack]}${tableVersion === null ? "" : `, from table version ${tableVersion}`}`}
+      summary={
+        <>
+          {`Release V${key.number} of the ${stackTitles[stack]}${tableVersion === null ? "" : `, from table version ${tableVersion}`}`}
+          {publication.isAdopted && <Tag>Unverified</Tag>}
+        </>
+      }
       actions={
         publication.sentAt &&
         !publication.open &&
