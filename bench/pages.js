@@ -26,6 +26,7 @@ const PAGES = {
   "Survey finder": "/finder?has=wages",
   Metadata: "/metadata",
   Publications: "/publications?stage=ready",
+  Releases: "/releases",
   Publication: "/publications/1",
   Jobs: "/jobs",
   Run: "/jobs/1",

@@ -21,7 +21,10 @@ export async function pinRelease(
   allTableVersion: number,
 ): Promise<string | null> {
   const { tx } = change;
-  const entries = await entriesOf(tx, { id: { in: head.revisions.map(({ label }) => label) } });
+  const entries = await entriesOf(
+    tx,
+    head.revisions.map(({ label }) => label),
+  );
   const problem = whyNothingToRelease(await lastRelease(tx, stack, publication.destination), entries);
   if (problem) {
     await tx.publication.update({ where: { id }, data: { status: "DISCARDED", open: false, problem } });

@@ -1,11 +1,11 @@
+import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { storedColumns } from "@/lib/db/stored";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import type { Prisma, Publication, ReleaseEntry } from "@/lib/generated/prisma/client";
+import { Prisma, type Publication, type ReleaseEntry } from "@/lib/generated/prisma/client";
 import { compareManifests, isChanged, type Manifest, type ManifestDifference } from "@/lib/record/manifest";
 import type { ReleaseKey } from "@/lib/record/release-name";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
-import { z } from "zod";
 
 const withManifest = {
   publication: true,
@@ -52,31 +52,22 @@ export async function nextNumber(tx: Tx, stack: Stack, destination: string): Pro
 
 export type Entry = Omit<ReleaseEntry, "releaseId">;
 
-export async function entriesOf(tx: Tx, where: Prisma.RevisionWhereInput): Promise<Entry[]> {
-  const revisions = await tx.revision.findMany({
-    where,
-    select: {
-      id: true,
-      sha256: true,
-      rows: true,
-      approvedBy: true,
-      version: { select: { name: true, survey: { select: { id: true, slotId: true } } } },
-    },
-  });
-  return revisions.map(({ id, sha256, rows, approvedBy, version: { name, survey } }) => ({
-    slot: survey.slotId,
-    version: name,
-    surveyId: survey.id,
-    revisionId: id,
-    sha256,
-    rows,
-    approver: approvedBy,
-  }));
+async function entriesWhere(tx: Tx, condition: Prisma.Sql): Promise<Entry[]> {
+  const [found] = await tx.$queryRaw<{ entries: Entry[] | null }[]>`
+    SELECT json_agg(entry) AS entries FROM (
+      SELECT s."slotId" AS slot, v.name AS version, s.id AS "surveyId", r.id AS "revisionId", r.sha256, r.rows,
+        r."approvedBy" AS approver
+      FROM "Revision" r JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
+      WHERE ${condition}) entry`;
+  return found?.entries ?? [];
 }
+
+export const entriesOf = (tx: Tx, revisionIds: string[]): Promise<Entry[]> =>
+  entriesWhere(tx, Prisma.sql`r.id = ANY(${revisionIds}::text[])`);
 
 /** What the stack held when its job last looked. Only the lake knows its columns. */
 export const stackEntries = (tx: Tx, stack: Stack): Promise<Entry[]> =>
-  entriesOf(tx, { stackEntries: { some: { stack } } });
+  entriesWhere(tx, Prisma.sql`r.id IN (SELECT "revisionId" FROM "StackEntry" WHERE stack = ${stack})`);
 
 /** From a release, or from nothing, to these entries under today's dictionary. */
 export function changesSince(release: Manifest | null, entries: Entry[]): ManifestDifference {
