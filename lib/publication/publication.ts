@@ -1,7 +1,7 @@
 import type { Study } from "@/lib/catalog/catalog";
 import type { AuditType } from "@/lib/db/audit";
 import type { Change } from "@/lib/db/change";
-import { storedFinishedFiles, type FinishedFile } from "@/lib/db/stored";
+import { storedChoices, storedFinishedFiles, storedSuperseded, type FinishedFile } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { dataDictionary } from "@/lib/record/data-dictionary";
 import { digestOf } from "@/lib/text/digest";
@@ -12,6 +12,10 @@ export const isOfVersion = <One extends Publication>(one: One): one is One & Ver
   one.versionId !== null && one.revisionId !== null;
 
 export const sameStudy = ({ idno, destination }: Publication): Prisma.PublicationWhereInput => ({ idno, destination });
+
+/** The idnos of the studies that go once this one is live. */
+export const withdrawnWith = ({ choices, supersedes }: Pick<Publication, "choices" | "supersedes">): string[] =>
+  storedChoices.parse(choices).withdrawSuperseded ? storedSuperseded.parse(supersedes).map(({ idno }) => idno) : [];
 
 /** Writes an event about a publication. */
 export function auditPublication(

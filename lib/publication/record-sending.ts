@@ -2,11 +2,10 @@ import type { Destination } from "@/lib/catalog/destination";
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
 import { SUMMARY } from "@/lib/db/queue";
-import { storedChoices, storedSuperseded } from "@/lib/db/stored";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "./exposure";
-import { auditPublication, sameStudy } from "./publication";
+import { auditPublication, sameStudy, withdrawnWith } from "./publication";
 import { redraftSiblings, requestWithdrawal } from "./withdrawal";
 
 const earlierSendings = (publication: Publication): Prisma.PublicationWhereInput => ({
@@ -85,11 +84,11 @@ export async function recordConfirmed(
 
 /** Under the sign-off of the study that replaces them, and only now that it is live. */
 async function withdrawSuperseded(change: Change, publication: Publication): Promise<void> {
-  const { status, signedBy, idno, destination, choices, supersedes } = publication;
-  if (status !== "PUBLISHED" || !signedBy || !storedChoices.parse(choices).withdrawSuperseded) return;
-  for (const older of storedSuperseded.parse(supersedes)) {
+  const { status, signedBy, idno, destination } = publication;
+  if (status !== "PUBLISHED" || !signedBy) return;
+  for (const older of withdrawnWith(publication)) {
     const live = await change.tx.publication.findFirst({
-      where: { ...MAY_BE_IN_CATALOG, idno: older.idno, destination },
+      where: { ...MAY_BE_IN_CATALOG, idno: older, destination },
     });
     if (live) await requestWithdrawal(change, live, signedBy, `Superseded by ${idno}, as ${signedBy} signed.`);
   }

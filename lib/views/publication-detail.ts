@@ -11,11 +11,12 @@ import {
 } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { EXPOSED, MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { withdrawnWith } from "@/lib/publication/publication";
 import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
 import { parseReleaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
 import type { Classification } from "@/lib/text/classification";
-import { isSendable, stageOf, withdrawnWith, type Stage } from "./publications";
+import { isSendable, stageOf, type Stage } from "./publications";
 import { latestRun, type RunRow } from "./runs";
 
 type OfVersion = {

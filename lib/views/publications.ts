@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { storedChoices, storedClassification, storedSuperseded } from "@/lib/db/stored";
+import { storedClassification } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import { withdrawnWith } from "@/lib/publication/publication";
 import { versionsDue } from "@/lib/publication/versions-due";
 import type { Classification } from "@/lib/text/classification";
 import { groupBy } from "@/lib/text/group-by";
@@ -69,9 +70,6 @@ export type PublicationRow = Pick<
   /** The idnos of the studies that go once it is live. */
   withdraws: string[];
 };
-
-export const withdrawnWith = ({ choices, supersedes }: Pick<Publication, "choices" | "supersedes">): string[] =>
-  storedChoices.parse(choices).withdrawSuperseded ? storedSuperseded.parse(supersedes).map(({ idno }) => idno) : [];
 
 export const isSendable = ({ open, signedBy, status }: Pick<Publication, "open" | "signedBy" | "status">): boolean =>
   open && signedBy !== null && status !== "PUBLISHING";

@@ -1,5 +1,6 @@
-import { useRef, useTransition, type ReactNode } from "react";
+import { useTransition, type ReactNode } from "react";
 import { readUploadedWorkbook } from "@/app/_server/actions";
+import { FileButton } from "@/app/_ui/file-button";
 import { reach } from "@/app/_ui/use-answer";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { formatBytes } from "@/lib/text/format";
@@ -8,7 +9,6 @@ type Props = { maxBytes: number; onRead(edits: MetadataEdits): void; onRefused(m
 
 /** The server only reads the file. What it holds becomes pending edits, to be reviewed like any others. */
 export function ImportButton({ maxBytes, onRead, onRefused }: Props): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
   const [isReading, startReading] = useTransition();
 
   function read(file: File): void {
@@ -26,21 +26,8 @@ export function ImportButton({ maxBytes, onRead, onRefused }: Props): ReactNode 
   }
 
   return (
-    <>
-      <button className="button" disabled={isReading} onClick={() => input.current?.click()}>
-        {isReading ? "Reading…" : "Import"}
-      </button>
-      <input
-        ref={input}
-        hidden
-        type="file"
-        accept=".xlsx,.csv"
-        onChange={({ target }) => {
-          if (target.files?.[0]) read(target.files[0]);
-          // So that the same file, corrected, can be chosen again.
-          target.value = "";
-        }}
-      />
-    </>
+    <FileButton accept=".xlsx,.csv" disabled={isReading} onChoose={read}>
+      {isReading ? "Reading…" : "Import"}
+    </FileButton>
   );
 }

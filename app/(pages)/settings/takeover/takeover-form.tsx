@@ -1,7 +1,8 @@
 "use client";
 
-import { useRef, useState, useTransition, type ReactNode } from "react";
+import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import { FileButton } from "@/app/_ui/file-button";
 import { Actions } from "@/app/_ui/layout";
 import { announce } from "@/app/_ui/notices";
 import { Callout, Status } from "@/app/_ui/status";
@@ -38,7 +39,6 @@ async function save({ from, lastEvent }: Rehearsed): Promise<Step> {
 
 /** The report comes from the command itself, run and taken back. */
 export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
   const [step, setStep] = useState<Step | null>(null);
   const [isWorking, startWorking] = useTransition();
   const advance = (next: Promise<Step>): void => startWorking(async () => setStep(await next));
@@ -46,9 +46,13 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
   return (
     <div className="flex flex-col gap-4">
       <Actions>
-        <button className="button" disabled={isWorking} onClick={() => input.current?.click()}>
+        <FileButton
+          accept=".csv,.tsv,.txt,.xlsx"
+          disabled={isWorking}
+          onChoose={(file) => advance(rehearse(file, maxBytes))}
+        >
           Choose the export
-        </button>
+        </FileButton>
         {step?.stage === "rehearsed" && step.report.changes > 0 && (
           <button className="button button-primary" disabled={isWorking} onClick={() => advance(save(step))}>
             Take over {counted(step.report.changes, "study", "studies")}
@@ -56,17 +60,6 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
         )}
         {isWorking && <Status tone="running">Working</Status>}
       </Actions>
-      <input
-        ref={input}
-        hidden
-        type="file"
-        accept=".csv,.tsv,.txt,.xlsx"
-        onChange={({ target }) => {
-          if (target.files?.[0]) advance(rehearse(target.files[0], maxBytes));
-          // So that the same file, corrected, can be chosen again.
-          target.value = "";
-        }}
-      />
       {step?.stage === "refused" && (
         <Callout tone="failed" role="alert">
           {step.message}
