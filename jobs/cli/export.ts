@@ -7,7 +7,7 @@ import { refusal } from "@/lib/errors/curator-error";
 import { loadRelease, releaseNumbered } from "@/lib/publication/release/releases";
 import { parseReleaseName } from "@/lib/record/release-name";
 import { counted } from "@/lib/text/format";
-import type { Session } from "./session";
+import { COMMAND_LINE, type Session } from "./session";
 import { print, showProgress } from "./terminal";
 
 export async function exportTo(session: Session, name: string, dir: string): Promise<void> {
@@ -24,7 +24,7 @@ export async function exportTo(session: Session, name: string, dir: string): Pro
   if ((await ifPresent(readdir(dir)))?.length)
     throw refusal("FOLDER_IN_USE", `${dir} is not empty.`, "Give a new or empty folder.");
 
-  const { runs } = await session.act("Command line", rebuildRelease, { id: release.id });
+  const { runs } = await session.act(COMMAND_LINE, rebuildRelease, { id: release.id });
   const { rebuilt } = await loadRelease(db, release.id);
   if (!rebuilt || runs.some(({ status }) => status === "FAILED"))
     throw refusal("NOT_REBUILT", `${release.publication.name} was not rebuilt.`, "Try again.");

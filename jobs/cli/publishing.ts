@@ -6,10 +6,8 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
 import { requireVersion } from "@/lib/versions/find-version";
-import type { Session } from "./session";
+import { COMMAND_LINE, type Session } from "./session";
 import { print, tell } from "./terminal";
-
-const ACTOR = "Command line";
 
 const stackNamed = (target: string): Stack | undefined => stacks.find((stack) => stack === target.toLowerCase());
 
@@ -27,20 +25,20 @@ async function latest({ db, destination }: Session, target: string): Promise<Pub
   throw refusal("NO_DRAFT", `${target} has no draft.`, `Run "gld-curator preview ${target}", and have it signed off.`);
 }
 
-async function prepare(session: Session, target: string): Promise<number[]> {
+async function prepare(session: Session, target: string, as: string | undefined): Promise<number[]> {
   const { db } = session;
   const stack = stackNamed(target);
   if (!stack) {
     const versionIds = [(await requireVersion(db, target)).version.id];
-    return (await session.act(ACTOR, prepareDrafts, { versionIds })).result.publicationIds;
+    return (await session.act(as ?? COMMAND_LINE, prepareDrafts, { versionIds })).result.publicationIds;
   }
   const changing = await db.run.findMany({ where: { job: "stack", status: { in: ["QUEUED", "RUNNING"] } } });
   await session.finish(changing.map(({ id }) => id));
-  return (await session.act(ACTOR, prepareRelease, { stack })).result.publicationIds;
+  return (await session.act(as ?? COMMAND_LINE, prepareRelease, { stack })).result.publicationIds;
 }
 
-export async function preview(session: Session, target: string): Promise<void> {
-  const where = { id: { in: await prepare(session, target) } };
+export async function preview(session: Session, target: string, as: string | undefined): Promise<void> {
+  const where = { id: { in: await prepare(session, target, as) } };
   const { name, record, digest, problem, status, classification, isAdopted } =
     await session.db.publication.findFirstOrThrow({ where });
   if (isAdopted) throw refusal("ADOPTED", `The predecessor published ${name}.`, "Withdraw it first to send it anew.");

@@ -4,8 +4,6 @@ import { personName } from "@/lib/auth/people";
 import { requireTrustedName } from "@/lib/auth/sign-in-mode";
 import { destinationOf } from "@/lib/catalog/destination";
 import { perform, type Command, type Curator } from "@/lib/commands/command";
-import { prepareDrafts } from "@/lib/commands/drafts";
-import { prepareRelease, rebuildRelease } from "@/lib/commands/releases";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { runSteps } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
@@ -31,10 +29,8 @@ export const environmentFor = ({ data, library }: Place): Environment => ({
 
 export const settingsFor = (place: Place): Settings => readSettings(environmentFor(place));
 
+/** Acts where nobody is named. It is allowed under Entra ID as well, so it is only for commands that decide nothing. */
 export const COMMAND_LINE: Actor = { name: "Command line", role: "admin" };
-
-/** Commands that decide nothing, so that the command line may perform them under Entra ID as well. */
-const PREPARATIONS: readonly unknown[] = [prepareDrafts, prepareRelease, rebuildRelease];
 
 export type Session = Curator & {
   host: Host;
@@ -43,7 +39,7 @@ export type Session = Curator & {
   actorNamed(name: string, role: Role): Promise<Actor>;
   /** Performs a command as an admin of that name, and waits for the jobs that it caused. */
   act<Input extends z.ZodType, Result>(
-    as: string,
+    as: string | typeof COMMAND_LINE,
     command: Command<Input, Result>,
     input: z.input<Input>,
   ): Promise<{ result: Result; runs: Run[] }>;
@@ -87,7 +83,7 @@ export async function inSession(place: Place, work: (session: Session) => Promis
       finish,
       actorNamed,
       async act(as, command, input) {
-        const actor = PREPARATIONS.includes(command) ? COMMAND_LINE : await actorNamed(as, "admin");
+        const actor = typeof as === "string" ? await actorNamed(as, "admin") : as;
         const { result, runIds } = await perform(curator, actor, command, input);
         return { result, runs: await finish(runIds) };
       },
