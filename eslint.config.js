@@ -3,7 +3,7 @@ import typescript from "typescript-eslint";
 
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
-  ["errors", "text", "log"],
+  ["errors", "terms", "text", "log"],
   ["settings", "disk", "threads"],
   ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook", "entra"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Db } from "@/lib/db/client";
 import { openNotebook } from "@/lib/db/notebook";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 
 // Adapters outlive runs and serve several at once, so the lease travels with the call.
 const leases = new AsyncLocalStorage<() => Promise<void>>();

@@ -8,15 +8,15 @@ const eslint = new ESLint({
 });
 
 test.for([
-  ["app/page.ts", "@/lib/lake/local-lake", false],
+  ["app/page.ts", "@/lib/lake/open-lake", false],
   ["app/page.ts", "@/lib/profile/profiler", false],
   ["app/page.ts", "@/jobs/services", false],
   ["lib/views/rows.ts", "@/lib/stata/stata-file", false],
-  ["lib/views/rows.ts", "../lake/local-lake", false],
+  ["lib/views/rows.ts", "../lake/open-lake", false],
   ["lib/rules/rule.ts", "@/lib/db/client", false],
   ["lib/stacking/step.ts", "@/lib/publication/drafts", false],
   ["lib/stacking/step.ts", "@/lib/rules/stacking", true],
-  ["jobs/job.ts", "@/lib/lake/local-lake", true],
+  ["jobs/job.ts", "@/lib/lake/open-lake", true],
 ])("%s importing %s is allowed: %s", async ([filePath, source, allowed]) => {
   const [{ messages }] = await eslint.lintText(`import { thing } from "${source}";\nexport default thing;\n`, {
     filePath,

@@ -1,4 +1,4 @@
-import { convertFile } from "@/lib/lake/convert-file";
+import { convertFile } from "@/lib/lake/local/convert-file";
 import { counted } from "@/lib/text/format";
 import { print, showProgress, tell } from "./terminal";
 

@@ -10,7 +10,7 @@ import { openLibrary } from "@/lib/library/open-library";
 import { redact } from "@/lib/log/redact";
 import { examineSettings, type Settings } from "@/lib/settings/settings";
 import { counted } from "@/lib/text/format";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import { checkDatabase, checkWorkers } from "@/lib/views/status";
 import { openHost, type Host } from "../host";
 import { closeServices, openServices } from "../services";

@@ -3,7 +3,7 @@ import { loadSurveys } from "@/lib/db/load-surveys";
 import { byVersionId } from "@/lib/publication/drafts";
 import { standingOf } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { counted, formatNumber } from "@/lib/text/format";
 import { asShown } from "@/lib/versions/as-shown";
 import { requireVersion } from "@/lib/versions/find-version";

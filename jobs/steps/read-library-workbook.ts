@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
 import { explain, isTransient } from "@/lib/errors/curator-error";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
 import type { Job } from "../job";
 

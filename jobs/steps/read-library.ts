@@ -13,7 +13,7 @@ import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
 import { discover, type VersionFolder } from "@/lib/names/discover";
 import { byPath } from "@/lib/names/folder-tree";
 import { counted } from "@/lib/text/format";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { filesTokenOf, readEvidence, readReadmes, type Unread } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
 import { readLibraryWorkbook } from "./read-library-workbook";

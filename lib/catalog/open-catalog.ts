@@ -1,5 +1,5 @@
 import type { LiveSettings } from "@/lib/settings/settings";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import type { Catalog } from "./catalog";
 import { depositFolder } from "./deposit-folder";
 import { editorCatalog } from "./editor/editor-catalog";

@@ -7,7 +7,7 @@ import { approvalRestricts, isConfirmedAs, objections, suggestedClassification }
 import { stacks } from "@/lib/rules/stack-content";
 import { standingOf } from "@/lib/rules/standing";
 import { classificationOf, type RevisionState } from "@/lib/rules/survey-state";
-import { classifications, type Classification } from "@/lib/text/classification";
+import { classifications, type Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { asShown, shownVersion, type ShownVersion } from "@/lib/versions/as-shown";
 import { unknownVersion } from "@/lib/versions/find-version";

@@ -1,4 +1,4 @@
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import type { Db } from "./client";
 
 export const openNotebook = (db: Db, owner: string): Notebook => ({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { classifications } from "@/lib/text/classification";
+import { classifications } from "@/lib/terms/classification";
 
 /** The shapes of the JSON and text columns, checked as they are read. */
 

@@ -1,5 +1,5 @@
 import { CuratorError } from "@/lib/errors/curator-error";
-import { EXPORTS_FOLDER } from "./export/export-folder";
+import { EXPORTS_FOLDER } from "./export/layout";
 import type { StackName } from "./lake";
 
 export const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };

@@ -3,14 +3,14 @@ import type { Dictionary } from "@/lib/dictionary/dictionary";
 import type { Column, ColumnType } from "@/lib/parquet/column";
 import { readRowGroups } from "@/lib/parquet/read-parquet";
 import { StataFile } from "@/lib/stata/stata-file";
-import { Aligner, type AlignedFile } from "./aligner";
-import { convert, type Conversion } from "./conversion";
-import { chunkToParquet } from "./databricks/chunk-to-parquet";
+import { chunkToParquet } from "./chunk-to-parquet";
 import type { Field } from "./delta/snapshot";
 import { exportTasks } from "./export/export-tasks";
 import type { RevisionIdentity, StackRows } from "./lake";
-import { FOLDER_COLUMNS, keysOf, REVISION_COLUMN } from "./stack-keys";
-import { surveySchema } from "./survey-schema";
+import { Aligner, type AlignedFile } from "./stack/aligner";
+import { FOLDER_COLUMNS, keysOf, REVISION_COLUMN } from "./stack/stack-keys";
+import { convert, type Conversion } from "./survey/conversion";
+import { surveySchema } from "./survey/survey-schema";
 
 // Everything that touches rows, as it runs on a worker thread. Tasks write only to the scratch folder they are given.
 

@@ -3,8 +3,8 @@ import { lstat, readdir, realpath, stat } from "node:fs/promises";
 import { isAbsolute, join, posix, relative } from "node:path";
 import pLimit from "p-limit";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
+import { foldersAbove, type LibraryFile, type LibraryListing } from "@/lib/terms/library-file";
 import { counted } from "@/lib/text/format";
-import { foldersAbove, type LibraryFile, type LibraryListing } from "@/lib/text/library-file";
 import { fileChanging, LIBRARY_UNREACHABLE, type Library } from "./library";
 
 // The change time catches a replacement that kept the size and the modification time.

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { CuratorError } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
-import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
+import type { LibraryFile, LibraryListing } from "@/lib/terms/library-file";
 
 export type LocalCopy = {
   path: string;

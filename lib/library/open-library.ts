@@ -1,7 +1,7 @@
 import { isWebAddress, readLibraryAddress } from "@/lib/settings/library-address";
 import { noServicePrincipal } from "@/lib/settings/service-principal";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import { folderLibrary } from "./folder-library";
 import type { Library } from "./library";
 import { systemClock, type Clock } from "./sharepoint/pause";

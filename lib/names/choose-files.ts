@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Warning } from "@/lib/errors/warning";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { listed } from "@/lib/text/format";
-import type { LibraryFile } from "@/lib/text/library-file";
 import type { VersionIdentity } from "./folder-name";
 
 export type VersionContents = {

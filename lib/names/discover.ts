@@ -1,5 +1,5 @@
 import type { Warning } from "@/lib/errors/warning";
-import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
+import type { LibraryFile, LibraryListing } from "@/lib/terms/library-file";
 import { chooseDataFile, chooseProgram } from "./choose-files";
 import { isReadme } from "./file-kinds";
 import { type Candidate, findCandidates, type Stray } from "./find-candidates";

@@ -1,4 +1,4 @@
-import type { LibraryFile, LibraryListing } from "@/lib/text/library-file";
+import type { LibraryFile, LibraryListing } from "@/lib/terms/library-file";
 import { isClutter } from "./file-kinds";
 
 export type Folder = {

@@ -7,7 +7,7 @@ import { finished, pipeline } from "node:stream/promises";
 import { ZipFile } from "yazl";
 import type { FinishedFile } from "@/lib/db/stored";
 import type { Library } from "@/lib/library/library";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 
 export type PlannedFile = Pick<FinishedFile, "fileName" | "title" | "type" | "author"> & {
   zipped: boolean;

@@ -7,7 +7,7 @@ import { planResources } from "@/lib/record/resources";
 import { recordText } from "@/lib/record/study-record";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { digestOf } from "@/lib/text/digest";
 import type { OfVersion } from "./drafts";
 import { MAY_BE_IN_CATALOG } from "./exposure";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 
 const figure = z.number().nullable();
 const category = z.object({ value: z.string(), label: z.string().nullable(), count: figure });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { formatNumber } from "@/lib/text/format";
 import { tidyCell } from "./survey-metadata";
 

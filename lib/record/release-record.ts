@@ -1,4 +1,4 @@
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { countryOf, yearOf, type ManifestEntry } from "./manifest";
 import type { CatalogRecord } from "./record-schema";
 import type { RecordSettings } from "./record-settings";

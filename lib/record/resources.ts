@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { countryName } from "./country-name";
 import { defaultRecordSettings, type RecordSettings } from "./record-settings";
 import { recordValuesOf } from "./survey-metadata";

@@ -1,4 +1,4 @@
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { countryName } from "./country-name";
 import type { CatalogRecord } from "./record-schema";
 import { defaultRecordSettings, type RecordSettings } from "./record-settings";

@@ -1,5 +1,5 @@
 import type { Warning } from "@/lib/errors/warning";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { counted, listed } from "@/lib/text/format";
 import {
   classificationOf,

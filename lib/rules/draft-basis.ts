@@ -1,4 +1,4 @@
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { countsAs, isApproved, type ApprovedRevision, type SurveyState, type VersionState } from "./survey-state";
 
 export type DraftBasis =

@@ -1,5 +1,5 @@
 import { currentClassification } from "@/lib/rules/survey-state";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import type { MatchedFolder } from "./match-rows";
 import { byName, isStamped, treatedAs, type PredecessorRow } from "./predecessor-row";
 

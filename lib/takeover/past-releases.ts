@@ -1,7 +1,7 @@
 import type { SurveyIdentity } from "@/lib/names/folder-name";
 import type { ReleaseKey } from "@/lib/record/release-name";
 import type { Stack } from "@/lib/rules/stack-content";
-import { classifications } from "@/lib/text/classification";
+import { classifications } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { byName, isOfStack, isStamped, surveyOf, type PredecessorRow, type Stamp } from "./predecessor-row";
 

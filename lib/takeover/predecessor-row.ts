@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseFolderName, versionKey, type SurveyIdentity } from "@/lib/names/folder-name";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 
 /** Ten years of monthly releases. Every number up to the highest becomes a release, so a slip must not get through. */
 export const MAX_RELEASE = 120;

@@ -1,2 +1,1 @@
-export const classifications = ["Official Use", "Confidential"] as const;
-export type Classification = (typeof classifications)[number];
+export * from "@/lib/terms/classification";

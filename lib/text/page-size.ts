@@ -1,2 +1,1 @@
-/** Rows on one page of a list. */
-export const PAGE_SIZE = 50;
+export * from "@/lib/views/page-size";

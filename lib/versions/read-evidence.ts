@@ -3,19 +3,19 @@ import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
 import type { Readme } from "@/lib/db/stored";
+import { sha256OfFile } from "@/lib/disk/disk";
 import { CuratorError, explain } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
 import { suggestMetadata } from "@/lib/evidence/program-header";
 import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
-import { sha256OfFile } from "@/lib/disk/disk";
 import type { Library } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { decodeText } from "@/lib/text/decode-text";
 import { digestOf, sha256 } from "@/lib/text/digest";
 import { formatBytes } from "@/lib/text/format";
-import type { LibraryFile } from "@/lib/text/library-file";
 
 export type ReadmeEvidence = {
   readmes: Readme[];

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { readCountryNames } from "@/lib/db/settings";
 import { loadSurveys, loadYears } from "@/lib/db/load-surveys";
+import { readCountryNames } from "@/lib/db/settings";
 import { storedReadmes, type Readme } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
 import { groupKeyOf } from "@/lib/rules/standing";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
 import { countryParam } from "./filters";
 

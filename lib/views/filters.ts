@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PAGE_SIZE } from "@/lib/text/page-size";
+import { PAGE_SIZE } from "./page-size";
 
 /** The parts of a view's address. A bad one falls back to its default, so that an old link still opens. */
 

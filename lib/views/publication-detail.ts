@@ -15,7 +15,7 @@ import { withdrawnWith } from "@/lib/publication/publication";
 import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
 import { parseReleaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { isSendable, stageOf, type Stage } from "./publications";
 import { latestRun, type RunRow } from "./runs";
 

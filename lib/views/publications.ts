@@ -4,7 +4,7 @@ import { storedClassification } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { withdrawnWith } from "@/lib/publication/publication";
 import { versionsDue } from "@/lib/publication/versions-due";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
 import { matching } from "./search";

@@ -4,7 +4,7 @@ import { readCountryNames } from "@/lib/db/settings";
 import { storedClassification } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { standings, type Standing } from "@/lib/rules/standing";
-import { classifications, type Classification } from "@/lib/text/classification";
+import { classifications, type Classification } from "@/lib/terms/classification";
 import {
   countryParam,
   directionParam,

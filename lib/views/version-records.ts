@@ -4,7 +4,7 @@ import { storedWarnings } from "@/lib/db/stored";
 import { objections, suggestedClassification } from "@/lib/rules/approval";
 import { stacks } from "@/lib/rules/stack-content";
 import { currentClassification, isApproved } from "@/lib/rules/survey-state";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 
 /** A row of `versions --json` and of `_ingestion_metadata`. The keys down to `published` are the predecessor's. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/dictionary/dictionary";
-import { FOLDER_COLUMNS } from "@/lib/lake/stack-keys";
+import { FOLDER_COLUMNS } from "@/lib/lake/stack/stack-keys";
 
 const find = columnFinder(dictionary);
 

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/convert-file";
+import { convertFile } from "@/lib/lake/local/convert-file";
 import { readTable } from "../support/delta";
 import { dta } from "../support/dta";
 import { aLake, converted, filesUnder, people } from "../support/lake";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { ExportFolder } from "@/lib/lake/export/export-folder";
 import { deflateBlock, ZipWriter } from "@/lib/lake/export/zip-writer";
+import { ExportFolder } from "@/lib/lake/local/export-folder";
 import { exportFromMemory, inMemory, pidsOf, readPart } from "../support/export";
 import { filesUnder } from "../support/lake";
 import { scratch } from "../support/scratch";

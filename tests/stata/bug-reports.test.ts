@@ -1,7 +1,7 @@
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/convert-file";
+import { convertFile } from "@/lib/lake/local/convert-file";
 import { readParquet, readSnapshot } from "../support/delta";
 import { dtaParts } from "../support/dta";
 import { converted } from "../support/lake";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { convertFile } from "@/lib/lake/convert-file";
+import { convertFile } from "@/lib/lake/local/convert-file";
 import { StataFile } from "@/lib/stata/stata-file";
 import { readTable } from "../support/delta";
 import { dta, releases } from "../support/dta";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/convert-file";
+import { convertFile } from "@/lib/lake/local/convert-file";
 import { readTable, runDeltaRs } from "../support/delta";
 import { describeWith, shared } from "../support/outside";
 import { scratch } from "../support/scratch";

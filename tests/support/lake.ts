@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { onTestFinished } from "vitest";
-import { convertFile } from "@/lib/lake/convert-file";
-import { openLocalLake } from "@/lib/lake/local-lake";
+import { convertFile } from "@/lib/lake/local/convert-file";
+import { openLocalLake } from "@/lib/lake/local/local-lake";
 import { sha256 } from "@/lib/text/digest";
 import { readSnapshot, readTable } from "./delta";
 import { dta, type Dta, type DtaVariable } from "./dta";

@@ -1,7 +1,7 @@
-import type { EditorSettings } from "@/lib/settings/editor";
-import type { Notebook } from "@/lib/text/notebook";
 import type { Catalog } from "@/lib/catalog/catalog";
 import { destinationOf } from "@/lib/catalog/destination";
+import type { EditorSettings } from "@/lib/settings/editor";
+import type { Notebook } from "@/lib/terms/notebook";
 import { assertAcceptable, assertIdno } from "./acceptable";
 import { findDifferences } from "./differences";
 import { stopJobs } from "./jobs";

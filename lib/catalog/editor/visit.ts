@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { EditorSettings } from "@/lib/settings/editor";
-import type { Notebook } from "@/lib/text/notebook";
 import type { Errand } from "@/lib/catalog/catalog";
+import type { EditorSettings } from "@/lib/settings/editor";
+import type { Notebook } from "@/lib/terms/notebook";
 import { openApi, type Api } from "./api";
 import { findNada, type Nada } from "./nada";
 

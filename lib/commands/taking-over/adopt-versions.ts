@@ -8,7 +8,7 @@ import { idnoOf } from "@/lib/record/study-record";
 import type { MatchedFolder } from "@/lib/takeover/match-rows";
 import { treatedAs } from "@/lib/takeover/predecessor-row";
 import type { Adoption } from "@/lib/takeover/report";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { adoptionOf, asAdopted, complete, recordAdopted, whySettled, type Addition } from "./adoption";
 

@@ -1,12 +1,12 @@
 import { rm } from "node:fs/promises";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 import { exportParts } from "@/lib/lake/export/export-parts";
-import { columnsToRead, onThreads } from "@/lib/lake/export/export-stack";
 import type { PartStore, PartWriter } from "@/lib/lake/export/part";
+import { columnsToRead, onThreads } from "@/lib/lake/export/part-writer";
 import { notInStack, wrongRowCount } from "@/lib/lake/export/refusals";
 import type { ExportedRevision, ExportHooks, ExportPart, ExportRequest, StackColumn } from "@/lib/lake/release-export";
-import { isInSlot, REVISION_COLUMN } from "@/lib/lake/stack-keys";
-import { unreadableFile } from "@/lib/lake/stack-version";
+import { unreadableFile } from "@/lib/lake/stack/refusals";
+import { isInSlot, REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
 import { digestOf } from "@/lib/text/digest";
 import type { Threads } from "@/lib/threads/threads";

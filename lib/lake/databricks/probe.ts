@@ -5,8 +5,8 @@ import { CuratorError, explain, hasErrorCode, refusal } from "@/lib/errors/curat
 import type { Finding } from "@/lib/errors/finding";
 import { stackTables } from "@/lib/lake/table-names";
 import type { DatabricksSettings } from "@/lib/settings/databricks";
+import type { Notebook } from "@/lib/terms/notebook";
 import { counted } from "@/lib/text/format";
-import type { Notebook } from "@/lib/text/notebook";
 import { readCountryNames } from "./country-names";
 import { readLedger } from "./ledger";
 import { qualified } from "./sql";

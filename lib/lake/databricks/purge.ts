@@ -1,5 +1,5 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
-import { assertPurged, stillStacked } from "@/lib/lake/purge";
+import { assertPurged, stillStacked } from "@/lib/lake/stack/refusals";
 import { alignedFolderOf } from "./aligned-files";
 import { newCommitId } from "./history";
 import {

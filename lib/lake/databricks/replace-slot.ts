@@ -1,9 +1,9 @@
-import type { AlignedFile } from "@/lib/lake/aligner";
 import type { Field } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, StackedRevision } from "@/lib/lake/lake";
-import { assertBelong, assertLossesAccepted, type SlotRequest } from "@/lib/lake/slot-request";
-import { isInSlot } from "@/lib/lake/stack-keys";
-import { retypedColumns, stackDefinition } from "@/lib/lake/stack-schema";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { assertBelong, assertLossesAccepted, type SlotRequest } from "@/lib/lake/stack/slot-request";
+import { isInSlot } from "@/lib/lake/stack/stack-keys";
+import { retypedColumns, stackDefinition } from "@/lib/lake/stack/stack-schema";
 import type { AlignedFiles } from "./aligned-files";
 import { newCommitId } from "./history";
 import {

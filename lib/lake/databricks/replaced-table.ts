@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import type { Content } from "@/lib/lake/content";
+import type { Content } from "@/lib/lake/delta/content";
 import { digestOf } from "@/lib/text/digest";
 import { counted } from "@/lib/text/format";
 import { changesRows, COMMIT_PROPERTY, jsonText, newCommitId, type Commit } from "./history";

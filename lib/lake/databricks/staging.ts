@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { markOf } from "@/lib/lake/stack-file";
+import { markOf } from "@/lib/lake/stack/revision-marks";
 import type { Volume, VolumeEntry } from "./volume";
 
 const STAGING = "staging";

@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { z } from "zod";
 import { sha256OfFile } from "@/lib/disk/disk";
-import { AREAS, assertGatherable, CLAIM } from "@/lib/lake/export/export-folder";
+import { AREAS, assertGatherable, CLAIM } from "@/lib/lake/export/layout";
+import { ROUTE } from "@/lib/lake/export/layout";
 import type { Draft, PartStore } from "@/lib/lake/export/part";
 import { labelsIn, partNoteSchema, type PartNote } from "@/lib/lake/export/part-note";
-import { ROUTE } from "@/lib/lake/export/purge-exports";
 import { exportGone } from "@/lib/lake/export/refusals";
-import { assertPurged } from "@/lib/lake/purge";
 import type { ExportPart } from "@/lib/lake/release-export";
+import { assertPurged } from "@/lib/lake/stack/refusals";
 import type { Volume, VolumeEntry } from "./volume";
 
 const ZIP = "part.zip";

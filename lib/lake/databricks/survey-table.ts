@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
-import type { Content } from "@/lib/lake/content";
-import type { Conversion } from "@/lib/lake/conversion";
+import type { Content } from "@/lib/lake/delta/content";
 import type { Field } from "@/lib/lake/delta/snapshot";
 import type { LoadedRevision, PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
-import { variableNameOf } from "@/lib/lake/survey-schema";
-import { REVISION_TAG } from "@/lib/lake/survey-table";
+import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
+import type { Conversion } from "@/lib/lake/survey/conversion";
+import { variableNameOf } from "@/lib/lake/survey/survey-schema";
 import { digestOf } from "@/lib/text/digest";
 import { jsonText } from "./history";
 import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";

@@ -1,6 +1,6 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { field, type Field } from "@/lib/lake/delta/snapshot";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import { carries, commitOf, type Commit } from "./history";
 import { deltaTypeOf, qualified } from "./sql";
 import type { Row, Warehouse } from "./warehouse";

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { z } from "zod";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import { secureAddress } from "@/lib/settings/group";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import { statementFailure } from "./statement-failure";
 import { ifFound, type Workspace } from "./workspace";
 

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { crc32, createInflateRaw } from "node:zlib";
 import { openPromise, type Entry } from "yauzl";
-import { REVISION_COLUMN } from "@/lib/lake/stack-keys";
+import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import { CsvCounter, type CsvCount } from "./csv-counter";
 
 /** yauzl's own streams come 16 KiB at a time, and handing those on costs more than parsing them. */

@@ -1,6 +1,6 @@
 import type { StackColumn } from "@/lib/lake/release-export";
-import { REVISION_COLUMN } from "@/lib/lake/stack-keys";
-import { unreadableFile } from "@/lib/lake/stack-version";
+import { unreadableFile } from "@/lib/lake/stack/refusals";
+import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Column } from "@/lib/parquet/column";
 import { readRowGroups, type RowGroupReader } from "@/lib/parquet/read-parquet";
 import { countZip } from "./count-zip";

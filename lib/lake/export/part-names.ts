@@ -1,6 +1,6 @@
 import type { StackName } from "@/lib/lake/lake";
 import type { ExportedRevision } from "@/lib/lake/release-export";
-import { isInSlot } from "@/lib/lake/stack-keys";
+import { isInSlot } from "@/lib/lake/stack/stack-keys";
 
 const stem = (stack: StackName, country: string): string => `gld_harmonized_${stack}_${country}`;
 

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sha256OfFile } from "@/lib/disk/disk";
 import { explain, hasErrorCode } from "@/lib/errors/curator-error";
 import type { ExportedRevision } from "@/lib/lake/release-export";
-import { REVISION_COLUMN } from "@/lib/lake/stack-keys";
+import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import { countRows, entriesOf } from "@/lib/parquet/column";
 import { countZip } from "./count-zip";
 import { csvBlocks, csvHeader, type CsvBlock } from "./csv-blocks";

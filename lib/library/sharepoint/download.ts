@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import { fileChanging } from "@/lib/library/library";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { getItem, hashOf, isAsListed, itemPath, type Drive, type DriveItem } from "./drive-item";
 import { backoffMs, DownloadFault } from "./graph";
 import { GraphRefusal, isRefusal, networkCodeOf } from "./graph-errors";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import type { Graph } from "./graph";
 import { nullIf } from "./graph-errors";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { appToken } from "@/lib/entra/app-token";
 import { CuratorError } from "@/lib/errors/curator-error";
 import type { ServicePrincipal } from "@/lib/settings/service-principal";
-import type { Notebook } from "@/lib/text/notebook";
+import type { Notebook } from "@/lib/terms/notebook";
 import { GraphRefusal, isRefusal, isThrottling, networkCodeOf, refusalIn, unreachable } from "./graph-errors";
 import { sharedPause, type Clock } from "./pause";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { LibraryListing } from "@/lib/terms/library-file";
 import { groupBy } from "@/lib/text/group-by";
-import type { LibraryListing } from "@/lib/text/library-file";
 import { kindOf, tokenOf, type DriveItem } from "./drive-item";
 import { isSameName } from "./find-drive";
 

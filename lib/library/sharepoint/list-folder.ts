@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { foldersAbove, type LibraryListing } from "@/lib/text/library-file";
+import { foldersAbove, type LibraryListing } from "@/lib/terms/library-file";
 import { driveItem, itemPath, SELECT, type Drive } from "./drive-item";
 import { getFolder, noSuchFolder } from "./find-drive";
 import { isRefusal } from "./graph-errors";

@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import type { Notebook } from "@/lib/terms/notebook";
 import { formatTime } from "@/lib/text/format";
-import type { Notebook } from "@/lib/text/notebook";
 
 export type Clock = { now(): number; sleep(ms: number): Promise<void> };
 export const systemClock: Clock = { now: () => Date.now(), sleep: (ms) => setTimeout(ms) };

@@ -4,7 +4,7 @@ import { withScratch } from "@/lib/disk/disk";
 import type { Library, LocalCopy } from "@/lib/library/library";
 import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
 import type { LibraryAddress } from "@/lib/settings/library-address";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { deltaMirror } from "./delta-mirror";
 import { checkedItem, download } from "./download";
 import type { Drive } from "./drive-item";

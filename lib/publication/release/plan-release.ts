@@ -4,7 +4,7 @@ import { versionStatement } from "@/lib/record/manifest";
 import { accessPolicyOf } from "@/lib/record/record-settings";
 import { buildReleaseRecord, releaseClassification } from "@/lib/record/release-record";
 import { recordText } from "@/lib/record/study-record";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import { digestOf } from "@/lib/text/digest";
 import { lastRelease, loadRelease } from "./releases";
 

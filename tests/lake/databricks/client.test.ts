@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { chunkToParquet } from "@/lib/lake/databricks/chunk-to-parquet";
+import { chunkToParquet } from "@/lib/lake/chunk-to-parquet";
 import { Staging } from "@/lib/lake/databricks/staging";
 import { tokenSource } from "@/lib/lake/databricks/token";
 import { Volume } from "@/lib/lake/databricks/volume";

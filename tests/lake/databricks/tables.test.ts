@@ -2,7 +2,7 @@ import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { expect, test } from "vitest";
-import { markOf } from "@/lib/lake/stack-file";
+import { markOf } from "@/lib/lake/stack/revision-marks";
 import { aNotebook } from "../../catalog/a-study";
 import { dta } from "../../support/dta";
 import { filesUnder, people } from "../../support/lake";

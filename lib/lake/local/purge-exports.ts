@@ -1,17 +1,12 @@
 import { lstat } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { flush, ifPresent, listFiles } from "@/lib/disk/disk";
-import { assertPurged } from "@/lib/lake/purge";
-import { AREAS, CLAIM, namesIn, readClaim, removeFolder } from "./export-folder";
+import { CLAIM, ROUTE } from "@/lib/lake/export/layout";
+import { assertPurged } from "@/lib/lake/stack/refusals";
+import { namesIn, readClaim, removeFolder } from "./export-folder";
 
 /** A folder of an area, or anything else that lies among the exports. Without a claim, `labels` is null. */
 export type Holding = { path: string; files: string[]; labels: string[] | null };
-
-/**
- * Rows move from `work` to `parts`, from there through `work` again, and on to the gathered folders. A sweep that
- * follows the same route cannot be overtaken.
- */
-export const ROUTE = [AREAS.work, AREAS.parts, AREAS.work, AREAS.gathered];
 
 /** Removes whatever claims a revision that is not allowed, or holds files and claims nothing. Returns their count. */
 export async function purgeExports(dir: string, allowedLabels: ReadonlySet<string>): Promise<number> {

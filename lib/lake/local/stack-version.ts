@@ -1,12 +1,13 @@
-import { CuratorError, refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/errors/curator-error";
+import type { DeltaTable } from "@/lib/lake/delta/delta-table";
+import { fieldsOf, filesOf, type Snapshot } from "@/lib/lake/delta/snapshot";
+import type { StackHead } from "@/lib/lake/lake";
+import type { StackColumn } from "@/lib/lake/release-export";
+import { unreadableFile } from "@/lib/lake/stack/refusals";
+import type { Tasks } from "@/lib/lake/tasks";
 import type { Threads } from "@/lib/threads/threads";
-import type { DeltaTable } from "./delta/delta-table";
-import { fieldsOf, filesOf, type Snapshot } from "./delta/snapshot";
-import type { StackHead } from "./lake";
-import type { StackColumn } from "./release-export";
 import type { Stack } from "./stack";
 import { labelOf, stackedRevisionOf } from "./stack-file";
-import type { Tasks } from "./tasks";
 
 // One table version of a stack, as a release pins it.
 
@@ -49,10 +50,3 @@ export async function countRevisionRows(
   }
   return Array.from(counts, ([label, rows]) => ({ label, rows }));
 }
-
-export const unreadableFile = (label: string, cause: unknown): CuratorError =>
-  new CuratorError("STACK_FILE_UNREADABLE", {
-    message: `The stack's file of ${label} has been purged, or cannot be read.`,
-    nextStep: "Run verify to see what is wrong with the stack, and then draft a new release.",
-    cause,
-  });

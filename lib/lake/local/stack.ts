@@ -1,9 +1,16 @@
+import { partitionFolder, type Change, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { fieldsOf, filesOf, type AddFile, type Snapshot } from "@/lib/lake/delta/snapshot";
+import type { HeldRevision, PinnedRevision, SlotKeys, StackedRevision } from "@/lib/lake/lake";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import {
+  assertBelong,
+  assertLossesAccepted,
+  foreignRowsInRetype,
+  type SlotRequest,
+} from "@/lib/lake/stack/slot-request";
+import { isInSlot, keysOf } from "@/lib/lake/stack/stack-keys";
+import { retypedColumns, stackDefinition } from "@/lib/lake/stack/stack-schema";
 import type { AlignedFiles } from "./aligned-files";
-import type { AlignedFile } from "./aligner";
-import { partitionFolder, type Change, type DeltaTable } from "./delta/delta-table";
-import { fieldsOf, filesOf, type AddFile, type Snapshot } from "./delta/snapshot";
-import type { HeldRevision, PinnedRevision, SlotKeys, StackedRevision } from "./lake";
-import { assertBelong, assertLossesAccepted, foreignRowsInRetype, type SlotRequest } from "./slot-request";
 import {
   dictionaryDigestOf,
   labelOf,
@@ -14,8 +21,6 @@ import {
   stackedRevisionOf,
   withDictionaryDigest,
 } from "./stack-file";
-import { isInSlot, keysOf } from "./stack-keys";
-import { retypedColumns, stackDefinition } from "./stack-schema";
 
 /** A revision that the stack is to hold, and the file that holds it now. */
 type Wanted = { revision: PinnedRevision; held: AddFile | undefined };

@@ -1,10 +1,10 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { DeltaTable, isDataFileName, unnamedIn } from "./delta/delta-table";
 import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
-import { LOG_FOLDER } from "./delta/log";
-import { EXPORTS_FOLDER } from "./export/export-folder";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { DeltaTable, isDataFileName, unnamedIn } from "@/lib/lake/delta/delta-table";
+import { LOG_FOLDER } from "@/lib/lake/delta/log";
+import { EXPORTS_FOLDER } from "@/lib/lake/export/layout";
 
 /** A writer commits moments after it places its files, so anything this old has no writer. */
 const ABANDONED_AFTER_MS = 60 * 60_000;

@@ -1,7 +1,7 @@
 import type { Warning } from "@/lib/errors/warning";
+import type { Definition } from "@/lib/lake/delta/delta-table";
+import { field, type Field } from "@/lib/lake/delta/snapshot";
 import { some, type StataFile, type StataVariable } from "@/lib/stata/stata-file";
-import type { Definition } from "./delta/delta-table";
-import { field, type Field } from "./delta/snapshot";
 
 const ORIGINAL_NAME = "stata.name";
 

@@ -1,12 +1,12 @@
 import { CuratorError } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
-import { holds, isIntact, overwrite, withProperties } from "./content";
-import type { Conversion } from "./conversion";
-import { type Definition, type DeltaTable } from "./delta/delta-table";
-import { fieldsOf, filesOf, rowsOf, type Snapshot } from "./delta/snapshot";
-import type { PinnedRevision, TableDescription, TableVersion } from "./lake";
+import { holds, isIntact, overwrite, withProperties } from "@/lib/lake/delta/content";
+import { type Definition, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { fieldsOf, filesOf, rowsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
+import type { PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
+import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
+import type { Conversion } from "@/lib/lake/survey/conversion";
 
-export const REVISION_TAG = "gld.revision";
 const WARNINGS = "gld.warnings";
 
 /** The one revision that all of a version's files belong to. */

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { withScratch } from "@/lib/disk/disk";
 import { explain } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
-import type { DeltaTable } from "./delta/delta-table";
-import { assertWritable } from "./delta/writable";
+import type { DeltaTable } from "@/lib/lake/delta/delta-table";
+import { assertWritable } from "@/lib/lake/delta/writable";
 
 /** Tries what a commit needs, and changes no table. */
 export const probe = (lakeDir: string, stacks: readonly DeltaTable[]): Promise<Finding[]> =>

@@ -1,6 +1,6 @@
 import { CuratorError } from "@/lib/errors/curator-error";
+import type { CastLoss, PinnedRevision, SlotKeys } from "@/lib/lake/lake";
 import { counted, listed } from "@/lib/text/format";
-import type { CastLoss, PinnedRevision, SlotKeys } from "./lake";
 import { isInSlot, partitionValuesOf } from "./stack-keys";
 
 // What every lake refuses of a call to `replaceSlot`.

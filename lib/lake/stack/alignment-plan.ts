@@ -1,10 +1,10 @@
 import { CAST_RULES } from "@/lib/dictionary/cast";
 import { columnFinder, type Dictionary } from "@/lib/dictionary/dictionary";
 import type { StackType } from "@/lib/dictionary/dictionary-column";
+import type { Field } from "@/lib/lake/delta/snapshot";
+import { variableNameOf } from "@/lib/lake/survey/survey-schema";
 import { digestOf } from "@/lib/text/digest";
-import type { Field } from "./delta/snapshot";
 import { FOLDER_COLUMNS } from "./stack-keys";
-import { variableNameOf } from "./survey-schema";
 
 /** A stack column, and the columns of the survey table that fill it, in order of precedence. */
 export type Target = { name: string; type: StackType; sources: string[] };

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Warning } from "@/lib/errors/warning";
+import type { Content } from "@/lib/lake/delta/content";
 import { encodeColumn, type EncodedColumn } from "@/lib/parquet/encode-column";
 import { ParquetFile, type WrittenFile } from "@/lib/parquet/parquet-file";
 import type { StataFile } from "@/lib/stata/stata-file";
-import type { Content } from "./content";
 import { surveySchema } from "./survey-schema";
 
 /** A footer is held in memory until its file ends, so a very wide or long table is split into several files. */

@@ -1,6 +1,6 @@
 import { stackColumns, type Dictionary } from "@/lib/dictionary/dictionary";
-import type { Definition } from "./delta/delta-table";
-import { field, type Field } from "./delta/snapshot";
+import type { Definition } from "@/lib/lake/delta/delta-table";
+import { field, type Field } from "@/lib/lake/delta/snapshot";
 import { PARTITION_COLUMNS } from "./stack-keys";
 
 type Growth = {

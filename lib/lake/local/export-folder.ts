@@ -4,19 +4,11 @@ import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { flush, ifPresent, linkOrCopy, listFiles, makeFolderDurably, sha256OfFile } from "@/lib/disk/disk";
 import { hasErrorCode } from "@/lib/errors/curator-error";
+import { AREAS, assertGatherable, CLAIM } from "@/lib/lake/export/layout";
+import type { Draft, PartStore } from "@/lib/lake/export/part";
+import { labelsIn, partNoteSchema, type PartNote } from "@/lib/lake/export/part-note";
+import { exportGone } from "@/lib/lake/export/refusals";
 import type { ExportPart } from "@/lib/lake/release-export";
-import type { Draft, PartStore } from "./part";
-import { labelsIn, partNoteSchema, type PartNote } from "./part-note";
-import { exportGone, invalidExport } from "./refusals";
-
-/** Within the lake. */
-export const EXPORTS_FOLDER = "_exports";
-
-/** Each holds folders. A folder is filled in `work`, and then renamed into one of the others. */
-export const AREAS = { work: "work", parts: "parts", gathered: "releases" };
-
-/** Lists the revisions whose rows a folder may hold. It is there before any of them is, which is what a purge needs. */
-export const CLAIM = ".revisions.json";
 
 const ZIP = "part.zip";
 const NOTE = "part.json";
@@ -29,17 +21,6 @@ export const namesIn = async (dir: string): Promise<string[]> => (await ifPresen
 
 /** Tries again if a writer adds a file meanwhile. */
 export const removeFolder = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
-
-export function assertGatherable(
-  name: string,
-  parts: readonly ExportPart[],
-  texts: Readonly<Record<string, string>>,
-): void {
-  const fileNames = [...parts.map(({ fileName }) => fileName), ...Object.keys(texts)];
-  const unusable = [name, ...fileNames].find((one) => !/^\w[\w.-]*$/.test(one));
-  if (unusable !== undefined) throw invalidExport(`"${unusable}" cannot be the name of a file or folder.`);
-  if (new Set(fileNames).size < fileNames.length) throw invalidExport(`Two files of ${name} have the same name.`);
-}
 
 /** One stack's exports in the local lake. Zips are linked and unlinked, and never changed. */
 export class ExportFolder implements PartStore {

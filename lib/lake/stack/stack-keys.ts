@@ -1,4 +1,4 @@
-import type { RevisionIdentity, SlotKeys } from "./lake";
+import type { RevisionIdentity, SlotKeys } from "@/lib/lake/lake";
 
 export const PARTITION_COLUMNS = ["countrycode", "year", "survname", "quarter"];
 export const REVISION_COLUMN = "gld_revision";

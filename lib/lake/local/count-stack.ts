@@ -1,13 +1,13 @@
 import type { Threads } from "@/lib/threads/threads";
 import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { unnamedIn, type DeltaTable } from "./delta/delta-table";
-import { filesOf, rowsOf, type AddFile } from "./delta/snapshot";
-import { countExports } from "./export/count-exports";
-import type { StackCount, StackRows } from "./lake";
+import { unnamedIn, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { filesOf, rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
+import { countExports } from "./count-exports";
+import type { StackCount, StackRows } from "@/lib/lake/lake";
 import { labelOf } from "./stack-file";
-import { keysOf } from "./stack-keys";
-import type { Tasks } from "./tasks";
+import { keysOf } from "@/lib/lake/stack/stack-keys";
+import type { Tasks } from "@/lib/lake/tasks";
 
 export async function countStack(table: DeltaTable, exportsDir: string, threads: Threads<Tasks>): Promise<StackCount> {
   const head = await table.log.head();

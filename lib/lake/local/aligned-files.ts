@@ -2,16 +2,16 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
-import { digestOf, sha256 } from "@/lib/text/digest";
-import type { AlignedFile } from "./aligner";
-import { planAlignment } from "./alignment-plan";
 import { linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
+import { fieldsOf } from "@/lib/lake/delta/snapshot";
+import type { PinnedRevision } from "@/lib/lake/lake";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { planAlignment } from "@/lib/lake/stack/alignment-plan";
+import { folderValuesOf } from "@/lib/lake/stack/stack-keys";
+import type { Tasks } from "@/lib/lake/tasks";
+import { digestOf, sha256 } from "@/lib/text/digest";
 import type { Threads } from "@/lib/threads/threads";
-import { fieldsOf } from "./delta/snapshot";
-import type { PinnedRevision } from "./lake";
-import { folderValuesOf } from "./stack-keys";
 import type { SurveyTable } from "./survey-table";
-import type { Tasks } from "./tasks";
 
 type Entry = Omit<AlignedFile, "path"> & { key: string };
 

@@ -2,25 +2,11 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { sha256 } from "@/lib/text/digest";
-import { holds, isIntact, overwrite, type Content } from "./content";
-import type { DeltaTable } from "./delta/delta-table";
+import type { Content } from "./delta/content";
 import { field } from "./delta/snapshot";
 import type { SummaryColumn, SummaryRow } from "./lake";
 
 const parquetTypes = { string: "STRING", integer: "INT32", boolean: "BOOLEAN" } as const;
-
-export async function writeSummary(
-  table: DeltaTable,
-  columns: readonly SummaryColumn[],
-  rows: readonly SummaryRow[],
-  scratchDir: string,
-): Promise<number> {
-  const content = await summaryContent(columns, rows, scratchDir);
-  const { version } = await table.transact(async (head) =>
-    head && holds(head, content) && (await isIntact(table, head)) ? null : overwrite(head, content, ""),
-  );
-  return version;
-}
 
 export async function summaryContent(
   columns: readonly SummaryColumn[],

@@ -1,14 +1,14 @@
 import type { Dictionary } from "@/lib/dictionary/dictionary";
+import type { Field } from "@/lib/lake/delta/snapshot";
+import type { LoadedRevision, RevisionIdentity } from "@/lib/lake/lake";
+import { variableNameOf } from "@/lib/lake/survey/survey-schema";
 import { columnOfEntries, countRows, entriesOf, type Column } from "@/lib/parquet/column";
 import { encodeColumn, type EncodedColumn } from "@/lib/parquet/encode-column";
 import type { ParquetField } from "@/lib/parquet/footer";
 import { ParquetFile, type WrittenFile } from "@/lib/parquet/parquet-file";
 import { planAlignment, type AlignmentPlan, type Target } from "./alignment-plan";
 import { castColumn, castEntries, mergeColumns } from "./cast-column";
-import type { Field } from "./delta/snapshot";
-import type { LoadedRevision, RevisionIdentity } from "./lake";
 import { FOLDER_COLUMNS, folderValuesOf } from "./stack-keys";
-import { variableNameOf } from "./survey-schema";
 
 /** A revision's rows in the stack's names and types, and what was learned on the way. */
 export type AlignedFile = WrittenFile &

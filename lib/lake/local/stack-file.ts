@@ -1,11 +1,9 @@
-import { posix } from "node:path";
-import { sha256 } from "@/lib/text/digest";
-import type { AlignedFile } from "./aligner";
-import type { NewFile } from "./delta/delta-table";
-import { rowsOf, type AddFile } from "./delta/snapshot";
-import type { CastLoss, PinnedRevision, StackedRevision } from "./lake";
-import { keysOf, partitionValuesOf } from "./stack-keys";
-import { REVISION_TAG } from "./survey-table";
+import type { NewFile } from "@/lib/lake/delta/delta-table";
+import { rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
+import type { CastLoss, PinnedRevision, StackedRevision } from "@/lib/lake/lake";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { markOf, REVISION_TAG } from "@/lib/lake/stack/revision-marks";
+import { keysOf, partitionValuesOf } from "@/lib/lake/stack/stack-keys";
 
 // A stack has one file for each revision. Tags in the log say where it came from, so the log alone tells what is stacked.
 
@@ -20,11 +18,6 @@ const TAGS = {
 
 /** Stands for the label of a file that something else wrote. It is no revision's, so the file is never kept. */
 const UNKNOWN = "unknown";
-
-/** In a file's name, so that a purge knows even a half-copied file that no commit names. */
-export const markOf = (label: string): string => sha256(label).slice(0, 24);
-
-export const markIn = (path: string): string | undefined => /^part-([\da-f]{24})-/.exec(posix.basename(path))?.[1];
 
 export const newStackFile = (revision: PinnedRevision, aligned: AlignedFile, stackVersion: number): NewFile => ({
   path: aligned.path,

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { ifPresent, removeIfEmpty, withScratch } from "@/lib/disk/disk";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
+import { overwrite, withProperties } from "@/lib/lake/delta/content";
+import { DeltaTable, isDataFileName } from "@/lib/lake/delta/delta-table";
+import { LOG_FOLDER } from "@/lib/lake/delta/log";
+import type { Snapshot } from "@/lib/lake/delta/snapshot";
+import { convert } from "@/lib/lake/survey/conversion";
 import { StataFile } from "@/lib/stata/stata-file";
-import { overwrite, withProperties } from "./content";
-import { convert } from "./conversion";
-import { DeltaTable, isDataFileName } from "./delta/delta-table";
-import { ifPresent, removeIfEmpty, withScratch } from "@/lib/disk/disk";
-import { LOG_FOLDER } from "./delta/log";
-import type { Snapshot } from "./delta/snapshot";
 
 const MADE_BY = "gld.madeBy";
 /** Inside the table, to be on its file system. Delta readers pass over names that start with an underscore. */

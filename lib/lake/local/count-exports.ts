@@ -1,9 +1,9 @@
 import { lstat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { ifPresent } from "@/lib/disk/disk";
+import { AREAS } from "@/lib/lake/export/layout";
 import type { Tasks } from "@/lib/lake/tasks";
 import type { Threads } from "@/lib/threads/threads";
-import { AREAS } from "./export-folder";
 import { holdingsIn } from "./purge-exports";
 
 export type ExportCount = { labels: string[]; unreadable: string[] };

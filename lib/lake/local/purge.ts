@@ -1,11 +1,11 @@
 import { dirname, join } from "node:path";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { counted } from "@/lib/text/format";
-import type { DeltaTable } from "./delta/delta-table";
 import { flush, ifPresent, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
-import { filesOf } from "./delta/snapshot";
-import { assertWritable } from "./delta/writable";
-import { labelOf, markIn, markOf } from "./stack-file";
+import type { DeltaTable } from "@/lib/lake/delta/delta-table";
+import { filesOf } from "@/lib/lake/delta/snapshot";
+import { assertWritable } from "@/lib/lake/delta/writable";
+import { assertPurged, stillStacked } from "@/lib/lake/stack/refusals";
+import { markIn, markOf } from "@/lib/lake/stack/revision-marks";
+import { labelOf } from "./stack-file";
 
 /** Goes by what is on disk and not by the log, and keeps a file only if its name shows an allowed revision. */
 export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string>): Promise<number> {
@@ -26,22 +26,6 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
 
   assertPurged(table.name, (await findForbidden()).length);
   return forbidden.length;
-}
-
-export const stillStacked = (name: string, label: string): CuratorError =>
-  new CuratorError("PURGE_STILL_STACKED", {
-    message: `${name} still holds ${label}, so nothing was purged.`,
-    nextStep: "It is purged once its slot has been restacked.",
-    transient: true,
-  });
-
-export function assertPurged(name: string, filesLeft: number): void {
-  if (filesLeft === 0) return;
-  throw new CuratorError("PURGE_INCOMPLETE", {
-    message: `${name} still has ${counted(filesLeft, "file")} that should have been purged.`,
-    nextStep: "Check that nothing else writes to its folder.",
-    transient: true,
-  });
 }
 
 function foldersAbove(paths: readonly string[]): Set<string> {

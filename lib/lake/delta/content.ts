@@ -1,7 +1,7 @@
-import type { WrittenFile } from "@/lib/parquet/parquet-file";
-import { isDefinedAs, type Change, type Definition, type DeltaTable } from "./delta/delta-table";
 import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
-import { filesOf, type Snapshot } from "./delta/snapshot";
+import type { WrittenFile } from "@/lib/parquet/parquet-file";
+import { isDefinedAs, type Change, type Definition, type DeltaTable } from "./delta-table";
+import { filesOf, type Snapshot } from "./snapshot";
 
 const SHA256_TAG = "gld.sha256";
 

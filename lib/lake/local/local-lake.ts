@@ -1,0 +1,98 @@
+import { join } from "node:path";
+import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
+import { withScratch } from "@/lib/disk/disk";
+import { DeltaTable } from "@/lib/lake/delta/delta-table";
+import { fieldsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
+import { EXPORTS_FOLDER } from "@/lib/lake/export/layout";
+import type { Lake, LoadedRevision, StackName } from "@/lib/lake/lake";
+import { lakeThreads } from "@/lib/lake/lake-threads";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { checkedName, notAStack, stackTables } from "@/lib/lake/table-names";
+import { AlignedFiles } from "./aligned-files";
+import { countStack } from "./count-stack";
+import { ExportFolder } from "./export-folder";
+import { exportStack } from "./export-stack";
+import { probe } from "./probe";
+import { purge } from "./purge";
+import { purgeExports } from "./purge-exports";
+import { Stack } from "./stack";
+import { countRevisionRows, stackHead } from "./stack-version";
+import { removeStrayFiles } from "./stray-files";
+import { writeSummary } from "./summary";
+import { SurveyTable, warningsOf } from "./survey-table";
+
+/** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
+export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDictionary): Lake {
+  const lakeDir = join(dataDir, "lake");
+  const threads = lakeThreads();
+  const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)));
+  const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);
+  const inScratch = <T>(work: (dir: string) => Promise<T>): Promise<T> =>
+    withScratch(join(dataDir, "tmp", "lake-"), work);
+  // These live as long as the lake, and so remember their logs. A survey table's log is a few commits.
+  const stacks: Record<StackName, Stack> = {
+    all: new Stack(tableNamed(stackTables.all), alignedFiles),
+    ouo: new Stack(tableNamed(stackTables.ouo), alignedFiles),
+  };
+  const exported: Record<StackName, ExportFolder> = {
+    all: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "all")),
+    ouo: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "ouo")),
+  };
+
+  return {
+    loadRevision: (revision, source, { redo = false } = {}) =>
+      inScratch(async (scratchDir) => {
+        const table = surveyTable(revision.table);
+        const earlier = redo ? null : await table.findLoaded(revision.label);
+        if (earlier) {
+          await source.beforeCommit();
+          return loaded(earlier, await alignedFiles.lend({ ...revision, tableVersion: earlier.version }, scratchDir));
+        }
+        const { localPath, displayName } = source;
+        const input = { revision, dictionary, scratchDir, localPath, displayName };
+        const { conversion, aligned } = await threads.run("ingest", input);
+        await source.beforeCommit();
+        const snapshot = await table.commit(revision.label, conversion);
+        await alignedFiles.keep({ ...revision, tableVersion: snapshot.version }, aligned);
+        return loaded(snapshot, aligned);
+      }),
+    restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
+    measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    stackContents: (stack) => stacks[stack].contents(),
+    replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
+      inScratch((scratchDir) =>
+        stacks[stack].replaceSlot({ slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
+      ),
+    purge: async (stack, allowedLabels) =>
+      (await purge(stacks[stack].table, allowedLabels)) + (await purgeExports(exported[stack].dir, allowedLabels)),
+    countStackRows: (stack) => countStack(stacks[stack].table, exported[stack].dir, threads),
+    stackHead: (stack) => stackHead(stacks[stack]),
+    countRevisionRows: (stack, tableVersion) => countRevisionRows(stacks[stack].table, tableVersion, threads),
+    exportStack: (request, hooks) =>
+      exportStack(request, hooks, {
+        table: stacks[request.source.stack].table,
+        store: exported[request.stack],
+        threads,
+      }),
+    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
+    pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
+    describeTable: async (table) => new SurveyTable(tableNamed(table)).describe(),
+    writeSummary: (table, columns, rows) =>
+      inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
+    removeStrayFiles: () => removeStrayFiles(lakeDir),
+    probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),
+    close: () => threads.close(),
+  };
+}
+
+const loaded = (snapshot: Snapshot, { rows, harmonization, householdLevel, fit }: AlignedFile): LoadedRevision => ({
+  tableVersion: snapshot.version,
+  rows,
+  variables: fieldsOf(snapshot).map(({ name, type, metadata }) => ({ name, type, label: metadata.comment ?? null })),
+  harmonization,
+  householdLevel,
+  fit,
+  warnings: warningsOf(snapshot),
+});

@@ -1,0 +1,25 @@
+import { CuratorError } from "@/lib/errors/curator-error";
+import { counted } from "@/lib/text/format";
+
+export const stillStacked = (name: string, label: string): CuratorError =>
+  new CuratorError("PURGE_STILL_STACKED", {
+    message: `${name} still holds ${label}, so nothing was purged.`,
+    nextStep: "It is purged once its slot has been restacked.",
+    transient: true,
+  });
+
+export function assertPurged(name: string, filesLeft: number): void {
+  if (filesLeft === 0) return;
+  throw new CuratorError("PURGE_INCOMPLETE", {
+    message: `${name} still has ${counted(filesLeft, "file")} that should have been purged.`,
+    nextStep: "Check that nothing else writes to its folder.",
+    transient: true,
+  });
+}
+
+export const unreadableFile = (label: string, cause: unknown): CuratorError =>
+  new CuratorError("STACK_FILE_UNREADABLE", {
+    message: `The stack's file of ${label} has been purged, or cannot be read.`,
+    nextStep: "Run verify to see what is wrong with the stack, and then draft a new release.",
+    cause,
+  });
