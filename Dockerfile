@@ -17,8 +17,9 @@ COPY --from=build /app/prisma/migrations prisma/migrations
 COPY --from=build /app/public public
 COPY --from=build /app/.next .next
 COPY --from=build /app/dist dist
-RUN chmod 755 dist/cli.js \
-  && ln -s /app/dist/cli.js /usr/local/bin/gld-curator \
+COPY --from=build /app/scripts/gld-curator.js /app/scripts/check-node.js scripts/
+RUN chmod 755 scripts/gld-curator.js \
+  && ln -s /app/scripts/gld-curator.js /usr/local/bin/gld-curator \
   && install -d -o node -g node -m 700 /data
 
 USER node

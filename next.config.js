@@ -4,9 +4,11 @@ const config = {
   poweredByHeader: false,
   // Over loopback, compressing pages only costs time. Otherwise it is the proxy's work.
   compress: false,
+  // No page needs it, and it would cache images inside the installed package.
+  images: { unoptimized: true },
   // `npm run typecheck` does this, and a first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  serverExternalPackages: ["pg-boss", "i18n-iso-countries", "read-excel-file", "write-excel-file"],
+  serverExternalPackages: ["i18n-iso-countries", "read-excel-file", "write-excel-file"],
   // A bulk approval names the hashes of every version in it.
   experimental: { serverActions: { bodySizeLimit: "8mb" } },
   instrumentationClientInject: ["./app/_shell/without-eval.ts"],

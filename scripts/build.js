@@ -1,4 +1,5 @@
 // Installs and builds whatever is out of date. It must run in a fresh clone, so it imports nothing but Node.
+import "./check-node.js";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
@@ -31,28 +32,39 @@ function step(message, inputs, stamp, work) {
   writeFileSync(stampFile, digest);
 }
 
-const [major, minor] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`GLD Curator needs Node 20.19 or later, and this is ${process.versions.node}.`);
-  process.exit(1);
+const lock = "package-lock.json";
+const sources = [lock, "lib", "prisma/schema.prisma", "tsconfig.json"];
+
+/** Going by npm's own record, so that it does not matter who ran the install. */
+function hasLockedPackages() {
+  const record = "node_modules/.package-lock.json";
+  if (!existsSync(join(root, record))) return false;
+  const [locked, installed] = [lock, record].map((file) => JSON.parse(readFileSync(join(root, file), "utf8")).packages);
+  return Object.entries(locked).every(
+    ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+  );
 }
 
-const lock = "package-lock.json";
-const sources = [lock, "lib", "prisma/schema.prisma"];
-
-step("Installing packages…", [lock], "node_modules/.stamp", () => {
+if (!hasLockedPackages()) {
+  console.error("Installing packages…");
   // No dependency needs its install script, and Prisma's would try to download an engine that is never used.
-  const args = ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"];
+  const args = ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
+  // The npm that runs this script passes its own options down.
+  args.push("--include=dev", "--global=false", "--dry-run=false");
   if (process.env.npm_execpath?.endsWith("npm-cli.js")) node(process.env.npm_execpath, args, quiet);
   else run("npm", args, quiet);
-});
+}
 step("Generating the database client…", [lock, "prisma/schema.prisma"], "lib/generated/.stamp", () =>
   generatePrismaClient(quiet),
 );
 step("Bundling the worker and the command line…", [...sources, "jobs", "scripts/bundle.js"], "dist/.stamp", () =>
   node("scripts/bundle.js", [], quiet),
 );
-step("Building the pages, which takes a minute or two…", [...sources, "app", "next.config.js"], ".next/.stamp", () =>
-  // Turbopack's output holds links that `npm pack` drops.
-  node("node_modules/next/dist/bin/next", ["build", "--webpack"], quiet),
+step(
+  "Building the pages, which takes a minute or two…",
+  [...sources, "app", "next.config.js", "postcss.config.js"],
+  ".next/.stamp",
+  () =>
+    // Turbopack's output holds links that `npm pack` drops.
+    node("node_modules/next/dist/bin/next", ["build", "--webpack"], quiet),
 );

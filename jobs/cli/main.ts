@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { redact } from "@/lib/log/redact";

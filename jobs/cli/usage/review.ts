@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { redoStages, type RedoStage } from "@/lib/rules/redo-stages";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import type { Approval } from "../review";
 import { A_VERSION, as, declare, using } from "./declare";
 
