@@ -27,18 +27,20 @@ const memory = z.object({
 });
 type Memory = z.infer<typeof memory>;
 
+export const isDataFolder = (dataDir: string): boolean => existsSync(join(dataDir, MEMORY_FILE));
+
 /**
  * Makes the data folder on first use, and later holds the caller to the library and the kind of database that it
  * was made with. `id` is also kept in the database, so that the two can tell that they belong together.
  */
-export function claimDataFolder(settings: Settings): { id: string; library: string } {
+export function claimDataFolder(settings: Settings, newId: string = randomUUID()): { id: string; library: string } {
   const { dataDir } = settings;
   const library = settings.library && plainly(settings.library);
   const file = join(dataDir, MEMORY_FILE);
   const database = settings.databaseUrl ? "postgresql" : "embedded";
-  const remembered = existsSync(file)
+  const remembered = isDataFolder(dataDir)
     ? memory.parse(JSON.parse(readFileSync(file, "utf8")))
-    : create(dataDir, library, database);
+    : create(dataDir, { id: newId, library, database });
   const own = remembered.library ?? sampleLibraryIn(dataDir);
 
   if (library !== null && identityOf(library) !== identityOf(own)) {
@@ -60,7 +62,8 @@ export function claimDataFolder(settings: Settings): { id: string; library: stri
   return { id: remembered.id, library: own };
 }
 
-function create(dataDir: string, library: string | null, database: Memory["database"]): Memory {
+function create(dataDir: string, made: Memory): Memory {
+  const { library } = made;
   if (library !== null && !isWebAddress(library)) {
     if (!statSync(library, { throwIfNoEntry: false })?.isDirectory()) {
       throw refusal(
@@ -89,7 +92,6 @@ function create(dataDir: string, library: string | null, database: Memory["datab
 
   mkdirSync(dataDir, { recursive: true });
   chmodSync(dataDir, 0o700);
-  const made = { id: randomUUID(), library, database };
   const unfinished = join(dataDir, `${MEMORY_FILE}.${process.pid}`);
   writeFileSync(unfinished, `${JSON.stringify(made, null, 2)}\n`, { flush: true });
   renameSync(unfinished, join(dataDir, MEMORY_FILE));
