@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, linkSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { atLeast, atMost, count, median, printFigures, printTable } from "./figures.js";
 import { bundle, input, node, usedBy } from "./measure.js";
-import { median } from "./median.js";
 import { cliPath, options, peers, python } from "./setting.js";
 
 const [rounds, rows] = [Number(options.rounds), Number(options.rows)];
@@ -59,29 +59,23 @@ rmSync(out, { recursive: true });
 
 const cpu = (name) => median(runs[name].map((run) => run.cpu));
 const peak = (name) => Math.max(...runs[name].map((run) => run.megabytes));
-const count = (value) => value.toLocaleString("en-US");
-const atLeast = (value, limit, aim) => ({ value, unit: "×", limit: `≥ ${limit}`, aim, holds: value >= limit });
-const atMost = (value, unit, limit, aim) => ({ value, unit, limit: `≤ ${limit}`, aim, holds: value <= limit });
-const results = {
-  "convert against pandas": atLeast(cpu("pandas") / cpu("convert"), 10, 15),
-  "convert against tuned numpy": atLeast(cpu("numpy") / cpu("convert"), 3, 4.4),
-  [`Peak memory of convert, ${count(rows)} rows`]: atMost(peak("convert"), " MB", 400, 300),
-  [`Peak memory of convert, ${count(10 * rows)} rows`]: atMost(peak("convertLarge"), " MB", 400, 300),
-  "Time a row at ten times the rows": atMost(cpu("convertLarge") / 10 / cpu("convert"), "×", 1.1),
-  "Output size against pyarrow's": atMost(runs.convert[0].bytes / runs.pandas[0].bytes, "×", 1.1),
-  "Hash, survey table and both stacks against pandas": atLeast(cpu("pandas") / cpu("pipeline"), 4, 8),
-  "The whole daily job, as a share of pandas": atMost(cpu("sync") / cpu("pandas"), "×", 0.5),
-  "Replacing a slot among 700 against among 70": atMost(slots.among700 / slots.among70, "×", 1.5),
-};
-
-console.log(`\nThe median of ${rounds} rounds:\n`);
-console.log("| Measure | Result | Must reach | Aim | Holds |\n| --- | --: | --: | --: | --- |");
-for (const [name, { value, unit, limit, aim, holds }] of Object.entries(results)) {
-  const cells = [name, value.toPrecision(3) + unit, limit + unit, aim ? aim + unit : "", holds ? "yes" : "NO"];
-  console.log(`| ${cells.join(" | ")} |`);
-}
-console.log("\n| Process | CPU s | Peak MB |\n| --- | --: | --: |");
-for (const name of Object.keys(runs)) console.log(`| ${name} | ${cpu(name).toFixed(2)} | ${peak(name).toFixed(0)} |`);
-console.log("\n| Call | CPU ms |\n| --- | --: |");
-for (const [name, milliseconds] of Object.entries(slots)) console.log(`| ${name} | ${milliseconds.toFixed(1)} |`);
-if (Object.values(results).some(({ holds }) => !holds)) process.exitCode = 1;
+console.log(`\nThe engine, as the median of ${rounds} rounds:`);
+printFigures({
+  "convert against pandas": atLeast(cpu("pandas") / cpu("convert"), 10),
+  "convert against tuned numpy": atLeast(cpu("numpy") / cpu("convert"), 3),
+  [`Peak memory of convert, ${count(rows)} rows`]: atMost(peak("convert"), 400, " MB"),
+  [`Peak memory of convert, ${count(10 * rows)} rows`]: atMost(peak("convertLarge"), 400, " MB"),
+  "Time a row at ten times the rows": atMost(cpu("convertLarge") / 10 / cpu("convert"), 1.1),
+  "Output size against pyarrow's": atMost(runs.convert[0].bytes / runs.pandas[0].bytes, 1.1),
+  "Hash, survey table and both stacks against pandas": atLeast(cpu("pandas") / cpu("pipeline"), 4),
+  "The whole daily job, as a share of pandas": atMost(cpu("sync") / cpu("pandas"), 0.5),
+  "Replacing a slot among 700 against among 70": atMost(slots.among700 / slots.among70, 1.5),
+});
+printTable(
+  ["Process", "CPU s", "Peak MB"],
+  Object.keys(runs).map((name) => [name, cpu(name).toFixed(2), count(peak(name))]),
+);
+printTable(
+  ["Call", "CPU ms"],
+  Object.entries(slots).map(([name, milliseconds]) => [name, milliseconds.toFixed(1)]),
+);

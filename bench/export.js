@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { atLeast, atMost, count, median, printFigures, printTable } from "./figures.js";
 import { bundle, input, node, usedBy } from "./measure.js";
-import { median } from "./median.js";
 import { options, python, root } from "./setting.js";
 
 const rounds = Number(options.rounds);
@@ -68,25 +68,23 @@ const figures = entries.map(({ name, rows, runs }) => ({
 }));
 const of = (name, rows = large) => figures.find((found) => found.name === name && found.rows === rows);
 const ours = of("export");
-const results = [
-  ["Speed against pandas", of("pandas").cpu / ours.cpu, "×", "≥", 5],
-  ["Speed against DuckDB", of("DuckDB").cpu / ours.cpu, "×", "≥", 1],
-  ["Peak memory", ours.peak, " MB", "≤", 500],
-  ["Peak memory at ten times the rows", ours.peak / of("export", small).peak, "×", "≤", 2],
-  ["Time a row at ten times the rows", ours.cpu / 10 / of("export", small).cpu, "×", "≤", 1.1],
-  ["Size against pandas' zip", ours.bytes / of("pandas").bytes, "×", "≤", 1.1],
-  ["Exporting again, as a share of the first time", of("export again").cpu / ours.cpu, "×", "≤", 0.1],
-];
-
-console.log(`\nThe export, as the median of ${rounds} rounds:\n`);
-console.log("| Measure | Result | Must reach | Holds |\n| --- | --: | --: | --- |");
-for (const [name, value, unit, sign, limit] of results) {
-  const holds = sign === "≥" ? value >= limit : value <= limit;
-  console.log(`| ${name} | ${value.toPrecision(3)}${unit} | ${sign} ${limit}${unit} | ${holds ? "yes" : "NO"} |`);
-  if (!holds) process.exitCode = 1;
-}
-console.log("\n| Process | Rows | CPU s | Peak MB | Output MB |\n| --- | --: | --: | --: | --: |");
-for (const { name, rows, cpu, peak, bytes } of figures) {
-  const cells = [name, rows.toLocaleString("en-US"), cpu.toFixed(1), peak.toFixed(0), (bytes / 1e6).toFixed(1)];
-  console.log(`| ${cells.join(" | ")} |`);
-}
+console.log(`\nThe export, as the median of ${rounds} rounds:`);
+printFigures({
+  "Speed against pandas": atLeast(of("pandas").cpu / ours.cpu, 5),
+  "Speed against DuckDB": atLeast(of("DuckDB").cpu / ours.cpu, 1),
+  "Peak memory": atMost(ours.peak, 500, " MB"),
+  "Peak memory at ten times the rows": atMost(ours.peak / of("export", small).peak, 2),
+  "Time a row at ten times the rows": atMost(ours.cpu / 10 / of("export", small).cpu, 1.1),
+  "Size against pandas' zip": atMost(ours.bytes / of("pandas").bytes, 1.1),
+  "Exporting again, as a share of the first time": atMost(of("export again").cpu / ours.cpu, 0.1),
+});
+printTable(
+  ["Process", "Rows", "CPU s", "Peak MB", "Output MB"],
+  figures.map(({ name, rows, cpu, peak, bytes }) => [
+    name,
+    count(rows),
+    cpu.toFixed(1),
+    count(peak),
+    (bytes / 1e6).toFixed(1),
+  ]),
+);

@@ -2,7 +2,7 @@
 // Prints CPU milliseconds a call, as JSON.
 import { openLocalLake } from "@/lib/lake/local-lake";
 import { load } from "./load.js";
-import { median } from "./median.js";
+import { median } from "./figures.js";
 
 const [smallFile, largeFile, dataDir, rounds] = process.argv.slice(2);
 const lake = openLocalLake(dataDir);

@@ -1,8 +1,18 @@
-// The figures of docs/performance.md: npm run bench [engine] [export] [pages]
+// The figures of docs/performance.md: npm run bench [engine] [export] [scale]
 // Every figure is a ratio to something measured in the same run.
 import { existsSync, mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { options, parts, peers, python } from "./setting.js";
+
+const PARTS = {
+  engine: () => import("./engine.js"),
+  export: () => import("./export.js"),
+  scale: () => import("./scale.js"),
+};
+if (parts.some((part) => !Object.hasOwn(PARTS, part))) {
+  console.error(`The benchmark's parts are ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
 
 const missing = [python, peers].filter((path) => !existsSync(path));
 if (missing.length > 0) {
@@ -13,6 +23,4 @@ mkdirSync(options.dir, { recursive: true });
 await import("../scripts/build.js");
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}`);
-if (parts.length === 0 || parts.includes("engine")) await import("./engine.js");
-if (parts.length === 0 || parts.includes("export")) await import("./export.js");
-if (parts.length === 0 || parts.includes("pages")) await import("./pages.js");
+for (const part of parts.length > 0 ? parts : Object.keys(PARTS)) await PARTS[part]();

@@ -12,6 +12,7 @@ export const { values: options, positionals: parts } = parseArgs({
   options: {
     rounds: { type: "string", default: "5" },
     rows: { type: "string", default: "1000000" },
+    times: { type: "string", default: "10" },
     dir: { type: "string", default: join(tmpdir(), "gld-bench") },
   },
 });
