@@ -1,7 +1,7 @@
 import { makeChange } from "@/lib/db/change";
 import { jobTitle, type JobRequest } from "@/lib/db/queue";
-import { claimRun, endRun, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
-import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { claimRun, countCrashes, endRun, leaseLost, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/db/runs";
+import { CuratorError, explain, hasErrorCode, isTransient, refusal } from "@/lib/errors/curator-error";
 import { log } from "@/lib/log/log";
 import { redact } from "@/lib/log/redact";
 import { checkJob } from "./check";
@@ -22,6 +22,7 @@ import { syncJob } from "./sync";
 import { withdrawJob } from "./withdraw";
 
 const FIRST_RETRY_MS = 2_000;
+const MAX_CRASHES = 5;
 
 const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Request["subject"]> } = {
   sync: syncJob,
@@ -47,36 +48,40 @@ export async function executeRun(services: Services, runId: number): Promise<voi
   const { request, run } = claim;
   const definition: JobDefinition<string> = definitions[request.job];
   const runLog = log.child({ runId, ...request, attempt: run.attempt });
+  const crashes = await countCrashes(db, runId);
   const journal = openJournal(db, claim, runLog);
+  /** Without its database a run stops as a whole, so that an outage is never put down to a file or a slot. */
+  const stop = (cause: unknown): Promise<never> =>
+    Promise.reject(cause instanceof CuratorError ? cause : leaseLost(runId, cause));
   const job: Job = {
     ...services,
+    runId,
+    crashes,
     step: journal.step,
     log: journal.log,
-    assertLease: () => renewLease(db, claim),
+    assertLease: () => renewLease(db, claim).catch(stop),
     async change(work) {
       const { result } = await makeChange(db, { name: jobTitle(request), runId }, async (change) => {
         await renewLease(change.tx, claim);
         return work(change);
-      });
+      }).catch((error: unknown) => job.assertLease().then(() => Promise.reject(error)));
       return result;
     },
     async demand() {
-      const waiting = await db.run.findMany({
-        where: { ...request, status: "QUEUED" },
-        select: { id: true, requests: true },
-      });
-      return JSON.stringify(waiting);
+      const where = { ...request, status: "QUEUED" } as const;
+      return JSON.stringify(await db.run.findMany({ where, select: { id: true, requests: true } }).catch(stop));
     },
   };
 
   async function attempt(): Promise<RunEnd> {
     try {
+      await refuseIfFatal(job);
       const { text, failures } = await underLease(job.assertLease, () => definition.run(job, request.subject));
       return { status: failures > 0 ? "PARTIAL" : "SUCCEEDED", outcome: text };
     } catch (error) {
       const outcome = redact(explain(error));
       runLog[error instanceof CuratorError ? "warn" : "error"]({ err: error }, "The attempt failed");
-      if (hasErrorCode(error, "LEASE_LOST")) return { status: "FAILED", outcome };
+      if (hasErrorCode(error, "LEASE_LOST")) return { outcome, retryInMs: 0 };
       journal.log("error", null, outcome);
       if (isTransient(error) && run.attempt < MAX_ATTEMPTS)
         return { outcome, retryInMs: FIRST_RETRY_MS * 4 ** (run.attempt - 1) };
@@ -90,4 +95,16 @@ export async function executeRun(services: Services, runId: number): Promise<voi
   const end = await attempt().finally(journal.close);
   await endRun(db, claim, end);
   runLog.info(end, "The run ended");
+}
+
+/** A run that keeps killing its worker would hold up all the others. One that gets something on record is going forward. */
+async function refuseIfFatal({ db, runId, crashes }: Job): Promise<void> {
+  if (crashes < MAX_CRASHES) return;
+  const { _max: lastRecorded } = await db.auditEvent.aggregate({ where: { runId }, _max: { at: true } });
+  if ((await countCrashes(db, runId, lastRecorded.at ?? undefined)) < MAX_CRASHES) return;
+  throw refusal(
+    "KEEPS_CRASHING",
+    `The worker stopped ${MAX_CRASHES} times in a row during this run, so it was given up.`,
+    "Look in the worker's log, and check that it has enough memory. Then choose Retry.",
+  );
 }

@@ -8,8 +8,10 @@ import { destinationOf } from "@/lib/catalog/destination";
 import { connect, type Db } from "@/lib/db/client";
 import { assertSame, joinInstallation, type Installation } from "@/lib/db/installation";
 import { migrate } from "@/lib/db/migrate";
+import type { Interruption } from "@/lib/db/runs";
 import { installation } from "@/lib/db/settings";
 import { retireWorker } from "@/lib/db/workers";
+import { removeLeftovers } from "@/lib/lake/local/stray-files";
 import { log } from "@/lib/log/log";
 import { claimDataFolder } from "@/lib/settings/data-folder";
 import {
@@ -21,6 +23,9 @@ import {
   type Settings,
 } from "@/lib/settings/settings";
 import { packageRoot } from "./package-root";
+
+/** The system drops a lock when the last process that has it ends, however it ends. */
+const LOCKS = { folder: "lock", server: "server.lock" };
 
 const serverNote = z.object({
   databaseUrl: z.string(),
@@ -40,8 +45,10 @@ export type Host = {
   serverPort: number | null;
   /** Lets later commands use this process's database and worker rather than wait for the lock. */
   announceServer(port: number | null): Promise<void>;
-  /** Queues again the runs that this folder's worker had. Those of workers elsewhere are left alone. */
-  retireWorker(): Promise<void>;
+  /** For children to inherit, so that the folder stays locked for as long as any of them could write to it. */
+  lockFile: number | "ignore";
+  /** Clears up after this folder's worker has died. Queues its runs again, and says how many it had. */
+  retireWorker(): Promise<number>;
   close(): Promise<void>;
 };
 
@@ -50,10 +57,9 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
   const { id, library } = claimDataFolder(settings);
   const ours = installationOf({ ...settings, library }, id);
   const noteFile = join(dataDir, "server.json");
-  // The system drops these locks when their process ends, however it ends. Byte 0 is the folder's; byte 1 a server's.
-  const lockFile = openSync(join(dataDir, "lock"), "a+");
+  const lockFile = openSync(join(dataDir, LOCKS.folder), "a+");
 
-  for (let waited = 0; !tryLock(lockFile, 0, 1); waited++) {
+  for (let waited = 0; !tryLock(lockFile); waited++) {
     const server = isServing(dataDir) ? serverNote.parse(JSON.parse(await readFile(noteFile, "utf8"))) : null;
     if (server) {
       closeSync(lockFile);
@@ -64,16 +70,23 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     await sleep(200);
   }
 
-  await rm(scratchDirIn(dataDir), { recursive: true, force: true });
-  await mkdir(scratchDirIn(dataDir));
-
+  await emptyScratch(dataDir);
+  const serverLock = openSync(join(dataDir, LOCKS.server), "a+");
   const database = settings.databaseUrl
     ? { url: settings.databaseUrl, close: async () => {} }
     : await embed(dataDir, tell);
   const db = connect(database.url);
   const worker = workerNameOf(settings);
-  const retire = (): Promise<void> => retireWorker(db, sharesNoDisk(settings) ? worker : "all");
+  async function retire(by: Interruption): Promise<number> {
+    // The leases go last, since they are the sign that something was cut off.
+    if ((await db.lease.count()) > 0)
+      await removeLeftovers(dataDir).catch((err: unknown) => log.warn({ err }, "The lake could not be tidied"));
+    const runs = await retireWorker(db, sharesNoDisk(settings) ? worker : "all", by);
+    if (runs > 0) await emptyScratch(dataDir);
+    return runs;
+  }
   async function close(): Promise<void> {
+    closeSync(serverLock);
     await rm(noteFile, { force: true });
     await db.$disconnect();
     await database.close();
@@ -85,7 +98,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     const hasLocalTables = existsSync(join(dataDir, "lake"));
     await joinInstallation(db, { ...ours, worker, sharesNoDisk: sharesNoDisk(settings), hasLocalTables });
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
-    await retire();
+    await retire("crash");
   } catch (error) {
     await close();
     throw error;
@@ -104,15 +117,23 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
         installation: ours,
       };
       await writeFile(noteFile, JSON.stringify(note), { mode: 0o600 });
-      while (!tryLock(lockFile, 1, 1)) await sleep(10);
+      while (!tryLock(serverLock)) await sleep(10);
     },
-    retireWorker: retire,
+    lockFile,
+    retireWorker: () => retire("crash"),
     async close() {
       // If this fails, the leases run out instead.
-      await retire().catch((err: unknown) => log.warn({ err }, "The unfinished runs could not be handed back"));
+      await retire("shutdown").catch((err: unknown) =>
+        log.warn({ err }, "The unfinished runs could not be handed back"),
+      );
       await close();
     },
   };
+}
+
+async function emptyScratch(dataDir: string): Promise<void> {
+  await rm(scratchDirIn(dataDir), { recursive: true, force: true, maxRetries: 3 });
+  await mkdir(scratchDirIn(dataDir));
 }
 
 function installationOf(settings: Settings & { library: string }, folderId: string): Installation {
@@ -125,9 +146,9 @@ function installationOf(settings: Settings & { library: string }, folderId: stri
 }
 
 function isServing(dataDir: string): boolean {
-  const probe = openSync(join(dataDir, "lock"), "r");
+  const probe = openSync(join(dataDir, LOCKS.server), "a+");
   try {
-    return !tryLock(probe, 1, 1, { shared: true });
+    return !tryLock(probe, { shared: true });
   } finally {
     closeSync(probe);
   }
@@ -145,6 +166,7 @@ function attach(settings: Settings & { library: string }, server: ServerNote): H
     isAttached: true,
     serverPort: server.port,
     announceServer: () => Promise.reject(new Error("Another process is the server.")),
+    lockFile: "ignore",
     retireWorker: () => Promise.reject(new Error("Another process has the worker.")),
     close: () => db.$disconnect(),
   };

@@ -5,6 +5,9 @@ export type Level = "info" | "warning" | "error";
 
 /** What a running job is given. */
 export type Job = Services & {
+  runId: number;
+  /** How often a worker has died with this run in hand. */
+  crashes: number;
   /** Starts the next step, ending the one before. Call what it returns as the step's items are done. */
   step(name: string, total?: number, unit?: "bytes"): (done?: number, total?: number) => void;
   log(level: Level, subject: string | null, message: string): void;

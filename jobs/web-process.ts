@@ -9,9 +9,10 @@ import { startLogging } from "@/lib/log/log";
 import { readSettings } from "@/lib/settings/settings";
 import { LOOPBACK } from "@/lib/settings/sign-in";
 import { originOf } from "./cli/address";
+import { endWithLauncher } from "./end-with-launcher";
 import { packageRoot } from "./package-root";
 
-process.on("disconnect", () => process.exit());
+endWithLauncher();
 
 const port = z.coerce.number().parse(process.argv[2]);
 const { entra, logLevel } = readSettings(process.env);

@@ -28,13 +28,28 @@ export async function startWorker(services: Services, options: WorkerOptions = {
   const stopping = new AbortController();
   const { signal } = stopping;
   const rest = (ms: number): Promise<void> => sleep(ms, undefined, { signal }).catch(() => {});
-  /** The database is probably away, and one line a heartbeat says that often enough. */
+  let troubledSince: number | null = null;
+  /** The database is probably away. The longer it has been, the longer the wait, up to a heartbeat. */
   async function backOff(err: unknown): Promise<void> {
     log.error({ err }, "The worker met an error, and will try again");
-    await rest(heartbeatMs);
+    troubledSince ??= Date.now();
+    await rest(Math.min(pollMs + Date.now() - troubledSince, heartbeatMs));
   }
 
-  const lanes = openLanes((runId) => executeRun(services, runId).catch(backOff));
+  /** A run whose end could not be recorded is queued again as soon as it can be, rather than when its lease runs out. */
+  async function execute(runId: number): Promise<void> {
+    let work = (): Promise<unknown> => executeRun(services, runId).then(() => (troubledSince = null));
+    do {
+      try {
+        return void (await work());
+      } catch (err) {
+        work = () => requeueAbandoned(db, { worker, runId }, "outage");
+        await backOff(err);
+      }
+    } while (!signal.aborted);
+  }
+
+  const lanes = openLanes(execute);
   const askForNotices = watchInbox(services);
   let isInStep = true;
 

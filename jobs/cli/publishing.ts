@@ -2,6 +2,7 @@ import { prepareDrafts } from "@/lib/commands/drafts";
 import { overwriteStudy, publish } from "@/lib/commands/publish";
 import { prepareRelease } from "@/lib/commands/releases";
 import { signOff } from "@/lib/commands/sign-off";
+import { ACTIVE } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
@@ -32,7 +33,7 @@ async function prepare(session: Session, target: string, as: string | undefined)
     const versionIds = [(await requireVersion(db, target)).version.id];
     return (await session.act(as ?? COMMAND_LINE, prepareDrafts, { versionIds })).result.publicationIds;
   }
-  const changing = await db.run.findMany({ where: { job: "stack", status: { in: ["QUEUED", "RUNNING"] } } });
+  const changing = await db.run.findMany({ where: { job: "stack", ...ACTIVE } });
   await session.finish(changing.map(({ id }) => id));
   return (await session.act(as ?? COMMAND_LINE, prepareRelease, { stack })).result.publicationIds;
 }

@@ -2,7 +2,7 @@ import { fork, type ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rename, writeFile } from "node:fs/promises";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,8 +11,8 @@ import { adoptSignInMode } from "@/lib/auth/sign-in-mode";
 import { makeChange } from "@/lib/db/change";
 import { SYNC } from "@/lib/db/queue";
 import { isActive } from "@/lib/db/runs";
-import { refusal } from "@/lib/errors/curator-error";
-import { toEnvironment } from "@/lib/settings/settings";
+import { explain, refusal } from "@/lib/errors/curator-error";
+import { scratchDirIn, toEnvironment } from "@/lib/settings/settings";
 import { LOOPBACK, readServingSettings } from "@/lib/settings/sign-in";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
@@ -23,7 +23,7 @@ import { print, tell } from "./terminal";
 
 /** A real library's first load takes longer than anyone should wait for a link. */
 const FIRST_JOB_PATIENCE_MS = 60_000;
-const DATABASE_PATIENCE_MS = 30_000;
+const DATABASE_POLL_MS = 1_000;
 const MAX_RESTARTS_AN_HOUR = 5;
 
 /** Runs the web server and the worker as children, beside the embedded database, until it is told to stop. */
@@ -60,24 +60,24 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     function keepRunning(name: "web" | "worker", deaths: number[] = []): Promise<unknown> {
       const child = fork(join(packageRoot, "dist", `${name}.js`), [String(port)], {
         env,
-        stdio: ["ignore", 2, 2, "ipc"],
+        stdio: ["ignore", 2, 2, "ipc", host.lockFile],
       });
       children.add(child);
       const restarted = once(child, "exit").then(async ([, signal]) => {
         children.delete(child);
         // Ctrl-C reaches the children as well, sometimes first.
         if (signal === "SIGINT") stopping.abort();
-        const recent = [...deaths, Date.now()].filter((at) => Date.now() - at < 3_600_000);
+        const runs = name === "worker" ? await retireWorker(host, stopping.signal) : 0;
         if (stopping.signal.aborted) return;
+        // A death in the middle of a run counts against that run, which is given up if it goes on.
+        const recent = [...deaths, ...(runs > 0 ? [] : [Date.now()])].filter((at) => Date.now() - at < 3_600_000);
         if (recent.length > MAX_RESTARTS_AN_HOUR) {
           tell(`The ${name} process keeps stopping; its errors are above.`);
           process.exitCode = 1;
           return stopping.abort();
         }
         tell(`The ${name} process stopped, and is being started again.`);
-        // With the database away the leases run out instead, and the pause keeps the restarts from being used up.
-        if (name === "worker") await host.retireWorker().catch(() => sleep(DATABASE_PATIENCE_MS, null, { ref: false }));
-        if (!stopping.signal.aborted) await keepRunning(name, recent);
+        await keepRunning(name, recent);
       });
       return Promise.race([once(child, "message"), restarted]);
     }
@@ -97,6 +97,19 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     await Promise.all([...children].map((child) => (child.kill("SIGKILL") ? once(child, "exit") : null)));
     await host.close();
   }
+}
+
+/** Waits for the database if that is away, since no worker could start without it. */
+async function retireWorker(host: Host, stopping: AbortSignal): Promise<number> {
+  for (let tries = 0; !stopping.aborted; tries++) {
+    try {
+      return await host.retireWorker();
+    } catch (error) {
+      if (tries === 0) tell(`The worker process stopped, and will be started once this is mended: ${explain(error)}`);
+      await sleep(DATABASE_POLL_MS);
+    }
+  }
+  return 0;
 }
 
 async function runFirstJob(host: Host, stopping: AbortSignal): Promise<void> {
@@ -130,6 +143,10 @@ async function freePort(port: number, address: string): Promise<number> {
 /** Kept in the data folder, so that a restart signs nobody out. */
 async function storedSecret(dataDir: string): Promise<string> {
   const file = join(dataDir, "session-secret");
-  if (!existsSync(file)) await writeFile(file, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+  if (!existsSync(file)) {
+    const unfinished = join(scratchDirIn(dataDir), "session-secret");
+    await writeFile(unfinished, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
+    await rename(unfinished, file);
+  }
   return readFile(file, "utf8");
 }

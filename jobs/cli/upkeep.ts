@@ -2,6 +2,7 @@ import { issueSignInLink, LINK_HOURS } from "@/lib/auth/sign-in-links";
 import { redoStage, runDailyJob } from "@/lib/commands/jobs";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { ACTIVE } from "@/lib/db/runs";
 import type { RedoStage } from "@/lib/rules/redo-stages";
 import type { Role } from "@/lib/rules/roles";
 import { verifyLake } from "@/lib/stacking/verify-lake";
@@ -26,7 +27,7 @@ export async function sync(session: Session, redo: RedoStage | undefined, names:
   const { runIds } = redo
     ? await perform(session, COMMAND_LINE, redoStage, { stage: redo, versionIds })
     : await perform(session, COMMAND_LINE, runDailyJob, {});
-  const unfinished = await db.run.findMany({ where: { status: { in: ["QUEUED", "RUNNING"] } }, select: { id: true } });
+  const unfinished = await db.run.findMany({ where: ACTIVE, select: { id: true } });
   const runs = await session.finish([...runIds, ...unfinished.map((run) => run.id)]);
 
   const daily = runs.findLast((run) => run.job === "sync");
@@ -46,7 +47,7 @@ export async function verify({ db, services }: Session): Promise<void> {
   if (faults.length === 0)
     return print(`Both stacks and ${counted(surveys.length, "survey table")} match the decisions.`);
 
-  const active = await db.run.count({ where: { status: { in: ["QUEUED", "RUNNING"] } } });
+  const active = await db.run.count({ where: ACTIVE });
   tell(
     `${counted(faults.length, "fault")}.${active > 0 ? ` ${counted(active, "job is", "jobs are")} not finished.` : ""}`,
   );

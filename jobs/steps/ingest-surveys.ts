@@ -9,6 +9,7 @@ import { identityOf, pinOf } from "@/lib/rules/revision-identity";
 import { counted } from "@/lib/text/format";
 import type { Job } from "../job";
 import { ingestVersion } from "./ingest-version";
+import { openSuspects } from "./suspect-files";
 
 const RECORD_EVERY_MS = 1_000;
 
@@ -41,23 +42,23 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     if (batch.length > 0) await job.change((change) => recordIngestions(change, batch));
   }
 
+  const suspects = await openSuspects(job);
   async function ingestSurvey(survey: LoadedSurvey): Promise<void> {
     const ingestions: Ingestion[] = [];
     // Oldest first, so that on a first load the head is right with no further commit.
     for (const version of survey.versions.filter(isDue).reverse()) {
-      const ingestion = await ingestVersion(job, survey, version).catch((error: unknown) => {
-        unrecorded.push(...ingestions);
-        throw error;
-      });
+      const ingestion = await suspects.watch(version, () => ingestVersion(job, survey, version));
       if (ingestion.outcome === "failed") fail(version.name, ingestion.error);
       if ("loaded" in ingestion) {
         job.log("info", version.name, `Ingested ${counted(ingestion.loaded.rows, "row")}.`);
         report.ingested++;
       }
       ingestions.push(ingestion);
+      unrecorded.push(ingestion);
+      // The next suspect may kill the worker too, and a run that has nothing to show for its crashes is given up.
+      if (suspects.has(version)) await record();
       advance();
     }
-    unrecorded.push(...ingestions);
     if (Date.now() - recordedAt > RECORD_EVERY_MS) await record();
 
     try {
@@ -69,17 +70,22 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     }
   }
 
+  const suspected = surveys.filter((survey) => survey.versions.some(suspects.has));
+  for (const survey of suspected) await ingestSurvey(survey);
+
   // One more than the threads, so that they stay busy while files are hashed and results recorded.
   // A library that has to download its files lends them one at a time, whatever is asked here.
   const limit = pLimit(Math.min(availableParallelism(), 8) + 1);
   // The lease must outlast every write, so a failure waits for the tables in hand and starts no more.
   const errors: unknown[] = [];
   await limit.map(surveys, async (survey) => {
-    if (errors.length === 0) await ingestSurvey(survey).catch((error: unknown) => errors.push(error));
+    if (errors.length === 0 && !suspected.includes(survey))
+      await ingestSurvey(survey).catch((error: unknown) => errors.push(error));
   });
   // Even when the library has gone away, so that the next attempt does not fetch these files again.
   await record();
   if (errors.length > 0) throw errors[0];
+  await suspects.forget();
   return report;
 }
 

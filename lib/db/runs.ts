@@ -21,7 +21,9 @@ export const runSteps = z.array(
 );
 export type RunStep = z.infer<typeof runSteps>[number];
 
-export const isActive = (run: { status: RunStatus }): boolean => run.status === "QUEUED" || run.status === "RUNNING";
+const ACTIVE_STATUSES: RunStatus[] = ["QUEUED", "RUNNING"];
+export const ACTIVE = { status: { in: ACTIVE_STATUSES } } satisfies Prisma.RunWhereInput;
+export const isActive = (run: { status: RunStatus }): boolean => ACTIVE_STATUSES.includes(run.status);
 
 /** A run and the lease that goes with it. */
 export type Claim = { run: Run; request: JobRequest; holder: string };
@@ -81,12 +83,15 @@ export async function renewLease(tx: Tx, { run, holder }: Claim): Promise<void> 
     where: { runId: run.id, holder },
     data: { expiresAt: later(await databaseTime(tx), LEASE_MS) },
   });
-  if (count > 0) return;
-  throw new CuratorError("LEASE_LOST", {
-    message: `Run ${run.id} lost its lease and stopped.`,
-    nextStep: "Another worker carries it on.",
-  });
+  if (count === 0) throw leaseLost(run.id);
 }
+
+export const leaseLost = (runId: number, cause?: unknown): CuratorError =>
+  new CuratorError("LEASE_LOST", {
+    message: `Run ${runId} could not renew its lease, and stopped.`,
+    nextStep: "It starts again and keeps what was finished.",
+    cause,
+  });
 
 export type RunEnd = { outcome: string } & ({ status: "SUCCEEDED" | "PARTIAL" | "FAILED" } | { retryInMs: number });
 
@@ -103,18 +108,30 @@ export function endRun(db: Db, { run, holder }: Claim, end: RunEnd, now = new Da
   });
 }
 
-/** Runs whose lease has run out, those of a worker that is known to be gone, or all when no worker can be alive. */
-export type Abandoned = "expired" | { worker: string } | "all";
+/** Runs whose lease has run out, those that a worker is known to have dropped, or all when no worker can be alive. */
+export type Abandoned = "expired" | { worker: string; runId?: number } | "all";
+
+/** What each kind of ending leaves among a run's events. Only a crash may be the run's own doing. */
+const INTERRUPTIONS = {
+  crash: "The worker stopped before this run ended. It starts again and keeps what was finished.",
+  shutdown: "GLD Curator was stopped before this run ended. It starts again and keeps what was finished.",
+  outage: "The database went away before this run ended. It starts again and keeps what was finished.",
+};
+export type Interruption = keyof typeof INTERRUPTIONS;
+
+/** How often a worker has died with this run in hand. */
+export const countCrashes = (tx: Tx, runId: number, since?: Date): Promise<number> =>
+  tx.runEvent.count({ where: { runId, message: INTERRUPTIONS.crash, at: { gt: since } } });
 
 async function leasesOf(tx: Tx, which: Abandoned): Promise<Prisma.LeaseWhereInput> {
   if (which === "all") return {};
   if (which === "expired") return { expiresAt: { lt: await databaseTime(tx) } };
   const holders = (await tx.lease.findMany()).map(({ holder }) => holder);
-  return { holder: { in: holders.filter((holder) => workerOf(holder) === which.worker) } };
+  return { runId: which.runId, holder: { in: holders.filter((holder) => workerOf(holder) === which.worker) } };
 }
 
 /** Queues the runs again, and says how many there were. */
-export async function requeueAbandoned(db: Db, which: Abandoned): Promise<number> {
+export async function requeueAbandoned(db: Db, which: Abandoned, by: Interruption = "crash"): Promise<number> {
   const where = await leasesOf(db, which);
   if ((await db.lease.count({ where })) === 0) return 0;
 
@@ -125,9 +142,8 @@ export async function requeueAbandoned(db: Db, which: Abandoned): Promise<number
       where: { status: "RUNNING", lease: null },
       data: { status: "QUEUED", attempt: 0 },
     });
-    const message = "The worker stopped before this run ended. It starts again and keeps what was finished.";
     await tx.runEvent.createMany({
-      data: runs.map(({ id }) => ({ runId: id, at: new Date(), level: "warning", message })),
+      data: runs.map(({ id }) => ({ runId: id, at: new Date(), level: "warning", message: INTERRUPTIONS[by] })),
     });
     return runs.length;
   });

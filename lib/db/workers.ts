@@ -1,6 +1,6 @@
 import type { Worker } from "@/lib/generated/prisma/client";
 import type { Db, Tx } from "./client";
-import { requeueAbandoned } from "./runs";
+import { requeueAbandoned, type Interruption } from "./runs";
 
 export const HEARTBEAT_MS = 10_000;
 const SILENCE_MS = 4 * HEARTBEAT_MS;
@@ -14,8 +14,8 @@ export async function recordHeartbeat(tx: Tx, id: string, seenAt = new Date()): 
   await tx.worker.deleteMany({ where: { seenAt: { lt: new Date(seenAt.getTime() - FORGET_MS) } } });
 }
 
-/** For a worker that is known to be gone, so that its runs need not wait for their leases to run out. */
-export async function retireWorker(db: Db, worker: string | "all"): Promise<void> {
+/** For a worker that is known to be gone, so that its runs need not wait for their leases to run out. Counts them. */
+export async function retireWorker(db: Db, worker: string | "all", by?: Interruption): Promise<number> {
   await db.worker.deleteMany({ where: worker === "all" ? {} : { id: worker } });
-  await requeueAbandoned(db, worker === "all" ? "all" : { worker });
+  return requeueAbandoned(db, worker === "all" ? "all" : { worker }, by);
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { jobRequest, jobTitle, jobTitles, scheduleQueues } from "@/lib/db/queue";
-import { runSteps, type RunStep } from "@/lib/db/runs";
+import { ACTIVE, runSteps, type RunStep } from "@/lib/db/runs";
 import { isWorkerAlive, nextRunOf, schedules, type Schedule, type ScheduleName } from "@/lib/db/schedule";
 import { readSetting } from "@/lib/db/settings";
 import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
@@ -140,7 +140,7 @@ async function waitsFor(db: Tx, run: RunRow, now: Date): Promise<string | null> 
 /** `stamp` changes whenever a page might have something new to show. */
 export async function describeActivity(db: Tx): Promise<{ active: number; stamp: string }> {
   const active = await db.run.findMany({
-    where: { status: { in: ["QUEUED", "RUNNING"] } },
+    where: ACTIVE,
     select: { id: true, status: true, steps: true },
     take: 50,
   });

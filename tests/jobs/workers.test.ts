@@ -7,7 +7,7 @@ import { startWorker } from "@/jobs/worker";
 import { connect } from "@/lib/db/client";
 import { joinInstallation } from "@/lib/db/installation";
 import { openNotebook } from "@/lib/db/notebook";
-import { claimRun, LEASE_MS, requeueAbandoned } from "@/lib/db/runs";
+import { ACTIVE, claimRun, LEASE_MS, requeueAbandoned } from "@/lib/db/runs";
 import { HEARTBEAT_MS, liveWorkers, recordHeartbeat, retireWorker } from "@/lib/db/workers";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -41,8 +41,7 @@ function gate(object, method) {
   return held;
 }
 
-const idle = (db) =>
-  expect.poll(() => db.run.count({ where: { status: { in: ["QUEUED", "RUNNING"] } } }), SOON).toBe(0);
+const idle = (db) => expect.poll(() => db.run.count({ where: ACTIVE }), SOON).toBe(0);
 const expireLeases = (db) => db.lease.updateMany({ data: { expiresAt: new Date(0) } });
 
 test("two workers racing do each run once, and never write one table at the same time", async () => {

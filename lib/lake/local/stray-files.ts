@@ -4,16 +4,25 @@ import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "@/lib/dis
 import { CuratorError } from "@/lib/errors/curator-error";
 import { DeltaTable, isDataFileName, unnamedIn } from "@/lib/lake/delta/delta-table";
 import { LOG_FOLDER } from "@/lib/lake/delta/log";
-import { EXPORTS_FOLDER } from "@/lib/lake/export/layout";
+import { AREAS, EXPORTS_FOLDER } from "@/lib/lake/export/layout";
+import { namesIn, removeFolder } from "./export-folder";
 
 /** A writer commits moments after it places its files, so anything this old has no writer. */
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
-export async function removeStrayFiles(lakeDir: string): Promise<number> {
+/** Everything half made, however new. For when no writer can be alive. */
+export async function removeLeftovers(dataDir: string): Promise<void> {
+  const lakeDir = join(dataDir, "lake");
+  await removeStrayFiles(lakeDir, Infinity);
+  const exportsDir = join(lakeDir, EXPORTS_FOLDER);
+  for (const stack of await namesIn(exportsDir)) await removeFolder(join(exportsDir, stack, AREAS.work));
+}
+
+export async function removeStrayFiles(lakeDir: string, before = Date.now() - ABANDONED_AFTER_MS): Promise<number> {
   let count = 0;
   for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
     if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;
-    count += await removeFromTable(new DeltaTable(join(lakeDir, entry.name))).catch((error: unknown) => {
+    count += await removeFromTable(new DeltaTable(join(lakeDir, entry.name)), before).catch((error: unknown) => {
       // With a damaged log there is no telling which files are stray. Whatever uses the table reports it.
       if (error instanceof CuratorError) return 0;
       throw error;
@@ -22,7 +31,7 @@ export async function removeStrayFiles(lakeDir: string): Promise<number> {
   return count;
 }
 
-async function removeFromTable(table: DeltaTable): Promise<number> {
+async function removeFromTable(table: DeltaTable, before: number): Promise<number> {
   const paths = await listFiles(table.dir);
   const head = await table.log.head();
   // A writer makes the log's folder first. Data without one is what is left of a table, and may be all that is.
@@ -31,16 +40,16 @@ async function removeFromTable(table: DeltaTable): Promise<number> {
   const halfCommits = paths.filter((path) => path.startsWith(`${LOG_FOLDER}/.`) && path.endsWith(".tmp"));
   const strays: string[] = [];
   for (const path of [...unnamedIn(head, paths.filter(isDataFileName)), ...halfCommits]) {
-    if (await isAbandoned(join(table.dir, path))) strays.push(path);
+    if (await isOlder(join(table.dir, path), before)) strays.push(path);
   }
-  const isStillborn = !head && (await isAbandoned(table.dir));
+  const isStillborn = !head && (await isOlder(table.dir, before));
   await removeFiles(table.dir, strays);
   if (isStillborn) await removeEmptyFolders(table.dir);
   return strays.length;
 }
 
 /** Linking a file sets its ctime, while its mtime stays that of the conversion. */
-async function isAbandoned(path: string): Promise<boolean> {
+async function isOlder(path: string, than: number): Promise<boolean> {
   const found = await ifPresent(lstat(path));
-  return found !== null && Date.now() - found.ctimeMs > ABANDONED_AFTER_MS;
+  return found !== null && found.ctimeMs < than;
 }

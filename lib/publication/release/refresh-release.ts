@@ -1,4 +1,5 @@
 import type { Change } from "@/lib/db/change";
+import { ACTIVE } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import { isChanged } from "@/lib/record/manifest";
 import type { Stack } from "@/lib/rules/stack-content";
@@ -12,7 +13,7 @@ export async function refreshRelease(change: Change, stack: Stack, destination: 
   const open = await openRelease(tx, stack, destination);
   if (!open) {
     // While the stack is changing, only the job that pins it can tell.
-    const isChanging = await tx.run.count({ where: { job: "stack", status: { in: ["QUEUED", "RUNNING"] } } });
+    const isChanging = await tx.run.count({ where: { job: "stack", ...ACTIVE } });
     const nothing = !isChanging && whyNothingToRelease(await lastRelease(tx, stack, destination), entries);
     if (nothing) throw refusal("NOTHING_TO_RELEASE", nothing, "Approve a stacking change first.");
     return openReleaseDraft(change, stack, destination);

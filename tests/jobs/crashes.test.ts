@@ -1,0 +1,128 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { dirname, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { executeRun } from "@/jobs/execute-run";
+import { openHost } from "@/jobs/host";
+import { startWorker } from "@/jobs/worker";
+import { listFiles } from "@/lib/disk/disk";
+import { claimRun, requeueAbandoned } from "@/lib/db/runs";
+import { readSettings } from "@/lib/settings/settings";
+import { withDatabase } from "../support/database";
+import { named } from "../support/library";
+import { interrupt, makeWorld } from "../support/world";
+
+const database = withDatabase();
+const [GHA, KEN, THA] = ["GHA_2017_GLSS", "KEN_2016_LFS", "THA_2021_LFS"].map((survey) => named(survey));
+const never = () => new Promise(() => {});
+
+/** Works the daily job as a worker would that dies wherever `isFatal` says, and is started again. Counts its deaths. */
+async function syncDying(world, port, method, isFatal, by = "crash") {
+  await world.decide("runDailyJob", {});
+  const { id } = await world.db.run.findFirst({ where: { job: "sync", status: "QUEUED" } });
+  for (let deaths = 0; deaths < 10; deaths++) {
+    let die;
+    const death = new Promise((resolve) => (die = () => resolve("died")));
+    const real = world.services[port];
+    const fatal = (...args) => (isFatal(...args) ? (die(), never()) : real[method](...args));
+    const life = executeRun({ ...world.services, [port]: { ...real, [method]: fatal } }, id);
+    if ((await Promise.race([life, death])) !== "died")
+      return { deaths, ...(await world.db.run.findUnique({ where: { id } })) };
+    await requeueAbandoned(world.db, "all", by);
+  }
+}
+
+describe("whatever kills the worker fails alone", () => {
+  const reading = (name) => (file) => file.path.endsWith(`${name}_ALL.dta`);
+  const ingested = async (world) => (await world.db.version.findMany({ where: { currentId: { not: null } } })).length;
+
+  test("a data file, which is then left until it changes", async () => {
+    const world = makeWorld(database);
+    for (const name of [GHA, KEN, THA]) world.library.add(name);
+    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 3, status: "PARTIAL" });
+    expect(await world.record(KEN)).toMatchObject({ ingested: false, error: expect.stringContaining("memory") });
+    expect([await ingested(world), await world.db.note.count()]).toEqual([2, 0]);
+    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 0 });
+
+    world.library.writeData(KEN, { rows: 2 });
+    expect(await world.sync()).toMatchObject({ status: "SUCCEEDED" });
+  });
+
+  test("several data files, however often that stops their run", async () => {
+    const world = makeWorld(database);
+    for (const adaptation of [1, 2, 3, 4]) world.library.add(named("KEN_2016_LFS", adaptation));
+    const isFatal = ({ path }) => /V0[1-3]_A_GLD_ALL.dta$/.test(path);
+    expect(await syncDying(world, "library", "lend", isFatal)).toMatchObject({ deaths: 7, status: "PARTIAL" });
+    expect(await ingested(world)).toBe(1);
+  });
+
+  test("any other run, after five times", async () => {
+    const world = makeWorld(database);
+    expect(await syncDying(world, "library", "list", () => true)).toMatchObject({
+      deaths: 5,
+      status: "FAILED",
+      outcome: expect.stringContaining("stopped 5 times"),
+    });
+  });
+
+  test("but stopping the server is held against neither", async () => {
+    const world = makeWorld(database);
+    world.library.add(KEN);
+    let stops = 6;
+    const run = await syncDying(world, "library", "lend", (file) => reading(KEN)(file) && stops-- > 0, "shutdown");
+    expect(run).toMatchObject({ deaths: 6, status: "SUCCEEDED" });
+  });
+});
+
+describe("a database that goes away for a moment", () => {
+  const away = () => Promise.reject(new Error("Connection terminated unexpectedly"));
+
+  test.for(["loadRevision", "replaceSlot"])("during %s fails no file and no slot", async (method) => {
+    const world = makeWorld(database);
+    world.library.add(KEN);
+    let outages = 0;
+    interrupt(world.services.lake, method, "before", () => (outages = 1));
+    world.services.db = world.db.$extends({
+      query: { lease: { updateMany: ({ args, query }) => (outages-- > 0 ? away() : query(args)) } },
+    });
+    await world.takeIn();
+    expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: { [KEN]: 3 } });
+    expect(await world.db.run.findMany({ where: { attempt: 2 } })).toMatchObject([{ status: "SUCCEEDED" }]);
+  });
+
+  test("as a run ends does not leave it waiting for its lease to run out", async () => {
+    const world = makeWorld(database);
+    const end = vi.fn(({ args, query }) => query(args)).mockImplementationOnce(away);
+    const db = world.db.$extends({ query: { lease: { deleteMany: end } } });
+    await world.decide("checkCatalog", {});
+    const worker = await startWorker({ ...world.services, db }, { pollMs: 10 });
+    onTestFinished(() => worker.stop().then(worker.drain));
+    await expect.poll(() => db.run.count({ where: { status: "SUCCEEDED" } }), { timeout: 50_000 }).toBe(1);
+    expect(await db.runEvent.findMany()).toMatchObject([{ message: expect.stringContaining("database went away") }]);
+  });
+});
+
+test("what a dead worker left half made is gone before the next one starts", async () => {
+  const world = makeWorld(database);
+  const { dataDir, library, db } = world;
+  const env = { GLD_DATA_DIR: dataDir, GLD_LIBRARY: library.root, DATABASE_URL: database.url };
+  const host = await openHost(readSettings(env), () => {});
+  onTestFinished(host.close);
+  library.add(KEN);
+  await world.takeIn();
+  const files = await listFiles(dataDir);
+
+  await world.decide("runDailyJob", {});
+  await claimRun(db, (await db.run.findFirst({ where: { status: "QUEUED" } })).id, "dead");
+  for (const path of [
+    "tmp/lake-x/rows.parquet",
+    "lake/ken_2016_lfs/_delta_log/.commit.tmp",
+    `lake/gld_harmonized_all/countrycode=UGA/part-${randomUUID()}.parquet`,
+    "lake/_exports/all/work/x/part.zip",
+  ]) {
+    mkdirSync(dirname(join(dataDir, path)), { recursive: true });
+    writeFileSync(join(dataDir, path), "rows");
+  }
+  expect(await host.retireWorker()).toBe(1);
+  expect([await listFiles(dataDir), readdirSync(join(dataDir, "tmp"))]).toEqual([files, []]);
+});
