@@ -17,10 +17,10 @@ async function differencesOf(
   const study = studyOf(publication);
   if (study) return (await catalog.readBack(study, look))?.differences ?? [GONE];
 
-  // Of what the predecessor sent we know only that it should be live, and it never used a deposit folder.
-  if (catalog.destination === DEPOSIT_FOLDER) return [];
+  // Of an adopted study we know only that it should be live. The predecessor's were never in a deposit folder.
+  if (catalog.destination === DEPOSIT_FOLDER && publication.location === null) return [];
   const found = await catalog.lookUp(publication.idno);
-  if (!found?.isLive) return ["The predecessor recorded it as published, but the catalog does not show it."];
+  if (!found?.isLive) return ["It is on record as published, but the catalog does not show it."];
   if (found.location !== publication.location)
     await db.publication.updateMany({ where: { id: publication.id, ...WATCHED }, data: { location: found.location } });
   return [];

@@ -13,6 +13,7 @@ import { monthlyJob } from "./monthly";
 import { notifyJob } from "./notify";
 import { publishJob } from "./publish";
 import { releaseJob } from "./release";
+import { restoreJob } from "./restore";
 import { openJournal } from "./run-journal";
 import type { Services } from "./services";
 import { stackJob } from "./stack";
@@ -37,6 +38,7 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   monthly: monthlyJob,
   notify: notifyJob,
   status: statusJob,
+  restore: restoreJob,
 };
 
 /** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is recorded, not thrown. */

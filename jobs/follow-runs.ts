@@ -11,13 +11,15 @@ export type Following = {
   onPoll?: (active: Run[]) => void;
   /** Asked at each poll. The runs themselves go on. */
   giveUp?: () => boolean;
+  /** Leaves the runs that these ask for waiting. */
+  alone?: boolean;
 };
 
 /** Waits for runs and for every run that they ask for in turn. Returns them all, oldest first. */
 export async function followRuns(
   db: Db,
   runIds: readonly number[],
-  { execute, onPoll, giveUp }: Following,
+  { execute, onPoll, giveUp, alone }: Following,
 ): Promise<Run[]> {
   const wanted = new Set(runIds);
   const errors: unknown[] = [];
@@ -26,7 +28,7 @@ export async function followRuns(
   for (;;) {
     const runs = await db.run.findMany({ where: { id: { in: [...wanted] } }, orderBy: { id: "asc" } });
     const size = wanted.size;
-    for (const id of runs.flatMap((run) => run.followUps)) wanted.add(id);
+    for (const id of alone ? [] : runs.flatMap((run) => run.followUps)) wanted.add(id);
     if (wanted.size > size) continue;
 
     const active = runs.filter(isActive);

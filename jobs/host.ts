@@ -22,7 +22,8 @@ import {
   type LiveSettings,
   type Settings,
 } from "@/lib/settings/settings";
-import { packageRoot } from "./package-root";
+import { migrationsDir } from "./package-root";
+import type { Opened } from "./replace-database";
 
 /** The system drops a lock when the last process that has it ends, however it ends. */
 const LOCKS = { folder: "lock", server: "server.lock" };
@@ -52,7 +53,10 @@ export type Host = {
   close(): Promise<void>;
 };
 
-export async function openHost(settings: Settings, tell: (message: string) => void): Promise<Host> {
+/** A restore replaces the database once it is open and locked, and before this process joins it. */
+export type Restore = (opened: Opened) => Promise<void>;
+
+export async function openHost(settings: Settings, tell: (message: string) => void, restore?: Restore): Promise<Host> {
   const { dataDir } = settings;
   const { id, library } = claimDataFolder(settings);
   const ours = installationOf({ ...settings, library }, id);
@@ -94,9 +98,11 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
   }
 
   try {
-    await migrate(database.url, join(packageRoot, "prisma/migrations"));
+    await migrate(database.url, migrationsDir);
+    await restore?.({ db, url: database.url, ours, worker });
     const hasLocalTables = existsSync(join(dataDir, "lake"));
-    await joinInstallation(db, { ...ours, worker, sharesNoDisk: sharesNoDisk(settings), hasLocalTables });
+    const isRestoring = restore !== undefined;
+    await joinInstallation(db, { ...ours, worker, sharesNoDisk: sharesNoDisk(settings), hasLocalTables, isRestoring });
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
     await retire("crash");
   } catch (error) {

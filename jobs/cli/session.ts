@@ -14,7 +14,7 @@ import { readSettings, type Settings } from "@/lib/settings/settings";
 import { formatNumber } from "@/lib/text/format";
 import { executeRun } from "../execute-run";
 import { followRuns } from "../follow-runs";
-import { openHost, type Host } from "../host";
+import { openHost, type Host, type Restore } from "../host";
 import { watchInbox } from "../notify";
 import { closeServices, openServices, type Services } from "../services";
 import { showProgress, tell } from "./terminal";
@@ -47,10 +47,14 @@ export type Session = Curator & {
   finish(runIds: readonly number[]): Promise<Run[]>;
 };
 
-export async function inSession(place: Place, work: (session: Session) => Promise<void>): Promise<void> {
+export async function inSession(
+  place: Place,
+  work: (session: Session) => Promise<void>,
+  restore?: Restore,
+): Promise<void> {
   // PGlite is WebAssembly. Optimizing all of it that is merely warm costs a command two seconds that it never wins back.
   setFlagsFromString("--wasm-tiering-budget=200000000");
-  const host = await openHost(settingsFor(place), tell);
+  const host = await openHost(settingsFor(place), tell, restore);
   const { db, settings } = host;
   const services = openServices(db, settings);
   const curator: Curator = { db, destination: destinationOf(settings), secondPerson: settings.secondPerson };

@@ -8,27 +8,25 @@ import { settle } from "./settle";
 const input = z.object({ surveyId: identifier, reason: requiredReason });
 
 /** Takes a survey out of both stacks and stops it being drafted. */
-export const withhold = defineCommand({
-  role: "analyst",
-  input,
-  async apply(change, { surveyId, reason }) {
-    const { tx } = change;
-    const { count } = await tx.revision.updateMany({
-      where: { version: { surveyId }, decided: true },
-      data: { decided: false },
-    });
-    // What is left of the slot's decision is not something that anyone chose.
-    if (count > 0)
-      await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } } }, data: { override: false, seen: [] } });
-    await setWithheld(change, surveyId, reason);
-    await tx.publication.updateMany({
-      where: { version: { surveyId }, open: true },
-      data: { status: "DISCARDED", open: false },
-    });
-    change.record({ type: "survey.withheld", subject: surveyId, surveyId, summary: `withheld ${surveyId}`, reason });
-    for (const subject of stacks) change.request({ job: "stack", subject });
-  },
-});
+export async function withholdSurvey(change: Change, { surveyId, reason }: z.infer<typeof input>): Promise<void> {
+  const { tx } = change;
+  const { count } = await tx.revision.updateMany({
+    where: { version: { surveyId }, decided: true },
+    data: { decided: false },
+  });
+  // What is left of the slot's decision is not something that anyone chose.
+  if (count > 0)
+    await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } } }, data: { override: false, seen: [] } });
+  await setWithheld(change, surveyId, reason);
+  await tx.publication.updateMany({
+    where: { version: { surveyId }, open: true },
+    data: { status: "DISCARDED", open: false },
+  });
+  change.record({ type: "survey.withheld", subject: surveyId, surveyId, summary: `withheld ${surveyId}`, reason });
+  for (const subject of stacks) change.request({ job: "stack", subject });
+}
+
+export const withhold = defineCommand({ role: "analyst", input, apply: withholdSurvey });
 
 /** The survey is proposed again, and enters the stacks once its slot is approved. */
 export const liftWithholding = defineCommand({

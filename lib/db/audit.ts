@@ -37,6 +37,7 @@ export const auditTypes = {
   "publication.adopted": "Taken over",
   "release.checked": "Disclosure check",
   "release.rebuilt": "Release rebuilt",
+  "database.restored": "Backup restored",
   "table.adopted": "Table adopted",
   "metadata.edited": "Metadata edited",
   "metadata.reshaped": "Metadata row or column",

@@ -11,6 +11,7 @@ export type Newcomer = Installation & {
   /** Whether everything that its jobs write is somewhere that other machines can reach. */
   sharesNoDisk: boolean;
   hasLocalTables: boolean;
+  isRestoring: boolean;
 };
 
 /**
@@ -20,13 +21,18 @@ export type Newcomer = Installation & {
 export function joinInstallation(db: Db, newcomer: Newcomer): Promise<void> {
   const { folder, library, lake, openSchema, destination } = newcomer;
   return inTurn(db, async (tx) => {
+    // Its jobs would put back rows that have been restricted since the backup.
+    if (!newcomer.isRestoring && (await readSetting(tx, "restore"))) {
+      const message = "A restore of this database was not finished, so nothing may use it.";
+      throw refusal("RESTORE_UNFINISHED", message, 'Run "gld-curator restore" again.');
+    }
     const known = await readSetting(tx, "installation");
     if (known) await assertMayJoin(tx, known, newcomer);
     else if (newcomer.hasLocalTables) {
       throw refusal(
         "OTHER_DATABASE",
         `${folder.path} has tables, but this database has none of the decisions behind them.`,
-        "Use the database that it was made with.",
+        'Use the database that it was made with, or "gld-curator restore" a backup of that.',
       );
     }
     const first = known && known.folder.id !== folder.id ? known.folder : folder;

@@ -48,18 +48,24 @@ export async function migrate(connectionString: string, migrationsDir: string): 
   }
 }
 
+export async function appliedMigrations(client: pg.Client): Promise<string[]> {
+  const { rows } = await client.query<{ name: string }>("SELECT migration_name AS name FROM _prisma_migrations");
+  return rows.map(({ name }) => name).sort();
+}
+
+export async function knownMigrations(migrationsDir: string): Promise<string[]> {
+  const entries = await readdir(migrationsDir, { withFileTypes: true });
+  return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
+}
+
 /** Keeps its record in Prisma's own table, so that `prisma migrate` agrees with it where that can run. */
-async function applyMigrations(client: pg.Client, migrationsDir: string): Promise<void> {
+export async function applyMigrations(client: pg.Client, migrationsDir: string, only?: string[]): Promise<void> {
   await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
     migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
     started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`);
 
-  const entries = await readdir(migrationsDir, { withFileTypes: true });
-  const known = entries.filter((entry) => entry.isDirectory()).map((entry) => entry.name);
-  const { rows } = await client.query<{ name: string }>("SELECT migration_name AS name FROM _prisma_migrations");
-  const applied = rows.map((row) => row.name);
-
+  const [known, applied] = [await knownMigrations(migrationsDir), await appliedMigrations(client)];
   const unknown = applied.find((name) => !known.includes(name));
   if (unknown) {
     throw new CuratorError("DATABASE_TOO_NEW", {
@@ -68,7 +74,7 @@ async function applyMigrations(client: pg.Client, migrationsDir: string): Promis
     });
   }
 
-  for (const name of known.filter((name) => !applied.includes(name)).sort()) {
+  for (const name of known.filter((name) => !applied.includes(name) && (!only || only.includes(name)))) {
     const sql = await readFile(join(migrationsDir, name, "migration.sql"), "utf8");
     await client.query(sql);
     await client.query(

@@ -18,6 +18,7 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("check"), subject: z.literal("catalog") }),
   z.object({ job: z.literal("monthly"), subject: z.enum(["surveys", "releases"]) }),
   z.object({ job: z.literal("notify"), subject: z.literal("teams") }),
+  z.object({ job: z.literal("restore"), subject: z.literal("database") }),
   // With "teams" it also posts a test message.
   z.object({ job: z.literal("status"), subject: z.enum(["connections", "teams"]) }),
 ]);
@@ -41,6 +42,7 @@ export const jobTitles: Record<JobRequest["job"], string> = {
   monthly: "Monthly job",
   notify: "Teams notice",
   status: "Connection check",
+  restore: "Restore",
 };
 
 /**

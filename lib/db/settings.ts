@@ -23,12 +23,33 @@ export const installation = z.object({
   destination: z.object({ id: z.string(), name: z.string() }),
 });
 
+/** What the database that a restore replaced knew, and the backup may not. */
+const traces = z.object({
+  restrictions: z.array(z.object({ surveyId: z.string(), scope: z.string(), cause: z.string(), at: z.string() })),
+  restricted: z.array(z.string()),
+  withheld: z.array(z.object({ surveyId: z.string(), reason: z.string() })),
+  sent: z.array(
+    z.object({
+      name: z.string(),
+      destination: z.string(),
+      idno: z.string(),
+      classification: z.string(),
+      wasConfirmed: z.boolean(),
+      /** Of a release. */
+      holds: z.array(z.string()),
+    }),
+  ),
+});
+export type Traces = z.infer<typeof traces>;
+
 const monthly = (time: string) =>
   z.object({ day: z.number(), time: z.string(), enabled: z.boolean() }).default({ day: 1, time, enabled: true });
 
 /** Each setting's shape, with what it is until someone sets it. */
 const settings = {
   installation: installation.nullable().default(null),
+  /** Set from when a backup is loaded until it has been held against the lake and the catalog. Nothing starts meanwhile. */
+  restore: z.object({ madeAt: z.string(), traces }).nullable().default(null),
   /** The inbox items that Teams has been told of. */
   "told-items": z.array(z.string()).default([]),
   /** What the last connection check found. */

@@ -172,6 +172,9 @@ export interface Lake {
   /** Overwrites a small table, unless it holds exactly this already. Returns its version. */
   writeSummary(table: string, columns: readonly SummaryColumn[], rows: readonly SummaryRow[]): Promise<number>;
 
+  /** Those columns of a summary that we wrote, as text. No rows if it is missing, or is no longer as we wrote it. */
+  readSummary(table: string, columns: readonly string[]): Promise<(string | null)[][]>;
+
   /**
    * Unlinks what killed writers left in any table over an hour ago, and returns the count. Needs no lease.
    * The next commit to the same table or slot does this too; this is for those that get none.

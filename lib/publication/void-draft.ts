@@ -35,3 +35,14 @@ export async function voidDraft(change: Change, publication: Publication, why: s
   if (sentAt) change.request({ job: "withdraw", subject: publication.subject });
   return sentAt ? "closed" : "emptied";
 }
+
+/** Gives up a draft whose study turns out to be in the catalog already. */
+export async function discardDraft(change: Change, draft: Publication, why: string): Promise<void> {
+  if ((await voidDraft(change, draft, why)) === "closed") return;
+  await change.tx.publication.update({
+    where: { id: draft.id },
+    data: { status: "DISCARDED", open: false, problem: why },
+  });
+  const summary = `discarded the draft of ${draft.name}`;
+  auditPublication(change, draft, { type: "publication.discarded", summary, reason: why });
+}

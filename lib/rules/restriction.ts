@@ -1,4 +1,5 @@
-import { approvedRevision, type VersionState } from "./survey-state";
+import { approvalRestricts } from "./approval";
+import { approvedRevision, isOfficialUse, type SurveyState, type VersionState } from "./survey-state";
 
 type Evidence = Pick<VersionState, "name" | "readmeDigest" | "parsed" | "readsConfidential">;
 
@@ -15,4 +16,27 @@ export function restrictionCause(before: VersionState | null, now: Evidence): st
   }
   // A README often lands some time after its folder, so a late one counts as an arrival too.
   return now.readsConfidential ? `${now.name} arrived with a README that reads Confidential.` : null;
+}
+
+/** What the lake shows of the time since a backup. */
+export type SinceBackup = {
+  /** The revisions in the Official Use stack, at the backup and now. */
+  stackedThen: ReadonlySet<string>;
+  stackedNow: ReadonlySet<string>;
+  /** Each version's classification in `_ingestion_metadata`, by name. */
+  mirrored: ReadonlyMap<string, string | null>;
+};
+
+/** Why a survey from a backup may have been restricted since, or null if the lake shows that it was not. */
+export function restrictionAfterRestore({ versions }: SurveyState, since: SinceBackup): string | null {
+  for (const version of versions) {
+    const { name } = version;
+    const mirrored = since.mirrored.get(name);
+    if (mirrored === "Confidential" && approvalRestricts(version, mirrored)) return `${name} has become Confidential.`;
+
+    const unstacked = version.revisions.filter((one) => isOfficialUse(one) && !since.stackedNow.has(one.id));
+    if (unstacked.some(({ id }) => since.stackedThen.has(id))) return `${name} has left the Official Use stack.`;
+    if (unstacked.length > 0 && mirrored !== "Official Use") return `Nothing shows that ${name} is still Official Use.`;
+  }
+  return null;
 }

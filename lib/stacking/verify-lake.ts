@@ -1,6 +1,6 @@
-import type { Lake, StackCount } from "@/lib/lake/lake";
+import type { Lake, StackCount, TableVersion } from "@/lib/lake/lake";
 import { belongsIn, isAllowedIn, stacks, stackTitles, type Stack } from "@/lib/rules/stack-content";
-import type { SurveyState } from "@/lib/rules/survey-state";
+import type { RevisionState, SurveyState } from "@/lib/rules/survey-state";
 import { counted } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -60,14 +60,16 @@ function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveySta
   return faults;
 }
 
+export function holdsRevision(versions: readonly TableVersion[], { id, rows, tableVersion }: RevisionState): boolean {
+  const pinned = versions.find((held) => held.version === tableVersion);
+  return pinned?.label === id && pinned.rows === rows && pinned.filesPresent;
+}
+
 async function checkSurveyTable(lake: Lake, survey: SurveyState): Promise<Fault[]> {
   const { versions, head } = await lake.describeTable(survey.id);
   const messages = survey.versions
     .flatMap((version) => version.revisions)
-    .filter(({ id, rows, tableVersion }) => {
-      const pinned = versions.find((held) => held.version === tableVersion);
-      return !(pinned?.label === id && pinned.rows === rows && pinned.filesPresent);
-    })
+    .filter((revision) => !holdsRevision(versions, revision))
     .map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
 
   const highest = survey.versions.find((version) => version.current)?.current;

@@ -233,10 +233,14 @@ function contract(open) {
       { name: "published", type: "boolean", comment: "Whether" },
     ];
     const content = [{ country: HOSTILE, M_version: null, published: true }];
+    expect(await lake.readSummary("gld_availability", ["country"])).toEqual([]);
     expect(await lake.writeSummary("gld_availability", columns, [])).toBe(0);
     expect(await lake.writeSummary("gld_availability", columns, content)).toBe(1);
     expect(await worker().lake.writeSummary("gld_availability", columns, content)).toBe(1);
     expect(await rows("gld_availability")).toEqual(content);
+    expect(await lake.readSummary("gld_availability", ["published", "M_version", "country"])).toEqual([
+      ["true", null, HOSTILE],
+    ]);
     expect(await fields("gld_availability")).toEqual(columns.map(({ name, comment }) => [name, comment]));
 
     const findings = await lake.probe();

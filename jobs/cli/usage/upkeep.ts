@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { declare, using } from "./declare";
+import { declare, placeOf, using } from "./declare";
 
 const upkeep = () => import("../upkeep");
 
@@ -11,6 +11,32 @@ export function declareUpkeep(program: Command): void {
     examples: [""],
     failsIf: "it finds a fault",
   }).action(() => using(program, upkeep, ({ verify }, session) => verify(session)));
+
+  declare(program, "backup", {
+    summary: "save the database to a file",
+    about:
+      "Save every decision, setting and audit event to one file. It can run beside a server. The lake and the deposits are not in the file, so copy the data folder too. The file holds no respondent's row and no key, but does hold what the pages show.",
+    examples: ["curator-2030-01-31.backup"],
+    failsIf: "the file exists, or cannot be written",
+  })
+    .argument("<file>", "a new file")
+    .action((file: string) =>
+      using(
+        program,
+        () => import("../backup"),
+        ({ backup }, session) => backup(session, file),
+      ),
+    );
+
+  declare(program, "restore", {
+    summary: "replace the database with a backup",
+    about:
+      "Replace the database with a backup, after saving the present one in the data folder. Stop the server and every worker first. It then voids all sign-offs, restricts whatever may have been restricted since, asks the catalog which release numbers are spent, and runs the daily job. Give it the backup's own data folder, or a new one.",
+    examples: ["curator-2030-01-31.backup"],
+    failsIf: "the file is not a whole backup of this installation, or the library, lake or catalog is out of reach",
+  })
+    .argument("<file>", "a file that backup wrote")
+    .action(async (file: string) => (await import("../restore")).restore(placeOf(program), file));
 
   declare(program, "convert", {
     summary: "write one Stata file as a Delta table",

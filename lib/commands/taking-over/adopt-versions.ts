@@ -1,8 +1,7 @@
 import type { Change } from "@/lib/db/change";
 import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { auditPublication } from "@/lib/publication/publication";
-import { voidDraft } from "@/lib/publication/void-draft";
+import { discardDraft } from "@/lib/publication/void-draft";
 import type { RecordSettings } from "@/lib/record/record-settings";
 import { idnoOf } from "@/lib/record/study-record";
 import type { MatchedFolder } from "@/lib/takeover/match-rows";
@@ -45,7 +44,7 @@ export async function adoptVersions(
     }
 
     const [last] = publications;
-    if (last?.open) await discard(change, last);
+    if (last?.open) await discardDraft(change, last, ALREADY_PUBLISHED);
     // A document that someone left out must not come back with a replacement.
     const choices = storedChoices.parse(last?.choices ?? NO_CHOICES);
     arrivals.push({ ...asAdopted(change, destination), ...study, name, subject: id, versionId: id, choices });
@@ -75,16 +74,6 @@ async function takeOverAgain(change: Change, sent: Publication, study: Study): P
   const { idno, revisionId } = study;
   const known: Addition[] = revisionId && !sent.revisionId ? [{ what: "its data file", data: { revisionId } }] : [];
   return complete(change, sent, idno, known);
-}
-
-async function discard(change: Change, draft: Publication): Promise<void> {
-  await voidDraft(change, draft, ALREADY_PUBLISHED);
-  await change.tx.publication.update({
-    where: { id: draft.id },
-    data: { status: "DISCARDED", open: false, problem: ALREADY_PUBLISHED },
-  });
-  const summary = `discarded the draft of ${draft.name}`;
-  auditPublication(change, draft, { type: "publication.discarded", summary, reason: ALREADY_PUBLISHED });
 }
 
 /** A draft names the live studies of its survey's earlier versions. */

@@ -105,6 +105,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         if (head?.load?.digest === digestOfContent(content)) return head.load.version;
         return (await table.replace(content, { owner: name, isNew: !head })).version;
       }),
+    readSummary: (name, columns) => replacedTable(name).read(columns),
     removeStrayFiles: () => staging.removeStrays(),
     probe: () =>
       inScratch((scratchDir) => {

@@ -5,7 +5,7 @@ import { digestOf } from "@/lib/text/digest";
 import { counted } from "@/lib/text/format";
 import { changesRows, COMMIT_PROPERTY, jsonText, newCommitId, type Commit } from "./history";
 import { addSparkSchema } from "./spark-schema";
-import { literal, parquetAt, propertyList } from "./sql";
+import { identifier, literal, parquetAt, propertyList } from "./sql";
 import type { Staging } from "./staging";
 import { TABLE_PROPERTIES, type Table } from "./table";
 
@@ -36,6 +36,13 @@ export class ReplacedTable {
   /** Oldest first. */
   async versions(): Promise<Version[]> {
     return versionsOf(await this.table.history());
+  }
+
+  /** For a small table. No rows unless its head is a load of ours. */
+  async read(columns: readonly string[]): Promise<(string | null)[][]> {
+    if (!(await this.versions()).at(-1)?.load) return [];
+    const rows = await this.table.queryIfPresent(`SELECT ${columns.map(identifier).join(", ")} FROM ${this.table.sql}`);
+    return rows?.map((row) => columns.map((name) => row[name] ?? null)) ?? [];
   }
 
   /** As `versions`, for a writer: once a predecessor's statement has ended, and only of a table that we may write. */

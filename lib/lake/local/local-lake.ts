@@ -18,7 +18,7 @@ import { purgeExports } from "./purge-exports";
 import { Stack } from "./stack";
 import { countRevisionRows, stackHead } from "./stack-version";
 import { removeStrayFiles } from "./stray-files";
-import { writeSummary } from "./summary";
+import { readSummary, writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
 
 /** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
@@ -81,6 +81,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
     describeTable: async (table) => new SurveyTable(tableNamed(table)).describe(),
     writeSummary: (table, columns, rows) =>
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
+    readSummary: (table, columns) => readSummary(tableNamed(notAStack(table)), columns),
     removeStrayFiles: () => removeStrayFiles(lakeDir),
     probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),
     close: () => threads.close(),

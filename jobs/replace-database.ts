@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { readTraces } from "@/lib/commands/restoring/read-traces";
+import type { BackupHeader } from "@/lib/db/backup/backup-file";
+import { loadBackup } from "@/lib/db/backup/load-backup";
+import { saveBackup, type OnRow } from "@/lib/db/backup/save-backup";
+import type { Db } from "@/lib/db/client";
+import type { Installation } from "@/lib/db/installation";
+import { readSetting } from "@/lib/db/settings";
+import { liveWorkers, retireWorker } from "@/lib/db/workers";
+import { refusal } from "@/lib/errors/curator-error";
+import { migrationsDir } from "./package-root";
+
+/** A database that is open under the data folder's lock, before this process has joined it. */
+export type Opened = { db: Db; url: string; ours: Installation; worker: string };
+
+type Backup = { file: string; header: BackupHeader; progress(topic: string): OnRow };
+
+/** Loads a backup in place of the database. Returns the file that now holds what was there, unless that was empty. */
+export async function replaceDatabase(opened: Opened, { file, header, progress }: Backup): Promise<string | null> {
+  const { db, url, ours } = opened;
+  const present = await readSetting(db, "installation");
+  await assertReplaceable(opened, present, header.installation);
+
+  const saved =
+    present && join(ours.folder.path, `before-restore-${new Date().toISOString().replace(/\D/g, "")}.backup`);
+  if (saved) await saveBackup(url, saved, progress("Saving the present database"));
+  const restore = { madeAt: header.madeAt, traces: await readTraces(db) };
+  await loadBackup(url, { file, header, migrationsDir, restore, onRow: progress("Loading the backup") });
+  await retireWorker(db, "all", "shutdown");
+  return saved;
+}
+
+async function assertReplaceable(
+  { db, ours, worker }: Opened,
+  present: Installation | null,
+  backedUp: Installation,
+): Promise<void> {
+  const refuse = (code: string, message: string, nextStep: string): never => {
+    throw refusal(code, `${message} Nothing was changed.`, nextStep);
+  };
+  if (present && present.folder.id !== backedUp.folder.id && (await db.revision.count()) > 0) {
+    const message = `This database belongs to ${present.folder.path}, and the backup to another installation.`;
+    refuse("OTHER_DATABASE", message, "Give an empty database as DATABASE_URL.");
+  }
+  if (ours.lake !== backedUp.lake) {
+    const message = `The backup's tables are in ${backedUp.lake ?? "its data folder"}, not in ${ours.lake ?? "the data folder"}.`;
+    refuse("OTHER_LAKE", message, "Correct the DATABRICKS_ settings.");
+  }
+  // Its release numbers would be checked against the wrong catalog.
+  const destination = [present, backedUp].find((one) => one && one.destination.id !== DEPOSIT_FOLDER.id)?.destination;
+  if (destination && ours.destination.id === DEPOSIT_FOLDER.id) {
+    const message = `This installation sends to the ${destination.name}, but no catalog is set.`;
+    refuse("OTHER_DESTINATION", message, "Give restore the same settings as the server.");
+  }
+  const other = (await liveWorkers(db)).find(({ id }) => id !== worker);
+  if (other)
+    refuse("WORKER_RUNNING", `The worker ${other.id} is running.`, "Stop it, wait a minute, and restore again.");
+}

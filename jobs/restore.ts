@@ -1,0 +1,54 @@
+import { findSendings } from "@/lib/commands/restoring/find-sendings";
+import { readMirror } from "@/lib/commands/restoring/mirror";
+import { recordRestore } from "@/lib/commands/restoring/record-restore";
+import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
+import { SYNC } from "@/lib/db/queue";
+import { readSetting } from "@/lib/db/settings";
+import { holdsRevision } from "@/lib/stacking/verify-lake";
+import type { Job, JobDefinition } from "./job";
+import { readLibrary } from "./steps/read-library";
+
+/** Holds a backup that has just been loaded against the library, the lake and the catalog, which have all moved on. */
+export const restoreJob: JobDefinition<"database"> = {
+  async run(job) {
+    const { db, lake, catalog } = job;
+    const restore = await readSetting(db, "restore");
+    if (!restore) return { text: "No restore is under way.", failures: 0 };
+
+    // A survey that came after the backup may have been restricted or published too.
+    await readLibrary(job);
+    const surveys = await loadSurveys(db);
+
+    job.step("Read the Official Use stack");
+    const mirror = await readMirror(lake);
+    const stacked = await db.stackEntry.findMany({ where: { stack: "ouo" }, select: { revisionId: true } });
+    const { live } = stacked.length > 0 ? await lake.countStackRows("ouo") : { live: [] };
+    const since = {
+      stackedThen: new Set(stacked.map(({ revisionId }) => revisionId)),
+      stackedNow: new Set(live.map(({ label }) => label)),
+      mirrored: new Map([...mirror].map(([name, { classification }]) => [name, classification])),
+    };
+    const lostVersionIds = await findLostVersions(job, surveys);
+
+    job.step("Ask the catalog what was sent since");
+    const sendings = await findSendings({ db, catalog, surveys, mirror }, restore.traces);
+
+    const text = await job.change((change) => {
+      change.request(SYNC);
+      return recordRestore(change, restore, { since, sendings, lostVersionIds, destination: catalog.destination.id });
+    });
+    return { text, failures: 0 };
+  },
+};
+
+/** Those whose data the lake does not hold where the backup says, as when the lake is older, or was lost as well. */
+async function findLostVersions(job: Job, surveys: readonly LoadedSurvey[]): Promise<string[]> {
+  const advance = job.step("Check the survey tables", surveys.length);
+  const lost: string[] = [];
+  for (const survey of surveys) {
+    const { versions: held } = await job.lake.describeTable(survey.id);
+    for (const { id, current } of survey.versions) if (current && !holdsRevision(held, current)) lost.push(id);
+    advance();
+  }
+  return lost;
+}

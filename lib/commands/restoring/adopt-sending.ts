@@ -1,0 +1,68 @@
+import { asAdopted } from "@/lib/commands/taking-over/adoption";
+import type { Change } from "@/lib/db/change";
+import type { LoadedSurvey } from "@/lib/db/load-surveys";
+import { storedChoices } from "@/lib/db/stored";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { auditPublication } from "@/lib/publication/publication";
+import { discardDraft } from "@/lib/publication/void-draft";
+import type { LaterSending } from "./find-sendings";
+
+type Columns = Prisma.PublicationUncheckedCreateInput;
+
+/** Puts a later study on record as a takeover would: its record and files are known only to the catalog. */
+export async function adoptSending(
+  change: Change,
+  sending: LaterSending,
+  destination: string,
+  surveys: readonly LoadedSurvey[],
+): Promise<void> {
+  const { name, idno, classification, found } = sending;
+  const publication = await change.tx.publication.create({
+    data: {
+      ...asAdopted(change, destination),
+      ...stateOf(change, sending),
+      ...(await subjectOf(change, sending, destination, surveys)),
+      name,
+      idno,
+      classification,
+    },
+  });
+  const summary = `found that ${name} was sent after the backup, and is ${found ? "still" : "no longer"} in the catalog`;
+  auditPublication(change, publication, { type: "publication.adopted", summary });
+}
+
+function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterSending): Partial<Columns> {
+  if (!found)
+    return {
+      status: "WITHDRAWN",
+      withdrawnBy: by,
+      withdrawnAt: now,
+      withdrawReason: "It was gone from the catalog after a restore.",
+    };
+  if (found.isLive && wasConfirmed) return { location: found.location };
+  const problem =
+    "It was found in the catalog after a restore, and nothing shows that it was ever read back. Withdraw it, or prepare a new draft.";
+  return { status: "FAILED", problem };
+}
+
+async function subjectOf(
+  change: Change,
+  sending: LaterSending,
+  destination: string,
+  surveys: readonly LoadedSurvey[],
+): Promise<Pick<Columns, "subject"> & Partial<Columns>> {
+  if ("version" in sending) {
+    const versionId = sending.version.id;
+    const last = await change.tx.publication.findFirst({ where: { versionId, destination }, orderBy: { id: "desc" } });
+    if (last?.open) await discardDraft(change, last, "It was sent after the backup that has been restored.");
+    // A document that someone left out must not come back with a replacement.
+    return { subject: versionId, versionId, ...(last && { choices: storedChoices.parse(last.choices) }) };
+  }
+  const entries = surveys.flatMap(({ id, slotId, versions }) =>
+    versions.flatMap(({ name }) => (sending.mightHold.has(name) ? { version: name, slot: slotId, surveyId: id } : [])),
+  );
+  return {
+    subject: sending.name,
+    release: { create: { ...sending.release, entries: { createMany: { data: entries } } } },
+  };
+}

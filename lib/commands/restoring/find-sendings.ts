@@ -1,0 +1,112 @@
+import type { Catalog } from "@/lib/catalog/catalog";
+import type { Tx } from "@/lib/db/client";
+import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
+import { readSetting, type Traces } from "@/lib/db/settings";
+import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { nextNumber, stackEntries } from "@/lib/publication/release/releases";
+import { isReleaseName, parseReleaseName, releaseName, type ReleaseKey } from "@/lib/record/release-name";
+import { releaseClassification } from "@/lib/record/release-record";
+import { idnoOf } from "@/lib/record/study-record";
+import { stacks, type Stack } from "@/lib/rules/stack-content";
+import { classificationOf } from "@/lib/rules/survey-state";
+import type { Mirror } from "./mirror";
+
+/** Withdrawn releases leave gaps in the catalog's numbers. Two years of monthly ones would all have had to go. */
+const NUMBERS_AHEAD = 24;
+
+/** A study that went out after the backup. `found` is null for a release that has been withdrawn again. */
+export type LaterSending = {
+  name: string;
+  idno: string;
+  classification: string;
+  /** It was read back when it was sent. */
+  wasConfirmed: boolean;
+  found: Awaited<ReturnType<Catalog["lookUp"]>>;
+} & ({ version: LoadedVersion } | { release: ReleaseKey; mightHold: Set<string> });
+
+type Search = {
+  db: Tx;
+  catalog: Catalog;
+  surveys: readonly LoadedSurvey[];
+  mirror: Mirror;
+  /** The last sending of each name, by the database that was replaced. */
+  traced: ReadonlyMap<string, Traces["sent"][number]>;
+  idnoFor(name: string): string;
+};
+
+/** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
+export async function findSendings(
+  { db, catalog, surveys, mirror }: Omit<Search, "traced" | "idnoFor">,
+  { sent }: Traces,
+): Promise<LaterSending[]> {
+  const here = sent.filter(({ destination }) => destination === catalog.destination.id);
+  const traced = new Map(here.map((one) => [one.name, one]));
+  const settings = await readSetting(db, "record");
+  const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(name, settings);
+  const search = { db, catalog, surveys, mirror, traced, idnoFor };
+
+  const sendings = await findStudies(search);
+  for (const stack of stacks) sendings.push(...(await findReleases(search, stack)));
+  return sendings;
+}
+
+/** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
+async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
+  const destination = catalog.destination.id;
+  const select = { name: true } as const;
+  const namesOf = (rows: { name: string }[]): Set<string> => new Set(rows.map(({ name }) => name));
+  const onRecord = namesOf(await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select }));
+  const signed = namesOf(
+    await db.publication.findMany({ where: { destination, open: true, signedBy: { not: null } }, select }),
+  );
+
+  const sendings: LaterSending[] = [];
+  for (const version of surveys.flatMap(({ versions }) => versions)) {
+    const { name } = version;
+    const [trace, mirrored] = [traced.get(name), mirror.get(name)];
+    if (onRecord.has(name) || !(trace || mirrored?.isPublished || signed.has(name))) continue;
+    const idno = idnoFor(name);
+    const found = await catalog.lookUp(idno);
+    if (!found) continue;
+    // In doubt it counts as sent as Official Use, so that a restriction brings it to the inbox.
+    const wasConfidential =
+      (classificationOf(version) ?? version.parsed) === "Confidential" && mirrored?.classification !== "Official Use";
+    const classification = trace?.classification ?? (wasConfidential ? "Confidential" : "Official Use");
+    const wasConfirmed = trace?.wasConfirmed ?? mirrored?.isPublished ?? false;
+    sendings.push({ name, idno, classification, wasConfirmed, found, version });
+  }
+  return sendings;
+}
+
+async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, stack: Stack): Promise<LaterSending[]> {
+  const spent = new Set([
+    ...[...traced.keys()]
+      .filter(isReleaseName)
+      .map(parseReleaseName)
+      .flatMap((key) => (key?.stack === stack ? key.number : [])),
+    ...[...mirror.values()].map(({ lastRelease }) => lastRelease[stack]),
+  ]);
+  const stacked = (await stackEntries(db, stack)).map(({ version }) => version);
+  const first = await nextNumber(db, stack, catalog.destination.id);
+
+  const sendings: LaterSending[] = [];
+  for (let number = first, last = Math.max(first - 1, ...spent); number <= last + NUMBERS_AHEAD; number++) {
+    const name = releaseName({ stack, number });
+    const idno = idnoFor(name);
+    const found = await catalog.lookUp(idno);
+    if (!found && !spent.has(number)) continue;
+    last = Math.max(last, number);
+    const trace = traced.get(name);
+    const released = [...mirror].flatMap(([version, { lastRelease }]) => (lastRelease[stack] >= number ? version : []));
+    sendings.push({
+      name,
+      idno,
+      classification: releaseClassification(stack),
+      wasConfirmed: trace?.wasConfirmed ?? spent.has(number),
+      found,
+      release: { stack, number },
+      mightHold: new Set(trace?.holds ?? [...stacked, ...released]),
+    });
+  }
+  return sendings;
+}

@@ -1,0 +1,49 @@
+import { restrictSurveys } from "@/lib/commands/restrict";
+import { withholdSurvey } from "@/lib/commands/withhold";
+import type { Change } from "@/lib/db/change";
+import type { LoadedSurvey } from "@/lib/db/load-surveys";
+import type { Traces } from "@/lib/db/settings";
+import { restrictionAfterRestore, type SinceBackup } from "@/lib/rules/restriction";
+import { groupBy } from "@/lib/text/group-by";
+
+/** Restricts again whatever was, or may have been, restricted after the backup. Returns those surveys. */
+export async function keepRestrictions(
+  change: Change,
+  surveys: readonly LoadedSurvey[],
+  traces: Traces,
+  since: SinceBackup,
+): Promise<string[]> {
+  const keyOf = (surveyId: string, at: string): string => `${surveyId} ${at}`;
+  const restored = await change.tx.restriction.findMany({ select: { surveyId: true, at: true } });
+  const known = new Set(restored.map(({ surveyId, at }) => keyOf(surveyId, at.toISOString())));
+  const later = groupBy(
+    traces.restrictions.filter(({ surveyId, at }) => !known.has(keyOf(surveyId, at))),
+    ({ surveyId }) => surveyId,
+  );
+  const wasRestricted = new Set(traces.restricted);
+
+  const restrictions = surveys.flatMap((survey) => {
+    const made = later.get(survey.id);
+    if (made) return made.map((one) => ({ ...one, cause: `It was restricted after the backup: ${one.cause}` }));
+    const cause =
+      wasRestricted.has(survey.id) && !survey.restricted
+        ? "It was restricted."
+        : restrictionAfterRestore(survey, since);
+    return cause ? { surveyId: survey.id, scope: "survey", cause: `Since the backup: ${cause}` } : [];
+  });
+  for (const [scope, group] of groupBy(restrictions, (one) => one.scope))
+    await restrictSurveys(change, new Map(group.map(({ surveyId, cause }) => [surveyId, cause])), scope);
+  return [...new Set(restrictions.map(({ surveyId }) => surveyId))];
+}
+
+export async function keepWithholdings(
+  change: Change,
+  surveys: readonly LoadedSurvey[],
+  { withheld }: Traces,
+): Promise<void> {
+  const reasons = new Map(withheld.map(({ surveyId, reason }) => [surveyId, reason]));
+  for (const { id, withheldReason } of surveys) {
+    const reason = reasons.get(id);
+    if (reason !== undefined && withheldReason === null) await withholdSurvey(change, { surveyId: id, reason });
+  }
+}

@@ -1,0 +1,38 @@
+import type { Tx } from "@/lib/db/client";
+import { readSetting, type Traces } from "@/lib/db/settings";
+
+/** From the database that is about to be replaced. That may itself be a restore that was not finished. */
+export async function readTraces(tx: Tx): Promise<Traces> {
+  const earlier = (await readSetting(tx, "restore"))?.traces;
+  const restrictions = await tx.restriction.findMany({ orderBy: { id: "asc" } });
+  const surveys = await tx.survey.findMany({ select: { id: true, restricted: true, withheldReason: true } });
+  const sent = await tx.publication.findMany({
+    where: { sentAt: { not: null } },
+    orderBy: { id: "asc" },
+    select: {
+      name: true,
+      destination: true,
+      idno: true,
+      classification: true,
+      status: true,
+      release: { select: { entries: { select: { version: true } } } },
+    },
+  });
+
+  return {
+    restrictions: restrictions
+      .map(({ surveyId, scope, cause, at }) => ({ surveyId, scope, cause, at: at.toISOString() }))
+      .concat(earlier?.restrictions ?? []),
+    restricted: surveys.flatMap(({ id, restricted }) => (restricted ? id : [])).concat(earlier?.restricted ?? []),
+    withheld: surveys
+      .flatMap(({ id, withheldReason }) => (withheldReason === null ? [] : { surveyId: id, reason: withheldReason }))
+      .concat(earlier?.withheld ?? []),
+    sent: sent
+      .map(({ status, release, ...publication }) => ({
+        ...publication,
+        wasConfirmed: status === "PUBLISHED",
+        holds: release?.entries.map(({ version }) => version) ?? [],
+      }))
+      .concat(earlier?.sent ?? []),
+  };
+}

@@ -1,0 +1,282 @@
+import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { replaceDatabase } from "@/jobs/replace-database";
+import { examineBackupFile } from "@/lib/db/backup/backup-file";
+import { loadBackup } from "@/lib/db/backup/load-backup";
+import { saveBackup } from "@/lib/db/backup/save-backup";
+import { makeChange } from "@/lib/db/change";
+import { joinInstallation } from "@/lib/db/installation";
+import { migrate } from "@/lib/db/migrate";
+import { writeSetting } from "@/lib/db/settings";
+import { recordHeartbeat } from "@/lib/db/workers";
+import { refusal } from "@/lib/errors/curator-error";
+import { Prisma } from "@/lib/generated/prisma/client";
+import { migrationsDir, query, startDatabase, withDatabase } from "../support/database";
+import { named } from "../support/library";
+import { scratch } from "../support/scratch";
+import { interrupt, makeWorld } from "../support/world";
+
+const database = withDatabase();
+const [KEN, KEN2, GHA, THA, UGA] = [
+  named("KEN_2016_LFS"),
+  named("KEN_2016_LFS", 2),
+  named("GHA_2017_GLSS"),
+  named("THA_2021_LFS"),
+  named("UGA_2019_UNHS"),
+];
+const NO_TRACES = { restrictions: [], restricted: [], withheld: [], sent: [] };
+const quiet = () => {};
+
+async function installed(...names) {
+  const world = makeWorld(database);
+  const { db, url } = database;
+  const { id, name } = world.curator.destination;
+  const folder = { id: "ours", path: world.dataDir };
+  const ours = { folder, library: world.library.root, lake: null, openSchema: null, destination: { id, name } };
+  const opened = { db, url, ours, worker: world.services.worker };
+  const admit = (isRestoring = false) =>
+    joinInstallation(db, { ...ours, worker: opened.worker, sharesNoDisk: false, hasLocalTables: false, isRestoring });
+  await admit();
+  for (const version of names) world.library.add(version);
+  await world.takeIn();
+
+  const file = join(scratch(), "curator.backup");
+  const replace = async (changes = {}) =>
+    replaceDatabase({ ...opened, ...changes }, { file, header: await examineBackupFile(file), progress: () => quiet });
+  async function finish() {
+    await makeChange(db, { name: "Test" }, async (change) => change.request({ job: "restore", subject: "database" }));
+    await world.work({ job: "restore" });
+    return db.run.findFirst({ where: { job: "restore" }, orderBy: { id: "desc" } });
+  }
+  return {
+    ...world,
+    ours,
+    file,
+    admit,
+    replace,
+    finish,
+    backUp: () => saveBackup(url, file, quiet),
+    /** With "lost", the database that is replaced has nothing to tell. */
+    async restore(present: "readable" | "lost") {
+      const header = await examineBackupFile(file);
+      const restore = { madeAt: header.madeAt, traces: NO_TRACES };
+      if (present === "readable") await replace();
+      else await loadBackup(url, { file, header, migrationsDir, restore, onRow: quiet });
+      const run = await finish();
+      expect(run.status, run.outcome).toBe("SUCCEEDED");
+      await world.work();
+      expect(await world.faults()).toEqual([]);
+      return run.outcome;
+    },
+    restrict: (name, scope = "survey") =>
+      world.act("restrict", {
+        surveyId: name.replace(/_V\d+_M.*/, "").toLowerCase(),
+        scope,
+        reason: "The office asked",
+      }),
+    classes: async (...versions) =>
+      Promise.all(versions.map(async (version) => (await world.record(version)).classification)),
+  };
+}
+
+async function everyRow(url) {
+  const tables = Object.values(Prisma.ModelName).filter((table) => table !== "Worker");
+  const found = {};
+  for (const table of tables)
+    found[table] = (await query(url, `SELECT t::text AS row FROM "${table}" t ORDER BY 1`)).rows.map(({ row }) => row);
+  return found;
+}
+
+describe("the file", () => {
+  test("holds every row exactly, and opens in another database under a later migration", async () => {
+    const world = await installed(KEN, GHA);
+    const awkward = "Quotes \" ' \\ ,(){}\r\n\u2028 NULL Ünïcode 😀";
+    await world.act("withhold", { surveyId: "gha_2017_glss", reason: awkward });
+    await world.deposit(KEN);
+    await world.release("ouo");
+    await world.backUp();
+    expect(statSync(world.file).mode & 0o077).toBe(0);
+
+    const later = join(scratch(), "migrations");
+    cpSync(migrationsDir, later, { recursive: true });
+    mkdirSync(join(later, "29990101000000_later"));
+    writeFileSync(join(later, "29990101000000_later/migration.sql"), `UPDATE "Survey" SET name = name || '2'`);
+    const other = await startDatabase();
+    try {
+      await migrate(other.url, later);
+      const header = await examineBackupFile(world.file);
+      const restore = { madeAt: header.madeAt, traces: NO_TRACES };
+      await loadBackup(other.url, { file: world.file, header, migrationsDir: later, restore, onRow: quiet });
+
+      const [before, after] = [await everyRow(database.url), await everyRow(other.url)];
+      expect({ ...after, Survey: [], Setting: [] }).toEqual({ ...before, Survey: [], Setting: [] });
+      expect(after.Setting.filter((row) => !row.startsWith("(restore,"))).toEqual(before.Setting);
+      expect((await query(other.url, `SELECT name, "withheldReason" FROM "Survey" ORDER BY 1`)).rows).toEqual([
+        { name: "GLSS2", withheldReason: awkward },
+        { name: "LFS2", withheldReason: null },
+      ]);
+      await expect(query(other.url, `DELETE FROM "AuditEvent"`)).rejects.toThrow("cannot be changed");
+      await expect(query(other.url, `DELETE FROM "Survey"`)).rejects.toThrow("foreign key");
+    } finally {
+      await other.close();
+    }
+  });
+
+  test("is never overwritten, and is refused when it is cut, changed or something else", async () => {
+    const world = await installed(KEN);
+    await world.backUp();
+    await expect(world.backUp()).rejects.toMatchObject({ code: "FILE_EXISTS" });
+    await expect(saveBackup(database.url, join(scratch(), "no/such"), quiet)).rejects.toMatchObject({
+      code: "BACKUP_FAILED",
+    });
+
+    const whole = readFileSync(world.file);
+    const changed = Buffer.from(whole);
+    changed[whole.length >> 1] ^= 1;
+    for (const bytes of [whole.subarray(0, -1), changed, "", "text", gzipSync(""), gzipSync("a,b\n")]) {
+      writeFileSync(world.file, bytes);
+      await expect(examineBackupFile(world.file)).rejects.toMatchObject({ code: "NOT_A_BACKUP" });
+    }
+    await expect(examineBackupFile(join(scratch(), "absent"))).rejects.toMatchObject({ code: "NOT_A_BACKUP" });
+  });
+});
+
+describe.each(["readable", "lost"] as const)("a restore over a %s database", (present) => {
+  test("brings back every decision and event, voids the sign-offs, and changes no table", async () => {
+    const world = await installed(KEN, KEN2, GHA);
+    await world.deposit(GHA);
+    const signed = await world.sign(KEN2);
+    const release = await world.draftRelease("all");
+    await world.act("signOff", { id: release.id, digest: release.digest });
+    await world.backUp();
+    const events = await world.db.auditEvent.findMany({ orderBy: { id: "asc" } });
+    const commits = ["all", "ouo", "ken_2016_lfs"].map(world.commits);
+
+    expect(await world.restore(present)).toMatch(/^2 sign-offs voided\. 0 surveys restricted.* 0 later/);
+    expect(await world.db.auditEvent.findMany({ orderBy: { id: "asc" }, take: events.length })).toEqual(events);
+    expect(await world.classes(KEN, KEN2, GHA)).toEqual(Array(3).fill("Official Use"));
+    expect(["all", "ouo", "ken_2016_lfs"].map(world.commits)).toEqual(commits);
+    expect((await world.publicationOf(GHA)).status).toBe("PUBLISHED");
+    expect(await world.db.publication.count({ where: { open: true, signedBy: { not: null } } })).toBe(0);
+    await expect(world.act("publish", signed)).rejects.toThrow();
+    expect((await world.deposit(KEN2)).status).toBe("PUBLISHED");
+  });
+
+  test("keeps later restrictions, of stacked, unstacked and newly found surveys, and shows what they expose", async () => {
+    const world = await installed(KEN, GHA);
+    world.library.add(THA);
+    await world.sync();
+    await world.approve(THA);
+    await world.backUp();
+    world.library.add(UGA);
+    await world.takeIn();
+    await world.deposit(KEN);
+    await world.release("ouo");
+    for (const name of [KEN, THA, UGA]) await world.restrict(name);
+
+    await world.restore(present);
+    expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
+    expect(await world.classes(KEN, GHA, THA, UGA)).toEqual(["Confidential", "Official Use", "Confidential", null]);
+    expect((await world.inbox({ kind: "exposure" })).sort()).toEqual([
+      "exposure GLD_HARMONIZED_OUO_V1",
+      `exposure ${KEN}`,
+    ]);
+
+    await world.takeIn();
+    for (const name of [KEN, THA, UGA])
+      await expect(world.approve(name, "Official Use")).rejects.toMatchObject({ code: "REASON_NEEDED" });
+    expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
+
+    const { id } = await world.db.publication.findFirst({ where: { name: KEN, isAdopted: true } });
+    await world.act("withdraw", { id, reason: "Restricted" });
+    expect(world.deposits()).toEqual([expect.stringContaining("OUO_V1")]);
+    await world.approve(KEN, "Official Use", "The office has agreed");
+    expect(await world.marks("ouo")).toEqual({ [KEN]: 3, [GHA]: 3 });
+  });
+
+  test("gives the next release a number that the catalog has not had", async () => {
+    const world = await installed(KEN);
+    const draft = await world.draftRelease("all");
+    await world.act("signOff", { id: draft.id, digest: draft.digest });
+    await world.backUp();
+    const first = await world.release("all");
+    world.library.add(GHA);
+    await world.takeIn();
+    await world.release("all");
+    await world.act("withdraw", { id: first.id, reason: "Replaced" });
+    // Now only the catalog knows of V2.
+    if (present === "lost") rmSync(world.tableDir("_ingestion_metadata"), { recursive: true });
+
+    await world.restore(present);
+    await world.takeIn();
+    expect((await world.release("all")).name).toBe("GLD_HARMONIZED_ALL_V3");
+    expect(world.deposits()).toHaveLength(2);
+  });
+});
+
+test("the replaced database tells what no job had yet carried out, and is saved", async () => {
+  const world = await installed(KEN, GHA);
+  await world.backUp();
+  const { id } = await world.release("ouo");
+  await world.act("withdraw", { id, reason: "A mistake" });
+  await world.decide("restrict", { surveyId: "ken_2016_lfs", scope: "country", reason: "The office asked" });
+  await world.decide("withhold", { surveyId: "gha_2017_glss", reason: "Wrong weights" });
+
+  // Twice, as after a restore that was killed.
+  expect((await examineBackupFile(await world.replace())).installation).toEqual(world.ours);
+  await world.restore("readable");
+  expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: {} });
+
+  const later = world.library.add(named("KEN_2019_QLFS"));
+  world.library.add(THA);
+  await world.takeIn();
+  await expect(world.approve(later)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+  expect((await world.release("ouo")).name).toBe("GLD_HARMONIZED_OUO_V2");
+});
+
+test("without the lake, the tables are made again and nothing counts as Official Use", async () => {
+  const world = await installed(KEN, KEN2);
+  await world.backUp();
+  const elsewhere = makeWorld(database, { env: { GLD_LIBRARY: world.library.root } });
+  await world.replace();
+  await makeChange(world.db, { name: "Test" }, async (change) =>
+    change.request({ job: "restore", subject: "database" }),
+  );
+  await elsewhere.work();
+
+  expect(await elsewhere.faults()).toEqual([]);
+  expect(await elsewhere.stacks()).toEqual({ all: { [KEN2]: 3 }, ouo: {} });
+  expect(await world.classes(KEN, KEN2)).toEqual(["Confidential", "Confidential"]);
+});
+
+test("nothing starts on a restore that could not reach the catalog", async () => {
+  const world = await installed(KEN);
+  await world.backUp();
+  await world.replace();
+  interrupt(world.services.catalog, "lookUp", "before", () => Promise.reject(refusal("DOWN", "It is down.", "Wait.")));
+  expect((await world.finish()).status).toBe("FAILED");
+  await expect(world.admit()).rejects.toMatchObject({ code: "RESTORE_UNFINISHED" });
+
+  await world.admit(true);
+  await world.restore("readable");
+  await world.admit();
+});
+
+test("a restore is refused beside a worker, and with another lake, catalog or installation's database", async () => {
+  const world = await installed(KEN);
+  await world.backUp();
+  const before = await everyRow(database.url);
+  await expect(world.replace({ ours: { ...world.ours, lake: "main.gld" } })).rejects.toMatchObject({
+    code: "OTHER_LAKE",
+  });
+  await recordHeartbeat(world.db, "elsewhere");
+  await expect(world.replace()).rejects.toMatchObject({ code: "WORKER_RUNNING" });
+  expect(await everyRow(database.url)).toEqual(before);
+
+  await writeSetting(world.db, "installation", { ...world.ours, destination: { id: "nada", name: "Library" } });
+  await expect(world.replace()).rejects.toMatchObject({ code: "OTHER_DESTINATION" });
+  await writeSetting(world.db, "installation", { ...world.ours, folder: { id: "theirs", path: "/theirs" } });
+  await expect(world.replace()).rejects.toMatchObject({ code: "OTHER_DATABASE" });
+});
