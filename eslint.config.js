@@ -5,7 +5,8 @@ import typescript from "typescript-eslint";
 const layers = [
   ["errors", "terms", "text", "log"],
   ["settings", "disk", "threads"],
-  ["names", "evidence", "dictionary", "rules", "record", "stata", "parquet", "findings", "checks", "workbook", "entra"],
+  ["names", "evidence", "dictionary", "rules", "findings", "stata", "parquet", "workbook", "entra"],
+  ["checks", "record"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],
   ["auth", "versions", "stacking", "metadata", "publication", "takeover"],
   ["commands", "views"],

@@ -4,7 +4,7 @@ import { readSetting } from "@/lib/db/settings";
 import { appToken } from "@/lib/entra/app-token";
 import type { Check, Connection } from "@/lib/errors/check";
 import { explain } from "@/lib/errors/curator-error";
-import type { Finding } from "@/lib/errors/finding";
+import { findingOf, type Finding } from "@/lib/errors/finding";
 import { fetchDocumentationListing } from "@/lib/github/documentation-listing";
 import { redact } from "@/lib/log/redact";
 import type { Settings } from "@/lib/settings/settings";
@@ -27,11 +27,10 @@ type Line = Omit<Check, "connection">;
 
 const line = (title: string, result: Check["result"], detail: string): Line => ({ title, result, detail });
 
-const attempt = (title: string, work: () => Promise<string>): Promise<Line> =>
-  work().then(
-    (detail) => line(title, "passed", detail),
-    (error: unknown) => line(title, "failed", explain(error)),
-  );
+const lineOf = ({ check, ok, detail }: Finding): Line => line(check, ok ? "passed" : "failed", detail);
+
+const attempt = async (title: string, work: () => Promise<string>): Promise<Line> =>
+  lineOf(await findingOf(title, work));
 
 /** Tries everything beyond the database and the workers, all at once. One that fails stops no other. */
 export async function tryConnections(parts: Parts, { postToTeams, except = [] }: Options): Promise<Check[]> {
@@ -58,7 +57,7 @@ export async function tryConnections(parts: Parts, { postToTeams, except = [] }:
 
 async function tryPort(port: Port | null): Promise<Line[]> {
   if (!port) return [line("Try the connection", "not checked", "It needs the data folder, which was not opened.")];
-  return (await port.probe()).map(({ check, ok, detail }) => line(check, ok ? "passed" : "failed", detail));
+  return (await port.probe()).map(lineOf);
 }
 
 async function trySignIn({ settings: { entra, servicePrincipal }, db }: Parts): Promise<Line[]> {

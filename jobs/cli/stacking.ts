@@ -1,5 +1,6 @@
 import { approveRoutineSlots, approveSlots, overrideSlot, type ShownSlot } from "@/lib/commands/decide-slots";
 import { loadYears, type LoadedSlot } from "@/lib/db/load-surveys";
+import { ANNUAL } from "@/lib/rules/slot-id";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { counted, listed } from "@/lib/text/format";
 import { requireVersion } from "@/lib/versions/find-version";
@@ -22,7 +23,7 @@ export async function listSlots({ db }: Session, json: boolean): Promise<void> {
       slot: id,
       country,
       year,
-      quarter: quarter ?? "NA",
+      quarter: quarter ?? ANNUAL,
       state: assessment.state,
       note: assessment.note,
       contested: assessment.contested,

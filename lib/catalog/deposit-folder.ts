@@ -2,7 +2,8 @@ import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/p
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { flush, ifPresent, linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
-import { explain, refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/errors/curator-error";
+import { findingOf } from "@/lib/errors/finding";
 import { scratchDirIn } from "@/lib/settings/settings";
 import { sha256 } from "@/lib/text/digest";
 import type { Catalog, Sending, Study } from "./catalog";
@@ -79,15 +80,12 @@ export function depositFolder(dataDir: string): Catalog {
       await ifPresent(flush(catalogDir));
     },
 
-    async probe() {
-      const check = "Write to the deposit folder";
-      try {
+    probe: async () => [
+      await findingOf("Write to the deposit folder", async () => {
         await withScratch(join(catalogDir, ".probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
-        return [{ check, ok: true, detail: catalogDir }];
-      } catch (error) {
-        return [{ check, ok: false, detail: explain(error) }];
-      }
-    },
+        return catalogDir;
+      }),
+    ],
   };
 }
 

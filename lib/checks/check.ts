@@ -1,14 +1,11 @@
+import type { CheckResult } from "@/lib/findings/profile";
 import type { Later, Survey } from "./survey";
 import { named } from "./wording";
 
 export type Severity = "contradiction" | "oddity" | "information";
 
-export type Verdict = {
-  status: "passed" | "flagged" | "not-checked";
-  /** One sentence of counts, shares and variable names. Never a value from a row. */
-  observed: string;
-  rowsAffected: number | null;
-};
+/** What is `observed` is counts, shares and variable names, and never a value from a row. */
+export type Verdict = Omit<CheckResult, "id">;
 
 export type Heading = {
   /** Stored with each result and each waiver, so it never changes. */

@@ -1,3 +1,4 @@
+import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
 import type { Rows } from "./rows";
 
 // What a check may know of a file. lib/profile provides it.
@@ -18,19 +19,8 @@ export type Later<Answer> = () => Answer;
 /** Stands for an answer that would have taken more memory than a profile may. */
 export const TOO_LARGE = Symbol("too large");
 
-/** A variable as the dictionary declares it. */
-export type Definition = {
-  name: string;
-  type: "string" | "integer" | "double";
-  required?: boolean;
-  allowed?:
-    | { kind: "codes"; labels: Record<number, string> }
-    | { kind: "range"; min: number; max: number }
-    | { kind: "texts"; texts: string[] };
-};
-
 export type Variable = {
-  readonly definition: Definition;
+  readonly definition: DictionaryColumn;
   readonly isText: boolean;
   /** How many rows have a value. Known only later. */
   readonly filled: number;
@@ -52,7 +42,7 @@ export type Households = {
 export type Survey = {
   about: About;
   thisYear: number;
-  dictionary: readonly Definition[];
+  dictionary: readonly DictionaryColumn[];
   /** The file's GLD variables, by their dictionary names. */
   variables: ReadonlyMap<string, Variable>;
   /** The names of its other variables. */

@@ -1,12 +1,14 @@
+import { columns } from "@/lib/dictionary/columns";
+import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
 import { flagged, hasValues, notChecked, type Check } from "./check";
 import { holds, rowRule, type Case } from "./row-rule";
 import { between, is, matches, number, text, type Rows } from "./rows";
-import type { Definition, Survey } from "./survey";
+import type { Survey } from "./survey";
 import { jobs } from "./variables";
 
 // Block 1: each value taken alone.
 
-function validFor({ name, type, allowed }: Definition): Rows | null {
+function validFor({ name, type, allowed }: DictionaryColumn): Rows | null {
   switch (allowed?.kind) {
     case "codes":
       return is(name, ...Object.keys(allowed.labels).map(Number));
@@ -20,7 +22,7 @@ function validFor({ name, type, allowed }: Definition): Rows | null {
 }
 
 /** The chosen variables hold only what the dictionary allows. */
-function asInDictionary(isChosen: (definition: Definition) => boolean): (survey: Survey) => Case[] {
+function asInDictionary(isChosen: (definition: DictionaryColumn) => boolean): (survey: Survey) => Case[] {
   return ({ dictionary }) =>
     dictionary.filter(isChosen).flatMap((definition) => {
       const valid = validFor(definition);
@@ -33,8 +35,10 @@ const ownRanges = { weeklyHours: /^whours/, yearlyHours: /^t_hours/, months: /^w
 const hasOwnRange = (name: string): boolean => Object.values(ownRanges).some((pattern) => pattern.test(name));
 
 /** Codes can be read only against their edition. The manual's lists lack the earliest ones, which many surveys use. */
-function editionRule(scheme: string, codes: string, editions: string[]): Check {
+function editionRule(scheme: string, codes: string, earliest: string): Check {
   const variable = `${scheme.toLowerCase()}_version`;
+  const inManual = columns.find(({ name }) => name === variable)?.allowed;
+  const editions = [earliest, ...(inManual?.kind === "texts" ? inManual.texts : [])];
   const allowed = rowRule({
     id: `${scheme.toLowerCase()}-version`,
     title: `${scheme} codes name their edition`,
@@ -147,6 +151,6 @@ export const valueChecks: Check[] = [
     severity: "contradiction",
     cases: jobs.map((job) => spelled(`occup_isco${job}`, /^\d{4}$/)),
   }),
-  editionRule("ISIC", "industrycat_isic", ["isic_1", "isic_2", "isic_3", "isic_3.1", "isic_4"]),
-  editionRule("ISCO", "occup_isco", ["isco_1958", "isco_1968", "isco_1988", "isco_2008"]),
+  editionRule("ISIC", "industrycat_isic", "isic_1"),
+  editionRule("ISCO", "occup_isco", "isco_1958"),
 ];

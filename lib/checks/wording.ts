@@ -1,12 +1,9 @@
-import { counted, listed } from "@/lib/text/format";
+import { capitalized, listedBriefly } from "@/lib/text/format";
 
-const MAX_NAMED = 4;
+const MAX_NAMED = 5;
 
 /** A list that keeps a sentence short, however many items there are. */
-export const named = (items: readonly string[]): string =>
-  listed(
-    items.length <= MAX_NAMED + 1 ? items : [...items.slice(0, MAX_NAMED), counted(items.length - MAX_NAMED, "other")],
-  );
+export const named = (items: readonly string[]): string => listedBriefly(items, MAX_NAMED);
 
 /** Only none is 0%, and only all is 100%. */
 export function percent(share: number): string {
@@ -15,4 +12,4 @@ export function percent(share: number): string {
   return `${Number((100 * share).toFixed(1))}%`;
 }
 
-export const sentence = (words: string): string => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
+export const sentence = (words: string): string => `${capitalized(words)}.`;

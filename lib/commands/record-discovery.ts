@@ -4,7 +4,7 @@ import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
 import { byVersionId } from "@/lib/publication/drafts";
 import { restrictionCause } from "@/lib/rules/restriction";
-import { slotIdOf } from "@/lib/rules/survey-state";
+import { slotIdOf } from "@/lib/rules/slot-id";
 import type { Evidence, ReadmeEvidence } from "@/lib/versions/read-evidence";
 import { restrictSurveys } from "./restrict";
 import { settle } from "./settle";

@@ -7,9 +7,10 @@ import {
   type SurveyState,
   type VersionState,
 } from "@/lib/rules/survey-state";
+import { castLosses } from "@/lib/terms/cast-loss";
 import { groupBy } from "@/lib/text/group-by";
 import type { Tx } from "./client";
-import { storedBasis, storedClassification, storedLosses, storedWarnings } from "./stored";
+import { storedBasis, storedClassification, storedWarnings } from "./stored";
 
 // Texts and file lists are most of the bytes, and no rule needs them.
 const versionOmits = { files: true, readmes: true, changeNote: true, rule: true, suggestions: true } as const;
@@ -114,7 +115,7 @@ function toRevisionState(row: RevisionRow): RevisionState {
     rows: row.rows,
     isLight: row.harmonization === "GLD-Light",
     dictionaryDigest: row.dictionaryDigest,
-    losses: storedLosses.parse(row.losses),
+    losses: castLosses.parse(row.losses),
     rowsOfOtherCountry: row.rowsOfOtherCountry,
     rowsOfOtherYear: row.rowsOfOtherYear,
     decided: row.decided,
@@ -126,7 +127,7 @@ function toRevisionState(row: RevisionRow): RevisionState {
             at: approvedAt,
             reason: row.reason,
             restricted: row.restricted,
-            acceptedLosses: storedLosses.parse(row.acceptedLosses),
+            acceptedLosses: castLosses.parse(row.acceptedLosses),
           }
         : null,
   };

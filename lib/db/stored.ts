@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { classifications } from "@/lib/terms/classification";
+import { stackTypes } from "@/lib/dictionary/dictionary-column";
+import { bases, classifications } from "@/lib/terms/classification";
 
 /** The shapes of the JSON and text columns, checked as they are read. */
 
 export const storedClassification = z.enum(classifications);
 
-export const storedBasis = z.enum(["field", "prose", "unfilled", "conflict", "unrecognised", "missing"]);
+export const storedBasis = z.enum(bases);
 
 export const storedWarnings = z.array(z.object({ code: z.string(), message: z.string() }));
 
@@ -25,8 +26,6 @@ export const storedReadmes = z.array(
   }),
 );
 export type Readme = z.infer<typeof storedReadmes>[number];
-
-export const storedLosses = z.array(z.object({ column: z.string(), stackType: z.string(), values: z.number() }));
 
 export const storedFinishedFiles = z.array(
   z.object({
@@ -63,9 +62,7 @@ export const storedSuperseded = z.array(
 );
 export type Superseded = z.infer<typeof storedSuperseded>[number];
 
-export const storedColumns = z.array(
-  z.object({ name: z.string(), type: z.enum(["string", "integer", "double"]), label: z.string() }),
-);
+export const storedColumns = z.array(z.object({ name: z.string(), type: z.enum(stackTypes), label: z.string() }));
 
 export const storedRebuild = z.object({
   by: z.string(),

@@ -2,6 +2,9 @@ import type { Allowed } from "./dictionary-column";
 
 const coded = (labels: Record<number, string>): Allowed => ({ kind: "codes", labels });
 
+export const harmonizations = ["GLD", "GLD-Light"] as const;
+export type Harmonization = (typeof harmonizations)[number];
+
 /** The code lists of the GLD manual. Several columns share each. */
 export const codes = {
   ruralUrban: coded({ 0: "rural", 1: "urban" }),

@@ -1,8 +1,8 @@
-import { codes } from "./codes";
+import { codes, harmonizations } from "./codes";
 import { between, double, integer, oneOf, text, type DictionaryColumn } from "./dictionary-column";
 
 /**
- * The columns of both stacks, in order. To add, remove or retype one, change its line: see docs/lake.md.
+ * The columns of both stacks, in order. To add, remove or retype one, change its line: see docs/contributing.md.
  * A `#` stands for any number, and such a column joins a stack when a survey first has it.
  */
 // prettier-ignore
@@ -20,7 +20,7 @@ export const columns: readonly DictionaryColumn[] = [
   text("gld_revision", "Version folder and SHA-256 of the file that the row came from"),
   text("vermast", "Master version", { required: true }),
   text("veralt", "Harmonization version", { required: true }),
-  text("harmonization", "Harmonization kind", { allowed: oneOf("GLD", "GLD-Light"), required: true }),
+  text("harmonization", "Harmonization kind", { allowed: oneOf(...harmonizations), required: true }),
   integer("int_year", "Interview year"),
   integer("int_month", "Interview month", { allowed: between(1, 12) }),
   text("hhid", "Household identifier"),

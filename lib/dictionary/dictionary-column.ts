@@ -1,4 +1,8 @@
-export type StackType = "string" | "integer" | "double";
+export const stackTypes = ["string", "integer", "double"] as const;
+export type StackType = (typeof stackTypes)[number];
+
+/** A column as a stack and a release have it. */
+export type StackColumn = { name: string; type: StackType; label: string };
 
 /** What the GLD manual expects. It informs reviewers: a value outside it is stacked all the same. */
 export type Allowed =
@@ -6,11 +10,8 @@ export type Allowed =
   | { kind: "range"; min: number; max: number }
   | { kind: "texts"; texts: string[] };
 
-export type DictionaryColumn = {
-  /** Lower case. */
-  name: string;
-  type: StackType;
-  label: string;
+/** Its name is in lower case. */
+export type DictionaryColumn = StackColumn & {
   /** Names under which older surveys hold the same variable. */
   formerly?: string[];
   allowed?: Allowed;

@@ -37,6 +37,13 @@ export function columnFinder({ columns }: Dictionary): (variable: string) => Dic
   };
 }
 
+/** The stacks add these two columns, so a file's own variable of either name is unknown. */
+export const isGldVariable = ({ name }: DictionaryColumn): boolean => name !== "quarter" && name !== "gld_revision";
+
+/** Of several variables for one column, the exact name comes first, then the name in another case, then former names. */
+export const distanceOf = (variable: string, column: string): number =>
+  Number(variable !== column) + Number(variable.toLowerCase() !== column);
+
 /** Every fixed column, followed by those of `names` that fit a pattern. Earlier columns never move. */
 export function stackColumns(dictionary: Dictionary, names: Iterable<string>): DictionaryColumn[] {
   const find = columnFinder(dictionary);

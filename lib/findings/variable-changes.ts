@@ -1,4 +1,4 @@
-import { counted, listed } from "@/lib/text/format";
+import { counted, listedBriefly } from "@/lib/text/format";
 import { gap, type Change } from "./change";
 import type { VariableProfile } from "./profile";
 import { amount, apart, percent, points, relative, type Format } from "./wording";
@@ -8,7 +8,7 @@ type Finding = Omit<Change, "subject">;
 type Apart = (before: number, after: number, format: Format) => ReturnType<typeof apart>;
 
 const HOUSEKEEPING = 0.01;
-const MAX_QUOTED = 3;
+const MAX_QUOTED = 4;
 /** These differ between any two versions, by design. */
 const VERSION_NUMBERS = /^ver(mast|alt)$/i;
 
@@ -68,7 +68,10 @@ function valueLabels(before: Frequencies, after: Frequencies): Finding | null {
   if (changed.length === 0) return null;
 
   const quote = (side: "was" | "now"): string =>
-    shortList(changed.map((change) => `${change.value} = ${change[side] ?? "no label"}`));
+    listedBriefly(
+      changed.map((change) => `${change.value} = ${change[side] ?? "no label"}`),
+      MAX_QUOTED,
+    );
   // A label that moved to another code means that the code now stands for something else.
   const labels = new Map(before.map(({ value, label }) => [label?.toLowerCase(), value]));
   const moved = changed.some(({ value, now }) => now !== null && (labels.get(now.toLowerCase()) ?? value) !== value);
@@ -120,8 +123,8 @@ function frequencies(before: Frequencies, after: Frequencies, differ: Apart): Fi
   }
   const detail = [
     `The distribution moved by ${percent(moved, texts.extra)} of the values.`,
-    appeared.length > 0 && `New: ${shortList(appeared)}.`,
-    vanished.length > 0 && `Gone: ${shortList(vanished)}.`,
+    appeared.length > 0 && `New: ${listedBriefly(appeared, MAX_QUOTED)}.`,
+    vanished.length > 0 && `Gone: ${listedBriefly(vanished, MAX_QUOTED)}.`,
   ];
   return {
     kind: "distribution",
@@ -154,6 +157,3 @@ function amounts(before: VariableProfile, after: VariableProfile, differ: Apart)
 
 const rangeOf = ({ min, max }: VariableProfile): string =>
   min === null || max === null ? "" : `, from ${amount(min, 0)} to ${amount(max, 0)}`;
-
-const shortList = (items: string[]): string =>
-  listed(items.length <= MAX_QUOTED + 1 ? items : [...items.slice(0, MAX_QUOTED), `${items.length - MAX_QUOTED} more`]);

@@ -1,14 +1,14 @@
-import type { SlotKeys } from "./lake";
-
-export type StackColumn = { name: string; type: "string" | "integer" | "double"; label: string };
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
+import type { SlotKeys } from "@/lib/rules/slot-id";
+import type { Stack } from "@/lib/rules/stack-content";
 
 export type ExportedRevision = SlotKeys & { label: string; rows: number };
 
 export type ExportRequest = {
   /** Whose export this is. It names the parts, and that stack's purge covers them. */
-  stack: "all" | "ouo";
+  stack: Stack;
   /** Where the rows are read. A past release of either stack is rebuilt from `all`, whose history never expires. */
-  source: { stack: "all" | "ouo"; tableVersion: number };
+  source: { stack: Stack; tableVersion: number };
   /** In this order. One that the source lacks is empty. */
   columns: readonly StackColumn[];
   /** Only these are read, and each must have exactly this many rows. */
@@ -38,3 +38,4 @@ export type ExportPart = {
   /** Whether an earlier export had made it. */
   isReused: boolean;
 };
+export type { StackColumn };

@@ -1,8 +1,6 @@
 import { CuratorError } from "@/lib/errors/curator-error";
+import { stackTables } from "@/lib/rules/table-names";
 import { EXPORTS_FOLDER } from "./export/layout";
-import type { StackName } from "./lake";
-
-export const stackTables: Record<StackName, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
 
 export function checkedName(name: string): string {
   if (/^[\p{L}\p{N}_]+$/u.test(name) && name.toLowerCase() !== EXPORTS_FOLDER) return name;
@@ -19,3 +17,4 @@ const unusableName = (name: string): CuratorError =>
     message: `"${name}" cannot be the name of this table. Nothing was written.`,
     nextStep: "Use letters, digits and underscores, and not the name of a stack.",
   });
+export { stackTables };

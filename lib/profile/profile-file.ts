@@ -1,6 +1,6 @@
 import { catalogue } from "@/lib/checks/catalogue";
 import type { About, Survey } from "@/lib/checks/survey";
-import { columnFinder, dictionary, stackColumns } from "@/lib/dictionary/dictionary";
+import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } from "@/lib/dictionary/dictionary";
 import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
 import type { Profile } from "@/lib/findings/profile";
 import { StataFile, type StataVariable } from "@/lib/stata/stata-file";
@@ -14,8 +14,6 @@ import { Totals } from "./totals";
 import { VariableSummary } from "./variable-summary";
 import { Wages } from "./wages";
 
-/** The stacks add these two columns; they are not variables of a GLD file. */
-const isGldVariable = ({ name }: DictionaryColumn): boolean => name !== "quarter" && name !== "gld_revision";
 const gldVariables = stackColumns(dictionary, []).filter(isGldVariable);
 const findColumn = columnFinder(dictionary);
 
@@ -77,7 +75,7 @@ function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[
   const found = variables.map(({ name }) => {
     const column = findColumn(name);
     if (!column || !isGldVariable(column)) return null;
-    return { column, distance: Number(name !== column.name) + Number(name.toLowerCase() !== column.name) };
+    return { column, distance: distanceOf(name, column.name) };
   });
   const nearest = new Map<string, (typeof found)[number]>();
   for (const match of found) {

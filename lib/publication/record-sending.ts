@@ -6,6 +6,7 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "./exposure";
 import { auditPublication, sameStudy, withdrawnWith } from "./publication";
+import { WATCHED } from "./record-check";
 import { redraftSiblings, requestWithdrawal } from "./withdrawal";
 
 const earlierSendings = (publication: Publication): Prisma.PublicationWhereInput => ({
@@ -52,7 +53,7 @@ export async function recordSending(change: Change, publication: Publication): P
   await assertStillSigned(tx, publication);
   await tx.publication.update({ where: { id: publication.id }, data: { sentAt: now } });
   const { count } = await tx.publication.updateMany({
-    where: { ...earlierSendings(publication), OR: [{ status: "PUBLISHED" }, { hasDrifted: true }] },
+    where: { ...earlierSendings(publication), ...WATCHED },
     data: { status: "FAILED", hasDrifted: false, problem: "A later publication began to overwrite this study." },
   });
   if (count > 0) change.request(SUMMARY);

@@ -1,3 +1,5 @@
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
+import { countryOfSlot, yearOfSlot } from "@/lib/rules/slot-id";
 import { listed } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -10,10 +12,9 @@ export type ManifestEntry = {
   rows: number | null;
   approver: string | null;
 };
-export type ManifestColumn = { name: string; type: "string" | "integer" | "double"; label: string };
 
 /** What defines a release. */
-export type Manifest = { entries: ManifestEntry[]; columns: ManifestColumn[]; dictionaryDigest: string | null };
+export type Manifest = { entries: ManifestEntry[]; columns: StackColumn[]; dictionaryDigest: string | null };
 
 export type SlotDifference = {
   slot: string;
@@ -24,8 +25,8 @@ export type SlotDifference = {
 export type ColumnDifference = { name: string; change: "added" | "removed" | "retyped" | "relabelled" };
 export type ManifestDifference = { slots: SlotDifference[]; columns: ColumnDifference[]; isRecast: boolean };
 
-export const countryOf = ({ slot }: { slot: string }): string => slot.slice(0, 3);
-export const yearOf = ({ slot }: { slot: string }): number => Number(slot.slice(4, 8));
+export const countryOf = ({ slot }: { slot: string }): string => countryOfSlot(slot);
+export const yearOf = ({ slot }: { slot: string }): number => yearOfSlot(slot);
 export const rowsOf = (entries: readonly ManifestEntry[]): number =>
   entries.reduce((sum, entry) => sum + (entry.rows ?? 0), 0);
 
@@ -47,7 +48,7 @@ export function compareManifests(earlier: Manifest, later: Manifest): ManifestDi
 const isSame = (one: ManifestEntry, other: ManifestEntry): boolean =>
   one.revisionId && other.revisionId ? one.revisionId === other.revisionId : one.version === other.version;
 
-function compareColumns(earlier: ManifestColumn[], later: ManifestColumn[]): ColumnDifference[] {
+function compareColumns(earlier: StackColumn[], later: StackColumn[]): ColumnDifference[] {
   const had = new Map(earlier.map((column) => [column.name, column]));
   const kept = later.flatMap(({ name, type, label }): ColumnDifference[] => {
     const before = had.get(name);

@@ -1,4 +1,6 @@
-export type ReleaseKey = { stack: "all" | "ouo"; number: number };
+import type { Stack } from "@/lib/rules/stack-content";
+
+export type ReleaseKey = { stack: Stack; number: number };
 
 export const releaseName = ({ stack, number }: ReleaseKey): string =>
   `GLD_HARMONIZED_${stack.toUpperCase()}_V${number}`;

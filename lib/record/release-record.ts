@@ -1,9 +1,11 @@
+import type { Stack } from "@/lib/rules/stack-content";
 import type { Classification } from "@/lib/terms/classification";
+import { twoDigits } from "@/lib/text/format";
 import { countryOf, yearOf, type ManifestEntry } from "./manifest";
 import type { CatalogRecord } from "./record-schema";
 import type { RecordSettings } from "./record-settings";
 import { releaseName, type ReleaseKey } from "./release-name";
-import { buildStudyRecord, twoDigits, yearsOf } from "./study-record";
+import { buildStudyRecord, yearsOf } from "./study-record";
 
 type ReleaseFacts = ReleaseKey & {
   entries: readonly ManifestEntry[];
@@ -14,7 +16,7 @@ type ReleaseFacts = ReleaseKey & {
   nameOfCountry(code: string): string;
 };
 
-export const releaseClassification = (stack: ReleaseKey["stack"]): Classification =>
+export const releaseClassification = (stack: Stack): Classification =>
   stack === "ouo" ? "Official Use" : "Confidential";
 
 export function buildReleaseRecord(facts: ReleaseFacts): CatalogRecord {

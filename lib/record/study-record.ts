@@ -25,8 +25,6 @@ type StudyFacts = Span & {
 export const idnoOf = (name: string, settings: RecordSettings = defaultRecordSettings): string =>
   settings.idnoPattern.split("{name}").join(name);
 
-export const twoDigits = (value: number): string => String(value).padStart(2, "0");
-
 export const yearsOf = ({ firstYear, lastYear }: Span): string =>
   firstYear === lastYear ? `${firstYear}` : `${firstYear}-${lastYear}`;
 

@@ -1,8 +1,9 @@
 import type { Classification } from "@/lib/terms/classification";
+import { twoDigits } from "@/lib/text/format";
 import { countryName } from "./country-name";
 import type { CatalogRecord } from "./record-schema";
 import { defaultRecordSettings, type RecordSettings } from "./record-settings";
-import { buildStudyRecord, twoDigits, yearsOf } from "./study-record";
+import { buildStudyRecord, yearsOf } from "./study-record";
 import { recordValuesOf } from "./survey-metadata";
 
 type SurveyFacts = {

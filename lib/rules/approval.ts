@@ -1,5 +1,5 @@
 import type { Warning } from "@/lib/errors/warning";
-import type { Classification } from "@/lib/terms/classification";
+import type { Basis, Classification } from "@/lib/terms/classification";
 import { counted, listed } from "@/lib/text/format";
 import {
   classificationOf,
@@ -10,7 +10,7 @@ import {
   type VersionState,
 } from "./survey-state";
 
-const unclearReadme: Record<Exclude<VersionState["basis"], "field">, string> = {
+const unclearReadme: Record<Exclude<Basis, "field">, string> = {
   prose: "The README is prose, with no Classification field.",
   unfilled: "The README's Classification field is not filled in.",
   conflict: "The README contradicts itself, or the READMEs disagree.",

@@ -1,6 +1,17 @@
+import type { SlotKeys } from "./slot-id";
 import type { RevisionState, SurveyState } from "./survey-state";
 
-type Identity = { label: string; table: string; country: string; year: number; survey: string; quarter: string | null };
+/** One data file at one hash, with the identity that its folder gives it. */
+export type RevisionIdentity = SlotKeys & {
+  /** `<version>@<sha256>`: the value of `gld_revision` in the stacks, and the id of the revision's commit. */
+  label: string;
+  table: string;
+  /** Upper case. */
+  survey: string;
+};
+
+/** A revision together with the Delta version of its survey table that holds it. */
+export type PinnedRevision = RevisionIdentity & { tableVersion: number };
 
 /** A revision's id is also its `gld_revision` in the stacks, so any row can be traced to its file. */
 export function revisionIdOf(versionName: string, sha256: string, earlierConversions: number): string {
@@ -11,7 +22,7 @@ export function revisionIdOf(versionName: string, sha256: string, earlierConvers
 export const versionNameOf = (revisionId: string): string => revisionId.slice(0, revisionId.lastIndexOf("@"));
 
 /** A revision as the lake knows it. */
-export const identityOf = ({ id, country, year, name, quarter }: SurveyState, label: string): Identity => ({
+export const identityOf = ({ id, country, year, name, quarter }: SurveyState, label: string): RevisionIdentity => ({
   label,
   table: id,
   country,
@@ -20,7 +31,7 @@ export const identityOf = ({ id, country, year, name, quarter }: SurveyState, la
   quarter,
 });
 
-export const pinOf = (survey: SurveyState, revision: RevisionState): Identity & { tableVersion: number } => ({
+export const pinOf = (survey: SurveyState, revision: RevisionState): PinnedRevision => ({
   ...identityOf(survey, revision.id),
   tableVersion: revision.tableVersion,
 });

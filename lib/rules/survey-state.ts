@@ -1,9 +1,9 @@
 import type { Warning } from "@/lib/errors/warning";
-import type { Classification } from "@/lib/terms/classification";
+import type { CastLoss } from "@/lib/terms/cast-loss";
+import type { Basis, Classification } from "@/lib/terms/classification";
+import { twoDigits } from "@/lib/text/format";
 
-/** The facts about a survey that the rules decide on. */
-
-export type CastLoss = { column: string; stackType: string; values: number };
+// The facts about a survey that the rules decide on.
 
 export type Approval = {
   classification: Classification;
@@ -45,7 +45,7 @@ export type VersionState = {
   /** Sent back to its authors, who have changed neither its data nor its READMEs since. */
   returned: { by: string; reason: string } | null;
   parsed: Classification | null;
-  basis: "field" | "prose" | "unfilled" | "conflict" | "unrecognised" | "missing";
+  basis: Basis;
   /** True if any one README does, even where they disagree. */
   readsConfidential: boolean;
   current: RevisionState | null;
@@ -84,7 +84,11 @@ export function approvedRevision({ current, revisions }: VersionState): Approved
 }
 
 /** What a revision counts as. Only a standing confirmation by a person gives Official Use. */
-export const countsAs = ({ approval }: ApprovedRevision): Classification =>
+export const countsAs = ({
+  approval,
+}: {
+  approval: Pick<Approval, "classification" | "restricted">;
+}): Classification =>
   approval.classification === "Official Use" && !approval.restricted ? "Official Use" : "Confidential";
 
 export const isOfficialUse = (revision: RevisionState): boolean =>
@@ -110,14 +114,4 @@ export const unacceptedLosses = ({ losses, approval }: RevisionState): CastLoss[
 
 /** `V01_M_V02_A`: enough to tell the versions of one survey apart. */
 export const shortName = ({ master, adaptation }: Pick<VersionState, "master" | "adaptation">): string =>
-  `V${String(master).padStart(2, "0")}_M_V${String(adaptation).padStart(2, "0")}_A`;
-
-export const slotIdOf = ({
-  country,
-  year,
-  quarter,
-}: {
-  country: string;
-  year: number;
-  quarter: string | null;
-}): string => (quarter ? `${country}-${year}-${quarter}` : `${country}-${year}`);
+  `V${twoDigits(master)}_M_V${twoDigits(adaptation)}_A`;

@@ -1,3 +1,4 @@
+import { twoDigits } from "@/lib/text/format";
 import { Dice } from "./dice";
 import type { Economy } from "./economies";
 import { labourOf } from "./labour";
@@ -46,7 +47,7 @@ function householdOf(number: number, { series, year, quarter }: Round, economy: 
   };
 
   return members.map((member, index) => {
-    const pid = `${hhid}${String(index + 1).padStart(2, "0")}`;
+    const pid = `${hhid}${twoDigits(index + 1)}`;
     const own = new Dice(`${series}/${number}/${index}`);
     const education = educationOf(member.age, urban, own, economy);
     const worker = { age: member.age, male: member.male === 1, urban, ...education };

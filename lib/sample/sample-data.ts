@@ -1,5 +1,6 @@
 import { dictionary } from "@/lib/dictionary/dictionary";
 import type { VersionIdentity } from "@/lib/names/folder-name";
+import { twoDigits } from "@/lib/text/format";
 import { economyOf } from "./economies";
 import { peopleOf, type Person } from "./people";
 import { SYNTHETIC } from "./sample-documents";
@@ -26,7 +27,6 @@ export function rowsOf({ flaw }: SampleVersion, identity: VersionIdentity): Pers
 
 /** The harmonized file, with the dictionary's order, labels and code lists. */
 export function dataFileOf(people: Person[], identity: VersionIdentity, isLight: boolean): Buffer {
-  const numbered = (version: number): string => `V${String(version).padStart(2, "0")}`;
   const constants: Person = {
     countrycode: identity.country,
     survname: identity.survey,
@@ -35,8 +35,8 @@ export function dataFileOf(people: Person[], identity: VersionIdentity, isLight:
     isco_version: "isco_2008",
     isic_version: "isic_4",
     year: identity.year,
-    vermast: numbered(identity.master),
-    veralt: numbered(identity.adaptation),
+    vermast: `V${twoDigits(identity.master)}`,
+    veralt: `V${twoDigits(identity.adaptation)}`,
     harmonization: isLight ? "GLD-Light" : "GLD",
   };
 

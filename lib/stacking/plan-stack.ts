@@ -1,7 +1,8 @@
-import type { PinnedRevision, SlotKeys, HeldRevision } from "@/lib/lake/lake";
+import type { PinnedRevision, HeldRevision } from "@/lib/lake/lake";
 import { pinOf } from "@/lib/rules/revision-identity";
+import { type SlotKeys, slotIdOf } from "@/lib/rules/slot-id";
 import { belongsIn, isAllowedIn, type Stack } from "@/lib/rules/stack-content";
-import { slotIdOf, unacceptedLosses, type RevisionState, type SurveyState } from "@/lib/rules/survey-state";
+import { unacceptedLosses, type RevisionState, type SurveyState } from "@/lib/rules/survey-state";
 import { groupBy } from "@/lib/text/group-by";
 
 export type SlotChange = { id: string; keys: SlotKeys; revisions: PinnedRevision[] };

@@ -11,6 +11,12 @@ export const counted = (count: number, one: string, many = `${one}s`): string =>
 /** "A", "A and B", "A, B and C". */
 export const listed = (items: readonly string[]): string => list.format(items);
 
+/** At most `most` items, the last of which may stand for the rest: "A, B and 7 others". */
+export const listedBriefly = (items: readonly string[], most: number): string =>
+  listed(items.length <= most ? items : [...items.slice(0, most - 1), counted(items.length - most + 1, "other")]);
+
+export const twoDigits = (value: number): string => String(value).padStart(2, "0");
+
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const formatDay = (date: Date): string => date.toISOString().slice(0, 10);

@@ -2,7 +2,10 @@ import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { splitCovered } from "@/lib/db/profiles";
 import { Prisma } from "@/lib/generated/prisma/client";
+import { ANNUAL } from "@/lib/rules/slot-id";
 import { stacks } from "@/lib/rules/stack-content";
+import { countsAs } from "@/lib/rules/survey-state";
+import type { Classification } from "@/lib/terms/classification";
 import {
   countryParam,
   directionParam,
@@ -62,7 +65,7 @@ export type CoveredSurvey = {
   year: number;
   quarter: string;
   survey: string;
-  classification: "Official Use" | "Confidential";
+  classification: Classification;
   icls: string | null;
   isco: string | null;
   isco_depth: number | null;
@@ -93,13 +96,18 @@ export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent =
 
   const { page, skip, take } = windowOf(filter.page, matches.length, extent);
   const ids = matches.slice(skip, skip + take).map(({ id }) => id);
-  const rows = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string })[]>`
-    SELECT v.name AS filename, s.country, s.year, coalesce(s.quarter, 'NA') AS quarter, s.name AS survey,
-      CASE WHEN r.classification = 'Official Use' AND NOT r.restricted THEN 'Official Use' ELSE 'Confidential' END AS classification,
+  const found = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string; restricted: boolean })[]>`
+    SELECT v.name AS filename, s.country, s.year, coalesce(s.quarter, ${ANNUAL}) AS quarter, s.name AS survey,
+      r.classification, r.restricted,
       p.icls, p.isco, p."iscoDepth" AS isco_depth, p.isic, p."isicDepth" AS isic_depth, p."isicSections" AS isic_sections, p.covered
     FROM unnest(${ids}::text[]) WITH ORDINALITY AS shown (id, place)
       JOIN "Profile" p ON p."revisionId" = shown.id JOIN "Revision" r ON r.id = shown.id
       JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
     ORDER BY place`;
-  return { rows: rows.map((row) => ({ ...row, covered: splitCovered(row.covered) })), total: matches.length, page };
+  const rows = found.map(({ restricted, ...row }) => ({
+    ...row,
+    classification: countsAs({ approval: { classification: row.classification, restricted } }),
+    covered: splitCovered(row.covered),
+  }));
+  return { rows, total: matches.length, page };
 }

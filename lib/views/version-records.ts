@@ -2,6 +2,7 @@ import type { Tx } from "@/lib/db/client";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { storedWarnings } from "@/lib/db/stored";
 import { objections, suggestedClassification } from "@/lib/rules/approval";
+import { ANNUAL } from "@/lib/rules/slot-id";
 import { stacks } from "@/lib/rules/stack-content";
 import { currentClassification, isApproved } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/terms/classification";
@@ -80,7 +81,7 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
         do_path: row.programPath,
         country: survey.country,
         year: survey.year,
-        quarter: survey.quarter ?? "NA",
+        quarter: survey.quarter ?? ANNUAL,
         survey: survey.name,
         M_version: version.master,
         A_version: version.adaptation,

@@ -1,4 +1,5 @@
-import { newestFirst, slotIdOf } from "@/lib/rules/survey-state";
+import { slotIdOf } from "@/lib/rules/slot-id";
+import { newestFirst } from "@/lib/rules/survey-state";
 
 /** A clean version, approved as Official Use unless `confirmed` says otherwise. */
 export function aVersion(

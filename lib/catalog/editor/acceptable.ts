@@ -1,9 +1,9 @@
 import { extname } from "node:path";
+import type { Study, StudyFile } from "@/lib/catalog/catalog";
 import { refusal } from "@/lib/errors/curator-error";
 import type { DataDictionary } from "@/lib/record/data-dictionary";
 import type { EditorSettings } from "@/lib/settings/editor";
 import { formatBytes, listed } from "@/lib/text/format";
-import type { Study, StudyFile } from "@/lib/catalog/catalog";
 import type { Api } from "./api";
 import type { Nada } from "./nada";
 import { readRecord } from "./record";
@@ -81,7 +81,7 @@ function* policyFaults({ accessPolicy, classification }: Study, known: string[])
     if (!known.includes(policy)) yield `NADA has no access policy "${policy}", only ${listed(known)}.`;
   }
   if (UNGATED_POLICIES.includes(accessPolicy)) yield `Under "${accessPolicy}" anyone could download the data.`;
-  else if (classification === "Confidential" && accessPolicy !== STRICT_POLICY) {
+  else if (classification !== "Official Use" && accessPolicy !== STRICT_POLICY) {
     yield `A Confidential study must be "${STRICT_POLICY}".`;
   }
 }
@@ -94,7 +94,7 @@ function* recordFaults(study: Study): Generator<string> {
   if (!/^[\w ().-]{1,196}$/.test(name)) yield `The Editor refuses "${name}" as the name of a data file.`;
   for (const { name, label } of variables) if (label.trim() === "") yield `The variable ${name} has no label.`;
   for (const name of repeated(variables.map(({ name }) => name))) yield `Two variables are called ${name}.`;
-  if (study.classification === "Confidential" && hasFigures(study.dictionary)) {
+  if (study.classification !== "Official Use" && hasFigures(study.dictionary)) {
     yield "A Confidential study must show no frequencies or statistics.";
   }
 }

@@ -1,6 +1,6 @@
-import type { DataDictionary, DescribedVariable } from "@/lib/record/data-dictionary";
-import { counted, excerpt, formatNumber } from "@/lib/text/format";
 import type { Study, StudyFile } from "@/lib/catalog/catalog";
+import type { DataDictionary, DescribedVariable } from "@/lib/record/data-dictionary";
+import { counted, excerpt, formatNumber, listedBriefly } from "@/lib/text/format";
 import { GATED_TYPE } from "./acceptable";
 import { categoriesOf, FILE_ID } from "./dictionary";
 import type { Nada, ShownResource, ShownStudy, ShownVariable, StoredFile } from "./nada";
@@ -57,8 +57,7 @@ function* leavesOf(value: unknown, path: string[] = []): Generator<[string, stri
   else for (const [key, child] of Object.entries(value)) yield* leavesOf(child, [...path, key]);
 }
 
-const someOf = (names: string[]): string =>
-  names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+const someOf = (names: string[]): string => listedBriefly(names, 6);
 
 function* inResources(resources: ShownResource[], files: StudyFile[]): Generator<string> {
   for (const { fileName, type, title } of files) {

@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { z } from "zod";
+import { harmonizations } from "@/lib/dictionary/codes";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
 import { withScratch } from "@/lib/disk/disk";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { PinnedRevision } from "@/lib/lake/lake";
-import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { cacheKeyOf, type AlignedFile } from "@/lib/lake/stack/aligner";
 import { planAlignment } from "@/lib/lake/stack/alignment-plan";
 import { markOf } from "@/lib/lake/stack/revision-marks";
-import { folderValuesOf, REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
+import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
-import { digestOf } from "@/lib/text/digest";
+import { castLosses } from "@/lib/terms/cast-loss";
 import type { Threads } from "@/lib/threads/threads";
 import type { DownloadRows } from "./download-rows";
-import { castLosses } from "./ledger";
 import { literal, parquetAt } from "./sql";
 import type { SurveyTable } from "./survey-table";
 import type { Volume } from "./volume";
@@ -25,7 +25,7 @@ const note = z.object({
   sha256: z.hex(),
   columns: z.array(z.string()),
   planDigest: z.string(),
-  harmonization: z.enum(["GLD", "GLD-Light"]).nullable(),
+  harmonization: z.enum(harmonizations).nullable(),
   householdLevel: z.boolean(),
   fit: z.object({
     dictionaryDigest: z.string(),
@@ -88,12 +88,13 @@ export class AlignedFiles {
 
   async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile, scratchDir: string): Promise<AlignedFile> {
     const { volume } = this.parts;
+    const key = cacheKeyOf(revision, this.dictionary);
     const earlier = await volume.readJson(notePathOf(revision), note);
     const stored = filePathOf(revision, aligned);
     await volume.upload(path, stored);
-    await volume.writeText(notePathOf(revision), JSON.stringify({ ...aligned, key: this.keyOf(revision) }), scratchDir);
+    await volume.writeText(notePathOf(revision), JSON.stringify({ ...aligned, key }), scratchDir);
     // Under this key it is the same rows in another order, which the other stack may be reading.
-    if (earlier && earlier.key !== this.keyOf(revision) && earlier.sha256 !== aligned.sha256) {
+    if (earlier && earlier.key !== key && earlier.sha256 !== aligned.sha256) {
       await volume.removeFile(filePathOf(revision, earlier));
     }
     return { ...aligned, path: volume.locate(stored) };
@@ -103,7 +104,7 @@ export class AlignedFiles {
   private async fromCache(revision: PinnedRevision): Promise<AlignedFile | null> {
     const { volume, warehouse } = this.parts;
     const noted = await volume.readJson(notePathOf(revision), note);
-    if (noted?.key !== this.keyOf(revision)) return null;
+    if (noted?.key !== cacheKeyOf(revision, this.dictionary)) return null;
     const path = volume.locate(filePathOf(revision, noted));
     const own = `count_if(${REVISION_COLUMN} = ${literal(revision.label)})`;
     try {
@@ -113,10 +114,6 @@ export class AlignedFiles {
       if (hasErrorCode(error, "DATABRICKS_FILES_GONE", "DATABRICKS_STATEMENT_FAILED")) return null;
       throw error;
     }
-  }
-
-  private keyOf(revision: PinnedRevision): string {
-    return digestOf([folderValuesOf(revision), revision.table, revision.tableVersion, this.dictionary.digest]);
   }
 }
 

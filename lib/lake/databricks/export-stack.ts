@@ -1,10 +1,11 @@
 import { rm } from "node:fs/promises";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 import { exportParts } from "@/lib/lake/export/export-parts";
 import type { PartStore, PartWriter } from "@/lib/lake/export/part";
 import { columnsToRead, onThreads } from "@/lib/lake/export/part-writer";
 import { notInStack, wrongRowCount } from "@/lib/lake/export/refusals";
-import type { ExportedRevision, ExportHooks, ExportPart, ExportRequest, StackColumn } from "@/lib/lake/release-export";
+import type { ExportedRevision, ExportHooks, ExportPart, ExportRequest } from "@/lib/lake/release-export";
 import { unreadableFile } from "@/lib/lake/stack/refusals";
 import { isInSlot, REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
@@ -12,11 +13,11 @@ import { digestOf } from "@/lib/text/digest";
 import type { Threads } from "@/lib/threads/threads";
 import type { DownloadRows } from "./download-rows";
 import { literal } from "./sql";
-import type { Stack } from "./stack";
 import { inSlot } from "./stack-sql";
+import type { StackTable } from "./stack-table";
 
 type Parts = {
-  stack: Stack;
+  stack: StackTable;
   store: PartStore;
   threads: Threads<Tasks>;
   downloadRows: DownloadRows;

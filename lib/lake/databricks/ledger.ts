@@ -1,14 +1,11 @@
 import { z } from "zod";
+import { UNKNOWN } from "@/lib/lake/stack/revision-marks";
+import { castLosses } from "@/lib/terms/cast-loss";
 import { carries, changesRows, type Commit } from "./history";
 import type { Table } from "./table";
 
 // SQL cannot tag a stack's files, so where each revision came from is noted in the database. The ledger is written
 // before a commit and never after it: each reading brings it up to the table's history.
-
-/** Stands for the label of rows that something else wrote. It is no revision's, so they are never kept. */
-export const UNKNOWN = "unknown";
-
-export const castLosses = z.array(z.object({ column: z.string(), stackType: z.string(), values: z.number() }));
 
 const arrival = z.object({
   revision: z.object({

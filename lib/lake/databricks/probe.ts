@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { CuratorError, explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
-import { stackTables } from "@/lib/lake/table-names";
+import { stackTables } from "@/lib/rules/table-names";
 import type { DatabricksSettings } from "@/lib/settings/databricks";
 import type { Notebook } from "@/lib/terms/notebook";
 import { counted } from "@/lib/text/format";

@@ -1,20 +1,12 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { assertPurged, stillStacked } from "@/lib/lake/stack/refusals";
+import { UNKNOWN } from "@/lib/lake/stack/revision-marks";
 import { alignedFolderOf } from "./aligned-files";
 import { newCommitId } from "./history";
-import {
-  commitChange,
-  NO_CHANGE,
-  UNKNOWN,
-  UNKNOWN_TRACE,
-  withTraces,
-  writeLedger,
-  type Ledger,
-  type Trace,
-} from "./ledger";
+import { commitChange, NO_CHANGE, UNKNOWN_TRACE, withTraces, writeLedger, type Ledger, type Trace } from "./ledger";
 import { propertyList } from "./sql";
-import type { Stack } from "./stack";
 import { stackProperties } from "./stack-sql";
+import type { StackTable } from "./stack-table";
 import type { Staging } from "./staging";
 import type { StoredExports } from "./stored-exports";
 import type { Table } from "./table";
@@ -24,7 +16,7 @@ import type { Volume } from "./volume";
 const DRY_RUN_LIMIT = 1000;
 const MAX_VACUUMS = 3;
 
-type Parts = { stack: Stack; exported: StoredExports; volume: Volume; staging: Staging; keepsHistory: boolean };
+type Parts = { stack: StackTable; exported: StoredExports; volume: Volume; staging: Staging; keepsHistory: boolean };
 
 /** Deletes all that is left of rows which are not allowed, in the table's storage and in the volume. Counts files. */
 export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise<number> {
@@ -60,7 +52,7 @@ export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise
 }
 
 /** Throws if the head holds any row that is not allowed. */
-async function liveLabels(stack: Stack, ledger: Ledger, allowed: ReadonlySet<string>): Promise<string[]> {
+async function liveLabels(stack: StackTable, ledger: Ledger, allowed: ReadonlySet<string>): Promise<string[]> {
   const { entries, foreign } = await stack.holdings(ledger);
   const live = entries.map(({ revision }) => revision.label);
   const stacked = foreign.length > 0 ? UNKNOWN : live.find((label) => !allowed.has(label));

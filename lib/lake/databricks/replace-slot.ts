@@ -1,22 +1,13 @@
 import type { Field } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, StackedRevision } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { UNKNOWN } from "@/lib/lake/stack/revision-marks";
 import { assertBelong, assertLossesAccepted, type SlotRequest } from "@/lib/lake/stack/slot-request";
 import { isInSlot } from "@/lib/lake/stack/stack-keys";
 import { retypedColumns, stackDefinition } from "@/lib/lake/stack/stack-schema";
 import type { AlignedFiles } from "./aligned-files";
 import { newCommitId } from "./history";
-import {
-  applied,
-  commitChange,
-  UNKNOWN,
-  withTraces,
-  writeLedger,
-  type Arrival,
-  type Entry,
-  type Ledger,
-} from "./ledger";
-import { stackedRevisionOf, type Stack } from "./stack";
+import { applied, commitChange, withTraces, writeLedger, type Arrival, type Entry, type Ledger } from "./ledger";
 import {
   alterations,
   carrying,
@@ -27,6 +18,7 @@ import {
   stackClauses,
   unionOf,
 } from "./stack-sql";
+import { stackedRevisionOf, type StackTable } from "./stack-table";
 
 /** A revision that the stack is to hold, and the entry that holds it now. */
 type Wanted = { revision: PinnedRevision; held: Entry | undefined };
@@ -38,7 +30,7 @@ type Plan = { written: Written[]; replaced: string; sql(id: string): string };
 const labelOf = ({ revision }: { revision: PinnedRevision }): string => revision.label;
 
 export async function replaceSlot(
-  stack: Stack,
+  stack: StackTable,
   alignedFiles: AlignedFiles,
   request: SlotRequest,
 ): Promise<StackedRevision[]> {
@@ -56,7 +48,7 @@ class SlotReplacement {
   private readonly unaffected = new Set<string>();
 
   constructor(
-    private readonly stack: Stack,
+    private readonly stack: StackTable,
     private readonly alignedFiles: AlignedFiles,
     private readonly request: SlotRequest,
     private readonly ledger: Ledger,

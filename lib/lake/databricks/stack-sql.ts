@@ -1,7 +1,7 @@
 import type { Field } from "@/lib/lake/delta/snapshot";
-import type { SlotKeys } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
 import { FOLDER_COLUMNS, PARTITION_COLUMNS, partitionValuesOf, REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
+import type { SlotKeys } from "@/lib/rules/slot-id";
 import { COMMIT_PROPERTY } from "./history";
 import { columnList, identifier, literal, parquetAt, propertyList, sqlTypeOf } from "./sql";
 import { TABLE_PROPERTIES, type Table } from "./table";

@@ -1,20 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { z } from "zod";
 import { sha256OfFile } from "@/lib/disk/disk";
-import { AREAS, assertGatherable, CLAIM } from "@/lib/lake/export/layout";
-import { ROUTE } from "@/lib/lake/export/layout";
+import { AREAS, assertGatherable, CLAIM, claimSchema, NOTE, ROUTE, ZIP } from "@/lib/lake/export/layout";
 import type { Draft, PartStore } from "@/lib/lake/export/part";
 import { labelsIn, partNoteSchema, type PartNote } from "@/lib/lake/export/part-note";
 import { exportGone } from "@/lib/lake/export/refusals";
 import type { ExportPart } from "@/lib/lake/release-export";
 import { assertPurged } from "@/lib/lake/stack/refusals";
 import type { Volume, VolumeEntry } from "./volume";
-
-const ZIP = "part.zip";
-const NOTE = "part.json";
-
-const claim = z.array(z.string());
 
 export type InScratch = <Result>(work: (dir: string) => Promise<Result>) => Promise<Result>;
 
@@ -117,7 +110,10 @@ export class StoredExports implements PartStore {
       for (const entry of await this.area(area)) {
         // Listed before the claim is read, so that a folder which is just being made is not taken for one without.
         if (entry.isFolder && (await this.volume.list(entry.path)).length === 0) continue;
-        yield { entry, labels: entry.isFolder ? await this.volume.readJson(`${entry.path}/${CLAIM}`, claim) : null };
+        yield {
+          entry,
+          labels: entry.isFolder ? await this.volume.readJson(`${entry.path}/${CLAIM}`, claimSchema) : null,
+        };
       }
     }
   }
@@ -134,7 +130,7 @@ export class StoredExports implements PartStore {
     const own = `${this.root}/${AREAS.work}/${name}`;
     return this.inScratch(async (dir) => {
       const assertClaimed = async (): Promise<void> => {
-        if (!(await this.volume.readJson(`${own}/${CLAIM}`, claim))) throw exportGone();
+        if (!(await this.volume.readJson(`${own}/${CLAIM}`, claimSchema))) throw exportGone();
       };
       const fill: Fill = async (folder, held, upload) => {
         await assertClaimed();

@@ -1,12 +1,13 @@
 import { z } from "zod";
-import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+import type { CuratorError } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import type { Content } from "@/lib/lake/delta/content";
 import type { Field } from "@/lib/lake/delta/snapshot";
 import type { LoadedRevision, PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
 import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
 import type { Conversion } from "@/lib/lake/survey/conversion";
-import { variableNameOf } from "@/lib/lake/survey/survey-schema";
+import { filesDamaged, notInTable } from "@/lib/lake/survey/refusals";
+import { ORIGINAL_NAME, variableNameOf, variableOf } from "@/lib/lake/survey/survey-schema";
 import { digestOf } from "@/lib/text/digest";
 import { jsonText } from "./history";
 import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";
@@ -57,15 +58,15 @@ export class SurveyTable {
     versions ??= await this.replaced.versions();
     const load = versions.find(({ version }) => version === revision.tableVersion)?.load;
     if (load && labelOf(load) === revision.label) return load;
-    throw this.unavailable("REVISION_NOT_IN_TABLE", revision.tableVersion, `does not hold ${revision.label}`);
+    throw notInTable(this.replaced.table.name, revision);
   }
 
   /** Each with the name that it has in the Stata file. */
   async fieldsOf(load: Load): Promise<Field[]> {
-    const variableOf = new Map(about.parse(load.properties[ABOUT]).renamed);
+    const original = new Map(about.parse(load.properties[ABOUT]).renamed);
     return (await this.replaced.table.fields(load.version)).map((field) => ({
       ...field,
-      metadata: { ...field.metadata, "stata.name": variableOf.get(field.name) ?? field.name },
+      metadata: { ...field.metadata, [ORIGINAL_NAME]: original.get(field.name) ?? field.name },
     }));
   }
 
@@ -74,7 +75,7 @@ export class SurveyTable {
     const fields = await this.replaced.table.fields(load.version);
     const { warnings, labelsDigest } = about.parse(load.properties[ABOUT]);
     return {
-      variables: fields.map(({ name, type, metadata }) => ({ name, type, label: metadata.comment ?? null })),
+      variables: fields.map(variableOf),
       warnings: labelsDigestOf(fields) === labelsDigest ? warnings : [...warnings, LABELS_NOT_KEPT],
     };
   }
@@ -102,20 +103,12 @@ export class SurveyTable {
   }
 
   damaged({ version }: Load): CuratorError {
-    return this.unavailable("REVISION_FILES_DAMAGED", version, "has files that are missing or damaged");
+    return filesDamaged(this.replaced.table.name, version);
   }
 
   private async readableIn(versions: readonly Version[], label: string): Promise<Load | null> {
     const load = versions.findLast((one) => one.load?.version === one.version && labelOf(one.load) === label)?.load;
     return load && (await this.replaced.isReadable(load)) ? load : null;
-  }
-
-  private unavailable(code: string, version: number, fault: string): CuratorError {
-    return refusal(
-      code,
-      `Version ${version} of table ${this.replaced.table.name} ${fault}.`,
-      "Load the version again with: gld-curator sync --redo ingest VERSION.",
-    );
   }
 }
 

@@ -1,5 +1,5 @@
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
-import { field, type Field } from "@/lib/lake/delta/snapshot";
+import { field, RETENTION, type Field } from "@/lib/lake/delta/snapshot";
 import type { Notebook } from "@/lib/terms/notebook";
 import { carries, commitOf, type Commit } from "./history";
 import { deltaTypeOf, qualified } from "./sql";
@@ -9,8 +9,7 @@ const FIRST_HISTORY_PAGE = 20;
 
 /** Stated with every replacement, which discards the properties that it leaves out. */
 export const TABLE_PROPERTIES = {
-  "delta.logRetentionDuration": "interval 36500 days",
-  "delta.deletedFileRetentionDuration": "interval 36500 days",
+  ...RETENTION,
   // A workspace may turn these on for new tables. They leave deleted rows in live files.
   "delta.enableDeletionVectors": "false",
 };

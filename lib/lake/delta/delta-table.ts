@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { CuratorError } from "@/lib/errors/curator-error";
 import {
   flush,
   ifPresent,
@@ -12,18 +11,22 @@ import {
   removeEmptyFolders,
   removeFiles,
 } from "@/lib/disk/disk";
+import { CuratorError } from "@/lib/errors/curator-error";
 import { DeltaLog, LOG_FOLDER } from "./log";
-import { schemaStringOf, type Action, type AddFile, type Field, type Metadata, type Snapshot } from "./snapshot";
+import {
+  RETENTION,
+  schemaStringOf,
+  type Action,
+  type AddFile,
+  type Field,
+  type Metadata,
+  type Snapshot,
+} from "./snapshot";
 import { assertWritable, PROTOCOL } from "./writable";
 
 const ENGINE = "gld-curator";
 const COMMITS_PER_CHECKPOINT = 100;
 const MAX_ATTEMPTS = 20;
-/** Revisions never expire. Delta refuses time travel beyond either of these, even when nothing was vacuumed. */
-const RETENTION = {
-  "delta.logRetentionDuration": "interval 36500 days",
-  "delta.deletedFileRetentionDuration": "interval 36500 days",
-};
 
 export type Definition = {
   fields: readonly Field[];

@@ -17,6 +17,12 @@ export type Metadata = {
   createdTime?: number | null;
 };
 
+/** Revisions never expire. Delta refuses time travel beyond either of these, even when nothing was vacuumed. */
+export const RETENTION = {
+  "delta.logRetentionDuration": "interval 36500 days",
+  "delta.deletedFileRetentionDuration": "interval 36500 days",
+};
+
 export type AddFile = {
   /** A URI, relative to the table. */
   path: string;

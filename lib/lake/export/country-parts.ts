@@ -1,8 +1,8 @@
 import type { ExportedRevision, ExportRequest } from "@/lib/lake/release-export";
 import { digestOf } from "@/lib/text/digest";
-import type { PartJob, PartStore, PartWriter, Span, WrittenPart } from "./part";
+import type { PartJob, PartStore, PartWriter, WrittenPart } from "./part";
 import { csvName } from "./part-names";
-import { labelsIn, rowsIn, type PartNote } from "./part-note";
+import { type Span, labelsIn, rowsIn, type PartNote } from "./part-note";
 import { roomIn } from "./zip-writer";
 
 /** Raise this with any change to the bytes of a part, so that stored ones are made again. */

@@ -1,4 +1,4 @@
-import type { StackColumn } from "@/lib/lake/release-export";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import { unreadableFile } from "@/lib/lake/stack/refusals";
 import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Column } from "@/lib/parquet/column";

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { ExportPart } from "@/lib/lake/release-export";
 import { invalidExport } from "./refusals";
 
@@ -11,6 +12,11 @@ export const AREAS = { work: "work", parts: "parts", gathered: "releases" };
 
 /** Lists the revisions whose rows a folder may hold. It is there before any of them is, which is what a purge needs. */
 export const CLAIM = ".revisions.json";
+export const claimSchema = z.array(z.string());
+
+/** The two files of a stored part. */
+export const ZIP = "part.zip";
+export const NOTE = "part.json";
 
 /**
  * Rows move from `work` to `parts`, from there through `work` again, and on to the gathered folders. A sweep that

@@ -1,11 +1,12 @@
-import type { StackName } from "@/lib/lake/lake";
 import type { ExportedRevision } from "@/lib/lake/release-export";
 import { isInSlot } from "@/lib/lake/stack/stack-keys";
+import type { Stack } from "@/lib/rules/stack-content";
+import { stackTables } from "@/lib/rules/table-names";
 
-const stem = (stack: StackName, country: string): string => `gld_harmonized_${stack}_${country}`;
+const stem = (stack: Stack, country: string): string => `${stackTables[stack]}_${country}`;
 
 /** Numbers are of one width, so that the names sort. */
-export function zipName(stack: StackName, country: string, index: number, parts: number): string {
+export function zipName(stack: Stack, country: string, index: number, parts: number): string {
   const number = String(index + 1).padStart(Math.max(2, String(parts).length), "0");
   return `${stem(stack, country)}${parts > 1 ? `_part${number}` : ""}.zip`;
 }
@@ -14,7 +15,7 @@ export function zipName(stack: StackName, country: string, index: number, parts:
  * Names the CSV that starts at row `from` of one of a country's revisions. The name is in the zip's bytes, so it says
  * where the rows start and not which part they are: that changes when the country grows.
  */
-export function csvName(stack: StackName, revisions: readonly ExportedRevision[], index: number, from: number): string {
+export function csvName(stack: Stack, revisions: readonly ExportedRevision[], index: number, from: number): string {
   const first = revisions[index]!;
   const earlier = revisions.slice(0, index).filter((revision) => isInSlot(revision, first));
   const row = earlier.reduce((sum, { rows }) => sum + rows, from);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Span } from "./part";
 
 const count = z.number().int().nonnegative();
 const digest = z.string().regex(/^[\da-f]{64}$/);
@@ -19,6 +18,9 @@ export const partNoteSchema = z.object({
 });
 
 export type PartNote = z.infer<typeof partNoteSchema>;
+
+/** Consecutive rows of one revision, and the bytes that they take in the zip. */
+export type Span = Omit<PartNote["spans"][number], "origin">;
 
 export const labelsIn = ({ spans }: { spans: readonly Span[] }): string[] => spans.map(({ label }) => label);
 

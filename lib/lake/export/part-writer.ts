@@ -1,4 +1,5 @@
-import type { ExportRequest, StackColumn } from "@/lib/lake/release-export";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
+import type { ExportRequest } from "@/lib/lake/release-export";
 import type { Tasks } from "@/lib/lake/tasks";
 import type { Threads } from "@/lib/threads/threads";
 import type { StackFiles } from "./export-tasks";

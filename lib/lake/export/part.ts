@@ -1,6 +1,7 @@
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
+import type { ExportedRevision } from "@/lib/lake/release-export";
 import type { Column } from "@/lib/parquet/column";
-import type { ExportedRevision, StackColumn } from "@/lib/lake/release-export";
-import type { PartNote } from "./part-note";
+import type { PartNote, Span } from "./part-note";
 
 // What a lake supplies to `exportParts`, which is the same for every lake: rows, a place to work, and a store.
 
@@ -24,9 +25,6 @@ export type PartJob = {
 };
 
 export type FitJob = { columns: readonly StackColumn[]; revision: ExportedRevision; room: number };
-
-/** Consecutive rows of one revision, and the bytes that they take in the zip. */
-export type Span = { label: string; from: number; rows: number; deflated: number };
 
 export type WrittenPart = { spans: Span[]; deflated: number; size: number; sha256: string };
 

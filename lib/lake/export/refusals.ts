@@ -1,5 +1,6 @@
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import type { ExportedRevision, ExportRequest } from "@/lib/lake/release-export";
+import { stackTables } from "@/lib/rules/table-names";
 import { counted } from "@/lib/text/format";
 
 const VERIFY = "Run verify to see what is wrong with the stack.";
@@ -17,7 +18,7 @@ export const limitTooSmall = (maxPartBytes: number, label: string): CuratorError
 export const notInStack = (label: string, { stack, tableVersion }: ExportRequest["source"]): CuratorError =>
   refusal(
     "EXPORT_NOT_STACKED",
-    `Version ${tableVersion} of gld_harmonized_${stack} does not hold ${label} in its slot. Nothing was exported.`,
+    `Version ${tableVersion} of ${stackTables[stack]} does not hold ${label} in its slot. Nothing was exported.`,
     "Draft a new release.",
   );
 

@@ -7,8 +7,8 @@ import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import { countRows, entriesOf } from "@/lib/parquet/column";
 import { countZip } from "./count-zip";
 import { csvBlocks, csvHeader, type CsvBlock } from "./csv-blocks";
-import type { FitJob, PartJob, RowBatch, RowSource, Span, WrittenPart } from "./part";
-import { rowsIn } from "./part-note";
+import type { FitJob, PartJob, RowBatch, RowSource, WrittenPart } from "./part";
+import { type Span, rowsIn } from "./part-note";
 import { foreignRows, limitTooSmall, unsoundPart, wrongRowCount } from "./refusals";
 import { deflateBlock, roomIn, ZipWriter } from "./zip-writer";
 

@@ -5,11 +5,10 @@ import type { Dictionary } from "@/lib/dictionary/dictionary";
 import { linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { fieldsOf } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision } from "@/lib/lake/lake";
-import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { cacheKeyOf, type AlignedFile } from "@/lib/lake/stack/aligner";
 import { planAlignment } from "@/lib/lake/stack/alignment-plan";
-import { folderValuesOf } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
-import { digestOf, sha256 } from "@/lib/text/digest";
+import { sha256 } from "@/lib/text/digest";
 import type { Threads } from "@/lib/threads/threads";
 import type { SurveyTable } from "./survey-table";
 
@@ -31,7 +30,7 @@ export class AlignedFiles {
 
   /** The file is the caller's own, in `scratchDir`, so nothing can replace it between its check and its use. */
   async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
-    const key = this.keyOf(revision);
+    const key = cacheKeyOf(revision, this.dictionary);
     // Both stacks ask for a revision at about the same time. The second waits, and finds it in the cache.
     const turn = Promise.allSettled([this.underWay.get(key)]).then(
       async () => (await this.fromCache(revision, scratchDir)) ?? this.realign(revision, scratchDir),
@@ -65,7 +64,7 @@ export class AlignedFiles {
   }
 
   async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile): Promise<void> {
-    const entry: Entry = { ...aligned, key: this.keyOf(revision) };
+    const entry: Entry = { ...aligned, key: cacheKeyOf(revision, this.dictionary) };
     const temporary = join(dirname(path), randomUUID());
     await mkdir(this.cacheDir, { recursive: true });
     // Renamed into place and never written over, because the file that it replaces may be linked into a stack.
@@ -78,16 +77,12 @@ export class AlignedFiles {
     const path = join(scratchDir, randomUUID());
     try {
       const { key, ...aligned } = JSON.parse(await readFile(this.pathOf(revision, "json"), "utf8")) as Entry;
-      if (key !== this.keyOf(revision)) return null;
+      if (key !== cacheKeyOf(revision, this.dictionary)) return null;
       await linkOrCopy(this.pathOf(revision, "parquet"), path);
       return (await sha256OfFile(path)) === aligned.sha256 ? { ...aligned, path } : null;
     } catch {
       return null;
     }
-  }
-
-  private keyOf(revision: PinnedRevision): string {
-    return digestOf([folderValuesOf(revision), revision.table, revision.tableVersion, this.dictionary.digest]);
   }
 
   private pathOf({ label }: PinnedRevision, extension: string): string {

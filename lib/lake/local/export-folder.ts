@@ -4,18 +4,14 @@ import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { flush, ifPresent, linkOrCopy, listFiles, makeFolderDurably, sha256OfFile } from "@/lib/disk/disk";
 import { hasErrorCode } from "@/lib/errors/curator-error";
-import { AREAS, assertGatherable, CLAIM } from "@/lib/lake/export/layout";
+import { AREAS, assertGatherable, CLAIM, claimSchema, NOTE, ZIP } from "@/lib/lake/export/layout";
 import type { Draft, PartStore } from "@/lib/lake/export/part";
 import { labelsIn, partNoteSchema, type PartNote } from "@/lib/lake/export/part-note";
 import { exportGone } from "@/lib/lake/export/refusals";
 import type { ExportPart } from "@/lib/lake/release-export";
 
-const ZIP = "part.zip";
-const NOTE = "part.json";
-
 /** Null if the folder has none that can be read. */
-export const readClaim = (folder: string): Promise<string[] | null> =>
-  readJson(join(folder, CLAIM), z.array(z.string()));
+export const readClaim = (folder: string): Promise<string[] | null> => readJson(join(folder, CLAIM), claimSchema);
 
 export const namesIn = async (dir: string): Promise<string[]> => (await ifPresent(readdir(dir))) ?? [];
 

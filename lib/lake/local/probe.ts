@@ -1,15 +1,14 @@
 import { link, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { withScratch } from "@/lib/disk/disk";
-import { explain } from "@/lib/errors/curator-error";
-import type { Finding } from "@/lib/errors/finding";
+import { findingOf, type Finding } from "@/lib/errors/finding";
 import type { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { assertWritable } from "@/lib/lake/delta/writable";
 
 /** Tries what a commit needs, and changes no table. */
 export const probe = (lakeDir: string, stacks: readonly DeltaTable[]): Promise<Finding[]> =>
   Promise.all([
-    attempt("Write to the lake's folder, and make a hard link there", () =>
+    findingOf("Write to the lake's folder, and make a hard link there", () =>
       withScratch(join(lakeDir, ".probe-"), async (dir) => {
         await writeFile(join(dir, "file"), "", { flush: true });
         await link(join(dir, "file"), join(dir, "link"));
@@ -17,16 +16,10 @@ export const probe = (lakeDir: string, stacks: readonly DeltaTable[]): Promise<F
       }),
     ),
     ...stacks.map((table) =>
-      attempt(`Read the log of ${table.name}`, async () => {
+      findingOf(`Read the log of ${table.name}`, async () => {
         const head = await table.log.head();
         if (head) assertWritable(table.name, head);
         return head ? `At version ${head.version}` : "It will be created on first use";
       }),
     ),
   ]);
-
-const attempt = (check: string, work: () => Promise<string>): Promise<Finding> =>
-  work().then(
-    (detail) => ({ check, ok: true, detail }),
-    (error: unknown) => ({ check, ok: false, detail: explain(error) }),
-  );

@@ -1,10 +1,11 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { flush, ifPresent, removeEmptyFolders, removeFiles } from "@/lib/disk/disk";
 import type { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { filesOf } from "@/lib/lake/delta/snapshot";
 import { assertWritable } from "@/lib/lake/delta/writable";
 import { assertPurged, stillStacked } from "@/lib/lake/stack/refusals";
 import { markIn, markOf } from "@/lib/lake/stack/revision-marks";
+import { foldersAbove } from "@/lib/terms/library-file";
 import { labelOf } from "./stack-file";
 
 /** Goes by what is on disk and not by the log, and keeps a file only if its name shows an allowed revision. */
@@ -22,14 +23,9 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
   await removeFiles(table.dir, forbidden);
   await removeEmptyFolders(table.dir);
   // An unlink that a power cut undid would bring the rows back after the purge was reported done.
-  for (const dir of foldersAbove(forbidden)) await ifPresent(flush(join(table.dir, dir)));
+  for (const dir of new Set(forbidden.flatMap((path) => [".", ...foldersAbove(path)])))
+    await ifPresent(flush(join(table.dir, dir)));
 
   assertPurged(table.name, (await findForbidden()).length);
   return forbidden.length;
-}
-
-function foldersAbove(paths: readonly string[]): Set<string> {
-  const folders = new Set<string>();
-  for (let path of paths) while (path !== ".") folders.add((path = dirname(path)));
-  return folders;
 }

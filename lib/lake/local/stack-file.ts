@@ -1,9 +1,10 @@
 import type { NewFile } from "@/lib/lake/delta/delta-table";
 import { rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
-import type { CastLoss, PinnedRevision, StackedRevision } from "@/lib/lake/lake";
+import type { PinnedRevision, StackedRevision } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
-import { markOf, REVISION_TAG } from "@/lib/lake/stack/revision-marks";
+import { markOf, REVISION_TAG, UNKNOWN } from "@/lib/lake/stack/revision-marks";
 import { keysOf, partitionValuesOf } from "@/lib/lake/stack/stack-keys";
+import type { CastLoss } from "@/lib/terms/cast-loss";
 
 // A stack has one file for each revision. Tags in the log say where it came from, so the log alone tells what is stacked.
 
@@ -15,9 +16,6 @@ const TAGS = {
   plan: "gld.plan",
   losses: "gld.losses",
 };
-
-/** Stands for the label of a file that something else wrote. It is no revision's, so the file is never kept. */
-const UNKNOWN = "unknown";
 
 export const newStackFile = (revision: PinnedRevision, aligned: AlignedFile, stackVersion: number): NewFile => ({
   path: aligned.path,

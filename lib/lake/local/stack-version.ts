@@ -1,17 +1,18 @@
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import { refusal } from "@/lib/errors/curator-error";
 import type { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, filesOf, type Snapshot } from "@/lib/lake/delta/snapshot";
 import type { StackHead } from "@/lib/lake/lake";
-import type { StackColumn } from "@/lib/lake/release-export";
 import { unreadableFile } from "@/lib/lake/stack/refusals";
+import { columnOf } from "@/lib/lake/stack/stack-schema";
 import type { Tasks } from "@/lib/lake/tasks";
 import type { Threads } from "@/lib/threads/threads";
-import type { Stack } from "./stack";
 import { labelOf, stackedRevisionOf } from "./stack-file";
+import type { StackTable } from "./stack-table";
 
 // One table version of a stack, as a release pins it.
 
-export async function stackHead(stack: Stack): Promise<StackHead> {
+export async function stackHead(stack: StackTable): Promise<StackHead> {
   const head = await stack.open();
   const tableVersion = await stack.table.lastOwnVersion(head.version);
   const snapshot = tableVersion === head.version ? head : await versionOf(stack.table, tableVersion);
@@ -28,12 +29,7 @@ export async function versionOf(table: DeltaTable, version: number): Promise<Sna
   );
 }
 
-export const columnsOf = (snapshot: Snapshot): StackColumn[] =>
-  fieldsOf(snapshot).map(({ name, type, metadata }) => ({
-    name,
-    type: type as StackColumn["type"],
-    label: metadata.comment ?? "",
-  }));
+export const columnsOf = (snapshot: Snapshot): StackColumn[] => fieldsOf(snapshot).map(columnOf);
 
 /** The log says which files to read, and nothing else is taken from it. */
 export async function countRevisionRows(

@@ -1,11 +1,11 @@
-import { CuratorError } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { holds, isIntact, overwrite, withProperties } from "@/lib/lake/delta/content";
-import { type Definition, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import type { Definition, DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, filesOf, rowsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
 import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
 import type { Conversion } from "@/lib/lake/survey/conversion";
+import { filesDamaged, notInTable } from "@/lib/lake/survey/refusals";
 
 const WARNINGS = "gld.warnings";
 
@@ -48,16 +48,16 @@ export class SurveyTable {
   }
 
   /** Refuses a version that holds anything but this revision: stacking it would stack another version's rows. */
-  async pinned({ label, tableVersion }: PinnedRevision): Promise<Snapshot> {
-    const snapshot = await this.table.log.at(tableVersion);
-    if (snapshot?.version === tableVersion && labelOf(snapshot) === label) return snapshot;
-    throw this.unavailable("REVISION_NOT_IN_TABLE", tableVersion, `does not hold ${label}`);
+  async pinned(revision: PinnedRevision): Promise<Snapshot> {
+    const snapshot = await this.table.log.at(revision.tableVersion);
+    if (snapshot?.version === revision.tableVersion && labelOf(snapshot) === revision.label) return snapshot;
+    throw notInTable(this.table.name, revision);
   }
 
   /** The revision's files, checked against the hashes in the log. */
   async readablePaths(snapshot: Snapshot): Promise<string[]> {
     if (await isIntact(this.table, snapshot)) return filesOf(snapshot).map((file) => this.table.pathOf(file));
-    throw this.unavailable("REVISION_FILES_DAMAGED", snapshot.version, "has files that are missing or damaged");
+    throw filesDamaged(this.table.name, snapshot.version);
   }
 
   async restoreHead(revision: PinnedRevision): Promise<void> {
@@ -92,12 +92,5 @@ export class SurveyTable {
       rows: files.reduce((sum, file) => sum + rowsOf(file), 0),
       filesPresent: (await Promise.all(files.map((file) => this.table.isPresent(file)))).every(Boolean),
     };
-  }
-
-  private unavailable(code: string, version: number, fault: string): CuratorError {
-    return new CuratorError(code, {
-      message: `Version ${version} of table ${this.table.name} ${fault}.`,
-      nextStep: "Load the version again with: gld-curator sync --redo ingest VERSION.",
-    });
   }
 }

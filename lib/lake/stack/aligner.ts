@@ -1,11 +1,13 @@
+import type { Harmonization } from "@/lib/dictionary/codes";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
 import type { Field } from "@/lib/lake/delta/snapshot";
-import type { LoadedRevision, RevisionIdentity } from "@/lib/lake/lake";
+import type { LoadedRevision, PinnedRevision, RevisionIdentity } from "@/lib/lake/lake";
 import { variableNameOf } from "@/lib/lake/survey/survey-schema";
 import { columnOfEntries, countRows, entriesOf, type Column } from "@/lib/parquet/column";
 import { encodeColumn, type EncodedColumn } from "@/lib/parquet/encode-column";
 import type { ParquetField } from "@/lib/parquet/footer";
 import { ParquetFile, type WrittenFile } from "@/lib/parquet/parquet-file";
+import { digestOf } from "@/lib/text/digest";
 import { planAlignment, type AlignmentPlan, type Target } from "./alignment-plan";
 import { castColumn, castEntries, mergeColumns } from "./cast-column";
 import { FOLDER_COLUMNS, folderValuesOf } from "./stack-keys";
@@ -35,7 +37,7 @@ export class Aligner {
   private readonly lost = new Map<Target, number>();
   private rowsOfOtherCountry = 0;
   private rowsOfOtherYear = 0;
-  private harmonization: LoadedRevision["harmonization"] = null;
+  private harmonization: Harmonization | null = null;
   private householdLevel = false;
 
   constructor(
@@ -108,5 +110,9 @@ export class Aligner {
 
 const textsOf = (column: Column): string[] => entriesOf(column).map((value) => String(value ?? "").trim());
 
-const harmonizationOf = (text: string): LoadedRevision["harmonization"] =>
+const harmonizationOf = (text: string): Harmonization | null =>
   /^gld$/i.test(text) ? "GLD" : /^gld[-_ ]?light$/i.test(text) ? "GLD-Light" : null;
+
+/** An aligned file may be used again for as long as this stays the same. */
+export const cacheKeyOf = (revision: PinnedRevision, { digest }: Dictionary): string =>
+  digestOf([folderValuesOf(revision), revision.table, revision.tableVersion, digest]);

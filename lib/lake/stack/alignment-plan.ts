@@ -1,5 +1,5 @@
 import { CAST_RULES } from "@/lib/dictionary/cast";
-import { columnFinder, type Dictionary } from "@/lib/dictionary/dictionary";
+import { columnFinder, distanceOf, isGldVariable, type Dictionary } from "@/lib/dictionary/dictionary";
 import type { StackType } from "@/lib/dictionary/dictionary-column";
 import type { Field } from "@/lib/lake/delta/snapshot";
 import { variableNameOf } from "@/lib/lake/survey/survey-schema";
@@ -16,31 +16,24 @@ export type AlignmentPlan = {
   digest: string;
 };
 
-/** GLD variables that the stacks take from the folder. A file's own `quarter` is no GLD variable, and is reported. */
-const REPLACED = ["countrycode", "year", "survname"];
-
 export function planAlignment(fields: readonly Field[], dictionary: Dictionary): AlignmentPlan {
   const find = columnFinder(dictionary);
   const found = new Map<string, { type: StackType; sources: Field[] }>();
   const unknownColumns: string[] = [];
   for (const source of fields) {
     const column = find(variableNameOf(source));
-    if (column && !FOLDER_COLUMNS.includes(column.name)) {
-      found.set(column.name, { type: column.type, sources: [...(found.get(column.name)?.sources ?? []), source] });
-    } else if (!column || !REPLACED.includes(column.name)) {
+    if (!column || !isGldVariable(column)) {
       unknownColumns.push(variableNameOf(source));
+    } else if (!FOLDER_COLUMNS.includes(column.name)) {
+      found.set(column.name, { type: column.type, sources: [...(found.get(column.name)?.sources ?? []), source] });
     }
   }
   const targets = [...found].map(([name, { type, sources }]) => ({
     name,
     type,
-    sources: sources.toSorted((a, b) => distance(a, name) - distance(b, name)).map((source) => source.name),
+    sources: sources
+      .toSorted((a, b) => distanceOf(variableNameOf(a), name) - distanceOf(variableNameOf(b), name))
+      .map((source) => source.name),
   }));
   return { targets, unknownColumns, digest: digestOf([targets, CAST_RULES]) };
-}
-
-/** The exact name comes first, then the name in another case, then former names. */
-function distance(source: Field, name: string): number {
-  const variable = variableNameOf(source);
-  return variable === name ? 0 : variable.toLowerCase() === name ? 1 : 2;
 }

@@ -8,3 +8,6 @@ export const REVISION_TAG = "gld.revision";
 export const markOf = (label: string): string => sha256(label).slice(0, 24);
 
 export const markIn = (path: string): string | undefined => /^part-([\da-f]{24})-/.exec(posix.basename(path))?.[1];
+
+/** Stands for the label of rows that something else wrote. It is no revision's, so they are never kept. */
+export const UNKNOWN = "unknown";

@@ -1,5 +1,7 @@
 import { CuratorError } from "@/lib/errors/curator-error";
-import type { CastLoss, PinnedRevision, SlotKeys } from "@/lib/lake/lake";
+import type { PinnedRevision } from "@/lib/lake/lake";
+import type { SlotKeys } from "@/lib/rules/slot-id";
+import type { CastLoss } from "@/lib/terms/cast-loss";
 import { counted, listed } from "@/lib/text/format";
 import { isInSlot, partitionValuesOf } from "./stack-keys";
 

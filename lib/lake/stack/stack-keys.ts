@@ -1,13 +1,11 @@
-import type { RevisionIdentity, SlotKeys } from "@/lib/lake/lake";
+import type { RevisionIdentity } from "@/lib/lake/lake";
+import { ANNUAL, type SlotKeys } from "@/lib/rules/slot-id";
 
 export const PARTITION_COLUMNS = ["countrycode", "year", "survname", "quarter"];
 export const REVISION_COLUMN = "gld_revision";
 
 /** The stack columns that come from a revision's folder and not from its data. */
 export const FOLDER_COLUMNS = [...PARTITION_COLUMNS, REVISION_COLUMN];
-
-/** Text, because Delta reads an empty partition value as NULL and the predecessor's users filter on `NA`. */
-const ANNUAL = "NA";
 
 type Keys = SlotKeys & { survey: string };
 

@@ -1,4 +1,5 @@
 import { stackColumns, type Dictionary } from "@/lib/dictionary/dictionary";
+import type { StackColumn, StackType } from "@/lib/dictionary/dictionary-column";
 import type { Definition } from "@/lib/lake/delta/delta-table";
 import { field, type Field } from "@/lib/lake/delta/snapshot";
 import { PARTITION_COLUMNS } from "./stack-keys";
@@ -27,3 +28,9 @@ export function retypedColumns(dictionary: Dictionary, current: readonly Field[]
   const typeOf = new Map(stackDefinition(dictionary, { current }).fields.map(({ name, type }) => [name, type]));
   return current.filter(({ name, type }) => (typeOf.get(name) ?? type) !== type).map(({ name }) => name);
 }
+
+export const columnOf = ({ name, type, metadata }: Field): StackColumn => ({
+  name,
+  type: type as StackType,
+  label: metadata.comment ?? "",
+});

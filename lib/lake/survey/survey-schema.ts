@@ -1,12 +1,19 @@
 import type { Warning } from "@/lib/errors/warning";
 import type { Definition } from "@/lib/lake/delta/delta-table";
 import { field, type Field } from "@/lib/lake/delta/snapshot";
+import type { Variable } from "@/lib/lake/lake";
 import { some, type StataFile, type StataVariable } from "@/lib/stata/stata-file";
 
-const ORIGINAL_NAME = "stata.name";
+export const ORIGINAL_NAME = "stata.name";
 
 /** What the variable is called in the Stata file. */
 export const variableNameOf = ({ name, metadata }: Field): string => metadata[ORIGINAL_NAME] ?? name;
+
+export const variableOf = ({ name, type, metadata }: Field): Variable => ({
+  name,
+  type,
+  label: metadata.comment ?? null,
+});
 
 /** The survey table of a file: a column for each variable, with all of its labels. */
 export function surveySchema(file: StataFile): { definition: Definition; warnings: Warning[] } {

@@ -1,12 +1,13 @@
 import type { Tx } from "@/lib/db/client";
 import { loadProfile } from "@/lib/db/profiles";
-import { storedLosses } from "@/lib/db/stored";
 import { columnFinder, dictionary } from "@/lib/dictionary/dictionary";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import type { VariableProfile } from "@/lib/findings/profile";
 import { statisticsOf } from "@/lib/publication/describe-variable";
 import type { Category, DataDictionary, DescribedVariable } from "@/lib/record/data-dictionary";
-import { rowsOf, type ManifestColumn } from "@/lib/record/manifest";
+import { rowsOf } from "@/lib/record/manifest";
 import { releaseName } from "@/lib/record/release-name";
+import { castLosses } from "@/lib/terms/cast-loss";
 import { groupBy } from "@/lib/text/group-by";
 import { codesOf } from "./release-files";
 import type { Release } from "./releases";
@@ -25,7 +26,7 @@ type Tally = {
 export async function releaseDictionary(tx: Tx, release: Release): Promise<DataDictionary> {
   const find = columnFinder(dictionary);
   const rows = rowsOf(release.entries);
-  const columns = release.columns.map((column): [ManifestColumn, Tally] => [
+  const columns = release.columns.map((column): [StackColumn, Tally] => [
     column,
     KEYS.includes(column.name)
       ? { valid: rows, range: null, counts: null }
@@ -44,7 +45,7 @@ export async function releaseDictionary(tx: Tx, release: Release): Promise<DataD
   for (const revision of revisions) {
     const profile = await loadProfile(tx, revision);
     const sources = groupBy(profile?.variables ?? [], ({ name }) => find(name)?.name ?? "");
-    const lossy = storedLosses.parse(revision.losses).map(({ column }) => column);
+    const lossy = castLosses.parse(revision.losses).map(({ column }) => column);
     for (const [{ name }, tally] of columns.filter(([{ name }]) => !KEYS.includes(name))) {
       const [variable, ...others] = sources.get(name) ?? [];
       if (!profile || lossy.includes(name) || others.length > 0) tally.valid = null;
@@ -70,7 +71,7 @@ function add(tally: Tally, variable: VariableProfile, rows: number): void {
   for (const { value, count } of variable.frequencies ?? []) counts?.set(value, (counts.get(value) ?? 0) + count);
 }
 
-function describe({ name, label, type }: ManifestColumn, tally: Tally, rows: number): DescribedVariable {
+function describe({ name, label, type }: StackColumn, tally: Tally, rows: number): DescribedVariable {
   const { valid } = tally;
   const range = valid ? tally.range : null;
   const counts = valid === null ? null : tally.counts;

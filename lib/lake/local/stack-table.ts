@@ -1,0 +1,147 @@
+import { partitionFolder, type Change, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { fieldsOf, filesOf, type AddFile, type Snapshot } from "@/lib/lake/delta/snapshot";
+import type { HeldRevision, PinnedRevision, StackedRevision } from "@/lib/lake/lake";
+import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import {
+  assertBelong,
+  assertLossesAccepted,
+  foreignRowsInRetype,
+  type SlotRequest,
+} from "@/lib/lake/stack/slot-request";
+import { isInSlot, keysOf } from "@/lib/lake/stack/stack-keys";
+import { retypedColumns, stackDefinition } from "@/lib/lake/stack/stack-schema";
+import type { SlotKeys } from "@/lib/rules/slot-id";
+import type { AlignedFiles } from "./aligned-files";
+import {
+  dictionaryDigestOf,
+  labelOf,
+  lossesOf,
+  newStackFile,
+  planDigestOf,
+  sourceOf,
+  stackedRevisionOf,
+  withDictionaryDigest,
+} from "./stack-file";
+
+/** A revision that the stack is to hold, and the file that holds it now. */
+type Wanted = { revision: PinnedRevision; held: AddFile | undefined };
+
+/** What brings a wanted revision up to date. */
+type Update = { retagged: AddFile } | (Wanted & { aligned: AlignedFile });
+
+/** One of the two global tables. */
+export class StackTable {
+  constructor(
+    readonly table: DeltaTable,
+    private readonly alignedFiles: AlignedFiles,
+  ) {}
+
+  /** The head, of a table that is created if need be. */
+  open(): Promise<Snapshot> {
+    return this.table.transact((head) =>
+      head ? null : { operation: "CREATE TABLE", note: "", definition: stackDefinition(this.alignedFiles.dictionary) },
+    );
+  }
+
+  async contents(): Promise<HeldRevision[]> {
+    const files = filesOf(await this.open());
+    return Promise.all(
+      files.map(async (file) => ({ ...stackedRevisionOf(file), isPresent: await this.table.isPresent(file) })),
+    );
+  }
+
+  async replaceSlot(request: SlotRequest): Promise<StackedRevision[]> {
+    const { slot, revisions, beforeCommit } = request;
+    assertBelong(revisions, slot);
+    const opened = await this.open();
+    const head = await this.table.transact(async (head) => {
+      const change = await this.plan(head ?? opened, request);
+      if (change) await beforeCommit?.();
+      return change;
+    });
+    return filesIn(head, slot).map(stackedRevisionOf);
+  }
+
+  private async plan(head: Snapshot, request: SlotRequest): Promise<Change | null> {
+    const { slot, revisions, scratchDir } = request;
+    const { dictionary } = this.alignedFiles;
+    const inSlot = filesIn(head, slot);
+    const wanted = revisions.map((revision) => ({
+      revision,
+      held: inSlot.find((file) => labelOf(file) === revision.label),
+    }));
+    const leaving = inSlot.filter((file) => !wanted.some(({ held }) => held === file));
+    const commit = {
+      operation: "WRITE",
+      note: [slot.country, slot.year, slot.quarter].filter(Boolean).join("-"),
+      tidy: partitionFolder({ countrycode: slot.country, year: String(slot.year) }),
+    } as const;
+    // A restriction comes this way, and must succeed whatever has become of the survey tables or the dictionary.
+    if (leaving.length > 0 && wanted.every(({ held }) => held)) return { ...commit, remove: leaving };
+
+    const updates = await this.update(wanted, scratchDir);
+    if (updates.length === 0) return null;
+
+    const current = fieldsOf(head);
+    const older = filesOf(head).filter(
+      (file) => dictionaryDigestOf(file) !== dictionary.digest && !inSlot.includes(file),
+    );
+    const retyped = retypedColumns(dictionary, current);
+    if (retyped.length > 0) updates.push(...(await this.carryAlong(older, retyped, request)));
+
+    const written = updates.filter((update) => "aligned" in update);
+    return {
+      ...commit,
+      definition: stackDefinition(dictionary, {
+        current,
+        incoming: written.flatMap(({ aligned }) => aligned.columns),
+        hasOlderFiles: retyped.length === 0 && older.length > 0,
+      }),
+      remove: [...leaving, ...written.flatMap(({ held }) => held ?? [])],
+      add: written.map(({ revision, aligned }) => newStackFile(revision, aligned, head.version + 1)),
+      addAgain: updates.flatMap((update) => ("retagged" in update ? update.retagged : [])),
+    };
+  }
+
+  private async update(wanted: readonly Wanted[], scratchDir: string): Promise<Update[]> {
+    const { digest } = this.alignedFiles.dictionary;
+    const updates: Update[] = [];
+    for (const { revision, held } of wanted) {
+      if (held && sourceOf(held)?.tableVersion === revision.tableVersion && (await this.table.isPresent(held))) {
+        if (dictionaryDigestOf(held) === digest) continue;
+        // The dictionary changed, but in nothing that this survey has.
+        if (planDigestOf(held) === (await this.alignedFiles.planDigestOf(revision))) {
+          updates.push({ retagged: withDictionaryDigest(held, digest) });
+          continue;
+        }
+      }
+      updates.push({ revision, held, aligned: await this.alignedFiles.lend(revision, scratchDir) });
+    }
+    return updates;
+  }
+
+  /** Readers fail on a file whose column is not of the table's type, so a new type comes to all slots at once. */
+  private async carryAlong(files: AddFile[], retyped: string[], request: SlotRequest): Promise<Update[]> {
+    const wanted = files.map((held) => {
+      const revision = sourceOf(held);
+      if (revision) return { revision, held };
+      throw foreignRowsInRetype(this.table.name, retyped);
+    });
+    const updates = await this.update(wanted, request.scratchDir);
+    const restacked = updates
+      .filter((update) => "aligned" in update)
+      .map(({ revision, held, aligned }) => ({
+        label: revision.label,
+        before: held ? lossesOf(held) : [],
+        after: aligned.fit.losses,
+      }));
+    assertLossesAccepted(this.table.name, retyped, restacked, request.lossesAccepted);
+    return updates;
+  }
+}
+
+const filesIn = (head: Snapshot, slot: SlotKeys): AddFile[] =>
+  filesOf(head).filter(
+    // The first test spares building the keys of the several hundred files of other countries.
+    ({ partitionValues }) => partitionValues.countrycode === slot.country && isInSlot(keysOf(partitionValues), slot),
+  );

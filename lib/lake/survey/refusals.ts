@@ -1,0 +1,14 @@
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+import type { PinnedRevision } from "@/lib/lake/lake";
+
+const LOAD_AGAIN = "Load the version again with: gld-curator sync --redo ingest VERSION.";
+
+export const notInTable = (table: string, { tableVersion, label }: PinnedRevision): CuratorError =>
+  refusal("REVISION_NOT_IN_TABLE", `Version ${tableVersion} of table ${table} does not hold ${label}.`, LOAD_AGAIN);
+
+export const filesDamaged = (table: string, version: number): CuratorError =>
+  refusal(
+    "REVISION_FILES_DAMAGED",
+    `Version ${version} of table ${table} has files that are missing or damaged.`,
+    LOAD_AGAIN,
+  );
