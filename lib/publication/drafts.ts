@@ -66,26 +66,29 @@ export async function startDraftOver(
   if (basis.allowed) change.request({ job: "draft", subject: of.version.id });
 }
 
+function whyOutdated(draft: Pick<Publication, "revisionId" | "classification">, basis: DraftBasis): string | null {
+  if (!basis.allowed) return basis.problem;
+  if (basis.revision.id !== draft.revisionId) return "A new data file was approved.";
+  return basis.classification === draft.classification ? null : `The version now counts as ${basis.classification}.`;
+}
+
 /** Keeps the surveys' open publications in step with what is now known of their versions. */
 export async function reviewOpenPublications(change: Change, surveys: readonly LoadedSurvey[]): Promise<void> {
-  const open = await change.tx.publication.findMany({
+  const { tx } = change;
+  // Every daily job comes this way, and a draft's dictionary can run to megabytes.
+  const open = await tx.publication.findMany({
     where: { open: true, version: { surveyId: { in: surveys.map((survey) => survey.id) } } },
+    select: { id: true, subject: true, revisionId: true, classification: true, filesToken: true },
   });
   const versions = byVersionId(surveys);
 
-  for (const publication of open) {
-    const of = versions.get(publication.subject);
+  for (const { id, subject, filesToken, ...draft } of open) {
+    const of = versions.get(subject);
     if (!of) continue;
-    const basis = draftBasis(of.survey, of.version);
-    if (!basis.allowed) await startDraftOver(change, of, publication, basis.problem);
-    else if (basis.revision.id !== publication.revisionId) {
-      await startDraftOver(change, of, publication, "A new data file was approved.");
-    } else if (basis.classification !== publication.classification) {
-      await startDraftOver(change, of, publication, `The version now counts as ${basis.classification}.`);
-    } else if (publication.filesToken !== of.version.row.filesToken) {
-      // A file may only have been touched, so the new digest decides whether the sign-off stands.
-      change.request({ job: "draft", subject: of.version.id });
-    }
+    const why = whyOutdated(draft, draftBasis(of.survey, of.version));
+    if (why) await startDraftOver(change, of, await tx.publication.findUniqueOrThrow({ where: { id } }), why);
+    // A file may only have been touched, so the new digest decides whether the sign-off stands.
+    else if (filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject });
   }
 }
 

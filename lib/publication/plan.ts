@@ -41,7 +41,7 @@ export async function planPublication(tx: Tx, publication: VersionPublication, i
   const { name, survey, master, adaptation, changeNote, programPath, filesToken } = version;
   const dataPath = version.missingSince ? null : version.dataPath;
   const classification = storedClassification.parse(publication.classification);
-  const inputs = (inputsOf ?? (await loadRecordInputs(tx)))(survey);
+  const inputs = (inputsOf ?? (await loadRecordInputs(tx, survey.country)))(survey);
 
   // Another idno would be another study, so one that has been sent is kept whatever the pattern is now.
   const sent = await tx.publication.findFirst({

@@ -16,13 +16,14 @@ export type RecordInputs = {
 };
 export type InputsOf = (survey: Pick<Survey, "country" | "name" | "year">) => RecordInputs;
 
-export async function loadRecordInputs(tx: Tx): Promise<InputsOf> {
+/** For every survey, or only for those of one country. */
+export async function loadRecordInputs(tx: Tx, country?: string): Promise<InputsOf> {
   const settings = await readSetting(tx, "record");
   const nameOf = await readCountryNames(tx);
   const listing = (await readSetting(tx, "documentation-links")).enabled
     ? await readSetting(tx, "documentation-listing")
     : null;
-  const cells = await tx.metadataCell.findMany({ where: { column: { in: metadataColumns.map(({ name }) => name) } } });
+  const cells = await tx.metadataCell.findMany({ where: { country, column: { in: metadataColumns.map(({ name }) => name) } } });
   const rows = groupBy(cells, rowKeyOf);
 
   return ({ country, name, year }) => {
