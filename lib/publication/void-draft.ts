@@ -37,7 +37,7 @@ export async function voidDraft(change: Change, publication: Publication, why: s
 }
 
 /** Gives up a draft whose study turns out to be in the catalog already. */
-export async function discardDraft(change: Change, draft: Publication, why: string): Promise<void> {
+export async function giveUpDraft(change: Change, draft: Publication, why: string): Promise<void> {
   if ((await voidDraft(change, draft, why)) === "closed") return;
   await change.tx.publication.update({
     where: { id: draft.id },

@@ -4,7 +4,7 @@ import type { LoadedSurvey } from "@/lib/db/load-surveys";
 import { storedChoices } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { auditPublication } from "@/lib/publication/publication";
-import { discardDraft } from "@/lib/publication/void-draft";
+import { giveUpDraft } from "@/lib/publication/void-draft";
 import type { LaterSending } from "./find-sendings";
 
 type Columns = Prisma.PublicationUncheckedCreateInput;
@@ -54,7 +54,7 @@ async function subjectOf(
   if ("version" in sending) {
     const versionId = sending.version.id;
     const last = await change.tx.publication.findFirst({ where: { versionId, destination }, orderBy: { id: "desc" } });
-    if (last?.open) await discardDraft(change, last, "It was sent after the backup that has been restored.");
+    if (last?.open) await giveUpDraft(change, last, "It was sent after the backup that has been restored.");
     // A document that someone left out must not come back with a replacement.
     return { subject: versionId, versionId, ...(last && { choices: storedChoices.parse(last.choices) }) };
   }

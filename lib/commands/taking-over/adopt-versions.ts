@@ -1,7 +1,7 @@
 import type { Change } from "@/lib/db/change";
 import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { discardDraft } from "@/lib/publication/void-draft";
+import { giveUpDraft } from "@/lib/publication/void-draft";
 import type { RecordSettings } from "@/lib/record/record-settings";
 import { idnoOf } from "@/lib/record/study-record";
 import type { MatchedFolder } from "@/lib/takeover/match-rows";
@@ -44,7 +44,7 @@ export async function adoptVersions(
     }
 
     const [last] = publications;
-    if (last?.open) await discardDraft(change, last, ALREADY_PUBLISHED);
+    if (last?.open) await giveUpDraft(change, last, ALREADY_PUBLISHED);
     // A document that someone left out must not come back with a replacement.
     const choices = storedChoices.parse(last?.choices ?? NO_CHOICES);
     arrivals.push({ ...asAdopted(change, destination), ...study, name, subject: id, versionId: id, choices });

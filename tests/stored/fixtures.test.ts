@@ -1,0 +1,65 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { connect } from "@/lib/db/client";
+import { runCli, startServer } from "../support/cli";
+import { emptyDatabase } from "../support/empty-database";
+import { scratch } from "../support/scratch";
+import { unpack } from "./archive";
+import { decisionsIn, filesIn } from "./contents";
+
+const FIXTURES = join(import.meta.dirname, "fixtures");
+const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
+
+test.each(readdirSync(FIXTURES))(
+  "what %s holds opens whole, carries on, and comes back from its backup",
+  async (fixture) => {
+    const root = scratch();
+    const data = join(root, "data");
+    unpack(join(FIXTURES, fixture), root);
+    const { decisions, files, signed } = readJson(join(root, "expected.json"));
+    const memory = join(data, "curator.json");
+    writeFileSync(memory, JSON.stringify({ ...readJson(memory), library: join(root, "library") }));
+    const run = (...args) => runCli([...args, "--data", data]);
+    async function succeed(...args) {
+      const { code, stdout, stderr } = await run(...args);
+      expect(code, stdout + stderr).toBe(0);
+      return stdout;
+    }
+
+    // The start migrates it, and runs the daily job.
+    const server = await startServer(data);
+    const db = connect(server.databaseUrl);
+    onTestFinished(() => db.$disconnect().then(server.stop));
+    await succeed("sync");
+    const found = await decisionsIn(db);
+    expect({ ...found, events: found.events.slice(0, decisions.events.length) }).toEqual(decisions);
+    expect(await filesIn(data)).toEqual(files);
+
+    await succeed("publish", signed, "--as", "Ana");
+    expect(await succeed("export", "ouo-v1", join(root, "export"))).toMatch(/^Left out UGA_2019_UNHS.*\n.*9 rows/);
+    await succeed("approve", signed, "--classification", "confidential", "--reason", "A letter", "--as", "Ana");
+    await succeed("backup", join(root, "today.backup"));
+    expect(await run("restore", join(root, "curator.backup"))).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("Stop it, and restore again"),
+    });
+    await db.$disconnect();
+    await server.stop();
+
+    rmSync(join(data, "database"), { recursive: true });
+    cpSync(emptyDatabase, join(data, "database"), { recursive: true });
+    expect(await succeed("restore", join(root, "curator.backup"))).toBe(
+      "Restored. 1 sign-off voided. 2 surveys restricted until confirmed again. 1 later publication put on record.\n",
+    );
+    await succeed("verify");
+    const { tables } = await filesIn(data);
+    // The lake cannot vouch for Kenya's approved revision whose data file has been replaced.
+    const stillOpen = files.tables.gld_harmonized_ouo.filter(
+      (pid) => !pid.startsWith(signed) && !pid.startsWith("KEN"),
+    );
+    expect(stillOpen).toHaveLength(3);
+    expect(tables).toEqual({ ...files.tables, gld_harmonized_ouo: stillOpen });
+  },
+  300_000,
+);
