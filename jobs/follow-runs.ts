@@ -42,7 +42,12 @@ export async function followRuns(
     if (execute) {
       // A worker on another machine may have died with a lease that these runs need.
       await requeueAbandoned(db, "expired");
-      lanes.fill(await dueRuns(db, { id: { in: active.map(({ id }) => id) } }));
+      lanes.fill(
+        await dueRuns(
+          db,
+          active.map(({ id }) => id),
+        ),
+      );
     }
     await lanes.pause(POLL_MS);
   }

@@ -1,13 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Change } from "@/lib/db/change";
 import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
-import type { Prisma } from "@/lib/generated/prisma/client";
+import { updateRows, type RowUpdate } from "@/lib/db/update-rows";
 import { reviewOpenPublications } from "@/lib/publication/drafts";
 import { reviewReleases } from "@/lib/publication/release/release-drafts";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
-import { groupBy } from "@/lib/text/group-by";
 
 /**
  * Ends every change to surveys: voids the sign-offs that it outdates, and stores what the rules now conclude,
@@ -20,17 +19,19 @@ export async function settle(change: Change, surveyIds: Iterable<string> | "all"
 
   await reviewOpenPublications(change, surveys);
   await reviewReleases(change, surveys);
-  for (const { ids, data } of batched(surveys.flatMap((survey) => versionUpdates(survey, now)))) {
-    await tx.version.updateMany({ where: { id: { in: ids } }, data });
-  }
-  for (const { ids, data } of batched(slots.flatMap((slot) => slotUpdates(slot, now)))) {
-    await tx.slot.updateMany({ where: { id: { in: ids } }, data });
-  }
+  await updateRows(
+    tx,
+    "Version",
+    surveys.flatMap((survey) => versionUpdates(survey, now)),
+  );
+  await updateRows(
+    tx,
+    "Slot",
+    slots.flatMap((slot) => slotUpdates(slot, now)),
+  );
 }
 
-type Update<Data> = { id: string; data: Data };
-
-function versionUpdates(survey: LoadedSurvey, now: Date): Update<Prisma.VersionUpdateManyMutationInput>[] {
+function versionUpdates(survey: LoadedSurvey, now: Date): RowUpdate<"Version">[] {
   const toReview = versionsToReview(survey);
   return survey.versions.flatMap((version) => {
     const { standing, note } = standingOf(survey, version);
@@ -45,19 +46,16 @@ function versionUpdates(survey: LoadedSurvey, now: Date): Update<Prisma.VersionU
   });
 }
 
-function slotUpdates(slot: LoadedSlot, now: Date): Update<Prisma.SlotUpdateManyMutationInput>[] {
+function slotUpdates(slot: LoadedSlot, now: Date): RowUpdate<"Slot">[] {
   const { state, note, contested, marks } = slot.assessment;
   const inInboxSince = needsPerson(state) ? (slot.inInboxSince ?? now) : null;
   return ifChanged(slot, { state, stateNote: note, contested, marks, inInboxSince });
 }
 
-function ifChanged<Row extends { id: string }, Data extends Partial<Row>>(row: Row, data: Data): Update<Data>[] {
+function ifChanged<Row extends { id: string }, Data extends Partial<Row>>(
+  row: Row,
+  data: Data,
+): (Data & { id: string })[] {
   const changed = Object.entries(data).some(([key, value]) => !isDeepStrictEqual(row[key as keyof Row], value));
-  return changed ? [{ id: row.id, data }] : [];
+  return changed ? [{ ...data, id: row.id }] : [];
 }
-
-const batched = <Data>(updates: Update<Data>[]): { ids: string[]; data: Data }[] =>
-  [...groupBy(updates, (update) => JSON.stringify(update.data)).values()].map((group) => ({
-    ids: group.map((update) => update.id),
-    data: group[0].data,
-  }));

@@ -15,8 +15,8 @@ export const connect = (connectionString: string): Db =>
       // A machine that dies in the middle of a change would otherwise keep its turn, and stop all the others, for hours.
       idle_in_transaction_session_timeout: 30_000,
     }),
-    // Changes take turns, so one may wait behind a bulk approval of the whole library.
-    transactionOptions: { maxWait: 120_000, timeout: 120_000 },
+    // Changes take turns, so one may wait behind a bulk act on ten times the library.
+    transactionOptions: { maxWait: 600_000, timeout: 600_000 },
   });
 
 export const MANY = 20;

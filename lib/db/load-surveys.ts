@@ -1,4 +1,4 @@
-import type { Prisma, Revision, Slot, Version } from "@/lib/generated/prisma/client";
+import type { Prisma, Revision, Slot, Survey, Version } from "@/lib/generated/prisma/client";
 import { assessSlot, type SlotAssessment } from "@/lib/rules/slot-state";
 import {
   contentOf,
@@ -8,6 +8,7 @@ import {
   type VersionState,
 } from "@/lib/rules/survey-state";
 import { castLosses } from "@/lib/terms/cast-loss";
+import { batchesOf } from "@/lib/text/batches-of";
 import { groupBy } from "@/lib/text/group-by";
 import type { Tx } from "./client";
 import { storedBasis, storedClassification, storedWarnings } from "./stored";
@@ -22,19 +23,25 @@ export type LoadedVersion = VersionState & { row: VersionRow };
 export type LoadedSurvey = Omit<SurveyState, "versions"> & { versions: LoadedVersion[] };
 export type LoadedSlot = Slot & { assessment: SlotAssessment };
 
+/** Prisma holds a reply several times over, so a whole library comes in parts. */
+const SURVEYS_A_QUERY = 200;
+
 /** Whole surveys, as the rules see them. */
-export async function loadSurveys(tx: Tx, where: Prisma.SurveyWhereInput = {}): Promise<LoadedSurvey[]> {
-  const surveys = await tx.survey.findMany({
-    where,
-    orderBy: { id: "asc" },
-    include: {
-      versions: {
-        omit: versionOmits,
-        include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
-      },
-    },
-  });
-  return surveys.map((survey) => ({ ...survey, versions: survey.versions.map(toVersionState).sort(newestFirst) }));
+export const loadSurveys = async (tx: Tx, where: Prisma.SurveyWhereInput = {}): Promise<LoadedSurvey[]> =>
+  withVersions(tx, await tx.survey.findMany({ where, orderBy: { id: "asc" } }));
+
+async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedSurvey[]> {
+  const loaded: LoadedSurvey[] = [];
+  for (const batch of batchesOf(surveys, SURVEYS_A_QUERY)) {
+    const rows = await tx.version.findMany({
+      where: { surveyId: { in: batch.map(({ id }) => id) } },
+      omit: versionOmits,
+      include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
+    });
+    const versions = groupBy(rows.map(toVersionState).sort(newestFirst), ({ row }) => row.surveyId);
+    loaded.push(...batch.map((survey) => ({ ...survey, versions: versions.get(survey.id) ?? [] })));
+  }
+  return loaded;
 }
 
 export async function loadVersion(
@@ -47,6 +54,9 @@ export async function loadVersion(
   return survey && version ? { survey, version } : null;
 }
 
+type Year = { country: string; year: number };
+const yearOf = ({ country, year }: Year): string => `${country} ${year}`;
+
 /**
  * The slots and surveys of every country and year in which a survey matches. The stacking rule looks across a
  * year's quarters, so nothing smaller can be judged alone.
@@ -56,18 +66,21 @@ export async function loadYears(
   where: Prisma.SurveyWhereInput = {},
 ): Promise<{ surveys: LoadedSurvey[]; slots: LoadedSlot[] }> {
   const matches = await tx.survey.findMany({ where, select: { country: true, year: true } });
-  const years = {
-    OR: [...groupBy(matches, (match) => match.country)].map(([country, group]) => ({
-      country,
-      year: { in: [...new Set(group.map((match) => match.year))] },
-    })),
-  };
   if (matches.length === 0) return { surveys: [], slots: [] };
 
-  const surveys = await loadSurveys(tx, years);
-  const yearOf = ({ country, year }: { country: string; year: number }): string => `${country} ${year}`;
+  // Asking for each pair by itself would have every row tested against every pair.
+  const around = {
+    where: {
+      country: { in: [...new Set(matches.map(({ country }) => country))] },
+      year: { in: [...new Set(matches.map(({ year }) => year))] },
+    },
+    orderBy: { id: "asc" },
+  } as const;
+  const years = new Set(matches.map(yearOf));
+  const isWanted = (row: Year): boolean => years.has(yearOf(row));
+  const surveys = await withVersions(tx, (await tx.survey.findMany(around)).filter(isWanted));
+  const slots = (await tx.slot.findMany(around)).filter(isWanted);
   const byYear = groupBy(surveys, yearOf);
-  const slots = await tx.slot.findMany({ where: years, orderBy: { id: "asc" } });
   return {
     surveys,
     slots: slots.map((slot) => ({ ...slot, assessment: assessSlot(slot, byYear.get(yearOf(slot)) ?? []) })),

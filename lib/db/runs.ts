@@ -40,20 +40,36 @@ async function databaseTime(tx: Tx): Promise<Date> {
   return new Date(ms);
 }
 
+/** More than all workers can have under lease, so that one of them is always free to be claimed. */
+const MOST_OF_A_QUEUE = 50;
+const SUMMARY_PATIENCE_MS = 10 * 60_000;
+
 export type DueRun = { id: number; queue: string };
 
-/** The runs that could be claimed now, oldest first. With none waiting it costs one look at an index. */
-export async function dueRuns(tx: Tx, where: Prisma.RunWhereInput = {}): Promise<DueRun[]> {
-  const waiting = await tx.run.findMany({
-    where: { ...where, status: "QUEUED", notBefore: { lte: new Date() } },
-    select: { id: true, job: true, subject: true },
-    orderBy: { id: "asc" },
-  });
+type Waiting = Pick<Run, "id" | "job" | "subject" | "requestedAt">;
+
+/**
+ * The first runs of each queue that could be claimed now, oldest first: of those named, or else of all.
+ * It is asked after every run, while a bulk act may have queued one for each version.
+ */
+export async function dueRuns(tx: Tx, among: number[] | null = null, now = new Date()): Promise<DueRun[]> {
+  // Only a version's id has a slash, so a release is not lost behind the versions.
+  const waiting = await tx.$queryRaw<Waiting[]>`
+    SELECT id, job, subject, "requestedAt" FROM (
+      SELECT id, job, subject, "requestedAt",
+        row_number() OVER (PARTITION BY job, strpos(subject, '/') > 0 ORDER BY id) AS place
+      FROM "Run" WHERE status = 'QUEUED' AND "notBefore" <= ${now} AND coalesce(id = ANY(${among}::int[]), true)) queued
+    WHERE place <= ${MOST_OF_A_QUEUE} ORDER BY id`;
   if (waiting.length === 0) return [];
+
+  // Each sending asks for the summary tables, which cost as much as the library is large.
+  const isSending = waiting.some(({ job }) => job === "publish");
+  const isHeldBack = ({ job, requestedAt }: Waiting): boolean =>
+    job === "summary" && isSending && now.getTime() - requestedAt.getTime() < SUMMARY_PATIENCE_MS;
   const leased = new Set((await tx.lease.findMany()).map(({ resource }) => resource));
   return waiting.flatMap((run) => {
     const request = jobRequest.parse(run);
-    return leased.has(resourceOf(request)) ? [] : [{ id: run.id, queue: queueOf(request) }];
+    return isHeldBack(run) || leased.has(resourceOf(request)) ? [] : [{ id: run.id, queue: queueOf(request) }];
   });
 }
 

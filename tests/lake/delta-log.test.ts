@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DeltaTable } from "@/lib/lake/delta/delta-table";
+import { isCheckpointDue } from "@/lib/lake/delta/log";
 import { field, filesOf } from "@/lib/lake/delta/snapshot";
 import { readCommits, readSnapshot } from "../support/delta";
 import { aLake, dataFilesUnder, filesUnder, people } from "../support/lake";
@@ -50,6 +51,13 @@ describe("checkpoints", () => {
     writeFileSync(checkpoint, whole);
     for (let version = 0; version <= 100; version++) rmSync(logFile(table.dir, version));
     expect(await stateOf(new DeltaTable(table.dir))).toEqual(expected);
+  });
+
+  test.each([700, 7_000, 70_000])("list each file only a few times while a stack grows to %i", (slots) => {
+    const sizes = Array.from({ length: slots }, (_, size) => size);
+    const due = sizes.filter((size) => isCheckpointDue({ version: size, files: { size }, removed: { size: 0 } }));
+    expect(due.reduce((sum, size) => sum + size) / slots).toBeLessThan(10);
+    expect(due.at(-1)).toBeGreaterThan(0.8 * slots);
   });
 
   test("are not even needed by a writer that has read the log once", async () => {

@@ -12,7 +12,7 @@ import {
   removeFiles,
 } from "@/lib/disk/disk";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { DeltaLog, LOG_FOLDER } from "./log";
+import { DeltaLog, isCheckpointDue, LOG_FOLDER } from "./log";
 import {
   RETENTION,
   schemaStringOf,
@@ -25,7 +25,6 @@ import {
 import { assertWritable, PROTOCOL } from "./writable";
 
 const ENGINE = "gld-curator";
-const COMMITS_PER_CHECKPOINT = 100;
 const MAX_ATTEMPTS = 20;
 
 export type Definition = {
@@ -152,7 +151,7 @@ export class DeltaTable {
     await removeFiles(this.dir, strays);
     const latest = await this.log.head();
     const snapshot = latest?.version === version ? latest : await this.log.at(version);
-    if (snapshot && version > 0 && version % COMMITS_PER_CHECKPOINT === 0) await this.log.writeCheckpoint(snapshot);
+    if (snapshot && isCheckpointDue(snapshot)) await this.log.writeCheckpoint(snapshot);
     return snapshot;
   }
 

@@ -12,6 +12,12 @@ const padded = (version: number): string => String(version).padStart(20, "0");
 /** Loaded when first needed: most tables never reach a checkpoint, and the Parquet library is slow to import. */
 const checkpoints = (): Promise<typeof import("./checkpoint")> => import("./checkpoint");
 
+/** A checkpoint lists every file, so the commits between two double with the table: 100 at first, 200 past 1,000 files. */
+export function isCheckpointDue({ version, files, removed }: Snapshot): boolean {
+  const doublings = Math.max(0, Math.ceil(Math.log2((files.size + removed.size) / 1000)));
+  return version > 0 && version % (100 * 2 ** doublings) === 0;
+}
+
 /** A table's `_delta_log`. */
 export class DeltaLog {
   readonly dir: string;
