@@ -37,7 +37,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
     missing(before, after, differ),
     before.frequencies && after.frequencies
       ? frequencies(before.frequencies, after.frequencies, differ)
-      : amounts(before, after, differ),
+      : (amounts(before, after, differ) ?? listing(before, after)),
   ];
   return findings.flatMap((finding) => {
     if (!finding) return [];
@@ -49,8 +49,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
 function retyped(before: VariableProfile, after: VariableProfile): Finding | null {
   if (before.type === after.type) return null;
   // Stata's compress moves numbers between widths all the time.
-  const matters =
-    [before, after].some(({ type }) => type === "string") && Math.max(before.missingShare, after.missingShare) < 1;
+  const matters = [before, after].some(isText) && Math.max(before.missingShare, after.missingShare) < 1;
   return { kind: "retyped", before: before.type, after: after.type, detail: null, size: matters ? 0.4 : HOUSEKEEPING };
 }
 
@@ -154,6 +153,20 @@ function amounts(before: VariableProfile, after: VariableProfile, differ: Apart)
     size: Math.max(gap(before.mean, after.mean), was === now ? 0 : HOUSEKEEPING),
   };
 }
+
+/** Values that are listed on one side only have changed, though neither shares nor means can show how. */
+function listing(before: VariableProfile, after: VariableProfile): Finding | null {
+  const [was, now] = [valuesOf(before), valuesOf(after)];
+  // Becoming text or becoming empty changes what is listed too, and is a finding of its own.
+  const isAlike = isText(before) === isText(after) && Math.max(before.missingShare, after.missingShare) < 1;
+  if (was === now || !isAlike) return null;
+  return { kind: "distribution", before: was, after: now, detail: null, size: 10 * HOUSEKEEPING };
+}
+
+const isText = ({ type }: VariableProfile): boolean => type === "string";
+
+const valuesOf = ({ frequencies }: VariableProfile): string =>
+  frequencies ? counted(frequencies.length, "value") : "too varied to list";
 
 const rangeOf = ({ min, max }: VariableProfile): string =>
   min === null || max === null ? "" : `, from ${amount(min, 0)} to ${amount(max, 0)}`;

@@ -39,6 +39,8 @@ const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [strin
   ["a missing share", { missingShare: 0.1 }, { missingShare: 0.075 }, ["missing", "10.0%", "7.5%", "−2.5 points"]],
   ["a few values lost", { missingShare: 0.1 }, { missingShare: 0.10002 }, ["missing", "10.000%", "10.002%", "+0.002 points"]],
   ["a constant", coded(["isic_3", 9]), coded(["isic_4", 9]), ["distribution", "isic_3", "isic_4", null]],
+  ["a list that grows too long", coded(["North", 6], ["South", 3]), {}, ["distribution", "2 values", "too varied to list", null]],
+  ["a list that becomes short", {}, coded(["North", 9]), ["distribution", "too varied to list", "1 value", null]],
   [
     "a recoding", coded(["1", 60, "paid"], ["2", 30], ["9", 10]), coded(["1", 40, "paid"], ["2", 45], ["3", 15]),
     ["distribution", "1 (paid): 60.0%", "1 (paid): 40.0%", "The distribution moved by 30.0% of the values. New: 3. Gone: 9."],
