@@ -31,6 +31,7 @@ export class Threads<Tasks extends TaskList> {
     });
     const outcome = await this.pool.run({ name, input });
     if ("refusal" in outcome) throw new CuratorError(outcome.refusal.code, outcome.refusal);
+    if ("error" in outcome) throw Object.assign(outcome.error, { code: outcome.code });
     return outcome.result as Awaited<ReturnType<Tasks[Name]>>;
   }
 

@@ -35,7 +35,7 @@ test("a refusal arrives whole, and fails alone", async () => {
     nextStep: expect.stringContaining("Copy it"),
     transient: false,
   });
-  await expect(profiler.profile(`${saved(survey)}.gone`, about)).rejects.toThrow("ENOENT");
+  await expect(profiler.profile(`${saved(survey)}.gone`, about)).rejects.toMatchObject({ code: "ENOENT" });
   expect((await profiler.profile(saved(survey), about)).rows).toBe(soundSurvey().length);
 });
 
