@@ -7,6 +7,7 @@ import { explain } from "@/lib/errors/curator-error";
 import { findingOf, type Finding } from "@/lib/errors/finding";
 import { fetchDocumentationListing } from "@/lib/github/documentation-listing";
 import { redact } from "@/lib/log/redact";
+import { signInRegistration } from "@/lib/settings/service-principal";
 import type { Settings } from "@/lib/settings/settings";
 import { postCard } from "@/lib/teams/post-card";
 import { formatTime } from "@/lib/text/format";
@@ -67,15 +68,9 @@ async function trySignIn({ settings: { entra, servicePrincipal }, db }: Parts): 
       ? [line(title, "not checked", "People sign in with Entra ID, but this process lacks some AZURE_ settings.")]
       : [line(title, "not used", "People sign in with printed links, since AZURE_AD_TENANT_ID is not set.")];
   }
-  const { tenantId, clientId, clientSecret: secret, authorityHost, publicUrl } = entra;
   const { graphHost } = servicePrincipal;
-  const variables = {
-    tenantId: "AZURE_AD_TENANT_ID",
-    clientId: "AZURE_AD_CLIENT_ID",
-    credential: "AZURE_AD_CLIENT_SECRET",
-  };
-  const registration = { tenantId, clientId, credential: { secret }, variables, authorityHost, graphHost };
-  const redirect = `${publicUrl}/api/auth/callback/azure-ad`;
+  const registration = { ...servicePrincipal, ...signInRegistration(entra) };
+  const redirect = `${entra.publicUrl}/api/auth/callback/azure-ad`;
   return [
     await attempt(title, async () => {
       // Entra gives one to a registration that has no permissions at all.

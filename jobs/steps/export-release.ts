@@ -3,7 +3,8 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { ExportPart, ExportRequest } from "@/lib/lake/release-export";
 import { barredRevisions } from "@/lib/publication/release/releasable";
 import type { Release } from "@/lib/publication/release/releases";
-import { countryOf, rowsOf, yearOf } from "@/lib/record/manifest";
+import { rowsOf } from "@/lib/record/manifest";
+import { slotKeysOf } from "@/lib/rules/slot-id";
 import type { Job } from "../job";
 
 export const EXPORT_OUTDATED = "EXPORT_OUTDATED";
@@ -21,9 +22,7 @@ export async function exportRelease(
   const revisions = entries.map((entry) => ({
     label: entry.revisionId ?? "",
     rows: entry.rows ?? 0,
-    country: countryOf(entry),
-    year: yearOf(entry),
-    quarter: entry.slot.slice(9) || null,
+    ...slotKeysOf(entry.slot),
   }));
   async function assertWanted(labels: readonly string[]): Promise<void> {
     await job.assertLease();

@@ -1,5 +1,5 @@
 import type { StackColumn } from "@/lib/dictionary/dictionary-column";
-import { countryOfSlot, yearOfSlot } from "@/lib/rules/slot-id";
+import { slotKeysOf } from "@/lib/rules/slot-id";
 import { listed } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -25,8 +25,8 @@ export type SlotDifference = {
 export type ColumnDifference = { name: string; change: "added" | "removed" | "retyped" | "relabelled" };
 export type ManifestDifference = { slots: SlotDifference[]; columns: ColumnDifference[]; isRecast: boolean };
 
-export const countryOf = ({ slot }: { slot: string }): string => countryOfSlot(slot);
-export const yearOf = ({ slot }: { slot: string }): number => yearOfSlot(slot);
+export const countryOf = ({ slot }: { slot: string }): string => slotKeysOf(slot).country;
+export const yearOf = ({ slot }: { slot: string }): number => slotKeysOf(slot).year;
 export const rowsOf = (entries: readonly ManifestEntry[]): number =>
   entries.reduce((sum, entry) => sum + (entry.rows ?? 0), 0);
 

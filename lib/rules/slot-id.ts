@@ -8,6 +8,8 @@ export const ANNUAL = "NA";
 export const slotIdOf = ({ country, year, quarter }: SlotKeys): string =>
   quarter ? `${country}-${year}-${quarter}` : `${country}-${year}`;
 
-export const countryOfSlot = (slotId: string): string => slotId.slice(0, 3);
-
-export const yearOfSlot = (slotId: string): number => Number(slotId.slice(4, 8));
+export const slotKeysOf = (slotId: string): SlotKeys => ({
+  country: slotId.slice(0, 3),
+  year: Number(slotId.slice(4, 8)),
+  quarter: slotId.slice(9) || null,
+});

@@ -27,3 +27,7 @@ export const secureAddress = z
     (text) => URL.canParse(text) && /^(https:|http:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(\/|$))/i.test(text),
     "must be a web address that starts with https://",
   );
+
+export const secureOrigin = secureAddress
+  .pipe(z.string().regex(/^https?:\/\/[^/?#@]+\/?$/i, "must have no path, as in https://host.example.org"))
+  .transform((text) => new URL(text).origin);

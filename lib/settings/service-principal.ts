@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { z } from "zod";
 import { refusal, type CuratorError } from "@/lib/errors/curator-error";
-import { readGroup, readOptionalGroup, secureAddress, type Environment } from "./group";
+import { readGroup, readOptionalGroup, secureOrigin, type Environment } from "./group";
 import { isWebAddress } from "./library-address";
+import { authorityHost, type EntraSettings } from "./sign-in";
 
 const guid = z.guid({ error: ({ input }) => (input === undefined ? undefined : "must be a GUID") });
-const origin = secureAddress.transform((address) => new URL(address).origin);
 
 const cloud = z.object({
-  AZURE_AUTHORITY_HOST: origin.default("https://login.microsoftonline.com"),
-  GLD_GRAPH_HOST: origin.default("https://graph.microsoft.com"),
+  AZURE_AUTHORITY_HOST: authorityHost,
+  GLD_GRAPH_HOST: secureOrigin.default("https://graph.microsoft.com"),
 });
 
 const ownRegistration = z.object({
@@ -74,11 +74,16 @@ function readOwnRegistration(env: Environment): Registration | null {
 /** The sign-in settings check these three, and name any that is missing. */
 function borrowSignInRegistration(env: Environment): Registration | null {
   const { AZURE_AD_TENANT_ID: tenantId, AZURE_AD_CLIENT_ID: clientId, AZURE_AD_CLIENT_SECRET: secret } = env;
-  if (!tenantId || !clientId || !secret) return null;
-  return {
-    tenantId,
-    clientId,
-    credential: { secret },
-    variables: { tenantId: "AZURE_AD_TENANT_ID", clientId: "AZURE_AD_CLIENT_ID", credential: "AZURE_AD_CLIENT_SECRET" },
-  };
+  return tenantId && clientId && secret ? signInRegistration({ tenantId, clientId, clientSecret: secret }) : null;
 }
+
+export const signInRegistration = ({
+  tenantId,
+  clientId,
+  clientSecret: secret,
+}: Pick<EntraSettings, "tenantId" | "clientId" | "clientSecret">): Registration => ({
+  tenantId,
+  clientId,
+  credential: { secret },
+  variables: { tenantId: "AZURE_AD_TENANT_ID", clientId: "AZURE_AD_CLIENT_ID", credential: "AZURE_AD_CLIENT_SECRET" },
+});

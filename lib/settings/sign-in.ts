@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { readGroup, secureAddress, type Environment } from "./group";
+import { readGroup, secureOrigin, type Environment } from "./group";
 
 export const LOOPBACK = "127.0.0.1";
 export const DEFAULT_SESSION_HOURS = 12;
@@ -25,9 +25,8 @@ const guid = (what: string): z.ZodType<string, string> =>
     .toLowerCase()
     .pipe(z.guid(`must be the ${what}, a GUID`));
 
-const origin = secureAddress
-  .pipe(z.string().regex(/^https?:\/\/[^/?#@]+\/?$/i, "must have no path, as in https://host.example.org"))
-  .transform((text) => new URL(text).origin);
+/** People and jobs sign in at the same host. */
+export const authorityHost = secureOrigin.default("https://login.microsoftonline.com");
 
 const hours = `must be a whole number from 1 to ${MAX_SESSION_HOURS}`;
 
@@ -49,8 +48,8 @@ const own = {
 
 const variables = z.object({
   ...own,
-  NEXTAUTH_URL: origin,
-  AZURE_AUTHORITY_HOST: origin.default("https://login.microsoftonline.com"),
+  NEXTAUTH_URL: secureOrigin,
+  AZURE_AUTHORITY_HOST: authorityHost,
 });
 
 export function readEntraSettings(env: Environment): EntraSettings | null {

@@ -3,7 +3,7 @@ import type { Tx } from "@/lib/db/client";
 import { loadYears, type LoadedSlot } from "@/lib/db/load-surveys";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { cellStates, cellStateOf, type CellState } from "@/lib/rules/slot-cell";
-import { yearOfSlot } from "@/lib/rules/slot-id";
+import { slotKeysOf } from "@/lib/rules/slot-id";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
 import {
   countryParam,
@@ -68,7 +68,7 @@ export async function listSlots(
 ): Promise<Page<SlotRow>> {
   const keyOf = {
     slot: () => 0,
-    year: (cell: SlotCell) => yearOfSlot(cell.id),
+    year: (cell: SlotCell) => slotKeysOf(cell.id).year,
     state: (cell: SlotCell) => cellStates.indexOf(cell.state),
   }[filter.sort];
   const matches = cells
