@@ -8,7 +8,7 @@ import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
 import { requireVersion } from "@/lib/versions/find-version";
 import { COMMAND_LINE, type Session } from "./session";
-import { print, tell } from "./terminal";
+import { print, printExactly, tell } from "./terminal";
 
 const stackNamed = (target: string): Stack | undefined => stacks.find((stack) => stack === target.toLowerCase());
 
@@ -46,7 +46,7 @@ export async function preview(session: Session, target: string, as: string | und
   if (record === null || digest === null)
     throw refusal("BLOCKED", `There is no draft of ${name}.`, problem ?? "Try again.");
 
-  process.stdout.write(record);
+  printExactly(record);
   const state = status === "PUBLISHED" ? session.destination.doneWord : "Draft";
   tell(`${state}, ${classification}, digest ${digest.slice(0, 12)}.`);
 }

@@ -11,7 +11,8 @@ import { followRuns } from "../follow-runs";
 import { migrationsDir } from "../package-root";
 import { replaceDatabase } from "../replace-database";
 import { showRows } from "./backup";
-import { COMMAND_LINE, inSession, settingsFor, showRuns, type Place, type Session } from "./session";
+import { COMMAND_LINE, inSession, settingsFor, type Place, type Session } from "./session";
+import { showRuns } from "./show-runs";
 import { print, showProgress, tell } from "./terminal";
 
 export async function restore(given: Place, file: string): Promise<void> {

@@ -18,8 +18,9 @@ import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
 import { packageRoot } from "../package-root";
 import { originOf } from "./address";
-import { settingsFor, showRuns, tellFailure, type Place } from "./session";
-import { print, tell } from "./terminal";
+import { settingsFor, type Place } from "./session";
+import { showRuns, tellFailure } from "./show-runs";
+import { print, showProgress, tell } from "./terminal";
 
 /** A real library's first load takes longer than anyone should wait for a link. */
 const FIRST_JOB_PATIENCE_MS = 60_000;
@@ -83,6 +84,7 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     }
 
     await host.announceServer(port);
+    showProgress("Starting the pages and the worker");
     await Promise.all([keepRunning("web"), keepRunning("worker")]);
     if (!stopping.signal.aborted) await runFirstJob(host, stopping.signal);
     if (!stopping.signal.aborted) {

@@ -4,19 +4,17 @@ import { personName } from "@/lib/auth/people";
 import { requireTrustedName } from "@/lib/auth/sign-in-mode";
 import { destinationOf } from "@/lib/catalog/destination";
 import { perform, type Command, type Curator } from "@/lib/commands/command";
-import { jobRequest, jobTitle } from "@/lib/db/queue";
-import { runSteps } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Run } from "@/lib/generated/prisma/client";
 import type { Actor, Role } from "@/lib/rules/roles";
 import type { Environment } from "@/lib/settings/group";
 import { readSettings, type Settings } from "@/lib/settings/settings";
-import { formatNumber } from "@/lib/text/format";
 import { executeRun } from "../execute-run";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host, type Restore } from "../host";
 import { watchInbox } from "../notify";
 import { closeServices, openServices, type Services } from "../services";
+import { showRuns, tellFailure } from "./show-runs";
 import { showProgress, tell } from "./terminal";
 
 export type Place = { data?: string; library?: string };
@@ -88,6 +86,7 @@ export async function inSession(
       actorNamed,
       async act(as, command, input) {
         const actor = typeof as === "string" ? await actorNamed(as, "admin") : as;
+        showProgress("Checking and saving");
         const { result, runIds } = await perform(curator, actor, command, input);
         return { result, runs: await finish(runIds) };
       },
@@ -106,21 +105,4 @@ function nameOf(text: string): string {
     "A name is 1 to 80 characters on one line.",
     "Give the name of the person who is acting.",
   );
-}
-
-export function showRuns(active: Run[]): void {
-  const run = active.find(({ status }) => status === "RUNNING");
-  const step = run && runSteps.parse(run.steps).at(-1);
-  if (!run || !step) return;
-  const count = step.total > 0 ? `${formatNumber(step.done)} of ${formatNumber(step.total)}` : "";
-  showProgress(`${jobTitle(jobRequest.parse(run))}: ${step.name}`, count);
-}
-
-export async function tellFailure({ db }: Host, run: Run): Promise<void> {
-  if (run.status === "FAILED") return tell(`${jobTitle(jobRequest.parse(run))} failed. ${run.outcome}`);
-  const errors = await db.runEvent.findMany({
-    where: { runId: run.id, level: "error", subject: { not: null } },
-    orderBy: { id: "asc" },
-  });
-  for (const { subject, message } of errors) tell(`Failed: ${subject}: ${message}`);
 }

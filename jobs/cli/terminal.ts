@@ -1,25 +1,35 @@
-const REPEAT_AFTER_MS = 5_000;
+import { formatDuration } from "@/lib/text/format";
 
-let last = { topic: "", at: 0, onScreen: false };
+const TICK_MS = 1_000;
+const LOG_EVERY_MS = 5_000;
+const ERASE_LINE = "\r\x1b[K";
 
-function clearProgress(): void {
-  if (last.onScreen) process.stderr.write("\r\x1b[K");
-  last.onScreen = false;
+type Progress = { topic: string; detail: string; since: number; loggedAt: number; ticker: NodeJS.Timeout };
+
+let progress: Progress | null = null;
+
+function endProgress(): void {
+  if (!progress) return;
+  clearInterval(progress.ticker);
+  if (process.stderr.isTTY) process.stderr.write(ERASE_LINE);
+  progress = null;
 }
+
+process.on("exit", endProgress);
 
 /** Names and notes come from files, and must not be able to steer the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 
 /** A result, on standard output. */
-export function print(text: string): void {
-  clearProgress();
-  process.stdout.write(`${printable(text)}\n`);
+export const print = (text: string): void => printExactly(`${printable(text)}\n`);
+
+/** A result that a program will read, byte for byte. */
+export function printExactly(text: string): void {
+  endProgress();
+  process.stdout.write(text);
 }
 
-export function printJson(value: unknown): void {
-  clearProgress();
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
-}
+export const printJson = (value: unknown): void => printExactly(`${JSON.stringify(value, null, 2)}\n`);
 
 export function printTable(header: string[], rows: string[][]): void {
   const widths = header.map((title, column) =>
@@ -35,18 +45,34 @@ export function printTable(header: string[], rows: string[][]): void {
 
 /** A message, on standard error. */
 export function tell(text: string): void {
-  clearProgress();
+  endProgress();
   process.stderr.write(`${printable(text)}\n`);
 }
 
-/** One line that rewrites itself on a terminal. In a log, a line for each topic and then one every few seconds. */
+/**
+ * One line that rewrites itself on a terminal. In a log, a line for each topic and then one every few seconds.
+ * Its clock goes on until the next topic, result or message, so a step that has nothing to count still shows life.
+ */
 export function showProgress(topic: string, detail = ""): void {
-  const text = printable(`${topic}${detail && ` ${detail}`}`);
-  if (process.stderr.isTTY) {
-    process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`);
-    last.onScreen = true;
-  } else if (topic !== last.topic || Date.now() - last.at > REPEAT_AFTER_MS) {
+  if (progress?.topic !== topic) {
+    endProgress();
+    progress = { topic, detail, since: Date.now(), loggedAt: 0, ticker: setInterval(drawProgress, TICK_MS).unref() };
+  }
+  progress.detail = detail;
+  drawProgress();
+}
+
+function drawProgress(): void {
+  if (!progress) return;
+  const { topic, detail, since, loggedAt } = progress;
+  const now = Date.now();
+  const clock = now - since < TICK_MS ? "" : `(${formatDuration(now - since)})`;
+  const text = printable([topic, detail, clock].filter(Boolean).join(" ").replace(/\s+/g, " "));
+
+  // A line that wrapped could not be erased. A terminal that does not know its width says 0.
+  if (process.stderr.isTTY) process.stderr.write(ERASE_LINE + text.slice(0, (process.stderr.columns || 80) - 1));
+  else if (now - loggedAt >= LOG_EVERY_MS) {
     process.stderr.write(`${text}\n`);
-    last = { topic, at: Date.now(), onScreen: false };
+    progress.loggedAt = now;
   }
 }
