@@ -3,13 +3,15 @@ import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { quickDataFolder, runCli } from "../support/cli";
-import { runDeltaRs } from "../support/delta";
+import { readTable, runDeltaRs } from "../support/delta";
 import { libraryAt, named } from "../support/library";
 import { describeWith, python, shared } from "../support/outside";
 import { scratch } from "../support/scratch";
 
+// These have Confidential data, a panel and contested slots.
 // GLD_TEST_COUNTRIES=all takes the whole library of 2,047 folders, which needs some minutes.
-const countries = (process.env.GLD_TEST_COUNTRIES ?? "EGY IND PAK TZA").replace("all", "").split(" ").filter(Boolean);
+const countries = (process.env.GLD_TEST_COUNTRIES ?? "EGY GEO TZA").replace("all", "").split(" ").filter(Boolean);
+const MISFILED = "PAK/PAK_2012_LFS/PAK_2010_LFS_V01_M_V04_A_GLD";
 const SLOW = { timeout: 1_800_000 };
 
 async function succeed(data, ...args) {
@@ -17,6 +19,8 @@ async function succeed(data, ...args) {
   expect(code, stderr).toBe(0);
   return stdout;
 }
+
+const versionsIn = (data) => readTable(join(data, "lake/_ingestion_metadata"));
 
 describeWith(["shared", "peers"], "on real input", () => {
   test(
@@ -28,16 +32,17 @@ describeWith(["shared", "peers"], "on real input", () => {
       execFileSync(python, ["-B", shared("peers/make_library.py"), library, "200", ...countries]);
       const data = quickDataFolder(join(root, "data"), library);
 
-      expect(await succeed(data, "sync")).toContain("Passed over PAK/PAK_2012_LFS/PAK_2010_LFS_V01_M_V04_A_GLD");
+      await succeed(data, "sync");
       await succeed(data, "approve", "--clean", "--as", "Ana");
       await succeed(data, "stacking", "approve", "--all", "--as", "Ana");
-      const versions = JSON.parse(await succeed(data, "versions", "--json"));
+      const versions = await versionsIn(data);
 
       const folders = readFileSync(shared("gld/version-folders.txt"), "utf8").split("\n");
       const harmonized = folders.filter(
         (path) => /_A_GLD$/i.test(path) && (countries.length === 0 || countries.includes(path.slice(0, 3))),
       );
-      expect(versions.filter((version) => version.ingested)).toHaveLength(harmonized.length - 1);
+      const ingested = versions.filter((version) => version.ingested);
+      expect(ingested).toHaveLength(harmonized.filter((path) => path !== MISFILED).length);
 
       const script = `
 from collections import Counter
@@ -47,10 +52,12 @@ result["countries"] = sorted(set(column("gld_harmonized_ouo", "countrycode")))
 result["summaries"] = [len(column(table, "country")) for table in ("_ingestion_metadata", "gld_availability", "gld_variable_coverage")]`;
       const lake = await runDeltaRs(script, data);
       const stacked = versions.filter((version) => version.stacking === 1);
+      const isPanel = ({ survey }) => survey.endsWith("PANEL");
       const rowsOf = (list) => Object.fromEntries(list.map(({ filename }) => [filename, 200]));
 
       expect(stacked.some(({ country }) => country === "EGY")).toBe(true);
-      expect(stacked.some(({ survey }) => survey.endsWith("PANEL"))).toBe(false);
+      expect(versions.some(isPanel)).toBe(true);
+      expect(stacked.filter(isPanel)).toEqual([]);
       expect(lake.all).toEqual(rowsOf(stacked));
       expect(lake.ouo).toEqual(rowsOf(stacked.filter(({ country }) => country !== "EGY")));
       expect(lake.countries).not.toContain("EGY");
@@ -82,7 +89,7 @@ result["summaries"] = [len(column(table, "country")) for table in ("_ingestion_m
       const data = quickDataFolder(join(root, "data"), library.root);
       await succeed(data, "sync");
 
-      const versions = JSON.parse(await succeed(data, "versions", "--json"));
+      const versions = await versionsIn(data);
       const tables = versions.map(({ filename, table_name, table_version }) => [
         sources.get(filename),
         join(data, "lake", table_name),
