@@ -8,9 +8,10 @@ import { explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { openLake } from "@/lib/lake/open-lake";
 import { openLibrary } from "@/lib/library/open-library";
 import { redact } from "@/lib/log/redact";
+import { catalogAdapterOf, lakeAdapterOf } from "@/lib/settings/adapters";
 import { examineSettings, type Settings } from "@/lib/settings/settings";
-import { counted } from "@/lib/text/format";
 import type { Notebook } from "@/lib/terms/notebook";
+import { counted } from "@/lib/text/format";
 import { checkDatabase, checkWorkers } from "@/lib/views/status";
 import { openHost, type Host } from "../host";
 import { closeServices, openServices } from "../services";
@@ -87,8 +88,8 @@ function tryWithoutDatabase(settings: Settings, faults: Check[], postToTeams: bo
   return withScratch(join(tmpdir(), "gld-doctor-"), async (dataDir) => {
     const loose = { ...settings, dataDir, library: settings.library ?? "", databaseUrl: "" };
     const library = loose.library ? { probe: async () => openLibrary(loose, notebook).probe() } : null;
-    const lake = settings.databricks && openLake(loose, notebook);
-    const catalog = settings.editor && openCatalog(loose, notebook);
+    const lake = lakeAdapterOf(settings).kind === "embedded" ? null : openLake(loose, notebook);
+    const catalog = catalogAdapterOf(settings).kind === "embedded" ? null : openCatalog(loose, notebook);
     const checks = await tryConnections({ settings, db: null, library, lake, catalog }, { postToTeams, except });
     await lake?.close();
 

@@ -1,4 +1,5 @@
-import type { Settings } from "@/lib/settings/settings";
+import { catalogAdapterOf, type CatalogSettings } from "@/lib/settings/adapters";
+import type { EditorSettings } from "@/lib/settings/editor";
 
 /** Where publications go. State is kept for each destination, so a rehearsal never counts for production. */
 export type Destination = {
@@ -17,9 +18,19 @@ export function destinationWithId(id: string, current: Destination): Destination
   return id === DEPOSIT_FOLDER.id ? DEPOSIT_FOLDER : { id, name: `other catalog at ${id}`, doneWord: "Sent elsewhere" };
 }
 
-/** One Editor can feed several catalogs, so its connection is part of the identity. */
-export function destinationOf({ editor }: Pick<Settings, "editor">): Destination {
-  if (!editor) return DEPOSIT_FOLDER;
-  const name = editor.catalogName ?? `Microdata Library behind ${new URL(editor.url).host}`;
-  return { id: `${editor.url}#${editor.connectionId}`, name, doneWord: "Published" };
+export function destinationOf(settings: CatalogSettings): Destination {
+  const adapter = catalogAdapterOf(settings);
+  switch (adapter.kind) {
+    case "embedded":
+      return DEPOSIT_FOLDER;
+    case "editor":
+      return editorDestination(adapter.settings);
+  }
 }
+
+/** One Editor can feed several catalogs, so its connection is part of the identity. */
+const editorDestination = ({ url, connectionId, catalogName }: EditorSettings): Destination => ({
+  id: `${url}#${connectionId}`,
+  name: catalogName ?? `Microdata Library behind ${new URL(url).host}`,
+  doneWord: "Published",
+});

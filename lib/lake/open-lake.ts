@@ -1,8 +1,16 @@
+import { lakeAdapterOf } from "@/lib/settings/adapters";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 import type { Notebook } from "@/lib/terms/notebook";
 import { openDatabricksLake } from "./databricks/databricks-lake";
 import type { Lake } from "./lake";
 import { openLocalLake } from "./local/local-lake";
 
-export const openLake = ({ databricks, dataDir }: LiveSettings, notebook: Notebook): Lake =>
-  databricks ? openDatabricksLake(databricks, { scratchDir: scratchDirIn(dataDir), notebook }) : openLocalLake(dataDir);
+export function openLake(settings: LiveSettings, notebook: Notebook): Lake {
+  const adapter = lakeAdapterOf(settings);
+  switch (adapter.kind) {
+    case "embedded":
+      return openLocalLake(settings.dataDir);
+    case "databricks":
+      return openDatabricksLake(adapter.settings, { scratchDir: scratchDirIn(settings.dataDir), notebook });
+  }
+}

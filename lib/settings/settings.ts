@@ -4,6 +4,7 @@ import type { Level } from "pino";
 import { z } from "zod";
 import type { Connection } from "@/lib/errors/check";
 import { CuratorError } from "@/lib/errors/curator-error";
+import { catalogAdapterOf, lakeAdapterOf } from "./adapters";
 import { readDatabricksSettings, type DatabricksSettings } from "./databricks";
 import { readEditorSettings, type EditorSettings } from "./editor";
 import { readGroup, secureAddress, type Environment } from "./group";
@@ -90,8 +91,9 @@ export function readSettings(env: Environment): Settings {
 }
 
 /** Whether jobs keep nothing in the data folder, so that workers on other machines can share them. */
-export const sharesNoDisk = ({ databaseUrl, databricks, editor }: Settings): boolean =>
-  Boolean(databaseUrl && databricks && editor);
+export const sharesNoDisk = (settings: Settings): boolean =>
+  settings.databaseUrl !== null &&
+  [lakeAdapterOf(settings), catalogAdapterOf(settings)].every(({ kind }) => kind !== "embedded");
 
 /** Only the holder of a data folder's lock does jobs there, so the folder names the worker, across restarts too. */
 export const workerNameOf = ({ dataDir }: Settings): string => `${hostname()}:${dataDir}`;
