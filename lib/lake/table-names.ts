@@ -17,4 +17,3 @@ const unusableName = (name: string): CuratorError =>
     message: `"${name}" cannot be the name of this table. Nothing was written.`,
     nextStep: "Use letters, digits and underscores, and not the name of a stack.",
   });
-export { stackTables };

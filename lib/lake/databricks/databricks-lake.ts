@@ -2,11 +2,13 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
 import { withScratch } from "@/lib/disk/disk";
-import type { Lake, LoadedRevision, StackName } from "@/lib/lake/lake";
+import type { Lake, LoadedRevision } from "@/lib/lake/lake";
 import { lakeThreads } from "@/lib/lake/lake-threads";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
 import { summaryContent } from "@/lib/lake/summary-content";
-import { checkedName, notAStack, stackTables } from "@/lib/lake/table-names";
+import { checkedName, notAStack } from "@/lib/lake/table-names";
+import type { Stack } from "@/lib/rules/stack-content";
+import { openTables, stackTables } from "@/lib/rules/table-names";
 import type { DatabricksSettings } from "@/lib/settings/databricks";
 import type { Notebook } from "@/lib/terms/notebook";
 import { AlignedFiles } from "./aligned-files";
@@ -17,7 +19,7 @@ import { probe } from "./probe";
 import { purge } from "./purge";
 import { replaceSlot } from "./replace-slot";
 import { digestOfContent, ReplacedTable, type Load } from "./replaced-table";
-import { Stack } from "./stack";
+import { StackTable } from "./stack-table";
 import { Staging } from "./staging";
 import { StoredExports, type InScratch } from "./stored-exports";
 import { SurveyTable } from "./survey-table";
@@ -26,9 +28,6 @@ import { tokenSource } from "./token";
 import { Volume } from "./volume";
 import { Warehouse } from "./warehouse";
 import { Workspace, type Pause } from "./workspace";
-
-/** Every other table, and all of the volume, stays in the restricted schema. */
-const OPEN_TABLES = [stackTables.ouo, "gld_availability", "gld_variable_coverage"];
 
 type Options = { scratchDir: string; notebook: Notebook; dictionary?: Dictionary; pause?: Pause };
 
@@ -46,13 +45,13 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
 
   function tableNamed(given: string): Table {
     const name = checkedName(given).toLowerCase();
-    return new Table([catalog, OPEN_TABLES.includes(name) ? openSchema : schema, name], warehouse, notebook);
+    return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, notebook);
   }
   const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
   const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name));
-  const stackNamed = (name: StackName): Stack => new Stack(tableNamed(stackTables[name]), dictionary);
+  const stackNamed = (name: Stack): StackTable => new StackTable(tableNamed(stackTables[name]), dictionary);
   const alignedFiles = new AlignedFiles({ dictionary, volume, warehouse, threads, downloadRows, surveyTable });
-  const exported: Record<StackName, StoredExports> = {
+  const exported: Record<Stack, StoredExports> = {
     all: new StoredExports(volume, "exports/all", inScratch),
     ouo: new StoredExports(volume, "exports/ouo", inScratch),
   };

@@ -4,10 +4,13 @@ import { withScratch } from "@/lib/disk/disk";
 import { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
 import { EXPORTS_FOLDER } from "@/lib/lake/export/layout";
-import type { Lake, LoadedRevision, StackName } from "@/lib/lake/lake";
+import type { Lake, LoadedRevision } from "@/lib/lake/lake";
 import { lakeThreads } from "@/lib/lake/lake-threads";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
-import { checkedName, notAStack, stackTables } from "@/lib/lake/table-names";
+import { variableOf } from "@/lib/lake/survey/survey-schema";
+import { checkedName, notAStack } from "@/lib/lake/table-names";
+import type { Stack } from "@/lib/rules/stack-content";
+import { stackTables } from "@/lib/rules/table-names";
 import { AlignedFiles } from "./aligned-files";
 import { countStack } from "./count-stack";
 import { ExportFolder } from "./export-folder";
@@ -15,7 +18,7 @@ import { exportStack } from "./export-stack";
 import { probe } from "./probe";
 import { purge } from "./purge";
 import { purgeExports } from "./purge-exports";
-import { Stack } from "./stack";
+import { StackTable } from "./stack-table";
 import { countRevisionRows, stackHead } from "./stack-version";
 import { removeStrayFiles } from "./stray-files";
 import { readSummary, writeSummary } from "./summary";
@@ -31,11 +34,11 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
   const inScratch = <T>(work: (dir: string) => Promise<T>): Promise<T> =>
     withScratch(join(dataDir, "tmp", "lake-"), work);
   // These live as long as the lake, and so remember their logs. A survey table's log is a few commits.
-  const stacks: Record<StackName, Stack> = {
-    all: new Stack(tableNamed(stackTables.all), alignedFiles),
-    ouo: new Stack(tableNamed(stackTables.ouo), alignedFiles),
+  const stacks: Record<Stack, StackTable> = {
+    all: new StackTable(tableNamed(stackTables.all), alignedFiles),
+    ouo: new StackTable(tableNamed(stackTables.ouo), alignedFiles),
   };
-  const exported: Record<StackName, ExportFolder> = {
+  const exported: Record<Stack, ExportFolder> = {
     all: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "all")),
     ouo: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "ouo")),
   };
@@ -91,7 +94,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
 const loaded = (snapshot: Snapshot, { rows, harmonization, householdLevel, fit }: AlignedFile): LoadedRevision => ({
   tableVersion: snapshot.version,
   rows,
-  variables: fieldsOf(snapshot).map(({ name, type, metadata }) => ({ name, type, label: metadata.comment ?? null })),
+  variables: fieldsOf(snapshot).map(variableOf),
   harmonization,
   householdLevel,
   fit,

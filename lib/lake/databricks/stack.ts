@@ -1,1 +1,0 @@
-export { StackTable as Stack } from "./stack-table";
