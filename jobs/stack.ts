@@ -1,7 +1,7 @@
 import { MANY, vacuum } from "@/lib/db/client";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import { explain, hasErrorCode, refusal } from "@/lib/errors/curator-error";
+import { explain, hasErrorCode, isDiskFull, refusal } from "@/lib/errors/curator-error";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
 import { planStack, type StackPlan } from "@/lib/stacking/plan-stack";
 import { recordPurge, recordStack } from "@/lib/stacking/record-stack";
@@ -87,7 +87,7 @@ async function replaceSlots(
       tally.changed.add(id);
     } catch (error) {
       if (hasErrorCode(error, "PLAN_OUTDATED")) return;
-      if (hasErrorCode(error, "LEASE_LOST")) throw error;
+      if (hasErrorCode(error, "LEASE_LOST") || isDiskFull(error)) throw error;
       job.log("error", id, `The slot was left as it was. ${explain(error)}`);
       tally.failed.add(id);
     }

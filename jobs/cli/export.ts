@@ -1,9 +1,9 @@
-import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { constants, copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { rebuildRelease } from "@/lib/commands/releases";
-import { storedRebuild } from "@/lib/db/stored";
-import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
-import { refusal } from "@/lib/errors/curator-error";
+import { storedRebuild, type Rebuild } from "@/lib/db/stored";
+import { ifPresent, removeFiles, sha256OfFile } from "@/lib/disk/disk";
+import { diskFull, isDiskFull, refusal } from "@/lib/errors/curator-error";
 import { loadRelease, releaseNumbered } from "@/lib/publication/release/releases";
 import { parseReleaseName } from "@/lib/record/release-name";
 import { counted } from "@/lib/text/format";
@@ -31,19 +31,26 @@ export async function exportTo(session: Session, name: string, dir: string): Pro
   const { parts, texts, leftOut } = storedRebuild.parse(rebuilt);
 
   await mkdir(dir, { recursive: true, mode: 0o700 });
-  for (const [index, { id, fileName, sha256 }] of parts.entries()) {
-    showProgress("Copying", `${index + 1} of ${parts.length}`);
-    await services.lake.lendPart(release.stack, id, (path) => copyFile(path, join(dir, fileName)));
-    if ((await sha256OfFile(join(dir, fileName))) !== sha256)
-      throw refusal(
-        "BAD_COPY",
-        `${fileName} was damaged on its way to ${dir}.`,
-        "Export it again, to an empty folder.",
-      );
+  try {
+    for (const [index, part] of parts.entries()) {
+      showProgress("Copying", `${index + 1} of ${parts.length}`);
+      await services.lake.lendPart(release.stack, part.id, (path) => copyPart(path, part, dir));
+    }
+    for (const [fileName, text] of Object.entries(texts)) await writeFile(join(dir, fileName), text, { flag: "wx" });
+  } catch (error) {
+    // Some of the parts would pass for the whole release.
+    await removeFiles(dir, [...parts.map(({ fileName }) => fileName), ...Object.keys(texts)]);
+    throw isDiskFull(error) ? diskFull(`to ${dir}`, error) : error;
   }
-  for (const [fileName, text] of Object.entries(texts)) await writeFile(join(dir, fileName), text);
 
   for (const { version, reason } of leftOut) print(`Left out ${version}. ${reason}`);
   const rows = parts.reduce((sum, part) => sum + part.rows, 0);
   print(`Rebuilt ${release.publication.name} in ${dir}: ${counted(rows, "row")} in ${counted(parts.length, "part")}.`);
+}
+
+async function copyPart(path: string, { fileName, sha256 }: Rebuild["parts"][number], dir: string): Promise<void> {
+  // Never through a link that has appeared under its name.
+  await copyFile(path, join(dir, fileName), constants.COPYFILE_EXCL);
+  if ((await sha256OfFile(join(dir, fileName))) === sha256) return;
+  throw refusal("BAD_COPY", `${fileName} was damaged on its way to ${dir}.`, "Export it again.");
 }

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { recordFits, recordIngestions, type Ingestion } from "@/lib/commands/record-ingestion";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import { explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { explain, hasErrorCode, isDiskFull } from "@/lib/errors/curator-error";
 import type { StackFit } from "@/lib/lake/lake";
 import { identityOf, pinOf } from "@/lib/rules/revision-identity";
 import { counted } from "@/lib/text/format";
@@ -65,7 +65,7 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
       await restoreHead(job, survey, ingestions);
       await measureAgain(job, survey, ingestions);
     } catch (error) {
-      if (hasErrorCode(error, "LEASE_LOST")) throw error;
+      if (hasErrorCode(error, "LEASE_LOST") || isDiskFull(error)) throw error;
       fail(survey.id, explain(error));
     }
   }

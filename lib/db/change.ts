@@ -1,3 +1,4 @@
+import { diskFull, isDiskFull } from "@/lib/errors/curator-error";
 import type { AuditEntry } from "./audit";
 import type { Db, Tx } from "./client";
 import { requestRun, type JobRequest } from "./queue";
@@ -22,11 +23,15 @@ export type Changed<Result> = { result: Result; runIds: number[] };
  * Transactions take turns, on a PostgreSQL server as they do on PGlite, so a rule that was checked at the start of one
  * still holds at its end. Keep them free of file and network work.
  */
-export function inTurn<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  return db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(${CHANGE_LOCK}::bigint)`;
-    return work(tx);
-  });
+export async function inTurn<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  try {
+    return await db.$transaction(async (tx) => {
+      await tx.$executeRaw`SELECT pg_advisory_xact_lock(${CHANGE_LOCK}::bigint)`;
+      return work(tx);
+    });
+  } catch (error) {
+    throw isDiskFull(error) ? diskFull("to the database", error) : error;
+  }
 }
 
 export function makeChange<Result>(

@@ -23,13 +23,32 @@ export class CuratorError extends Error {
   }
 }
 
+/** Starts the outcome of every run that a full disk stopped. */
+export const DISK_IS_FULL = "A disk is full";
+
+export const diskFull = (holding: string, cause?: unknown): CuratorError =>
+  new CuratorError("DISK_FULL", {
+    message: `${DISK_IS_FULL}: there is no room to write ${holding}. Nothing half-written will be used.`,
+    nextStep: "Make room on it, then try again. The next daily job carries on with any job that this stopped.",
+    transient: true,
+    cause,
+  });
+
+/** Goes by the words, since an error loses its code on its way from a thread or from the database. */
+export const isDiskFull = (error: unknown): boolean =>
+  error instanceof CuratorError
+    ? error.code === "DISK_FULL"
+    : error instanceof Error &&
+      /^(?:ENOSPC|EDQUOT):|: (?:No space left on device|Disk quota exceeded)/.test(error.message);
+
 /** One or two sentences for a person, whatever was thrown. */
 export function explain(error: unknown): string {
   if (error instanceof CuratorError) return `${error.message} ${error.nextStep}`;
+  if (isDiskFull(error)) return explain(diskFull("to the data folder or the database"));
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Anything we did not foresee, such as a full disk, is worth another try. */
+/** Anything we did not foresee is worth another try. */
 export const isTransient = (error: unknown): boolean => !(error instanceof CuratorError) || error.transient;
 
 export const hasErrorCode = (error: unknown, ...codes: string[]): boolean =>

@@ -119,7 +119,7 @@ describe("retries", () => {
     const world = makeWorld(database);
     const list = vi.spyOn(world.services.library, "list").mockImplementation(crash);
     const failed = await world.sync();
-    expect(failed).toMatchObject({ status: "FAILED", attempt: 3, outcome: "No space left on device" });
+    expect(failed).toMatchObject({ status: "FAILED", attempt: 3, outcome: "Input/output error" });
 
     list.mockRestore();
     const { retryId } = await world.act("retryRun", { runId: failed.id });

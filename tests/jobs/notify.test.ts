@@ -99,13 +99,13 @@ test.for(["down", "throttled", "off"])(
     await world.sync();
     expect(await world.beat()).toEqual([]);
     const failed = await world.db.run.findMany({ where: { status: "FAILED" }, orderBy: { id: "asc" } });
-    expect(failed).toMatchObject([{ job: "sync", outcome: "No space left on device" }, { job: "notify" }]);
+    expect(failed).toMatchObject([{ job: "sync", outcome: "Input/output error" }, { job: "notify" }]);
     expect(JSON.stringify([failed, await world.db.runEvent.findMany()])).not.toContain(teams.signature);
 
     teams.flow.state = "on";
     expect(await world.beat()).toEqual([]);
     expect(await world.beat(inMinutes(16))).toEqual(["1 failure"]);
-    expect(teams.messages()[0].slice(2)).toEqual(["Daily job", "No space left on device"]);
+    expect(teams.messages()[0].slice(2)).toEqual(["Daily job", "Input/output error"]);
     expect(await world.inbox()).toEqual(["failed-job Daily job"]);
   },
 );

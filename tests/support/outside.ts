@@ -1,14 +1,20 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, test } from "vitest";
 import { python, shared } from "./locations";
 
 export { python, shared };
 
-const locations = { shared: shared(), peers: python };
+/** Each says what is lacking, or null. */
+const lacks = {
+  shared: () => (existsSync(shared()) ? null : shared()),
+  peers: () => (existsSync(python) ? null : python),
+  mounts: () => (spawnSync("unshare", ["-rm", "true"]).status === 0 ? null : "leave to make a mount namespace"),
+};
 
-/** A suite that needs outside files or peers: skipped visibly without them, and failed under CI. */
-export function describeWith(needs: (keyof typeof locations)[], title: string, suite: () => void) {
-  const absent = needs.map((need) => locations[need]).filter((path) => !existsSync(path));
+/** A suite that needs outside files, peers or a privilege: skipped visibly without them, and failed under CI. */
+export function describeWith(needs: (keyof typeof lacks)[], title: string, suite: () => void) {
+  const absent = needs.flatMap((need) => lacks[need]() ?? []);
   if (absent.length === 0) return void describe(title, suite);
   test.skipIf(!process.env.CI)(`${title} (needs ${absent.join(" and ")})`, () => {
     throw new Error(`Not found: ${absent.join(", ")}`);

@@ -35,9 +35,9 @@ export function marksOf(rows) {
 }
 
 /** A whole installation in this process, with real parts throughout, and shorthand for what people do to it. */
-export function makeWorld({ db, url }, { secondPerson = false, env = {} } = {}) {
+export function makeWorld({ db, url }, { secondPerson = false, env = {}, disk = "" } = {}) {
   const root = scratch();
-  const [dataDir, libraryDir] = [join(root, "data"), join(root, "library")];
+  const [dataDir, libraryDir] = [join(disk || root, "data"), join(root, "library")];
   for (const dir of [dataDir, libraryDir]) mkdirSync(dir);
   const settings = readLiveSettings({ GLD_DATA_DIR: dataDir, GLD_LIBRARY: libraryDir, DATABASE_URL: url, ...env });
   const services = openServices(db, settings);
@@ -174,4 +174,4 @@ export function interrupt(object, method, when: "before" | "after", meanwhile) {
   };
 }
 
-export const crash = () => Promise.reject(Object.assign(new Error("No space left on device"), { code: "ENOSPC" }));
+export const crash = () => Promise.reject(Object.assign(new Error("Input/output error"), { code: "EIO" }));

@@ -1,20 +1,21 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type AddressInfo, type Socket } from "node:net";
-import type { PGlite } from "@electric-sql/pglite";
-import { readMessages, type Message } from "./wire";
+import { protocol, type PGlite } from "@electric-sql/pglite";
+import { fatalError, readMessages, type Message } from "./wire";
 
 const ASK_FOR_PASSWORD = Buffer.from([0x52, 0, 0, 0, 8, 0, 0, 0, 3]);
 /** Query, Sync and Flush: the messages after which a client waits for an answer. */
 const ENDS_A_BATCH = new Set(["Q", "S", "H"]);
 
 export type Bridge = { url: string; close(): Promise<void> };
+export type Session = Pick<PGlite, "execProtocol" | "isInTransaction">;
 
 /**
  * Lets ordinary PostgreSQL clients in several processes share PGlite, which has a single session.
  * A connection has that session to itself from its first message until no transaction is open.
  */
-export async function startBridge(database: PGlite): Promise<Bridge> {
+export async function startBridge(database: Session): Promise<Bridge> {
   const password = randomBytes(24).toString("hex");
   const connections = new Map<Socket, Promise<void>>();
   let queue = Promise.resolve();
@@ -35,7 +36,12 @@ export async function startBridge(database: PGlite): Promise<Bridge> {
 
         release ??= await takeTurn();
         if (socket.destroyed) break;
-        const { data } = await database.execProtocol(Buffer.concat(batch), { throwOnError: false });
+        const { data } = await database
+          .execProtocol(Buffer.concat(batch), { throwOnError: false })
+          .catch((error: unknown) => {
+            socket.write(fatalError(error));
+            throw error;
+          });
         socket.write(Buffer.from(data));
         batch = [];
         if (type !== "H" && !database.isInTransaction()) {
@@ -45,7 +51,7 @@ export async function startBridge(database: PGlite): Promise<Bridge> {
       }
     } finally {
       socket.destroy();
-      if (release) await database.exec("ROLLBACK").finally(release);
+      if (release) await rollBack(database).finally(release);
     }
   }
 
@@ -65,6 +71,10 @@ export async function startBridge(database: PGlite): Promise<Bridge> {
       await Promise.all(connections.values());
     },
   };
+}
+
+async function rollBack(database: Session): Promise<void> {
+  await database.execProtocol(protocol.serialize.query("ROLLBACK"));
 }
 
 /** Other users of the machine can reach a loopback port, so nothing gets through without the password. */

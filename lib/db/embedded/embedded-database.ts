@@ -1,13 +1,13 @@
 import pg from "pg";
 import { log } from "@/lib/log/log";
 import { startBridge, type Bridge } from "./bridge";
-import { openDurablePglite } from "./durable-pglite";
+import { openRecoveringPglite } from "./recovering-pglite";
 
 const VACUUM_EVERY_MS = 10 * 60_000;
 
 /** The database for one machine: PGlite in this process, reachable by the others at `url`. */
 export async function startEmbeddedDatabase(folder: string): Promise<Bridge> {
-  const database = await openDurablePglite(folder);
+  const database = await openRecoveringPglite(folder);
   const bridge = await startBridge(database);
 
   // PGlite has no autovacuum. This goes through the bridge so that it never lands inside someone's transaction.

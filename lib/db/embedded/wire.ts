@@ -1,3 +1,5 @@
+import { explain, isDiskFull } from "@/lib/errors/curator-error";
+
 /** One whole message of PostgreSQL's wire protocol. Only the first, "startup", has no type byte. */
 export type Message = { type: string; bytes: Buffer };
 
@@ -30,4 +32,14 @@ export async function* readMessages(source: AsyncIterable<Buffer>, maxLength: ()
     chunks = [rest];
     buffered = rest.length;
   }
+}
+
+/** What a server says just before it hangs up. */
+export function fatalError(error: unknown): Buffer {
+  const [state, text] = isDiskFull(error)
+    ? ["53100", "could not write its log: No space left on device"]
+    : ["XX000", explain(error)];
+  const bytes = Buffer.from(`E\0\0\0\0SFATAL\0C${state}\0M${text}\0\0`);
+  bytes.writeUInt32BE(bytes.length - 1, 1);
+  return bytes;
 }
