@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
 import { explain, isTransient } from "@/lib/errors/curator-error";
+import { isOutage } from "@/lib/library/library";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
@@ -25,6 +26,7 @@ async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workb
     );
     return { path, token, table: await readMetadataFile(path, bytes), problem: null };
   } catch (error) {
+    if (isOutage(error)) throw error;
     job.log("warning", path, explain(error));
     return { path, token: isTransient(error) ? "" : token, table: null, problem: explain(error) };
   }

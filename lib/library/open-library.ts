@@ -2,7 +2,7 @@ import { isWebAddress, readLibraryAddress } from "@/lib/settings/library-address
 import { noServicePrincipal } from "@/lib/settings/service-principal";
 import { scratchDirIn, type LiveSettings } from "@/lib/settings/settings";
 import type { Notebook } from "@/lib/terms/notebook";
-import { folderLibrary } from "./folder-library";
+import { folderLibrary } from "./folder/folder-library";
 import type { Library } from "./library";
 import { systemClock, type Clock } from "./sharepoint/pause";
 import { sharePointLibrary } from "./sharepoint/sharepoint-library";

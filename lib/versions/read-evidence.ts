@@ -2,20 +2,24 @@ import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Readme } from "@/lib/db/stored";
 import { sha256OfFile } from "@/lib/disk/disk";
-import { CuratorError, explain } from "@/lib/errors/curator-error";
+import { explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
 import { suggestMetadata } from "@/lib/evidence/program-header";
 import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
-import type { Library } from "@/lib/library/library";
+import { isOutage, type Library } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { decodeText } from "@/lib/text/decode-text";
 import { digestOf, sha256 } from "@/lib/text/digest";
 import { formatBytes } from "@/lib/text/format";
+
+/** How long a README that looks half written must stay as it is, before it is taken at its word. */
+const SETTLE_MS = 2_000;
 
 export type ReadmeEvidence = {
   readmes: Readme[];
@@ -59,9 +63,11 @@ export async function readEvidence(
   folder: VersionFolder,
   known: Known | null,
 ): Promise<Read<Evidence>> {
-  // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing.
+  // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing,
+  // and nor does a folder without its data, which is on its way in or out.
+  const isPartlyThere = folder.incomplete || folder.warnings.some(({ code }) => code === "no-data-file");
   const isOutOfSight = ({ path }: Readme): boolean =>
-    folder.incomplete || (folder.masterPath === null && !path.startsWith(`${known?.path}/`));
+    isPartlyThere || (folder.masterPath === null && !path.startsWith(`${known?.path}/`));
   const earlier = known ? followMove(known, folder) : [];
   const { evidence, unread } = await readReadmes(library, folder.readmes, earlier, isOutOfSight);
   const { note, date, warnings, suggestions = {}, putOff = [] } = await readProgram(library, folder);
@@ -99,7 +105,7 @@ export async function readReadmes(
   const unread: Unread[] = [];
   for (const file of files) {
     try {
-      readmes.push(await readOneReadme(library, file));
+      readmes.push(await readOneReadme(library, file, known));
     } catch (error) {
       unread.push({ path: file.path, error });
       readmes.push(...known.filter(({ path }) => path === file.path));
@@ -120,7 +126,7 @@ export async function readReadmes(
   return { evidence, unread };
 }
 
-function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
+function readOneReadme(library: Library, file: LibraryFile, known: Readme[]): Promise<Readme> {
   return library.lend(file, async ({ path }): Promise<Readme> => {
     if (file.size > MAX_README_BYTES) {
       const rule = `This README is over ${formatBytes(MAX_README_BYTES)}, so it was not read. Open it in the library.`;
@@ -128,8 +134,18 @@ function readOneReadme(library: Library, file: LibraryFile): Promise<Readme> {
       return { path: file.path, sha256: await sha256OfFile(path), text: "", reading };
     }
     const bytes = await readFile(path);
-    return { path: file.path, sha256: sha256(bytes), ...readReadme(file.path, bytes) };
+    const readme = { path: file.path, sha256: sha256(bytes), ...readReadme(file.path, bytes) };
+    // It would restrict an approved survey. If the copy goes on meanwhile, the loan fails and this is not used.
+    if (looksHalfCopied(readme, bytes, known)) await sleep(SETTLE_MS);
+    return readme;
   });
+}
+
+/** New beside earlier READMEs, and either empty, padded with zeros or only the start of one of them. */
+function looksHalfCopied(readme: Readme, bytes: Buffer, known: Readme[]): boolean {
+  if (known.length === 0 || known.some((earlier) => earlier.sha256 === readme.sha256)) return false;
+  const isStartOf = ({ text }: Readme): boolean => text.length > readme.text.length && text.startsWith(readme.text);
+  return bytes.subarray(-2).every((byte) => byte === 0) || (readme.text !== "" && known.some(isStartOf));
 }
 
 async function readProgram(
@@ -147,7 +163,8 @@ async function readProgram(
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.
     const message = `The program could not be read. ${explain(error)}`;
-    const putOff = error instanceof CuratorError && error.transient ? [{ path: program.path, error }] : [];
+    const mayPass = isOutage(error) || (isTransient(error) && !hasErrorCode(error, "EACCES", "EPERM"));
+    const putOff = mayPass ? [{ path: program.path, error }] : [];
     return { note: null, date: null, warnings: [{ code: "unreadable-program", message }], putOff };
   }
 }

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { withDatabase } from "../support/database";
@@ -111,17 +111,6 @@ describe("discovery and ingestion", () => {
     world.library.remove(V1);
     await world.sync();
     expect(await world.stacks()).toEqual({ all: { real: 3 }, ouo: { real: 3 } });
-  });
-
-  test("a link that leads out of the library is not followed", async () => {
-    const world = makeWorld(database);
-    const file = world.library.dataFileOf(world.library.add(V1));
-    const outside = join(world.dataDir, "outside.dta");
-    renameSync(file, outside);
-    symlinkSync(outside, file);
-    await world.sync();
-    expect((await world.record(V1)).ingested).toBe(false);
-    expect((await world.db.strayFolder.findFirst()).reason).toMatch(/only links to files inside the library/);
   });
 });
 

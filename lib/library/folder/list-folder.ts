@@ -1,0 +1,67 @@
+import type { BigIntStats } from "node:fs";
+import { lstat, readdir, stat } from "node:fs/promises";
+import { join, posix } from "node:path";
+import pLimit from "p-limit";
+import { ifPresent } from "@/lib/disk/disk";
+import { CuratorError } from "@/lib/errors/curator-error";
+import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import { foldersAbove, type LibraryListing } from "@/lib/terms/library-file";
+import { locate, namesBeside, reasonOf, tokenOf } from "./paths";
+
+/** What is left out of a listing counts as deleted, so whatever is in doubt is listed as unreadable, or fails it. */
+export async function listFolder(root: string, under: string): Promise<LibraryListing> {
+  const top = await readdir(root).catch((cause: unknown) => Promise.reject(unreachable(root, cause)));
+  const listing: LibraryListing = { files: [], folders: foldersAbove(under), unreadable: [] };
+  const limit = pLimit(16);
+
+  async function visit(path: string): Promise<void> {
+    const names = await limit(() => look(path).catch((error: unknown) => passOver(path, error)));
+    await Promise.all(names.map((name) => visit(`${path}/${name}`)));
+  }
+
+  async function look(path: string): Promise<string[]> {
+    const own = await lstat(join(root, path), { bigint: true });
+    const stats = own.isSymbolicLink() ? await linkedFile(root, path) : own;
+    if (stats.isFile()) {
+      listing.files.push({ id: path, path, size: Number(stats.size), token: tokenOf(stats) });
+      return [];
+    }
+    if (!stats.isDirectory()) throw new Error("it is a pipe, a socket or a device, and not a file");
+    const names = await readdir(join(root, path));
+    listing.folders.push(path);
+    return names;
+  }
+
+  async function passOver(path: string, error: unknown): Promise<string[]> {
+    const isStillThere = (await namesBeside(root, path)).includes(posix.basename(path));
+    if (isStillThere) listing.unreadable.push({ path, reason: reasonOf(error) });
+    return [];
+  }
+
+  if (under === "") await Promise.all(top.map(visit));
+  else if (await isReachedByFolders(root, under)) await visit(under);
+  return listing;
+}
+
+async function linkedFile(root: string, path: string): Promise<BigIntStats> {
+  // One that leads nowhere, or round in a loop, has no place either.
+  const target = await locate(root, path).catch(() => null);
+  const stats = target === null ? null : await stat(target, { bigint: true });
+  if (stats?.isFile()) return stats;
+  throw new Error("it is a link, and only links to files inside the library are followed");
+}
+
+/** As a listing of the whole library would reach it, with no link on the way. */
+async function isReachedByFolders(root: string, under: string): Promise<boolean> {
+  for (const path of [...foldersAbove(under), under]) {
+    if (!(await ifPresent(lstat(join(root, path))))?.isDirectory()) return false;
+  }
+  return true;
+}
+
+const unreachable = (root: string, cause: unknown): CuratorError =>
+  new CuratorError(LIBRARY_UNREACHABLE, {
+    message: `The library ${root} cannot be opened. Nothing was changed.`,
+    nextStep: "Check that the folder is there and readable, then run the daily job again.",
+    cause,
+  });

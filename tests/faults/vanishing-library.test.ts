@@ -1,0 +1,111 @@
+import fs, { mkdirSync, renameSync, rmdirSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { withDatabase } from "../support/database";
+import { named, READMES } from "../support/library";
+import { scratch } from "../support/scratch";
+import { interrupt, makeWorld } from "../support/world";
+
+const database = withDatabase();
+const [V1, V2, GHANA] = [named("KEN_2016_LFS"), named("KEN_2016_LFS", 2), named("GHA_2017_GLSS")];
+
+/** Leaves an empty folder, as unmounting does, and returns what mounts it again. */
+function unmount(dir: string) {
+  const away = join(scratch(), "away");
+  renameSync(dir, away);
+  mkdirSync(dir);
+  return () => (rmdirSync(dir), renameSync(away, dir));
+}
+
+/** Runs `meanwhile` once, when a folder whose path ends so has just been read. */
+function afterReading(ending: string, meanwhile) {
+  const { readdir } = fs.promises;
+  const spy = vi.spyOn(fs.promises, "readdir").mockImplementation(async (path, ...rest) => {
+    const names = await readdir(path, ...rest);
+    if (String(path).endsWith(ending) && meanwhile) meanwhile = void meanwhile();
+    return names;
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => (spy.mockRestore(), syncBuiltinESMExports()));
+}
+
+const harm = async (world) => ({
+  commits: ["ken_2016_lfs", "all", "ouo"].map(world.commits),
+  events: await world.db.auditEvent.findMany({
+    where: {
+      type: { in: ["survey.restricted", "version.ingestion-failed", "version.missing", "version.evidence-changed"] },
+    },
+  }),
+});
+
+const moments = {
+  "while it is listed": (world, goAway) => afterReading(V1, goAway),
+  "between the listing and the READMEs": (world, goAway) => interrupt(world.services.library, "list", "after", goAway),
+  "between the READMEs and the data": ({ services: { library } }, goAway) => {
+    const { lend } = library;
+    library.lend = (file, read) => (file.path.endsWith(".dta") && ((library.lend = lend), goAway()), lend(file, read));
+  },
+  "in the middle of a data file": (world, goAway) => interrupt(world.services.lake, "loadRevision", "before", goAway),
+};
+
+test.for(Object.keys(moments))(
+  "a library that is unmounted %s is one inbox item, and harms nothing",
+  async (moment) => {
+    const world = makeWorld(database);
+    for (const name of [V1, GHANA]) world.library.add(name);
+    await world.takeIn();
+    const before = await harm(world);
+    world.library.write(V1, "Doc/notes.txt", "So that its README is read again");
+    world.library.add(V2);
+
+    let mount;
+    moments[moment](world, () => (mount = unmount(world.library.root)));
+    expect(await world.sync()).toMatchObject({
+      status: "FAILED",
+      outcome: expect.stringMatching(/Check that it is connected/),
+    });
+    expect([await harm(world), await world.inbox()]).toEqual([before, ["failed-job Daily job"]]);
+
+    mount();
+    expect((await world.sync()).status).toBe("SUCCEEDED");
+    expect([await world.inbox(), await world.faults()]).toEqual([[`new-version ${V2}`], []]);
+    expect(await world.record(V1)).toMatchObject({ classification: "Official Use", warnings: [] });
+  },
+);
+
+test("a README that is gone together with its data was not deleted, until the data is back without it", async () => {
+  const world = makeWorld(database);
+  world.library.add(V1);
+  await world.takeIn();
+  const [mountData] = ["Data", "Doc"].map((name) => unmount(join(world.library.folderOf(V1), name)));
+  await world.sync();
+  expect([await world.marks("ouo"), await world.inbox()]).toEqual([{ [V1]: 3 }, [`missing ${V1}`]]);
+
+  mountData();
+  await world.sync();
+  expect(await world.marksOnDisk("ouo")).toEqual([]);
+});
+
+test("a library that is only partly there is one inbox item, and only what its READMEs say can restrict", async () => {
+  const world = makeWorld(database);
+  for (const name of [V1, GHANA]) world.library.add(name);
+  await world.takeIn();
+  const thai = Array.from({ length: 21 }, (_, index) => named(`THA_${2000 + index}_LFS`));
+  for (const name of thai) world.library.writeReadme(name, "official");
+  await world.sync();
+  const beside = async () => (await world.inbox()).filter((item) => !item.startsWith("failed-file THA"));
+
+  unmount(join(world.library.root, "THA"));
+  const mountDoc = unmount(join(world.library.folderOf(V1), "Doc"));
+  world.library.write(GHANA, "Doc/ReadMe.txt", READMES.confidential);
+  expect((await world.sync()).outcome).toMatch(/^The library is only partly there: 21 versions vanished at once/);
+  expect(await world.marksOnDisk("ouo")).toEqual([V1]);
+  expect(await beside()).toEqual(["failed-job Daily job", `restricted ${GHANA}`]);
+
+  // They were removed on purpose.
+  mountDoc();
+  await world.act("redoStage", { stage: "evidence", versionIds: [] });
+  expect(await beside()).toEqual([`restricted ${GHANA}`, ...thai.map((name) => `missing ${name}`)]);
+  expect([(await world.sync()).status, await world.marksOnDisk("ouo")]).toEqual(["SUCCEEDED", [V1]]);
+});
