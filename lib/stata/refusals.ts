@@ -33,3 +33,10 @@ export const noVariables = (file: string): CuratorError =>
 
 export const overLimit = (file: string, excess: string): CuratorError =>
   refuse("DTA_OVER_LIMIT", `${file} has ${excess}.`, "Drop or shorten them in Stata and save the file again.");
+
+export const unfinished = (file: string): CuratorError =>
+  refuse(
+    "DTA_UNFINISHED",
+    `${file} has only zeros where part of its content should be.`,
+    "If it is still being copied, the first daily job after that reads it. Otherwise copy it into the library again.",
+  );

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { endianness } from "node:os";
+import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { counted, listed } from "@/lib/text/format";
 import { batchSizes } from "./batch-sizes";
@@ -9,8 +10,9 @@ import { Cursor } from "./cursor";
 import { decodeFixedStrings, decodeNumbers, toUtf8 } from "./decode-cells";
 import { readHeader, type Descriptor, type Header } from "./header";
 import { LongStrings } from "./long-strings";
-import { notStata, noVariables } from "./refusals";
+import { notStata, noVariables, unfinished } from "./refusals";
 import { TextReader } from "./text";
+import { endsInZeros, hasRowOfZeros } from "./unwritten";
 import { readValueLabels, type ValueLabels } from "./value-labels";
 
 export type StataVariable = {
@@ -37,6 +39,8 @@ export class StataFile {
   private readonly header: Header;
   private readonly stored: Stored[];
   private readonly longStrings: LongStrings | null;
+  /** No row of one can be all zeros: that is no country in the year 0, since a missing number is not stored as zero. */
+  private readonly isSurvey: boolean;
   private readonly withLetteredMissing = new Set<string>();
 
   /** `displayName` is what messages call the file. */
@@ -45,6 +49,8 @@ export class StataFile {
     const fd = openSync(path, "r");
     try {
       return await work(new StataFile(fd, displayName));
+    } catch (error) {
+      throw hasErrorCode(error, "DTA_DAMAGED", "DTA_NOT_STATA") && endsInZeros(fd) ? unfinished(displayName) : error;
     } finally {
       closeSync(fd);
     }
@@ -59,6 +65,7 @@ export class StataFile {
     this.label = this.header.label;
     this.stored = this.header.descriptors.filter((variable): variable is Stored => variable.type !== "alias");
     if (this.stored.length === 0) throw noVariables(displayName);
+    this.isSurvey = ["countrycode", "year"].every((key) => this.stored.some(({ name }) => name.toLowerCase() === key));
 
     const tables = readValueLabels(this.cursor, this.text, this.header);
     this.variables = this.stored.map(({ name, type, label, format, valueLabelName }) => ({
@@ -120,6 +127,7 @@ export class StataFile {
   private readBlock(block: Block, firstRow: number, rows: number): boolean {
     const { rowsAt, rowWidth } = this.header;
     this.cursor.readInto(block.bytes.subarray(0, rows * rowWidth), rowsAt + firstRow * rowWidth);
+    if (this.isSurvey && hasRowOfZeros(block.bytes, rows, rowWidth)) throw unfinished(this.cursor.fileName);
     block.rows = this.longStrings?.admit(block.bytes, rows) ?? rows;
     return block.rows > 0;
   }

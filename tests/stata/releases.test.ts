@@ -135,7 +135,7 @@ describe("refusals", () => {
     ["a CSV file", Buffer.from("pid,age\n1,30\n"), "DTA_NOT_STATA"],
     ["a sign-in page", Buffer.from("<!DOCTYPE html><title>Sign in</title>"), "DTA_NOT_STATA"],
     ["a file with no variables", dta({ variables: [] }), "DTA_NO_VARIABLES"],
-    ["a copy that ends in the zeros it was allocated with", dta({ variables }).fill(0, 700), "DTA_DAMAGED"],
+    ["a copy that ends in the zeros it was allocated with", dta({ variables }).fill(0, 700), "DTA_UNFINISHED"],
   ])("%s is refused", async (_, file, code) => {
     expect(await refusal(file)).toMatchObject({ code, transient: false });
   });
