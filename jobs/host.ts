@@ -102,7 +102,8 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     await restore?.({ db, url: database.url, ours, worker });
     const hasLocalTables = existsSync(join(dataDir, "lake"));
     const isRestoring = restore !== undefined;
-    await joinInstallation(db, { ...ours, worker, sharesNoDisk: sharesNoDisk(settings), hasLocalTables, isRestoring });
+    const sharing = { sharesNoDisk: sharesNoDisk(settings), sharesDatabase: Boolean(settings.databaseUrl) };
+    await joinInstallation(db, { ...ours, ...sharing, worker, hasLocalTables, isRestoring });
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
     await retire("crash");
   } catch (error) {

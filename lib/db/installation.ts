@@ -10,6 +10,8 @@ export type Newcomer = Installation & {
   worker: string;
   /** Whether everything that its jobs write is somewhere that other machines can reach. */
   sharesNoDisk: boolean;
+  /** Whether the database is a server's, and not inside the data folder. */
+  sharesDatabase: boolean;
   hasLocalTables: boolean;
   isRestoring: boolean;
 };
@@ -54,8 +56,16 @@ async function assertMayJoin(tx: Tx, known: Installation, newcomer: Newcomer): P
       "Give that one as --data. Data folders can share a database only with both Databricks and the Metadata Editor.",
     );
   }
-  const others = known.lake === null ? [] : await liveWorkers(tx);
-  if (others.some(({ id }) => id !== newcomer.worker)) assertSame(known, newcomer);
+  const other = (await liveWorkers(tx)).find(({ id }) => id !== newcomer.worker);
+  // A copy has its original's id and tables of its own, so it would take the runs and purge the wrong lake.
+  if (other && newcomer.sharesDatabase && !newcomer.sharesNoDisk) {
+    throw refusal(
+      "ALREADY_SERVING",
+      `This database is in use by the server of ${other.id}, and a copy of its data folder cannot run beside it.`,
+      "Use that server. If it has only just stopped, try again in a minute.",
+    );
+  }
+  if (other && known.lake !== null) assertSame(known, newcomer);
 
   // Until something has been ingested, a mistyped setting can simply be corrected.
   if (!(await tx.revision.findFirst({ select: { id: true } }))) return;

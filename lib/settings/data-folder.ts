@@ -2,16 +2,17 @@ import { randomUUID } from "node:crypto";
 import {
   chmodSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readFileSync,
   realpathSync,
-  renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { z } from "zod";
-import { refusal } from "@/lib/errors/curator-error";
+import { hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { isWebAddress, readLibraryAddress, urlOf } from "./library-address";
 import { noServicePrincipal } from "./service-principal";
 import { sampleLibraryIn, type Settings } from "./settings";
@@ -38,9 +39,8 @@ export function claimDataFolder(settings: Settings, newId: string = randomUUID()
   const library = settings.library && plainly(settings.library);
   const file = join(dataDir, MEMORY_FILE);
   const database = settings.databaseUrl ? "postgresql" : "embedded";
-  const remembered = isDataFolder(dataDir)
-    ? memory.parse(JSON.parse(readFileSync(file, "utf8")))
-    : create(dataDir, { id: newId, library, database });
+  if (!isDataFolder(dataDir)) create(dataDir, { id: newId, library, database });
+  const remembered = memory.parse(JSON.parse(readFileSync(file, "utf8")));
   const own = remembered.library ?? sampleLibraryIn(dataDir);
 
   if (library !== null && identityOf(library) !== identityOf(own)) {
@@ -62,7 +62,8 @@ export function claimDataFolder(settings: Settings, newId: string = randomUUID()
   return { id: remembered.id, library: own };
 }
 
-function create(dataDir: string, made: Memory): Memory {
+/** Of two processes that do this at once, the first decides, and the other reads what it wrote. */
+function create(dataDir: string, made: Memory): void {
   const { library } = made;
   if (library !== null && !isWebAddress(library)) {
     if (!statSync(library, { throwIfNoEntry: false })?.isDirectory()) {
@@ -82,7 +83,7 @@ function create(dataDir: string, made: Memory): Memory {
     }
   }
   const taken = OWN_FOLDERS.find((name) => existsSync(join(dataDir, name)));
-  if (taken) {
+  if (taken && !isDataFolder(dataDir)) {
     throw refusal(
       "FOLDER_IN_USE",
       `${dataDir} already has a "${taken}" that GLD Curator did not make.`,
@@ -93,9 +94,14 @@ function create(dataDir: string, made: Memory): Memory {
   mkdirSync(dataDir, { recursive: true });
   chmodSync(dataDir, 0o700);
   const unfinished = join(dataDir, `${MEMORY_FILE}.${process.pid}`);
-  writeFileSync(unfinished, `${JSON.stringify(made, null, 2)}\n`, { flush: true });
-  renameSync(unfinished, join(dataDir, MEMORY_FILE));
-  return made;
+  try {
+    writeFileSync(unfinished, `${JSON.stringify(made, null, 2)}\n`, { flush: true });
+    linkSync(unfinished, join(dataDir, MEMORY_FILE));
+  } catch (error) {
+    if (!hasErrorCode(error, "EEXIST")) throw error;
+  } finally {
+    rmSync(unfinished, { force: true });
+  }
 }
 
 /** A browser spells one SharePoint folder in many ways. */
