@@ -74,8 +74,11 @@ function staleness(of: OfVersion, shown: ShownVersion): string | null {
   if (actual.readmeDigest !== shown.readmeDigest) return `The READMEs of ${name} changed since you looked.`;
   if (actual.decision === shown.decision) return null;
   if (returned) return `${returned.by} returned ${name}, or its survey changed, since you looked.`;
-  return current?.approval && !current.approval.restricted
-    ? `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`
+  const { id, restriction } = of.survey;
+  if (current?.approval && !current.approval.restricted)
+    return `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`;
+  return restriction
+    ? `${restriction.by} restricted ${id}, or that survey changed, since you looked.`
     : `The survey of ${name} was restricted or reclassified since you looked.`;
 }
 

@@ -46,7 +46,7 @@ export const approveRoutineSlots = defineCommand({
     const skipped: { name: string; why: string }[] = [];
     for (const { slot, shown } of await lookUp(change, slots)) {
       const { digest, contested, note } = slot.assessment;
-      if (digest !== shown.digest) skipped.push({ name: slot.id, why: "It changed since you looked." });
+      if (digest !== shown.digest) skipped.push({ name: slot.id, why: staleness(slot) });
       else if (isRoutineChange(slot.assessment)) decisions.push(proposalOf(slot, null));
       else skipped.push({ name: slot.id, why: contested ? "Different surveys share it, so a person picks." : note });
     }
@@ -134,13 +134,15 @@ async function lookUpOne(change: Change, shown: ShownSlot): Promise<{ slot: Load
 
 function unchanged({ slot, shown }: Found): LoadedSlot {
   if (slot.assessment.digest === shown.digest) return slot;
-  const last = slot.decidedBy ? ` Its last decision is by ${slot.decidedBy}.` : "";
-  throw refusal(
-    "STALE",
-    `${slot.id} changed since you looked.${last} Nothing was saved.`,
-    "Look at it again, then decide.",
-  );
+  throw refusal("STALE", `${staleness(slot)} Nothing was saved.`, "Look at it again, then decide.");
 }
+
+function staleness({ id, decidedBy, assessment }: LoadedSlot): string {
+  const last = decidedBy ? ` Its last decision is by ${decidedBy}, who chose ${names(assessment.decided)}.` : "";
+  return `${id} changed since you looked.${last}`;
+}
+
+const names = (entries: Eligible[]): string => listed(entries.map(({ version }) => version.name)) || "nothing";
 
 const proposalOf = (slot: LoadedSlot, reason: string | null): Decision => ({
   slot,
@@ -153,7 +155,6 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
   if (decisions.length === 0) return [];
   const { tx, by, now } = change;
   const revisionIds = (entries: Eligible[]): string[] => entries.map(({ revision }) => revision.id);
-  const names = (entries: Eligible[]): string => listed(entries.map(({ version }) => version.name)) || "nothing";
 
   const leaving = decisions.flatMap(({ slot }) => revisionIds(slot.assessment.decided));
   await tx.revision.updateMany({ where: { id: { in: leaving } }, data: { decided: false } });

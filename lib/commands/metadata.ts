@@ -67,7 +67,7 @@ async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CellEdit
     if (theirs === edit.base) return edit;
     throw refusal(
       "CLASH",
-      `${by} changed ${where} meanwhile. Nothing was saved.`,
+      `${by} changed ${where} meanwhile, to "${excerpt(theirs)}". Nothing was saved.`,
       "Choose between the two values, then save again.",
     );
   });

@@ -67,6 +67,8 @@ export const withdraw = defineCommand({
       const message = `It was sent to ${publication.destination}, and this server works with the ${destination.name}.`;
       throw refusal("OTHER_DESTINATION", message, "Start the server with that destination to withdraw it.");
     }
-    await requestWithdrawal(change, publication, change.by, reason);
+    const isUnderWay = publication.status === "WITHDRAWING" && publication.problem === null;
+    if (isUnderWay) change.request({ job: "withdraw", subject: publication.subject });
+    else await requestWithdrawal(change, publication, change.by, reason);
   },
 });

@@ -20,16 +20,22 @@ export async function requirePublication({ tx }: Change, id: number): Promise<Fo
   throw refusal("UNKNOWN_PUBLICATION", `There is no publication ${id}.`, "Open it from the Publications list.");
 }
 
-export function requireAsShown({ name, open, digest, problem }: Publication, shown: string): void {
+export function requireAsShown({ name, open, digest, problem, lapse }: Publication, shown: string): void {
+  // Says who, when it was somebody's act that got there first.
+  const why = lapse ? ` ${lapse.replace(/\.?$/, ".")}` : "";
   if (!open)
-    throw refusal("CLOSED", `This publication of ${name} is finished.`, "Prepare a new draft to send it again.");
+    throw refusal("CLOSED", `This publication of ${name} is finished.${why}`, "Prepare a new draft to send it again.");
   if (digest === null) {
     throw problem
       ? refusal("BLOCKED", `The draft of ${name} is blocked.`, problem)
-      : refusal("NOT_PREPARED", `The draft of ${name} is still being prepared.`, "Wait for it, then review it.");
+      : refusal("NOT_PREPARED", `The draft of ${name} is still being prepared.${why}`, "Wait for it, then review it.");
   }
   if (digest !== shown)
-    throw refusal("STALE", `The draft of ${name} changed since you looked. Nothing was saved.`, "Review it again.");
+    throw refusal(
+      "STALE",
+      `The draft of ${name} changed since you looked.${why} Nothing was saved.`,
+      "Review it again.",
+    );
 }
 
 export function requireUnsigned({ signedBy }: Publication): void {

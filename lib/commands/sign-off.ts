@@ -63,7 +63,8 @@ export const returnPublication = defineCommand({
   async apply(change, { id, digest, reason }) {
     const publication = await requirePublication(change, id);
     requireAsShown(publication, digest);
-    if (!publication.signedBy) throw refusal("NOT_SIGNED", "It is not signed off.", "Reload the page.");
+    if (!publication.signedBy)
+      throw refusal("NOT_SIGNED", publication.lapse ?? "It is not signed off.", "Reload the page.");
     await startOver(change, publication, `${change.by} returned it: ${reason}`);
   },
 });

@@ -39,9 +39,25 @@ async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedS
       include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
     });
     const versions = groupBy(rows.map(toVersionState).sort(newestFirst), ({ row }) => row.surveyId);
-    loaded.push(...batch.map((survey) => ({ ...survey, versions: versions.get(survey.id) ?? [] })));
+    const restrictions = await latestRestrictions(tx, batch);
+    for (const survey of batch)
+      loaded.push({
+        ...survey,
+        restriction: restrictions.get(survey.id) ?? null,
+        versions: versions.get(survey.id) ?? [],
+      });
   }
   return loaded;
+}
+
+async function latestRestrictions(
+  tx: Tx,
+  surveys: readonly Survey[],
+): Promise<Map<string, SurveyState["restriction"]>> {
+  const ids = surveys.filter(({ restricted }) => restricted).map(({ id }) => id);
+  if (ids.length === 0) return new Map();
+  const all = await tx.restriction.findMany({ where: { surveyId: { in: ids } }, orderBy: { id: "asc" } });
+  return new Map(all.map(({ surveyId, id, by }) => [surveyId, { id, by }]));
 }
 
 export async function loadVersion(

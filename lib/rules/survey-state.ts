@@ -62,6 +62,8 @@ export type SurveyState = {
   panel: boolean;
   slotId: string;
   restricted: boolean;
+  /** The latest, while it is restricted. */
+  restriction: { id: number; by: string } | null;
   withheldReason: string | null;
   /** Newest first. */
   versions: VersionState[];

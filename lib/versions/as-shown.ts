@@ -23,6 +23,8 @@ export function asShown({ survey, version }: { survey: SurveyState; version: Ver
     parsed,
     returned,
     survey.restricted,
+    // Restricting it a second time changes nothing else, and must not be undone by someone who has not seen that.
+    survey.restriction?.id,
     confidential.map((other) => other.id),
   ];
   return { id, sha256: current?.sha256 ?? "", readmeDigest, decision: digestOf(decisions).slice(0, 16) };

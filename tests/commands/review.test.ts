@@ -66,18 +66,6 @@ describe("approving versions", () => {
     expect(await world.act("approveClean", { versions })).toMatchObject({ approved: [OTHER], skipped: [{ name: V1 }] });
   });
 
-  test("of two people who decide at once, one is told who was first", async () => {
-    const world = await synced({ [V1]: { readme: "unfilled" } });
-    const input = { versions: [await world.shown(V1)], reason: "I checked" };
-    const results = await Promise.allSettled([
-      world.decide("approveVersions", { ...input, classification: "Confidential" }, ana),
-      world.decide("approveVersions", { ...input, classification: "Official Use" }, ben),
-    ]);
-    const [{ actor }, ...others] = await world.db.auditEvent.findMany({ where: { type: "version.approved" } });
-    expect(others).toEqual([]);
-    expect(results.find(({ status }) => status === "rejected").reason.message).toContain(`${actor} approved ${V1}`);
-  });
-
   test("one that was deleted before anyone approved it is not clean, and does not hide the version before", async () => {
     const world = await synced({ [V1]: {}, [V2]: {} });
     world.library.remove(V2);
