@@ -63,14 +63,16 @@ const gatherRelease: Gather = async (job, publication, study, folder) => {
   const release = await loadRelease(job.db, publication.id);
   for (const { fileName, text } of releaseTexts(release)) await writeFile(join(folder, fileName), text);
 
-  return ({ fileName, sha256 }, read) => {
-    async function readIfSigned(path: string): Promise<void> {
-      if ((await sha256OfFile(path)) === sha256) return read(path);
+  return async ({ fileName, sha256 }, read) => {
+    async function readIfSigned(path: string, found: string): Promise<void> {
+      if (found === sha256) return read(path);
       const message = `${fileName} is not the file that was signed, so the release did not go live.`;
       throw refusal("NOT_AS_SIGNED", message, "Have an approver return it, and sign the new draft.");
     }
     const partId = study.files.find((file) => file.fileName === fileName)?.partId;
-    return partId ? job.lake.lendPart(release.stack, partId, readIfSigned) : readIfSigned(join(folder, fileName));
+    if (partId) return job.lake.lendPart(release.stack, partId, readIfSigned);
+    const path = join(folder, fileName);
+    return readIfSigned(path, await sha256OfFile(path));
   };
 };
 

@@ -3,6 +3,7 @@ import type { Change } from "@/lib/db/change";
 import { MANY, vacuum } from "@/lib/db/client";
 import { SUMMARY } from "@/lib/db/queue";
 import { WATCHED } from "@/lib/publication/record-check";
+import { resumePublications } from "@/lib/publication/resume";
 import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
@@ -29,6 +30,7 @@ export const syncJob: JobDefinition<"library"> = {
     await job.change(async (change) => {
       await settle(change, "all");
       await requestChecks(change);
+      await resumePublications(change, job.catalog.destination);
       change.request(SUMMARY);
     });
     if (ingested > MANY) await vacuum(job.db);

@@ -1,4 +1,5 @@
-import { CuratorError } from "@/lib/errors/curator-error";
+import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { claimOn } from "@/lib/publication/record-sending";
 import { recordWithdrawn } from "@/lib/publication/withdrawal";
 import type { Job, JobDefinition } from "./job";
 
@@ -10,13 +11,19 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
     const due = await job.db.publication.findFirst({ where });
     if (!due) return done;
     await job.assertLease();
-    await job.catalog.withdraw(due.idno, job);
-    if ((await job.catalog.lookUp(due.idno))?.isLive) {
+    // Leave to overwrite somebody else's study is no leave to delete it.
+    const isFirst = (await claimOn(job.db, { ...due, overwriteBy: null })) !== "ours";
+    const withdrawal = await job.catalog.withdraw(due.idno, { step: job.step, assertLease: job.assertLease, isFirst });
+    if (withdrawal === "removed" && (await job.catalog.lookUp(due.idno))?.isLive) {
       const message = `The catalog still shows ${due.idno}.`;
       throw new CuratorError("NOT_WITHDRAWN", { message, nextStep: "Withdraw it again.", transient: true });
     }
-    await job.change((change) => recordWithdrawn(change, due));
-    done.push(`Withdrew ${due.idno}.`);
+    await job.change((change) => recordWithdrawn(change, due, withdrawal));
+    done.push(
+      withdrawal === "removed"
+        ? `Withdrew ${due.idno}.`
+        : `Withdrew our attempt at ${due.idno}, and left somebody else's study of that name.`,
+    );
   }
 }
 
@@ -34,9 +41,21 @@ async function haltAbandoned(job: Job, subject: string): Promise<string[]> {
     distinct: "idno",
     select: { idno: true },
   });
-  for (const { idno } of abandoned) await job.catalog.halt(idno, job);
+  for (const { idno } of abandoned) {
+    await job.catalog.halt(idno, job).catch((cause: unknown) => {
+      throw hasErrorCode(cause, "LEASE_LOST") ? cause : notHalted(idno, cause);
+    });
+  }
   return abandoned.map(({ idno }) => `Nothing is queued for ${idno} any more.`);
 }
+
+const notHalted = (idno: string, cause: unknown): CuratorError =>
+  new CuratorError("NOT_HALTED", {
+    message: `The sign-off of ${idno} lapsed, but the catalog may still have a job queued that would put it live. ${explain(cause)}`,
+    nextStep: "Cancelling it is tried again every five minutes.",
+    transient: isTransient(cause),
+    cause,
+  });
 
 export const withdrawJob: JobDefinition<string> = {
   async run(job, subject) {

@@ -3,6 +3,7 @@ import { dueRuns, requeueAbandoned } from "@/lib/db/runs";
 import { readSetting } from "@/lib/db/settings";
 import { HEARTBEAT_MS, recordHeartbeat } from "@/lib/db/workers";
 import { log } from "@/lib/log/log";
+import { retryWithdrawals } from "@/lib/publication/resume";
 import { retryOpenPurges } from "@/lib/stacking/retry-purges";
 import { executeRun } from "./execute-run";
 import { watchInbox } from "./notify";
@@ -64,6 +65,7 @@ export async function startWorker(services: Services, options: WorkerOptions = {
     const runs = await requeueAbandoned(db, "expired");
     if (runs > 0) log.warn({ runs }, "Queued again the runs of a worker that went silent");
     await retryOpenPurges(db, new Date());
+    await retryWithdrawals(db, new Date());
     await schedules?.refresh();
     await askForNotices();
   }

@@ -22,19 +22,21 @@ export type Errand = {
   step(name: string, total?: number, unit?: "bytes"): (done: number) => void;
   /** Throws once this sender may no longer write. Call it before each remote write, and while waiting for one. */
   assertLease(): Promise<void>;
+  /** No study of this idno has been confirmed as ours, so one in the catalog is somebody else's unless we put it there. */
+  isFirst?: boolean;
 };
 
 export type Sending = Errand & {
   /** Lends a local copy whose hash has just been checked. */
   lend(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
-  /** No study of this idno is ours yet, so one that has appeared in the catalog is refused with STUDY_NOT_OURS. */
-  isFirst?: boolean;
   /** The last word before the study goes live. If it throws, the study must not. */
   beforeLive(): Promise<void>;
 };
 
 /** `differences` has a sentence for each way in which the study is not live just as it was signed. */
 export type ReadBack = { location: string; differences: string[] };
+
+export type Withdrawal = "removed" | "left somebody else's";
 
 /** Every method can be killed at any point and called again. */
 export interface Catalog {
@@ -46,7 +48,10 @@ export interface Catalog {
   /** Whatever has this idno, whoever made it, live or not. Writes nothing. */
   lookUp(idno: string): Promise<{ location: string; isLive: boolean } | null>;
 
-  /** Leaves exactly this study under its idno, in place of anything there. It carries on from where it was stopped. */
+  /**
+   * Leaves exactly this study under its idno, and carries on from where it was stopped. Somebody else's study there is
+   * refused with STUDY_NOT_OURS.
+   */
   publish(study: Study, sending: Sending): Promise<void>;
 
   /** Cancels what a sending that was given up has left queued, so that it cannot go live later. */
@@ -55,8 +60,11 @@ export interface Catalog {
   /** Null when the catalog has no such study. A quick look is cheap enough to take at every study each day. */
   readBack(study: Study, look: "quick" | "full"): Promise<ReadBack | null>;
 
-  /** Takes the study out of sight and deletes its files and variables, then looks again and throws if any is left. */
-  withdraw(idno: string, errand: Errand): Promise<void>;
+  /**
+   * Takes the study out of sight and deletes its files and variables, then looks again and throws if any is left.
+   * Somebody else's study stays, and only what we sent goes.
+   */
+  withdraw(idno: string, errand: Errand): Promise<Withdrawal>;
 
   probe(): Promise<Finding[]>;
 }

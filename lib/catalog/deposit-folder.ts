@@ -1,16 +1,22 @@
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { flush, ifPresent, linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
+import { flush, ifPresent, linkOrCopy, withScratch } from "@/lib/disk/disk";
 import { refusal } from "@/lib/errors/curator-error";
 import { findingOf } from "@/lib/errors/finding";
 import { scratchDirIn } from "@/lib/settings/settings";
-import { sha256 } from "@/lib/text/digest";
 import type { Catalog, Sending, Study } from "./catalog";
+import {
+  compare,
+  DICTIONARY,
+  entriesOf,
+  hasFile,
+  isSomebodyElses,
+  MANIFEST,
+  manifestOf,
+  namesIn,
+} from "./deposit-contents";
 import { DEPOSIT_FOLDER } from "./destination";
-
-const MANIFEST = "manifest.json";
-const DICTIONARY = "dictionary.json";
+import { notOurs } from "./not-ours";
 
 /** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
 export function depositFolder(dataDir: string): Catalog {
@@ -41,8 +47,8 @@ export function depositFolder(dataDir: string): Catalog {
 
     async lookUp(idno) {
       const location = folderOf(idno);
-      const names = await ifPresent(readdir(location));
-      return names && { location, isLive: names.includes(MANIFEST) };
+      const entries = await entriesOf(location);
+      return entries && { location, isLive: hasFile(entries, MANIFEST) };
     },
 
     async publish(study, sending) {
@@ -54,6 +60,8 @@ export function depositFolder(dataDir: string): Catalog {
         sending.step("Deposit the study");
         await sending.beforeLive();
         await sending.assertLease();
+        if (sending.isFirst && (await isSomebodyElses(folderOf(study.idno))))
+          throw notOurs(study.idno, folderOf(study.idno));
         await mkdir(catalogDir, { recursive: true });
         await remove(study.idno);
         await rename(staged, folderOf(study.idno));
@@ -68,16 +76,18 @@ export function depositFolder(dataDir: string): Catalog {
 
     async readBack(study, look) {
       const location = folderOf(study.idno);
-      const names = await ifPresent(readdir(location));
-      return names && { location, differences: await compare(study, location, names, look) };
+      const entries = await entriesOf(location);
+      return entries && { location, differences: await compare(study, location, entries, look) };
     },
 
     async withdraw(idno, errand) {
       errand.step("Delete the study");
       await errand.assertLease();
       await erase(asideOf(idno, "new"));
+      if (errand.isFirst && (await isSomebodyElses(folderOf(idno)))) return "left somebody else's";
       await remove(idno);
       await ifPresent(flush(catalogDir));
+      return "removed";
     },
 
     probe: async () => [
@@ -88,29 +98,6 @@ export function depositFolder(dataDir: string): Catalog {
     ],
   };
 }
-
-const namesIn = ({ idno, files }: Study): string[] => [
-  `${idno}.json`,
-  DICTIONARY,
-  MANIFEST,
-  ...files.map(({ fileName }) => fileName),
-];
-
-const manifestOf = ({ idno, record, files, ...study }: Study): object => ({
-  idno,
-  classification: study.classification,
-  access_policy: study.accessPolicy,
-  signed_digest: study.digest,
-  record: { name: `${idno}.json`, size: Buffer.byteLength(record), sha256: sha256(record) },
-  files: files.map(({ fileName, title, type, author, size, sha256 }) => ({
-    name: fileName,
-    title,
-    type,
-    author,
-    size,
-    sha256,
-  })),
-});
 
 async function stage(study: Study, sending: Sending, folder: string): Promise<void> {
   const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
@@ -127,37 +114,6 @@ async function stage(study: Study, sending: Sending, folder: string): Promise<vo
   await write(MANIFEST, `${JSON.stringify(manifestOf(study), null, 2)}\n`);
   for (const name of await readdir(folder)) await flush(join(folder, name));
   await flush(folder);
-}
-
-async function compare(study: Study, folder: string, names: string[], look: "quick" | "full"): Promise<string[]> {
-  const text = (name: string): Promise<string> => readFile(join(folder, name), "utf8");
-  const holds = async (name: string, value: object): Promise<boolean> =>
-    isDeepStrictEqual(parseOrNull(await text(name)), value);
-
-  async function isAsSigned(name: string): Promise<boolean> {
-    if (name === MANIFEST) return holds(name, manifestOf(study));
-    if (name === DICTIONARY) return holds(name, study.dictionary);
-    const file = study.files.find(({ fileName }) => fileName === name);
-    if (!file) return (await text(name)) === study.record;
-    const path = join(folder, name);
-    return (await stat(path)).size === file.size && (look === "quick" || (await sha256OfFile(path)) === file.sha256);
-  }
-
-  const wanted = namesIn(study);
-  const differences = names.filter((name) => !wanted.includes(name)).map((name) => `${name} is there, unsigned.`);
-  for (const name of wanted) {
-    if (!names.includes(name)) differences.push(`${name} is missing.`);
-    else if (!(await isAsSigned(name))) differences.push(`${name} is not as it was signed.`);
-  }
-  return differences;
-}
-
-function parseOrNull(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }
 
 function plainName(name: string): string {

@@ -153,8 +153,12 @@ export interface Lake {
   /** Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again. */
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
 
-  /** Lends a stored part as a local file. Throws EXPORT_GONE if it is no longer stored. */
-  lendPart<Result>(stack: StackName, id: string, read: (path: string) => Promise<Result>): Promise<Result>;
+  /** Lends a stored part as a local file, with the hash that it was just found to have. Throws EXPORT_GONE if it is no longer stored. */
+  lendPart<Result>(
+    stack: StackName,
+    id: string,
+    read: (path: string, sha256: string) => Promise<Result>,
+  ): Promise<Result>;
 
   /** Puts parts and small text files together in a folder of the lake, in place of any of that name. Says where. */
   gatherExport(

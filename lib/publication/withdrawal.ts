@@ -1,3 +1,4 @@
+import type { Withdrawal } from "@/lib/catalog/catalog";
 import type { Change } from "@/lib/db/change";
 import { SUMMARY } from "@/lib/db/queue";
 import type { Publication } from "@/lib/generated/prisma/client";
@@ -35,12 +36,15 @@ export async function requestWithdrawal(
   change.request(SUMMARY);
 }
 
-export async function recordWithdrawn(change: Change, publication: Publication): Promise<void> {
+export async function recordWithdrawn(change: Change, publication: Publication, withdrawal: Withdrawal): Promise<void> {
   await change.tx.publication.updateMany({
     where: { ...sameStudy(publication), status: "WITHDRAWING" },
     data: { status: "WITHDRAWN", withdrawnAt: change.now, location: null, problem: null },
   });
-  const summary = `removed ${publication.name} from the catalog and found it gone`;
+  const summary =
+    withdrawal === "removed"
+      ? `removed ${publication.name} from the catalog and found it gone`
+      : `removed what was sent of ${publication.name}, and left somebody else's ${publication.idno} in the catalog`;
   auditPublication(change, publication, { type: "publication.withdrawn", summary });
   await redraftSiblings(change, publication);
 }

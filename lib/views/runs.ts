@@ -11,7 +11,8 @@ import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "./filte
 
 /**
  * Failures that no later run has dealt with. A daily job that failed only on data files is left out, as is a failed
- * draft, sending or withdrawal: each of those has an inbox item of its own.
+ * draft, sending or withdrawal: each of those has an inbox item of its own. A withdrawal job that could not cancel the
+ * catalog's queued job has none. It is tried again by itself, so its first failure stands until a run succeeds.
  */
 export const FAILED_RUNS = Prisma.sql`
   SELECT r.* FROM "Run" r
@@ -19,7 +20,14 @@ export const FAILED_RUNS = Prisma.sql`
     AND NOT EXISTS (SELECT FROM "Run" later WHERE later.job = r.job AND later.subject = r.subject AND later.id > r.id)
     AND (r.status = 'FAILED' OR EXISTS (
       SELECT FROM "RunEvent" e LEFT JOIN "Version" v ON v.name = e.subject
-      WHERE e."runId" = r.id AND e.level = 'error' AND e.subject IS NOT NULL AND v.error IS NULL))`;
+      WHERE e."runId" = r.id AND e.level = 'error' AND e.subject IS NOT NULL AND v.error IS NULL))
+  UNION ALL (
+    SELECT DISTINCT ON (r.subject) r.* FROM "Run" r
+    WHERE r.status = 'FAILED' AND r.job = 'withdraw'
+      AND NOT EXISTS (
+        SELECT FROM "Run" later WHERE later.job = r.job AND later.subject = r.subject AND later.id > r.id AND later.status = 'SUCCEEDED')
+      AND NOT EXISTS (SELECT FROM "Publication" p WHERE p.subject = r.subject AND p.status = 'WITHDRAWING')
+    ORDER BY r.subject, r.id)`;
 
 export async function countFailedRuns(db: Tx): Promise<number> {
   const [row] = await db.$queryRaw<{ runs: number }[]>`SELECT count(*)::int AS runs FROM (${FAILED_RUNS}) failed`;

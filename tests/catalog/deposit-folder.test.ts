@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { depositFolder } from "@/lib/catalog/deposit-folder";
@@ -40,6 +40,36 @@ test("a quick look sees a file's size, and only a full one its bytes", async () 
     "manifest.json is not as it was signed.",
     "survey.dta is not as it was signed.",
   ]);
+});
+
+test("a link in a deposit's place, or in a file's, does not count, and nothing is written or deleted through it", async () => {
+  const { study, catalog, folder } = await deposited();
+  const outside = scratch();
+  for (const path of [join(folder, DATA.fileName), folder]) {
+    const moved = join(outside, path === folder ? "study" : "data");
+    renameSync(path, moved);
+    symlinkSync(moved, path);
+    expect((await catalog.readBack(study, "full")).differences.join()).toContain(DATA.fileName);
+  }
+  const before = await listFiles(outside);
+  await catalog.publish(aStudy({ files: [aFile("other.txt", "doc/tec", "Other")] }), aSending());
+  await catalog.withdraw(study.idno, aSending());
+  symlinkSync(join(outside, "study"), folder);
+  await catalog.withdraw(study.idno, aSending());
+  expect([await listFiles(outside), await catalog.lookUp(study.idno)]).toEqual([before, null]);
+});
+
+test("a folder that somebody made after our attempt failed is neither overwritten nor withdrawn, unlike our own", async () => {
+  const { study, catalog, folder } = await deposited();
+  const first = () => aSending({ isFirst: true });
+  await catalog.publish(study, first());
+  expect(await catalog.withdraw(study.idno, first())).toBe("removed");
+
+  mkdirSync(folder);
+  writeFileSync(join(folder, "theirs.txt"), "Their notes");
+  await expect(catalog.publish(study, first())).rejects.toMatchObject({ code: "STUDY_NOT_OURS" });
+  expect(await catalog.withdraw(study.idno, first())).toBe("left somebody else's");
+  expect(readdirSync(folder)).toEqual(["theirs.txt"]);
 });
 
 test("a file cannot take the name of the manifest", async () => {

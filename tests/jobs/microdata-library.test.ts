@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { retryWithdrawals } from "@/lib/publication/resume";
+import { inboxFilter, listInbox } from "@/lib/views/inbox";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -12,10 +14,12 @@ const idnoOf = (name) => `DDI_${name}_WB`;
 const notesOf = ({ record }) => JSON.parse(record).study_desc.version_statement.version_notes;
 const shown = ({ id, digest }) => ({ id, digest });
 
-async function connected(options = {}) {
+async function connected({ withNadaKey = false, ...options } = {}) {
   const servers = await startMicrodataStandIn(options);
   onTestFinished(servers.close);
-  const world = makeWorld(database, { env: servers.env });
+  const world = makeWorld(database, {
+    env: { ...servers.env, ...(withNadaKey && { GLD_NADA_ADMIN_KEY: servers.nadaKey }) },
+  });
   world.library.add(V1, { columns: { lstatus: ["byte", [1, 1, 3]] } });
   await world.takeIn();
   const live = () => [...servers.studies.values()].filter(({ published }) => published).map(({ idno }) => idno);
@@ -92,15 +96,66 @@ test.for([0, 1])("a restriction cancels the Editor's queued job that would set p
   expect([servers.worker.jobs.at(-1).status, live(), servers.studies.size]).toEqual(["cancelled", [], published]);
 });
 
-test("a study that appears between a failed attempt and its retry is not ours", async () => {
-  const { world, servers } = await connected();
-  servers.intercept(({ path }) => (path.startsWith("uploads/init") ? "empty-500" : undefined));
+test.for([
+  ["its upload", "uploads/init", {}],
+  ["its job", "jobs/publish_to_nada", {}],
+  ["its job, with NADA's key", "jobs/publish_to_nada", { withNadaKey: true }],
+])("a study made after our attempt failed at %s is neither overwritten nor withdrawn", async ([, failing, options]) => {
+  const { world, servers } = await connected(options);
+  servers.intercept(({ path }) => (path.startsWith(failing) ? "empty-500" : undefined));
   const failed = await world.deposit(V1);
   servers.intercept(null);
-  const theirs = servers.seedStudy(failed.idno, { files: { "theirs.txt": "Their notes" } });
+  const { title } = JSON.parse(failed.record).study_desc.title_statement;
+  servers.seedStudy(failed.idno, { title, files: { "theirs.txt": "Their notes" } });
   await world.act("publish", shown(failed));
   expect(await world.publicationOf(V1)).toMatchObject({ status: "FAILED", isTaken: true });
+
+  await world.act("withdraw", { id: failed.id, reason: "We give up" });
+  const theirs = servers.studies.get(failed.idno);
   expect([theirs.published, String(theirs.files.get("theirs.txt"))]).toEqual([true, "Their notes"]);
+  expect([(await world.publicationOf(V1)).status, servers.projects.size]).toEqual(["WITHDRAWN", 0]);
+});
+
+test("a draft of ours that reached NADA unseen is withdrawn", async () => {
+  const { world, servers } = await connected();
+  let isQueued = false;
+  servers.intercept(({ path }) => (isQueued ? "gateway-502" : void (isQueued = path === "jobs/publish_to_nada")));
+  const failed = await world.deposit(V1);
+  servers.intercept(null);
+  await servers.worker.drain();
+  // An administrator has cleared the job away, so only the record says whose the study is.
+  servers.worker.jobs.length = 0;
+  expect(servers.studies.get(failed.idno).resources).not.toEqual([]);
+  await world.act("withdraw", { id: failed.id, reason: "We give up" });
+  expect(servers.studies.get(failed.idno)).toMatchObject({ resources: [], variables: [] });
+});
+
+test("a queued job that cannot be cancelled is in the inbox, and is tried again until it is", async () => {
+  const { world, servers, live } = await connected();
+  const signed = await world.sign(V1);
+  servers.intercept(({ body }) => {
+    if (servers.worker.isPaused) return "gateway-502";
+    servers.worker.isPaused = body?.options?.published === 1;
+  });
+  await world.act("publish", signed);
+  await world.act("returnPublication", { ...signed, reason: "Wrong weights" });
+  const items = () => listInbox(world.db, world.curator.destination.id, inboxFilter.parse({ kind: "failed-job" }));
+  const { rows } = await items();
+  expect(rows).toMatchObject([{ title: "Withdrawal job", detail: expect.stringContaining("would put it live") }]);
+
+  const retryIn = (minutes) => retryWithdrawals(world.db, new Date(Date.now() + minutes * 60_000));
+  await retryIn(0);
+  expect(await world.db.run.count({ where: { status: "QUEUED" } })).toBe(0);
+  await retryIn(6);
+  expect((await items()).rows).toEqual(rows);
+  await world.work();
+  expect((await items()).rows).toEqual(rows);
+
+  servers.intercept(null);
+  await retryIn(6);
+  await world.work();
+  await servers.worker.drain();
+  expect([servers.worker.jobs.at(-1).status, live(), (await items()).rows]).toEqual(["cancelled", [], []]);
 });
 
 test("somebody else's study is overwritten only on an approver's word", async () => {

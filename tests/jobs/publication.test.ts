@@ -300,7 +300,7 @@ describe("after a restriction", () => {
 test("a withdrawal that fails stays in the inbox, and a withdrawn study is not drafted again unasked", async () => {
   const world = await approved();
   const { id } = await world.deposit(V1);
-  const withdraw = vi.spyOn(world.services.catalog, "withdraw").mockResolvedValue();
+  const withdraw = vi.spyOn(world.services.catalog, "withdraw").mockResolvedValue("removed");
   await world.act("withdraw", { id, reason: "Wrong weights" });
   expect(await world.inbox()).toEqual([`failed-sending ${V1}`]);
 

@@ -4,7 +4,7 @@ import type { EditorSettings } from "@/lib/settings/editor";
 import type { Notebook } from "@/lib/terms/notebook";
 import { assertAcceptable, assertIdno } from "./acceptable";
 import { findDifferences } from "./differences";
-import { stopJobs } from "./jobs";
+import { stopEveryJob } from "./jobs";
 import { findNada } from "./nada";
 import { probe } from "./probe";
 import { findProject } from "./project";
@@ -38,7 +38,7 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
     async halt(idno, errand) {
       assertIdno(idno);
       const project = await findProject(editor, idno);
-      if (typeof project === "number") await stopJobs(await startVisit(settings, notebook, idno, errand), project);
+      if (typeof project === "number") await stopEveryJob(await startVisit(settings, notebook, idno, errand), project);
     },
 
     async readBack(study, look) {
@@ -52,7 +52,7 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
 
     async withdraw(idno, errand) {
       assertIdno(idno);
-      await withdraw(await startVisit(settings, notebook, idno, errand));
+      return withdraw(await startVisit(settings, notebook, idno, errand));
     },
 
     probe: () => probe(settings),

@@ -56,8 +56,9 @@ export async function runPublishJob(visit: Visit, project: number, order: Order)
   });
   try {
     await visit.note({ job: { uuid, drafts: order.fileNames ? order.edition : null } });
-    const fault = faultOf(visit, await awaitJob(visit, uuid), order);
-    await visit.note({ job: null, ...(order.fileNames && !fault && { drafted: order.edition }) });
+    const ended = await awaitJob(visit, uuid);
+    const fault = faultOf(visit, ended, order);
+    await visit.note({ job: null, ...arrivalOf(ended), ...(order.fileNames && !fault && { drafted: order.edition }) });
     if (fault) throw fault;
   } catch (error) {
     // Left in the queue, it could put the study live days after the sending was given up.
@@ -70,9 +71,13 @@ export async function runPublishJob(visit: Visit, project: number, order: Order)
 export async function adoptDraftJob(visit: Visit, draft: Order): Promise<void> {
   const earlier = visit.notes.job;
   if (earlier?.drafts !== draft.edition) return;
-  const fault = faultOf(visit, await awaitJob(visit, earlier.uuid), draft);
-  await visit.note({ job: null, drafted: fault ? null : draft.edition });
+  const ended = await awaitJob(visit, earlier.uuid);
+  await visit.note({ job: null, ...arrivalOf(ended), drafted: faultOf(visit, ended, draft) ? null : draft.edition });
 }
+
+/** After a job that completed, the study in NADA is ours, whatever it looks like. */
+const arrivalOf = (ended: Job | null): { unconfirmed?: [] } =>
+  ended?.status === "completed" ? { unconfirmed: [] } : {};
 
 const activeJobs = z.object({ jobs: z.array(z.object({ uuid: z.string(), status: z.string() })) });
 
@@ -84,10 +89,20 @@ export async function stopJobs(visit: Visit, project: number): Promise<{ held: s
   for (const uuid of [...known].filter((uuid) => !held.includes(uuid))) {
     await visit.note({ job: { uuid, drafts: null } });
     await cancelIfWaiting(visit, uuid);
-    await awaitJob(visit, uuid);
-    await visit.note({ job: null });
+    await visit.note({ job: null, ...arrivalOf(await awaitJob(visit, uuid)) });
   }
   return { held };
+}
+
+/** For a project that stays, since a held job would send it once it is released. */
+export async function stopEveryJob(visit: Visit, project: number): Promise<void> {
+  const [held] = (await stopJobs(visit, project)).held;
+  if (held === undefined) return;
+  throw refusal(
+    "CATALOG_JOB_HELD",
+    `The Editor's administrator is holding the job ${held} of this study.`,
+    "Ask for it to be cancelled, then try again.",
+  );
 }
 
 /** Null when an administrator has cleared it away. */

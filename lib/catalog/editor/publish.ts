@@ -6,9 +6,10 @@ import { assertAcceptable, STRICT_POLICY } from "./acceptable";
 import { sendDictionary } from "./dictionary";
 import { findDifferences } from "./differences";
 import { eraseFiles } from "./erase-files";
-import { adoptDraftJob, runPublishJob, stopJobs, type Order } from "./jobs";
+import { adoptDraftJob, runPublishJob, stopEveryJob, type Order } from "./jobs";
+import { isSomebodyElses, noteClaim } from "./ownership";
 import { assertConnectionWorks, findOwnProject, saveProject, validateProject } from "./project";
-import { isBlank, readRecord } from "./record";
+import { readRecord } from "./record";
 import { sendResources } from "./resources";
 import type { Visit } from "./visit";
 
@@ -37,10 +38,8 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
 
   sending.step("Send the draft to the catalog");
   const shown = await nada.study(idno);
-  if (!visit.notes.hasQueued) {
-    if (sending.isFirst && shown && !isBlank(shown)) throw notOurs(idno, nada.pageOf(idno));
-    await visit.note({ hasQueued: true });
-  }
+  if (isSomebodyElses(visit, shown)) throw notOurs(idno, nada.pageOf(idno));
+  await noteClaim(visit, readRecord(study));
   const isThere = visit.notes.drafted === edition && (await differencesFrom(shown?.isLive ? live : draft)).length === 0;
   if (!isThere) {
     if (shown) await eraseFiles(visit, project, study.files);
@@ -68,13 +67,7 @@ async function settleEarlierJobs(visit: Visit, draft: Order): Promise<void> {
   const project = await findOwnProject(visit);
   if (project === null) return;
   await adoptDraftJob(visit, draft);
-  const [held] = (await stopJobs(visit, project)).held;
-  if (held === undefined) return;
-  throw refusal(
-    "CATALOG_JOB_HELD",
-    `The Editor's administrator is holding the job ${held} of this study.`,
-    "Ask for it to be released, then try again.",
-  );
+  await stopEveryJob(visit, project);
 }
 
 const notAsSigned = (differences: string[]): CuratorError =>

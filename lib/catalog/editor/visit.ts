@@ -15,6 +15,8 @@ const notes = z.object({
   job: z.object({ uuid: z.string(), drafts: z.string().nullable() }).nullable().default(null),
   /** Written before the first job is queued. Until then, a study in NADA is not from this project. */
   hasQueued: z.boolean().default(false),
+  /** Until a job is seen to complete: how the records that were queued would show in NADA, if one got there. */
+  unconfirmed: z.array(z.string()).default([]),
   /** The fingerprint of the study that last reached NADA whole. */
   drafted: z.string().nullable().default(null),
   /** Files on NADA's disk that no resource names any more. */

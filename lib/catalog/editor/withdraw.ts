@@ -1,21 +1,26 @@
 import { CuratorError } from "@/lib/errors/curator-error";
 import { listed } from "@/lib/text/format";
+import type { Withdrawal } from "@/lib/catalog/catalog";
 import { STRICT_POLICY } from "./acceptable";
 import { eraseFiles } from "./erase-files";
 import { runPublishJob, stopJobs } from "./jobs";
+import { isSomebodyElses } from "./ownership";
 import { deleteProject, findOwnProject, findProject, saveProject } from "./project";
 import { blankRecord, isBlank } from "./record";
 import { discardUploads } from "./uploads";
 import type { Visit } from "./visit";
 
-export async function withdraw(visit: Visit): Promise<void> {
+export async function withdraw(visit: Visit): Promise<Withdrawal> {
   const { errand, nada, idno } = visit;
 
   errand.step("Delete the project");
   await visit.note({ drafted: null });
-  // Another account's project is refused below, but that is no reason to leave the study in sight.
-  if (nada.admin && (await findProject(visit.editor, idno)) === "another account's" && (await nada.study(idno)))
-    await nada.admin.deleteStudy(idno);
+  if ((await findProject(visit.editor, idno)) === "another account's") {
+    if (sentNothing(visit)) return visit.forget().then(() => "left somebody else's");
+    // That project is refused below, which is no reason to leave our study in sight.
+    const shown = await nada.study(idno);
+    if (shown && !isSomebodyElses(visit, shown)) await nada.admin?.deleteStudy(idno);
+  }
   const project = await findOwnProject(visit);
   if (project !== null) {
     // A job that cannot be cancelled fails once its project is gone.
@@ -24,11 +29,14 @@ export async function withdraw(visit: Visit): Promise<void> {
   }
 
   errand.step("Delete the study");
-  if (await nada.study(idno)) await (nada.admin ? nada.admin.deleteStudy(idno) : blankOut(visit));
+  const shown = await nada.study(idno);
+  const isTheirs = isSomebodyElses(visit, shown);
+  if (shown && !isTheirs) await (nada.admin ? nada.admin.deleteStudy(idno) : blankOut(visit));
   await discardUploads(visit, []);
 
   errand.step("Check that nothing is left");
-  const left = await findRemains(visit);
+  const left = (await findProject(visit.editor, idno)) === null ? [] : ["its project"];
+  if (!isTheirs) left.push(...(await findRemains(visit)));
   if (left.length > 0) {
     throw new CuratorError("CATALOG_NOT_ERASED", {
       message: `After the withdrawal of ${idno}, the catalog still holds ${listed(left)}.`,
@@ -36,7 +44,12 @@ export async function withdraw(visit: Visit): Promise<void> {
     });
   }
   await visit.forget();
+  return isTheirs ? "left somebody else's" : "removed";
 }
+
+/** Otherwise a project of ours may have been transferred, with our files in it. */
+const sentNothing = ({ errand, notes }: Visit): boolean =>
+  errand.isFirst === true && !notes.hasQueued && Object.keys(notes.uploads).length === 0;
 
 /** The Editor writes to NADA only for a project, so an empty one is made for the purpose. */
 async function blankOut(visit: Visit): Promise<void> {
@@ -50,8 +63,8 @@ async function blankOut(visit: Visit): Promise<void> {
   await deleteProject(visit, project);
 }
 
-async function findRemains({ editor, nada, idno }: Visit): Promise<string[]> {
-  const left = (await findProject(editor, idno)) === null ? [] : ["its project"];
+async function findRemains({ nada, idno }: Visit): Promise<string[]> {
+  const left: string[] = [];
   const shown = await nada.study(idno);
   if (!shown) return left;
   if (nada.admin || !isBlank(shown)) left.push("its record");

@@ -49,11 +49,12 @@ export class StoredExports implements PartStore {
     });
   }
 
-  lend<Result>(id: string, read: (path: string) => Promise<Result>): Promise<Result> {
+  lend<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
     return this.inScratch(async (dir) => {
       const path = join(dir, ZIP);
-      if (!(await this.fetch(await this.requireNote(id), path))) throw exportGone();
-      return read(path);
+      const note = await this.requireNote(id);
+      if (!(await this.fetch(note, path))) throw exportGone();
+      return read(path, note.sha256);
     });
   }
 

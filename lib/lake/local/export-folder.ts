@@ -48,9 +48,9 @@ export class ExportFolder implements PartStore {
     });
   }
 
-  async lend<Result>(id: string, read: (path: string) => Promise<Result>): Promise<Result> {
-    await this.intactNote(id);
-    return read(this.pathOf(id, ZIP)).catch(async (error: unknown) => {
+  async lend<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
+    const { sha256 } = await this.intactNote(id);
+    return read(this.pathOf(id, ZIP), sha256).catch(async (error: unknown) => {
       if (hasErrorCode(error, "ENOENT")) await this.intactNote(id);
       throw error;
     });

@@ -1,0 +1,39 @@
+import { makeChange, type Change } from "@/lib/db/change";
+import type { Db, Tx } from "@/lib/db/client";
+import { DISK_IS_FULL } from "@/lib/errors/curator-error";
+import type { Destination } from "@/lib/catalog/destination";
+import { stacks } from "@/lib/rules/stack-content";
+import { requestSending } from "./record-sending";
+
+const PAUSE_MS = 5 * 60_000;
+
+/** For the daily job. Nothing was wrong with these, and a person has already asked for each. */
+export async function resumePublications(change: Change, to: Destination): Promise<void> {
+  for (const subject of await failedWithdrawals(change.tx, change.now)) change.request({ job: "withdraw", subject });
+
+  const stopped = await change.tx.publication.findMany({
+    where: { destination: to.id, open: true, problem: { startsWith: DISK_IS_FULL } },
+    include: { release: { select: { stack: true } } },
+  });
+  for (const publication of stopped) {
+    const stack = stacks.find((stack) => stack === publication.release?.stack);
+    if (publication.signedBy) await requestSending(change, publication, to);
+    else change.request(stack ? { job: "release", subject: stack } : { job: "draft", subject: publication.subject });
+  }
+}
+
+/** What should not be in the catalog, or on its way there, does not wait for a person or for the next day. */
+export async function retryWithdrawals(db: Db, now: Date): Promise<void> {
+  const subjects = await failedWithdrawals(db, new Date(now.getTime() - PAUSE_MS));
+  if (subjects.length === 0) return;
+  await makeChange(db, { name: "Unfinished withdrawal" }, async (change) => {
+    for (const subject of subjects) change.request({ job: "withdraw", subject });
+  });
+}
+
+async function failedWithdrawals(tx: Tx, before: Date): Promise<string[]> {
+  const failed = await tx.$queryRaw<{ subject: string }[]>`
+    SELECT subject FROM (SELECT DISTINCT ON (subject) * FROM "Run" WHERE job = 'withdraw' ORDER BY subject, id DESC) latest
+    WHERE status = 'FAILED' AND "finishedAt" <= ${before}`;
+  return failed.map(({ subject }) => subject);
+}
