@@ -26,6 +26,6 @@ export async function purge(table: DeltaTable, allowedLabels: ReadonlySet<string
   for (const dir of new Set(forbidden.flatMap((path) => [".", ...foldersAbove(path)])))
     await ifPresent(flush(join(table.dir, dir)));
 
-  assertPurged(table.name, (await findForbidden()).length);
+  if (forbidden.length > 0) assertPurged(table.name, (await findForbidden()).length);
   return forbidden.length;
 }

@@ -61,6 +61,10 @@ export class SurveyTable {
   }
 
   async restoreHead(revision: PinnedRevision): Promise<void> {
+    // Every daily job asks this of every table, and nearly always finds it so.
+    const latest = await this.table.log.head();
+    if (latest?.version === revision.tableVersion && labelOf(latest) === revision.label) return;
+
     const pinned = await this.pinned(revision);
     const properties = Object.entries(pinned.metadata.configuration).filter(([key]) => key.startsWith("gld."));
     const definition = {
