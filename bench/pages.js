@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "./figures.js";
 
-const ROUNDS = 15;
-const WARM_UP_ROUNDS = 3;
+const ROUNDS = 11;
+const WARM_UP_ROUNDS = 2;
 const POLL_MS = 1_000;
 const POLLS_A_PAGE = 2;
 

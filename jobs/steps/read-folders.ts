@@ -6,6 +6,7 @@ import { isOutage } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
 import { byPath } from "@/lib/names/folder-tree";
 import type { LibraryFile } from "@/lib/terms/library-file";
+import { batchesOf } from "@/lib/text/batches-of";
 import { filesTokenOf, readEvidence, readReadmes, type Unread } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
 
@@ -13,8 +14,12 @@ const FOLDERS_A_TRANSACTION = 200;
 
 export type Known = { id: string; name: string; path: string; filesToken: string; missingSince: Date | null };
 
-export const knownVersions = ({ db }: Job): Promise<Known[]> =>
-  db.version.findMany({ select: { id: true, name: true, path: true, filesToken: true, missingSince: true } });
+/** Of one survey, or of all. */
+export const knownVersions = ({ db }: Job, surveyId?: string): Promise<Known[]> =>
+  db.version.findMany({
+    where: { surveyId },
+    select: { id: true, name: true, path: true, filesToken: true, missingSince: true },
+  });
 
 export type FolderReport = { versions: number; arrived: number; changed: number; missing: number; failed: number };
 
@@ -66,10 +71,10 @@ async function readChanged(
   const advance = job.step("Read READMEs and programs", changed.length);
   const limit = pLimit(8);
   const outcomes: Outcome[] = [];
-  for (let start = 0; start < changed.length; start += FOLDERS_A_TRANSACTION) {
+  for (const batch of batchesOf(changed, FOLDERS_A_TRANSACTION)) {
     const readings: ReadFolder[] = [];
     let outage: Unread | undefined;
-    await limit.map(changed.slice(start, start + FOLDERS_A_TRANSACTION), async ({ folder, known }) => {
+    await limit.map(batch, async ({ folder, known }) => {
       if (outage) return;
       const reading = await readFolder(job, folder, known);
       outage ??= reading.outage;

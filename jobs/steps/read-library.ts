@@ -47,12 +47,15 @@ export async function readLibrary(job: Job): Promise<LibraryReport> {
   return { ...report, strays: strays.length };
 }
 
-/** The same for the folder that holds one version, so that nothing is drafted or sent on yesterday's README. */
+/** The same for a version and those of its survey beside it, so that nothing is drafted or sent on yesterday's README. */
 export async function readSurveyFolder(job: Job, versionId: string): Promise<void> {
   job.step("Check the library");
-  const { path } = await job.db.version.findUniqueOrThrow({ where: { id: versionId }, select: { path: true } });
+  const { path, surveyId } = await job.db.version.findUniqueOrThrow({
+    where: { id: versionId },
+    select: { path: true, surveyId: true },
+  });
   const parent = posix.dirname(path);
-  const known = await knownVersions(job);
+  const known = await knownVersions(job, surveyId);
   const listing = await job.library.list(parent === "." ? "" : parent);
 
   if (listing.files.length === 0) {
@@ -66,7 +69,7 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
   const paths = new Map(known.map((version) => [version.id, version.path]));
   // Seeing only part of the library, we cannot tell which of two folders with one name should be taken.
   const versions = discover(listing, paths).versions.filter(
-    (folder) => (paths.get(folder.key) ?? folder.path) === folder.path,
+    ({ key, path, identity }) => identity.tableName === surveyId && (paths.get(key) ?? path) === path,
   );
   const siblings = known.filter((version) => posix.dirname(version.path) === parent);
   const { failed } = await readFolders(job, compareFolders(versions, siblings), listing.files);

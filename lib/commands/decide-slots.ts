@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
+import { updateRows } from "@/lib/db/update-rows";
 import { refusal } from "@/lib/errors/curator-error";
 import { isRoutineChange, needsPerson, seenAfter } from "@/lib/rules/slot-state";
 import { stacks } from "@/lib/rules/stack-content";
@@ -161,14 +162,13 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
   const entering = decisions.flatMap(({ stacked }) => revisionIds(stacked));
   await tx.revision.updateMany({ where: { id: { in: entering } }, data: { decided: true } });
 
+  const rows = decisions.map(({ slot: { id, assessment }, stacked, override, reason }) => {
+    return { id, decidedBy: by, decidedAt: now, override, reason, seen: seenAfter(assessment.candidates, stacked) };
+  });
+  await updateRows(tx, "Slot", rows);
+
   for (const { slot, stacked, override, reason } of decisions) {
-    const { decided, candidates } = slot.assessment;
-    const seen = seenAfter(candidates, stacked);
-    await tx.slot.update({
-      where: { id: slot.id },
-      data: { decidedBy: by, decidedAt: now, override, reason, seen },
-      select: { id: true },
-    });
+    const { decided } = slot.assessment;
     change.record({
       type: override ? "slot.overridden" : "slot.approved",
       subject: slot.id,

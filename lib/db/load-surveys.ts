@@ -90,8 +90,8 @@ export async function loadYears(
       country: { in: [...new Set(matches.map(({ country }) => country))] },
       year: { in: [...new Set(matches.map(({ year }) => year))] },
     },
-    orderBy: { id: "asc" },
-  } as const;
+    orderBy: { id: "asc" as const },
+  };
   const years = new Set(matches.map(yearOf));
   const isWanted = (row: Year): boolean => years.has(yearOf(row));
   const surveys = await withVersions(tx, (await tx.survey.findMany(around)).filter(isWanted));

@@ -1,4 +1,4 @@
-import type { BigIntStats } from "node:fs";
+import type { BigIntStats, Dirent } from "node:fs";
 import { lstat, readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import pLimit from "p-limit";
@@ -6,40 +6,51 @@ import { ifPresent } from "@/lib/disk/disk";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
 import { foldersAbove, type LibraryListing } from "@/lib/terms/library-file";
+import { batchesOf } from "@/lib/text/batches-of";
 import { locate, namesBeside, reasonOf, tokenOf } from "./paths";
+
+const entriesOf = (folder: string): Promise<Dirent[]> => readdir(folder, { withFileTypes: true });
 
 /** What is left out of a listing counts as deleted, so whatever is in doubt is listed as unreadable, or fails it. */
 export async function listFolder(root: string, under: string): Promise<LibraryListing> {
-  const top = await readdir(root).catch((cause: unknown) => Promise.reject(unreachable(root, cause)));
+  const top = await entriesOf(root).catch((cause: unknown) => Promise.reject(unreachable(root, cause)));
   const listing: LibraryListing = { files: [], folders: foldersAbove(under), unreadable: [] };
   const limit = pLimit(16);
 
-  async function visit(path: string): Promise<void> {
-    const names = await limit(() => look(path).catch((error: unknown) => passOver(path, error)));
-    await Promise.all(names.map((name) => visit(`${path}/${name}`)));
+  async function visit(path: string, isFolder: boolean): Promise<void> {
+    const entries = await limit(() => (isFolder ? open(path) : look(path)).catch((error) => passOver(path, error)));
+    await visitAll(`${path}/`, entries);
   }
 
-  async function look(path: string): Promise<string[]> {
+  /** A few at a time, or most of the library would be waiting in memory for its turn. */
+  async function visitAll(prefix: string, entries: Dirent[]): Promise<void> {
+    for (const batch of batchesOf(entries, 8))
+      await Promise.all(batch.map((entry) => visit(prefix + entry.name, entry.isDirectory())));
+  }
+
+  async function open(path: string): Promise<Dirent[]> {
+    const entries = await entriesOf(join(root, path));
+    listing.folders.push(path);
+    return entries;
+  }
+
+  async function look(path: string): Promise<Dirent[]> {
     const own = await lstat(join(root, path), { bigint: true });
     const stats = own.isSymbolicLink() ? await linkedFile(root, path) : own;
-    if (stats.isFile()) {
-      listing.files.push({ id: path, path, size: Number(stats.size), token: tokenOf(stats) });
-      return [];
-    }
-    if (!stats.isDirectory()) throw new Error("it is a pipe, a socket or a device, and not a file");
-    const names = await readdir(join(root, path));
-    listing.folders.push(path);
-    return names;
+    if (stats.isDirectory()) return open(path);
+    if (!stats.isFile()) throw new Error("it is a pipe, a socket or a device, and not a file");
+    listing.files.push({ id: path, path, size: Number(stats.size), token: tokenOf(stats) });
+    return [];
   }
 
-  async function passOver(path: string, error: unknown): Promise<string[]> {
+  async function passOver(path: string, error: unknown): Promise<Dirent[]> {
     const isStillThere = (await namesBeside(root, path)).includes(posix.basename(path));
     if (isStillThere) listing.unreadable.push({ path, reason: reasonOf(error) });
     return [];
   }
 
-  if (under === "") await Promise.all(top.map(visit));
-  else if (await isReachedByFolders(root, under)) await visit(under);
+  if (under === "") await visitAll("", top);
+  else if (await isReachedByFolders(root, under)) await visit(under, true);
   return listing;
 }
 
