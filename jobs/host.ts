@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync } from "node:fs";
-import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
@@ -13,7 +13,7 @@ import { installation } from "@/lib/db/settings";
 import { retireWorker } from "@/lib/db/workers";
 import { removeLeftovers } from "@/lib/lake/local/stray-files";
 import { log } from "@/lib/log/log";
-import { claimDataFolder } from "@/lib/settings/data-folder";
+import { claimDataFolder, type Claim } from "@/lib/settings/data-folder";
 import {
   sampleLibraryIn,
   scratchDirIn,
@@ -22,6 +22,7 @@ import {
   type LiveSettings,
   type Settings,
 } from "@/lib/settings/settings";
+import { embedDatabase, makeSample } from "./embedded-parts";
 import { migrationsDir } from "./package-root";
 import type { Opened } from "./replace-database";
 
@@ -58,8 +59,7 @@ export type Restore = (opened: Opened) => Promise<void>;
 
 export async function openHost(settings: Settings, tell: (message: string) => void, restore?: Restore): Promise<Host> {
   const { dataDir } = settings;
-  const { id, library } = claimDataFolder(settings);
-  const ours = installationOf({ ...settings, library }, id);
+  const onArrival = claimDataFolder(settings);
   const noteFile = join(dataDir, "server.json");
   const lockFile = openSync(join(dataDir, LOCKS.folder), "a+");
 
@@ -67,18 +67,22 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     const server = isServing(dataDir) ? serverNote.parse(JSON.parse(await readFile(noteFile, "utf8"))) : null;
     if (server) {
       closeSync(lockFile);
-      assertSame(server.installation, ours);
-      return attach({ ...settings, library }, server);
+      assertSame(server.installation, installationOf(settings, onArrival));
+      return attach({ ...settings, library: onArrival.library }, server);
     }
     if (waited === 10) tell(`Waiting for another command that is using ${dataDir}…`);
     await sleep(200);
   }
 
+  // Whoever had the lock may have tied the folder to a library or a database meanwhile.
+  const claim = claimDataFolder(settings);
+  const { library } = claim;
+  const ours = installationOf(settings, claim);
   await emptyScratch(dataDir);
   const serverLock = openSync(join(dataDir, LOCKS.server), "a+");
   const database = settings.databaseUrl
     ? { url: settings.databaseUrl, close: async () => {} }
-    : await embed(dataDir, tell);
+    : await embedDatabase(dataDir, tell);
   const db = connect(database.url);
   const worker = workerNameOf(settings);
   async function retire(by: Interruption): Promise<number> {
@@ -99,11 +103,14 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
 
   try {
     await migrate(database.url, migrationsDir);
+    const isRestoring = restore !== undefined;
+    // Until a version has been found, a mistyped library can simply be corrected.
+    if (claim.otherLibrary && (isRestoring || (await db.version.count()) > 0)) throw claim.otherLibrary;
     await restore?.({ db, url: database.url, ours, worker });
     const hasLocalTables = existsSync(join(dataDir, "lake"));
-    const isRestoring = restore !== undefined;
     const sharing = { sharesNoDisk: sharesNoDisk(settings), sharesDatabase: Boolean(settings.databaseUrl) };
     await joinInstallation(db, { ...ours, ...sharing, worker, hasLocalTables, isRestoring });
+    claim.remember();
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);
     await retire("crash");
   } catch (error) {
@@ -143,8 +150,8 @@ async function emptyScratch(dataDir: string): Promise<void> {
   await mkdir(scratchDirIn(dataDir));
 }
 
-function installationOf(settings: Settings & { library: string }, folderId: string): Installation {
-  const { dataDir, library, databricks } = settings;
+function installationOf(settings: Settings, { id: folderId, library }: Claim): Installation {
+  const { dataDir, databricks } = settings;
   const { id, name } = destinationOf(settings);
   const lake =
     databricks && `${databricks.catalog}.${databricks.schema} (volume ${databricks.volume}) at ${databricks.host}`;
@@ -177,22 +184,4 @@ function attach(settings: Settings & { library: string }, server: ServerNote): H
     retireWorker: () => Promise.reject(new Error("Another process has the worker.")),
     close: () => db.$disconnect(),
   };
-}
-
-async function embed(
-  dataDir: string,
-  tell: (message: string) => void,
-): Promise<{ url: string; close(): Promise<void> }> {
-  const folder = join(dataDir, "database");
-  if (!existsSync(folder)) tell(`Creating the database in ${dataDir}…`);
-  const { startEmbeddedDatabase } = await import("@/lib/db/embedded/embedded-database");
-  return startEmbeddedDatabase(folder);
-}
-
-async function makeSample(dataDir: string, tell: (message: string) => void): Promise<void> {
-  tell("No library was given, so a synthetic sample is being made.");
-  const { writeSampleLibrary } = await import("@/lib/sample/sample-library");
-  const unfinished = join(scratchDirIn(dataDir), "sample");
-  await writeSampleLibrary(unfinished);
-  await rename(unfinished, sampleLibraryIn(dataDir));
 }

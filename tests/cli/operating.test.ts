@@ -1,9 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { executeRun } from "@/jobs/execute-run";
 import { openHost } from "@/jobs/host";
-import { requestRun } from "@/lib/db/queue";
+import { closeServices, openServices } from "@/jobs/services";
+import { requestRun, SYNC } from "@/lib/db/queue";
 import { liveWorkers } from "@/lib/db/workers";
+import { claimDataFolder } from "@/lib/settings/data-folder";
 import { readSettings } from "@/lib/settings/settings";
 import { startTokenStandIn } from "../stand-ins/entra-token";
 import { startTeamsStandIn } from "../stand-ins/teams";
@@ -69,6 +72,7 @@ test("doctor passes a sound installation without posting, and a command with no 
 
   expect(await runCli(["sync"], env)).toMatchObject({ code: 0, stderr: expect.not.stringContaining("{") });
   expect(teams.messages().map(([title]) => title)).toEqual(["GLD Curator: 1 new review"]);
+  expect(existsSync(join(env.GLD_DATA_DIR, "database"))).toBe(false);
 });
 
 test("doctor names every fault at once, with half-set groups and no database, and ties nothing down", async () => {
@@ -104,6 +108,36 @@ test("doctor names every fault at once, with half-set groups and no database, an
   for (const secret of ["the-password", "the-secret-id", teams.signature])
     expect(stdout + stderr).not.toContain(secret);
   expect(existsSync(env.GLD_DATA_DIR)).toBe(false);
+});
+
+test("a mistyped database or library can be corrected, until a version has been found", async () => {
+  const env = anInstallation();
+  const [wrong, unnamed] = [scratch(), ""].map((GLD_LIBRARY) => ({ ...env, GLD_LIBRARY }));
+  const noDatabase = `postgresql://gld@${new URL(teams.origin).host}/gld`;
+  expect(await refusalOf({ ...env, DATABASE_URL: noDatabase })).toBe("DATABASE_UNREACHABLE");
+  expect(() => claimDataFolder(readSettings({ ...env, DATABASE_URL: "" }))).not.toThrow();
+
+  await (await open(wrong)).close();
+  // The second arrives while the folder still remembers the wrong one, and waits for the lock.
+  const [correcting, late] = [open(env), refusalOf(wrong)];
+  const corrected = await correcting;
+  const services = openServices(corrected.db, corrected.settings);
+  await executeRun(services, await requestRun(corrected.db, SYNC, "Ana", new Date()));
+  await closeServices(services);
+  await corrected.close();
+
+  expect(await late).toBe("OTHER_LIBRARY");
+  expect(claimDataFolder(readSettings(unnamed)).library).toBe(env.GLD_LIBRARY);
+});
+
+test("a data folder and a database that do not belong together are refused", async () => {
+  const env = anInstallation();
+  await (await open(env)).close();
+  expect(await refusalOf({ ...env, GLD_DATA_DIR: scratch() })).toBe("OTHER_DATA_FOLDER");
+
+  mkdirSync(join(env.GLD_DATA_DIR, "lake"));
+  await database.db.setting.deleteMany();
+  await expect(open(env)).rejects.toThrow("none of the decisions");
 });
 
 test("a command beside a server is refused unless it has the server's catalog and lake", async () => {

@@ -16,7 +16,13 @@ function folders() {
     data,
     library,
     other,
-    claim: (env = {}) => claimDataFolder(readSettings({ GLD_DATA_DIR: data, ...env })).library,
+    /** As a start does once the folder holds versions. */
+    claim(env = {}) {
+      const claim = claimDataFolder(readSettings({ GLD_DATA_DIR: data, ...env }));
+      if (claim.otherLibrary) throw claim.otherLibrary;
+      claim.remember();
+      return claim.library;
+    },
   };
 }
 
