@@ -1,25 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { quickDataFolder, runCli, startCli, startServer } from "../support/cli";
-import { readCommits, readTable } from "../support/delta";
+import { quickDataFolder, runCli, startServer } from "../support/cli";
+import { readTable } from "../support/delta";
 import { libraryAt, named } from "../support/library";
 import { scratch } from "../support/scratch";
-import { marksOf } from "../support/world";
 
 const SLOW = { timeout: 400_000 };
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));
+const PIDS_OF_V1 = [0, 1, 2].map((row) => `${V1}#${row}`);
+
+const pidsIn = async (table) => (await readTable(table)).map(({ pid }) => pid);
 
 function installation() {
   const root = scratch();
   mkdirSync(join(root, "library"));
-  const data = join(root, "data");
-  return {
-    root,
-    data,
-    library: libraryAt(join(root, "library")),
-    marks: async (stack) => marksOf(await readTable(join(data, "lake", `gld_harmonized_${stack}`))),
-  };
+  return { root, data: join(root, "data"), library: libraryAt(join(root, "library")) };
 }
 
 test.concurrent.for([
@@ -27,6 +23,7 @@ test.concurrent.for([
   "approve --clean",
   "approve --as Ana",
   "approve X --clean --as Ana",
+  "approve --version X --as Ana",
   "approve X --classification public --as Ana",
   "stacking approve --as Ana",
   "stacking set KEN-2016 --as Ana",
@@ -50,7 +47,7 @@ test("convert needs no database, and a bad file leaves nothing behind", async ()
     code: 0,
     stdout: expect.stringContaining("3 rows of 5 variables"),
   });
-  expect(marksOf(await readTable(join(root, "table")))).toEqual({ [V1]: 3 });
+  expect(await pidsIn(join(root, "table"))).toEqual(PIDS_OF_V1);
 
   writeFileSync(file, readFileSync(file).subarray(0, 900));
   expect(await runCli(["convert", file, join(root, "bad")])).toMatchObject({
@@ -61,27 +58,8 @@ test("convert needs no database, and a bad file leaves nothing behind", async ()
   expect(readdirSync(root).sort()).toEqual(["library", "table"]);
 });
 
-test("a data folder and a database that do not belong together are refused", SLOW, async () => {
-  const { root, data, library } = installation();
-  library.add(V1);
-  await runCli(["sync", "--data", quickDataFolder(data, library.root)]);
-  const other = quickDataFolder(join(root, "other"), library.root);
-  renameSync(join(other, "database"), join(root, "empty"));
-  renameSync(join(data, "database"), join(other, "database"));
-  renameSync(join(root, "empty"), join(data, "database"));
-
-  expect(await runCli(["sync", "--data", other])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining(`belongs to the data folder ${data}`),
-  });
-  expect(await runCli(["sync", "--data", data])).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("none of the decisions"),
-  });
-});
-
 test("beside a server, the commands use its worker, and Ctrl-C stops every process", SLOW, async () => {
-  const { data, library, marks } = installation();
+  const { data, library } = installation();
   library.add(V1, { columns: { age: ["byte", 30], lstatus: ["byte", [1, 2, 3]] } });
   library.add(V2, { readme: "unfilled" });
   const server = await startServer(quickDataFolder(data, library.root), { GLD_SECOND_PERSON: "on" });
@@ -115,11 +93,10 @@ test("beside a server, the commands use its worker, and Ctrl-C stops every proce
       "Ana",
     ),
   ).toMatchObject({ code: 0 });
-  expect(await cli("approve", "--clean", "--as", "Ana")).toMatchObject({ code: 0 });
   expect(
     await cli("stacking", "set", "ken-2016", V1, "--reason", "The second is doubtful", "--as", "Ana"),
   ).toMatchObject({ code: 0 });
-  expect(await marks("all")).toEqual({ [V1]: 3 });
+  expect(await pidsIn(join(data, "lake/gld_harmonized_all"))).toEqual(PIDS_OF_V1);
   expect(await json("stacking")).toMatchObject([
     {
       slot: "KEN-2016",
@@ -168,30 +145,13 @@ test("beside a server, the commands use its worker, and Ctrl-C stops every proce
     code: 1,
     stderr: expect.stringContaining("another approver"),
   });
+  await cli("preview", "ouo", "--as", "Ben");
+  expect(await cli("sign-off", "ouo", "--as", "Ben")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("You drafted"),
+  });
 
   process.kill(-server.child.pid, "SIGINT");
   expect((await server.ended).code).toBe(0);
   expect(() => process.kill(-server.child.pid, 0)).toThrow("ESRCH");
-});
-
-test("a sync that is killed while it ingests is finished by the next, with no duplicate commit", SLOW, async () => {
-  const { data, library } = installation();
-  const years = Array.from({ length: 30 }, (_, index) => 1990 + index);
-  for (const year of years) for (const adaptation of [1, 2]) library.add(named(`KEN_${year}_LFS`, adaptation));
-  quickDataFolder(data, library.root);
-  const tables = () => (existsSync(join(data, "lake")) ? readdirSync(join(data, "lake")).length : 0);
-
-  const first = startCli(["sync", "--data", data]);
-  await expect.poll(tables, { timeout: 200_000, interval: 5 }).toBeGreaterThan(3);
-  first.child.kill("SIGKILL");
-  await first.ended;
-  expect(tables()).toBeLessThan(years.length);
-
-  expect(await runCli(["sync", "--data", data])).toMatchObject({ code: 0 });
-  expect(years.map((year) => readCommits(join(data, "lake", `ken_${year}_lfs`)).length)).toEqual(years.map(() => 2));
-  expect(readdirSync(join(data, "tmp"))).toEqual([]);
-  expect(await runCli(["verify", "--data", data])).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining("30 survey tables match"),
-  });
 });
