@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 
 const root = resolve(import.meta.dirname, "../..");
@@ -7,3 +8,10 @@ export const shared = (...parts: string[]) => resolve(root, process.env.GLD_SHAR
 
 /** A Python with pandas and delta-rs, the independent readers. */
 export const python = resolve(root, process.env.GLD_PEERS_DIR ?? ".peers", "bin/python");
+
+const POSTGRES = "/usr/lib/postgresql";
+
+/** The folder of Debian's PostgreSQL server programs, if they are installed. */
+export const postgresBin = (existsSync(POSTGRES) ? readdirSync(POSTGRES) : [])
+  .map((version) => resolve(POSTGRES, version, "bin"))
+  .findLast((dir) => existsSync(resolve(dir, "initdb")));
