@@ -5,7 +5,7 @@ import { storedFiles } from "@/lib/db/stored";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Profile } from "@/lib/findings/profile";
 import { sha256OfFile } from "@/lib/disk/disk";
-import { fileChanging, LIBRARY_UNREACHABLE, type LocalCopy } from "@/lib/library/library";
+import { fileChanging, isOutage, type LocalCopy } from "@/lib/library/library";
 import { identityOf, revisionIdOf } from "@/lib/rules/revision-identity";
 import type { LibraryFile } from "@/lib/text/library-file";
 import type { Job } from "../job";
@@ -25,7 +25,7 @@ export async function ingestVersion(job: Job, survey: LoadedSurvey, version: Loa
       return isProfiled ? ingestion : { ...ingestion, profile: await profile(borrowed) };
     });
   } catch (error) {
-    if (hasErrorCode(error, "LEASE_LOST", LIBRARY_UNREACHABLE)) throw error;
+    if (hasErrorCode(error, "LEASE_LOST") || isOutage(error)) throw error;
     const unforeseen = `${posix.basename(path)} could not be ingested: ${explain(error)}. The next daily job tries again.`;
     const message = error instanceof CuratorError ? explain(error) : unforeseen;
     const token = file?.token ?? version.row.dataToken ?? "";
