@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { describe, test } from "vitest";
-import { python, shared } from "./locations";
+import { postgresBin, python, shared } from "./locations";
 
 export { python, shared };
 
@@ -9,6 +9,7 @@ export { python, shared };
 const lacks = {
   shared: () => (existsSync(shared()) ? null : shared()),
   peers: () => (existsSync(python) ? null : python),
+  postgres: () => (postgresBin ? null : "Debian's postgresql package"),
   mounts: () => (spawnSync("unshare", ["-rm", "true"]).status === 0 ? null : "leave to make a mount namespace"),
 };
 
