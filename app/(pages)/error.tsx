@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Empty } from "@/app/_ui/layout";
+import { Empty } from "@/app/_ui/empty";
 
 export default function PageError({ error }: { error: Error & { digest?: string } }): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Empty } from "@/app/_ui/layout";
+import { Empty } from "@/app/_ui/empty";
 import { Link } from "@/app/_ui/link";
 
 export default function NotFound(): ReactNode {

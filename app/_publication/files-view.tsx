@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
-import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { CommandButton } from "@/app/_ui/command-button";
+import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
-import { Note, PlainTable, Section } from "@/app/_ui/layout";
+import { Note, Section } from "@/app/_ui/layout";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { formatBytes } from "@/lib/text/format";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
 import { RetitleForm } from "./retitle-form";

@@ -1,8 +1,10 @@
 import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
-import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { CommandButton } from "@/app/_ui/command-button";
+import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
-import { IfRole, Note } from "@/app/_ui/layout";
+import { IfRole } from "@/app/_ui/if-role";
+import { Note } from "@/app/_ui/layout";
 import { whyNotSecondPerson } from "@/lib/rules/second-person";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
 import { SignedFacts } from "./publication-state";

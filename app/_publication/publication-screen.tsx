@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { hrefOf } from "@/app/_ui/href";
-import { Note, PageHeader, Section, Tabs } from "@/app/_ui/layout";
+import { Note, PageHeader, Section } from "@/app/_ui/layout";
 import { stageLooks } from "@/app/_ui/looks";
 import { StatusOf } from "@/app/_ui/status";
+import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
 import { differenceFromLast, type PublicationDetail } from "@/lib/views/publication-detail";
 import { CatalogView } from "./catalog-view";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { RunUnderWay } from "@/app/_review/run-progress";
+import { RunUnderWay } from "@/app/_jobs/run-progress";
 import { Facts } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";

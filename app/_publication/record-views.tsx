@@ -1,7 +1,8 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Note, PlainTable } from "@/app/_ui/layout";
+import { Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import type { Difference } from "@/lib/views/publication-detail";
 
 /** Keys are greyed so that the values can be read, and long lines wrap under their own indent. */

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { Folded } from "@/app/_ui/consequence-list";
-import { Note, PlainTable } from "@/app/_ui/layout";
+import { Folded } from "@/app/_ui/folded";
+import { Note } from "@/app/_ui/layout";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { dataDictionary, type Category } from "@/lib/record/data-dictionary";
 import { counted, formatFigure, formatNumber } from "@/lib/text/format";
 

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Choice, Choices } from "@/app/_ui/choices";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
-import { classifications, type Classification } from "@/lib/text/classification";
+import { classifications, type Classification } from "@/lib/terms/classification";
 import { counted } from "@/lib/text/format";
 import type { ShownVersion } from "@/lib/versions/as-shown";
 

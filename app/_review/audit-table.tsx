@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { DataTable } from "@/app/_ui/data-table";
 import { hrefOf } from "@/app/_ui/href";
 import { Link } from "@/app/_ui/link";
-import { Pager } from "@/app/_ui/list-controls";
+import { Pager } from "@/app/_ui/pager";
 import { Tag } from "@/app/_ui/status";
 import { auditTypes, type AuditType } from "@/lib/db/audit";
 import type { AuditEvent } from "@/lib/generated/prisma/client";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Folded } from "@/app/_ui/consequence-list";
+import { Folded } from "@/app/_ui/folded";
 import type { ChangedRecord } from "@/lib/publication/changing-records";
 import { counted, listed } from "@/lib/text/format";
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { Note, PlainTable } from "@/app/_ui/layout";
+import { Note } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import type { Change } from "@/lib/findings/changes";
 import type { Comparison, VersionReview } from "@/lib/views/version-review";

@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
-import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
-import { IfRole, Note, PlainTable } from "@/app/_ui/layout";
+import { CommandButton } from "@/app/_ui/command-button";
+import { CommandDialog } from "@/app/_ui/command-form";
+import { IfRole } from "@/app/_ui/if-role";
+import { Note } from "@/app/_ui/layout";
 import { checkLooks } from "@/app/_ui/looks";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { Status, StatusOf } from "@/app/_ui/status";
 import type { Actor } from "@/lib/rules/roles";
 import { formatNumber } from "@/lib/text/format";

@@ -6,7 +6,7 @@ import { CommandForm } from "@/app/_ui/command-form";
 import { Note } from "@/app/_ui/layout";
 import { ClassificationLabel } from "@/app/_ui/status";
 import type { ShownSlot } from "@/lib/commands/decide-slots";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 
 type Option = { id: string; surveyId: string; name: string; classification: Classification; decided: boolean };
 

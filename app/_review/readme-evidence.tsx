@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Note, Section } from "@/app/_ui/layout";
 import { ClassificationLabel } from "@/app/_ui/status";
 import type { Readme } from "@/lib/db/stored";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 
 const MARKS = {
   deciding: {

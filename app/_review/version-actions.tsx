@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { CommandButton, CommandDialog } from "@/app/_ui/command-form";
+import { CommandButton } from "@/app/_ui/command-button";
+import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { slotHref } from "@/app/_ui/href";
 import { Note } from "@/app/_ui/layout";
@@ -7,10 +8,9 @@ import { Link } from "@/app/_ui/link";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import { isRoutineChange } from "@/lib/rules/slot-state";
 import { currentClassification, isApproved } from "@/lib/rules/survey-state";
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import type { VersionReview } from "@/lib/views/version-review";
 import { ApproveForm } from "./approve-form";
-import { RestrictForm } from "./restrict-form";
 import { ApproveSlot } from "./slot-actions";
 
 type Props = { review: VersionReview };
@@ -126,42 +126,3 @@ function NextStep({ review }: Props): ReactNode {
   );
 }
 
-/** Acts on the whole survey. */
-export function SurveyActions({ review: { survey, country } }: Props): ReactNode {
-  const input = { surveyId: survey.id };
-  return (
-    <>
-      <Dialog opener={{ label: "Restrict" }} title={`Restrict ${survey.id}`}>
-        <RestrictForm surveyId={survey.id} series={survey.name} country={country} />
-      </Dialog>
-      {survey.withheldReason === null ? (
-        <CommandDialog
-          opener={{ label: "Withhold" }}
-          title={`Withhold ${survey.id}`}
-          command="withhold"
-          input={input}
-          reason="required"
-          consequences
-          confirm="Withhold the survey"
-          done="The survey is withheld."
-        >
-          <Note>
-            Every version of it stays out of both stacks and is never drafted. What the catalog already has stays there
-            until it is withdrawn.
-          </Note>
-        </CommandDialog>
-      ) : (
-        <CommandDialog
-          opener={{ label: "Stop withholding" }}
-          title={`Stop withholding ${survey.id}`}
-          command="liftWithholding"
-          input={input}
-          reason="required"
-          consequences
-          confirm="Stop withholding"
-          done="The survey is no longer withheld."
-        />
-      )}
-    </>
-  );
-}

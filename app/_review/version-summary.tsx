@@ -1,25 +1,24 @@
 import type { ReactNode } from "react";
-import { CommandDialog } from "@/app/_ui/command-form";
 import { versionHref } from "@/app/_ui/href";
-import { IfRole, Note, Section } from "@/app/_ui/layout";
+import { Note, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { Callout, ClassificationLabel } from "@/app/_ui/status";
-import type { Tx } from "@/lib/db/client";
-import type { Actor } from "@/lib/rules/roles";
+import { ClassificationLabel } from "@/app/_ui/status";
 import { counted, formatTime } from "@/lib/text/format";
-import { listComments } from "@/lib/views/audit-trail";
-import { compareVersion, type VersionReview } from "@/lib/views/version-review";
+import { compareVersion } from "@/lib/views/version-review";
 import { ChangeNote, ChangeTable, ComparedWith } from "./changes";
 import { CheckCounts, CheckTable, NoProfile } from "./checks";
+import { Comments } from "./comments";
 import { Headline } from "./headline";
 import { ReadmeEvidence } from "./readme-evidence";
+import type { ReviewProps } from "./review-props";
+import { VersionAlerts } from "./version-alerts";
 
 const SHOWN = { changes: 5, checks: 4 };
 
-type Props = { db: Tx; review: VersionReview; actor: Actor };
+
 
 /** A version on one screen: what stands against it, its terms, what changed, and whether it is sound. */
-export async function VersionSummary({ db, review, actor }: Props): Promise<ReactNode> {
+export async function VersionSummary({ db, review, actor }: ReviewProps): Promise<ReactNode> {
   const { version, profile, checks } = review;
   const comparison = await compareVersion(db, review);
   const approval = version.current?.approval;
@@ -32,7 +31,7 @@ export async function VersionSummary({ db, review, actor }: Props): Promise<Reac
 
   return (
     <div className="@container flex flex-col gap-6">
-      <Alerts review={review} />
+      <VersionAlerts review={review} />
       {profile && <Headline profile={profile} before={comparison?.before} />}
       <div className="grid gap-x-10 gap-y-6 @5xl:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-6">
@@ -86,72 +85,3 @@ export async function VersionSummary({ db, review, actor }: Props): Promise<Reac
   );
 }
 
-function Alerts({ review }: { review: VersionReview }): ReactNode {
-  const { survey, version, standing, note, openRestriction } = review;
-  const isOpen = standing === "needs-decision" || standing === "returned";
-  const objections = review.objections[version.parsed ?? "Official Use"];
-  return (
-    <div className="flex flex-col gap-2 empty:hidden">
-      {openRestriction && (
-        <Callout tone="failed">
-          The restriction is open: the purge of the Official Use stack has not been verified yet.{" "}
-          {openRestriction.cause}
-        </Callout>
-      )}
-      {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}
-      {standing === "waiting" && <Callout tone="neutral">{note}</Callout>}
-      {standing === "restricted" && (
-        <Callout tone="attention">
-          {note} {review.restrictionCause}
-        </Callout>
-      )}
-      {isOpen && (
-        <Callout tone="attention">
-          <strong className="font-semibold">Approving it needs a reason.</strong>
-          {objections.map(({ message }) => (
-            <span key={message}>{message}</span>
-          ))}
-        </Callout>
-      )}
-      {version.missing && (
-        <Callout tone="attention">
-          Its data is no longer in the library. What was ingested and approved stays as it is.
-        </Callout>
-      )}
-      {survey.withheldReason && <Callout tone="neutral">The survey is withheld: {survey.withheldReason}</Callout>}
-    </div>
-  );
-}
-
-async function Comments({ db, review: { version }, actor }: Props): Promise<ReactNode> {
-  const comments = await listComments(db, version.name);
-  return (
-    <Section title="Comments">
-      {comments.map(({ id, actor: author, at, type, reason }) => (
-        <div key={id} className="text-sm">
-          <span className="font-semibold">{author}</span>{" "}
-          <span className="text-muted">
-            {type === "version.returned" && "returned it, "}
-            {formatTime(at)}
-          </span>
-          <p className="whitespace-pre-wrap wrap-anywhere">{reason}</p>
-        </div>
-      ))}
-      <div className="flex items-center gap-3">
-        <IfRole actor={actor} role="analyst">
-          <CommandDialog
-            opener={{ label: "Add a comment", shortcut: "c" }}
-            title={`Comment on ${version.name}`}
-            command="comment"
-            input={{ versionId: version.id }}
-            reason="required"
-            reasonLabel="Comment"
-            confirm="Add the comment"
-            done="The comment is added."
-          />
-        </IfRole>
-        {comments.length === 0 && <Note>None yet.</Note>}
-      </div>
-    </Section>
-  );
-}

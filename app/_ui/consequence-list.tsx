@@ -2,29 +2,8 @@ import type { ReactNode } from "react";
 import type { Consequences, Movement } from "@/lib/commands/rehearse";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
 import { counted, listed } from "@/lib/text/format";
+import { Folded, SHOWN_AT_ONCE } from "./folded";
 import { Callout } from "./status";
-
-const SHOWN_AT_ONCE = 3;
-
-/** A few are shown outright; more fold away under their summary. */
-export function Folded({ summary, lines }: { summary: string; lines: string[] }): ReactNode {
-  const list = (
-    <ul className="wrap-anywhere">
-      {lines.map((line, index) => (
-        <li key={index}>{line}</li>
-      ))}
-    </ul>
-  );
-  if (lines.length <= SHOWN_AT_ONCE) return lines.length > 0 && list;
-  return (
-    <details>
-      <summary className="min-h-6">{summary}</summary>
-      <div tabIndex={0} role="group" aria-label={summary} className="max-h-48 overflow-y-auto pl-4 text-ink">
-        {list}
-      </div>
-    </details>
-  );
-}
 
 function Moves({ sign, verb, moves }: { sign: string; verb: string; moves: Movement[] }): ReactNode {
   const rows = moves.reduce((sum, move) => sum + move.rows, 0);

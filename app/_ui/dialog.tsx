@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { createContext, use, useState, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
-import { KeyHint } from "./layout";
+import { KeyHint } from "./key-hint";
 
 const Close = createContext(() => {});
 export const useCloseDialog = (): (() => void) => use(Close);

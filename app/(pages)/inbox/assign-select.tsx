@@ -2,7 +2,7 @@
 
 import { useOptimistic, useTransition, type ReactNode } from "react";
 import { performCommand } from "@/app/_server/actions";
-import { KeyHint } from "@/app/_ui/layout";
+import { KeyHint } from "@/app/_ui/key-hint";
 import { announce } from "@/app/_ui/notices";
 import { reach } from "@/app/_ui/use-answer";
 

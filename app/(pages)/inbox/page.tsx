@@ -1,11 +1,15 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { RunNow } from "@/app/_jobs/run-buttons";
+import { RunProgress } from "@/app/_jobs/run-progress";
 import { BulkApproveSlots, BulkApproveVersions } from "@/app/_review/bulk-approval";
-import { RunNow, RunProgress } from "@/app/_review/run-progress";
 import { visit, type PageProps, type Visit } from "@/app/_server/visit";
-import { Empty, IfRole, NoMatch, PageHeader } from "@/app/_ui/layout";
-import { CountryFilter, FilterBar, Pager, SelectFilter } from "@/app/_ui/list-controls";
+import { Empty, NoMatch } from "@/app/_ui/empty";
+import { CountryFilter, FilterBar, SelectFilter } from "@/app/_ui/filters";
+import { IfRole } from "@/app/_ui/if-role";
+import { PageHeader } from "@/app/_ui/layout";
 import { inboxLooks } from "@/app/_ui/looks";
+import { Pager } from "@/app/_ui/pager";
 import { Panel } from "@/app/_ui/panel";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { isActive } from "@/lib/db/runs";

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import { RunProgress } from "@/app/_review/run-progress";
-import { CommandButton } from "@/app/_ui/command-form";
+import { RunProgress } from "@/app/_jobs/run-progress";
+import { CommandButton } from "@/app/_ui/command-button";
 import { Dialog } from "@/app/_ui/dialog";
-import { IfRole, PlainTable } from "@/app/_ui/layout";
+import { IfRole } from "@/app/_ui/if-role";
 import { Link } from "@/app/_ui/link";
 import { runLooks } from "@/app/_ui/looks";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { StatusOf } from "@/app/_ui/status";
 import type { ScheduleName } from "@/lib/db/schedule";
 import type { Actor } from "@/lib/rules/roles";

@@ -1,17 +1,15 @@
 import { useState, type ReactNode } from "react";
-import { readCellHistory } from "@/app/_server/actions";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { hrefOf } from "@/app/_ui/href";
 import { Actions, Note, Section } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import { useAnswer } from "@/app/_ui/use-answer";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { metadataColumns } from "@/lib/record/survey-metadata";
-import { formatTime } from "@/lib/text/format";
 import type { Sheet, SheetRow } from "@/lib/views/metadata";
-import { Clash, Shown } from "./clash";
+import { CellHistory } from "./cell-history";
+import { Clash } from "./clash";
 import { describeColumn, type Cell, type WorkingSheet } from "./working-sheet";
 
 type Props = {
@@ -82,7 +80,7 @@ export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props)
           </Actions>
         </Section>
       )}
-      {cell.saved && <History cell={cell} onRestore={canEdit ? set : null} />}
+      {cell.saved && <CellHistory cell={cell} onRestore={canEdit ? set : null} />}
       {canEdit && <Removal saved={saved} row={row} column={cell.column} />}
     </>
   );
@@ -105,36 +103,6 @@ function DocumentationLink({ url, isOn }: { url: string | null; isOn: boolean })
       </a>
       .
     </Note>
-  );
-}
-
-function History({
-  cell: { row, column, saved, value },
-  onRestore,
-}: {
-  cell: Cell;
-  onRestore: ((value: string) => void) | null;
-}): ReactNode {
-  const history = useAnswer(JSON.stringify([row, column, saved]), () => readCellHistory(row, column));
-  return (
-    <Section title="History">
-      {history?.ok === false && <Callout tone="failed">{history.message}</Callout>}
-      <ol aria-label="History" className="flex flex-col gap-2 text-sm">
-        {(history?.ok ? history.value : []).map((past) => (
-          <li key={past.id} className="flex items-start justify-between gap-2 border-t pt-2">
-            <span className="min-w-0">
-              <Shown value={past.value} />
-              <span className="block text-xs text-muted">{`${past.by}, ${formatTime(past.at)}`}</span>
-            </span>
-            {onRestore && past.value !== value && (
-              <button className="button button-small" onClick={() => onRestore(past.value)}>
-                Restore
-              </button>
-            )}
-          </li>
-        ))}
-      </ol>
-    </Section>
   );
 }
 

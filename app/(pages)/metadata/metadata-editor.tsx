@@ -2,25 +2,25 @@
 
 import { Download } from "lucide-react";
 import { useMemo, useRef, useState, type ReactNode } from "react";
-import { Dialog } from "@/app/_ui/dialog";
-import { Empty, NoMatch, Note, PageHeader } from "@/app/_ui/layout";
-import { FilterBar, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
+import { Empty, NoMatch } from "@/app/_ui/empty";
+import { FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
+import { Note, PageHeader } from "@/app/_ui/layout";
 import { announce } from "@/app/_ui/notices";
-import { Callout, Status } from "@/app/_ui/status";
+import { Callout } from "@/app/_ui/status";
 import { useAddress } from "@/app/_ui/use-address";
 import { cellKeyOf, type MetadataEdits } from "@/lib/record/metadata-edits";
 import { counted } from "@/lib/text/format";
 import type { LibraryWorkbook, Sheet } from "@/lib/views/metadata";
-import { AddColumn, AddRow } from "./add-forms";
 import { CellPanel } from "./cell-panel";
+import { GridTools } from "./grid-tools";
 import { ImportButton } from "./import-button";
-import { placesIn } from "./range";
-import { ReviewForm } from "./review-form";
+import { LibraryOffer } from "./library-offer";
+import { PendingBar } from "./pending-bar";
 import { SheetGrid } from "./sheet-grid";
 import { useGrid } from "./use-grid";
 import { usePendingEdits } from "./use-pending-edits";
 import { useShownRows } from "./use-shown-rows";
-import { countEdits, merged, NO_EDITS, workingSheet } from "./working-sheet";
+import { countEdits, merged, workingSheet } from "./working-sheet";
 
 type Props = {
   sheet: Sheet;
@@ -45,40 +45,17 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
   const [isReviewing, setReviewing] = useState(false);
   const [refusal, setRefusal] = useState<string | null>(null);
 
-  const { edits } = sheet;
+  
   const { anchor } = grid.selection;
   const activeRow = rows.find(({ key }) => key === anchor.row);
-  const count = countEdits(edits);
-  const troubled = edits.cells.map(sheet.cellAt).filter((cell) => cell.isClash || cell.problem).length;
   const lacking = saved.rows.filter((row) => !row.exists).length;
-  const toAccept = rows
-    .filter(({ key, exists }) => !exists && grid.range.rows.includes(key) && !edits.rows.includes(key))
-    .map(({ key }) => key);
-
-  function bringIn(imported: MetadataEdits): void {
+  
+function bringIn(imported: MetadataEdits): void {
     setRefusal(null);
     if (countEdits(imported) === 0) return announce({ tone: "done", text: "The workbook matches what is saved." });
-    pending.change(merged(edits, imported));
+    pending.change(merged(sheet.edits, imported));
     setReviewing(true);
   }
-
-  function acceptSuggestions(): void {
-    const suggested = placesIn({ rows: toAccept, columns: sheet.columns }).map(sheet.cellAt);
-    const values = suggested.flatMap((cell) => (cell.suggestion ? { ...cell, value: cell.suggestion.value } : []));
-    pending.change({ ...sheet.withValues(values), rows: [...edits.rows, ...toAccept] });
-  }
-
-  const tool = (label: string, act: (() => void) | null | false): ReactNode => (
-    // The grid keeps its focus, so typing can go on.
-    <button
-      className="button font-normal"
-      disabled={!act}
-      onMouseDown={(event) => !grid.typing && event.preventDefault()}
-      onClick={act || undefined}
-    >
-      {label}
-    </button>
-  );
 
   return (
     <>
@@ -106,29 +83,8 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
       <FilterBar>
         <TextFilter first name="q" label="Filter by any text" width="w-44" />
         <SelectFilter name="missing" label="Rows" any="All surveys" options={[["yes", "Without a row"]]} />
-        {canEdit && (
-          <div className="ml-auto flex flex-wrap gap-2">
-            {tool("Undo", pending.undo)}
-            {tool("Redo", pending.redo)}
-            {tool("Fill down", rows.length > 1 && grid.fillDown)}
-            {tool("Accept suggestions", toAccept.length > 0 && acceptSuggestions)}
-            <AddRow
-              sheet={sheet}
-              onAdd={(row) => (
-                pending.change({ ...edits, rows: [row, ...edits.rows] }),
-                grid.select({ row, column: start.column })
-              )}
-            />
-            <AddColumn
-              sheet={sheet}
-              onAdd={(column) => (
-                pending.change({ ...edits, columns: [...edits.columns, column] }),
-                grid.select({ ...anchor, column })
-              )}
-            />
-          </div>
-        )}
-      </FilterBar>
+        {canEdit && <GridTools sheet={sheet} rows={rows} grid={grid} pending={pending} />}
+</FilterBar>
 
       {activeRow ? (
         <div className="flex min-h-0 grow flex-col lg:flex-row">
@@ -162,52 +118,8 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
         </div>
       )}
 
-      {count > 0 && canEdit && (
-        <section
-          aria-label="Pending changes"
-          className="flex shrink-0 flex-wrap items-center gap-3 border-t bg-wash px-6 py-2"
-        >
-          <Dialog
-            opener={{ label: `Review and save ${counted(count, "change")}`, primary: true, shortcut: "Ctrl S" }}
-            title="Review the changes"
-            open={isReviewing}
-            onOpenChange={setReviewing}
-          >
-            <ReviewForm sheet={sheet} onChange={pending.change} onSaved={pending.finish} />
-          </Dialog>
-          {tool(
-            "Discard",
-            () => (pending.change(NO_EDITS), announce({ tone: "done", text: "Discarded. Undo brings them back." })),
-          )}
-          {troubled > 0 && <Status tone="failed">{counted(troubled, "cell needs", "cells need")} you</Status>}
-          <Note>
-            {pending.isStored
-              ? "They are kept in this browser until you save."
-              : "They are too large for this browser to keep, so save before you leave."}
-          </Note>
-        </section>
-      )}
-    </>
+      {canEdit && <PendingBar sheet={sheet} grid={grid} pending={pending} isReviewing={isReviewing} onReviewingChange={setReviewing} />}
+</>
   );
 }
 
-function LibraryOffer({
-  workbook: { path, problem, edits },
-  onImport,
-}: {
-  workbook: LibraryWorkbook;
-  onImport(edits: MetadataEdits): void;
-}): ReactNode {
-  if (problem) return <Callout tone="attention">The library&apos;s workbook cannot be imported. {problem}</Callout>;
-  if (!edits) return null;
-  return (
-    <Callout tone="neutral">
-      <span className="flex flex-wrap items-center gap-x-3">
-        The library has {path}, and it differs from what is saved here.
-        <button className="button button-small" onClick={() => onImport(edits)}>
-          Review the differences
-        </button>
-      </span>
-    </Callout>
-  );
-}

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandForm } from "@/app/_ui/command-form";
-import { Note, PlainTable } from "@/app/_ui/layout";
+import { Note } from "@/app/_ui/layout";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { counted, formatNumber, listed } from "@/lib/text/format";
 import { Clash, ClashChoice, Shown } from "./clash";
-import { countEdits, describeColumn, type WorkingSheet } from "./working-sheet";
+import { countEdits, describeColumn, isTroubled, type WorkingSheet } from "./working-sheet";
 
 const MAX_LISTED = 1000;
 
@@ -16,7 +17,7 @@ type Props = { sheet: WorkingSheet; onChange(edits: MetadataEdits): void; onSave
 export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const { edits } = sheet;
   const cells = edits.cells.map(sheet.cellAt);
-  const troubled = cells.filter((cell) => cell.isClash || cell.problem);
+  const troubled = cells.filter(isTroubled);
   const clashes = cells.filter((cell) => cell.isClash);
   const count = countEdits(edits);
 

@@ -15,6 +15,9 @@ export type Cell = Place & {
   suggestion: Suggestion | undefined;
 };
 
+/** Nothing is saved past such a cell. */
+export const isTroubled = ({ isClash, problem }: Cell): boolean => isClash || problem !== null;
+
 export const NO_EDITS: MetadataEdits = { rows: [], columns: [], cells: [] };
 
 export const describeColumn = (name: string): Omit<MetadataColumn, "maxLength"> =>

@@ -2,7 +2,8 @@
 
 import { useState, type ReactNode } from "react";
 import { WithMonthlyRun } from "@/app/_publication/sign-off-form";
-import { CommandButton, CommandForm } from "@/app/_ui/command-form";
+import { CommandButton } from "@/app/_ui/command-button";
+import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { slotHref } from "@/app/_ui/href";
-import { PlainTable } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/record/manifest";
 import { capitalized, counted, formatNumber, listed } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
-import { Empty } from "@/app/_ui/layout";
+import { Empty } from "@/app/_ui/empty";
 import { Link } from "@/app/_ui/link";
 import { hasRole, roles } from "@/lib/rules/roles";
 import { readEntraSettings } from "@/lib/settings/sign-in";

@@ -1,24 +1,26 @@
-import { X } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { BulkApproveSlots } from "@/app/_review/bulk-approval";
-import { SlotActions } from "@/app/_review/slot-actions";
-import { SlotSummary } from "@/app/_review/slot-summary";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
+import { Empty, NoMatch } from "@/app/_ui/empty";
+import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { hrefOf, type Params } from "@/app/_ui/href";
-import { Actions, Empty, IfRole, NoMatch, PageHeader, Tabs } from "@/app/_ui/layout";
+import { IfRole } from "@/app/_ui/if-role";
+import { PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { CountryFilter, FilterBar, Pager, SelectFilter, TextFilter } from "@/app/_ui/list-controls";
 import { cellLooks, optionsOf } from "@/app/_ui/looks";
+import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
+import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
 import { describeSlot, listCells, listSlots, slotFilter, stackTotals } from "@/lib/views/slots";
 import { SlotGrid } from "./slot-grid";
+import { SlotPane } from "./slot-pane";
 
 export const metadata: Metadata = { title: "Stacking" };
 
@@ -109,33 +111,8 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
             <SlotGrid cells={cells} countries={countries} only={filter.state} openSlot={slot?.id} />
           )}
         </div>
-        {slot && (
-          <section
-            key={slot.id}
-            aria-label={`Slot ${slot.id}`}
-            className="flex shrink-0 flex-col gap-4 overflow-y-auto p-5 max-lg:border-t lg:w-md lg:border-l"
-          >
-            <div className="flex items-center justify-between">
-              <h2 className="font-mono font-semibold">{slot.id}</h2>
-              <Link
-                href={hrefWith({ slot: null })}
-                scroll={false}
-                aria-label="Close the slot"
-                data-shortcut="Escape"
-                className="grid size-7 place-items-center rounded-md text-muted hover:bg-wash"
-              >
-                <X size={16} aria-hidden />
-              </Link>
-            </div>
-            <Actions>
-              <IfRole actor={actor} role="analyst" to="decide on a slot">
-                <SlotActions slot={slot} />
-              </IfRole>
-            </Actions>
-            <SlotSummary slot={slot} />
-          </section>
-        )}
-      </div>
+        {slot && <SlotPane key={slot.id} slot={slot} actor={actor} closeHref={hrefWith({ slot: null })} />}
+</div>
     </SelectionProvider>
   );
 }

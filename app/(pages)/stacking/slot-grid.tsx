@@ -3,25 +3,18 @@
 import clsx from "clsx";
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { InBrowser } from "@/app/_ui/in-browser";
-import { Link } from "@/app/_ui/link";
 import { cellLooks } from "@/app/_ui/looks";
 import { useAddress } from "@/app/_ui/use-address";
-import { cellStates, type CellState } from "@/lib/rules/slot-cell";
+import type { CellState } from "@/lib/rules/slot-cell";
 import { groupBy } from "@/lib/text/group-by";
 import type { Country } from "@/lib/views/countries";
 import type { SlotCell } from "@/lib/views/slots";
+import { MARK, MARKS, SlotLegend } from "./slot-legend";
 
-const MARKS: Record<CellState, { glyph: string; className: string }> = {
-  stacked: { glyph: "✓", className: "bg-done-tint text-done" },
-  fallback: { glyph: "↓", className: "bg-done-tint text-done" },
-  overridden: { glyph: "≠", className: "bg-done-tint text-done" },
-  pending: { glyph: "→", className: "bg-attention-tint text-attention" },
-  decision: { glyph: "!", className: "bg-attention text-white" },
-  unapproved: { glyph: "○", className: "bg-chosen text-muted" },
-  excluded: { glyph: "×", className: "bg-chosen text-muted" },
-};
-const MARK = "grid h-6 min-w-6 place-items-center rounded-sm px-0.5 text-xs font-semibold whitespace-nowrap";
 const QUARTERS = ["Q1", "Q2", "Q3", "Q4"];
+
+const buttonOf = (table: HTMLElement | null, id?: string): HTMLElement | null | undefined =>
+  table?.querySelector<HTMLElement>(`[data-slot="${id}"]`);
 
 const yearOf = (id: string): number => Number(id.slice(4, 8));
 
@@ -45,31 +38,14 @@ function slotAfter(key: string, id: string, rows: string[][]): string | undefine
 type Props = { cells: SlotCell[]; countries: Country[]; only?: CellState; openSlot?: string };
 
 export function SlotGrid({ cells, countries, only, openSlot }: Props): ReactNode {
-  const { hrefWith } = useAddress();
-  const byState = groupBy(cells, (cell) => cell.state);
-
-  return (
+  const shown = cells.filter(({ state }) => !only || state === only);
+return (
     <>
-      <nav aria-label="Legend and filter" className="flex shrink-0 flex-wrap items-center gap-x-1 px-5 py-2 text-sm">
-        {cellStates.map((state) => (
-          <Link
-            key={state}
-            href={hrefWith({ state: state === only ? null : state })}
-            aria-current={state === only ? "true" : undefined}
-            className="flex items-center gap-1.5 rounded-md border border-transparent p-1 pr-2 hover:bg-wash aria-[current]:border-ink"
-          >
-            <span aria-hidden className={clsx(MARK, MARKS[state].className)}>
-              {MARKS[state].glyph}
-            </span>
-            {cellLooks[state][1]} <span className="text-muted tabular-nums">{byState.get(state)?.length ?? 0}</span>
-          </Link>
-        ))}
-        <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and a blank has no survey.</span>
-      </nav>
-      <div className="min-h-48 grow overflow-auto border-t">
+      <SlotLegend cells={cells} only={only} />
+<div className="min-h-48 grow overflow-auto border-t">
         {/* A whole library is thousands of cells, which the browser can draw as well as the server. */}
         <InBrowser>
-          <Grid cells={only ? (byState.get(only) ?? []) : cells} countries={countries} openSlot={openSlot} />
+          <Grid cells={shown} countries={countries} openSlot={openSlot} />
         </InBrowser>
       </div>
     </>
@@ -87,12 +63,12 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
   const [first = 0, ...later] = cells.map((cell) => yearOf(cell.id)).sort();
   const years = Array.from({ length: (later.at(-1) ?? first) - first + 1 }, (_, index) => first + index);
   const tabStop = focused && byId.has(focused) ? focused : rows[0]?.[0];
-  const buttonOf = (id?: string): HTMLElement | null => table.current?.querySelector(`[data-slot="${id}"]`) ?? null;
+  
 
   // Recent years matter most, so the grid opens at its right-hand end.
   useEffect(() => table.current?.parentElement?.scrollTo({ left: table.current.scrollWidth }), []);
   useEffect(() => {
-    const button = table.current?.querySelector<HTMLElement>(`[data-slot="${openSlot}"]`);
+    const button = buttonOf(table.current, openSlot);
     button?.scrollIntoView({ block: "nearest", inline: "nearest" });
     return () => void (document.activeElement === document.body && button?.focus());
   }, [openSlot]);
@@ -101,7 +77,7 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
     const next = tabStop && slotAfter(event.key, tabStop, rows);
     if (!next) return;
     event.preventDefault();
-    buttonOf(next)?.focus();
+    buttonOf(table.current, next)?.focus();
   }
 
   function mark(id: string, country: string): ReactNode {

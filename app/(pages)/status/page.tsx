@@ -1,10 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { RunUnderWay } from "@/app/_review/run-progress";
+import { RunUnderWay } from "@/app/_jobs/run-progress";
 import { visit } from "@/app/_server/visit";
-import { CommandButton } from "@/app/_ui/command-form";
-import { PageHeader, PlainTable, Section } from "@/app/_ui/layout";
+import { CommandButton } from "@/app/_ui/command-button";
+import { PageHeader, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout, StatusOf, type Look } from "@/app/_ui/status";
 import { isActive } from "@/lib/db/runs";
 import type { Check } from "@/lib/errors/check";

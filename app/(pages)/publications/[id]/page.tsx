@@ -3,7 +3,7 @@ import { notFound, redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { PublicationScreen } from "@/app/_publication/publication-screen";
 import { visit, type PageProps } from "@/app/_server/visit";
-import { CommandButton } from "@/app/_ui/command-form";
+import { CommandButton } from "@/app/_ui/command-button";
 import { metadataHref, releaseHref } from "@/app/_ui/href";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";

@@ -1,8 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit, type Visit } from "@/app/_server/visit";
-import { Actions, Note, PageHeader, PlainTable, Section } from "@/app/_ui/layout";
+import { Actions, Note, PageHeader, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { readDatabricksSettings } from "@/lib/settings/databricks";
 import { EVERY_TABLE, listAdoptedTables } from "@/lib/takeover/adopted-tables";
 import { formatBytes, formatNumber, formatTime } from "@/lib/text/format";

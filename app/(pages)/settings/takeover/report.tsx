@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Note, PlainTable } from "@/app/_ui/layout";
+import { Note } from "@/app/_ui/layout";
+import { PlainTable } from "@/app/_ui/plain-table";
 import type { TakeoverReport } from "@/lib/takeover/report";
 import { formatNumber } from "@/lib/text/format";
 import { describeTakeover } from "@/lib/views/takeover";

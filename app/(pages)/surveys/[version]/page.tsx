@@ -3,24 +3,30 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { z } from "zod";
 import { AuditTable } from "@/app/_review/audit-table";
-import { SurveyActions, VersionActions } from "@/app/_review/version-actions";
+import { SurveyActions } from "@/app/_review/survey-actions";
+import { VersionActions } from "@/app/_review/version-actions";
 import { VersionSummary } from "@/app/_review/version-summary";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { CopyButton } from "@/app/_ui/copy-button";
 import { versionHref } from "@/app/_ui/href";
-import { IfRole, PageHeader, Tabs } from "@/app/_ui/layout";
+import { IfRole } from "@/app/_ui/if-role";
+import { PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { standingLooks } from "@/app/_ui/looks";
 import { Panel } from "@/app/_ui/panel";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
+import { Tabs } from "@/app/_ui/tabs";
 import { currentClassification, shortName } from "@/lib/rules/survey-state";
 import { listHistory } from "@/lib/views/audit-trail";
 import { pageParam, textParam } from "@/lib/views/filters";
 import { reviewVersion } from "@/lib/views/version-review";
-import { ChangesTab, ChecksTab, FilesTab, VariablesTab } from "./data-tabs";
+import { ChangesTab } from "./changes-tab";
+import { ChecksTab } from "./checks-tab";
+import { FilesTab } from "./files-tab";
 import { FolderLink } from "./folder-link";
 import { SeriesTab } from "./series-tab";
 import { Stages } from "./stages";
+import { VariablesTab } from "./variables-tab";
 
 const TABS = {
   evidence: "Evidence",

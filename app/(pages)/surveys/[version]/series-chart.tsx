@@ -1,8 +1,9 @@
 "use client";
 
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { PlainTable, Section } from "@/app/_ui/layout";
+import { Section } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
 import { Tag } from "@/app/_ui/status";
 import { formatFigure, formatShare } from "@/lib/text/format";
 import type { SeriesPoint } from "@/lib/views/series";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { NoProfile } from "@/app/_review/checks";
+import type { ReviewProps } from "@/app/_review/review-props";
 import { Note } from "@/app/_ui/layout";
 import { indicatorTitles } from "@/lib/findings/profile";
 import { countrySeries } from "@/lib/views/series";
-import type { TabProps } from "./data-tabs";
 import { SeriesChart } from "./series-chart";
 
 const CHARTED = [
@@ -15,7 +15,7 @@ const CHARTED = [
   "medianHourlyWage",
 ] as const;
 
-export async function SeriesTab({ db, review, actor }: TabProps): Promise<ReactNode> {
+export async function SeriesTab({ db, review, actor }: ReviewProps): Promise<ReactNode> {
   const { survey, version, profile, country } = review;
   if (!version.current || !profile) return <NoProfile review={review} actor={actor} />;
   const series = await countrySeries(db, survey.country, version.current.id);

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { CommandButton } from "@/app/_ui/command-form";
 import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
 import { formatBytes, formatNumber } from "@/lib/text/format";
@@ -43,17 +42,3 @@ export function RunUnderWay({ run, children }: { run: RunRow; children?: ReactNo
   );
 }
 
-export const RetryRun = ({ run }: { run: RunRow }): ReactNode =>
-  (run.status === "FAILED" || run.status === "PARTIAL") && (
-    <CommandButton
-      primary
-      label="Retry failed"
-      command="retryRun"
-      input={{ runId: run.id }}
-      done="It runs again, and keeps what was finished."
-    />
-  );
-
-export const RunNow = ({ label = "Run now" }: { label?: string }): ReactNode => (
-  <CommandButton primary label={label} command="runDailyJob" input={{}} done="The daily job has started." />
-);

@@ -1,0 +1,115 @@
+
+import { PublicationActions } from "@/app/_publication/publication-actions";
+import { PublicationAlerts, PublicationPeople, SignedFacts } from "@/app/_publication/publication-state";
+import { ApproveForm } from "@/app/_review/approve-form";
+import { ReadmeEvidence } from "@/app/_review/readme-evidence";
+import { SlotActions } from "@/app/_review/slot-actions";
+import { SlotSummary } from "@/app/_review/slot-summary";
+import { VersionActions } from "@/app/_review/version-actions";
+import { VersionSummary } from "@/app/_review/version-summary";
+import { Dialog } from "@/app/_ui/dialog";
+import { slotHref, versionHref } from "@/app/_ui/href";
+import { Note, Section } from "@/app/_ui/layout";
+import { Link, VersionLink } from "@/app/_ui/link";
+import { PlainTable } from "@/app/_ui/plain-table";
+import { Callout } from "@/app/_ui/status";
+import { counted, formatNumber } from "@/lib/text/format";
+import { describeGroup } from "@/lib/views/bulk";
+import { describePublication } from "@/lib/views/publication-detail";
+import { describeSlot } from "@/lib/views/slots";
+import { reviewVersion } from "@/lib/views/version-review";
+import type { PaneOf } from "./pane";
+
+/** Items that wait for a person's decision or their work. */
+export const decisionPanes: Record<string, PaneOf> = {
+  async version(id, { db, destination, actor }) {
+    const review = await reviewVersion(db, destination.id, { id });
+    if (!review) return null;
+    const body = <VersionSummary db={db} review={review} actor={actor} />;
+    return { href: versionHref(review.version.name), actions: <VersionActions review={review} />, body };
+  },
+
+  async group(key, { db }) {
+    const group = await describeGroup(db, key);
+    if (!group) return null;
+    const { versions, parsed, rule, readmes } = group;
+    const objection = [`One decision and one reason cover all ${versions.length}, whose READMEs say the same.`];
+    return {
+      actions: (
+        <Dialog
+          opener={{ label: `Decide all ${versions.length}`, shortcut: "1", primary: true }}
+          title={`Approve ${counted(versions.length, "version")} of ${group.country}'s ${group.survey}`}
+        >
+          <ApproveForm
+            versions={versions.map(({ shown }) => shown)}
+            parsed={parsed}
+            objections={{ "Official Use": objection, Confidential: objection }}
+            initial={parsed}
+            isApproved={false}
+          />
+        </Dialog>
+      ),
+      body: (
+        <>
+          <Callout tone="attention">
+            These versions have the same README wording and no filled Classification field. Nothing else stands against
+            them.
+          </Callout>
+          <ReadmeEvidence parsed={parsed} rule={rule} readmes={readmes} />
+          <Section title="Versions covered">
+            <PlainTable
+              label="Versions covered"
+              columns={["Version", { title: "Rows", number: true }]}
+              rows={versions.map(({ name, rows }) => [<VersionLink key={name} name={name} />, formatNumber(rows ?? 0)])}
+            />
+          </Section>
+        </>
+      ),
+    };
+  },
+
+  async slot(id, { db }) {
+    const slot = await describeSlot(db, id);
+    return slot && { href: slotHref(id), actions: <SlotActions slot={slot} />, body: <SlotSummary slot={slot} /> };
+  },
+
+  async publication(id, visit) {
+    const publication = await describePublication(visit.db, Number(id), visit.destination);
+    if (!publication) return null;
+    const props = { publication };
+    const href = `/publications/${id}`;
+    // Signing and sending happen where the record and the files can be seen.
+    const review = (
+      <Link href={href} data-shortcut="1" className="button button-primary">
+        Review the record and files
+      </Link>
+    );
+    return {
+      href,
+      actions: publication.isExposed ? <PublicationActions publication={publication} visit={visit} /> : review,
+      body: (
+        <>
+          <PublicationAlerts {...props} />
+          <SignedFacts {...props} />
+          <PublicationPeople {...props} />
+        </>
+      ),
+    };
+  },
+
+  metadata: async (_id, _visit, item) => ({
+    href: "/metadata?missing=yes",
+    actions: (
+      <Link href="/metadata?missing=yes" data-shortcut="1" className="button button-primary">
+        Fill in the rows
+      </Link>
+    ),
+    body: (
+      <Note>
+        {item.detail} Until they have one, their catalog records use the defaults for the title, the producer and the
+        coverage.
+      </Note>
+    ),
+  }),
+
+};

@@ -1,0 +1,106 @@
+
+import type { ReactNode } from "react";
+import { RetryRun, RunNow } from "@/app/_jobs/run-buttons";
+import { RunProgress } from "@/app/_jobs/run-progress";
+import { CommandButton } from "@/app/_ui/command-button";
+import { hrefOf, versionHref } from "@/app/_ui/href";
+import { Facts, Note } from "@/app/_ui/layout";
+import { runLooks } from "@/app/_ui/looks";
+import { Callout, StatusOf } from "@/app/_ui/status";
+import { latestRun } from "@/lib/views/runs";
+import { reviewVersion } from "@/lib/views/version-review";
+import type { PaneOf } from "./pane";
+
+const dismiss = (path: string): ReactNode => (
+  <CommandButton
+    label="Dismiss"
+    shortcut="1"
+    command="dismissFolder"
+    input={{ path }}
+    done="Dismissed. Nothing else was changed."
+  />
+);
+
+/** Items about a job or the library, where something is amiss. */
+export const troublePanes: Record<string, PaneOf> = {
+  async survey(id, { db }, item) {
+    const run = await latestRun(db, { job: "stack", subject: "ouo" });
+    return {
+      href: hrefOf("/surveys", { q: id }),
+      actions: run && <RetryRun run={run} />,
+      body: (
+        <>
+          <Callout tone="failed">
+            Its rows may still be in the Official Use stack or in that table&apos;s history. This stays here until the
+            purge is verified.
+          </Callout>
+          <Facts
+            facts={[
+              ["Why", item.detail],
+              ["Purge", run && <StatusOf look={runLooks[run.status]} />],
+              ["Progress", run && <RunProgress run={run} />],
+            ]}
+          />
+        </>
+      ),
+    };
+  },
+
+  async run(id, { db }) {
+    const run = await latestRun(db, { id: Number(id) });
+    return (
+      run && {
+        href: `/jobs/${id}`,
+        actions: <RetryRun run={run} />,
+        body: <Callout tone="failed">{run.outcome}</Callout>,
+      }
+    );
+  },
+
+  async missing(id, { db, destination }) {
+    const review = await reviewVersion(db, destination.id, { id });
+    if (!review) return null;
+    const { name, row } = review.version;
+    return {
+      href: versionHref(name),
+      actions: (
+        <>
+          <RunNow label="Look again" />
+          {dismiss(row.path)}
+        </>
+      ),
+      body: (
+        <>
+          <Callout tone="attention">
+            Its folder or its data file is no longer in the library, or it can no longer be told which file is its data.
+          </Callout>
+          <Facts
+            facts={[
+              [
+                "Last seen at",
+                <span key="path" className="identifier">
+                  {row.path}
+                </span>,
+              ],
+            ]}
+          />
+          <Note>
+            No table was changed, and its approval stands. To take it out of the stacks, override its slot or withhold
+            the survey.
+          </Note>
+        </>
+      ),
+    };
+  },
+
+  folder: async (path, _visit, item) => ({
+    actions: dismiss(path),
+    body: (
+      <>
+        <p className="wrap-anywhere">{item.detail}</p>
+        <Note>Nothing in it was read. The daily job looks at it again each time.</Note>
+      </>
+    ),
+  }),
+};
+

@@ -1,0 +1,27 @@
+
+import type { ReactNode } from "react";
+import type { Visit } from "@/app/_server/visit";
+import { IfRole } from "@/app/_ui/if-role";
+import { Actions, Facts, Note } from "@/app/_ui/layout";
+import { readSetting } from "@/lib/db/settings";
+import { formatBytes } from "@/lib/text/format";
+import { ChangePartSize } from "./change-part-size";
+
+export async function ReleasesTab({ db, actor }: Visit): Promise<ReactNode> {
+  const { maxBytes } = await readSetting(db, "release-parts");
+  return (
+    <>
+      <Note>
+        A release is a zipped CSV file for each country, or several where one would be too large. The catalog takes each
+        file in one request, so keep the limit under the upload limit of its server.
+      </Note>
+      <Facts facts={[["Largest part", formatBytes(maxBytes)]]} />
+      <Actions>
+        <IfRole actor={actor} role="admin">
+          <ChangePartSize megabytes={maxBytes / 1_000_000} />
+        </IfRole>
+      </Actions>
+    </>
+  );
+}
+

@@ -1,0 +1,34 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { ChangedRecords } from "@/app/_review/changed-records";
+import { CommandForm } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
+
+type Country = { code: string; name: string; standardName: string };
+
+export const RenameCountry = (country: Country): ReactNode => (
+  <Dialog opener={{ label: "Rename", small: true }} title={`Rename ${country.code}`}>
+    <RenameForm {...country} />
+  </Dialog>
+);
+
+function RenameForm({ code, standardName, ...country }: Country): ReactNode {
+  const [name, setName] = useState(country.name);
+  return (
+    <CommandForm
+      command="setCountryName"
+      input={{ code, name }}
+      consequences={ChangedRecords}
+      movesNoRows
+      confirm="Save the name"
+      done="The name is saved."
+    >
+      <label className="flex flex-col gap-1 text-sm font-semibold">
+        Name, or nothing for {standardName}
+        <input className="field font-normal" value={name} onChange={({ target }) => setName(target.value)} />
+      </label>
+    </CommandForm>
+  );
+}
+

@@ -1,0 +1,29 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { ChangedRecords } from "@/app/_review/changed-records";
+import { CommandDialog } from "@/app/_ui/command-form";
+
+
+export function ToggleLinks({ enabled }: { enabled: boolean }): ReactNode {
+  const label = `Turn links ${enabled ? "off" : "on"}`;
+  return (
+    <CommandDialog
+      opener={{ label, primary: !enabled }}
+      title={label}
+      command="setDocumentationLinks"
+      input={{ enabled: !enabled }}
+      consequences={enabled && ChangedRecords}
+      movesNoRows
+      confirm={label}
+      done={`Documentation links are ${enabled ? "off" : "on"}.`}
+    >
+      {!enabled && (
+        <p className="text-sm">
+          GitHub is asked now. Records then gain their links, and the sign-off of any that does lapses.
+        </p>
+      )}
+    </CommandDialog>
+  );
+}
+

@@ -1,0 +1,45 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useTransition, type ReactNode } from "react";
+import { performCommand } from "@/app/_server/actions";
+import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
+import { buttonClass, type Opener } from "./dialog";
+import { KeyHint } from "./key-hint";
+import { announce } from "./notices";
+import { reach } from "./use-answer";
+
+
+type ButtonProps<Name extends CommandName> = Opener & { command: Name; input: InputOf<Name>; done: string };
+
+/** For acts that change no decision, and so need no second look. One that yields a single thing opens it. */
+export function CommandButton<Name extends CommandName>({
+  command,
+  input,
+  done,
+  ...opener
+}: ButtonProps<Name>): ReactNode {
+  const router = useRouter();
+  const [isSaving, startSaving] = useTransition();
+  const act = (): void =>
+    startSaving(async () => {
+      const answer = await reach(performCommand(command, input));
+      announce(answer.ok ? { tone: "done", text: done } : { tone: "failed", text: answer.message });
+      const href = answer.ok && hrefOfResult(answer.value);
+      if (href) router.push(href);
+    });
+  return (
+    <button className={buttonClass(opener)} data-shortcut={opener.shortcut} disabled={isSaving} onClick={act}>
+      {opener.label}
+      <KeyHint shortcut={opener.shortcut} />
+    </button>
+  );
+}
+
+function hrefOfResult(result: ResultOf<CommandName>): string | null {
+  if (!result) return null;
+  if ("retryId" in result) return `/jobs/${result.retryId}`;
+  return "publicationIds" in result && result.publicationIds.length === 1
+    ? `/publications/${result.publicationIds[0]}`
+    : null;
+}

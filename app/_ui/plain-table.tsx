@@ -1,0 +1,42 @@
+
+import type { ReactNode } from "react";
+
+type Column = string | { title: string; number?: boolean };
+
+/** For the short tables inside a page. Lists that page and sort use DataTable. */
+export const PlainTable = ({
+  label,
+  columns,
+  rows,
+}: {
+  label: string;
+  columns: Column[];
+  rows: ReactNode[][];
+}): ReactNode => {
+  const heads = columns.map((column) => (typeof column === "string" ? { title: column } : column));
+  const align = (index: number): string | undefined => (heads[index]?.number ? "number" : undefined);
+  return (
+    <table aria-label={label} className="rows rows-flush">
+      <thead>
+        <tr>
+          {heads.map(({ title }, index) => (
+            <th key={title} scope="col" className={align(index)}>
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {cells.map((cell, index) => (
+              <td key={index} className={align(index)}>
+                {cell}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+};
