@@ -1,14 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { adviceFor } from "@/app/_ui/advice-for";
 import { Empty } from "@/app/_ui/empty";
 
-export default function PageError({ error }: { error: Error & { digest?: string } }): ReactNode {
+export default function PageError({ error }: { error: unknown }): ReactNode {
   return (
     <Empty title="This page could not be shown" isPage>
-      <p>
-        Nothing was changed. If it happens again, the server&apos;s log has it{error.digest && ` as ${error.digest}`}.
-      </p>
+      <p>{adviceFor(error)}</p>
       <button className="button" onClick={() => window.location.reload()}>
         Reload the page
       </button>

@@ -20,33 +20,36 @@ export default async function PagesLayout({ children }: { children: ReactNode })
 
   return (
     <div className="flex min-h-dvh flex-col lg:h-dvh lg:flex-row">
-      <aside aria-label="Menu" className="flex shrink-0 flex-col gap-3 bg-wash p-3 max-lg:border-b lg:w-48 lg:border-r">
+      <aside
+        aria-label="Menu"
+        className="flex shrink-0 flex-col gap-3 bg-wash p-3 max-lg:border-b lg:w-48 lg:overflow-y-auto lg:border-r"
+      >
         <a href="#main" className="button fixed -top-12 left-2 z-50 focus:top-2">
           Skip to the page
         </a>
         <div className="px-1 pb-1">
           <Brand />
         </div>
-        <Rail inbox={inbox} failedJobs={failedJobs} isAdmin={actor.role === "admin"} />
+        <Rail inbox={inbox} failedJobs={failedJobs} role={actor.role} />
         <div className="mt-auto flex gap-0.5 lg:flex-col">
-          <Shortcuts />
+          <Shortcuts role={actor.role} />
           <SignOut />
         </div>
       </aside>
 
       <div className="flex min-w-0 grow flex-col">
         <header className="shrink-0">
-          <div className="flex min-h-12 flex-wrap items-center gap-x-5 gap-y-1 border-b px-6 py-1.5 text-sm">
+          <div className="flex min-h-12 items-center max-xl:flex-wrap gap-x-5 gap-y-1 border-b px-6 py-1.5 text-sm">
             <Breadcrumb />
             <LiveUpdates initial={activity} />
-            <form action="/search" role="search" aria-label="All versions" className="relative">
+            <form action="/search" role="search" aria-label="All versions" className="relative w-64 min-w-36">
               <Search size={14} aria-hidden className="absolute top-2 left-2 mt-px text-muted" />
               <input
                 name="q"
                 aria-label="Search"
                 placeholder="tha 2021, or a file name"
                 data-shortcut="search"
-                className="field w-64 pr-12 pl-7"
+                className="field w-full truncate pr-12 pl-7"
               />
               <kbd aria-hidden className="key absolute top-1.5 right-2 mt-px text-muted">
                 Ctrl K
@@ -74,8 +77,8 @@ export default async function PagesLayout({ children }: { children: ReactNode })
   );
 }
 
-const Fact = ({ label, children }: { label: string; children: ReactNode }): ReactNode => (
-  <p className="text-xs leading-4 whitespace-nowrap">
+const Fact = ({ label, children }: { label: string; children: string }): ReactNode => (
+  <p className="max-w-44 shrink-0 truncate text-xs leading-4" title={children}>
     <span className="block text-muted">{label}</span> {children}
   </p>
 );

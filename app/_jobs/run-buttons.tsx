@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { CommandButton } from "@/app/_ui/command-button";
 import type { RunRow } from "@/lib/views/runs";
@@ -14,6 +13,13 @@ export const RetryRun = ({ run }: { run: RunRow }): ReactNode =>
     />
   );
 
-export const RunNow = ({ label = "Run now" }: { label?: string }): ReactNode => (
-  <CommandButton primary label={label} command="runDailyJob" input={{}} done="The daily job has started." />
+export const RunNow = ({ label = "Run now", small }: { label?: string; small?: boolean }): ReactNode => (
+  <CommandButton
+    primary
+    small={small}
+    label={label}
+    command="runDailyJob"
+    input={{}}
+    done="The daily job has started."
+  />
 );

@@ -41,4 +41,3 @@ export function RunUnderWay({ run, children }: { run: RunRow; children?: ReactNo
     </Callout>
   );
 }
-

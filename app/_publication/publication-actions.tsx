@@ -21,17 +21,21 @@ export const PublicationActions = (props: Props): ReactNode => (
   </>
 );
 
-function DraftActions({ publication: { id, stage, version, release }, visit }: Props): ReactNode {
+function DraftActions({ publication: { id, name, stage, version, release }, visit }: Props): ReactNode {
   const again = { label: "Prepare it again", done: "The draft is being prepared again." };
   return (
     <IfRole actor={visit.actor} role="analyst">
       {(stage === "draft" || stage === "blocked" || stage === "preparing") && (
-        <CommandButton
-          label="Discard"
+        <CommandDialog
+          opener={{ label: "Discard" }}
+          title={`Discard the draft of ${name}`}
           command="discardDraft"
           input={{ id }}
-          done="The draft is discarded. A new one can be prepared at any time."
-        />
+          confirm="Discard the draft"
+          done="The draft is discarded."
+        >
+          <Note>Nothing in the catalog changes, and a new draft can be prepared at any time.</Note>
+        </CommandDialog>
       )}
       {stage === "blocked" && version && (
         <CommandButton {...again} command="prepareDrafts" input={{ versionIds: [version.id] }} />

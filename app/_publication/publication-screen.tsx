@@ -3,7 +3,7 @@ import type { Visit } from "@/app/_server/visit";
 import { hrefOf } from "@/app/_ui/href";
 import { Note, PageHeader, Section } from "@/app/_ui/layout";
 import { stageLooks } from "@/app/_ui/looks";
-import { StatusOf } from "@/app/_ui/status";
+import { Status, StatusOf } from "@/app/_ui/status";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
 import { differenceFromLast, type PublicationDetail } from "@/lib/views/publication-detail";
@@ -20,7 +20,12 @@ export type View = { name: string; title: string; count?: number; render(): Reac
 function recordViews(publication: PublicationDetail, { db, actor }: Visit): [View, ...View[]] {
   const { id, record, dictionary, files, isAdopted } = publication;
   function prepared(render: (record: string) => ReturnType<View["render"]>): ReturnType<View["render"]> {
-    if (isAdopted) return <Note>The predecessor sent this study, so only the catalog has its record and files.</Note>;
+    if (isAdopted)
+      return (
+        <Note>
+          This study was put on record by a takeover or a restore, so only the catalog has its record and files.
+        </Note>
+      );
     return record === null ? (
       <Note>The record and the files appear here once the draft is prepared.</Note>
     ) : (
@@ -82,6 +87,7 @@ export async function PublicationScreen({ publication, visit, path, ...props }: 
             <span role="status">
               <StatusOf look={stageLooks(publication.destination)[publication.stage]} />
             </span>
+            {publication.isExposed && <Status tone="failed">Disclosure risk</Status>}
             {props.summary}
           </>
         }
@@ -112,8 +118,7 @@ export async function PublicationScreen({ publication, visit, path, ...props }: 
           tabIndex={0}
           className="flex shrink-0 flex-col gap-5 overflow-y-auto p-5 -outline-offset-2 max-lg:border-b lg:w-96 lg:border-l"
         >
-          <PublicationAlerts publication={publication} />
-          <div className="flex flex-col gap-2 empty:hidden">{props.remarks}</div>
+          <PublicationAlerts publication={publication}>{props.remarks}</PublicationAlerts>
           <Section title="What a sign-off covers">
             <SignedFacts publication={publication} />
           </Section>

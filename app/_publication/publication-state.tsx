@@ -3,13 +3,19 @@ import { RunUnderWay } from "@/app/_jobs/run-progress";
 import { Facts } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
-import { capitalized, counted, formatBytes, formatTime, listed } from "@/lib/text/format";
+import { Identifier, Time } from "@/app/_ui/text";
+import { capitalized, counted, formatBytes, listed } from "@/lib/text/format";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
 
 type Props = { publication: PublicationDetail };
 
-const byAt = (by: string | null, at: Date | null): string | null => by && at && `${by}, ${formatTime(at)}`;
-const identifier = (text: string): ReactNode => <span className="identifier">{text}</span>;
+const byAt = (by: string | null, at: Date | null): ReactNode =>
+  by &&
+  at && (
+    <>
+      {by}, <Time at={at} />
+    </>
+  );
 
 /** Exactly what a signature covers. */
 export function SignedFacts({ publication }: Props): ReactNode {
@@ -19,13 +25,16 @@ export function SignedFacts({ publication }: Props): ReactNode {
   return (
     <Facts
       facts={[
-        ["Study", identifier(idno)],
+        ["Study", <Identifier key="name">{idno}</Identifier>],
         ["Classification", <ClassificationLabel key="classification" value={classification} />],
         ["Access policy", accessPolicy],
         ["Destination", capitalized(destination.name)],
         ["Files", digest && `${counted(files.length, "file")}, ${formatBytes(size)}`],
-        [withdraws.length > 0 ? "Withdraws" : "Supersedes", older.length > 0 && identifier(listed(older))],
-        ["Digest", digest && identifier(digest.slice(0, 12))],
+        [
+          withdraws.length > 0 ? "Withdraws" : "Supersedes",
+          older.length > 0 && <Identifier key="name">{listed(older)}</Identifier>,
+        ],
+        ["Digest", digest && <Identifier key="name">{digest.slice(0, 12)}</Identifier>],
       ]}
     />
   );
@@ -34,8 +43,13 @@ export function SignedFacts({ publication }: Props): ReactNode {
 export const PublicationPeople = ({ publication: one }: Props): ReactNode => (
   <Facts
     facts={[
-      ["Version approved by", one.approvedBy],
-      [one.isAdopted ? "Taken over by" : "Drafted by", `${one.draftedBy}, ${one.recordDate}`],
+      ["Approved by", one.approvedBy],
+      [
+        one.isAdopted ? "Put on record by" : "Drafted by",
+        <>
+          {one.draftedBy}, <span className="whitespace-nowrap">{one.recordDate}</span>
+        </>,
+      ],
       ["Signed off by", byAt(one.signedBy, one.signedAt)],
       ["Overwrite allowed by", one.overwriteBy],
       [`${one.destination.doneWord} by`, byAt(one.publishedBy, one.publishedAt)],
@@ -52,10 +66,10 @@ export const Location = ({ location, children }: { location: string; children?: 
       {children ?? location}
     </a>
   ) : (
-    !children && identifier(location)
+    !children && <Identifier>{location}</Identifier>
   );
 
-export function PublicationAlerts({ publication }: Props): ReactNode {
+export function PublicationAlerts({ publication, children }: Props & { children?: ReactNode }): ReactNode {
   const { stage, problem, lapse, isExposed, isStale, run, successorId, location, signedBy } = publication;
   const { destination, isAdopted, release, withMonthlyRun } = publication;
   const isWorking = stage === "preparing" || stage === "sending" || (stage === "withdrawing" && !problem) || isStale;
@@ -81,7 +95,7 @@ export function PublicationAlerts({ publication }: Props): ReactNode {
       {stage === "done" && (
         <Callout tone={isExposed ? "neutral" : "done"}>
           {isAdopted
-            ? "Taken over from the predecessor, and found in the catalog:"
+            ? "Put on record by a takeover or a restore, and found in the catalog:"
             : `${destination.doneWord}, read back, and found as signed:`}
           {location && <Location location={location} />}
         </Callout>
@@ -93,6 +107,7 @@ export function PublicationAlerts({ publication }: Props): ReactNode {
           </Link>
         </Callout>
       )}
+      {children}
     </div>
   );
 }

@@ -1,8 +1,8 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Note } from "@/app/_ui/layout";
-import { Link } from "@/app/_ui/link";
+import { DownloadLink, Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
+import { DiffLine } from "@/app/_ui/text";
 import type { Difference } from "@/lib/views/publication-detail";
 
 /** Keys are greyed so that the values can be read, and long lines wrap under their own indent. */
@@ -10,9 +10,7 @@ export const JsonView = ({ id, record }: { id: number; record: string }): ReactN
   <>
     <div className="flex items-center justify-between gap-4">
       <Note>The exact text that the catalog receives.</Note>
-      <a download href={`/publications/${id}/record`} className="button font-normal">
-        <Download size={14} aria-hidden /> Download JSON
-      </a>
+      <DownloadLink href={`/publications/${id}/record`}>Download JSON</DownloadLink>
     </div>
     <pre
       data-testid="record"
@@ -43,19 +41,17 @@ export const JsonView = ({ id, record }: { id: number; record: string }): ReactN
 export function DifferenceView({ difference }: { difference: Difference | null }): ReactNode {
   if (!difference)
     return <Note>Nothing before it has reached the catalog from here, so there is nothing to compare it with.</Note>;
-  const line = (sign: string, tint: string, value: string | null): ReactNode =>
-    value !== null && (
-      <span className={`my-0.5 block rounded-sm px-1.5 whitespace-pre-wrap wrap-anywhere ${tint}`}>
-        {sign} {value}
-      </span>
-    );
   const rows = difference.changes.map(({ path, before, after }) => [
-    <span key="path" className="block max-w-64 font-mono text-xs wrap-anywhere">
-      {path}
+    <span key="path" className="font-mono text-xs">
+      {path.split(/(?=\.)/).map((part, index) => (
+        <span key={index} className="inline-block">
+          {part}
+        </span>
+      ))}
     </span>,
     <>
-      {line("−", "bg-failed-tint", before)}
-      {line("+", "bg-done-tint", after)}
+      {before !== null && <DiffLine sign="−">{before}</DiffLine>}
+      {after !== null && <DiffLine sign="+">{after}</DiffLine>}
     </>,
   ]);
   return (
@@ -67,7 +63,13 @@ export function DifferenceView({ difference }: { difference: Difference | null }
         </Link>
         . {rows.length === 0 && "Nothing differs."}
       </Note>
-      {rows.length > 0 && <PlainTable label="Differences" columns={["Field", "Before and now"]} rows={rows} />}
+      {rows.length > 0 && (
+        <PlainTable
+          label="Differences"
+          columns={[{ title: "Field", className: "w-1/3" }, "Before and now"]}
+          rows={rows}
+        />
+      )}
     </>
   );
 }

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Field } from "@/app/_ui/fields";
 
 export function RetitleForm(props: { id: number; digest: string; fileName: string; title: string }): ReactNode {
   const [{ id, digest, fileName, title }, setFile] = useState(props);
@@ -12,15 +13,14 @@ export function RetitleForm(props: { id: number; digest: string; fileName: strin
       confirm="Save the title"
       done="Retitled. The draft is being prepared again."
     >
-      <label className="flex flex-col gap-1 text-sm font-semibold">
-        Title in the catalog
+      <Field label="Title in the catalog">
         <input
           required
-          className="field font-normal"
+          className="field"
           value={title}
           onChange={({ target }) => setFile({ id, digest, fileName, title: target.value })}
         />
-      </label>
+      </Field>
     </CommandForm>
   );
 }

@@ -1,8 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { Choice } from "@/app/_ui/choices";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Choice } from "@/app/_ui/fields";
 import { Note } from "@/app/_ui/layout";
 
 export const WithMonthlyRun = (props: { checked: boolean; onChange(checked: boolean): void }): ReactNode => (

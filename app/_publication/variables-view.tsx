@@ -23,7 +23,11 @@ export function VariablesView({ dictionary }: { dictionary: string }): ReactNode
       </Note>
       <PlainTable
         label="Variables"
-        columns={["Variable", "Label", "Values", ...(hasFigures ? [{ title: "Filled", number: true }] : [])]}
+        columns={[
+          "Variable",
+          ...["Label", "Values"].map((title) => ({ title, className: "w-1/3 wrap-anywhere" })),
+          ...(hasFigures ? [{ title: "Filled", number: true }] : []),
+        ]}
         rows={variables.slice(0, SHOWN).map(({ name, label, categories, statistics }) => [
           <span key="name" className="font-mono">
             {name}

@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
-import { Choice, Choices } from "@/app/_ui/choices";
+import { Choice, Choices } from "@/app/_ui/fields";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
 import { classifications, type Classification } from "@/lib/terms/classification";
 import { counted } from "@/lib/text/format";

@@ -10,7 +10,7 @@ import { formatTime } from "@/lib/text/format";
 import type { Page } from "@/lib/views/filters";
 
 const columns = [
-  { id: "at", title: "Time", className: "w-0 whitespace-nowrap align-top text-muted tabular-nums py-1.5!" },
+  { id: "at", title: "Time", className: "w-0 whitespace-nowrap  text-muted tabular-nums" },
   { id: "what", title: "What happened", className: "wrap-anywhere" },
   { id: "type", title: "Kind", className: "w-0 whitespace-nowrap text-muted" },
   { id: "run", title: "By", className: "w-0 whitespace-nowrap" },

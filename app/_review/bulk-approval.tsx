@@ -2,18 +2,17 @@
 
 import { useState, type ReactNode } from "react";
 import { listSlotsToApprove, listVersionsToApprove } from "@/app/_server/actions";
-import type { Answer } from "@/app/_server/answer";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
-import { Callout, Status } from "@/app/_ui/status";
 import { useAnswer } from "@/app/_ui/use-answer";
 import { classifications } from "@/lib/terms/classification";
 import { counted } from "@/lib/text/format";
 import type { BulkChoice } from "@/lib/views/bulk";
 import { StackToo } from "./approve-form";
+import { Listing, Skipped } from "./bulk-listing";
 
 type Props = {
   /** Whether there is anything to approve with no row selected. */
@@ -26,19 +25,6 @@ type Props = {
 function useChoice({ country, prefix = "" }: Props): BulkChoice {
   return { country, ids: useSelectedIds().flatMap((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : [])) };
 }
-
-const Pending = ({ answer }: { answer: Answer<unknown> | null }): ReactNode =>
-  answer?.ok === false ? (
-    <Callout tone="failed">{answer.message}</Callout>
-  ) : (
-    <Status tone="running">Listing them</Status>
-  );
-
-const Skipped = ({ skipped }: { skipped: { name: string; why: string }[] }): ReactNode => (
-  <div className="text-attention empty:hidden">
-    <Folded summary={`Skips ${skipped.length}`} lines={skipped.map(({ name, why }) => `Skips ${name}. ${why}`)} />
-  </div>
-);
 
 const outcome = (noun: string) => (result: { approved: string[]; skipped: unknown[] }) =>
   `Approved ${counted(result.approved.length, noun)}${result.skipped.length > 0 ? `, and skipped ${result.skipped.length}` : ""}.`;
@@ -58,7 +44,7 @@ export function BulkApproveVersions(props: Props): ReactNode {
 function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
   const listed = useAnswer("versions", () => listVersionsToApprove(choice));
   const [stack, setStack] = useState(false);
-  if (!listed?.ok) return <Pending answer={listed} />;
+  if (!listed?.ok) return <Listing answer={listed} />;
 
   return (
     <CommandForm
@@ -76,7 +62,7 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
                 .map(({ name }) => `${name} as ${value}`);
               return <Folded key={value} summary={`${counted(lines.length, "version")} as ${value}`} lines={lines} />;
             })}
-            <Skipped skipped={skipped} />
+            <Skipped noun="version" skipped={skipped} />
           </>
         );
       }}
@@ -105,14 +91,14 @@ export function BulkApproveSlots(props: Props): ReactNode {
 
 function SlotsForm({ choice }: { choice: BulkChoice }): ReactNode {
   const listed = useAnswer("slots", () => listSlotsToApprove(choice));
-  if (!listed?.ok) return <Pending answer={listed} />;
+  if (!listed?.ok) return <Listing answer={listed} />;
   return (
     <CommandForm
       command="approveRoutineSlots"
       input={{ slots: listed.value }}
       confirm="Approve them"
       done={outcome("slot")}
-      consequences={({ skipped }) => <Skipped skipped={skipped} />}
+      consequences={({ skipped }) => <Skipped noun="slot" skipped={skipped} />}
     >
       <Note>Each slot takes what the rule proposes. Contested and overridden slots are left for a person.</Note>
     </CommandForm>

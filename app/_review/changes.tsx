@@ -34,7 +34,16 @@ export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
       {after}
     </span>,
   ]);
-  return <PlainTable label="Changes, largest first" columns={["Change", "In", "Before", "This version"]} rows={rows} />;
+  return (
+    <PlainTable
+      label="Changes, largest first"
+      columns={[
+        "Change",
+        ...["In", "Before", "This version"].map((title) => ({ title, className: "min-w-20 wrap-anywhere" })),
+      ]}
+      rows={rows}
+    />
+  );
 }
 
 export const ComparedWith = ({ comparison }: { comparison: Comparison }): ReactNode => (

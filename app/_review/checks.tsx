@@ -62,7 +62,14 @@ export function CheckTable({
   return (
     <PlainTable
       label={label}
-      columns={["Result", "Check", "Observed", { title: "Rows", number: true }, { title: "Waiver", number: true }]}
+      // Several of these stand under one another, so their widths are set.
+      columns={[
+        { title: "Result", className: "w-32" },
+        { title: "Check", className: "w-2/5" },
+        "Observed",
+        { title: "Rows", number: true, className: "w-20" },
+        { title: "Waiver", number: true, className: "w-20" },
+      ]}
       rows={rows}
     />
   );

@@ -1,8 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { Choice, Choices } from "@/app/_ui/choices";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Choice, Choices } from "@/app/_ui/fields";
 import { Note } from "@/app/_ui/layout";
 import { ClassificationLabel } from "@/app/_ui/status";
 import type { ShownSlot } from "@/lib/commands/decide-slots";

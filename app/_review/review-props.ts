@@ -1,4 +1,3 @@
-
 import type { Tx } from "@/lib/db/client";
 import type { Actor } from "@/lib/rules/roles";
 import type { VersionReview } from "@/lib/views/version-review";

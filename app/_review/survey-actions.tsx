@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";

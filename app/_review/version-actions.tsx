@@ -125,4 +125,3 @@ function NextStep({ review }: Props): ReactNode {
     )
   );
 }
-

@@ -1,5 +1,5 @@
-
 import type { ReactNode } from "react";
+import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/views/version-review";
 
@@ -10,6 +10,16 @@ export function VersionAlerts({ review }: { review: VersionReview }): ReactNode 
   const objections = review.objections[version.parsed ?? "Official Use"];
   return (
     <div className="flex flex-col gap-2 empty:hidden">
+      {review.exposedId !== null && (
+        <Callout tone="failed">
+          <span>
+            It was sent as Official Use, and now counts as Confidential.{" "}
+            <Link href={`/publications/${review.exposedId}`} className="link">
+              Withdraw its publication.
+            </Link>
+          </span>
+        </Callout>
+      )}
       {openRestriction && (
         <Callout tone="failed">
           The restriction is open: the purge of the Official Use stack has not been verified yet.{" "}
@@ -40,4 +50,3 @@ export function VersionAlerts({ review }: { review: VersionReview }): ReactNode 
     </div>
   );
 }
-

@@ -3,7 +3,10 @@ import { versionHref } from "@/app/_ui/href";
 import { Note, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { ClassificationLabel } from "@/app/_ui/status";
-import { counted, formatTime } from "@/lib/text/format";
+import { Time } from "@/app/_ui/text";
+import type { Approval } from "@/lib/rules/survey-state";
+import type { Classification } from "@/lib/terms/classification";
+import { counted } from "@/lib/text/format";
 import { compareVersion } from "@/lib/views/version-review";
 import { ChangeNote, ChangeTable, ComparedWith } from "./changes";
 import { CheckCounts, CheckTable, NoProfile } from "./checks";
@@ -15,7 +18,12 @@ import { VersionAlerts } from "./version-alerts";
 
 const SHOWN = { changes: 5, checks: 4 };
 
-
+/** Only a departure from what the README read at the time is a correction. */
+function verbFor({ classification, restricted, reason }: Approval, parsed: Classification | null): string {
+  if (restricted) return "Before the restriction, approved as";
+  if (classification === parsed) return "Confirmed as";
+  return parsed && reason ? "Corrected to" : "Approved as";
+}
 
 /** A version on one screen: what stands against it, its terms, what changed, and whether it is sound. */
 export async function VersionSummary({ db, review, actor }: ReviewProps): Promise<ReactNode> {
@@ -38,9 +46,11 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
           <ReadmeEvidence parsed={version.parsed} rule={review.rule} readmes={review.readmes}>
             {approval && (
               <p className="text-sm wrap-anywhere">
-                {approval.classification === version.parsed ? "Confirmed as" : "Corrected to"}{" "}
-                <ClassificationLabel value={approval.classification} /> by {approval.by}
-                <span className="text-muted">, {formatTime(approval.at)}</span>
+                {verbFor(approval, version.parsed)} <ClassificationLabel value={approval.classification} /> by{" "}
+                {approval.by}
+                <span className="text-muted">
+                  , <Time at={approval.at} />
+                </span>
                 {approval.reason && <q className="block">{approval.reason}</q>}
               </p>
             )}
@@ -55,27 +65,25 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
             </Section>
           )}
         </div>
-        <div className="flex min-w-0 flex-col gap-6">
-          <Section
-            title="What changed"
-            aside={
-              comparison &&
-              comparison.changes.length > SHOWN.changes &&
-              more("changes", `All ${counted(comparison.changes.length, "change")}`)
-            }
-          >
-            <ChangeNote review={review} />
-            {comparison ? (
-              <>
-                <ComparedWith comparison={comparison} />
-                <ChangeTable changes={comparison.changes.slice(0, SHOWN.changes)} />
-              </>
-            ) : (
-              profile && <Note>There is no earlier version or survey to compare it with.</Note>
-            )}
-          </Section>
-        </div>
-      </div>
+        <Section
+          title="What changed"
+          aside={
+            comparison &&
+            comparison.changes.length > SHOWN.changes &&
+            more("changes", `All ${counted(comparison.changes.length, "change")}`)
+          }
+        >
+          <ChangeNote review={review} />
+          {comparison ? (
+            <>
+              <ComparedWith comparison={comparison} />
+              <ChangeTable changes={comparison.changes.slice(0, SHOWN.changes)} />
+            </>
+          ) : (
+            profile && <Note>There is no earlier version or survey to compare it with.</Note>
+          )}
+        </Section>{" "}
+      </div>{" "}
       <Section title="Quality checks" aside={profile && more("checks", `All ${counted(checks.length, "check")}`)}>
         {profile ? <CheckCounts checks={checks} /> : <NoProfile review={review} actor={actor} />}
         {flagged.length > 0 && <CheckTable review={review} actor={actor} checks={flagged.slice(0, SHOWN.checks)} />}
@@ -84,4 +92,3 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
     </div>
   );
 }
-

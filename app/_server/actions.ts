@@ -13,6 +13,7 @@ import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type Li
 import { textParam } from "@/lib/views/filters";
 import { cellHistory, type PastValue } from "@/lib/views/metadata";
 import { answer, type Answer } from "./answer";
+import { uploadedFile } from "./uploaded-file";
 
 const commandName = z.literal(Object.keys(commands) as CommandName[]);
 const commandNamed = <Name extends CommandName>(name: Name) =>
@@ -54,8 +55,8 @@ export async function listSlotsToApprove(choice: BulkChoice): Promise<Answer<{ i
 export async function readUploadedWorkbook(form: FormData): Promise<Answer<MetadataEdits>> {
   return answer(async ({ actor, db }) => {
     requireRole(actor, "analyst");
-    const file = z.file().parse(form.get("file"));
-    return importEdits(db, await readMetadataFile(file.name, Buffer.from(await file.arrayBuffer())));
+    const { name, bytes } = await uploadedFile(form);
+    return importEdits(db, await readMetadataFile(name, bytes));
   });
 }
 

@@ -1,6 +1,9 @@
-
 import { Fragment, useState, type ReactNode } from "react";
-import { screens } from "./screens";
+import { Choice } from "@/app/_ui/fields";
+import { Section } from "@/app/_ui/layout";
+import type { Role } from "@/lib/rules/roles";
+import { screensFor } from "./screens";
+import { areSingleKeysOn, setSingleKeys } from "./single-keys";
 
 const keys = [
   ["Ctrl K", "Search"],
@@ -15,39 +18,45 @@ const keys = [
   ["c", "Comment"],
   ["Ctrl Enter", "Confirm a dialog, except for publishing"],
   ["Esc", "Close"],
-  ["F2", "In the metadata grid: edit the cell, as Enter does. Alt Enter breaks a line"],
-  ["Ctrl D", "Fill down. Copy, cut, paste, undo and redo work as in Excel"],
-  ["Ctrl S", "Review and save the metadata"],
-  ...screens.map(({ letter, title }) => [`g ${letter}`, `Go to ${title}`]),
+];
+const gridKeys = [
+  ["F2", "Edit the cell, as Enter does"],
+  ["Alt Enter", "Break a line"],
+  ["Ctrl D", "Fill down. Copy, paste and undo work as in Excel"],
+  ["Ctrl S", "Review and save"],
 ];
 
-export function KeyList(): ReactNode {
-  const [on, setOn] = useState(areOn);
-  function toggle(checked: boolean): void {
-    document.documentElement.dataset.shortcuts = checked ? "on" : "off";
-    localStorage.setItem(STORED, checked ? "on" : "off");
-    setOn(checked);
-  }
+const Keys = ({ title, list }: { title: string; list: string[][] }): ReactNode => (
+  <Section title={title}>
+    <dl className="grid grid-cols-[4.5rem_1fr] gap-x-3 gap-y-1 text-sm">
+      {list.map(([combination = "", meaning]) => (
+        <Fragment key={combination}>
+          <dt className="flex items-center gap-1">
+            {combination.split(" ").map((key) => (
+              <kbd key={key} className="key">
+                {key}
+              </kbd>
+            ))}
+          </dt>
+          <dd>{meaning}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  </Section>
+);
+
+export function KeyList({ role }: { role: Role }): ReactNode {
+  const [on, setOn] = useState(areSingleKeysOn);
   return (
     <>
-      <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1 text-sm">
-        {keys.map(([combination = "", meaning]) => (
-          <Fragment key={combination}>
-            <dt className="flex items-center gap-1">
-              {combination.split(" ").map((key) => (
-                <kbd key={key} className="key">
-                  {key}
-                </kbd>
-              ))}
-            </dt>
-            <dd>{meaning}</dd>
-          </Fragment>
-        ))}
-      </dl>
-      <label className="flex items-center gap-2 border-t pt-4 text-sm">
-        <input type="checkbox" checked={on} onChange={(event) => toggle(event.target.checked)} /> Use single-key
-        shortcuts
-      </label>
+      <Choice type="checkbox" checked={on} onChange={(checked) => (setSingleKeys(checked), setOn(checked))}>
+        Use single-key shortcuts
+      </Choice>
+      <div className="grid gap-x-6 gap-y-4 border-t pt-4 sm:grid-cols-[1fr_auto]">
+        <Keys title="Lists and dialogs" list={keys} />
+        <Keys title="Go to" list={screensFor(role).map(({ letter, title }) => [`g ${letter}`, title])} />
+        <Keys title="The metadata grid" list={gridKeys} />
+      </div>
     </>
   );
 }

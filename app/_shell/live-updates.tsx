@@ -31,9 +31,12 @@ export function LiveUpdates({ initial }: { initial: z.infer<typeof activity> }):
       if (!response?.ok) return setState(response?.status === 401 ? "signed-out" : "offline");
       const { active, stamp } = activity.parse(await response.json());
       setState(active);
-      if (stamp !== seen) router.refresh();
-      seen = stamp;
-      if (active > 0) pollIn(POLL_MS.busy);
+      // A refresh could take away the item that a dialog is about, and with it whatever has been typed.
+      if (stamp !== seen && !document.querySelector("[role=dialog]:not([data-live])")) {
+        router.refresh();
+        seen = stamp;
+      }
+      if (active > 0 || stamp !== seen) pollIn(POLL_MS.busy);
     }
     const soon = (): void => pollIn(300);
     pollIn(POLL_MS.busy);

@@ -1,41 +1,31 @@
 "use client";
 
-import clsx from "clsx";
 import { ChevronRight, LogOut } from "lucide-react";
 import { signOut } from "next-auth/react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
 import { Status } from "@/app/_ui/status";
+import type { Role } from "@/lib/rules/roles";
 import { formatNumber } from "@/lib/text/format";
-import { screens } from "./screens";
+import { screens, screensFor } from "./screens";
 
-type RailProps = { inbox: number; failedJobs: number; isAdmin: boolean };
+type RailProps = { inbox: number; failedJobs: number; role: Role };
 
-export function Rail({ inbox, failedJobs, isAdmin }: RailProps): ReactNode {
+export function Rail({ inbox, failedJobs, role }: RailProps): ReactNode {
   const path = usePathname();
   return (
     <nav aria-label="Screens" className="flex flex-wrap gap-0.5 lg:flex-col">
-      {screens
-        .filter(({ href }) => isAdmin || href !== "/status")
-        .map(({ href, title, Icon }) => (
-          <Link
-            key={href}
-            href={href}
-            aria-current={path.startsWith(href) ? "page" : undefined}
-            className={clsx(
-              "flex h-8 items-center gap-2 rounded-md px-2 text-sm",
-              path.startsWith(href) ? "bg-chosen font-semibold" : "hover:bg-chosen/60",
-            )}
-          >
-            <Icon size={16} aria-hidden className="text-muted" />
-            <span className="grow">{title}</span>
-            {href === "/inbox" && inbox > 0 && (
-              <span className="font-normal text-muted tabular-nums">{formatNumber(inbox)}</span>
-            )}
-            {href === "/jobs" && failedJobs > 0 && <Status tone="failed">{failedJobs} failed</Status>}
-          </Link>
-        ))}
+      {screensFor(role).map(({ href, title, Icon }) => (
+        <Link key={href} href={href} aria-current={path.startsWith(href) ? "page" : undefined} className="rail-item">
+          <Icon size={16} aria-hidden className="text-muted" />
+          <span className="grow">{title}</span>
+          {href === "/inbox" && inbox > 0 && (
+            <span className="font-normal text-muted tabular-nums">{formatNumber(inbox)}</span>
+          )}
+          {href === "/jobs" && failedJobs > 0 && <Status tone="failed">{failedJobs} failed</Status>}
+        </Link>
+      ))}
     </nav>
   );
 }
@@ -70,7 +60,7 @@ export function Breadcrumb(): ReactNode {
 
 export const SignOut = (): ReactNode => (
   <button
-    className="flex h-8 items-center gap-2 rounded-md px-2 text-sm hover:bg-chosen/60"
+    className="rail-item"
     onClick={() => signOut({ redirect: false }).then(() => window.location.replace("/sign-in"))}
   >
     <LogOut size={16} aria-hidden className="text-muted" /> Sign out

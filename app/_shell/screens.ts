@@ -11,6 +11,7 @@ import {
   Sheet,
   Table2,
 } from "lucide-react";
+import type { Role } from "@/lib/rules/roles";
 
 /** `letter` follows `g` on the keyboard. */
 export const screens = [
@@ -26,3 +27,6 @@ export const screens = [
   { href: "/settings", title: "Settings", letter: "e", Icon: Settings2 },
   { href: "/status", title: "Status", letter: "u", Icon: Activity },
 ] as const;
+
+export const screensFor = (role: Role): (typeof screens)[number][] =>
+  screens.filter(({ href }) => role === "admin" || href !== "/status");

@@ -2,16 +2,16 @@
 
 import { Keyboard } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useEffect, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Dialog } from "@/app/_ui/dialog";
+import type { Role } from "@/lib/rules/roles";
 import { KeyList } from "./key-list";
-import { screens } from "./screens";
+import { screensFor } from "./screens";
+import { areSingleKeysOn, setSingleKeys } from "./single-keys";
 
-const STORED = "single-key-shortcuts";
 const SEQUENCE_MS = 1500;
 
-const areOn = (): boolean => localStorage.getItem(STORED) !== "off";
 const control = (key: string): HTMLElement | null => document.querySelector(`[data-shortcut="${CSS.escape(key)}"]`);
 
 /** A shortcut only ever works a control that is on the page, marked with `data-shortcut`. */
@@ -41,14 +41,14 @@ function selectRow(): boolean {
   return Boolean(box);
 }
 
-export function Shortcuts(): ReactNode {
+export function Shortcuts({ role }: { role: Role }): ReactNode {
   const router = useRouter();
 
   useEffect(() => {
-    document.documentElement.dataset.shortcuts = areOn() ? "on" : "off";
+    setSingleKeys(areSingleKeysOn());
     let pressedG = 0;
 
-    function handle({ key, target, ctrlKey, metaKey, altKey, defaultPrevented }: KeyboardEvent): boolean {
+    function handle({ key, target, ctrlKey, metaKey, altKey, repeat, defaultPrevented }: KeyboardEvent): boolean {
       if (document.querySelector("[role=dialog]")) return false;
       if ((ctrlKey || metaKey) && key === "k") return press("search");
       if ((ctrlKey || metaKey) && key === "s") {
@@ -61,13 +61,15 @@ export function Shortcuts(): ReactNode {
       if (key === "Escape" && isTyping && target instanceof HTMLElement) target.blur();
       if (ctrlKey || metaKey || altKey || isTyping) return false;
       if (key === "Escape") return press(key);
-      if (!areOn()) return false;
+      if (!areSingleKeysOn()) return false;
 
-      const screen = Date.now() - pressedG < SEQUENCE_MS && screens.find(({ letter }) => letter === key);
+      const screen = Date.now() - pressedG < SEQUENCE_MS && screensFor(role).find(({ letter }) => letter === key);
       pressedG = key === "g" ? Date.now() : 0;
       if (screen) router.push(screen.href);
       if (screen) return true;
       if (key === "j" || key === "k") return moveRow(key === "j" ? 1 : -1);
+      // A key that is held down would go on to the next item, and the next.
+      if (repeat) return false;
       if (key === "Enter")
         return target instanceof Element && target.matches("[data-row=shows] [aria-current]") && press(key);
       return key === "x" ? selectRow() : press(key);
@@ -76,17 +78,16 @@ export function Shortcuts(): ReactNode {
     const listener = (event: KeyboardEvent): void => void (handle(event) && event.preventDefault());
     document.addEventListener("keydown", listener);
     return () => document.removeEventListener("keydown", listener);
-  }, [router]);
+  }, [router, role]);
 
   const trigger = (
-    <button data-shortcut="?" className="flex h-8 items-center gap-2 rounded-md px-2 text-sm hover:bg-chosen/60">
+    <button data-shortcut="?" className="rail-item">
       <Keyboard size={16} aria-hidden className="text-muted" /> Shortcuts
     </button>
   );
   return (
     <Dialog title="Keyboard shortcuts" trigger={trigger}>
-      <KeyList />
+      <KeyList role={role} />
     </Dialog>
   );
 }
-

@@ -5,10 +5,10 @@ import { useTransition, type ReactNode } from "react";
 import { performCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
 import { buttonClass, type Opener } from "./dialog";
+import { dropSecondClick } from "./drop-second-click";
 import { KeyHint } from "./key-hint";
 import { announce } from "./notices";
 import { reach } from "./use-answer";
-
 
 type ButtonProps<Name extends CommandName> = Opener & { command: Name; input: InputOf<Name>; done: string };
 
@@ -29,7 +29,13 @@ export function CommandButton<Name extends CommandName>({
       if (href) router.push(href);
     });
   return (
-    <button className={buttonClass(opener)} data-shortcut={opener.shortcut} disabled={isSaving} onClick={act}>
+    <button
+      className={buttonClass(opener)}
+      data-shortcut={opener.shortcut}
+      disabled={isSaving}
+      onClickCapture={dropSecondClick}
+      onClick={act}
+    >
       {opener.label}
       <KeyHint shortcut={opener.shortcut} />
     </button>

@@ -1,10 +1,11 @@
 "use client";
 
-import { useId, useState, useTransition, type ReactNode } from "react";
+import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
 import { ConsequenceList } from "./consequence-list";
-import { Dialog, useCloseDialog, type Opener } from "./dialog";
+import { Dialog, DialogButtons, useCloseDialog, type Opener } from "./dialog";
+import { Field } from "./fields";
 import { announce } from "./notices";
 import { Callout, Status } from "./status";
 import { reach, useAnswer } from "./use-answer";
@@ -34,7 +35,7 @@ type FormProps<Name extends CommandName> = {
 export function CommandForm<Name extends CommandName>(props: FormProps<Name>): ReactNode {
   const { command, input, confirm, done, reason, reasonLabel = "Reason", consequences, deliberate, children } = props;
   const close = useCloseDialog();
-  const reasonId = useId();
+
   const [text, setText] = useState("");
   const [refusals, setRefusals] = useState<string[]>([]);
   const [isSaving, startSaving] = useTransition();
@@ -88,33 +89,28 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
         </section>
       )}
       {reason && (
-        <div className="flex flex-col gap-1 text-sm">
-          <label htmlFor={reasonId} className="font-semibold">
-            {reasonLabel} {reason === "optional" && <span className="font-normal text-muted">(optional)</span>}
-          </label>
+        <Field
+          label={
+            <>
+              {reasonLabel} {reason === "optional" && <span className="font-normal text-muted">(optional)</span>}
+            </>
+          }
+        >
           <textarea
-            id={reasonId}
             rows={2}
             required={reason === "required"}
             value={text}
             onChange={(event) => setText(event.target.value)}
             className="field py-1.5"
           />
-        </div>
+        </Field>
       )}
       {refusal && (
         <Callout tone="failed" role="alert">
           {refusal}
         </Callout>
       )}
-      <div className="flex justify-end gap-2">
-        <button type="button" className="button" onClick={close}>
-          Cancel
-        </button>
-        <button className="button button-primary" disabled={!isReady}>
-          {isSaving ? "Saving…" : confirm}
-        </button>
-      </div>
+      <DialogButtons disabled={!isReady}>{isSaving ? "Saving…" : confirm}</DialogButtons>
     </form>
   );
 }
@@ -136,4 +132,3 @@ function FrozenForm<Name extends CommandName>(props: FormProps<Name>): ReactNode
   const [frozen] = useState(props);
   return <CommandForm {...frozen} />;
 }
-

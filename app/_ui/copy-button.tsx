@@ -11,11 +11,7 @@ export function CopyButton({ text, what }: { text: string; what: string }): Reac
       () => announce({ tone: "failed", text: "The browser did not allow copying. Select the text instead." }),
     );
   return (
-    <button
-      aria-label={`Copy the ${what}`}
-      className="ml-1 inline-grid size-7 place-items-center rounded-md align-middle text-muted hover:bg-wash"
-      onClick={copy}
-    >
+    <button aria-label={`Copy the ${what}`} className="icon-button ml-1 inline-grid align-middle" onClick={copy}>
       <Copy size={14} aria-hidden />
     </button>
   );

@@ -15,8 +15,8 @@ import { useSelection } from "./selection";
 import { useAddress } from "./use-address";
 
 export type Column = { id: string; title: string; sortable?: boolean; number?: boolean; className?: string };
-/** Cells are rendered by the server, in the order of the columns. */
-export type Row = { id: string; cells: ReactNode[]; selectable?: boolean; isCurrent?: boolean };
+/** Cells are rendered by the server, in the order of the columns. `name` is for an id that people do not know. */
+export type Row = { id: string; name?: string; cells: ReactNode[]; selectable?: boolean; isCurrent?: boolean };
 
 const features = tableFeatures({ rowSortingFeature, rowSelectionFeature });
 const helper = createColumnHelper<typeof features, Row>();
@@ -107,7 +107,7 @@ export function DataTable({ label, columns, rows, sort }: Props): ReactNode {
                   <input
                     type="checkbox"
                     className="block"
-                    aria-label={`Select ${row.id}`}
+                    aria-label={`Select ${row.original.name ?? row.id}`}
                     checked={row.getIsSelected()}
                     onChange={row.getToggleSelectedHandler()}
                   />

@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { createContext, use, useState, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
+import { dropSecondClick } from "./drop-second-click";
 import { KeyHint } from "./key-hint";
 
 const Close = createContext(() => {});
@@ -14,9 +15,14 @@ export type Opener = { label: string; primary?: boolean; small?: boolean; shortc
 export const buttonClass = ({ primary, small }: Opener): string =>
   clsx("button", primary && "button-primary", small && "button-small");
 
-type Props = { title: string; children: ReactNode; open?: boolean; onOpenChange?(open: boolean): void } & (
-  { opener: Opener } | { trigger: ReactElement }
-);
+type Props = {
+  title: string;
+  children: ReactNode;
+  open?: boolean;
+  onOpenChange?(open: boolean): void;
+  /** Lets the page follow other people's work meanwhile. Only for a dialog that no such change can take away. */
+  live?: boolean;
+} & ({ opener: Opener } | { trigger: ReactElement });
 
 function confirmByKey(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -25,7 +31,7 @@ function confirmByKey(event: KeyboardEvent): void {
 }
 
 /** Its content exists only while it is open, so each opening starts from what the page shows at that moment. */
-export function Dialog({ title, children, ...props }: Props): ReactNode {
+export function Dialog({ title, children, live, ...props }: Props): ReactNode {
   const own = useState(false);
   const [open, setOpen] = props.onOpenChange ? [props.open, props.onOpenChange] : own;
   return (
@@ -42,17 +48,16 @@ export function Dialog({ title, children, ...props }: Props): ReactNode {
         <Radix.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-ink/30 px-4 py-[7vh]">
           <Radix.Content
             aria-describedby={undefined}
+            data-live={live}
             onKeyDown={confirmByKey}
+            onClickCapture={dropSecondClick}
             // A stray click should not cost someone the reason that they were writing.
             onInteractOutside={(event) => event.preventDefault()}
             className="relative mx-auto flex max-w-2xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
           >
             <Radix.Title className="pr-8 font-semibold wrap-anywhere">{title}</Radix.Title>
             <Close value={() => setOpen(false)}>{children}</Close>
-            <Radix.Close
-              aria-label="Close"
-              className="absolute top-4 right-4 grid size-7 place-items-center rounded-md text-muted hover:bg-wash"
-            >
+            <Radix.Close aria-label="Close" className="absolute top-4 right-4 icon-button">
               <X size={16} aria-hidden />
             </Radix.Close>
           </Radix.Content>
@@ -61,3 +66,13 @@ export function Dialog({ title, children, ...props }: Props): ReactNode {
     </Radix.Root>
   );
 }
+
+/** The foot of a dialog's form. */
+export const DialogButtons = ({ disabled, children }: { disabled?: boolean; children: ReactNode }): ReactNode => (
+  <div className="flex justify-end gap-2">
+    <Radix.Close className="button">Cancel</Radix.Close>
+    <button className="button button-primary" disabled={disabled}>
+      {children}
+    </button>
+  </div>
+);

@@ -1,8 +1,8 @@
 "use client";
 
-import { Download } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { hrefOf } from "./href";
+import { DownloadLink } from "./link";
 import { useAddress } from "./use-address";
 
 /** Filters on the left, and on the right the export of what they match. */
@@ -12,13 +12,9 @@ export function FilterBar({ exportAs, children }: { exportAs?: string; children:
     <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-6 py-2">
       {children}
       {exportAs && (
-        <a
-          download
-          href={hrefOf(`/export/${exportAs}`, Object.fromEntries(params))}
-          className="button ml-auto font-normal"
-        >
-          <Download size={14} aria-hidden /> Export CSV
-        </a>
+        <div className="ml-auto">
+          <DownloadLink href={hrefOf(`/export/${exportAs}`, Object.fromEntries(params))}>Export CSV</DownloadLink>
+        </div>
       )}
     </div>
   );
@@ -42,7 +38,7 @@ export function SelectFilter({
     <select
       aria-label={label}
       data-shortcut={first ? "/" : undefined}
-      className={wide ? "field" : "field max-w-56"}
+      className={wide ? "field" : "field max-w-44 truncate"}
       value={params.get(name) ?? ""}
       onChange={(event) => go({ ...RESET, [name]: event.target.value })}
     >
@@ -84,7 +80,7 @@ export function TextFilter({
         placeholder={label}
         list={suggestions && `${name}-suggestions`}
         data-shortcut={first ? "/" : undefined}
-        className={`field text-ink ${width}`}
+        className={`field ${width}`}
         value={typed.text}
         onChange={(event) => setTyped({ over: applied, text: event.target.value })}
         onBlur={apply}
@@ -109,4 +105,3 @@ export const CountryFilter = ({ countries }: { countries: { code: string; name: 
     options={countries.map(({ code, name }) => [code, name])}
   />
 );
-

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 
 export const SHOWN_AT_ONCE = 3;
@@ -22,4 +21,3 @@ export function Folded({ summary, lines }: { summary: string; lines: string[] })
     </details>
   );
 }
-

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { hasRole, type Actor, type Role } from "@/lib/rules/roles";
 import { Note } from "./layout";
@@ -9,6 +8,9 @@ export const IfRole = ({
   role,
   to,
   children,
-}: { actor: Actor; role: Role; to?: string; children: ReactNode }): ReactNode =>
-  hasRole(actor, role) ? children : to && <Note>{`You need the ${role} role to ${to}.`}</Note>;
-
+}: {
+  actor: Actor;
+  role: Role;
+  to?: string;
+  children: ReactNode;
+}): ReactNode => (hasRole(actor, role) ? children : to && <Note>{`You need the ${role} role to ${to}.`}</Note>);

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 
 export const KeyHint = ({ shortcut }: { shortcut?: string }): ReactNode =>
@@ -7,4 +6,3 @@ export const KeyHint = ({ shortcut }: { shortcut?: string }): ReactNode =>
       {shortcut}
     </kbd>
   );
-

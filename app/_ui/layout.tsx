@@ -8,8 +8,8 @@ export const PageHeader = ({
   children,
 }: Children & { title: ReactNode; summary?: ReactNode }): ReactNode => (
   <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2 px-6 pt-5 pb-3">
-    <div className="flex min-w-0 flex-col gap-1">
-      <h1 className="text-xl font-semibold wrap-anywhere">{title}</h1>
+    <div className="flex min-w-min grow basis-0 flex-col gap-1">
+      <h1 className="w-max max-w-[min(56rem,70vw)] text-xl font-semibold wrap-anywhere">{title}</h1>
       {summary && <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-sm text-muted">{summary}</div>}
     </div>
     <Actions>{children}</Actions>
@@ -32,7 +32,7 @@ export const Section = ({ title, aside, children }: Children & { title: string; 
 
 /** Facts with no value are left out. */
 export const Facts = ({ facts }: { facts: [label: string, value: ReactNode][] }): ReactNode => (
-  <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1.5 text-sm">
+  <dl className="grid grid-cols-[minmax(6rem,auto)_1fr] gap-x-4 gap-y-1.5 text-sm">
     {facts
       .filter(([, value]) => Boolean(value))
       .map(([label, value]) => (
@@ -45,4 +45,3 @@ export const Facts = ({ facts }: { facts: [label: string, value: ReactNode][] })
 );
 
 export const Note = ({ children }: Children): ReactNode => <p className="text-sm text-muted">{children}</p>;
-

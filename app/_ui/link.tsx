@@ -1,6 +1,7 @@
+import { Download } from "lucide-react";
 import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
-import { parseReleaseName, isReleaseName } from "@/lib/record/release-name";
+import { isReleaseName, parseReleaseName } from "@/lib/record/release-name";
 import { releaseHref, versionHref } from "./href";
 
 /** Without prefetching, which would render fifty pages for every list that is opened. */
@@ -21,3 +22,9 @@ export function StudyLink({ name }: { name: string }): ReactNode {
     </Link>
   );
 }
+
+export const DownloadLink = ({ href, children }: { href: string; children: ReactNode }): ReactNode => (
+  <a download href={href} className="button">
+    <Download size={14} aria-hidden /> {children}
+  </a>
+);

@@ -1,24 +1,13 @@
 "use client";
 
-import { Component, type ReactNode } from "react";
+import { catchError, type ErrorInfo } from "next/error";
+import type { ReactNode } from "react";
+import { adviceFor } from "./advice-for";
 import { Callout } from "./status";
 
-type State = { failure: { digest?: string } | null };
-
 /** Keeps a part of a page that fails from taking the rest with it. */
-export class Panel extends Component<{ children: ReactNode }, State> {
-  override state: State = { failure: null };
-
-  static getDerivedStateFromError = (failure: { digest?: string }): State => ({ failure });
-
-  override render(): ReactNode {
-    const { failure } = this.state;
-    if (!failure) return this.props.children;
-    return (
-      <Callout tone="failed" role="alert">
-        This part could not be shown. Nothing was changed. Reload the page; the server&apos;s log has it
-        {failure.digest && ` as ${failure.digest}`}.
-      </Callout>
-    );
-  }
-}
+export const Panel = catchError((_props: object, { error }: ErrorInfo): ReactNode => (
+  <Callout tone="failed" role="alert">
+    This part could not be shown. {adviceFor(error)}
+  </Callout>
+));

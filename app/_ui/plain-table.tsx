@@ -1,7 +1,7 @@
-
+import clsx from "clsx";
 import type { ReactNode } from "react";
 
-type Column = string | { title: string; number?: boolean };
+type Column = string | { title: string; number?: boolean; className?: string };
 
 /** For the short tables inside a page. Lists that page and sort use DataTable. */
 export const PlainTable = ({
@@ -14,13 +14,13 @@ export const PlainTable = ({
   rows: ReactNode[][];
 }): ReactNode => {
   const heads = columns.map((column) => (typeof column === "string" ? { title: column } : column));
-  const align = (index: number): string | undefined => (heads[index]?.number ? "number" : undefined);
+  const classOf = (index: number): string => clsx(heads[index]?.number && "number", heads[index]?.className);
   return (
     <table aria-label={label} className="rows rows-flush">
       <thead>
         <tr>
           {heads.map(({ title }, index) => (
-            <th key={title} scope="col" className={align(index)}>
+            <th key={title} scope="col" className={classOf(index)}>
               {title}
             </th>
           ))}
@@ -30,7 +30,7 @@ export const PlainTable = ({
         {rows.map((cells, row) => (
           <tr key={row}>
             {cells.map((cell, index) => (
-              <td key={index} className={align(index)}>
+              <td key={index} className={classOf(index)}>
                 {cell}
               </td>
             ))}

@@ -1,4 +1,3 @@
-
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/text/format";
@@ -29,4 +28,3 @@ export const Tabs = ({ label, tabs }: { label: string; tabs: Tab[] }): ReactNode
     ))}
   </nav>
 );
-

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { signedIn, type PageProps } from "@/app/_server/visit";
-import { Brand } from "@/app/_shell/brand";
+import { BarePage } from "@/app/_shell/bare-page";
 import { returnAddress } from "@/lib/auth/return-address";
 import { readEntraSettings } from "@/lib/settings/sign-in";
 import { textParam } from "@/lib/views/filters";
@@ -19,9 +19,8 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
 
   const entra = readEntraSettings(process.env);
   return (
-    <main className="mx-auto mt-[18vh] flex max-w-lg flex-col gap-4 px-6">
-      <Brand />
-      <h1 className="mt-4 text-xl font-semibold">Sign in</h1>
+    <BarePage>
+      <h1 className="text-xl font-semibold">Sign in</h1>
       {entra ? (
         <EntraSignIn returnTo={returnTo} problem={explainRefusal(error, entra.accessContact)} />
       ) : token ? (
@@ -29,7 +28,7 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
       ) : (
         linkHelp
       )}
-    </main>
+    </BarePage>
   );
 }
 

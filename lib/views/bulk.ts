@@ -17,7 +17,13 @@ export const bulkChoice = z.object({
 });
 export type BulkChoice = z.input<typeof bulkChoice>;
 
-export type ListedVersion = { name: string; parsed: Classification | null; rows: number | null; shown: ShownVersion };
+export type ListedVersion = {
+  name: string;
+  parsed: Classification | null;
+  surveyReadsConfidential: boolean;
+  rows: number | null;
+  shown: ShownVersion;
+};
 
 async function load(db: Tx, where: Prisma.VersionWhereInput): Promise<OfVersion[]> {
   const matches = await db.version.findMany({ where, select: { id: true, surveyId: true }, orderBy: { name: "asc" } });
@@ -30,6 +36,7 @@ async function load(db: Tx, where: Prisma.VersionWhereInput): Promise<OfVersion[
 const toListed = (of: OfVersion): ListedVersion => ({
   name: of.version.name,
   parsed: of.version.parsed,
+  surveyReadsConfidential: of.survey.versions.some((version) => version.readsConfidential),
   rows: of.version.current?.rows ?? null,
   shown: asShown(of),
 });

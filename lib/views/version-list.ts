@@ -30,6 +30,7 @@ export const versionFilter = z.object({
 export type VersionFilter = z.infer<typeof versionFilter>;
 
 export type VersionRow = {
+  id: string;
   name: string;
   country: string;
   year: number;
@@ -68,6 +69,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
     orderBy: [...first, ...byName],
     ...window,
     select: {
+      id: true,
       name: true,
       standing: true,
       standingNote: true,
@@ -84,6 +86,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
   const rows = versions.map(({ survey, revisions, ...version }): VersionRow => {
     const current = revisions.find(({ id }) => id === version.currentId);
     return {
+      id: version.id,
       name: version.name,
       country: countryName(survey.country),
       year: survey.year,

@@ -7,6 +7,7 @@ import type { Warning } from "@/lib/errors/warning";
 import { compareProfiles } from "@/lib/findings/changes";
 import type { Profile } from "@/lib/findings/profile";
 import type { Publication, Restriction, StackEntry } from "@/lib/generated/prisma/client";
+import { EXPOSED } from "@/lib/publication/exposure";
 import { liveAndCurrent } from "@/lib/publication/plan";
 import { objections } from "@/lib/rules/approval";
 import { standingOf, type Assessment } from "@/lib/rules/standing";
@@ -40,6 +41,8 @@ export type VersionReview = Assessment & {
   publications: Publication[];
   /** The publication that shows the version in the catalog just as a new draft would. */
   liveId: number | null;
+  /** Its publication that went out as Official Use and must be withdrawn. */
+  exposedId: number | null;
   openRestriction: Restriction | null;
   /** Why the survey was last restricted, if it ever was. */
   restrictionCause: string | null;
@@ -81,6 +84,10 @@ export async function reviewVersion(
     Confidential: objections(survey, version, "Confidential"),
   };
   const restriction = await db.restriction.findFirst({ where: { surveyId: survey.id }, orderBy: { id: "desc" } });
+  const exposed = await db.publication.findFirst({
+    where: { ...EXPOSED, versionId: version.id },
+    select: { id: true },
+  });
   const unknown = detail.current?.unknownColumns ?? [];
 
   return {
@@ -113,6 +120,7 @@ export async function reviewVersion(
       orderBy: { id: "desc" },
     }),
     liveId: (await liveAndCurrent(db, { survey, version }, destination))?.id ?? null,
+    exposedId: exposed?.id ?? null,
     openRestriction: restriction?.purgedAt === null ? restriction : null,
     restrictionCause: restriction?.cause ?? null,
   };

@@ -26,10 +26,10 @@ export default async function AuditPage({ searchParams }: PageProps): Promise<Re
         <SelectFilter
           name="by"
           label="People or jobs"
-          any="People and jobs"
+          any="Anyone"
           options={[
-            ["people", "People only"],
-            ["jobs", "Jobs only"],
+            ["people", "People"],
+            ["jobs", "Jobs"],
           ]}
         />
         <SelectFilter name="type" label="Kind" any="Any kind" options={Object.entries(auditTypes)} />

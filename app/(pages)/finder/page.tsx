@@ -3,7 +3,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
-import { Empty, NoMatch } from "@/app/_ui/empty";
+import { Empty, GoToInbox, NoMatch } from "@/app/_ui/empty";
 import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { hrefOf, versionHref } from "@/app/_ui/href";
 import { PageHeader } from "@/app/_ui/layout";
@@ -52,11 +52,15 @@ export default async function FinderPage({ searchParams }: PageProps): Promise<R
     });
 
   const columns: Column[] = [
-    { id: "survey", title: "Survey", sortable: true, className: "whitespace-nowrap" },
+    { id: "survey", title: "Survey", sortable: true, className: "min-w-36 wrap-anywhere" },
     { id: "year", title: "Year", sortable: true, number: true },
     { id: "classification", title: "Classification" },
-    ...["ICLS", "ISCO", "ISIC"].map((title) => ({ id: title, title, className: "whitespace-nowrap" })),
-    ...ticks.map(({ id, title }) => ({ id: `has ${id}`, title, className: "px-2! text-center! whitespace-normal!" })),
+    ...["ICLS", "ISCO", "ISIC"].map((title) => ({ id: title, title, className: "px-2! whitespace-nowrap" })),
+    ...ticks.map(({ id, title }) => ({
+      id: `has ${id}`,
+      title,
+      className: "px-1.5! text-center! text-xs whitespace-normal!",
+    })),
   ];
   const tableRows = rows.map((row) => ({
     id: row.filename,
@@ -95,8 +99,8 @@ export default async function FinderPage({ searchParams }: PageProps): Promise<R
         <TextFilter first adds name="has" label="Add a variable" width="w-40" suggestions={variableNames} />
       </nav>
       <FilterBar exportAs="finder">
-        <SelectFilter name="isco" label="Occupation depth" any="Any occupation depth" options={depths("ISCO")} />
-        <SelectFilter name="isic" label="Industry depth" any="Any industry depth" options={depths("ISIC")} />
+        <SelectFilter name="isco" label="Occupation depth" any="Any ISCO depth" options={depths("ISCO")} />
+        <SelectFilter name="isic" label="Industry depth" any="Any ISIC depth" options={depths("ISIC")} />
         <CountryFilter countries={countries} />
         <TextFilter name="from" label="From year" width="w-24" />
         <TextFilter name="to" label="To year" width="w-24" />
@@ -114,9 +118,7 @@ export default async function FinderPage({ searchParams }: PageProps): Promise<R
       ) : (
         <Empty title="Nothing is stacked yet">
           <p>The finder covers the surveys in the stacks. Approve some versions and their stacking first.</p>
-          <Link href="/inbox" className="button text-ink">
-            Go to the inbox
-          </Link>
+          <GoToInbox />
         </Empty>
       )}
       <Pager page={page} total={total} />

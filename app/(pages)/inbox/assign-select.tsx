@@ -26,7 +26,7 @@ export function AssignSelect({ item, title, owner, people }: Props): ReactNode {
       <select
         aria-label="Assign to"
         data-shortcut="a"
-        className="field max-w-44 text-ink"
+        className="field max-w-44 truncate"
         value={shown}
         onChange={(event) => assign(event.target.value)}
       >

@@ -1,4 +1,4 @@
-
+import type { ReactNode } from "react";
 import { PublicationActions } from "@/app/_publication/publication-actions";
 import { PublicationAlerts, PublicationPeople, SignedFacts } from "@/app/_publication/publication-state";
 import { ApproveForm } from "@/app/_review/approve-form";
@@ -9,6 +9,7 @@ import { VersionActions } from "@/app/_review/version-actions";
 import { VersionSummary } from "@/app/_review/version-summary";
 import { Dialog } from "@/app/_ui/dialog";
 import { slotHref, versionHref } from "@/app/_ui/href";
+import { KeyHint } from "@/app/_ui/key-hint";
 import { Note, Section } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
@@ -19,6 +20,13 @@ import { describePublication } from "@/lib/views/publication-detail";
 import { describeSlot } from "@/lib/views/slots";
 import { reviewVersion } from "@/lib/views/version-review";
 import type { PaneOf } from "./pane";
+
+const goOn = (href: string, label: string): ReactNode => (
+  <Link href={href} data-shortcut="1" className="button button-primary">
+    {label}
+    <KeyHint shortcut="1" />
+  </Link>
+);
 
 /** Items that wait for a person's decision or their work. */
 export const decisionPanes: Record<string, PaneOf> = {
@@ -79,11 +87,7 @@ export const decisionPanes: Record<string, PaneOf> = {
     const props = { publication };
     const href = `/publications/${id}`;
     // Signing and sending happen where the record and the files can be seen.
-    const review = (
-      <Link href={href} data-shortcut="1" className="button button-primary">
-        Review the record and files
-      </Link>
-    );
+    const review = goOn(href, "Review the record and files");
     return {
       href,
       actions: publication.isExposed ? <PublicationActions publication={publication} visit={visit} /> : review,
@@ -99,11 +103,7 @@ export const decisionPanes: Record<string, PaneOf> = {
 
   metadata: async (_id, _visit, item) => ({
     href: "/metadata?missing=yes",
-    actions: (
-      <Link href="/metadata?missing=yes" data-shortcut="1" className="button button-primary">
-        Fill in the rows
-      </Link>
-    ),
+    actions: goOn("/metadata?missing=yes", "Fill in the rows"),
     body: (
       <Note>
         {item.detail} Until they have one, their catalog records use the defaults for the title, the producer and the
@@ -111,5 +111,4 @@ export const decisionPanes: Record<string, PaneOf> = {
       </Note>
     ),
   }),
-
 };

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { useRouter } from "next/navigation";
-import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from "react";
+import { useEffectEvent, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
 import { inboxLooks } from "@/app/_ui/looks";
 import { useSelection } from "@/app/_ui/selection";
@@ -52,17 +52,15 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
       return router.replace(hrefWith({ item: next?.key }), { scroll: false });
     }
     // Named in the address, it stays shown even if something more urgent arrives.
-    // That would cancel a click made while the page was still starting, whose link has the focus.
-    const focused = document.activeElement;
-    const isLeaving = focused instanceof HTMLAnchorElement && focused.href !== window.location.href;
-    if (!params.has("item") && !isLeaving) router.replace(hrefWith({ item: shownKey }), { scroll: false });
+    if (!params.has("item")) router.replace(hrefWith({ item: shownKey }), { scroll: false });
     const link = list.current?.querySelector<HTMLElement>("[aria-current]");
     link?.scrollIntoView({ block: "nearest" });
-    const isTyping = focused?.matches("textarea, input:not([type=checkbox])");
+    const isTyping = document.activeElement?.matches("textarea, input:not([type=checkbox])");
     if (!isTyping && !items.some((item) => item.key === last.current.key)) link?.focus();
     last.current = { index, key: shownKey };
   });
-  useEffect(() => follow(), [index, shownKey]);
+  // The later of two navigations wins, so these must start before any click on the new page can.
+  useLayoutEffect(() => follow(), [index, shownKey]);
 
   return (
     <>
@@ -101,9 +99,10 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
               <span className="flex flex-wrap items-center gap-x-2 text-xs text-muted">
                 <StatusOf look={inboxLooks[kind]} />
                 {BLOCKS[kind] && <span>Blocks {BLOCKS[kind]}</span>}
-                <span className="ml-auto">{[owner, age].filter(Boolean).join(" · ")}</span>
+                <span className="ml-auto">{age}</span>
               </span>
               <span className="truncate text-xs text-muted">{detail}</span>
+              {owner && <span className="truncate text-xs">Assigned to {owner}</span>}
             </Link>
           </li>
         ))}

@@ -1,23 +1,22 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { RunNow } from "@/app/_jobs/run-buttons";
-import { RunProgress } from "@/app/_jobs/run-progress";
+import { LibraryState } from "@/app/_jobs/library-state";
 import { BulkApproveSlots, BulkApproveVersions } from "@/app/_review/bulk-approval";
-import { visit, type PageProps, type Visit } from "@/app/_server/visit";
-import { Empty, NoMatch } from "@/app/_ui/empty";
+import { visit, type PageProps } from "@/app/_server/visit";
+import { NoMatch } from "@/app/_ui/empty";
 import { CountryFilter, FilterBar, SelectFilter } from "@/app/_ui/filters";
+import { hrefOf } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
+import { Link } from "@/app/_ui/link";
 import { inboxLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { Panel } from "@/app/_ui/panel";
 import { SelectionProvider } from "@/app/_ui/selection";
-import { isActive } from "@/lib/db/runs";
 import { hasRole } from "@/lib/rules/roles";
-import { formatAge, formatNumber, formatTime } from "@/lib/text/format";
+import { formatAge, formatNumber } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
 import { inboxFilter, inboxKinds, listInbox, listPeople } from "@/lib/views/inbox";
-import { latestRun } from "@/lib/views/runs";
 import { InboxList } from "./inbox-list";
 import { ItemPane } from "./item-pane";
 
@@ -45,12 +44,17 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
     <SelectionProvider ids={rows.map((row) => row.key)}>
       <PageHeader title="Inbox">
         <IfRole actor={actor} role="analyst">
+          {(kinds.restricted ?? 0) > 1 && (
+            <Link href={hrefOf("/surveys", { standing: "restricted", country: filter.country })} className="button">
+              Confirm restricted versions together
+            </Link>
+          )}
           <BulkApproveSlots hasReady={Boolean(kinds.stacking)} country={filter.country} prefix="slot:" />
           <BulkApproveVersions hasReady={Boolean(kinds["new-version"])} country={filter.country} prefix="version:" />
         </IfRole>
       </PageHeader>
       <FilterBar exportAs="inbox">
-        <SelectFilter name="kind" label="Kind" any="Everything to do" options={kindOptions} first />
+        <SelectFilter name="kind" label="Kind" any="Everything to do" options={kindOptions} first wide />
         <CountryFilter countries={countries} />
         <SelectFilter
           name="owner"
@@ -66,7 +70,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
         isFiltered ? (
           <NoMatch clearHref="/inbox" />
         ) : (
-          <NothingToDo {...caller} />
+          <LibraryState {...caller} />
         )
       ) : (
         <div className="flex min-h-0 grow flex-col lg:flex-row">
@@ -95,29 +99,5 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
         </div>
       )}
     </SelectionProvider>
-  );
-}
-
-async function NothingToDo({ db, actor }: Visit): Promise<ReactNode> {
-  const run = await latestRun(db, { job: "sync" });
-  if (run && isActive(run)) {
-    return (
-      <Empty title="The daily job is reading the library">
-        <RunProgress run={run} />
-      </Empty>
-    );
-  }
-  const isEmpty = (await db.version.count()) === 0;
-  return (
-    <Empty title={isEmpty ? "Nothing has been discovered yet" : "All done"}>
-      <p>
-        {run?.startedAt
-          ? `The library was last checked at ${formatTime(run.startedAt)}.`
-          : "The library has not been read."}
-      </p>
-      <IfRole actor={actor} role="analyst">
-        <RunNow label="Run discovery" />
-      </IfRole>
-    </Empty>
   );
 }

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { RetryRun, RunNow } from "@/app/_jobs/run-buttons";
 import { RunProgress } from "@/app/_jobs/run-progress";
@@ -7,6 +6,7 @@ import { hrefOf, versionHref } from "@/app/_ui/href";
 import { Facts, Note } from "@/app/_ui/layout";
 import { runLooks } from "@/app/_ui/looks";
 import { Callout, StatusOf } from "@/app/_ui/status";
+import { Identifier } from "@/app/_ui/text";
 import { latestRun } from "@/lib/views/runs";
 import { reviewVersion } from "@/lib/views/version-review";
 import type { PaneOf } from "./pane";
@@ -74,16 +74,7 @@ export const troublePanes: Record<string, PaneOf> = {
           <Callout tone="attention">
             Its folder or its data file is no longer in the library, or it can no longer be told which file is its data.
           </Callout>
-          <Facts
-            facts={[
-              [
-                "Last seen at",
-                <span key="path" className="identifier">
-                  {row.path}
-                </span>,
-              ],
-            ]}
-          />
+          <Facts facts={[["Last seen at", <Identifier key="path">{row.path}</Identifier>]]} />
           <Note>
             No table was changed, and its approval stands. To take it out of the stacks, override its slot or withhold
             the survey.
@@ -98,9 +89,8 @@ export const troublePanes: Record<string, PaneOf> = {
     body: (
       <>
         <p className="wrap-anywhere">{item.detail}</p>
-        <Note>Nothing in it was read. The daily job looks at it again each time.</Note>
+        <Note>The daily job looks at it again each time.</Note>
       </>
     ),
   }),
 };
-

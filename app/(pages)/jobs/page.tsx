@@ -1,19 +1,18 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { RunNow } from "@/app/_jobs/run-buttons";
 import { RunProgress } from "@/app/_jobs/run-progress";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
 import { NoMatch } from "@/app/_ui/empty";
 import { FilterBar, SelectFilter } from "@/app/_ui/filters";
-import { IfRole } from "@/app/_ui/if-role";
-import { PageHeader } from "@/app/_ui/layout";
+import { Note, PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { optionsOf, runLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { Callout, StatusOf } from "@/app/_ui/status";
 import { jobTitles } from "@/lib/db/queue";
 import { isWorkerAlive } from "@/lib/db/schedule";
+import { hasRole } from "@/lib/rules/roles";
 import { formatDuration, formatTime } from "@/lib/text/format";
 import { describeSchedules, listRuns, runFilter } from "@/lib/views/runs";
 import { Schedules } from "./schedules";
@@ -21,10 +20,10 @@ import { Schedules } from "./schedules";
 export const metadata: Metadata = { title: "Jobs" };
 
 const columns: Column[] = [
-  { id: "run", title: "Run", className: "whitespace-nowrap" },
+  { id: "run", title: "Run", className: "min-w-48" },
   { id: "status", title: "Status" },
-  { id: "outcome", title: "Outcome", className: "wrap-anywhere" },
-  { id: "by", title: "Asked for by", className: "whitespace-nowrap" },
+  { id: "outcome", title: "Outcome", className: "w-2/5 wrap-anywhere" },
+  { id: "by", title: "Asked for by", className: "min-w-28 wrap-anywhere" },
   { id: "started", title: "Started", className: "whitespace-nowrap text-muted tabular-nums" },
   { id: "took", title: "Took", number: true },
 ];
@@ -60,16 +59,14 @@ export default async function JobsPage({ searchParams }: PageProps): Promise<Rea
   return (
     <>
       <PageHeader title="Jobs">
-        <IfRole actor={actor} role="analyst" to="run jobs">
-          <RunNow />
-        </IfRole>
+        {!hasRole(actor, "analyst") && <Note>You need the analyst role to run jobs.</Note>}
       </PageHeader>
-      <div className="flex flex-col gap-3 border-b px-6 pb-4">
+      <div className="flex flex-col gap-3 px-6 pb-4">
         {!workerAlive && <Callout tone="failed">No worker is running, so jobs wait. Start the server again.</Callout>}
         <Schedules scheduled={scheduled} actor={actor} />
       </div>
       <FilterBar exportAs="jobs">
-        <SelectFilter first name="job" label="Job" any="All jobs" options={Object.entries(jobTitles)} />
+        <SelectFilter first wide name="job" label="Job" any="All jobs" options={Object.entries(jobTitles)} />
         <SelectFilter name="status" label="Status" any="Any status" options={optionsOf(runLooks)} />
       </FilterBar>
       {runs.total > 0 ? (

@@ -1,8 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
-import { Choice } from "@/app/_ui/choices";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Choice, Field } from "@/app/_ui/fields";
 import type { Schedule, ScheduleName } from "@/lib/db/schedule";
 
 export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Schedule }): ReactNode {
@@ -19,29 +19,27 @@ export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Sched
         Run every {day === undefined ? "day" : "month"} while the server is up
       </Choice>
       {day !== undefined && (
-        <label className="flex items-center gap-2 text-sm">
-          Day of the month
+        <Field label="Day of the month">
           <input
             type="number"
             required
             min={1}
             max={28}
-            className="field w-20"
+            className="field w-32"
             value={day || ""}
             onChange={({ target }) => setSchedule({ ...schedule, day: Number(target.value) })}
           />
-        </label>
+        </Field>
       )}
-      <label className="flex items-center gap-2 text-sm">
-        Time, in UTC
+      <Field label="Time, in UTC">
         <input
           type="time"
           required
-          className="field"
+          className="field w-32"
           value={time}
           onChange={({ target }) => setSchedule({ ...schedule, time: target.value })}
         />
-      </label>
+      </Field>
     </CommandForm>
   );
 }

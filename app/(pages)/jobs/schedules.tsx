@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { RunNow } from "@/app/_jobs/run-buttons";
 import { RunProgress } from "@/app/_jobs/run-progress";
 import { CommandButton } from "@/app/_ui/command-button";
 import { Dialog } from "@/app/_ui/dialog";
@@ -22,7 +23,7 @@ const DOES: Record<ScheduleName, string> = {
 export const Schedules = ({ scheduled, actor }: { scheduled: ScheduledJob[]; actor: Actor }): ReactNode => (
   <PlainTable
     label="Schedules"
-    columns={["Schedule", "Last result", "Next run", { title: "Actions", number: true }]}
+    columns={[{ title: "Schedule", className: "w-1/3" }, "Last result", "Next run", { title: "Actions", number: true }]}
     rows={scheduled.map(({ name, title, last, next, ...saved }) => [
       <span key="job" className="flex flex-col py-1">
         <span className="font-semibold">{title}</span>
@@ -42,17 +43,19 @@ export const Schedules = ({ scheduled, actor }: { scheduled: ScheduledJob[]; act
         {next ? formatTime(next) : "Paused"}
       </span>,
       <span key="actions" className="flex justify-end gap-2">
-        {name !== "daily-job" && (
-          <IfRole actor={actor} role="analyst">
+        <IfRole actor={actor} role="analyst">
+          {name === "daily-job" ? (
+            <RunNow small />
+          ) : (
             <CommandButton
               small
-              label="Run it now"
+              label="Run now"
               command="runMonthlyJob"
               input={{ subject: name === "monthly-surveys" ? "surveys" : "releases" }}
               done={`The ${title.toLowerCase()} has started.`}
             />
-          </IfRole>
-        )}
+          )}
+        </IfRole>
         <IfRole actor={actor} role="admin">
           <Dialog
             opener={{ label: "Change the schedule", small: true }}

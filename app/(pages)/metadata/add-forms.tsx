@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from "react";
-import { Dialog, useCloseDialog } from "@/app/_ui/dialog";
+import { Dialog, DialogButtons, useCloseDialog } from "@/app/_ui/dialog";
+import { Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
 import { columnMeant, columnProblem, rowKeyOf } from "@/lib/record/metadata-edits";
 import { surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
@@ -22,17 +23,16 @@ function AddForm({ fields, confirm, add }: FormProps): ReactNode {
       }}
     >
       {fields.map((label) => (
-        <label key={label} className="flex flex-col gap-1 text-sm font-semibold">
-          {label}
-          <input name="answer" required autoComplete="off" className="field font-normal" />
-        </label>
+        <Field key={label} label={label}>
+          <input name="answer" required autoComplete="off" className="field" />
+        </Field>
       ))}
       {problem && (
         <Callout tone="failed" role="alert">
           {problem}
         </Callout>
       )}
-      <button className="button button-primary self-end">{confirm}</button>
+      <DialogButtons>{confirm}</DialogButtons>
     </form>
   );
 }

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { readCellHistory } from "@/app/_server/actions";
 import { Section } from "@/app/_ui/layout";
@@ -37,4 +36,3 @@ export function CellHistory({
     </Section>
   );
 }
-

@@ -1,4 +1,3 @@
-
 import clsx from "clsx";
 import { CircleAlert, CircleX, Pencil } from "lucide-react";
 import type { ReactNode } from "react";

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import type { SheetRow } from "@/lib/views/metadata";
 import { AddColumn, AddRow } from "./add-forms";
@@ -11,7 +10,12 @@ type ToolProps = { grid: Grid; act: (() => void) | null | false; children: React
 
 /** The grid keeps its focus, so typing can go on. */
 export const Tool = ({ grid, act, children }: ToolProps): ReactNode => (
-  <button className="button" disabled={!act} onMouseDown={(event) => !grid.typing && event.preventDefault()} onClick={act || undefined}>
+  <button
+    className="button"
+    disabled={!act}
+    onMouseDown={(event) => !grid.typing && event.preventDefault()}
+    onClick={act || undefined}
+  >
     {children}
   </button>
 );
@@ -43,10 +47,18 @@ export function GridTools({ sheet, rows, grid, pending }: Props): ReactNode {
 
   return (
     <div className="ml-auto flex flex-wrap gap-2">
-      <Tool grid={grid} act={pending.undo}>Undo</Tool>
-      <Tool grid={grid} act={pending.redo}>Redo</Tool>
-      <Tool grid={grid} act={rows.length > 1 && grid.fillDown}>Fill down</Tool>
-      <Tool grid={grid} act={toAccept.length > 0 && acceptSuggestions}>Accept suggestions</Tool>
+      <Tool grid={grid} act={pending.undo}>
+        Undo
+      </Tool>
+      <Tool grid={grid} act={pending.redo}>
+        Redo
+      </Tool>
+      <Tool grid={grid} act={rows.length > 1 && grid.fillDown}>
+        Fill down
+      </Tool>
+      <Tool grid={grid} act={toAccept.length > 0 && acceptSuggestions}>
+        Accept suggestions
+      </Tool>
       <AddRow sheet={sheet} onAdd={addRow} />
       <AddColumn sheet={sheet} onAdd={addColumn} />
     </div>

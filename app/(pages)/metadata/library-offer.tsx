@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";

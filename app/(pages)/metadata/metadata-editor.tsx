@@ -1,10 +1,10 @@
 "use client";
 
-import { Download } from "lucide-react";
 import { useMemo, useRef, useState, type ReactNode } from "react";
 import { Empty, NoMatch } from "@/app/_ui/empty";
 import { FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { Note, PageHeader } from "@/app/_ui/layout";
+import { DownloadLink } from "@/app/_ui/link";
 import { announce } from "@/app/_ui/notices";
 import { Callout } from "@/app/_ui/status";
 import { useAddress } from "@/app/_ui/use-address";
@@ -45,12 +45,11 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
   const [isReviewing, setReviewing] = useState(false);
   const [refusal, setRefusal] = useState<string | null>(null);
 
-  
   const { anchor } = grid.selection;
   const activeRow = rows.find(({ key }) => key === anchor.row);
   const lacking = saved.rows.filter((row) => !row.exists).length;
-  
-function bringIn(imported: MetadataEdits): void {
+
+  function bringIn(imported: MetadataEdits): void {
     setRefusal(null);
     if (countEdits(imported) === 0) return announce({ tone: "done", text: "The workbook matches what is saved." });
     pending.change(merged(sheet.edits, imported));
@@ -68,9 +67,7 @@ function bringIn(imported: MetadataEdits): void {
         ) : (
           <Note>You need the analyst role to edit.</Note>
         )}
-        <a download href="/metadata/workbook" className="button">
-          <Download size={14} aria-hidden /> Export
-        </a>
+        <DownloadLink href="/metadata/workbook">Export</DownloadLink>
       </PageHeader>
       <div className="flex flex-col gap-2 px-6 empty:hidden">
         {refusal && (
@@ -84,7 +81,7 @@ function bringIn(imported: MetadataEdits): void {
         <TextFilter first name="q" label="Filter by any text" width="w-44" />
         <SelectFilter name="missing" label="Rows" any="All surveys" options={[["yes", "Without a row"]]} />
         {canEdit && <GridTools sheet={sheet} rows={rows} grid={grid} pending={pending} />}
-</FilterBar>
+      </FilterBar>
 
       {activeRow ? (
         <div className="flex min-h-0 grow flex-col lg:flex-row">
@@ -118,8 +115,15 @@ function bringIn(imported: MetadataEdits): void {
         </div>
       )}
 
-      {canEdit && <PendingBar sheet={sheet} grid={grid} pending={pending} isReviewing={isReviewing} onReviewingChange={setReviewing} />}
-</>
+      {canEdit && (
+        <PendingBar
+          sheet={sheet}
+          grid={grid}
+          pending={pending}
+          isReviewing={isReviewing}
+          onReviewingChange={setReviewing}
+        />
+      )}
+    </>
   );
 }
-

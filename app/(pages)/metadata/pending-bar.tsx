@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
@@ -30,16 +29,22 @@ export function PendingBar({ sheet, grid, pending, isReviewing, onReviewingChang
   }
 
   return (
-    <section aria-label="Pending changes" className="flex shrink-0 flex-wrap items-center gap-3 border-t bg-wash px-6 py-2">
+    <section
+      aria-label="Pending changes"
+      className="flex shrink-0 flex-wrap items-center gap-3 border-t bg-wash px-6 py-2"
+    >
       <Dialog
         opener={{ label: `Review and save ${counted(count, "change")}`, primary: true, shortcut: "Ctrl S" }}
         title="Review the changes"
+        live
         open={isReviewing}
         onOpenChange={onReviewingChange}
       >
         <ReviewForm sheet={sheet} onChange={pending.change} onSaved={pending.finish} />
       </Dialog>
-      <Tool grid={grid} act={discard}>Discard</Tool>
+      <Tool grid={grid} act={discard}>
+        Discard
+      </Tool>
       {troubled > 0 && <Status tone="failed">{counted(troubled, "cell needs", "cells need")} you</Status>}
       <Note>
         {pending.isStored

@@ -22,7 +22,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const count = countEdits(edits);
 
   const rows = [...new Set([...troubled, ...cells])].slice(0, MAX_LISTED).map((cell) => [
-    <span key="cell" className="whitespace-nowrap">
+    <span key="cell" className="wrap-anywhere">
       <span className="font-mono">{cell.row}</span>
       <span className="block text-xs text-muted">{describeColumn(cell.column).title}</span>
     </span>,
@@ -67,7 +67,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {edits.columns.length > 0 && <Note>New columns, which no record uses: {listed(edits.columns)}.</Note>}
       {cells.length > 0 && (
         <div tabIndex={0} role="group" aria-label="Changed cells" className="-mx-2 max-h-[42vh] overflow-y-auto px-2">
-          <PlainTable label="Changes" columns={["Cell", "− Old", "+ New"]} rows={rows} />
+          <PlainTable label="Changes" columns={[{ title: "Cell", className: "w-40" }, "− Old", "+ New"]} rows={rows} />
           {cells.length > MAX_LISTED && (
             <Note>The grid marks the other {formatNumber(cells.length - MAX_LISTED)}.</Note>
           )}

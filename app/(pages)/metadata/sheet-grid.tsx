@@ -73,7 +73,7 @@ export function SheetGrid({ element, sheet, rows, grid, canEdit }: Props): React
                 <span className="font-mono wrap-anywhere">
                   <span className="text-muted">{splitRowKey(row.key).country}</span> {splitRowKey(row.key).survey}
                 </span>
-                <span className="ml-auto truncate text-xs text-muted">
+                <span className={clsx("ml-auto text-xs text-muted", row.exists ? "truncate" : "shrink-0")}>
                   {row.exists ? row.countryName : <RowState row={row} sheet={sheet} />}
                 </span>
               </span>
@@ -113,4 +113,3 @@ function SortHead({ column }: { column: string }): ReactNode {
     </th>
   );
 }
-

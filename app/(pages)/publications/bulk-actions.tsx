@@ -39,7 +39,7 @@ export function BulkDraft({ versionIds }: { versionIds: string[] }): ReactNode {
 }
 
 export function BulkSignOff({ items, destination }: Props): ReactNode {
-  const { chosen, count } = useChosen(items, ({ name }) => name);
+  const { chosen, count } = useChosen(items, ({ id }) => String(id));
   return (
     chosen.length > 0 && (
       <Dialog opener={{ label: `Sign off ${count}` }} title={`Sign off ${counted(chosen.length, "draft")}`}>
@@ -50,7 +50,7 @@ export function BulkSignOff({ items, destination }: Props): ReactNode {
 }
 
 export function BulkPublish({ items, destination }: Props): ReactNode {
-  const { chosen, count } = useChosen(items, ({ name }) => name);
+  const { chosen, count } = useChosen(items, ({ id }) => String(id));
   return (
     chosen.length > 0 && (
       <Dialog opener={{ label: `Publish ${count}` }} title={`Publish ${counted(chosen.length, "study", "studies")}`}>

@@ -1,39 +1,24 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { Location } from "@/app/_publication/publication-state";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-button";
-import { DataTable, type Column, type Row } from "@/app/_ui/data-table";
-import { Empty, NoMatch } from "@/app/_ui/empty";
+import { DataTable } from "@/app/_ui/data-table";
+import { Empty, GoToInbox, NoMatch } from "@/app/_ui/empty";
 import { FilterBar, TextFilter } from "@/app/_ui/filters";
 import { hrefOf } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
-import { Link, VersionLink } from "@/app/_ui/link";
+import { Link } from "@/app/_ui/link";
 import { stageLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
-import { ClassificationLabel, StatusOf } from "@/app/_ui/status";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
-import { excerpt, formatTime } from "@/lib/text/format";
 import { listDue, listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/views/publications";
 import { BulkDraft, BulkPublish, BulkSignOff, type BulkItem } from "./bulk-actions";
+import { dueColumns, dueRow, publicationColumns, publicationRow } from "./tables";
 
 export const metadata: Metadata = { title: "Publications" };
-
-const VERSION: Column[] = [
-  { id: "name", title: "Version" },
-  { id: "classification", title: "Classification" },
-];
-const columns: Column[] = [
-  ...VERSION,
-  { id: "stage", title: "Status" },
-  { id: "result", title: "Result", className: "text-muted wrap-anywhere" },
-  { id: "signer", title: "Signed off by" },
-  { id: "updated", title: "Last change", className: "whitespace-nowrap text-muted tabular-nums" },
-];
-const dueColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
 
 const isSignable = ({ stage }: PublicationRow): boolean => stage === "draft";
 
@@ -63,46 +48,14 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     isCurrent: stage === filter.stage,
   });
 
-  const rows: Row[] = isDue
-    ? due.rows.map(({ id, name, classification }) => ({
-        id,
-        selectable: canAct,
-        cells: [
-          <VersionLink key="name" name={name} />,
-          <ClassificationLabel key="classification" value={classification} />,
-          canAct && (
-            <CommandButton
-              key="draft"
-              small
-              label="Prepare draft"
-              command="prepareDrafts"
-              input={{ versionIds: [id] }}
-              done="The draft is being prepared."
-            />
-          ),
-        ],
-      }))
-    : list.rows.map((row) => {
-        const selectable = isActionable && (row.isSendable || (isSignable(row) && hasRole(actor, "approver")));
-        return {
-          // A version has one open publication, and only an open one can be selected.
-          id: selectable ? row.name : String(row.id),
-          selectable,
-          cells: [
-            <Link key="name" href={`/publications/${row.id}`} className="link identifier whitespace-nowrap">
-              {row.name}
-            </Link>,
-            <ClassificationLabel key="classification" value={row.classification} />,
-            <StatusOf key="stage" look={looks[row.stage]} />,
-            <Result key="result" row={row} />,
-            row.signedBy,
-            formatTime(row.updatedAt),
-          ],
-        };
-      });
+  const isSelectable = (row: PublicationRow): boolean =>
+    isActionable && (row.isSendable || (isSignable(row) && hasRole(actor, "approver")));
+  const rows = isDue
+    ? due.rows.map((row) => dueRow(row, canAct))
+    : list.rows.map((row) => publicationRow(row, looks[row.stage], isSelectable(row)));
 
   return (
-    <SelectionProvider ids={rows.map(({ id }) => id)}>
+    <SelectionProvider ids={rows.filter(({ selectable }) => selectable).map(({ id }) => id)}>
       <PageHeader
         title="Publications"
         summary={`Each version's catalog record and files, on their way to the ${destination.name}.`}
@@ -137,32 +90,28 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
         <TextFilter first name="q" label="Filter by name" />
       </FilterBar>
       {total > 0 ? (
-        <DataTable label="Publications" columns={isDue ? dueColumns : columns} rows={rows} />
+        <DataTable label="Publications" columns={isDue ? dueColumns : publicationColumns} rows={rows} />
       ) : filter.q ? (
         <NoMatch clearHref="/publications" />
       ) : filter.stage && !isDue ? (
         <Empty title="None has this status now">
-          <Link href="/publications" className="button text-ink">
+          <Link href="/publications" className="button">
             See them all
           </Link>
         </Empty>
       ) : (
         <Empty title={isDue ? "No approved version is waiting for a draft" : "Nothing has been drafted yet"}>
           <p>Any approved version can be drafted from its own page.</p>
-          {due.total > 0 && (
-            <Link href="/publications?stage=ready" className="button text-ink">
+          {due.total > 0 ? (
+            <Link href="/publications?stage=ready" className="button">
               See what is ready to draft
             </Link>
+          ) : (
+            <GoToInbox />
           )}
         </Empty>
       )}
       <Pager page={page} total={total} />
     </SelectionProvider>
   );
-}
-
-function Result({ row: { stage, problem, location, withMonthlyRun } }: { row: PublicationRow }): ReactNode {
-  if (problem) return excerpt(problem, 90);
-  if (stage === "signed" && withMonthlyRun) return "Goes with the monthly run";
-  return stage === "done" && location && <Location location={location}>Open in the catalog</Location>;
 }

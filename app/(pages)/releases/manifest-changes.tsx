@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { slotHref } from "@/app/_ui/href";
 import { Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
+import { DiffLine, Identifier } from "@/app/_ui/text";
 import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/record/manifest";
 import { capitalized, counted, formatNumber, listed } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
@@ -16,10 +17,12 @@ export function summaryOf({ slots, columns, isRecast }: ManifestDifference): str
   return listed(parts) || "nothing";
 }
 
-const line = (sign: string, tint: string, { version, sha256 }: ManifestEntry): ReactNode => (
-  <span key={sign + version} className={`identifier my-0.5 block w-fit rounded-sm px-1.5 ${tint}`}>
-    {sign} {version} <span className="text-muted">{sha256?.slice(0, 8)}</span>
-  </span>
+const line = (sign: "+" | "−", { version, sha256 }: ManifestEntry): ReactNode => (
+  <DiffLine key={sign + version} sign={sign}>
+    <Identifier>
+      {version} <span className="text-muted">{sha256?.slice(0, 8)}</span>
+    </Identifier>
+  </DiffLine>
 );
 
 function rowChange({ before, after }: SlotDifference): string {
@@ -38,10 +41,7 @@ export const SlotChanges = ({ slots }: { slots: SlotDifference[] }): ReactNode =
           {slot.slot}
         </Link>,
         capitalized(slot.change),
-        [
-          ...slot.before.map((one) => line("−", "bg-failed-tint", one)),
-          ...slot.after.map((one) => line("+", "bg-done-tint", one)),
-        ],
+        [...slot.before.map((one) => line("−", one)), ...slot.after.map((one) => line("+", one))],
         rowChange(slot),
       ])}
     />

@@ -27,7 +27,7 @@ export default async function ReleasesPage(): Promise<ReactNode> {
         title="Releases"
         summary={`Numbered publications of the two stacks, for the ${caller.destination.name}.`}
       />
-      <div className="grid border-t lg:grid-cols-2 lg:divide-x">
+      <div className="grid grow border-t lg:grid-cols-2 lg:divide-x">
         {stacks.map((stack) => (
           <StackPane key={stack} stack={stack} caller={caller} />
         ))}
@@ -57,7 +57,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
         facts={[
           ["Holds now", `${counted(holds.versions, "version")}, ${counted(holds.rows, "row")}`],
           ["Last release", last ? `V${last.number}${pinned}` : "None yet"],
-          ["Changed since", last && capitalized(summaryOf(changes))],
+          ["Changed since", last ? capitalized(summaryOf(changes)) : holds.versions > 0 && "All of it is new"],
         ]}
       />
       {draft && <PublicationAlerts publication={draft} />}
@@ -70,7 +70,14 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
             </Link>
           </>
         ) : nothingToRelease ? (
-          <Note>{nothingToRelease}</Note>
+          <Note>
+            {nothingToRelease}{" "}
+            {holds.versions === 0 && (
+              <Link href="/inbox" className="link">
+                Approve versions and their stacking first.
+              </Link>
+            )}
+          </Note>
         ) : (
           <IfRole actor={actor} role="analyst" to="draft a release">
             <CommandButton
@@ -89,7 +96,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
           columns={[
             "Release",
             "Status",
-            "Went live",
+            { title: "Went live", className: "whitespace-nowrap" },
             { title: "Versions", number: true },
             { title: "Table version", number: true },
           ]}

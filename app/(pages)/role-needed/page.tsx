@@ -2,8 +2,7 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
-import { Empty } from "@/app/_ui/empty";
-import { Link } from "@/app/_ui/link";
+import { Empty, GoToInbox } from "@/app/_ui/empty";
 import { hasRole, roles } from "@/lib/rules/roles";
 import { readEntraSettings } from "@/lib/settings/sign-in";
 import { oneOfParam } from "@/lib/views/filters";
@@ -20,9 +19,7 @@ export default async function RoleNeededPage({ searchParams }: PageProps): Promi
       <p>
         You are signed in as {actor.role}. Ask {contact} for the role, then sign in again.
       </p>
-      <Link href="/inbox" className="button">
-        Go to the inbox
-      </Link>
+      <GoToInbox />
     </Empty>
   );
 }

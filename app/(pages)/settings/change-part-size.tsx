@@ -3,7 +3,8 @@
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
-
+import { Field } from "@/app/_ui/fields";
+import { Note } from "@/app/_ui/layout";
 
 export const ChangePartSize = ({ megabytes }: { megabytes: number }): ReactNode => (
   <Dialog opener={{ label: "Change the limit" }} title="The largest part of a release">
@@ -20,17 +21,16 @@ function PartSizeForm({ saved }: { saved: number }): ReactNode {
       confirm="Save the limit"
       done="The limit is saved."
     >
-      <label className="flex items-center gap-2 text-sm font-semibold">
-        Megabytes
+      <Field label="Megabytes">
         <input
           type="number"
           required
-          className="field w-28 font-normal"
+          className="field w-32"
           value={megabytes}
           onChange={({ target }) => setMegabytes(target.value)}
         />
-      </label>
-      <p className="text-sm">Open drafts of releases are exported again, and their sign-offs lapse.</p>
+      </Field>
+      <Note>Open drafts of releases are exported again, and their sign-offs lapse.</Note>
     </CommandForm>
   );
 }

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
@@ -28,12 +27,15 @@ export async function CountriesTab({ db, actor }: Visit): Promise<ReactNode> {
         Records and pages use the standard name, from the Databricks table of countries if one is set and otherwise from
         ISO 3166, unless you give another, such as the World Bank&apos;s &quot;Egypt, Arab Rep.&quot;
       </Note>
-      <PlainTable
-        label="Countries in the library"
-        columns={["Code", "Name in use", "Standard name", { title: "Change", number: true }]}
-        rows={rows}
-      />
+      {rows.length === 0 ? (
+        <Note>Countries appear here once their surveys are discovered.</Note>
+      ) : (
+        <PlainTable
+          label="Countries in the library"
+          columns={["Code", "Name in use", "Standard name", { title: "Change", number: true }]}
+          rows={rows}
+        />
+      )}
     </>
   );
 }
-

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { RunProgress } from "@/app/_jobs/run-progress";
 import type { Visit } from "@/app/_server/visit";

@@ -35,7 +35,9 @@ export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit:
     };
     return (
       <div key={name} className="grid gap-x-6 gap-y-1 border-t pt-3 text-sm md:grid-cols-[14rem_1fr]">
-        <label htmlFor={name}>{title}</label>
+        <label htmlFor={name} className="md:pt-1.5">
+          {title}
+        </label>
         <div className="flex flex-col gap-1 pb-1">
           {kind === "line" && <input {...props} readOnly={!canEdit} />}
           {kind === "text" && (
@@ -91,7 +93,7 @@ export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit:
               )}
             </CommandDialog>
           )}
-          <button className="button font-normal" onClick={() => setEdits({})}>
+          <button className="button" onClick={() => setEdits({})}>
             Discard
           </button>
         </div>

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
@@ -24,4 +23,3 @@ export async function ReleasesTab({ db, actor }: Visit): Promise<ReactNode> {
     </>
   );
 }
-

@@ -4,6 +4,7 @@ import { useState, type ReactNode } from "react";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
+import { Field } from "@/app/_ui/fields";
 
 type Country = { code: string; name: string; standardName: string };
 
@@ -24,11 +25,9 @@ function RenameForm({ code, standardName, ...country }: Country): ReactNode {
       confirm="Save the name"
       done="The name is saved."
     >
-      <label className="flex flex-col gap-1 text-sm font-semibold">
-        Name, or nothing for {standardName}
-        <input className="field font-normal" value={name} onChange={({ target }) => setName(target.value)} />
-      </label>
+      <Field label={`Name, or nothing for ${standardName}`}>
+        <input className="field" value={name} onChange={({ target }) => setName(target.value)} />
+      </Field>
     </CommandForm>
   );
 }
-

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandDialog } from "@/app/_ui/command-form";
-
+import { Note } from "@/app/_ui/layout";
 
 export function ToggleLinks({ enabled }: { enabled: boolean }): ReactNode {
   const label = `Turn links ${enabled ? "off" : "on"}`;
@@ -19,11 +19,8 @@ export function ToggleLinks({ enabled }: { enabled: boolean }): ReactNode {
       done={`Documentation links are ${enabled ? "off" : "on"}.`}
     >
       {!enabled && (
-        <p className="text-sm">
-          GitHub is asked now. Records then gain their links, and the sign-off of any that does lapses.
-        </p>
+        <Note>GitHub is asked now. Records then gain their links, and the sign-off of any that does lapses.</Note>
       )}
     </CommandDialog>
   );
 }
-

@@ -1,9 +1,10 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { LibraryState } from "@/app/_jobs/library-state";
 import { BulkApproveSlots } from "@/app/_review/bulk-approval";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
-import { Empty, NoMatch } from "@/app/_ui/empty";
+import { NoMatch } from "@/app/_ui/empty";
 import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { hrefOf, type Params } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
@@ -27,13 +28,14 @@ export const metadata: Metadata = { title: "Stacking" };
 const columns: Column[] = [
   { id: "slot", title: "Slot", sortable: true, className: "whitespace-nowrap" },
   { id: "state", title: "State", sortable: true },
-  { id: "why", title: "Why", className: "wrap-anywhere" },
+  { id: "why", title: "Why", className: "w-1/2 wrap-anywhere" },
   { id: "rows", title: "Rows in stack", number: true },
   { id: "by", title: "Decided by" },
 ];
 
 export default async function StackingPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { db, actor } = await visit();
+  const caller = await visit();
+  const { db, actor } = caller;
   const query = await searchParams;
   const filter = slotFilter.parse(query);
   const [cells, countries, totals, slot] = await Promise.all([
@@ -45,6 +47,8 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
   const list = filter.view === "list" ? await listSlots(db, cells, filter) : null;
   const hrefWith = (changes: Params): string => hrefOf("/stacking", { ...query, ...changes });
 
+  // Beside an open slot, there is room for the first three.
+  const shownColumns = slot ? 3 : columns.length;
   const rows = (list?.rows ?? []).map((row) => ({
     id: row.id,
     selectable: row.state === "pending" && !row.contested && hasRole(actor, "analyst"),
@@ -60,7 +64,7 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
       </>,
       row.rows > 0 ? formatNumber(row.rows) : "",
       row.decidedBy,
-    ],
+    ].slice(0, shownColumns),
   }));
 
   return (
@@ -97,14 +101,17 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
       <div className="flex min-h-0 grow flex-col lg:flex-row">
         <div className="flex min-h-0 min-w-0 grow flex-col overflow-auto">
           {countries.length === 0 ? (
-            <Empty title="There are no slots yet">
-              Each country, year and quarter gets one when its first version is discovered.
-            </Empty>
+            <LibraryState {...caller} />
           ) : (list?.total ?? cells.length) === 0 ? (
             <NoMatch clearHref={hrefOf("/stacking", { view: list && "list" })} />
           ) : list ? (
             <>
-              <DataTable label="Slots" columns={columns} rows={rows} sort={{ sort: filter.sort, dir: filter.dir }} />
+              <DataTable
+                label="Slots"
+                columns={columns.slice(0, shownColumns)}
+                rows={rows}
+                sort={{ sort: filter.sort, dir: filter.dir }}
+              />
               <Pager page={list.page} total={list.total} />
             </>
           ) : (
@@ -112,7 +119,7 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
           )}
         </div>
         {slot && <SlotPane key={slot.id} slot={slot} actor={actor} closeHref={hrefWith({ slot: null })} />}
-</div>
+      </div>
     </SelectionProvider>
   );
 }

@@ -39,10 +39,10 @@ type Props = { cells: SlotCell[]; countries: Country[]; only?: CellState; openSl
 
 export function SlotGrid({ cells, countries, only, openSlot }: Props): ReactNode {
   const shown = cells.filter(({ state }) => !only || state === only);
-return (
+  return (
     <>
       <SlotLegend cells={cells} only={only} />
-<div className="min-h-48 grow overflow-auto border-t">
+      <div className="min-h-48 grow overflow-auto border-t">
         {/* A whole library is thousands of cells, which the browser can draw as well as the server. */}
         <InBrowser>
           <Grid cells={shown} countries={countries} openSlot={openSlot} />
@@ -63,7 +63,6 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
   const [first = 0, ...later] = cells.map((cell) => yearOf(cell.id)).sort();
   const years = Array.from({ length: (later.at(-1) ?? first) - first + 1 }, (_, index) => first + index);
   const tabStop = focused && byId.has(focused) ? focused : rows[0]?.[0];
-  
 
   // Recent years matter most, so the grid opens at its right-hand end.
   useEffect(() => table.current?.parentElement?.scrollTo({ left: table.current.scrollWidth }), []);

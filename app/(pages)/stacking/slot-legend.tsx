@@ -1,4 +1,3 @@
-
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
@@ -23,8 +22,11 @@ export const MARK = "grid h-6 min-w-6 place-items-center rounded-sm px-0.5 text-
 export function SlotLegend({ cells, only }: { cells: SlotCell[]; only?: CellState }): ReactNode {
   const { hrefWith } = useAddress();
   const byState = groupBy(cells, (cell) => cell.state);
-  return (<nav aria-label="Legend and filter" className="flex shrink-0 flex-wrap items-center gap-x-1 px-5 py-2 text-sm">
-        {cellStates.filter((state) => byState.has(state) || state === only).map((state) => (
+  return (
+    <nav aria-label="Legend and filter" className="flex shrink-0 flex-wrap items-center gap-x-1 px-5 py-2 text-sm">
+      {cellStates
+        .filter((state) => byState.has(state) || state === only)
+        .map((state) => (
           <Link
             key={state}
             href={hrefWith({ state: state === only ? null : state })}
@@ -37,7 +39,7 @@ export function SlotLegend({ cells, only }: { cells: SlotCell[]; only?: CellStat
             {cellLooks[state][1]} <span className="text-muted tabular-nums">{byState.get(state)?.length ?? 0}</span>
           </Link>
         ))}
-        <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and a blank has no survey.</span>
-      </nav>
-      );
+      <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and a blank has no survey.</span>
+    </nav>
+  );
 }

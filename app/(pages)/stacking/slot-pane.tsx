@@ -1,4 +1,3 @@
-
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { SlotActions } from "@/app/_review/slot-actions";
@@ -12,27 +11,21 @@ import type { Actor } from "@/lib/rules/roles";
 type Props = { slot: LoadedSlot; actor: Actor; closeHref: string };
 
 export const SlotPane = ({ slot, actor, closeHref }: Props): ReactNode => (
-<section
-            
-            aria-label={`Slot ${slot.id}`}
-            className="flex shrink-0 flex-col gap-4 overflow-y-auto p-5 max-lg:border-t lg:w-md lg:border-l"
-          >
-            <div className="flex items-center justify-between">
-              <h2 className="font-mono font-semibold">{slot.id}</h2>
-              <Link
-                href={closeHref}
-                scroll={false}
-                aria-label="Close the slot"
-                data-shortcut="Escape"
-                className="grid size-7 place-items-center rounded-md text-muted hover:bg-wash"
-              >
-                <X size={16} aria-hidden />
-              </Link>
-            </div>
-            <Actions>
-              <IfRole actor={actor} role="analyst" to="decide on a slot">
-                <SlotActions slot={slot} />
-              </IfRole>
-            </Actions>
-            <SlotSummary slot={slot} />
-          </section>);
+  <section
+    aria-label={`Slot ${slot.id}`}
+    className="flex shrink-0 flex-col gap-4 overflow-y-auto p-5 max-lg:border-t lg:w-md lg:border-l"
+  >
+    <div className="flex items-center justify-between">
+      <h2 className="font-mono font-semibold">{slot.id}</h2>
+      <Link href={closeHref} scroll={false} aria-label="Close the slot" data-shortcut="Escape" className="icon-button">
+        <X size={16} aria-hidden />
+      </Link>
+    </div>
+    <Actions>
+      <IfRole actor={actor} role="analyst" to="decide on a slot">
+        <SlotActions slot={slot} />
+      </IfRole>
+    </Actions>
+    <SlotSummary slot={slot} />
+  </section>
+);

@@ -26,18 +26,17 @@ const looks: Record<Check["result"], Look> = {
 const Checks = ({ label, checks }: { label: string; checks: Check[] }): ReactNode => (
   <PlainTable
     label={label}
-    columns={["Connection", "Result", "Check", "Found"]}
+    columns={[
+      { title: "Connection", className: "w-32 font-semibold" },
+      { title: "Result", className: "w-36" },
+      { title: "Check", className: "w-1/3 wrap-anywhere" },
+      { title: "Found", className: "wrap-anywhere" },
+    ]}
     rows={checks.map(({ connection, result, title, detail }) => [
-      <span key="connection" className="font-semibold whitespace-nowrap">
-        {connection}
-      </span>,
+      connection,
       <StatusOf key="result" look={looks[result]} />,
-      <span key="title" className="wrap-anywhere">
-        {title}
-      </span>,
-      <span key="detail" className="wrap-anywhere">
-        {detail}
-      </span>,
+      title,
+      detail,
     ])}
   />
 );

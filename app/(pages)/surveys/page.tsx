@@ -1,20 +1,22 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { RunNow } from "@/app/_jobs/run-buttons";
+import { LibraryState } from "@/app/_jobs/library-state";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
-import { Empty, NoMatch } from "@/app/_ui/empty";
+import { NoMatch } from "@/app/_ui/empty";
 import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
-import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { optionsOf, standingLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
+import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
+import { hasRole } from "@/lib/rules/roles";
 import { classifications } from "@/lib/terms/classification";
 import { counted, formatDay, formatNumber } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
 import { listVersions, versionFilter } from "@/lib/views/version-list";
+import { ConfirmRestricted } from "./confirm-restricted";
 
 export const metadata: Metadata = { title: "Surveys" };
 
@@ -30,12 +32,15 @@ const columns: Column[] = [
 ];
 
 export default async function SurveysPage({ searchParams }: PageProps): Promise<ReactNode> {
-  const { db, actor } = await visit();
+  const caller = await visit();
+  const { db, actor } = caller;
   const filter = versionFilter.parse(await searchParams);
   const [{ rows, total, page }, countries] = await Promise.all([listVersions(db, filter), listCountries(db)]);
 
   const tableRows = rows.map((row) => ({
-    id: row.name,
+    id: row.id,
+    name: row.name,
+    selectable: row.standing === "restricted" && hasRole(actor, "analyst"),
     cells: [
       <>
         <VersionLink name={row.name} /> {row.isLight && <Tag>GLD-Light</Tag>} {row.missing && <Tag>Vanished</Tag>}
@@ -51,8 +56,10 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
   }));
 
   return (
-    <>
-      <PageHeader title="Surveys" summary={counted(total, "version")} />
+    <SelectionProvider ids={tableRows.filter((row) => row.selectable).map((row) => row.id)}>
+      <PageHeader title="Surveys" summary={counted(total, "version")}>
+        <ConfirmRestricted />
+      </PageHeader>
       <FilterBar exportAs="surveys">
         <TextFilter first name="q" label="Filter by name" />
         <CountryFilter countries={countries} />
@@ -77,15 +84,8 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
         <DataTable label="Versions" columns={columns} rows={tableRows} sort={{ sort: filter.sort, dir: filter.dir }} />
       )}
       {total === 0 && countries.length > 0 && <NoMatch clearHref="/surveys" />}
-      {countries.length === 0 && (
-        <Empty title="Nothing has been discovered yet">
-          <p>Versions appear here once the daily job has found their folders in the library.</p>
-          <IfRole actor={actor} role="analyst">
-            <RunNow label="Run discovery" />
-          </IfRole>
-        </Empty>
-      )}
+      {countries.length === 0 && <LibraryState {...caller} />}
       <Pager page={page} total={total} />
-    </>
+    </SelectionProvider>
   );
 }

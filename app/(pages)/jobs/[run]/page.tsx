@@ -19,7 +19,11 @@ import { formatBytes, formatDuration, formatNumber, formatTime } from "@/lib/tex
 import { idParam } from "@/lib/views/filters";
 import { describeRun, eventFilter } from "@/lib/views/runs";
 
-export const metadata: Metadata = { title: "Run" };
+type Props = PageProps<{ run: string }>;
+
+export const generateMetadata = async ({ params }: Props): Promise<Metadata> => ({
+  title: `Run ${(await params).run}`,
+});
 
 const LEVELS: Record<string, Look> = {
   error: ["failed", "Failed"],
@@ -33,7 +37,7 @@ const columns: Column[] = [
   { id: "at", title: "Time, UTC", number: true },
 ];
 
-export default async function RunPage({ params, searchParams }: PageProps<{ run: string }>): Promise<ReactNode> {
+export default async function RunPage({ params, searchParams }: Props): Promise<ReactNode> {
   const { db, actor } = await visit();
   const now = new Date();
   const filter = eventFilter.parse(await searchParams);
@@ -99,7 +103,7 @@ export default async function RunPage({ params, searchParams }: PageProps<{ run:
                 "Other runs",
                 related.length > 0 &&
                   related.map((other) => (
-                    <span key={other.id} className="flex min-h-6 flex-wrap items-center gap-x-2">
+                    <span key={other.id} className="mb-1.5 flex flex-wrap items-center gap-x-2">
                       {relation(other)}
                       <Link href={`/jobs/${other.id}`} className="link">
                         {other.id}. {other.title}
@@ -113,7 +117,14 @@ export default async function RunPage({ params, searchParams }: PageProps<{ run:
         </Section>
       </div>
       <FilterBar>
-        <SelectFilter first name="level" label="Result" any="All events, failures first" options={optionsOf(LEVELS)} />
+        <SelectFilter
+          first
+          wide
+          name="level"
+          label="Result"
+          any="All events, failures first"
+          options={optionsOf(LEVELS)}
+        />
       </FilterBar>
       {events.total > 0 ? (
         <DataTable label="Events" columns={columns} rows={rows} />

@@ -13,9 +13,13 @@ import { counted } from "@/lib/text/format";
 import { idParam } from "@/lib/views/filters";
 import { describePublication, type PublicationDetail } from "@/lib/views/publication-detail";
 
-export const metadata: Metadata = { title: "Publication" };
+type Props = PageProps<{ id: string }>;
 
-export default async function PublicationPage({ params, searchParams }: PageProps<{ id: string }>): Promise<ReactNode> {
+export const generateMetadata = async ({ params }: Props): Promise<Metadata> => ({
+  title: `Publication ${(await params).id}`,
+});
+
+export default async function PublicationPage({ params, searchParams }: Props): Promise<ReactNode> {
   const caller = await visit();
   const { db, destination, actor } = caller;
   const publication = (await describePublication(db, idParam.parse((await params).id), destination)) ?? notFound();

@@ -3,6 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
+import { Choice, Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
 import { ADOPTION_WARNING } from "@/lib/views/takeover";
 
@@ -28,20 +29,18 @@ function AdoptionForm(): ReactNode {
       }
     >
       <Callout tone="attention">{ADOPTION_WARNING}</Callout>
-      <label className="flex flex-col gap-1 text-sm font-semibold">
-        Tables, one a line
+      <Field label="Tables, one a line">
         <textarea
           rows={3}
           disabled={isAll}
           value={text}
           onChange={({ target }) => setText(target.value)}
-          className="field py-1.5 font-mono font-normal"
+          className="field py-1.5 font-mono"
         />
-      </label>
-      <label className="flex items-center gap-2 text-sm">
-        <input type="checkbox" checked={isAll} onChange={({ target }) => setAll(target.checked)} />
+      </Field>
+      <Choice type="checkbox" checked={isAll} onChange={setAll}>
         Every table that GLD Curator needs to write, now or later
-      </label>
+      </Choice>
     </CommandForm>
   );
 }

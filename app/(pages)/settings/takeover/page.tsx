@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { SettingsHeader } from "@/app/(pages)/settings/settings-header";
 import { visit, type Visit } from "@/app/_server/visit";
-import { Actions, Note, PageHeader, Section } from "@/app/_ui/layout";
-import { Link } from "@/app/_ui/link";
+import { Actions, Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { readDatabricksSettings } from "@/lib/settings/databricks";
 import { EVERY_TABLE, listAdoptedTables } from "@/lib/takeover/adopted-tables";
@@ -17,17 +17,14 @@ export default async function TakeoverPage(): Promise<ReactNode> {
   const caller = await visit("admin");
   return (
     <>
-      <PageHeader title="Takeover" summary="Carry on from where the predecessor's notebooks left off.">
-        <Link href="/settings" className="button">
-          Back to settings
-        </Link>
-      </PageHeader>
-      <div className="flex flex-col gap-8 border-t px-6 py-5">
+      <SettingsHeader actor={caller.actor} tab="takeover" />
+      <div className="flex max-w-4xl flex-col gap-8 px-6 py-5">
         <Section title="Studies and releases">
           <Note>
-            Choose an export of the predecessor&apos;s <code>_ingestion_metadata</code>, as .csv or .xlsx, of up to{" "}
-            {formatBytes(MAX_WORKBOOK_BYTES)} and {formatNumber(MAX_ROWS)} rows. You see the report before anything is
-            saved for the {caller.destination.name}.
+            To carry on from where the predecessor&apos;s notebooks left off, choose an export of their{" "}
+            <code>_ingestion_metadata</code>, as .csv or .xlsx, of up to {formatBytes(MAX_WORKBOOK_BYTES)} and{" "}
+            {formatNumber(MAX_ROWS)} rows. You see the report before anything is saved for the {caller.destination.name}
+            .
           </Note>
           <TakeoverForm maxBytes={MAX_WORKBOOK_BYTES} />
         </Section>

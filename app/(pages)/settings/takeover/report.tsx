@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
+import { Identifier } from "@/app/_ui/text";
 import type { TakeoverReport } from "@/lib/takeover/report";
 import { formatNumber } from "@/lib/text/format";
 import { describeTakeover } from "@/lib/views/takeover";
@@ -19,19 +20,14 @@ export function Report({ report }: { report: TakeoverReport }): ReactNode {
       </ul>
       {sections.map(({ title, note, columns, rows }, index) => (
         <details key={title} open={index === 0 || rows.length <= SHORT_LIST}>
-          <summary className="cursor-pointer py-1 font-semibold">
+          <summary className=" py-1 font-semibold">
             {title} ({formatNumber(rows.length)})
           </summary>
           <Note>{note}</Note>
           <PlainTable
             label={title}
-            columns={columns}
-            rows={rows.map(([name, ...cells]) => [
-              <span key="name" className="font-mono">
-                {name}
-              </span>,
-              ...cells,
-            ])}
+            columns={columns.map((heading, at) => ({ title: heading, className: at === 0 ? "w-1/3" : undefined }))}
+            rows={rows.map(([name, ...cells]) => [<Identifier key="name">{name}</Identifier>, ...cells])}
           />
         </details>
       ))}

@@ -2,14 +2,16 @@
 
 import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import { dropSecondClick } from "@/app/_ui/drop-second-click";
 import { FileButton } from "@/app/_ui/file-button";
 import { Actions } from "@/app/_ui/layout";
 import { announce } from "@/app/_ui/notices";
 import { Callout, Status } from "@/app/_ui/status";
+import { upload } from "@/app/_ui/upload";
 import { reach } from "@/app/_ui/use-answer";
 import type { PredecessorExport } from "@/lib/takeover/predecessor-row";
 import type { TakeoverReport } from "@/lib/takeover/report";
-import { counted, formatBytes } from "@/lib/text/format";
+import { counted } from "@/lib/text/format";
 import { readUploadedExport } from "./actions";
 import { Report } from "./report";
 
@@ -17,13 +19,10 @@ type Rehearsed = { stage: "rehearsed"; report: TakeoverReport; from: Predecessor
 type Step = Rehearsed | { stage: "saved"; report: TakeoverReport } | { stage: "refused"; message: string };
 
 async function rehearse(file: File, maxBytes: number): Promise<Step> {
-  if (file.size > maxBytes) {
-    const message = `${file.name} is larger than ${formatBytes(maxBytes)}. Export it without its paths and labels.`;
-    return { stage: "refused", message };
-  }
-  const form = new FormData();
-  form.set("file", file);
-  const read = await reach(readUploadedExport(form));
+  const read = await upload(file, readUploadedExport, {
+    maxBytes,
+    ifTooLarge: "Export it without its paths and labels.",
+  });
   if (!read.ok) return { stage: "refused", message: read.message };
   const rehearsal = await reach(rehearseCommand("takeOver", read.value));
   if (!rehearsal.ok) return { stage: "refused", message: rehearsal.message };
@@ -54,7 +53,12 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
           Choose the export
         </FileButton>
         {step?.stage === "rehearsed" && step.report.changes > 0 && (
-          <button className="button button-primary" disabled={isWorking} onClick={() => advance(save(step))}>
+          <button
+            className="button button-primary"
+            disabled={isWorking}
+            onClickCapture={dropSecondClick}
+            onClick={() => advance(save(step))}
+          >
             Take over {counted(step.report.changes, "study", "studies")}
           </button>
         )}

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { ChangeNote, ChangeTable, ComparedWith } from "@/app/_review/changes";
 import { NoProfile } from "@/app/_review/checks";
@@ -11,7 +10,12 @@ import { counted } from "@/lib/text/format";
 import { describeIndicators, formatIndicator } from "@/lib/views/findings";
 import { comparableVersions, compareVersion } from "@/lib/views/version-review";
 
-export async function ChangesTab({ db, review, actor, against }: ReviewProps & { against: string }): Promise<ReactNode> {
+export async function ChangesTab({
+  db,
+  review,
+  actor,
+  against,
+}: ReviewProps & { against: string }): Promise<ReactNode> {
   if (!review.profile) return <NoProfile review={review} actor={actor} />;
   const [comparison, suggestions] = await Promise.all([
     compareVersion(db, review, against),
@@ -75,4 +79,3 @@ export async function ChangesTab({ db, review, actor, against }: ReviewProps & {
     </>
   );
 }
-

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { CheckCounts, CheckTable, NoProfile } from "@/app/_review/checks";
 import type { ReviewProps } from "@/app/_review/review-props";
@@ -47,4 +46,3 @@ export function ChecksTab({ review, actor, result }: ReviewProps & { result: str
     </>
   );
 }
-

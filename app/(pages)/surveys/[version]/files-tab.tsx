@@ -1,10 +1,11 @@
-
 import type { ReactNode } from "react";
 import type { ReviewProps } from "@/app/_review/review-props";
+import { CopyButton } from "@/app/_ui/copy-button";
 import { Facts, Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Tag } from "@/app/_ui/status";
-import { formatBytes, formatNumber, formatTime } from "@/lib/text/format";
+import { Identifier, Time } from "@/app/_ui/text";
+import { formatBytes, formatNumber } from "@/lib/text/format";
 
 export function FilesTab({ review: { survey, version, files, readmes } }: ReviewProps): ReactNode {
   const { path, dataPath, programPath, revisions } = version.row;
@@ -12,14 +13,14 @@ export function FilesTab({ review: { survey, version, files, readmes } }: Review
     (file === dataPath && "Data") ||
     (file === programPath && "Program") ||
     (readmes.some((readme) => readme.path === file) && "README");
-  const mono = (text: string): ReactNode => <span className="identifier">{text}</span>;
+
   return (
     <>
       <Facts
         facts={[
-          ["Folder", mono(path)],
-          ["Survey table", mono(survey.id)],
-          ["Slot", mono(survey.slotId)],
+          ["Folder", <Identifier key="name">{path}</Identifier>],
+          ["Survey table", <Identifier key="name">{survey.id}</Identifier>],
+          ["Slot", <Identifier key="name">{survey.slotId}</Identifier>],
         ]}
       />
       <Section title="Revisions of its data file">
@@ -38,12 +39,14 @@ export function FilesTab({ review: { survey, version, files, readmes } }: Review
             ]}
             rows={revisions.toReversed().map((revision) => [
               <>
-                {mono(revision.sha256)} {revision.id === version.current?.id && <Tag>Latest</Tag>}
+                <span className="font-mono">{revision.sha256.slice(0, 12)}</span>
+                <CopyButton text={revision.sha256} what="whole hash" />{" "}
+                {revision.id === version.current?.id && <Tag>Latest</Tag>}
               </>,
               revision.tableVersion,
               formatNumber(revision.rows),
               formatBytes(Number(revision.size)),
-              formatTime(revision.ingestedAt),
+              <Time key="at" at={revision.ingestedAt} />,
               revision.approvedBy,
             ])}
           />
@@ -54,7 +57,7 @@ export function FilesTab({ review: { survey, version, files, readmes } }: Review
           label="Files"
           columns={["File", "Taken as", { title: "Size", number: true }]}
           rows={files.map((file) => [
-            mono(file.path.slice(path.length + 1)),
+            <Identifier key="name">{file.path.slice(path.length + 1)}</Identifier>,
             takenAs(file.path),
             formatBytes(file.size),
           ])}

@@ -87,7 +87,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
                     key={other.id}
                     href={versionHref(other.name, { tab: tab === "evidence" ? null : tab })}
                     aria-current={other === version ? "page" : undefined}
-                    className="button button-small font-mono font-normal text-ink aria-[current]:border-ink aria-[current]:bg-chosen"
+                    className="button button-small font-mono font-normal aria-[current]:border-ink aria-[current]:bg-chosen"
                   >
                     {shortName(other)}
                   </Link>

@@ -22,7 +22,7 @@ function classified({ version: { current } }: VersionReview): Stage {
   if (!current) return { tone: "neutral", text: "Needs data first" };
   if (!current.approval) return { tone: "ready", text: "Waiting for a person" };
   return current.approval.restricted
-    ? { tone: "attention", text: "Restricted since" }
+    ? { tone: "attention", text: "To be confirmed again" }
     : { tone: "done", text: `By ${current.approval.by}` };
 }
 
@@ -58,7 +58,8 @@ function signed({ publications }: VersionReview, destination: Destination): Stag
   return { tone, text, href };
 }
 
-function sent({ publications }: VersionReview, destination: Destination): Stage {
+function sent({ publications, exposedId }: VersionReview, destination: Destination): Stage {
+  if (exposedId !== null) return { tone: "failed", text: "Disclosure risk", href: `/publications/${exposedId}` };
   const latest = publications.find(({ sentAt, status }) => sentAt ?? (status === "PUBLISHING" || status === "FAILED"));
   if (!latest) return { tone: "neutral", text: "Not sent" };
   const [tone, word] = stageLooks(destination)[stageOf(latest)];

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { NoProfile } from "@/app/_review/checks";
 import type { ReviewProps } from "@/app/_review/review-props";
@@ -42,7 +41,13 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
       </div>
       <PlainTable
         label="Variables"
-        columns={["Variable", "Label", "Type", ...numbers, "Frequencies"]}
+        columns={[
+          "Variable",
+          { title: "Label", className: "w-1/4 wrap-anywhere" },
+          "Type",
+          ...numbers,
+          { title: "Frequencies", className: "w-1/4 wrap-anywhere" },
+        ]}
         rows={variables
           .slice(skip, skip + take)
           .map(({ name, label, type, missingShare, min, mean, max, frequencies }) => [
@@ -64,4 +69,3 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
     </>
   );
 }
-

@@ -2,6 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Field } from "@/app/_ui/fields";
 
 export function NoteForm(props: { id: number; digest: string; note: string }): ReactNode {
   const [input, setInput] = useState(props);
@@ -12,15 +13,14 @@ export function NoteForm(props: { id: number; digest: string; note: string }): R
       confirm="Save the note"
       done="The draft is being prepared again."
     >
-      <label className="flex flex-col gap-1 text-sm font-semibold">
-        Note, which anyone can read in the catalog
+      <Field label="Note, which anyone can read in the catalog">
         <textarea
           rows={4}
-          className="field py-1.5 font-normal"
+          className="field py-1.5"
           value={input.note}
           onChange={({ target }) => setInput({ ...input, note: target.value })}
         />
-      </label>
+      </Field>
     </CommandForm>
   );
 }

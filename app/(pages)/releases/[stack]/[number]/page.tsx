@@ -7,6 +7,7 @@ import { CommandButton } from "@/app/_ui/command-button";
 import { releaseHref } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { Tag } from "@/app/_ui/status";
+import { releaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { hasRole } from "@/lib/rules/roles";
 import { stacks, stackTitles } from "@/lib/rules/stack-content";
 import { idParam, oneOfParam, textParam } from "@/lib/views/filters";
@@ -14,16 +15,22 @@ import { describeRelease } from "@/lib/views/releases";
 import { ReleaseRemarks } from "./release-remarks";
 import { ChangesView, ManifestView } from "./release-views";
 
-export const metadata: Metadata = { title: "Release" };
+type Props = PageProps<{ stack: string; number: string }>;
 
-export default async function ReleasePage(props: PageProps<{ stack: string; number: string }>): Promise<ReactNode> {
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: releaseName(keyOf(await params)) };
+}
+
+const keyOf = (params: Awaited<Props["params"]>): ReleaseKey => ({
+  stack: oneOfParam(stacks).parse(params.stack) ?? notFound(),
+  number: idParam.parse(params.number.replace(/^v/i, "")),
+});
+
+export default async function ReleasePage(props: Props): Promise<ReactNode> {
   const caller = await visit();
   const { db, actor, destination } = caller;
   const [params, query] = await Promise.all([props.params, props.searchParams]);
-  const key = {
-    stack: oneOfParam(stacks).parse(params.stack) ?? notFound(),
-    number: idParam.parse(params.number.replace(/^v/i, "")),
-  };
+  const key = keyOf(params);
   const release = (await describeRelease(db, key, destination)) ?? notFound();
   const { id, stack, tableVersion, entries, publication, rebuilding } = release;
   const against = textParam.parse(query.against);
@@ -69,7 +76,6 @@ export default async function ReleasePage(props: PageProps<{ stack: string; numb
         )
       }
       remarks={<ReleaseRemarks release={release} mayRefresh={hasRole(actor, "analyst")} />}
-/>
+    />
   );
 }
-

@@ -1,4 +1,3 @@
-
 import type { ReactNode } from "react";
 import { summaryOf } from "@/app/(pages)/releases/manifest-changes";
 import { RunUnderWay } from "@/app/_jobs/run-progress";

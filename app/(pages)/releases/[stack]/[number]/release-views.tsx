@@ -1,11 +1,10 @@
-import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { ColumnChanges, SlotChanges, summaryOf } from "@/app/(pages)/releases/manifest-changes";
 import type { Visit } from "@/app/_server/visit";
 import { Dialog } from "@/app/_ui/dialog";
 import { SelectFilter } from "@/app/_ui/filters";
 import { Note, Section } from "@/app/_ui/layout";
-import { VersionLink } from "@/app/_ui/link";
+import { DownloadLink, VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { rowsOf } from "@/lib/record/manifest";
 import { parseReleaseName, releaseName } from "@/lib/record/release-name";
@@ -81,24 +80,27 @@ export function ManifestView({ release }: { release: ReleaseDetail }): ReactNode
       <div className="flex items-center justify-between gap-4">
         <Note>
           {publication.isAdopted
-            ? "Unverified. It was rebuilt from the predecessor's columns, which name no file and no approver."
+            ? "Unverified. It was put on record by a takeover or a restore, which know no file and no approver."
             : `${counted(rowsOf(entries), "row")}, under dictionary ${dictionaryDigest?.slice(0, 12)}.`}
         </Note>
-        <a download href={`/publications/${id}/manifest`} className="button font-normal">
-          <Download size={14} aria-hidden /> Download CSV
-        </a>
+        <DownloadLink href={`/publications/${id}/manifest`}>Download CSV</DownloadLink>
       </div>
       <PlainTable
         label="Manifest"
-        columns={["Slot", "Version", "SHA-256", "Approver", { title: "Rows", number: true }]}
+        columns={[
+          "Slot",
+          { title: "Version and SHA-256", className: "w-1/2" },
+          { title: "Approver", className: "wrap-anywhere" },
+          { title: "Rows", number: true },
+        ]}
         rows={entries.map(({ slot, version, sha256, approver, rows, surveyId }) => [
           <span key="slot" className="font-mono whitespace-nowrap">
             {slot}
           </span>,
-          surveyId ? <VersionLink key="version" name={version} /> : version,
-          <span key="hash" className="font-mono">
-            {sha256?.slice(0, 12)}
-          </span>,
+          <>
+            {surveyId ? <VersionLink name={version} /> : version}
+            <span className="block font-mono text-xs text-muted">{sha256?.slice(0, 12)}</span>
+          </>,
           approver,
           rows !== null && formatNumber(rows),
         ])}

@@ -21,3 +21,10 @@ export const Choice = ({ onChange, children, ...input }: Props): ReactNode => (
     {children}
   </label>
 );
+
+export const Field = ({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode => (
+  <label className="flex flex-col gap-1 text-sm font-semibold">
+    <span>{label}</span>
+    {children}
+  </label>
+);

@@ -1,0 +1,63 @@
+import type { ReactNode } from "react";
+import { Location } from "@/app/_publication/publication-state";
+import { CommandButton } from "@/app/_ui/command-button";
+import type { Column, Row } from "@/app/_ui/data-table";
+import { Link, VersionLink } from "@/app/_ui/link";
+import { ClassificationLabel, StatusOf, type Look } from "@/app/_ui/status";
+import { excerpt, formatTime } from "@/lib/text/format";
+import type { DueVersion, PublicationRow } from "@/lib/views/publications";
+
+const VERSION: Column[] = [
+  { id: "name", title: "Version", className: "w-1/3" },
+  { id: "classification", title: "Classification" },
+];
+export const publicationColumns: Column[] = [
+  ...VERSION,
+  { id: "stage", title: "Status" },
+  { id: "result", title: "Result", className: "min-w-36 text-muted wrap-anywhere" },
+  { id: "signer", title: "Signed off by", className: "wrap-anywhere" },
+  { id: "updated", title: "Last change", className: "whitespace-nowrap text-muted tabular-nums" },
+];
+export const dueColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
+
+export const dueRow = ({ id, name, classification }: DueVersion, canAct: boolean): Row => ({
+  id,
+  name,
+  selectable: canAct,
+  cells: [
+    <VersionLink key="name" name={name} />,
+    <ClassificationLabel key="classification" value={classification} />,
+    canAct && (
+      <CommandButton
+        key="draft"
+        small
+        label="Prepare draft"
+        command="prepareDrafts"
+        input={{ versionIds: [id] }}
+        done="The draft is being prepared."
+      />
+    ),
+  ],
+});
+
+export const publicationRow = (row: PublicationRow, look: Look, selectable: boolean): Row => ({
+  id: String(row.id),
+  name: row.name,
+  selectable,
+  cells: [
+    <Link key="name" href={`/publications/${row.id}`} className="link identifier">
+      {row.name}
+    </Link>,
+    <ClassificationLabel key="classification" value={row.classification} />,
+    <StatusOf key="stage" look={look} />,
+    <Result key="result" row={row} />,
+    row.signedBy,
+    formatTime(row.updatedAt),
+  ],
+});
+
+function Result({ row: { stage, problem, location, withMonthlyRun } }: { row: PublicationRow }): ReactNode {
+  if (problem) return excerpt(problem, 90);
+  if (stage === "signed" && withMonthlyRun) return "Goes with the monthly run";
+  return stage === "done" && location && <Location location={location}>Open in the catalog</Location>;
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { PageHeader } from "@/app/_ui/layout";
+import { Tabs } from "@/app/_ui/tabs";
+import { hasRole, type Actor } from "@/lib/rules/roles";
+
+export const settingsTabs = ["countries", "links", "releases"] as const;
+
+type Props = { actor: Actor; tab?: (typeof settingsTabs)[number] | "takeover" };
+
+export function SettingsHeader({ actor, tab }: Props): ReactNode {
+  const isAdmin = hasRole(actor, "admin");
+  return (
+    <>
+      <PageHeader
+        title="Settings"
+        summary={`They hold for everyone who uses this installation.${isAdmin ? "" : " You need the admin role to change them."}`}
+      />
+      <Tabs
+        label="Settings"
+        tabs={[
+          { title: "Record", href: "/settings", isCurrent: !tab },
+          { title: "Country names", href: "/settings?tab=countries", isCurrent: tab === "countries" },
+          { title: "Documentation links", href: "/settings?tab=links", isCurrent: tab === "links" },
+          { title: "Releases", href: "/settings?tab=releases", isCurrent: tab === "releases" },
+          ...(isAdmin ? [{ title: "Takeover", href: "/settings/takeover", isCurrent: tab === "takeover" }] : []),
+        ]}
+      />
+    </>
+  );
+}

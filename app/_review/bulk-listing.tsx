@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import type { Answer } from "@/app/_server/answer";
+import { Folded } from "@/app/_ui/folded";
+import { Callout, Status } from "@/app/_ui/status";
+import { counted } from "@/lib/text/format";
+
+export const Listing = ({ answer }: { answer: Answer<unknown> | null }): ReactNode =>
+  answer?.ok === false ? (
+    <Callout tone="failed">{answer.message}</Callout>
+  ) : (
+    <Status tone="running">Listing them</Status>
+  );
+
+export const Skipped = ({ noun, skipped }: { noun: string; skipped: { name: string; why: string }[] }): ReactNode => (
+  <div className="text-attention empty:hidden">
+    <Folded
+      summary={`Skips ${counted(skipped.length, noun)}`}
+      lines={skipped.map(({ name, why }) => `Skips ${name}. ${why}`)}
+    />
+  </div>
+);
