@@ -1,10 +1,11 @@
-import { cpSync, mkdtempSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { issueSignInLink } from "@/lib/auth/sign-in-links";
 import { connect } from "@/lib/db/client";
 import { startGitHubStandIn } from "../stand-ins/github";
-import { runCli, startServer } from "../support/cli";
+import { quickDataFolder, runCli, startServer } from "../support/cli";
 import { readTable } from "../support/delta";
 import { libraryAt } from "../support/library";
 
@@ -25,11 +26,17 @@ export const test = base.extend({
   /** Variables for the server, beyond the defaults. */
   settings: async ({}, provide) => provide({}),
 
-  /** The production build, serving a fresh copy of the sample. */
-  async app({ browser, playwright, viewport, github, settings }, provide) {
+  /** False for an installation whose library starts empty. */
+  hasSample: async ({}, provide) => provide(true),
+
+  /** The production build, serving a data folder of its own. */
+  async app({ browser, playwright, viewport, github, settings, hasSample }, provide) {
     const sample = process.env.GLD_E2E_SAMPLE;
-    const data = mkdtempSync(join(dirname(sample), "data-"));
-    cpSync(sample, data, { recursive: true });
+    const root = mkdtempSync(join(dirname(sample), "test-"));
+    const data = join(root, "data");
+    const library = hasSample ? join(data, "sample-library") : join(root, "library");
+    if (hasSample) cpSync(sample, data, { recursive: true });
+    else quickDataFolder(data, mkdirSync(library, { recursive: true }));
     const server = await startServer(data, { GLD_GITHUB_API: github.url, ...settings });
     const db = connect(server.databaseUrl);
     const contexts = [];
@@ -77,14 +84,13 @@ export const test = base.extend({
       db,
       /** Script errors, calls to other hosts and breaches of the content security policy. Any that is left fails the test. */
       errors,
-      library: libraryAt(join(data, "sample-library")),
+      library: libraryAt(library),
       cli,
       stranger,
-      async signIn(name, role) {
+      async signIn(name, role, path) {
         const page = await stranger();
         await redeemLink(page.request, name, role);
-        await page.goto("/inbox");
-        await settled(page);
+        if (path) await page.goto(path).then(() => settled(page));
         return page;
       },
       /** Someone signed in, with no browser. */
@@ -127,3 +133,24 @@ export async function confirm(page: Page, name, reason?) {
 
 /** Until its scripts have run, a page can be read but not used. */
 export const settled = (page: Page) => page.locator("html[data-shortcuts]").waitFor();
+
+/** The second half of a double click, on whatever has come to be under the pointer since the first. */
+export async function secondClick(target) {
+  await target.hover();
+  await target.page().mouse.down({ clickCount: 2 });
+  await target.page().mouse.up({ clickCount: 2 });
+}
+
+export async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page })
+    // No page has a frame, so axe needs no second tab. Nor need it describe what passes.
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"], rules: { "target-size": { enabled: true } } })
+    .analyze();
+  expect
+    .soft(
+      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 200)}`),
+      page.url(),
+    )
+    .toEqual([]);
+}

@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, confirm, expect, KENYA, open, settled, test, THA_V1, THA_V2 } from "./fixtures";
+import { button, confirm, expect, KENYA, open, secondClick, settled, test, THA_V1, THA_V2 } from "./fixtures";
 
 test("from the printed link to approved stacks, a signed deposit, and its withdrawal", async ({ app }) => {
   const page = await app.stranger();
   const idno = `DDI_${THA_V2}_WB`;
   const deposit = join(app.data, "catalog", idno);
+  const events = (type) => app.db.auditEvent.count({ where: { type } });
+  let actions = 0;
+  page.on("request", (request) => (actions += Number("next-action" in request.headers())));
 
   await test.step("sign in", async () => {
     await page.goto(app.link);
@@ -60,8 +63,17 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await confirm(page, "Sign off");
     expect(existsSync(deposit)).toBe(false);
     await expect(await open(page, "Publish")).toContainText(new RegExp(`${idno}.*licensed.*Deposit folder`));
-    await confirm(page, "Publish to the deposit folder");
+
+    // Neither a double click on the button that opened the dialog nor one on its own button sends twice.
+    const send = button(page, "Publish to the deposit folder");
+    const before = actions;
+    await secondClick(send);
+    await expect(send).toBeEnabled();
+    await send.dblclick();
     await expect(page.getByText("Deposited, read back, and found as signed")).toBeVisible();
+    await expect(page.getByRole("dialog").or(page.locator("main").getByRole("alert"))).toHaveCount(0);
+    expect([actions - before, await events("publication.requested")]).toEqual([1, 1]);
+    expect(await app.db.run.count({ where: { job: "publish" } })).toBe(1);
     await expect(page.getByText(/\bpublished\b/i)).toHaveCount(0);
 
     expect(readFileSync(join(deposit, `${idno}.json`), "utf8")).toBe(previewed);
@@ -79,7 +91,22 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     app.library.writeReadme(THA_V2, "confidential");
     await page.goto("/jobs");
     await open(page, "Run now");
+    await expect(page.getByText("The daily job has started.")).toBeVisible();
+    const runNow = button(page, "Run now").first();
+    await expect(runNow).toBeEnabled();
+    await secondClick(runNow);
     await expect.poll(() => app.stacked("ouo").catch(() => null)).toEqual([]);
+
+    await page.goto(`/surveys/${THA_V2}`);
+    await expect(page.getByRole("link", { name: "Withdraw its publication" })).toBeVisible();
+    await expect(page.getByText("Before the restriction, approved as")).toBeVisible();
+
+    await page.goto("/surveys?standing=restricted");
+    await settled(page);
+    await page.getByLabel(`Select ${THA_V2}`).check();
+    const together = await open(page, "Confirm 1 selected version again");
+    await expect(together).toContainText(`Skips ${THA_V2}. A README of its survey reads Confidential`);
+    await expect(button(together, /^Approve/)).toBeDisabled();
 
     await page.goto("/inbox");
     await expect(page.getByRole("list", { name: "Items" }).getByRole("listitem").first()).toContainText(
@@ -97,6 +124,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
       await expect(page.getByRole("row", { name: act }).first()).toBeVisible();
     }
     await expect(page.getByRole("row", { name: KENYA })).toHaveCount(0);
+    expect(await events("job.requested")).toBe(1);
     expect(await app.cli("verify")).toContain("match the decisions");
   });
 });

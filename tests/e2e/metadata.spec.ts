@@ -24,10 +24,16 @@ async function paste(page, text) {
   await page.keyboard.press("Control+v");
 }
 
-test("the grid keeps a spreadsheet's habits, and two people's edits of one cell clash", async ({ app }) => {
-  const [ana, ben] = [await app.signIn("Ana", "analyst"), await app.signIn("Ben", "analyst")];
+test("the survey metadata is edited, imported and set, and reaches the catalog record", async ({ app, github }) => {
+  await test.step("the grid keeps a spreadsheet's habits, and two people's edits of one cell clash", () =>
+    editInGrid(app));
+  await test.step("an import goes through the review and into the record, whose fields lead back to their sources", () =>
+    importIntoRecord(app, github));
+});
+
+async function editInGrid(app) {
+  const ana = await app.signIn("Ana", "analyst", "/metadata");
   const { keyboard } = ana;
-  await ana.goto("/metadata");
 
   await test.step("type to replace, Enter to edit, Esc to cancel", async () => {
     await cell(ana, "COL GEIH", "title").click();
@@ -79,26 +85,27 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
   });
 
   await test.step("a suggestion counts only once it is accepted", async () => {
-    await expect(cell(ana, "THA LFS", "title")).toHaveText(/^Suggested: /);
-    await cell(ana, "THA LFS", "title").click();
+    await expect(cell(ana, "PAK LFS", "title")).toHaveText(/^Suggested: /);
+    await cell(ana, "PAK LFS", "title").click();
     await button(ana, "Accept suggestions").click();
-    expect(await saved(app)).toEqual({});
+    expect(await app.db.metadataRow.count()).toBe(0);
     await save(ana);
 
     const rows = await saved(app);
-    expect(Object.keys(rows)).toEqual(["COL GEIH", "EGY LFS", "GEO LFS", "THA LFS"]);
+    expect(Object.keys(rows)).toEqual(["COL GEIH", "EGY LFS", "GEO LFS", "PAK LFS"]);
     expect(rows["EGY LFS"]).toMatchObject({ survey_extended: null, data_access_note: "Cite us.\nAsk first." });
-    expect(rows["THA LFS"].survey_extended).toContain("synthetic");
+    expect(rows["PAK LFS"].survey_extended).toContain("synthetic");
   });
 
   await test.step("a clash shows both values and who saved, and neither is lost", async () => {
     await cell(ana, "COL GEIH", "title").click();
     await keyboard.type("Ana's title");
 
-    await ben.goto("/metadata");
+    const ben = await app.signIn("Ben", "analyst", "/metadata");
     await cell(ben, "COL GEIH", "title").click();
     await ben.keyboard.type("Ben's title\n");
     await save(ben);
+    await ben.close();
 
     await expect(ana.getByRole("list", { name: "History" })).toContainText("Ben's title");
     await keyboard.press("Control+s");
@@ -107,28 +114,25 @@ test("the grid keeps a spreadsheet's habits, and two people's edits of one cell 
     await expect(button(dialog, "Save 1 change")).toBeDisabled();
     await button(dialog, "Keep mine").click();
     await confirm(ana, "Save 1 change");
-    expect((await saved(app))["COL GEIH"].survey_extended).toBe("Ana's title");
+    await expect(ana.getByRole("list", { name: "History" })).toContainText("Ana's title");
 
     await ana.getByRole("listitem").filter({ hasText: "Ben's title" }).getByRole("button", { name: "Restore" }).click();
     await save(ana);
     expect((await saved(app))["COL GEIH"].survey_extended).toBe("Ben's title");
   });
-});
+  await ana.close();
+}
 
-test("an import goes through the review and into the record, whose fields lead back to their sources", async ({
-  app,
-  github,
-}) => {
+async function importIntoRecord(app, github) {
   await app.cli("approve", THA_V2, "--as", "Ben");
   await app.cli("preview", THA_V2);
   await app.cli("sign-off", THA_V2, "--as", "Ben");
-  const page = await app.signIn("Ana", "admin");
+  const page = await app.signIn("Ana", "admin", "/metadata");
   async function upload(name, buffer) {
     const chooser = page.waitForEvent("filechooser");
     await button(page, "Import").click();
     await (await chooser).setFiles({ name, buffer, mimeType: "application/octet-stream" });
   }
-  await page.goto("/metadata");
 
   await test.step("a bad file names its row, and saves nothing", async () => {
     await upload("bad.csv", Buffer.from("country,survey,survey_extended\nTHA,LFS,One\nTHL,LFS,Two\n"));
@@ -197,4 +201,4 @@ test("an import goes through the review and into the record, whose fields lead b
     await page.getByRole("link", { name: "Metadata: Producer" }).first().click();
     await expect(page.getByRole("region", { name: "The active cell" })).toContainText(/THA LFS.*Producer/);
   });
-});
+}

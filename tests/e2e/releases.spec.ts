@@ -1,6 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { button, confirm, expect, open, settled, test as base, THA_V2 } from "./fixtures";
+import { button, confirm, expect, expectAccessible, open, settled, test as base, THA_V2 } from "./fixtures";
 
 const KENYA = "KEN_2020_LFS_V01_M_V01_A_GLD";
 
@@ -20,10 +19,12 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
 }) => {
   const [ana, ben] = [await app.signIn("Ana", "approver"), await app.signIn("Ben", "approver")];
   const isLive = (name) => servers.studies.get(`DDI_${name}_WB`)?.published ?? false;
-  const accessible = async (page) => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
-  await (await open(ana, "Approve all clean versions")).getByLabel("Also approve the stacking").check();
-  await confirm(ana, "Approve them");
+  for (const country of ["KEN", "THA"]) {
+    await ana.goto(`/inbox?country=${country}`);
+    await (await open(ana, "Approve all clean versions")).getByLabel("Also approve the stacking").check();
+    await confirm(ana, "Approve them");
+  }
 
   await test.step("two surveys are drafted, signed by a second person, and sent together", async () => {
     await ana.goto("/publications?stage=ready");
@@ -36,7 +37,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
 
     await ben.goto("/publications?stage=draft");
     await expect((await open(ben, "Sign off all 2")).getByText("Will be signed")).toHaveCount(2);
-    await accessible(ben);
+    await expectAccessible(ben);
     await confirm(ben, "Sign them off");
     await ben.goto("/publications?stage=signed");
     await open(ben, "Publish all 2");
@@ -67,11 +68,11 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
     await open(ana, "Add a note");
     await confirm(ana, "Save the note", "A <b>synthetic</b> sample");
     await expect(ana.getByText("A <b>synthetic</b> sample")).toBeVisible();
-    await accessible(ana);
+    await expectAccessible(ana);
 
     await signAndPublish(1);
     await expect(pane(ben)).toContainText("nothing to release");
-    await accessible(ben);
+    await expectAccessible(ben);
   });
 
   await test.step("a restriction flags it, and the second release says what went", async () => {

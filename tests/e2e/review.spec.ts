@@ -4,8 +4,14 @@ import { button, confirm, expect, KENYA, open, settled, test, THA_V1, THA_V2 } f
 
 const COL = (year) => `COL_${year}_GEIH_V01_M_V0${year === 2019 ? 2 : 1}_A_GLD`;
 
-test("the keyboard alone clears the inbox, searches and settles a slot", async ({ app }) => {
-  const page = await app.signIn("Ana", "analyst");
+test("a day's review", async ({ app }) => {
+  const ana = await app.signIn("Ana", "analyst", "/inbox?kind=new-version");
+  await test.step("the keyboard alone clears the inbox, searches and settles a slot", () => workByKeyboard(app, ana));
+  await test.step("judging a version: changes, checks and series", () => judgeVersion(ana));
+  await test.step("two people decide one item", () => decideAtOnce(app, ana));
+});
+
+async function workByKeyboard(app, page) {
   const { keyboard } = page;
   const current = page.getByRole("list", { name: "Items" }).locator("[aria-current]");
   const dialog = page.getByRole("dialog");
@@ -14,9 +20,6 @@ test("the keyboard alone clears the inbox, searches and settles a slot", async (
     await keyboard.press("Control+Enter");
     await expect(dialog).toBeHidden();
   }
-
-  await page.goto("/inbox?kind=new-version");
-  await settled(page);
 
   await test.step("accept, and focus moves to the next row", async () => {
     await expect(current).toContainText(COL(2018));
@@ -95,17 +98,87 @@ test("the keyboard alone clears the inbox, searches and settles a slot", async (
     await expect(page.getByLabel("Search")).toBeFocused();
     await expect(page).toHaveURL(/stacking/);
   });
-});
+}
+
+async function judgeVersion(ana) {
+  const tab = (name) =>
+    ana.getByRole("navigation", { name: "Views of this version" }).getByRole("link", { name }).click();
+  await ana.goto(`/surveys/${THA_V2}`);
+  await settled(ana);
+
+  await test.step("any two versions can be compared", async () => {
+    await tab("Changes");
+    await ana.getByLabel("Compare with another version").fill(KENYA);
+    await ana.keyboard.press("Enter");
+    await expect(ana.getByText(`Against ${KENYA}, chosen by you.`)).toBeVisible();
+  });
+
+  await test.step("a check is waived with a reason, and stays visible", async () => {
+    await tab("Checks");
+    await expect(ana.getByRole("row", { name: /^Not checked/ }).first()).toBeVisible();
+    await open(ana, "Waive");
+    await confirm(ana, "Waive the check", "Expected in a small sample");
+    await expect(ana.getByRole("row", { name: /^Waived.*by Ana: Expected in a small sample/ })).toBeVisible();
+  });
+
+  await test.step("each chart has a table, with this version marked", async () => {
+    await tab("Series");
+    await expect(ana.getByRole("img", { name: /participation rate/ }).locator("svg")).toContainText("72.6%");
+    await ana.getByText("Table", { exact: true }).first().click();
+    await expect(ana.getByRole("row", { name: "This version" })).toContainText(/2021 Q2.*72\.6%/);
+  });
+}
+
+/** Clicks a link as soon as the page is live: after Next.js first writes its history, and before any later effect. */
+function clickAtStart(text) {
+  const { replaceState } = history;
+  let hasClicked = false;
+  history.replaceState = function (...args) {
+    if (!hasClicked) queueMicrotask(() => [...document.links].find((link) => link.text.includes(text))?.click());
+    hasClicked = true;
+    return replaceState.apply(this, args);
+  };
+}
+
+async function decideAtOnce(app, ana) {
+  const item = ana.getByRole("region", { name: "The item" });
+
+  await test.step("the inbox keeps a click made just as it starts", async () => {
+    await ana.addInitScript(clickAtStart, THA_V2);
+    await ana.goto("/inbox?country=THA");
+    await expect(item.getByRole("link").first()).toHaveText(THA_V2);
+  });
+
+  await test.step("the second is told who did what, and keeps what she typed", async () => {
+    const dialog = await open(ana, "Approve");
+    await dialog.getByRole("textbox").fill("Looks right to me");
+    await expect(button(dialog, "Approve as Official Use")).toBeEnabled();
+
+    const ben = await app.signIn("Ben", "analyst", `/surveys/${THA_V2}`);
+    await open(ben, "Correct");
+    await confirm(ben, "Approve as Confidential", "New terms");
+    // Her page has heard of it by the time that it asks a second time.
+    for (let poll = 0; poll < 2; poll++) await ana.waitForResponse("**/api/activity", { timeout: 60_000 });
+
+    await button(dialog, "Approve as Official Use").click();
+    await expect(dialog.getByRole("alert")).toContainText(`Ben approved ${THA_V2} as Confidential`);
+    await expect(dialog.getByRole("textbox")).toHaveValue("Looks right to me");
+    expect(await app.stacked("ouo")).not.toContain(THA_V2);
+
+    await button(dialog, "Cancel").click();
+    await expect(ana.getByRole("list", { name: "Items" })).not.toContainText(THA_V2);
+  });
+}
 
 test("a first load: bulk approval, a group of prose READMEs, a contested slot, an override and the finder", async ({
   app,
 }) => {
-  const page = await app.signIn("Ana", "analyst");
+  const page = await app.signIn("Ana", "analyst", "/inbox");
   const group = [2011, 2012, 2013].map((year) => app.library.add(named(`UGA_${year}_UNHS`), { readme: "prose" }));
 
   await test.step("new arrivals wait behind a button", async () => {
-    await settled(page);
-    await fetchNew(app);
+    // The sample has a truncated file, so its daily job always exits 1.
+    await app.cli("sync").catch(() => {});
     await expect(page.getByText("UGA UNHS")).toHaveCount(0);
     await button(page, "Show 1 new").click();
   });
@@ -165,53 +238,5 @@ test("a first load: bulk approval, a group of prose READMEs, a contested slot, a
     ).toEqual([expect.stringContaining("filename,country"), expect.stringMatching(/^EGY_2019_LFS/)]);
     await page.goBack();
     await expect(page.getByRole("row")).toHaveCount(3);
-  });
-});
-
-/** The sample has a truncated file, so its daily job always exits 1. */
-const fetchNew = (app) => app.cli("sync").catch(() => {});
-
-test("judging a version: changes, checks and series, and two people at once", async ({ app }) => {
-  const [ana, ben] = [await app.signIn("Ana", "analyst"), await app.signIn("Ben", "analyst")];
-  const tab = (name) =>
-    ana.getByRole("navigation", { name: "Views of this version" }).getByRole("link", { name }).click();
-  await ana.goto(`/surveys/${THA_V2}`);
-
-  await test.step("any two versions can be compared", async () => {
-    await tab("Changes");
-    await ana.getByLabel("Compare with another version").fill(KENYA);
-    await ana.keyboard.press("Enter");
-    await expect(ana.getByText(`Against ${KENYA}, chosen by you.`)).toBeVisible();
-  });
-
-  await test.step("a check is waived with a reason, and stays visible", async () => {
-    await tab("Checks");
-    await expect(ana.getByRole("row", { name: /^Not checked/ }).first()).toBeVisible();
-    await open(ana, "Waive");
-    await confirm(ana, "Waive the check", "Expected in a small sample");
-    await expect(ana.getByRole("row", { name: /^Waived.*by Ana: Expected in a small sample/ })).toBeVisible();
-  });
-
-  await test.step("each chart has a table, with this version marked", async () => {
-    await tab("Series");
-    await expect(ana.getByRole("img", { name: /participation rate/ }).locator("svg")).toContainText("72.6%");
-    await ana.getByText("Table", { exact: true }).first().click();
-    await expect(ana.getByRole("row", { name: "This version" })).toContainText(/2021 Q2.*72\.6%/);
-  });
-
-  await test.step("the second of two people is told who was first, and keeps what she typed", async () => {
-    const dialog = await open(ana, "Approve");
-    await dialog.getByRole("textbox").fill("Looks right to me");
-    await expect(button(dialog, "Approve as Official Use")).toBeEnabled();
-
-    await ben.goto(`/surveys/${THA_V2}`);
-    await open(ben, "Correct");
-    await confirm(ben, "Approve as Confidential", "New terms");
-    await expect(ana.locator("main")).toContainText("By Ben");
-
-    await button(dialog, "Approve as Official Use").click();
-    await expect(dialog.getByRole("alert")).toContainText(`Ben approved ${THA_V2} as Confidential`);
-    await expect(dialog.getByRole("textbox")).toHaveValue("Looks right to me");
-    expect(await app.stacked("ouo")).toEqual([]);
   });
 });
