@@ -33,6 +33,7 @@ function DraftActions({ publication: { id, name, stage, version, release }, visi
           input={{ id }}
           confirm="Discard the draft"
           done="The draft is discarded."
+          leaveFor={release ? "/releases" : undefined}
         >
           <Note>Nothing in the catalog changes, and a new draft can be prepared at any time.</Note>
         </CommandDialog>

@@ -3,14 +3,14 @@ import type { Visit } from "@/app/_server/visit";
 import { hrefOf } from "@/app/_ui/href";
 import { Note, PageHeader, Section } from "@/app/_ui/layout";
 import { stageLooks } from "@/app/_ui/looks";
-import { Status, StatusOf } from "@/app/_ui/status";
+import { StatusOf } from "@/app/_ui/status";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
 import { differenceFromLast, type PublicationDetail } from "@/lib/views/publication-detail";
 import { CatalogView } from "./catalog-view";
 import { FilesView } from "./files-view";
 import { PublicationActions } from "./publication-actions";
-import { PublicationAlerts, PublicationPeople, SignedFacts } from "./publication-state";
+import { DisclosureRisk, PublicationAlerts, PublicationPeople, SignedFacts } from "./publication-state";
 import { DifferenceView, JsonView } from "./record-views";
 import { VariablesView } from "./variables-view";
 
@@ -87,7 +87,7 @@ export async function PublicationScreen({ publication, visit, path, ...props }: 
             <span role="status">
               <StatusOf look={stageLooks(publication.destination)[publication.stage]} />
             </span>
-            {publication.isExposed && <Status tone="failed">Disclosure risk</Status>}
+            {publication.isExposed && <DisclosureRisk />}
             {props.summary}
           </>
         }

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { RunUnderWay } from "@/app/_jobs/run-progress";
 import { Facts } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { Callout, ClassificationLabel } from "@/app/_ui/status";
+import { inboxLooks } from "@/app/_ui/looks";
+import { Callout, ClassificationLabel, StatusOf } from "@/app/_ui/status";
 import { Identifier, Time } from "@/app/_ui/text";
 import { capitalized, counted, formatBytes, listed } from "@/lib/text/format";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
@@ -111,3 +112,5 @@ export function PublicationAlerts({ publication, children }: Props & { children?
     </div>
   );
 }
+
+export const DisclosureRisk = (): ReactNode => <StatusOf look={inboxLooks.exposure} />;

@@ -1,5 +1,6 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
@@ -26,6 +27,8 @@ type FormProps<Name extends CommandName> = {
   /** Shows only what `consequences` gives, for an act that changes nothing beyond its own items. */
   onlyOwnItems?: boolean;
   onDone?(): void;
+  /** Where to go afterwards, for an act that takes its own page away. */
+  leaveFor?: string;
   /** No key confirms it. */
   deliberate?: boolean;
   children?: ReactNode;
@@ -34,6 +37,7 @@ type FormProps<Name extends CommandName> = {
 /** The body of a dialog that performs one command. If that is refused, the dialog stays, with what was typed. */
 export function CommandForm<Name extends CommandName>(props: FormProps<Name>): ReactNode {
   const { command, input, confirm, done, reason, reasonLabel = "Reason", consequences, deliberate, children } = props;
+  const router = useRouter();
   const close = useCloseDialog();
 
   const [text, setText] = useState("");
@@ -59,6 +63,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
       startSaving(() => {
         close();
         props.onDone?.();
+        if (props.leaveFor) router.replace(props.leaveFor);
       });
     });
   }

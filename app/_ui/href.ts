@@ -1,3 +1,5 @@
+import { slotKeysOf } from "@/lib/rules/slot-id";
+
 export type Params = Record<string, string | number | string[] | null | undefined>;
 
 /** An address with these parameters. Empty ones are left out, so that defaults have one spelling. */
@@ -9,7 +11,7 @@ export function hrefOf(path: string, params: Params): string {
 export const versionHref = (name: string, params: Params = {}): string =>
   hrefOf(`/surveys/${encodeURIComponent(name)}`, params);
 
-export const slotHref = (slot: string): string => hrefOf("/stacking", { slot, country: slot.slice(0, 3) });
+export const slotHref = (slot: string): string => hrefOf("/stacking", { slot, country: slotKeysOf(slot).country });
 
 export const metadataHref = (row: string, column?: string): string => hrefOf("/metadata", { row, column });
 

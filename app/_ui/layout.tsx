@@ -7,12 +7,12 @@ export const PageHeader = ({
   summary,
   children,
 }: Children & { title: ReactNode; summary?: ReactNode }): ReactNode => (
-  <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2 px-6 pt-5 pb-3">
-    <div className="flex min-w-min grow basis-0 flex-col gap-1">
-      <h1 className="w-max max-w-[min(56rem,70vw)] text-xl font-semibold wrap-anywhere">{title}</h1>
-      {summary && <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-sm text-muted">{summary}</div>}
+  <div className="flex flex-col gap-1 px-6 pt-4 pb-3">
+    <div className="flex min-h-8 flex-wrap items-center justify-between gap-x-6 gap-y-1">
+      <h1 className="text-xl font-semibold wrap-anywhere">{title}</h1>
+      <Actions>{children}</Actions>
     </div>
-    <Actions>{children}</Actions>
+    {summary && <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-sm text-muted">{summary}</div>}
   </div>
 );
 
@@ -32,7 +32,7 @@ export const Section = ({ title, aside, children }: Children & { title: string; 
 
 /** Facts with no value are left out. */
 export const Facts = ({ facts }: { facts: [label: string, value: ReactNode][] }): ReactNode => (
-  <dl className="grid grid-cols-[minmax(6rem,auto)_1fr] gap-x-4 gap-y-1.5 text-sm">
+  <dl className="grid grid-cols-[minmax(5.5rem,auto)_1fr] gap-x-4 gap-y-1.5 text-sm">
     {facts
       .filter(([, value]) => Boolean(value))
       .map(([label, value]) => (

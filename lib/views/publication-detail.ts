@@ -149,3 +149,9 @@ const contentOf = (
       ]),
   ),
 });
+
+/** Those of these publications that went out as Official Use and must be withdrawn. */
+export async function exposedAmong(db: Tx, ids: number[]): Promise<Set<number>> {
+  const exposed = await db.publication.findMany({ where: { ...EXPOSED, id: { in: ids } }, select: { id: true } });
+  return new Set(exposed.map(({ id }) => id));
+}

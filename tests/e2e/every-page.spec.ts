@@ -95,6 +95,9 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
     await visit("/publications/1?view=variables", HOSTILE);
     await visit("/publications/1?view=files", MARKUP);
     await visit("/releases/ouo/1?view=manifest", person);
+    await open(page, "Discard");
+    await confirm(page, "Discard the draft");
+    await expect(button(page, "Draft a release")).toHaveCount(2);
   });
 
   await test.step("restricted versions are confirmed again together", async () => {
@@ -113,8 +116,8 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
   await test.step("a takeover shows its report before it saves", async () => {
     await page.goto("/settings/takeover");
     await settled(page);
-    const rows = [["filename", "published"], ...[mainland, HOSTILE].map((name) => [name, "true"])];
-    const file = { name: `${MARKUP}.csv`, mimeType: "text/csv", buffer: Buffer.from(stringify(rows)) };
+    const rows = [["filename", "published"], ...[mainland, MARKUP].map((name) => [name, "true"])];
+    const file = { name: "export.csv", mimeType: "text/csv", buffer: Buffer.from(stringify(rows)) };
     await page.locator("input[type=file]").setInputFiles(file);
     await expect(page.getByRole("table", { name: "Rows that match no discovered folder" })).toContainText(MARKUP);
     await inspect();

@@ -101,6 +101,9 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await expect(page.getByRole("link", { name: "Withdraw its publication" })).toBeVisible();
     await expect(page.getByText("Before the restriction, approved as")).toBeVisible();
 
+    await page.goto("/publications");
+    await expect(page.getByRole("row", { name: "Deposited" })).toContainText("Disclosure risk");
+
     await page.goto("/surveys?standing=restricted");
     await settled(page);
     await page.getByLabel(`Select ${THA_V2}`).check();

@@ -11,6 +11,7 @@ import { Link } from "@/app/_ui/link";
 import { Pager } from "@/app/_ui/pager";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
 import { columnFinder, dictionary } from "@/lib/dictionary/dictionary";
+import { ANNUAL } from "@/lib/rules/slot-id";
 import { stackTitles } from "@/lib/rules/stack-content";
 import { counted, listed } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
@@ -52,21 +53,21 @@ export default async function FinderPage({ searchParams }: PageProps): Promise<R
     });
 
   const columns: Column[] = [
-    { id: "survey", title: "Survey", sortable: true, className: "min-w-36 wrap-anywhere" },
+    { id: "survey", title: "Survey", sortable: true, className: "min-w-32 wrap-anywhere" },
     { id: "year", title: "Year", sortable: true, number: true },
     { id: "classification", title: "Classification" },
     ...["ICLS", "ISCO", "ISIC"].map((title) => ({ id: title, title, className: "px-2! whitespace-nowrap" })),
     ...ticks.map(({ id, title }) => ({
       id: `has ${id}`,
       title,
-      className: "px-1.5! text-center! text-xs whitespace-normal!",
+      className: "px-1.5! last:pr-6! text-center! text-xs whitespace-normal!",
     })),
   ];
   const tableRows = rows.map((row) => ({
     id: row.filename,
     cells: [
       <Link key="survey" href={versionHref(row.filename, { tab: "variables" })} className="link font-mono">
-        {[row.country, row.survey, row.quarter !== "NA" && row.quarter].filter(Boolean).join(" ")}
+        {[row.country, row.survey, row.quarter !== ANNUAL && row.quarter].filter(Boolean).join(" ")}
       </Link>,
       row.year,
       <ClassificationLabel key="classification" value={row.classification} />,

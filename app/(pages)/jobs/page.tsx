@@ -22,8 +22,8 @@ export const metadata: Metadata = { title: "Jobs" };
 const columns: Column[] = [
   { id: "run", title: "Run", className: "min-w-48" },
   { id: "status", title: "Status" },
-  { id: "outcome", title: "Outcome", className: "w-2/5 wrap-anywhere" },
-  { id: "by", title: "Asked for by", className: "min-w-28 wrap-anywhere" },
+  { id: "outcome", title: "Outcome", className: "w-1/3 wrap-anywhere" },
+  { id: "by", title: "Asked for by", className: "min-w-40 wrap-anywhere" },
   { id: "started", title: "Started", className: "whitespace-nowrap text-muted tabular-nums" },
   { id: "took", title: "Took", number: true },
 ];

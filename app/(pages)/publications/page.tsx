@@ -14,6 +14,7 @@ import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
+import { exposedAmong } from "@/lib/views/publication-detail";
 import { listDue, listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/views/publications";
 import { BulkDraft, BulkPublish, BulkSignOff, type BulkItem } from "./bulk-actions";
 import { dueColumns, dueRow, publicationColumns, publicationRow } from "./tables";
@@ -34,6 +35,10 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     listPublications(db, destination.id, filter),
     listDue(db, destination.id, filter),
   ]);
+  const exposed = await exposedAmong(
+    db,
+    list.rows.map(({ id }) => id),
+  );
   const looks = stageLooks(destination);
   const isDue = filter.stage === "ready";
   const { page, total } = isDue ? due : list;
@@ -52,7 +57,9 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     isActionable && (row.isSendable || (isSignable(row) && hasRole(actor, "approver")));
   const rows = isDue
     ? due.rows.map((row) => dueRow(row, canAct))
-    : list.rows.map((row) => publicationRow(row, looks[row.stage], isSelectable(row)));
+    : list.rows.map((row) =>
+        publicationRow(row, { look: looks[row.stage], isExposed: exposed.has(row.id), selectable: isSelectable(row) }),
+      );
 
   return (
     <SelectionProvider ids={rows.filter(({ selectable }) => selectable).map(({ id }) => id)}>

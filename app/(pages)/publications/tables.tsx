@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Location } from "@/app/_publication/publication-state";
+import { DisclosureRisk, Location } from "@/app/_publication/publication-state";
 import { CommandButton } from "@/app/_ui/command-button";
 import type { Column, Row } from "@/app/_ui/data-table";
 import { Link, VersionLink } from "@/app/_ui/link";
@@ -15,7 +15,7 @@ export const publicationColumns: Column[] = [
   ...VERSION,
   { id: "stage", title: "Status" },
   { id: "result", title: "Result", className: "min-w-36 text-muted wrap-anywhere" },
-  { id: "signer", title: "Signed off by", className: "wrap-anywhere" },
+  { id: "signer", title: "Signed off by", className: "min-w-40 wrap-anywhere" },
   { id: "updated", title: "Last change", className: "whitespace-nowrap text-muted tabular-nums" },
 ];
 export const dueColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
@@ -40,7 +40,9 @@ export const dueRow = ({ id, name, classification }: DueVersion, canAct: boolean
   ],
 });
 
-export const publicationRow = (row: PublicationRow, look: Look, selectable: boolean): Row => ({
+type RowState = { look: Look; isExposed: boolean; selectable: boolean };
+
+export const publicationRow = (row: PublicationRow, { look, isExposed, selectable }: RowState): Row => ({
   id: String(row.id),
   name: row.name,
   selectable,
@@ -50,7 +52,9 @@ export const publicationRow = (row: PublicationRow, look: Look, selectable: bool
     </Link>,
     <ClassificationLabel key="classification" value={row.classification} />,
     <StatusOf key="stage" look={look} />,
-    <Result key="result" row={row} />,
+    <>
+      {isExposed && <DisclosureRisk />} <Result row={row} />
+    </>,
     row.signedBy,
     formatTime(row.updatedAt),
   ],

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Publish } from "@/app/_publication/publication-actions";
-import { PublicationAlerts } from "@/app/_publication/publication-state";
+import { DisclosureRisk, PublicationAlerts } from "@/app/_publication/publication-state";
 import { visit, type Visit } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-button";
 import { releaseHref } from "@/app/_ui/href";
@@ -10,9 +10,10 @@ import { Actions, Facts, Note, PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { stageLooks } from "@/app/_ui/looks";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { ClassificationLabel, Status, StatusOf, Tag } from "@/app/_ui/status";
+import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
 import { releaseClassification } from "@/lib/record/release-record";
 import { stacks, stackTitles, type Stack } from "@/lib/rules/stack-content";
+import { stackTables } from "@/lib/rules/table-names";
 import { capitalized, counted, formatDay, formatNumber } from "@/lib/text/format";
 import { describeStackReleases } from "@/lib/views/releases";
 import { summaryOf } from "./manifest-changes";
@@ -50,7 +51,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
     <section aria-label={stackTitles[stack]} className="flex min-w-0 flex-col gap-4 px-6 py-5">
       <div className="flex flex-wrap items-center gap-x-3">
         <h2 className="font-semibold">{stackTitles[stack]}</h2>
-        <span className="identifier text-muted">gld_harmonized_{stack}</span>
+        <span className="identifier text-muted">{stackTables[stack]}</span>
         <ClassificationLabel value={releaseClassification(stack)} />
       </div>
       <Facts
@@ -106,7 +107,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
             </Link>,
             <span key="stage" className="flex flex-wrap gap-x-3">
               <StatusOf look={looks[stage]} />
-              {isExposed && <Status tone="failed">Disclosure risk</Status>}
+              {isExposed && <DisclosureRisk />}
               {isAdopted && <Tag>Unverified</Tag>}
             </span>,
             publishedAt && !isAdopted && formatDay(publishedAt),

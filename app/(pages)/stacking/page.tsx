@@ -26,11 +26,11 @@ import { SlotPane } from "./slot-pane";
 export const metadata: Metadata = { title: "Stacking" };
 
 const columns: Column[] = [
-  { id: "slot", title: "Slot", sortable: true, className: "whitespace-nowrap" },
-  { id: "state", title: "State", sortable: true },
-  { id: "why", title: "Why", className: "w-1/2 wrap-anywhere" },
-  { id: "rows", title: "Rows in stack", number: true },
-  { id: "by", title: "Decided by" },
+  { id: "slot", title: "Slot", sortable: true, className: "w-0 whitespace-nowrap" },
+  { id: "state", title: "State", sortable: true, className: "w-0" },
+  { id: "why", title: "Why", className: "wrap-anywhere" },
+  { id: "rows", title: "Rows in stack", number: true, className: "w-0" },
+  { id: "by", title: "Decided by", className: "w-48 wrap-anywhere" },
 ];
 
 export default async function StackingPage({ searchParams }: PageProps): Promise<ReactNode> {

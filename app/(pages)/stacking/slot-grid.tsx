@@ -6,6 +6,7 @@ import { InBrowser } from "@/app/_ui/in-browser";
 import { cellLooks } from "@/app/_ui/looks";
 import { useAddress } from "@/app/_ui/use-address";
 import type { CellState } from "@/lib/rules/slot-cell";
+import { slotKeysOf } from "@/lib/rules/slot-id";
 import { groupBy } from "@/lib/text/group-by";
 import type { Country } from "@/lib/views/countries";
 import type { SlotCell } from "@/lib/views/slots";
@@ -16,7 +17,7 @@ const QUARTERS = ["Q1", "Q2", "Q3", "Q4"];
 const buttonOf = (table: HTMLElement | null, id?: string): HTMLElement | null | undefined =>
   table?.querySelector<HTMLElement>(`[data-slot="${id}"]`);
 
-const yearOf = (id: string): number => Number(id.slice(4, 8));
+const yearOf = (id: string): number => slotKeysOf(id).year;
 
 /** Left and right go from slot to slot; up and down, to the nearest year of the next country. */
 function slotAfter(key: string, id: string, rows: string[][]): string | undefined {
@@ -57,7 +58,7 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
   const table = useRef<HTMLTableElement>(null);
   const [focused, setFocused] = useState(openSlot);
   const byId = new Map(cells.map((cell) => [cell.id, cell]));
-  const byCountry = groupBy(cells, (cell) => cell.id.slice(0, 3));
+  const byCountry = groupBy(cells, (cell) => slotKeysOf(cell.id).country);
   const shown = countries.filter(({ code }) => byCountry.has(code));
   const rows = shown.map(({ code }) => (byCountry.get(code) ?? []).map((cell) => cell.id));
   const [first = 0, ...later] = cells.map((cell) => yearOf(cell.id)).sort();

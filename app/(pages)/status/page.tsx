@@ -66,7 +66,7 @@ export default async function StatusPage(): Promise<ReactNode> {
           done="A worker is trying each connection."
         />
       </PageHeader>
-      <div className="flex flex-col gap-6 overflow-y-auto px-6 pb-6">
+      <div className="flex flex-col gap-6 px-6 pb-6">
         <Section title="Database and workers" aside={`Checked for this page, at ${formatTime(now)}`}>
           <Checks label="Database and workers" checks={current} />
         </Section>

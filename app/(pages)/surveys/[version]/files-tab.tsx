@@ -38,11 +38,11 @@ export function FilesTab({ review: { survey, version, files, readmes } }: Review
               "Approved by",
             ]}
             rows={revisions.toReversed().map((revision) => [
-              <>
+              <span key="hash" className="flex items-center gap-1">
                 <span className="font-mono">{revision.sha256.slice(0, 12)}</span>
-                <CopyButton text={revision.sha256} what="whole hash" />{" "}
+                <CopyButton text={revision.sha256} what="whole hash" />
                 {revision.id === version.current?.id && <Tag>Latest</Tag>}
-              </>,
+              </span>,
               revision.tableVersion,
               formatNumber(revision.rows),
               formatBytes(Number(revision.size)),
