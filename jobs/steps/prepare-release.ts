@@ -1,5 +1,5 @@
 import type { Change } from "@/lib/db/change";
-import { loadSurveys } from "@/lib/db/load-surveys";
+import { loadApprovedSurveys } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import type { StackHead } from "@/lib/lake/lake";
@@ -62,9 +62,7 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
   return job.change(async (change) => {
     const current = await stillDrafting(change, draft);
     if (!current) return SUPERSEDED;
-    const surveys = await loadSurveys(change.tx, {
-      versions: { some: { revisions: { some: { approvedAt: { not: null } } } } },
-    });
+    const surveys = await loadApprovedSurveys(change.tx);
     for (const [stack, { revisions }] of new Map<Stack, StackHead>([
       [draft.stack, head],
       ["all", all],

@@ -30,6 +30,10 @@ const SURVEYS_A_QUERY = 200;
 export const loadSurveys = async (tx: Tx, where: Prisma.SurveyWhereInput = {}): Promise<LoadedSurvey[]> =>
   withVersions(tx, await tx.survey.findMany({ where, orderBy: { id: "asc" } }));
 
+/** All that a stack can hold. */
+export const loadApprovedSurveys = (tx: Tx): Promise<LoadedSurvey[]> =>
+  loadSurveys(tx, { versions: { some: { revisions: { some: { approvedAt: { not: null } } } } } });
+
 async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedSurvey[]> {
   const loaded: LoadedSurvey[] = [];
   for (const batch of batchesOf(surveys, SURVEYS_A_QUERY)) {
