@@ -10,7 +10,8 @@ export const isSurveyLevel = (name: string): boolean => surveyConstants.includes
 
 export const isArea = (name: string): boolean => /^(subnatid|gaul_adm)/.test(name);
 
-export const isIdentifier = (name: string): boolean => ["hhid", "pid", "psu", "ssu", "strata"].includes(name);
+/** No value of these is ever shown. It goes by the name, so that an id which joins the dictionary is covered at once. */
+export const isIdentifier = (name: string): boolean => /id($|_)|^(psu|ssu|strata)$/.test(name);
 
 /** What the members of a household have in common. */
 export const householdVariables = {

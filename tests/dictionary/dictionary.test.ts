@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { isIdentifier } from "@/lib/checks/variables";
 import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/dictionary/dictionary";
 import { FOLDER_COLUMNS } from "@/lib/lake/stack/stack-keys";
 
@@ -36,4 +37,20 @@ test("patterned columns follow the fixed ones, once each, in the order they occu
 test("the digest follows the columns", () => {
   expect(dictionaryOf(structuredClone(dictionary.columns)).digest).toBe(dictionaryDigest);
   expect(dictionaryOf(dictionary.columns.slice(1)).digest).not.toBe(dictionaryDigest);
+});
+
+test("an id that joins the dictionary counts as an identifier, and an area does not", () => {
+  const names = [
+    "employer_id",
+    "firmid_2",
+    "subnatid4",
+    "hhid",
+    "pid",
+    "psu",
+    "ssu",
+    "strata",
+    "subnatid1_prev",
+    "age",
+  ];
+  expect(names.filter((name) => !isIdentifier(name))).toEqual(["subnatid4", "subnatid1_prev", "age"]);
 });
