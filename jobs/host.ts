@@ -13,6 +13,7 @@ import { installation } from "@/lib/db/settings";
 import { retireWorker } from "@/lib/db/workers";
 import { removeLeftovers } from "@/lib/lake/local/stray-files";
 import { log } from "@/lib/log/log";
+import { lakeAddressOf } from "@/lib/settings/adapters";
 import { claimDataFolder, type Claim } from "@/lib/settings/data-folder";
 import {
   sampleLibraryIn,
@@ -151,12 +152,9 @@ async function emptyScratch(dataDir: string): Promise<void> {
 }
 
 function installationOf(settings: Settings, { id: folderId, library }: Claim): Installation {
-  const { dataDir, databricks } = settings;
+  const { dataDir } = settings;
   const { id, name } = destinationOf(settings);
-  const lake =
-    databricks && `${databricks.catalog}.${databricks.schema} (volume ${databricks.volume}) at ${databricks.host}`;
-  const openSchema = databricks && databricks.openSchema !== databricks.schema ? databricks.openSchema : null;
-  return { folder: { id: folderId, path: dataDir }, library, lake, openSchema, destination: { id, name } };
+  return { folder: { id: folderId, path: dataDir }, library, ...lakeAddressOf(settings), destination: { id, name } };
 }
 
 function isServing(dataDir: string): boolean {

@@ -1,4 +1,5 @@
 import { refusal, type CuratorError } from "@/lib/errors/curator-error";
+import { stackTables } from "@/lib/rules/table-names";
 import { inTurn } from "./change";
 import type { Db, Tx } from "./client";
 import { readSetting, writeSetting, type Setting } from "./settings";
@@ -78,7 +79,7 @@ async function assertMayJoin(tx: Tx, known: Installation, newcomer: Newcomer): P
 
 /** By the Databricks lake's ledger, which gets its anchor before any row is written. A mistyped schema never has one. */
 async function hasOpenStack(tx: Tx, { openSchema }: Installation): Promise<boolean> {
-  const key = { startsWith: "ledger ", endsWith: `.${openSchema}.gld_harmonized_ouo` };
+  const key = { startsWith: "ledger ", endsWith: `.${openSchema}.${stackTables.ouo}` };
   const where = { owner: "lake", key, value: { startsWith: '{"anchor":{' } };
   return openSchema !== null && (await tx.note.count({ where })) > 0;
 }

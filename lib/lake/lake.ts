@@ -1,28 +1,16 @@
+import type { Harmonization } from "@/lib/dictionary/codes";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import type { Finding } from "@/lib/errors/finding";
 import type { Warning } from "@/lib/errors/warning";
-import type { ExportHooks, ExportPart, ExportRequest, StackColumn } from "./release-export";
+import type { PinnedRevision, RevisionIdentity } from "@/lib/rules/revision-identity";
+import type { SlotKeys } from "@/lib/rules/slot-id";
+import type { Stack } from "@/lib/rules/stack-content";
+import type { CastLoss } from "@/lib/terms/cast-loss";
+import type { ExportHooks, ExportPart, ExportRequest } from "./release-export";
 
-export type StackName = "all" | "ouo";
-
-/** A slot's partition keys. */
-export type SlotKeys = { country: string; year: number; quarter: string | null };
-
-/** One data file at one hash, with the identity that its folder gives it. */
-export type RevisionIdentity = SlotKeys & {
-  /** `<version>@<sha256>`: the value of `gld_revision` in the stacks, and the id of the revision's commit. */
-  label: string;
-  table: string;
-  /** Upper case. */
-  survey: string;
-};
-
-/** A revision together with the Delta version of its survey table that holds it. */
-export type PinnedRevision = RevisionIdentity & { tableVersion: number };
+export type { PinnedRevision, RevisionIdentity };
 
 export type Variable = { name: string; type: string; label: string | null };
-
-/** Values of one column that the stack cannot hold exactly, and so would hold as NULL. */
-export type CastLoss = { column: string; stackType: string; values: number };
 
 /** How a revision fits the stack's dictionary. Counts and names only. */
 export type StackFit = {
@@ -39,7 +27,7 @@ export type LoadedRevision = {
   rows: number;
   variables: Variable[];
   /** Null when the file has no such variable or leaves it empty. */
-  harmonization: "GLD" | "GLD-Light" | null;
+  harmonization: Harmonization | null;
   /** Whether any `hhid` is filled. */
   householdLevel: boolean;
   fit: StackFit;
@@ -116,7 +104,7 @@ export interface Lake {
   measureFit(revision: PinnedRevision): Promise<StackFit>;
 
   /** What the stack's own log says that it holds now. Creates the empty table on first use. */
-  stackContents(stack: StackName): Promise<HeldRevision[]>;
+  stackContents(stack: Stack): Promise<HeldRevision[]>;
 
   /**
    * One commit leaves the slot holding exactly these revisions; with nothing to change there is no commit.
@@ -127,7 +115,7 @@ export interface Lake {
    * the first such call restacks every slot; it refuses if that costs values of a revision not in `lossesAccepted`.
    */
   replaceSlot(
-    stack: StackName,
+    stack: Stack,
     slot: SlotKeys,
     revisions: readonly PinnedRevision[],
     beforeCommit?: () => Promise<void>,
@@ -139,37 +127,33 @@ export interface Lake {
    * looks again and throws if one is left. Refuses while the head still holds such a revision. Returns the count.
    * It covers the stack's exports too: stored, gathered, or still being written.
    */
-  purge(stack: StackName, allowedLabels: ReadonlySet<string>): Promise<number>;
+  purge(stack: Stack, allowedLabels: ReadonlySet<string>): Promise<number>;
 
   /** Reads the stack's Parquet files themselves. */
-  countStackRows(stack: StackName): Promise<StackCount>;
+  countStackRows(stack: Stack): Promise<StackCount>;
 
   /** The newest table version that we committed. Creates the empty table on first use. */
-  stackHead(stack: StackName): Promise<StackHead>;
+  stackHead(stack: Stack): Promise<StackHead>;
 
   /** How many rows each value of `gld_revision` has at a table version, read from the rows and not from the log. */
-  countRevisionRows(stack: StackName, tableVersion: number): Promise<{ label: string | null; rows: number }[]>;
+  countRevisionRows(stack: Stack, tableVersion: number): Promise<{ label: string | null; rows: number }[]>;
 
   /** Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again. */
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
 
   /** Lends a stored part as a local file, with the hash that it was just found to have. Throws EXPORT_GONE if it is no longer stored. */
-  lendPart<Result>(
-    stack: StackName,
-    id: string,
-    read: (path: string, sha256: string) => Promise<Result>,
-  ): Promise<Result>;
+  lendPart<Result>(stack: Stack, id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result>;
 
   /** Puts parts and small text files together in a folder of the lake, in place of any of that name. Says where. */
   gatherExport(
-    stack: StackName,
+    stack: Stack,
     name: string,
     parts: readonly ExportPart[],
     texts: Readonly<Record<string, string>>,
   ): Promise<string>;
 
   /** Removes every stored part but these, and whatever killed exports left. Gathered folders stay. */
-  pruneExports(stack: StackName, keptIds: ReadonlySet<string>): Promise<void>;
+  pruneExports(stack: Stack, keptIds: ReadonlySet<string>): Promise<void>;
 
   describeTable(table: string): Promise<TableDescription>;
 

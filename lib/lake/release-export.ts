@@ -38,4 +38,3 @@ export type ExportPart = {
   /** Whether an earlier export had made it. */
   isReused: boolean;
 };
-export type { StackColumn };

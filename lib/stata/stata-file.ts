@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync } from "node:fs";
 import { endianness } from "node:os";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
-import { counted, listed } from "@/lib/text/format";
+import { counted, listedBriefly } from "@/lib/text/format";
 import { batchSizes } from "./batch-sizes";
 import { cellCoder, type Block, type CellCoder, type Cells } from "./cell-coder";
 import type { StataColumn } from "./column";
@@ -151,5 +151,4 @@ function addBlock(coders: readonly CellCoder[], block: Block, firstRow: number):
 }
 
 /** A list of names that stays short however wide the file is. */
-export const some = (names: readonly string[]): string =>
-  listed(names.length <= 10 ? names : [...names.slice(0, 9), counted(names.length - 9, "other")]);
+export const some = (names: readonly string[]): string => listedBriefly(names, 10);
