@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { constants } from "node:fs";
+import { constants, createReadStream } from "node:fs";
 import { copyFile, link, mkdir, mkdtemp, open, readdir, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 
 /** Null in place of the error for a path that does not exist. */
@@ -38,6 +39,10 @@ export async function linkOrCopy(from: string, to: string): Promise<void> {
     await copyFile(from, to, constants.COPYFILE_EXCL);
   }
 }
+
+/** At most the first `length` bytes, so that a file of any size is safe to open. */
+export const readStart = (path: string, length: number): Promise<Buffer> =>
+  buffer(createReadStream(path, { end: length - 1 }));
 
 /** Through one buffer: a stream allocates one for each chunk, and collecting them costs more than the hash. */
 export async function sha256OfFile(path: string): Promise<string> {

@@ -7,10 +7,12 @@ const monthName = String.raw`(?<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(
 const year = String.raw`(?<year>(?:19|20)[\dY]{2}|YYYY)`;
 const month = String.raw`(?<month>[\dM]{1,2})`;
 const day = String.raw`(?<day>[\dD]{1,2})`;
-const gap = "(?: ?[-–/._] ?| )";
+const gap = String.raw`(?: ?[\p{Pd}/._] ?| )`;
+// Notepad's F5 puts the time before the date.
+const time = String.raw`\d{1,2}:\d\d(?::\d\d)?(?: ?[AP]M)?`;
 
 const forms = (...sources: string[]): RegExp[] =>
-  sources.map((source) => new RegExp(String.raw`^${source}(?![\p{L}\d])`, "iu"));
+  sources.map((source) => new RegExp(String.raw`^(?:${time} )?${source}(?: ${time})?(?![\p{L}\d])`, "iu"));
 
 const WHOLE = forms(
   `${year}${gap}${month}${gap}${day}`,

@@ -1,12 +1,16 @@
 import type { Warning } from "@/lib/errors/warning";
+import { formatNumber } from "@/lib/text/format";
 import { isLater, isWholeDate, type KnownDate, splitDate } from "./change-date";
-import { halfWidth, storable } from "./plain-text";
+import { asSeen, halfWidth } from "./plain-text";
 
 type Version = { master: number; adaptation: number };
 type Entry = { date: KnownDate; file: string | null; note: string };
 
-const OPENING = /<_? ?version[ _]?control ?_?>/i;
-const CLOSING = /<(?:\/_?|_\/|\\_?) ?version[ _]?control ?_?>/i;
+/** A note goes into lists and into the catalog. One this long has swallowed the code below an unclosed block. */
+const MAX_NOTE_LENGTH = 5000;
+
+const OPENING = /<_?\s?version[\s_]?control\s?_?>/i;
+const CLOSING = /<(?:\/_?|_\/|\\_?)\s?version[\s_]?control\s?_?>/i;
 const TAG = /<\/?_[^<>]{1,60}>/;
 const RULE = /^[/* ]{0,3}[-=_*~#]{5}/;
 const COMMENT_EDGE = /\/\*|\*\//;
@@ -23,7 +27,7 @@ export function readChangeNote(
   programText: string,
   version: Version,
 ): { note: string | null; date: string | null; warnings: Warning[] } {
-  const entries = entriesOf(blockOf(halfWidth(storable(programText))));
+  const entries = entriesOf(blockOf(halfWidth(asSeen(programText))));
   const last = entries.at(-1);
   if (!last) {
     const isFirst = version.master <= 1 && version.adaptation <= 1;
@@ -32,6 +36,10 @@ export function readChangeNote(
   }
 
   const newest = entries.reduceRight((best, entry) => (isLater(entry.date, best.date) ? entry : best));
+  if (newest.note.length > MAX_NOTE_LENGTH) {
+    const message = `The newest change note has more than ${formatNumber(MAX_NOTE_LENGTH)} characters, so it is not used. Shorten it, or close its block.`;
+    return { note: null, date: null, warnings: [{ code: "long-note", message }] };
+  }
   const warnings: Warning[] = [];
   if (newest !== last) {
     const message = "The program's change notes are not in date order; the one with the newest date is taken.";

@@ -1,11 +1,15 @@
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 import type { Span } from "./reading";
 
 /** A Classification or Classification_code line of the team's form. */
 export type Field = Span & { isCode: boolean; value: Classification | "unfilled" | "unknown" };
 
 // Only a line that starts with the name is the field, so "Previous classification: ..." is not.
-const FIELD = /^([ \t]*(?:[-*•] )?)[*"]{0,2}classification([ _-]?code)?[*"]{0,2}(?:[ \t]*[:=]|[ \t]+-(?= )|\t)(.*)$/gim;
+const NAME = String.raw`^([ \t]*(?:[-*•] )?)[*"]{0,2}classification(\\?[ _-]?code)?[*"]{0,2}`;
+const SEPARATOR = String.raw`(?:[ \t]*[:=]|[ \t]+-(?= )|\t)`;
+// A value that was wrapped to the next line may close access, but never opens it.
+const VALUE = String.raw`((?:\s{1,20}(?=(?:strictly.)?conf(?:idential)?\b))?.*)$`;
+const FIELD = new RegExp(NAME + SEPARATOR + VALUE, "gim");
 const OPTION = /^[[(<"'*]*([A-Z][A-Z ]*[A-Z])(?: \(([A-Z]+)\))?[\])>"'*]*[.;]?$/;
 
 const spellings = new Map<string, Classification>([
@@ -44,7 +48,8 @@ export function readForm(text: string): { fields: Field[]; notes: string } {
 }
 
 function valueOf(written: string): Field["value"] {
-  const plain = written.toUpperCase().replace(/[\s_-]+/g, " ");
+  // Markdown puts a backslash before an underscore.
+  const plain = written.toUpperCase().replace(/[\s\\_-]+/g, " ");
   const options = plain
     .replace(/^\*\* /, "")
     .split(/[|/]|\bOR\b/)

@@ -1,5 +1,16 @@
-/** Without control characters and lone surrogates, which nobody typed and PostgreSQL cannot always store. */
-export const storable = (text: string): string => text.replace(/[^\P{Cc}\t\n\r]|\p{Cs}/gu, " ");
+/** Soft hyphens, marks of direction and the like. The two joiners stay, since some scripts are spelt with them. */
+const INVISIBLE = /[\u00AD\u061C\u200E\u200F\u202A-\u202E\u2060-\u2069\uFEFF]/g;
+
+/** The text that a person saw in the editor, without what saving or pasting added. PostgreSQL can always store it. */
+export const asSeen = (text: string): string =>
+  text
+    .replace(INVISIBLE, "")
+    // Notepad has saved the first where it wrapped a line, and saves the second for a space in Markdown.
+    .replaceAll("\r\r\n", "\r\n")
+    .replace(/&(?:nbsp|#x20);/g, " ")
+    // A PDF's ligatures.
+    .replace(/[\uFB00-\uFB04]/g, (letters) => letters.normalize("NFKC"))
+    .replace(/[^\P{Cc}\t\n\r]|\p{Cs}/gu, " ");
 
 /** Full-width punctuation and letters, as East Asian keyboards type them, in their ordinary forms. */
 export const halfWidth = (text: string): string =>
@@ -11,4 +22,4 @@ export const withPlainSigns = (text: string): string =>
     .replace(/[\u2010-\u2015\u2212]/g, "-")
     .replace(/[\u2018\u2019]/g, "'")
     .replace(/[\u201C\u201D]/g, '"')
-    .replace(/[\p{Zs}\u200B\uFEFF]/gu, " ");
+    .replace(/[\p{Zs}\u200B]/gu, " ");

@@ -1,4 +1,4 @@
-import { halfWidth, storable } from "./plain-text";
+import { asSeen, halfWidth } from "./plain-text";
 
 type Suggestions = { survey_extended?: string; producers_name?: string; geog_coverage?: string };
 
@@ -41,9 +41,9 @@ const LEVELS = wordsIn(
 /** What a program's header offers for the survey metadata. Headers get copied about, so a person must accept it. */
 export function suggestMetadata(programText: string): Suggestions {
   const suggestions = {
-    survey_extended: titleFrom(valueOf(programText, /<_ ?survey[ _]title ?_?>/i)),
-    producers_name: producerFrom(valueOf(programText, /<_ ?source[ _]of[ _]data ?set ?_?>/i)),
-    geog_coverage: coverageFrom(valueOf(programText, /<_ ?geographic(?:al)?[ _]coverage ?_?>/i)),
+    survey_extended: titleFrom(valueOf(programText, "survey title")),
+    producers_name: producerFrom(valueOf(programText, "source of data ?set")),
+    geog_coverage: coverageFrom(valueOf(programText, "geographic(?:al)? coverage")),
   };
   return Object.fromEntries(Object.entries(suggestions).filter(([, value]) => isFit(value)));
 }
@@ -56,11 +56,11 @@ const isFit = (value: string): boolean =>
   value.search(LINK) === -1;
 
 /** A tag's value on one line, without the template's brackets and placeholders; "" when there is none. */
-function valueOf(program: string, tag: RegExp): string {
-  const opening = tag.exec(program);
+function valueOf(program: string, tag: string): string {
+  const opening = new RegExp(`<_ ?${tag} ?_?>`.replaceAll(" ", "[\\s_]"), "i").exec(program);
   if (!opening) return "";
   const [written = ""] = program.slice(opening.index + opening[0].length).split(VALUE_END, 1);
-  const value = halfWidth(storable(written))
+  const value = halfWidth(asSeen(written))
     .replace(/^[ \t]*\*/gm, "")
     .replace(/\s+/g, " ")
     .trim()

@@ -1,4 +1,4 @@
-import type { Classification } from "@/lib/text/classification";
+import type { Classification } from "@/lib/terms/classification";
 
 /** Offsets into the README's text; `end` is excluded. */
 export type Span = { start: number; end: number };

@@ -1,16 +1,21 @@
 import { decodeText } from "@/lib/text/decode-text";
 import { readClassification } from "./classification";
-import { storable } from "./plain-text";
+import { asSeen } from "./plain-text";
 import { type Reading, reading, verdicts } from "./reading";
 
 /** A real README is under 2 kB. */
 export const MAX_README_BYTES = 256 * 1024;
-/** A real program is about 100 kB. */
-export const MAX_PROGRAM_BYTES = 4 * 1024 * 1024;
+/** A real program is about 100 kB, and only its header counts. */
+export const MAX_PROGRAM_BYTES = 1024 * 1024;
 
 // RTF and HTML decode as text, but their markup can strike a value out or hide it.
 const NOT_TEXT_NAME = /\.(?:do[ct][xm]?|odt|pages|rtf|pdf|xls[xmb]?|pptx?|m?html?|msg|eml|one|lnk|url|png|jpe?g|zip)$/i;
-const NOT_TEXT_CONTENT = /^(?:%PDF-|\{\\rtf|<!doctype|<html|<\?xml)|[\x00-\x08]/i;
+const NOT_TEXT_CONTENT = [
+  /^\s*(?:%PDF-|\{\\rtf|<!doctype|<html|<\?xml|MIME-Version:)/i,
+  /[\x00-\x08]/,
+  // Passages that would show as nonsense: one in ISO-2022, and a line that a command prompt added to a UTF-16 file.
+  /\x1b\$|\u0A0D/,
+];
 
 /** A README's text, fit to store and show, and what it says. The reading's marks are offsets into that text. */
 export function readReadme(path: string, bytes: Buffer): { text: string; reading: Reading } {
@@ -19,7 +24,7 @@ export function readReadme(path: string, bytes: Buffer): { text: string; reading
   if (bytes.length > MAX_README_BYTES) return { text: "", reading: reading(verdicts.tooLarge) };
 
   const decoded = decodeText(bytes);
-  if (NOT_TEXT_CONTENT.test(decoded)) return unread;
-  const text = storable(decoded);
+  if (NOT_TEXT_CONTENT.some((sign) => sign.test(decoded))) return unread;
+  const text = asSeen(decoded);
   return { text, reading: readClassification(text) };
 }

@@ -2,7 +2,11 @@ import type { Span } from "./reading";
 import { anyOf, phrase, type Sentence, spansOf } from "./sentences";
 
 const few = String.raw`(?:[\w'-]+ ){0,3}?`;
-const not = anyOf("not|never|cannot|no longer", "(?:ca|do|does|must|should|is|are)n't");
+// The apostrophe may be missing, or be whatever another keyboard or code page made of it.
+const not = anyOf(
+  "not|never|cannot|no longer",
+  String.raw`(?:ca|wo|do|does|must|should|is|are|has|have)n(?:[^\w\s]\S{0,2})?t`,
+);
 const consent = "(?:approval|permission|authori[sz]ation|clearance)";
 const passOn =
   "(?:shar(?:e|ed|ing)|(?:re-?)?distribut\\w+|circulat\\w+|disseminat\\w+|forward(?:ed)?|pass(?:ed)? (?:it |them )?on|disclos\\w+)";
@@ -32,8 +36,10 @@ type Restriction = { wording: RegExp; unlessAfter?: RegExp[]; unlessBefore?: Reg
 
 const restrictions: Restriction[] = [
   { wording: phrase("confidential"), unlessAfter: [NEGATED, PAST, ABOUT_RESPONDENTS], unlessBefore: [OF_RESPONDENTS] },
+  // The form's code, where a wrapped or reshaped line has parted it from its field.
+  { wording: /\bCONF\b/g, unlessAfter: [NEGATED, PAST] },
   {
-    wording: phrase("restricted|limited release|embargo(?:ed)?|non-?disclosure|nda"),
+    wording: phrase("restricted|limited release|embargo(?:ed)?|non[\\s-]*disclosure|nda"),
     unlessAfter: [NEGATED, PAST, endingIn("(?:sample|analysis|coverage|module|questions?) (?:is|are)")],
     unlessBefore: [startingWith(`to (?:all )?${bank} staff(?: only)?${clauseEnd}`, "to (?:ages?|urban|rural)")],
   },
@@ -42,7 +48,7 @@ const restrictions: Restriction[] = [
       "(?:needs? to|must|has to|have to) (?:be )?(?:approved?|authori[sz]ed?)",
       `(?:needs?|requires?|subject to|pending|awaiting|only with|ask for|obtain) ${few}${consent}`,
       `${consent} ${few}(?:must be|(?:is )?(?:pending|required|needed))(?<!not \\w+)`,
-      "case[\\s-]by[\\s-]case",
+      "case[\\s-]+by[\\s-]+case",
     ),
     unlessAfter: [NEGATED],
   },
@@ -65,24 +71,30 @@ const restrictions: Restriction[] = [
   },
   {
     wording: phrase(
-      `(?:${consent}|access|licen[cs]e|agreement|classification) ${few}(?:withdrawn|revoked|expired|suspended|not (?:yet )?(?:been )?(?:granted|confirmed))`,
+      `(?:${consent}|access|licen[cs]e|agreement|classification) ${few}(?:withdrawn|revoked|expired|suspended|${not} (?:yet )?(?:been )?(?:granted|confirmed))`,
       `(?:withdr[ae]wn?|revoked|suspended) ${few}(?:${consent}|access|licen[cs]e)`,
     ),
   },
 ];
 
 const CONTEXT = 80;
+/** Emphasis, quotation marks and the margin of a quoted email. They hide no restriction, and excuse none. */
+const DECORATION = /[*`"\\>]/g;
+/** After "Public: no", a new paragraph, or a line that starts with a capital, is not what was negated. */
+const NEW_STATEMENT = /[\r\n][\s-]*\p{Lu}$|\n\s*\n\s*.$/u;
 
 /** Wording that plainly keeps the data from staff at large. */
-export function restrictionsIn({ start, text }: Sentence): Span[] {
+export function restrictionsIn(sentence: Sentence): Span[] {
   // The form's values, such as STRICTLY_CONFIDENTIAL, turn up in notes too.
-  const sentence = { start, text: text.replaceAll("_", " ") };
+  const text = sentence.text.replaceAll("_", " ");
+  const bare = { ...sentence, text: text.replace(DECORATION, " ") };
   return restrictions.flatMap(({ wording, unlessAfter = [], unlessBefore = [] }) =>
-    spansOf(wording, sentence).filter((span) => {
+    spansOf(wording, bare).filter((span) => {
       const [start, end] = [span.start - sentence.start, span.end - sentence.start];
-      const before = sentence.text.slice(Math.max(0, start - CONTEXT), start);
-      const after = sentence.text.slice(end, end + CONTEXT);
-      return !unlessAfter.some((excuse) => excuse.test(before)) && !unlessBefore.some((excuse) => excuse.test(after));
+      const before = text.slice(Math.max(0, start - CONTEXT), start);
+      const after = text.slice(end, end + CONTEXT);
+      const excuses = NEW_STATEMENT.test(before + text.charAt(start)) ? [] : unlessAfter;
+      return !excuses.some((excuse) => excuse.test(before)) && !unlessBefore.some((excuse) => excuse.test(after));
     }),
   );
 }

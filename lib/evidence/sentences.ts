@@ -9,11 +9,14 @@ export const anyOf = (...sources: string[]): string => `(?:${sources.join("|")})
 export const phrase = (...sources: string[]): RegExp =>
   new RegExp(String.raw`\b${anyOf(...sources).replaceAll(" ", String.raw`\s+`)}\b`, "gi");
 
+// Text pasted from an email can have an empty line after each of its lines, so one before a small letter ends nothing.
+const SENTENCE_END = /[.;!](?=\s|$)|(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n])(?![\s>]{1,20}\p{Ll})|$/gu;
+
 /** A sentence ends at a full stop, a semicolon or an empty line, but not at the end of a line. */
 export function sentencesOf(text: string): Sentence[] {
   const sentences: Sentence[] = [];
   let start = 0;
-  for (const end of text.matchAll(/[.;!](?=\s|$)|(?:\r\n|\r(?!\n)|\n)[ \t]*(?=[\r\n])|$/g)) {
+  for (const end of text.matchAll(SENTENCE_END)) {
     sentences.push({ start, text: text.slice(start, end.index) });
     start = end.index + end[0].length;
   }

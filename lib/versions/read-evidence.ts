@@ -1,10 +1,7 @@
-import { createReadStream } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { posix } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Readme } from "@/lib/db/stored";
-import { sha256OfFile } from "@/lib/disk/disk";
+import { readStart, sha256OfFile } from "@/lib/disk/disk";
 import { explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import { readChangeNote } from "@/lib/evidence/change-note";
@@ -15,11 +12,12 @@ import { isOutage, type Library } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { decodeText } from "@/lib/text/decode-text";
-import { digestOf, sha256 } from "@/lib/text/digest";
-import { formatBytes } from "@/lib/text/format";
+import { digestOf } from "@/lib/text/digest";
 
 /** How long a README that looks half written must stay as it is, before it is taken at its word. */
 const SETTLE_MS = 2_000;
+/** Their texts are stored with the version and sent to its page. Any further ones count all the same. */
+const MAX_READMES_SHOWN = 50;
 
 export type ReadmeEvidence = {
   readmes: Readme[];
@@ -105,7 +103,8 @@ export async function readReadmes(
   const unread: Unread[] = [];
   for (const file of files) {
     try {
-      readmes.push(await readOneReadme(library, file, known));
+      const readme = await readOneReadme(library, file, known);
+      readmes.push(readmes.length < MAX_READMES_SHOWN ? readme : { ...readme, text: "" });
     } catch (error) {
       unread.push({ path: file.path, error });
       readmes.push(...known.filter(({ path }) => path === file.path));
@@ -128,13 +127,8 @@ export async function readReadmes(
 
 function readOneReadme(library: Library, file: LibraryFile, known: Readme[]): Promise<Readme> {
   return library.lend(file, async ({ path }): Promise<Readme> => {
-    if (file.size > MAX_README_BYTES) {
-      const rule = `This README is over ${formatBytes(MAX_README_BYTES)}, so it was not read. Open it in the library.`;
-      const reading: Reading = { classification: null, basis: "unrecognised", rule, marks: [] };
-      return { path: file.path, sha256: await sha256OfFile(path), text: "", reading };
-    }
-    const bytes = await readFile(path);
-    const readme = { path: file.path, sha256: sha256(bytes), ...readReadme(file.path, bytes) };
+    const bytes = await readStart(path, MAX_README_BYTES + 1);
+    const readme = { path: file.path, sha256: await sha256OfFile(path), ...readReadme(file.path, bytes) };
     // It would restrict an approved survey. If the copy goes on meanwhile, the loan fails and this is not used.
     if (looksHalfCopied(readme, bytes, known)) await sleep(SETTLE_MS);
     return readme;
@@ -155,10 +149,7 @@ async function readProgram(
   if (!program) return { note: null, date: null, warnings: [] };
   try {
     // The note is in the header, so the start of an oversized program is enough.
-    const bytes = await library.lend(program, ({ path }) =>
-      buffer(createReadStream(path, { end: MAX_PROGRAM_BYTES - 1 })),
-    );
-    const text = decodeText(bytes);
+    const text = decodeText(await library.lend(program, ({ path }) => readStart(path, MAX_PROGRAM_BYTES)));
     return { ...readChangeNote(text, identity), suggestions: suggestMetadata(text) };
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.

@@ -13,6 +13,10 @@ test.each([
   ["[2024-02-29]", "2024-02-29"],
   ["[ 2024.2.9 ]", "2024-02-09"],
   ["(2024-02-09)", "2024-02-09"],
+  ["2024\u201102\u201109", "2024-02-09"],
+  ["\u200E2024-\u200E02-\u200E09", "2024-02-09"],
+  ["10:32 AM 2/19/2024", "2024-02-19"],
+  ["2024-02-09 10:32", "2024-02-09"],
   ["20240209", "2024-02-09"],
   ["9 February 2024", "2024-02-09"],
   ["Feb. 9th, 2024", "2024-02-09"],
@@ -98,4 +102,9 @@ test("any text gives a note that can be stored and a real date, or neither", () 
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test("a program pasted from a web page, with spaces that do not break, has the same note", () => {
+  const text = program("* Date: 2024-02-09 - Fixed the wages").replaceAll(" ", "\u00A0");
+  expect(readChangeNote(text, third)).toEqual({ note: "Fixed the wages", date: "2024-02-09", warnings: [] });
 });

@@ -6,7 +6,7 @@ const tagged = (tag, value) => suggestMetadata(`/*\n<_${tag}_>\t\t${value}\t</_$
 test("a header gives its three values, whether or not its tags are closed", () => {
   const program = [
     "<_Survey Title_>   [Enquête Nationale\r\n * sur l'Emploi] </_Survey Titel_>",
-    "<_source of dataset_> Haut-Commissariat au Plan",
+    "<_source\u00A0of dataset_> Haut-Commissariat au Plan",
     "<_Geographic coverage_> Whole country, except nomads",
     "-----------------------------------------------*/ use raw.dta",
   ].join("\r\n");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
+import { readReadme } from "@/lib/evidence/readme";
 
 const FORM = "Classification: OFFICIAL_USE\r\nClassification_code: OUO\r\n\r\nReçu de l’institut en février.\r\n";
 
@@ -22,7 +22,15 @@ test.each([
   ["a Word file renamed", "ReadMe.txt", `PK\x03\x04\x14\0\n${FORM}`],
   ["rich text renamed", "ReadMe.txt", `{\\rtf1\\strike\n${FORM}}`],
   ["a half-copied file", "ReadMe.txt", FORM + "\0".repeat(100)],
-  ["an oversized file", "ReadMe.txt", FORM.padEnd(MAX_README_BYTES + 1)],
+  ["a web page from Word, renamed", "ReadMe.txt", `MIME-Version: 1.0\r\n${FORM}`],
+  ["HTML below an empty line", "ReadMe.txt", `\r\n<html><s>\r\n${FORM}`],
+  ["a note in ISO-2022", "ReadMe.txt", "Classification: OUO\r\n\x1b$B6&M-6X;_\x1b(B"],
+  ["UTF-16 without its mark", "ReadMe.txt", iconv.encode(FORM, "utf-16le")],
+  [
+    "UTF-16 with a line from a command prompt",
+    "ReadMe.txt",
+    Buffer.concat([iconv.encode(FORM, "utf-16le", { addBOM: true }), Buffer.from("Now confidential\r\n")]),
+  ],
 ])("%s is left for a person to open", (_, path, content) => {
   expect(readReadme(path, Buffer.from(content))).toEqual({
     text: "",
