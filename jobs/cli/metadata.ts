@@ -1,27 +1,21 @@
-import { createReadStream } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { saveMetadata } from "@/lib/commands/metadata";
-import { refusal } from "@/lib/errors/curator-error";
 import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
 import { editsOfImport } from "@/lib/record/metadata-edits";
-import { counted, excerpt } from "@/lib/text/format";
-import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
+import { counted } from "@/lib/text/format";
 import type { Session } from "./session";
+import { openTableFile } from "./table-file";
 import { print, printJson, tell } from "./terminal";
 
 export async function importMetadata(session: Session, path: string, as: string): Promise<void> {
-  const bytes = await buffer(createReadStream(path, { end: MAX_WORKBOOK_BYTES })).catch(() => {
-    throw refusal("NO_FILE", `${path} cannot be opened.`, "Check the file's name.");
-  });
-  const imported = await readMetadataFile(basename(path), bytes);
+  const imported = await readMetadataFile(basename(path), await openTableFile(path));
   const edits = editsOfImport(imported, await loadMetadata(session.db));
   const { result } = await session.act(as, saveMetadata, { ...edits, reason: `Imported from ${basename(path)}` });
 
-  // A workbook may be older than what it replaces.
-  for (const { row, column, base } of edits.cells.filter((edit) => edit.base))
-    tell(`Replaced ${column} of ${row}, which was "${excerpt(base)}". The cell's history keeps that.`);
+  // A workbook may be older than what it replaces, so each value that it removes is given in full.
+  for (const { row, column, base, value } of edits.cells.filter((edit) => edit.base))
+    tell(`${value ? "Replaced" : "Cleared"} ${column} of ${row}, which was ${JSON.stringify(base)}.`);
   print(
     `Read ${counted(imported.rows.length, "row")}: ${counted(edits.rows.length, "new row")}, ${counted(result.cells, "cell")} changed.`,
   );

@@ -1,21 +1,16 @@
-import { createReadStream } from "node:fs";
 import { basename } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { commands } from "@/lib/commands/catalogue";
 import { refusal } from "@/lib/errors/curator-error";
 import { readExport } from "@/lib/takeover/read-export";
 import { counted } from "@/lib/text/format";
 import { ADOPTION_WARNING, describeTakeover } from "@/lib/views/takeover";
-import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
 import type { Session } from "./session";
+import { openTableFile } from "./table-file";
 import { print, printTable, tell } from "./terminal";
 
 export async function takeOver(session: Session, path: string, as: string): Promise<void> {
-  const bytes = await buffer(createReadStream(path, { end: MAX_WORKBOOK_BYTES })).catch(() => {
-    throw refusal("NO_FILE", `${path} cannot be opened.`, "Check the file's name.");
-  });
   const fileName = basename(path);
-  const rows = await readExport(fileName, bytes);
+  const rows = await readExport(fileName, await openTableFile(path));
   if ((await session.db.version.count()) === 0) {
     // Someone who may not decide here learns that before the hours that it can take.
     await session.actorNamed(as, "admin");

@@ -1,6 +1,5 @@
-import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
+import { readStart } from "@/lib/disk/disk";
 import { explain, isTransient } from "@/lib/errors/curator-error";
 import { isOutage } from "@/lib/library/library";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
@@ -21,9 +20,7 @@ async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workb
   const { path, token } = file;
   try {
     // One byte past the limit is enough for it to be refused.
-    const bytes = await job.library.lend(file, (copy) =>
-      buffer(createReadStream(copy.path, { end: MAX_WORKBOOK_BYTES })),
-    );
+    const bytes = await job.library.lend(file, (copy) => readStart(copy.path, MAX_WORKBOOK_BYTES + 1));
     return { path, token, table: await readMetadataFile(path, bytes), problem: null };
   } catch (error) {
     if (isOutage(error)) throw error;

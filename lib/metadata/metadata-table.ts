@@ -1,11 +1,21 @@
 import type { Tx } from "@/lib/db/client";
 import type { MetadataTable } from "@/lib/db/settings";
 import { isCountry } from "@/lib/record/country-name";
+import { columnMeant } from "@/lib/record/metadata-edits";
 import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
 import { readWorkbook } from "@/lib/workbook/read-workbook";
 import { writeWorkbook } from "@/lib/workbook/write-workbook";
 
 const knownColumns = metadataColumns.map(({ name }) => name);
+export const workbookRules = {
+  knownColumns,
+  isCountry,
+  surveyKeyOf,
+  surveyKeyProblem,
+  columnMeant,
+  tidyCell,
+  cellProblem,
+};
 
 /** The known columns, then the team's own in the order in which they came. */
 export async function listColumns(tx: Tx): Promise<string[]> {
@@ -27,8 +37,7 @@ export async function loadMetadata(tx: Tx): Promise<MetadataTable> {
 }
 
 export async function readMetadataFile(fileName: string, bytes: Buffer): Promise<MetadataTable> {
-  const rules = { knownColumns, isCountry, surveyKeyOf, surveyKeyProblem, tidyCell, cellProblem };
-  const { columns, rows } = await readWorkbook(fileName, bytes, rules);
+  const { columns, rows } = await readWorkbook(fileName, bytes, workbookRules);
   return {
     columns,
     rows: rows.map(({ country, survey, cells }) => ({

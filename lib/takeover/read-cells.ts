@@ -8,7 +8,8 @@ const MISSING = /^(?:|null|<?na>?|n\/a|nan|none|\\n)$/i;
 const TRUE = /^(?:true|t|yes|y|vrai|wahr|vero|verdadero|verdadeiro)$/i;
 const FALSE = /^(?:false|f|no|n|faux|falsch|falso)$/i;
 /** Not 1.000, which is a thousand in much of the world. */
-const WHOLE = /^(\d{1,9})(?:[.,]00?)?$/;
+const WHOLE = /^(\d{1,9}|\d{1,3}(?: \d{3}){1,2})(?:[.,]00?)?$/;
+const SCIENTIFIC = /^(\d)(?:[.,](\d+))?E\+0?([0-8])$/i;
 
 export type Cells<Column> = {
   text(column: Column): string | null;
@@ -39,7 +40,10 @@ export function readCells<Column>(cellOf: (column: Column) => Cell, refuse: Cell
     if (found === null) return null;
     const value = parse(found);
     if (value !== undefined) return value;
-    throw refuse(column, { problem: `${quoted(found)} is not ${expected}.`, nextStep: "Correct it, or empty it." });
+    throw refuse(column, {
+      problem: `${quoted(found)} is not ${expected}.`,
+      nextStep: "Correct it, or use the export as Databricks saved it.",
+    });
   }
 
   return {
@@ -53,7 +57,11 @@ export function readCells<Column>(cellOf: (column: Column) => Cell, refuse: Cell
 
 function wholeIn(text: string): number | undefined {
   const digits = WHOLE.exec(text)?.[1];
-  return digits === undefined ? undefined : Number(digits);
+  if (digits !== undefined) return Number(digits.replaceAll(" ", ""));
+  const [, first, decimals = "", power] = SCIENTIFIC.exec(text) ?? [];
+  const value = Number(`${first}.${decimals}e${power}`);
+  // Excel saves only the digits that it shows, so 1,00E+03 may have been 1004.
+  return Number.isInteger(value) && decimals.length >= Number(power) ? value : undefined;
 }
 
 const wholeOrFlagIn = (text: string): number | undefined =>

@@ -4,6 +4,9 @@ import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 export const MAX_WORKBOOK_BYTES = 5_000_000;
 export const MAX_UNPACKED_BYTES = 10_000_000;
 export const MAX_PARTS = 1_000;
+/** Of nested elements, and of one element's attributes. Excel writes a dozen or two, and the parser keeps them all. */
+export const MAX_XML_DEPTH = 100;
+export const MAX_XML_ATTRIBUTES = 100;
 /** From A1 to the last value of each sheet, empty cells included, since the reader makes room for them all. */
 export const MAX_SPANNED_CELLS = 2_000_000;
 /** Empty ones included. */

@@ -6,7 +6,14 @@ import { MAX_SHEET_ROWS, MAX_HEADER_ROW, tooLarge } from "./limits";
 import { errorValue, type Sheet } from "./sheet";
 
 const DELIMITERS = [",", ";", "\t", "|"];
-const ERROR_VALUE = /^#(?:N\/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV\/0|SPILL|CALC)!)$/;
+/** Room for any titles and header, so that a file of a few very long rows is not parsed once for each delimiter. */
+const TOP_LENGTH = 200_000;
+/** Excel saves these in its own language: #N/D, #NV, #VALEUR!, #¿NOMBRE?. */
+const ERROR_VALUE = /^#(?:N\/[AD]|NV|Н\/Д|[¡¿]?\p{Lu}{3,15}(?:\/0)?[!?])$/u;
+/** Excel obeys this line and does not show it, so it has no row number. */
+const SEPARATOR_LINE = /^"?sep=."?(?:\r\n?|\n)/i;
+/** Around a table that was copied from a chat or a wiki. The opening one passes as a title. */
+const CLOSING_FENCE = /[\r\n]```$/;
 const AS_PEOPLE_SAVE: Options = {
   record_delimiter: ["\r\n", "\n", "\r"],
   relax_column_count: true,
@@ -18,10 +25,9 @@ const AS_PEOPLE_SAVE: Options = {
 
 /** The delimiter is the one under which the header reads best: titles and prose are full of the others. */
 export function readCsv(fileName: string, bytes: Buffer, countHeadings: (row: string[]) => number): Sheet {
-  // Excel obeys this line and does not show it, so it has no row number.
-  const text = decodeText(bytes).replace(/^"?sep=."?(?:\r\n?|\n)/i, "");
+  const text = decodeText(bytes).trimEnd().replace(SEPARATOR_LINE, "").replace(CLOSING_FENCE, "");
   const scores = DELIMITERS.map((delimiter) => {
-    const top = parse(text, { ...AS_PEOPLE_SAVE, delimiter, quote: false, to: MAX_HEADER_ROW });
+    const top = parse(text.slice(0, TOP_LENGTH), { ...AS_PEOPLE_SAVE, delimiter, quote: false, to: MAX_HEADER_ROW });
     return Math.max(0, ...top.map(countHeadings));
   });
 

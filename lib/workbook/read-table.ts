@@ -10,6 +10,7 @@ export type WorkbookRules = {
   isCountry(iso3: string): boolean;
   surveyKeyOf(text: string): string;
   surveyKeyProblem(key: string): string | null;
+  columnMeant(heading: string, existing: readonly string[]): string;
   tidyCell(value: string): string;
   cellProblem(column: string, value: string): string | null;
 };
@@ -60,7 +61,7 @@ function headerOf(table: TableReading): Header {
         ? `It has more than ${MAX_HEADING_LENGTH} characters.`
         : rules.cellProblem(name, name);
     if (problem) throw refuse({ problem, nextStep: "Give the column another heading." });
-    const twin = columnOf.get(name);
+    const twin = columnOf.get(rules.columnMeant(name, [...columnOf.keys()]));
     if (twin !== undefined) {
       throw refuse({
         problem: `Column ${columnLetters(twin)} is also headed ${quoted(name)}.`,

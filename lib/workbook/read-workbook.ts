@@ -53,6 +53,10 @@ export async function readSheets(fileName: string, bytes: Buffer, recognise: Rec
   if (signature !== COMPOUND_FILE && /\.(?:csv|tsv|txt)$/i.test(fileName)) {
     return [readCsv(fileName, bytes, (row) => row.filter(recognise).length)];
   }
+  if (fileName.startsWith("~$")) {
+    const message = `${fileName} is the lock that Excel keeps beside an open workbook.`;
+    throw refusal("WORKBOOK_UNREADABLE", message, "Choose the file whose name does not start with ~$.");
+  }
   const what =
     signature === COMPOUND_FILE
       ? "is encrypted, or in the old .xls format"

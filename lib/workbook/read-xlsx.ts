@@ -2,8 +2,9 @@ import readXlsxFile from "read-excel-file/universal";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { formatNumber } from "@/lib/text/format";
 import { MAX_SHEET_ROWS, MAX_SPANNED_CELLS, tooLarge } from "./limits";
-import { columnLetters, type Cell, type Fault, type Sheet } from "./sheet";
-import { layoutOf, worksheetsOf, type Layout } from "./xlsx-layout";
+import { columnLetters, dateText, type Cell, type Fault, type Sheet } from "./sheet";
+import { bookOf, respellEpoch } from "./xlsx-book";
+import { layoutOf, type Layout } from "./xlsx-layout";
 import { repack, unpack, type Parts } from "./xlsx-parts";
 
 const EMPTY_SHEET = Buffer.from("<worksheet><sheetData/></worksheet>");
@@ -16,10 +17,12 @@ const MERGED_ACROSS: Fault = {
 export async function readXlsx(fileName: string, bytes: Buffer): Promise<Sheet[]> {
   try {
     const parts = await unpack(fileName, bytes);
-    const sheets = worksheetsOf(parts).map(({ name, path, visible }) => {
+    const book = bookOf(fileName, parts);
+    respellEpoch(parts);
+    const sheets = book.sheets.map(({ name, path, visible }) => {
       // A hidden sheet is often an old copy. Emptied, it can neither be imported nor stop the import.
       if (!visible) parts.set(path, EMPTY_SHEET);
-      const layout = layoutOf(parts, path);
+      const layout = layoutOf(parts, path, book.isCalculated);
       dropEmptyTail(parts, path, layout);
       return { name, layout };
     });
@@ -56,11 +59,11 @@ function refuseHugeRanges(fileName: string, sheets: { name: string; layout: Layo
   }
 }
 
-function cellsOf(values: unknown[][], { height, width, faults, merges }: Layout): Cell[][] {
+function cellsOf(values: unknown[][], { height, width, corrections, merges }: Layout): Cell[][] {
   const rows = Array.from({ length: height }, (_, row) =>
     Array.from({ length: width }, (_, column): Cell => textOf(values[row]?.[column])),
   );
-  for (const { row, column, fault } of faults) rows[row]?.splice(column, 1, fault);
+  for (const { row, column, holds } of corrections) rows[row]?.splice(column, 1, holds);
 
   for (const { first, last } of merges) {
     const shown = rows[first.row]?.[first.column];
@@ -75,11 +78,8 @@ function cellsOf(values: unknown[][], { height, width, faults, merges }: Layout)
 }
 
 function textOf(value: unknown): string {
-  if (value instanceof Date) {
-    // Excel keeps a time as a fraction of a day, which is seldom a whole number of milliseconds.
-    const [day, time] = new Date(Math.round(value.getTime() / 1000) * 1000).toISOString().split(/[T.]/);
-    return time === "00:00:00" ? `${day}` : `${day} ${time}`;
-  }
+  // Excel keeps a time as a fraction of a day, which is seldom a whole number of milliseconds.
+  if (value instanceof Date) return dateText(new Date(Math.round(value.getTime() / 1000) * 1000).toISOString());
   // Excel shows 15 digits: 0.3 for 0.1 + 0.2.
   if (typeof value === "number") return String(Number(value.toPrecision(15)));
   if (typeof value === "boolean") return value ? "TRUE" : "FALSE";

@@ -17,5 +17,12 @@ export const errorValue = (shown: string): Fault => ({
   nextStep: "Correct the formula, or type the value.",
 });
 
+/** An ISO date as a person would type it. A time alone is stored on the day from which the workbook counts. */
+export function dateText(iso: string): string {
+  const [day = "", time = "00:00:00"] = iso.split(/[T.Z]/);
+  if (time === "00:00:00") return day;
+  return ["1899-12-30", "1904-01-01"].includes(day) ? time : `${day} ${time}`;
+}
+
 /** Enough of a value to find it by, on one line. */
 export const quoted = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);

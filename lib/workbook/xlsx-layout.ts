@@ -1,9 +1,9 @@
-import { errorValue, type Fault } from "./sheet";
+import { dateText, errorValue, type Cell, type Fault } from "./sheet";
 import { walk, type Parts } from "./xlsx-parts";
 
 type Place = { row: number; column: number };
 
-/** What read-excel-file does not tell. It would give the faults, and most of a merged range, as empty cells. */
+/** What read-excel-file does not tell. It would give a cell with an error, and most of a merged range, as empty cells. */
 export type Layout = {
   /** Rows and columns up to the last value. A sheet's own declared range is often wrong, and is ignored. */
   height: number;
@@ -11,7 +11,8 @@ export type Layout = {
   /** Where the XML has rows below the last value. Formatting alone can reach row 1,048,576. */
   emptyTail: { from: number; to: number };
   merges: { first: Place; last: Place }[];
-  faults: (Place & { fault: Fault })[];
+  /** What these cells hold, whatever it says. */
+  corrections: (Place & { holds: Cell })[];
 };
 
 const NOT_CALCULATED: Fault = {
@@ -19,29 +20,8 @@ const NOT_CALCULATED: Fault = {
   nextStep: "Open the workbook in Excel and save it again.",
 };
 
-type Worksheet = { name: string; path: string; visible: boolean };
-
-/** The worksheets in the order of their tabs. A tab that holds only a chart is not one. */
-export function worksheetsOf(parts: Parts): Worksheet[] {
-  const paths = new Map<string | undefined, string>();
-  walk(parts, "xl/_rels/workbook.xml.rels", {
-    open(_, { Id, Type, Target = "" }) {
-      if (Type?.endsWith("/worksheet")) paths.set(Id, Target.startsWith("/") ? Target.slice(1) : `xl/${Target}`);
-    },
-  });
-
-  const byPath = new Map<string, Worksheet>();
-  walk(parts, "xl/workbook.xml", {
-    open(tag, { id, name = "", state = "visible" }) {
-      const path = paths.get(id);
-      if (tag === "sheet" && path) byPath.set(path, { name, path, visible: state === "visible" });
-    },
-  });
-  return [...byPath.values()];
-}
-
-export function layoutOf(parts: Parts, path: string): Layout {
-  const layout: Layout = { height: 0, width: 0, emptyTail: { from: 0, to: 0 }, merges: [], faults: [] };
+export function layoutOf(parts: Parts, path: string, isCalculated: boolean): Layout {
+  const layout: Layout = { height: 0, width: 0, emptyTail: { from: 0, to: 0 }, merges: [], corrections: [] };
   let rowNumber = 0;
   let cell: (Place & { type?: string; tags: string[]; value: string }) | null = null;
 
@@ -67,10 +47,13 @@ export function layoutOf(parts: Parts, path: string): Layout {
       layout.height = Math.max(layout.height, rowNumber, row + 1);
       layout.width = Math.max(layout.width, column + 1);
 
-      // A formula that gave "" has an empty value of the type "str".
+      // A formula that gave "" has an empty value of the type "str". Programs that cannot calculate write 0.
       const hasResult = value !== "" || tags.includes("is") || (type === "str" && tags.includes("v"));
-      if (tags.includes("f") && !hasResult) layout.faults.push({ row, column, fault: NOT_CALCULATED });
-      else if (type === "e") layout.faults.push({ row, column, fault: errorValue(value.slice(0, 20)) });
+      const correct = (holds: Cell): number => layout.corrections.push({ row, column, holds });
+      if (tags.includes("f") && (!hasResult || (!isCalculated && value === "0"))) correct(NOT_CALCULATED);
+      else if (type === "e") correct(errorValue(value.slice(0, 20)));
+      // A Strict workbook spells its dates out, and the reader would move them by this machine's time zone.
+      else if (type === "d") correct(dateText(value));
     },
   });
   return layout;

@@ -3,7 +3,7 @@ import sax from "sax";
 import { fromBufferPromise } from "yauzl";
 import { ZipFile } from "yazl";
 import { formatBytes, formatNumber } from "@/lib/text/format";
-import { MAX_PARTS, MAX_UNPACKED_BYTES, tooLarge } from "./limits";
+import { MAX_PARTS, MAX_UNPACKED_BYTES, MAX_XML_ATTRIBUTES, MAX_XML_DEPTH, tooLarge } from "./limits";
 
 /** The XML files inside an .xlsx, by path. */
 export type Parts = Map<string, Buffer>;
@@ -50,11 +50,20 @@ export function walk(parts: Parts, path: string, visitor: Visitor): void {
   parser.onerror = (error) => {
     throw error;
   };
+  let [depth, attributeCount] = [0, 0];
+  parser.onattribute = () => {
+    if (++attributeCount > MAX_XML_ATTRIBUTES) throw new Error(`An element of ${path} has too many attributes`);
+  };
   parser.onopentag = ({ name, attributes }) => {
+    if (++depth > MAX_XML_DEPTH) throw new Error(`${path} is nested too deeply`);
+    attributeCount = 0;
     const named = Object.entries(attributes).map(([key, value]) => [local(key), String(value)]);
     visitor.open(local(name), Object.fromEntries(named));
   };
   parser.ontext = (text) => visitor.text?.(text);
-  parser.onclosetag = (name) => visitor.close?.(local(name), parser.position);
+  parser.onclosetag = (name) => {
+    depth--;
+    visitor.close?.(local(name), parser.position);
+  };
   parser.write(xml.toString()).close();
 }

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { importMetadata } from "@/jobs/cli/metadata";
 import { commands } from "@/lib/commands/catalogue";
 import { rehearse } from "@/lib/commands/rehearse";
 import { readCrons } from "@/lib/db/schedule";
@@ -93,6 +94,32 @@ describe("saving", () => {
     await world.act("removeMetadataColumn", { column: "Notes" });
     expect(await loadMetadata(world.db)).toEqual({ rows: [], columns: expect.not.arrayContaining(["Notes"]) });
     expect((await cellHistory(world.db, "KEN LFS", "Notes")).map(({ value }) => value)).toEqual(["", "Keep"]);
+  });
+
+  test("the command line saves over newer values, and lists in full each one that it removes", async () => {
+    const world = makeWorld(database);
+    const long = `${"Urban areas. ".repeat(20)}\nAnd the coast.`;
+    await world.act("saveMetadata", saving(edit("survey_extended", "Ben's"), edit("geog_coverage", long)), ben);
+    const path = join(world.dataDir, "old.csv");
+    writeFileSync(path, "country,survey,survey_extended,geog_coverage,producers_name\nKEN,LFS,Old,,KNBS");
+
+    const told = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    const act = async (_as, _command, input) => ({ result: await world.act("saveMetadata", input) });
+    await importMetadata({ db: world.db, act }, path, "Ana");
+    expect(told.mock.calls.flat()).toEqual([
+      `Replaced survey_extended of KEN LFS, which was "Ben's".\n`,
+      `Cleared geog_coverage of KEN LFS, which was ${JSON.stringify(long)}.\n`,
+    ]);
+    expect(await cellHistory(world.db, "KEN LFS", "geog_coverage")).toMatchObject([{ value: "" }, { value: long }]);
+  });
+
+  test("the table takes as many columns as a workbook can bring back", async () => {
+    const world = makeWorld(database);
+    const adding = (columns) => world.act("saveMetadata", { ...saving(), columns });
+    await adding(Array.from({ length: 193 }, (_, index) => `c${index}`));
+    await expect(adding(["another"])).rejects.toThrow("at most 198 columns");
+    const table = await loadMetadata(world.db);
+    expect(await readMetadataFile("a.xlsx", await writeMetadataFile(table))).toEqual(table);
   });
 
   test("an import clears what is empty, keeps what it lacks and columns we do not know, and its export changes nothing", async () => {

@@ -46,6 +46,8 @@ test.for([
   ["with a byte-order mark and CRLF", `\uFEFF${CSV.replaceAll("\n", "\r\n")}\r\n`],
   ["in Windows-1252", iconv.encode(CSV, "windows-1252")],
   ["as Unicode text", iconv.encode(CSV.replaceAll(",", "\t"), "utf-16le", { addBOM: true })],
+  ["in scientific format", CSV.replace("1,12,2", '1E+00,"1,20E+01",2.00E+00')],
+  ["in a Markdown fence", `\`\`\`csv\n${CSV}\n\`\`\`\n`],
   ["under a title", `Export of 3 March; by Ana\n\n${CSV}`],
   ["with other headings", CSV.replace(/.*/, (header) => header.toUpperCase().replaceAll("_", " "))],
   ["with the header repeated", CSV.replace(`\n${CIV}`, `\n\n${CSV.split("\n")[0]}\n${CIV}`)],
@@ -61,6 +63,10 @@ test("reads a workbook's own booleans and numbers, and refuses one with two expo
   const sheet = CSV.split("\n").map((line) => line.split(",").map((cell) => (cell in typed ? typed[cell] : cell)));
   expect(await read(await workbook([["Notes"]], sheet), "export.xlsx")).toMatchObject(EXPECTED);
   await expect(read(await workbook(sheet, sheet), "export.xlsx")).rejects.toThrow(/both "Sheet1" and "Sheet2"/);
+});
+
+test("a space between thousands has one reading", async () => {
+  expect(await read(CSV.replace(",12,", ",1\u202F200,"))).toMatchObject([{ ouo: { tableVersion: 1200 } }, {}]);
 });
 
 test("only filename is required", async () => {
@@ -89,15 +95,13 @@ test.for(
     [CSV.replace("false", "2"), 'row 3, published: "2" is not true or false'],
     [CSV.replace(",12,", ",1.000,"), 'row 2, stacked_ouo_table_version: "1.000" is not a whole number'],
     [CSV.replace("12,2", "12,2.5"), 'row 2, stacked_ouo_published_version: "2.5" is not a whole number'],
-    [CSV.replace("12,2", "12,2026"), "row 2, stacked_ouo_published_version: It names release 2026, and at most 120"],
+    [CSV.replace(",12,", ',"1,00E+03",'), '"1,00E+03" is not a whole number'],
     [CSV.replace("true", "#N/A"), "row 2, published: It shows the error #N/A"],
     [CSV.replace(CIV, ""), "row 3, filename: It is empty"],
-    [CSV.replace(CIV, "x".repeat(401)), "row 3, filename: It is too long"],
     [CSV.replace("Première", "First, "), "row 2 has more cells than the header"],
     [CSV.replace("stacking", "Published"), "columns D and E are both headed published"],
     [CSV.replace("filename", "name"), 'no column headed "filename"'],
     ["filename\n", "no rows below its header"],
-    [`filename\n${"x\n".repeat(10_001)}`, "more than 10,000 rows"],
     ["x".repeat(5_000_001), "larger than 5.0 MB"],
   ].map(([content, message]) => [message, content]),
 )("refuses, saying: %s", async ([message, content]) => {

@@ -1,13 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
-import { isCountry } from "@/lib/record/country-name";
-import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { workbookRules } from "@/lib/metadata/metadata-table";
 import { readWorkbook } from "@/lib/workbook/read-workbook";
 
-const knownColumns = metadataColumns.map(({ name }) => name);
-const rules = { knownColumns, isCountry, surveyKeyOf, surveyKeyProblem, tidyCell, cellProblem };
-
-export const read = (fileName, content) => readWorkbook(fileName, Buffer.from(content), rules);
+export const read = (fileName, content) => readWorkbook(fileName, Buffer.from(content), workbookRules);
 
 /** What a file says, wherever in the file it says it. */
 export async function contentOf(fileName, content) {
@@ -17,7 +13,9 @@ export async function contentOf(fileName, content) {
 
 export function zipOf(parts) {
   const zip = new ZipFile();
-  for (const [path, content] of Object.entries(parts)) zip.addBuffer(Buffer.from(content), path);
+  // Each compressor takes a quarter of a megabyte, and all of them run at once.
+  for (const [path, content] of Object.entries(parts))
+    zip.addBuffer(Buffer.from(content), path, { compress: content.length > 0 });
   zip.end();
   return buffer(zip.outputStream);
 }

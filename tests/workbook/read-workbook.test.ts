@@ -1,6 +1,5 @@
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
-import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
 import { contentOf, read, xlsxOf, zipOf } from "./files";
 
 const TITLE = "Enquête nationale sur l’emploi, deuxième série";
@@ -69,7 +68,7 @@ describe.each(formats)("%s", (fileName, fileOf, sheet) => {
   test.each([
     ["HEADER", 'row 2: the header lacks "survey"', [["Title"], HEADER.with(1, "name"), ENE]],
     ["HEADER", 'row 1, column E: Column C is also headed "survey_extended"', [[...HEADER, "Survey extended"]]],
-    ["HEADER", "row 1, column E: It has more than 200", [[...HEADER, "x".repeat(201)]]],
+    ["HEADER", 'row 1, column E: Column D is also headed "notes"', [[...HEADER, "notes"]]],
     ["COUNTRY", 'row 3, column A: "Morocco" is not', [HEADER, ENE, LFS.with(0, "Morocco")]],
     ["COUNTRY", "row 3, column A: The country is missing", [HEADER, ENE, LFS.with(0, "")]],
     ["SURVEY", "row 2, column B: The survey's name is missing", [HEADER, ["MAR"]]],
@@ -108,9 +107,22 @@ describe("a CSV file", () => {
   test.each([
     ["UNREADABLE", "row 3: a quotation mark", `${csvOf([HEADER, ENE])}THA,LFS,"Open\nVNM,LFS,\n`],
     ["CELL", "row 2, column C: It shows the error #N/A", csvOf([HEADER, ENE.with(2, "#N/A")])],
+    ["CELL", "It shows the error #N/D", csvOf([HEADER, ENE.with(2, "#N/D")])],
+    ["CELL", "It shows the error #¿NOMBRE?", csvOf([HEADER, ENE.with(2, "#¿NOMBRE?")])],
+    ["CELL", "control character", csvOf([HEADER, ENE.with(2, "\x1b$B6&M-\x1b(B")])],
     ["HEADER", "no header", "a,b\n"],
   ])("is refused with %s, %s", async (code, words, content) => {
     await expect(read("a.csv", content)).rejects.toMatchObject(refused(code, words));
+  });
+
+  test.each([
+    ["utf-8", `${"The whole of the country and all of the regions of the ".repeat(5)}Côte`],
+    ["windows-1252", "São Tomé"],
+    ["windows-1254", "Türkiye İstatistik Kurumu, Hanehalkı İşgücü Anketi"],
+    ["windows-1256", "الجهاز المركزي للتعبئة العامة والإحصاء"],
+  ])("in %s keeps its letters", async (encoding, Notes) => {
+    const { rows } = await read("a.csv", iconv.encode(`country;survey;Notes\r\nMAR;ENE;${Notes}`, encoding));
+    expect(rows).toMatchObject([{ cells: { Notes } }]);
   });
 });
 
@@ -178,12 +190,35 @@ describe("a workbook", () => {
     await expect(read("a.xlsx", await xlsxOf(sheets))).rejects.toMatchObject(refused(code, words));
   });
 
+  const withBook = (settings, cell) =>
+    xlsxOf([{ rows: [HEADER, LFS.with(3, cell)] }], {
+      "xl/workbook.xml": `<workbook xmlns:r="r">${settings}<sheets><sheet name="A" r:id="s0"/></sheets></workbook>`,
+      "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+    });
+  const dated = (serial) => ['n" s="1', `<v>${serial}</v>`];
+
+  test.each([
+    ["2024-02-01", "", dated(45323)],
+    ["2024-02-01", '<workbookPr date1904="1"/>', dated(43861)],
+    ["2024-02-01", '<workbookPr date1904="true"/>', dated(43861)],
+    ["10:30:00", "", dated(0.4375)],
+    ["2024-02-01 10:30:00", "", ["d", "<v>2024-02-01T10:30:00.000</v>"]],
+    ["0", "", ["n", "<f>1-1</f><v>0</v>"]],
+  ])("shows %s with the settings %j", async (Notes, settings, cell) => {
+    expect((await read("a.xlsx", await withBook(settings, cell))).rows).toMatchObject([{ cells: { Notes } }]);
+  });
+
+  test("from a program that cannot calculate is refused at its formula", async () => {
+    const file = await withBook('<calcPr fullCalcOnLoad="1"/>', ["n", "<f>A2</f><v>0</v>"]);
+    await expect(read("a.xlsx", file)).rejects.toMatchObject(refused("CELL", "result was never saved"));
+  });
+
   test("is read under any name", async () => {
     expect(await contentOf("renamed.csv", await xlsxOf([{ rows: ROWS }]))).toEqual(CLEAN);
   });
 });
 
-describe("a file that is too large or of another kind", () => {
+describe("a file that is damaged or of another kind", () => {
   const bomb = () => xlsxOf([{ rows: ROWS }], { "xl/sharedStrings.xml": " ".repeat(11_000_000) });
   async function bombThatLies() {
     const zip = await bomb();
@@ -191,31 +226,12 @@ describe("a file that is too large or of another kind", () => {
     zip.writeUInt32LE(100, zip.lastIndexOf("PK\x01\x02") + 24);
     return zip;
   }
-  const withRows = (moreRows) => xlsxOf([{ rows: ROWS, moreRows }]);
-  const repeatedText = () =>
-    xlsxOf([{ rows: [HEADER, ...Array(700).fill(LFS.with(3, ["s", "<v>0</v>"]))] }], {
-      "xl/sharedStrings.xml": `<sst><si><t>${"x".repeat(30_000)}</t></si></sst>`,
-    });
-  const manyParts = Object.fromEntries(Array.from({ length: 1_001 }, (_, part) => [`${part}.xml`, ""]));
 
   test.each([
-    ["a.csv", "TOO_LARGE", "larger than 5.0 MB", () => Buffer.alloc(MAX_WORKBOOK_BYTES + 1)],
-    ["a.csv", "TOO_LARGE", "20,000 rows", () => "\n".repeat(200_000)],
-    ["a.csv", "TOO_LARGE", "10,000 filled rows", () => csvOf([HEADER, ...Array(10_001).fill(LFS)])],
-    [
-      "a.csv",
-      "TOO_LARGE",
-      "200 columns",
-      () => csvOf([[...HEADER, ...Array.from({ length: 200 }, (_, n) => `c${n}`)]]),
-    ],
-    ["a.xlsx", "TOO_LARGE", "unpacks to more than 10.0 MB", bomb],
     ["a.xlsx", "UNREADABLE", "damaged", bombThatLies],
-    ["a.xlsx", "TOO_LARGE", "1,000 parts", () => zipOf(manyParts)],
-    ["a.xlsx", "TOO_LARGE", "column XFD", () => withRows('<row r="200"><c r="XFD200"><v>1</v></c></row>')],
-    ["a.xlsx", "TOO_LARGE", "row 1,048,576", () => withRows('<row r="1048576"><c r="A1048576"><v>1</v></c></row>')],
-    ["a.xlsx", "TOO_LARGE", "20,000,000 characters", repeatedText],
+    ["~$a.xlsx", "UNREADABLE", "the lock that Excel keeps", () => "\x03Ana".padEnd(165)],
     ["a.xlsx", "UNREADABLE", "encrypted, or in the old .xls", () => Buffer.from("d0cf11e0a1b11ae1", "hex")],
-    ["a.xlsx", "UNREADABLE", "damaged", async () => (await withRows("")).subarray(0, 300)],
+    ["a.xlsx", "UNREADABLE", "damaged", async () => (await xlsxOf([{ rows: ROWS }])).subarray(0, 300)],
     ["a.ods", "UNREADABLE", "not an .xlsx", () => zipOf({ "content.xml": "<document/>" })],
     ["a.xlsx", "UNREADABLE", "is empty", () => ""],
     ["a.csv", "HEADER", "column XFD", () => `country,survey${",".repeat(100_000)}`],

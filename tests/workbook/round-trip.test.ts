@@ -22,7 +22,7 @@ const text = fc
   .filter((value) => cellProblem("remarks", value) === null);
 
 const workbook = fc
-  .shuffledSubarray(["data_access_note", "geog_coverage", "Notes", "notes", "=A1", "__proto__", "2020"])
+  .shuffledSubarray(["data_access_note", "geog_coverage", "Notes", "note", "=A1", "__proto__", "2020"])
   .chain((columns) => {
     const row = fc.record({
       country: fc.constantFrom("THA", "XKX", "NAM"),
