@@ -29,7 +29,11 @@ export function printExactly(text: string): void {
   process.stdout.write(text);
 }
 
-export const printJson = (value: unknown): void => printExactly(`${JSON.stringify(value, null, 2)}\n`);
+/** JSON escapes only the lower control characters, and a terminal obeys the upper ones too. */
+export function printJson(value: unknown): void {
+  const escaped = (control: string): string => `\\u00${control.charCodeAt(0).toString(16)}`;
+  printExactly(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`);
+}
 
 export function printTable(header: string[], rows: string[][]): void {
   const widths = header.map((title, column) =>
@@ -37,7 +41,7 @@ export function printTable(header: string[], rows: string[][]): void {
   );
   const line = (cells: string[]): string =>
     cells
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .map((cell, column) => cell.replace(/\s/g, " ").padEnd(widths[column] ?? 0))
       .join("  ")
       .trimEnd();
   print([header, ...rows].map(line).join("\n"));

@@ -7,7 +7,7 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { OfVersion } from "@/lib/publication/drafts";
 import { contentOf, isApproved } from "@/lib/rules/survey-state";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, identifier, requiredReason } from "./command";
+import { defineCommand, identifier, libraryText, requiredReason } from "./command";
 import { settle } from "./settle";
 
 async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {
@@ -79,7 +79,7 @@ export const waiveCheck = defineCommand({
 
 export const assign = defineCommand({
   role: "analyst",
-  input: z.object({ item: z.string().regex(/^\P{C}{1,1000}$/u), title: identifier, owner: identifier.nullable() }),
+  input: z.object({ item: libraryText, title: libraryText, owner: identifier.nullable() }),
   async apply(change, { item, title, owner }) {
     const { tx } = change;
     if (owner !== null && !(await tx.person.count({ where: { name: owner } }))) {

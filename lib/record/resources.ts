@@ -141,11 +141,15 @@ function uploadName(name: string): string {
   return (stem.replace(/[^a-z\d-]+/gi, "_").replace(/^_|_$/g, "") || "file") + ext.toLowerCase();
 }
 
+const FORBIDDEN = /[\p{Cc}\\:*?"<>|]|[. ](?=\/|$)/gu;
+/** Windows takes NUL.pdf for a device. */
+const BEFORE_DEVICE = /(?<=^|\/)(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:[./]|$))/gi;
+
 /** Names that unzip on Windows and macOS too, where some characters are forbidden and case does not tell files apart. */
 function withPortableNames(members: Member[]): Member[] {
   const used = new Set<string>();
   return members.map(({ path, nameInZip }) => {
-    const safe = nameInZip.normalize().replace(/[\p{Cc}\\:*?"<>|]|[. ](?=\/|$)/gu, "_");
+    const safe = nameInZip.normalize().replace(FORBIDDEN, "_").replace(BEFORE_DEVICE, "_");
     const { dir, name, ext } = posix.parse(safe);
     let unique = safe;
     for (let copy = 2; used.has(unique.toLowerCase()); copy++) unique = posix.join(dir, `${name} (${copy})${ext}`);
