@@ -1,5 +1,6 @@
 import { ConfidentialClientApplication, type INetworkModule, type NetworkRequestOptions } from "@azure/msal-node";
 import type { ServicePrincipal } from "@/lib/settings/service-principal";
+import { replyJson } from "@/lib/text/read-reply";
 import { readCertificate } from "./certificate";
 import { tokenRefusal } from "./token-refusal";
 
@@ -69,7 +70,7 @@ function networkTo(origin: string): INetworkModule {
       const { pathname, search } = new URL(url);
       const signal = AbortSignal.timeout(TIMEOUT_MS);
       const response = await fetch(origin + pathname + search, { ...options, method, redirect: "error", signal });
-      const body = (await response.json()) as Body;
+      const body = (await replyJson(response)) as Body;
       return { status: response.status, headers: Object.fromEntries(response.headers), body };
     };
   return { sendGetRequestAsync: send("GET"), sendPostRequestAsync: send("POST") };

@@ -1,12 +1,11 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { formatBytes, formatTime } from "@/lib/text/format";
+import { formatTime } from "@/lib/text/format";
+import { replyText } from "@/lib/text/read-reply";
 
 const TREE = "repos/worldbank/gld/git/trees/main?recursive=1";
 const DOCUMENTATION = /^Support\/B - Country Survey Details\/([A-Z]{3}(?:\/[^/]+)?)$/;
 const DEADLINE_MS = 30_000;
-/** GitHub cuts a listing off at 7 MB. */
-const MAX_REPLY_BYTES = 10_000_000;
 
 const treeReply = z.object({ tree: z.array(z.object({ path: z.string(), type: z.string() })), truncated: z.boolean() });
 
@@ -30,7 +29,7 @@ export async function fetchDocumentationListing(options: Options = {}): Promise<
       await response.body?.cancel();
       throw refusedBy(response);
     }
-    return { changed: true, etag: response.headers.get("etag"), folders: foldersIn(await bodyOf(response)) };
+    return { changed: true, etag: response.headers.get("etag"), folders: foldersIn(await replyText(response)) };
   } catch (cause) {
     if (cause instanceof CuratorError) throw cause;
     throw new CuratorError("GITHUB_UNREACHABLE", {
@@ -42,18 +41,6 @@ export async function fetchDocumentationListing(options: Options = {}): Promise<
       cause,
     });
   }
-}
-
-async function bodyOf(response: Response): Promise<string> {
-  let size = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, stream) {
-      size += chunk.length;
-      if (size > MAX_REPLY_BYTES) throw unusable(`GitHub's reply is larger than ${formatBytes(MAX_REPLY_BYTES)}.`);
-      stream.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(limit)).text();
 }
 
 function foldersIn(body: string): string[] {

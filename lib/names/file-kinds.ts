@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 
 const README = /read ?me(?![a-z])|\breadme|where ?(?:is|are|does|do) ?(?:this|these|the) ?data/;
-const CLUTTER = /^(?:\._|~\$|\.~lock\.|(?:thumbs\.db|desktop\.ini|\.ds_store)$)/i;
+// Word's ~WRL0001.tmp is a whole copy of a document, which may be a README.
+const CLUTTER = /^(?:\._|~\$|\.~lock\.|(?:~.*\.tmp|thumbs\.db|desktop\.ini|\.ds_store)$)|Zone\.Identifier$/i;
 
 const extensions = (list: string): Set<string> => new Set(list.split(" ").map((extension) => `.${extension}`));
 const DATA = extensions(

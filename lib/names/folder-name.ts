@@ -19,6 +19,9 @@ export type FolderName =
   | { kind: "other-collection" }
   | { kind: "invalid" };
 
+/** Of the survey's name alone. The folder's goes into a table's name, an idno and file names, which all have limits. */
+const MAX_SURVEY_LENGTH = 60;
+
 // Only V and digits ends the survey name, so VHLSS and LFS_VILLAGE are surveys.
 const word = String.raw`(?!V\d+(?![A-Z\d]))[A-Z\d]+`;
 const versionNumber = (group: string): string => String.raw`V(?<${group}>\d{1,3})(?:-[A-Z]{2})?`;
@@ -53,6 +56,7 @@ function surveyOf(parts: Partial<Record<string, string>>): SurveyIdentity | null
   if (yearEnd !== null && yearEnd < year) return null;
 
   const [survey = "", quarter = null] = (parts.survey ?? "").toUpperCase().split(/[-_](?=Q[1-4]$)/);
+  if (survey.length > MAX_SURVEY_LENGTH) return null;
   const words = survey.split(/[-_]/);
   const tableName = [country, year, yearEnd, ...words, quarter].filter(Boolean).join("_").toLowerCase();
   return { country, year, yearEnd, survey, quarter, panel: words.includes("PANEL"), tableName };

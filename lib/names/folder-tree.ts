@@ -10,6 +10,10 @@ export type Folder = {
   unreadable: string | null;
 };
 
+/** SharePoint's own limit is 400. Paths are keys in the database, whose indexes take 2,700 bytes. */
+const MAX_PATH_LENGTH = 600;
+const TOO_LONG = `a path in it has more than ${MAX_PATH_LENGTH} characters, and must be shortened`;
+
 /** By code unit, so that the order does not depend on the machine's locale. */
 export const byPath = (a: { path: string }, b: { path: string }): number =>
   Number(a.path > b.path) - Number(a.path < b.path);
@@ -18,13 +22,17 @@ export const byPath = (a: { path: string }, b: { path: string }): number =>
 export function folderTree(listing: LibraryListing): Folder {
   const root = emptyFolder("", "");
   const folderAt = (names: string[]): Folder => names.filter(Boolean).reduce(childOf, root);
+  const fits = (path: string): boolean => path.length <= MAX_PATH_LENGTH;
 
-  for (const path of listing.folders) folderAt(path.split("/"));
+  for (const path of listing.folders.filter(fits)) folderAt(path.split("/"));
   for (const file of listing.files) {
-    if (!isClutter(file.path)) folderAt(file.path.split("/").slice(0, -1)).files.push(file);
+    if (fits(file.path) && !isClutter(file.path)) folderAt(file.path.split("/").slice(0, -1)).files.push(file);
   }
   for (const { path, reason } of listing.unreadable) {
-    if (!isClutter(path)) folderAt(path.split("/")).unreadable = reason;
+    if (fits(path) && !isClutter(path)) folderAt(path.split("/")).unreadable = reason;
+  }
+  for (const path of [...listing.folders, ...[...listing.files, ...listing.unreadable].map(({ path }) => path)]) {
+    if (!fits(path)) folderAt(path.slice(0, MAX_PATH_LENGTH).split("/").slice(0, -1)).unreadable = TOO_LONG;
   }
   return root;
 }

@@ -6,6 +6,8 @@ import type { TextReader } from "./text";
 
 /** Stata's own limit. */
 const MAX_VARIABLES = 120_000;
+/** A row is in memory several times over while it is converted. GLD's are under a kilobyte. */
+const MAX_ROW_BYTES = 32 << 20;
 const OPENING_TAG = "<stata_dta>";
 
 export type Descriptor = Storage & {
@@ -136,6 +138,7 @@ function readDescriptors(
       valueLabelName: valueLabelNames[i]!,
     };
   });
+  if (rowWidth > MAX_ROW_BYTES) throw overLimit(cursor.fileName, `rows of more than ${MAX_ROW_BYTES >> 20} MiB`);
   return { descriptors, rowWidth };
 }
 

@@ -39,7 +39,7 @@ test.each([
   ["empty", "GITHUB_LISTING_UNUSABLE", false, "no country"],
   ["wrong-shape", "GITHUB_LISTING_UNUSABLE", false, "not a GitHub listing"],
   ["proxy-page", "GITHUB_LISTING_UNUSABLE", false, "not a GitHub listing"],
-  ["oversized", "GITHUB_LISTING_UNUSABLE", false, "larger than 10.0 MB"],
+  ["oversized", "REPLY_TOO_LARGE", false, "larger than 32.0 MB"],
 ])("%s is an error, never an empty listing", async (kind, code, transient, words) => {
   const github = await start();
   github.failNext(kind);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { isClutter, isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
 
 test.each([
   ["Doc/Where is this data from - ReadMe.txt", true],
@@ -15,6 +15,7 @@ test.each([
   ["Doc/~$ere is this data from - ReadMe.docx", false],
   ["Doc/.~lock.ReadMe.odt#", false],
   ["Doc/._ReadMe.txt", false],
+  ["Doc/ReadMe.txt:Zone.Identifier", false],
   ["Doc/Spread measures.pdf", false],
   ["ReadMe/report.pdf", false],
 ])("%s is a README: %s", (path, expected) => {
@@ -37,4 +38,8 @@ test.each([
   ["Doc/data.dta/notes.txt", false],
 ])("%s may hold microdata: %s", (path, expected) => {
   expect(looksLikeMicrodata(path)).toBe(expected);
+});
+
+test("Word's working copy of a document is never published", () => {
+  expect(["Doc/~WRL0001.tmp", "Doc/persons.tmp"].map(isClutter)).toEqual([true, false]);
 });

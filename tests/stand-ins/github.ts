@@ -48,7 +48,7 @@ const failures = {
   empty: (response) => reply(response, 200, listingOf([])),
   "wrong-shape": (response, listing) => reply(response, 200, listing.tree),
   "proxy-page": (response) => response.writeHead(200, { "content-type": "text/html" }).end("<h1>Sign in</h1>"),
-  oversized: (response, listing) => reply(response, 200, { ...listing, padding: " ".repeat(11_000_000) }),
+  oversized: (response, listing) => reply(response, 200, { ...listing, padding: " ".repeat(32_000_000) }),
   "cut-off": (response) => response.write('{"tree":[', () => response.destroy()),
   stall: (response) => response.write('{"tree":['),
 };

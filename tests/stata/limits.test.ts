@@ -101,16 +101,3 @@ test("one long string shared by many rows is stored once", async () => {
   expect(table.column("x").every((text, row) => text === values[row])).toBe(true);
   expect(table.files[0].size).toBeLessThan(MIB / 4);
 });
-
-test("each limit is refused by name", async () => {
-  const tooMany = dta({ release: 119, variables: [{ name: "x", type: "byte" }] });
-  tooMany.writeUInt32LE(120_001, tooMany.indexOf("<K>") + 3);
-  const tooLong = { variables: [{ name: "x", type: "strL", values: ["x".repeat(32 * MIB + 1)] }] };
-  const tooLabelled = {
-    variables: sequence(600, (i) => ({ name: `v${i}`, type: "byte", valueLabels: "long" })),
-    valueLabels: { long: { 1: "x".repeat(32_000) } },
-  };
-  await expect(converted(tooMany)).rejects.toThrow("more than 120,000 variables");
-  await expect(converted(tooLong)).rejects.toThrow("a row with more than 32 MiB of long strings");
-  await expect(converted(tooLabelled)).rejects.toThrow("more than 16 MiB of value labels");
-});

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { CuratorError } from "@/lib/errors/curator-error";
+import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
 import { excerpt } from "@/lib/text/format";
+import { replyText } from "@/lib/text/read-reply";
 
 const TIMEOUT_MS = 5 * 60_000;
 
@@ -76,6 +77,7 @@ export async function reach<T>(
   try {
     return await read(await fetch(url, { ...init, redirect: "manual", signal: AbortSignal.timeout(TIMEOUT_MS) }));
   } catch (cause) {
+    if (hasErrorCode(cause, "REPLY_TOO_LARGE")) throw cause;
     throw new CuratorError("CATALOG_UNREACHABLE", {
       message: `${server} did not answer at ${new URL(url).host}.`,
       nextStep: "Check the address and the network, then try again.",
@@ -96,7 +98,12 @@ export function openApi(server: Server): Api {
 
     const url = `${server.site}/index.php/api/${path}`;
     const init = { method, headers, body: isRaw ? body : JSON.stringify(body) };
-    const [status, text] = await reach(server.name, url, init, async (got) => [got.status, await got.text()] as const);
+    const [status, text] = await reach(
+      server.name,
+      url,
+      init,
+      async (got) => [got.status, await replyText(got)] as const,
+    );
     const json = jsonText.safeParse(text).data;
     const parsed = reply.safeParse(json);
     if (status < 300 && parsed.success) return parsed.data;

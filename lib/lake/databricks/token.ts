@@ -2,6 +2,7 @@ import { z } from "zod";
 import { appToken, type TokenSource } from "@/lib/entra/app-token";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import type { DatabricksSettings, OAuthClient } from "@/lib/settings/databricks";
+import { replyJson } from "@/lib/text/read-reply";
 
 /** Azure Databricks has this application id in every tenant. */
 const ENTRA_SCOPE = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d/.default";
@@ -27,7 +28,7 @@ function oauthToken(host: string, { clientId, secret }: OAuthClient): TokenSourc
       redirect: "error",
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch(() => null);
-    const granted = grant.safeParse(await response?.json().catch(() => null));
+    const granted = grant.safeParse(response && (await replyJson(response).catch(() => null)));
 
     if (response?.status === 400 || response?.status === 401) {
       throw refusal(

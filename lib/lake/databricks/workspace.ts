@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { TokenSource } from "@/lib/entra/app-token";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
 import { excerpt } from "@/lib/text/format";
+import { replyJson, replyText } from "@/lib/text/read-reply";
 
 const MAX_ATTEMPTS = 8;
 const MAX_PAUSE_SECONDS = 60;
@@ -33,7 +34,7 @@ export class Workspace {
 
   async json<Reply>(call: Call, schema: z.ZodType<Reply>): Promise<Reply> {
     const response = await this.open(call);
-    const reply = schema.safeParse(await response.json().catch(() => undefined));
+    const reply = schema.safeParse(await replyJson(response).catch(() => undefined));
     if (reply.success) return reply.data;
     throw new CuratorError("DATABRICKS_BAD_REPLY", {
       message: `${this.host} answered ${named(call)} with something that is not a whole Databricks reply.`,
@@ -43,7 +44,7 @@ export class Workspace {
   }
 
   async send(call: Call): Promise<void> {
-    await (await this.open(call)).arrayBuffer();
+    await replyText(await this.open(call));
   }
 
   /** A successful response, whose body the caller reads. */
@@ -54,7 +55,7 @@ export class Workspace {
       const response = await this.request(call, token);
       if (response?.ok) return response;
       const status = response?.status ?? null;
-      const said = complaint.safeParse(await response?.json().catch(() => null)).data?.message ?? "";
+      const said = complaint.safeParse(response && (await replyJson(response).catch(() => null))).data?.message ?? "";
 
       // An expired token gets 403 from some endpoints.
       if ((status === 401 || status === 403) && !isRenewed) {

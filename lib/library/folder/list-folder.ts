@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import pLimit from "p-limit";
 import { ifPresent } from "@/lib/disk/disk";
 import { CuratorError } from "@/lib/errors/curator-error";
+import { requireListable } from "@/lib/library/item-limit";
 import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
 import { foldersAbove, type LibraryListing } from "@/lib/terms/library-file";
 import { batchesOf } from "@/lib/text/batches-of";
@@ -16,6 +17,7 @@ export async function listFolder(root: string, under: string): Promise<LibraryLi
   const top = await entriesOf(root).catch((cause: unknown) => Promise.reject(unreachable(root, cause)));
   const listing: LibraryListing = { files: [], folders: foldersAbove(under), unreadable: [] };
   const limit = pLimit(16);
+  let found = 0;
 
   async function visit(path: string, isFolder: boolean): Promise<void> {
     const entries = await limit(() => (isFolder ? open(path) : look(path)).catch((error) => passOver(path, error)));
@@ -24,6 +26,7 @@ export async function listFolder(root: string, under: string): Promise<LibraryLi
 
   /** A few at a time, or most of the library would be waiting in memory for its turn. */
   async function visitAll(prefix: string, entries: Dirent[]): Promise<void> {
+    requireListable((found += entries.length));
     for (const batch of batchesOf(entries, 8))
       await Promise.all(batch.map((entry) => visit(prefix + entry.name, entry.isDirectory())));
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import { replyJson } from "@/lib/text/read-reply";
 
 const errorCode = z.string().regex(/^\w{1,60}$/);
 const errorBody = z.object({ error: z.object({ code: errorCode }) });
@@ -22,7 +23,7 @@ export class GraphRefusal extends CuratorError {
 }
 
 export async function refusalIn(response: Response): Promise<GraphRefusal> {
-  const body = errorBody.safeParse(await response.json().catch(() => null));
+  const body = errorBody.safeParse(await replyJson(response).catch(() => null));
   return new GraphRefusal(response.status, body.data?.error.code ?? null);
 }
 

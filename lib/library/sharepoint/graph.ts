@@ -3,6 +3,8 @@ import { appToken } from "@/lib/entra/app-token";
 import { CuratorError } from "@/lib/errors/curator-error";
 import type { ServicePrincipal } from "@/lib/settings/service-principal";
 import type { Notebook } from "@/lib/terms/notebook";
+import { requireListable } from "@/lib/library/item-limit";
+import { replyJson } from "@/lib/text/read-reply";
 import { GraphRefusal, isRefusal, isThrottling, networkCodeOf, refusalIn, unreachable } from "./graph-errors";
 import { sharedPause, type Clock } from "./pause";
 
@@ -80,7 +82,8 @@ export function openGraph({ principal, notebook, clock }: Connection, patience: 
     });
   }
 
-  const get: Graph["get"] = async (url, schema) => call(url, async (response) => schema.parse(await response.json()));
+  const get: Graph["get"] = async (url, schema) =>
+    call(url, async (response) => schema.parse(await replyJson(response)));
 
   async function downloadAddress(response: Response): Promise<string> {
     await response.body?.cancel();
@@ -103,7 +106,7 @@ export function openGraph({ principal, notebook, clock }: Connection, patience: 
       const items = [];
       for (let url = first; ;) {
         const page = await get(url, schema);
-        items.push(...page.value);
+        requireListable(items.push(...page.value));
         if (!page["@odata.nextLink"]) return { items, deltaLink: page["@odata.deltaLink"] };
         url = page["@odata.nextLink"];
       }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { requireListable } from "@/lib/library/item-limit";
 import type { LibraryListing } from "@/lib/terms/library-file";
 import { groupBy } from "@/lib/text/group-by";
 import { kindOf, tokenOf, type DriveItem } from "./drive-item";
@@ -44,6 +45,7 @@ export function addChildren(
   children: readonly Entry[],
 ): { id: string; path: string }[] {
   if (path) listing.folders.push(path);
+  requireListable(listing.files.length + listing.folders.length + children.length);
   return children.flatMap((child) => {
     const found = { id: child.id, path: path ? `${path}/${child.name}` : child.name };
     if (child.kind === "file") listing.files.push({ ...found, size: child.size, token: child.token });
