@@ -8,7 +8,7 @@ import { contentSecurityPolicy, securityHeaders } from "@/lib/auth/security-head
 import { startLogging } from "@/lib/log/log";
 import { readSettings } from "@/lib/settings/settings";
 import { LOOPBACK } from "@/lib/settings/sign-in";
-import { originOf } from "./cli/address";
+import { originOf } from "./address";
 import { endWithLauncher } from "./end-with-launcher";
 import { packageRoot } from "./package-root";
 

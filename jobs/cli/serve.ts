@@ -17,7 +17,7 @@ import { LOOPBACK, readServingSettings } from "@/lib/settings/sign-in";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
 import { packageRoot } from "../package-root";
-import { originOf } from "./address";
+import { originOf } from "../address";
 import { settingsFor, type Place } from "./session";
 import { showRuns, tellFailure } from "./show-runs";
 import { print, showProgress, tell } from "./terminal";

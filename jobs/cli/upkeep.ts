@@ -8,7 +8,7 @@ import type { Role } from "@/lib/rules/roles";
 import { verifyLake } from "@/lib/stacking/verify-lake";
 import { counted } from "@/lib/text/format";
 import { requireVersion } from "@/lib/versions/find-version";
-import { DEFAULT_PORT, originOf } from "./address";
+import { DEFAULT_PORT, originOf } from "../address";
 import { COMMAND_LINE, type Session } from "./session";
 import { print, showProgress, tell } from "./terminal";
 

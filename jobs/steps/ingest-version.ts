@@ -2,12 +2,12 @@ import { posix } from "node:path";
 import type { Ingestion } from "@/lib/commands/record-ingestion";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { storedFiles } from "@/lib/db/stored";
+import { sha256OfFile } from "@/lib/disk/disk";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
 import type { Profile } from "@/lib/findings/profile";
-import { sha256OfFile } from "@/lib/disk/disk";
 import { fileChanging, isOutage, type LocalCopy } from "@/lib/library/library";
 import { identityOf, revisionIdOf } from "@/lib/rules/revision-identity";
-import type { LibraryFile } from "@/lib/text/library-file";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import type { Job } from "../job";
 
 type Borrowed = { job: Job; survey: LoadedSurvey; version: LoadedVersion; file: LibraryFile; copy: LocalCopy };

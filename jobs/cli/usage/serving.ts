@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { roles, type Role } from "@/lib/rules/roles";
-import { DEFAULT_PORT } from "../address";
+import { DEFAULT_PORT } from "../../address";
 import { declare, filled, placeOf, using } from "./declare";
 
 const upkeep = () => import("../upkeep");

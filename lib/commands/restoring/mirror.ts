@@ -1,5 +1,6 @@
 import type { Lake } from "@/lib/lake/lake";
 import type { Stack } from "@/lib/rules/stack-content";
+import { summaryTables } from "@/lib/rules/table-names";
 
 /** What `_ingestion_metadata` last said of each version, by name. It outlives the database that it mirrors. */
 export type Mirror = ReadonlyMap<
@@ -9,7 +10,7 @@ export type Mirror = ReadonlyMap<
 >;
 
 export async function readMirror(lake: Lake): Promise<Mirror> {
-  const rows = await lake.readSummary("_ingestion_metadata", [
+  const rows = await lake.readSummary(summaryTables.versions, [
     "filename",
     "classification",
     "published",
