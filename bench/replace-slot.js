@@ -1,6 +1,6 @@
 // What one slot costs in a small and in a large stack: replace-slot.js SMALL.dta LARGE.dta DATA_DIR ROUNDS
 // Prints CPU milliseconds a call, as JSON.
-import { openLocalLake } from "@/lib/lake/local-lake";
+import { openLocalLake } from "@/lib/lake/local/local-lake";
 import { load } from "./load.js";
 import { median } from "./figures.js";
 
