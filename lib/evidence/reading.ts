@@ -1,4 +1,4 @@
-import type { Classification } from "@/lib/terms/classification";
+import type { Basis, Classification } from "@/lib/terms/classification";
 
 /** Offsets into the README's text; `end` is excluded. */
 export type Span = { start: number; end: number };
@@ -7,7 +7,7 @@ type Mark = Span & { role: "deciding" | "contrary" };
 export type Reading = {
   /** Null means that a person must decide. */
   classification: Classification | null;
-  basis: "field" | "prose" | "unfilled" | "conflict" | "unrecognised" | "missing";
+  basis: Basis;
   /** One sentence telling an analyst which rule fired. */
   rule: string;
   /** Sorted and never overlapping. */

@@ -80,6 +80,9 @@ export type TableDescription = { versions: TableVersion[]; head: TableVersion | 
 export type SummaryColumn = { name: string; type: "string" | "integer" | "boolean"; comment: string };
 export type SummaryRow = Readonly<Record<string, string | number | boolean | null>>;
 
+/** A writer commits moments after it places its files, so anything this old has no writer. */
+export const STRAY_AFTER_MS = 60 * 60_000;
+
 /**
  * Where survey tables and stacks live. Every method can be killed at any point and called again.
  * The caller holds the lease on the table that it writes.

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { STRAY_AFTER_MS } from "@/lib/lake/lake";
 import { markOf } from "@/lib/lake/stack/revision-marks";
 import type { Volume, VolumeEntry } from "./volume";
 
 const STAGING = "staging";
-const STRAY_AFTER_MS = 60 * 60_000;
 
 /** Parquet on its way into a table. Each load has a folder of its own, whose name shows whose rows it holds. */
 export class Staging {

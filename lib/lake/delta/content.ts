@@ -1,6 +1,7 @@
 import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
 import type { WrittenFile } from "@/lib/parquet/parquet-file";
-import { isDefinedAs, type Change, type Definition, type DeltaTable } from "./delta-table";
+import { isDefinedAs, type Change, type Definition } from "./change";
+import { type DeltaTable } from "./delta-table";
 import { filesOf, type Snapshot } from "./snapshot";
 
 const SHA256_TAG = "gld.sha256";

@@ -1,4 +1,4 @@
-import type { NewFile } from "@/lib/lake/delta/delta-table";
+import type { NewFile } from "@/lib/lake/delta/change";
 import { rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, StackedRevision } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";

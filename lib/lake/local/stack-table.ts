@@ -1,4 +1,5 @@
-import { partitionFolder, type Change, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { type Change } from "@/lib/lake/delta/change";
+import { partitionFolder, type DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, filesOf, type AddFile, type Snapshot } from "@/lib/lake/delta/snapshot";
 import type { HeldRevision, PinnedRevision, StackedRevision } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";

@@ -5,10 +5,8 @@ import { CuratorError } from "@/lib/errors/curator-error";
 import { DeltaTable, isDataFileName, unnamedIn } from "@/lib/lake/delta/delta-table";
 import { LOG_FOLDER } from "@/lib/lake/delta/log";
 import { AREAS, EXPORTS_FOLDER } from "@/lib/lake/export/layout";
+import { STRAY_AFTER_MS } from "@/lib/lake/lake";
 import { namesIn, removeFolder } from "./export-folder";
-
-/** A writer commits moments after it places its files, so anything this old has no writer. */
-const ABANDONED_AFTER_MS = 60 * 60_000;
 
 /** Everything half made, however new. For when no writer can be alive. */
 export async function removeLeftovers(dataDir: string): Promise<void> {
@@ -18,7 +16,7 @@ export async function removeLeftovers(dataDir: string): Promise<void> {
   for (const stack of await namesIn(exportsDir)) await removeFolder(join(exportsDir, stack, AREAS.work));
 }
 
-export async function removeStrayFiles(lakeDir: string, before = Date.now() - ABANDONED_AFTER_MS): Promise<number> {
+export async function removeStrayFiles(lakeDir: string, before = Date.now() - STRAY_AFTER_MS): Promise<number> {
   let count = 0;
   for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
     if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;

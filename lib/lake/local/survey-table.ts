@@ -1,6 +1,7 @@
 import type { Warning } from "@/lib/errors/warning";
+import type { Definition } from "@/lib/lake/delta/change";
 import { holds, isIntact, overwrite, withProperties } from "@/lib/lake/delta/content";
-import type { Definition, DeltaTable } from "@/lib/lake/delta/delta-table";
+import type { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, filesOf, rowsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/lake";
 import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";

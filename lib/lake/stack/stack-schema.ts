@@ -1,6 +1,6 @@
 import { stackColumns, type Dictionary } from "@/lib/dictionary/dictionary";
 import type { StackColumn, StackType } from "@/lib/dictionary/dictionary-column";
-import type { Definition } from "@/lib/lake/delta/delta-table";
+import type { Definition } from "@/lib/lake/delta/change";
 import { field, type Field } from "@/lib/lake/delta/snapshot";
 import { PARTITION_COLUMNS } from "./stack-keys";
 

@@ -1,5 +1,5 @@
 import type { Warning } from "@/lib/errors/warning";
-import type { Definition } from "@/lib/lake/delta/delta-table";
+import type { Definition } from "@/lib/lake/delta/change";
 import { field, type Field } from "@/lib/lake/delta/snapshot";
 import type { Variable } from "@/lib/lake/lake";
 import { some, type StataFile, type StataVariable } from "@/lib/stata/stata-file";
