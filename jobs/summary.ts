@@ -1,6 +1,7 @@
 import type { Tx } from "@/lib/db/client";
 import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
+import { summaryTables } from "@/lib/rules/table-names";
 import { counted } from "@/lib/text/format";
 import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/views/finder";
 import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
@@ -106,9 +107,9 @@ export const summaryJob: JobDefinition<"lake"> = {
     job.step("Write the summary tables");
     const records = await versionRecords(job.db, job.catalog.destination.id);
     const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
-    await write("_ingestion_metadata", INGESTION_METADATA, versions);
-    await write("gld_availability", AVAILABILITY, await availability(job.db));
-    await write("gld_variable_coverage", ...(await coverage(job.db)));
+    await write(summaryTables.versions, INGESTION_METADATA, versions);
+    await write(summaryTables.availability, AVAILABILITY, await availability(job.db));
+    await write(summaryTables.coverage, ...(await coverage(job.db)));
     return { text: "The three summary tables match the database.", failures: 0 };
   },
 };
