@@ -15,11 +15,13 @@ import {
 } from "@/lib/record/metadata-edits";
 import { cellProblem, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
 import { excerpt } from "@/lib/text/format";
+import { KEY_COLUMNS } from "@/lib/workbook/find-tables";
+import { MAX_COLUMNS } from "@/lib/workbook/limits";
 import { defineCommand, identifier, optionalReason } from "./command";
 
 const WHY = "The survey metadata changed.";
-/** With the two keys, as many as a workbook may have. */
-const MAX_COLUMNS = 198;
+/** So that an export, with its keys, imports again. */
+const MOST_COLUMNS = MAX_COLUMNS - KEY_COLUMNS.length;
 const MAX_EDITS = 100_000;
 
 const cellEdit = z.object({
@@ -80,7 +82,7 @@ async function addColumns(change: Change, names: string[]): Promise<void> {
     const twin = columnMeant(name, existing);
     const problem = columnProblem(name) ?? (twin === name ? null : `There is already a column named ${twin}.`);
     if (problem) throw invalid("A new column", problem);
-    if (existing.push(name) > MAX_COLUMNS) throw invalid(name, `There can be at most ${MAX_COLUMNS} columns.`);
+    if (existing.push(name) > MOST_COLUMNS) throw invalid(name, `There can be at most ${MOST_COLUMNS} columns.`);
     await change.tx.metadataColumn.create({ data: { name } });
     change.record({ type: "metadata.reshaped", subject: name, summary: `added the metadata column ${name}` });
   }

@@ -1,3 +1,5 @@
+import { MAX_SURVEY_LENGTH } from "@/lib/terms/survey-name";
+
 export type SurveyIdentity = {
   country: string;
   year: number;
@@ -18,9 +20,6 @@ export type FolderName =
   | { kind: "harmonized"; identity: VersionIdentity; standard: boolean }
   | { kind: "other-collection" }
   | { kind: "invalid" };
-
-/** Of the survey's name alone. The folder's goes into a table's name, an idno and file names, which all have limits. */
-const MAX_SURVEY_LENGTH = 60;
 
 // Only V and digits ends the survey name, so VHLSS and LFS_VILLAGE are surveys.
 const word = String.raw`(?!V\d+(?![A-Z\d]))[A-Z\d]+`;

@@ -1,3 +1,4 @@
+import { MAX_SURVEY_LENGTH } from "@/lib/terms/survey-name";
 import { formatNumber } from "@/lib/text/format";
 
 export type MetadataColumn = {
@@ -13,7 +14,6 @@ export type MetadataColumn = {
 
 /** Anything longer could not be exported. */
 const EXCEL_CELL_LENGTH = 32_767;
-const MAX_KEY_LENGTH = 60;
 
 /** The columns that reach the record. Any other is kept as it is and published nowhere. */
 export const metadataColumns: readonly MetadataColumn[] = [
@@ -97,7 +97,7 @@ export function surveyKeyOf(text: string): string {
 /** Why no folder could ever match a key from `surveyKeyOf`, as a sentence. */
 export function surveyKeyProblem(key: string): string | null {
   if (key === "") return "The survey's name is missing.";
-  if (key.length > MAX_KEY_LENGTH) return `A survey's name has at most ${MAX_KEY_LENGTH} characters.`;
+  if (key.length > MAX_SURVEY_LENGTH) return `A survey's name has at most ${MAX_SURVEY_LENGTH} characters.`;
   if (/^[A-Z\d]+(?:[-_][A-Z\d]+)*$/.test(key)) return null;
   return "A survey is named as in its folder, with letters and digits joined by - or _, such as LFS or ILFS-ZNZ.";
 }

@@ -63,6 +63,12 @@ describe("requests", () => {
     expect(requests.filter((line) => line.includes("oidc"))).toHaveLength(identity === "env" ? 0 : 2);
   });
 
+  test("a statement one byte over 16 MiB is refused before any request", async () => {
+    const { warehouse, requests } = await connect();
+    await refused(warehouse.query("SELECT 1".padEnd(16 * 2 ** 20 + 1)), { code: "DATABRICKS_STATEMENT_TOO_LONG" });
+    expect(requests).toEqual([]);
+  });
+
   test("a wrong OAuth secret is named, and not shown", async () => {
     const { warehouse } = await connect({ identity: "oauthEnv", env: { DATABRICKS_CLIENT_SECRET: "mistyped" } });
     const error = await warehouse.query("SELECT 1").catch((thrown) => thrown);
