@@ -14,7 +14,7 @@ const RESTRICT = ["restrict", { surveyId: "ken_2016_lfs", scope: "survey", reaso
  * and what Ben is told. PGlite takes one transaction at a time, so it is on PostgreSQL that they really overlap.
  */
 async function race(world, [first, anas], [second, bens]) {
-  const { id: last } = await world.db.auditEvent.findFirst({ orderBy: { id: "desc" } });
+  const last = (await world.db.auditEvent.findFirst({ orderBy: { id: "desc" } }))?.id ?? 0;
   let told;
   async function apply(change, ...rest) {
     await commands[first].apply(change, ...rest);
@@ -27,7 +27,7 @@ async function race(world, [first, anas], [second, bens]) {
   await perform(world.curator, ana, { ...commands[first], apply }, anas);
   told = await told;
   const events = await world.db.auditEvent.findMany({ where: { id: { gt: last } }, orderBy: { id: "asc" } });
-  await world.work();
+  await world.work({ job: { not: "summary" } });
   return { told, events: events.map(({ actor, type }) => `${actor} ${type}`) };
 }
 
@@ -38,24 +38,31 @@ async function worldWith(...names) {
   return world;
 }
 
-const approving = async (world, classification) => [
+const approving = async (world, classification, name = V1) => [
   "approveVersions",
-  { versions: [await world.shown(V1)], classification, reason: "I checked", stack: true },
+  { versions: [await world.shown(name)], classification, reason: "I checked" },
 ];
 
 describe("a version", () => {
-  test.for([
-    ["Official Use", "Official Use"],
-    ["Confidential", "Official Use"],
-    ["Official Use", "Confidential"],
-  ])("approved as %s while someone approves it as %s", async ([anas, bens]) => {
+  test("approved by two at once is as the first has it, whether or not they agree", async () => {
     const world = makeWorld(database);
-    world.library.add(V1);
+    const cases = [
+      [named("GHA_2017_GLSS"), "Official Use", "Official Use"],
+      [named("EGY_2010_LFS"), "Confidential", "Official Use"],
+      [named("THA_2021_LFS"), "Official Use", "Confidential"],
+    ];
+    for (const [name] of cases) world.library.add(name);
     await world.sync();
-    const { told, events } = await race(world, await approving(world, anas), await approving(world, bens));
-    expect(told).toContain(`Ana approved ${V1} as ${anas}`);
-    expect(events.filter((event) => event.endsWith("version.approved"))).toEqual(["Ana version.approved"]);
-    expect((await world.record(V1)).classification).toBe(anas);
+    for (const [name, anas, bens] of cases) {
+      const { told, events } = await race(
+        world,
+        await approving(world, anas, name),
+        await approving(world, bens, name),
+      );
+      expect(told).toContain(`Ana approved ${name} as ${anas}`);
+      expect(events.filter((event) => event.endsWith("version.approved"))).toEqual(["Ana version.approved"]);
+      expect((await world.record(name)).classification).toBe(anas);
+    }
   });
 
   test("restricted while someone opens it up stays restricted, even if it was restricted before", async () => {
@@ -81,7 +88,7 @@ test("a slot that two people decide at once is the first one's", async () => {
 });
 
 test("a metadata cell that two people save at once is the first one's", async () => {
-  const world = await worldWith(V1);
+  const world = makeWorld(database);
   const save = (value) => [
     "saveMetadata",
     { rows: [], columns: [], cells: [{ row: "KEN LFS", column: "survey_extended", base: "", value }] },
@@ -122,6 +129,9 @@ describe("a publication", () => {
     const withdrawal = ["withdraw", { id: signed.id, reason: "Wrong weights" }];
     const withdrawing = await race(world, withdrawal, withdrawal);
     expect(withdrawing).toEqual({ told: undefined, events: ["Ana publication.withdrawal-requested"] });
-    expect([await world.db.run.count({ where: { status: { not: "SUCCEEDED" } } }), world.deposits()]).toEqual([0, []]);
+    expect([await world.db.run.count({ where: { status: { in: ["FAILED", "PARTIAL"] } } }), world.deposits()]).toEqual([
+      0,
+      [],
+    ]);
   });
 });

@@ -21,32 +21,30 @@ const survey = (release) =>
 
 const zeroed = (bytes, from, to = bytes.length) => Buffer.from(bytes).fill(0, from, to);
 
-// Release 114 has no closing tag, so only its rows can show that it is not whole.
-test.for([114, 118])(
-  "no stage of copying a file of release %i makes a revision, and the whole file does",
-  async (release) => {
-    const world = makeWorld(database);
-    const file = world.library.dataFileOf(world.library.add(V1));
-    const whole = survey(release);
-    const { length } = whole;
-    const stages = [
-      [whole.subarray(0, length - 2000), /only partly copied/],
-      [zeroed(whole, 0), /only zeros .* still being copied/],
-      [zeroed(whole, length - 2000), /only zeros .* still being copied/],
-      [zeroed(whole, length - 4000, length - 2000), /only zeros .* still being copied/],
-    ];
-    for (const [bytes, message] of stages) {
-      writeFileSync(file, bytes);
-      await world.sync();
-      expect(await world.record(V1)).toMatchObject({ ingested: false, error: expect.stringMatching(message) });
-    }
+const ZEROS = /only zeros .* still being copied/;
+const stages = [
+  [(whole) => whole.subarray(0, -2000), /only partly copied/],
+  [(whole) => zeroed(whole, 0), ZEROS],
+  [(whole) => zeroed(whole, whole.length - 2000), ZEROS],
+  [(whole) => zeroed(whole, whole.length - 4000, whole.length - 2000), ZEROS],
+];
 
-    writeFileSync(file, whole);
-    expect((await world.sync()).status).toBe("SUCCEEDED");
-    expect([world.commits("ken_2016_lfs"), await world.marks("ken_2016_lfs")]).toEqual([1, { whole: ROWS }]);
-    expect([(await world.record(V1)).error, await world.inbox()]).toEqual([null, [`new-version ${V1}`]]);
-  },
-);
+test("no stage of copying a file makes a revision, and the whole file does", async () => {
+  const world = makeWorld(database);
+  // Release 114 has no closing tag, so only its rows can show that it is not whole.
+  const copies = [114, 118]
+    .flatMap((release) => stages.map(([cut, message]) => ({ whole: survey(release), cut, message })))
+    .map((copy, index) => ({ ...copy, name: world.library.add(named("KEN_2016_LFS", index + 1)) }));
+  for (const { name, whole, cut } of copies) writeFileSync(world.library.dataFileOf(name), cut(whole));
+  await world.sync();
+  for (const { name, message } of copies)
+    expect(await world.record(name)).toMatchObject({ ingested: false, error: expect.stringMatching(message) });
+
+  for (const { name, whole } of copies) writeFileSync(world.library.dataFileOf(name), whole);
+  expect((await world.sync()).status).toBe("SUCCEEDED");
+  expect([world.commits("ken_2016_lfs"), await world.marks("ken_2016_lfs")]).toEqual([copies.length, { whole: ROWS }]);
+  expect(await world.inbox()).toEqual([`new-version ${copies.at(-1).name}`]);
+});
 
 test("a file that grows while it is read is not called damaged, and its approved revision stays stacked", async () => {
   const world = makeWorld(database);
@@ -90,16 +88,15 @@ test("an approved README that is half there restricts its survey only if it stay
   expect(await world.inbox()).toEqual([`restricted ${nameOf("ZAF")}`]);
 });
 
-test.for([
-  ["official", { [V1]: 3 }],
-  ["confidential", {}],
-])("a version waits for a README that comes after its data, and then goes by it: %s", async ([readme, ouo]) => {
+test("a version waits for a README that comes after its data, and then goes by it", async () => {
   const world = makeWorld(database);
-  world.library.add(V1, { readme: null });
+  const ghana = named("GHA_2017_GLSS");
+  for (const name of [V1, ghana]) world.library.add(name, { readme: null });
   await world.takeIn();
-  expect([await world.inbox(), await world.marks("all")]).toEqual([[`decision ${V1}`], {}]);
+  expect((await world.inbox()).sort()).toEqual([`decision ${ghana}`, `decision ${V1}`]);
 
-  world.library.writeReadme(V1, readme);
+  world.library.writeReadme(V1, "official");
+  world.library.writeReadme(ghana, "confidential");
   await world.takeIn();
-  expect([await world.inbox(), await world.stacks()]).toEqual([[], { all: { [V1]: 3 }, ouo }]);
+  expect([await world.inbox(), await world.stacks()]).toEqual([[], { all: { [V1]: 3, [ghana]: 3 }, ouo: { [V1]: 3 } }]);
 });

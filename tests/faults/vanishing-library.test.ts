@@ -49,30 +49,27 @@ const moments = {
   "in the middle of a data file": (world, goAway) => interrupt(world.services.lake, "loadRevision", "before", goAway),
 };
 
-test.for(Object.keys(moments))(
-  "a library that is unmounted %s is one inbox item, and harms nothing",
-  async (moment) => {
-    const world = makeWorld(database);
-    for (const name of [V1, GHANA]) world.library.add(name);
-    await world.takeIn();
-    const before = await harm(world);
-    world.library.write(V1, "Doc/notes.txt", "So that its README is read again");
-    world.library.add(V2);
+test("a library that is unmounted at any moment is one inbox item, and harms nothing", async () => {
+  const world = makeWorld(database);
+  for (const name of [V1, GHANA]) world.library.add(name);
+  await world.takeIn();
+  const before = await harm(world);
+  world.library.add(V2);
 
+  for (const [moment, arrange] of Object.entries(moments)) {
+    world.library.write(V1, "Doc/notes.txt", `So that its README is read again ${moment}`);
     let mount;
-    moments[moment](world, () => (mount = unmount(world.library.root)));
-    expect(await world.sync()).toMatchObject({
-      status: "FAILED",
-      outcome: expect.stringMatching(/Check that it is connected/),
-    });
-    expect([await harm(world), await world.inbox()]).toEqual([before, ["failed-job Daily job"]]);
-
+    arrange(world, () => (mount = unmount(world.library.root)));
+    const { status, outcome } = await world.sync();
+    expect([status, outcome], moment).toEqual(["FAILED", expect.stringContaining("Check that it is connected")]);
+    expect([await harm(world), await world.inbox()], moment).toEqual([before, ["failed-job Daily job"]]);
     mount();
-    expect((await world.sync()).status).toBe("SUCCEEDED");
-    expect([await world.inbox(), await world.faults()]).toEqual([[`new-version ${V2}`], []]);
-    expect(await world.record(V1)).toMatchObject({ classification: "Official Use", warnings: [] });
-  },
-);
+  }
+
+  expect((await world.sync()).status).toBe("SUCCEEDED");
+  expect([await world.inbox(), await world.faults()]).toEqual([[`new-version ${V2}`], []]);
+  expect(await world.record(V1)).toMatchObject({ classification: "Official Use", warnings: [] });
+});
 
 test("a README that is gone together with its data was not deleted, until the data is back without it", async () => {
   const world = makeWorld(database);
