@@ -22,8 +22,8 @@ The same work from here, in the usual order:
   gld-curator verify
 
 Give every command the same --library, or the same --data. With neither, they
-work on a synthetic sample. No server is needed. Beside one, commands use its
-worker, and need its settings.
+work on a synthetic sample, in which one file is meant to fail. No server is
+needed. Beside one, commands use its worker, and need its settings.
 
 Results go to standard output, and progress and messages to standard error.
 Exit 0 is success, 1 a refusal or a failure, and 2 a wrong call.
