@@ -80,17 +80,15 @@ const COVERAGE: Columns<Omit<CoveredSurvey, "covered">> = {
 /** One row a stacked survey, with a `has_` column for each variable of the dictionary. */
 async function coverage(db: Tx): Promise<[Columns<SummaryRow>, SummaryRow[]]> {
   const { rows } = await findSurveys(db, finderFilter.parse({}), "all");
-  const variables = stackColumns(
-    dictionary,
-    rows.flatMap((row) => row.covered),
-  );
+  const variables = stackColumns(dictionary, [...new Set(rows.flatMap((row) => row.covered))]);
+  const flags = variables.map(({ name, label }) => ({ name, label, column: `has_${name}` }));
   const columns: Columns<SummaryRow> = { ...COVERAGE };
-  for (const { name, label } of variables) columns[`has_${name}`] = ["boolean", `At least one value of: ${label}`];
+  for (const { column, label } of flags) columns[column] = ["boolean", `At least one value of: ${label}`];
 
-  const ticked = rows.map(({ covered, ...survey }) => ({
-    ...survey,
-    ...Object.fromEntries(variables.map(({ name }) => [`has_${name}`, covered.includes(name)])),
-  }));
+  const ticked = rows.map(({ covered, ...survey }) => {
+    const has = new Set(covered);
+    return Object.assign(Object.fromEntries(flags.map(({ name, column }) => [column, has.has(name)])), survey);
+  });
   return [columns, ticked];
 }
 

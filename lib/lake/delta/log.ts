@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { link, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { link, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { flush, ifPresent } from "@/lib/disk/disk";
 import { applyActions, type Action, type Snapshot } from "./snapshot";
@@ -11,6 +13,9 @@ const padded = (version: number): string => String(version).padStart(20, "0");
 
 /** Loaded when first needed: most tables never reach a checkpoint, and the Parquet library is slow to import. */
 const checkpoints = (): Promise<typeof import("./checkpoint")> => import("./checkpoint");
+
+/** Every daily job reads every log. For files so small, the thread pool costs several times as much as the reading. */
+const readNow = <Found>(read: () => Found): Promise<Found | null> => ifPresent(setImmediate().then(read));
 
 /** A checkpoint lists every file, so the commits between two double with the table: 100 at first, 200 past 1,000 files. */
 export function isCheckpointDue({ version, files, removed }: Snapshot): boolean {
@@ -41,7 +46,7 @@ export class DeltaLog {
 
   /** The table as of that version, or of its last if that is earlier. */
   async at(version: number): Promise<Snapshot | null> {
-    const names = (await ifPresent(readdir(this.dir))) ?? [];
+    const names = (await readNow(() => readdirSync(this.dir))) ?? [];
     const versionsOf = (pattern: RegExp): number[] =>
       names.filter((name) => pattern.test(name)).map((name) => parseInt(name, 10));
     const highest = (versions: number[]): number => versions.reduce((a, b) => Math.max(a, b), -1);
@@ -106,7 +111,7 @@ export class DeltaLog {
   }
 
   async readCommit(version: number): Promise<Action[] | null> {
-    const text = await ifPresent(readFile(this.commitPath(version), "utf8"));
+    const text = await readNow(() => readFileSync(this.commitPath(version), "utf8"));
     if (text === null) return null;
     try {
       // An empty file is refused too: it would pass for a commit that changed nothing.
@@ -127,7 +132,7 @@ export class DeltaLog {
   }
 
   private async stampOf(version: number): Promise<string | null> {
-    const found = await ifPresent(stat(this.commitPath(version)));
+    const found = await readNow(() => statSync(this.commitPath(version)));
     return found && `${found.ino} ${found.mtimeMs} ${found.size}`;
   }
 

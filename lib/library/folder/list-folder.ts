@@ -1,7 +1,6 @@
 import type { BigIntStats, Dirent } from "node:fs";
 import { lstat, readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
-import pLimit from "p-limit";
 import { ifPresent } from "@/lib/disk/disk";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { requireListable } from "@/lib/library/item-limit";
@@ -16,18 +15,17 @@ const entriesOf = (folder: string): Promise<Dirent[]> => readdir(folder, { withF
 export async function listFolder(root: string, under: string): Promise<LibraryListing> {
   const top = await entriesOf(root).catch((cause: unknown) => Promise.reject(unreachable(root, cause)));
   const listing: LibraryListing = { files: [], folders: foldersAbove(under), unreadable: [] };
-  const limit = pLimit(16);
   let found = 0;
 
   async function visit(path: string, isFolder: boolean): Promise<void> {
-    const entries = await limit(() => (isFolder ? open(path) : look(path)).catch((error) => passOver(path, error)));
+    const entries = await (isFolder ? open(path) : look(path)).catch((error) => passOver(path, error));
     await visitAll(`${path}/`, entries);
   }
 
   /** A few at a time, or most of the library would be waiting in memory for its turn. */
   async function visitAll(prefix: string, entries: Dirent[]): Promise<void> {
     requireListable((found += entries.length));
-    for (const batch of batchesOf(entries, 8))
+    for (const batch of batchesOf(entries, 3))
       await Promise.all(batch.map((entry) => visit(prefix + entry.name, entry.isDirectory())));
   }
 
