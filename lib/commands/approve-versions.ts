@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { SUMMARY } from "@/lib/db/queue";
 import { refusal } from "@/lib/errors/curator-error";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
 import { approvalRestricts, isConfirmedAs, objections, suggestedClassification } from "@/lib/rules/approval";
@@ -8,10 +9,11 @@ import { stacks } from "@/lib/rules/stack-content";
 import { standingOf } from "@/lib/rules/standing";
 import { classificationOf, type RevisionState } from "@/lib/rules/survey-state";
 import { classifications, type Classification } from "@/lib/terms/classification";
+import { manyOf } from "@/lib/terms/identifiers";
 import { groupBy } from "@/lib/text/group-by";
 import { asShown, shownVersion, type ShownVersion } from "@/lib/versions/as-shown";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, manyOf, optionalReason } from "./command";
+import { defineCommand, optionalReason } from "./command";
 import { approveSlotsWonBy } from "./decide-slots";
 import { restrictSurveys } from "./restrict";
 import { settle } from "./settle";
@@ -193,5 +195,5 @@ async function save(change: Change, approving: Approving[], reason: string | nul
       change,
       approving.map((one) => one.revision.id),
     );
-  change.request({ job: "summary", subject: "lake" });
+  change.request(SUMMARY);
 }

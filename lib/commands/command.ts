@@ -53,15 +53,8 @@ const reasonText = z
 export const requiredReason = reasonText.min(1, "This needs a reason.");
 export const optionalReason = reasonText.nullish().transform((text) => text || null);
 
-export const identifier = z
-  .string()
-  .regex(/^\P{C}{1,400}$/u, "A name is missing, or is not one that GLD Curator uses.");
 /** A path in the library, or a text made from one. Unlike our own names, it may hold any character that a file's can. */
 export const libraryText = z
   .string()
   .regex(/^[^\0\p{Cs}]{1,1000}$/u, "A path is missing, or is not one of the library.");
 export const rowId = z.int32().positive();
-
-/** Ten times the whole library. */
-export const manyOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
-  z.array(item).max(25_000, "At most 25,000 can be chosen at once.");

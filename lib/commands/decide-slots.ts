@@ -6,8 +6,9 @@ import { refusal } from "@/lib/errors/curator-error";
 import { isRoutineChange, needsPerson, seenAfter } from "@/lib/rules/slot-state";
 import { stacks } from "@/lib/rules/stack-content";
 import { isProposed, mayStack, rankCandidates, type Eligible } from "@/lib/rules/stacking";
+import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { listed } from "@/lib/text/format";
-import { defineCommand, identifier, manyOf, optionalReason, requiredReason } from "./command";
+import { defineCommand, optionalReason, requiredReason } from "./command";
 import { settle } from "./settle";
 
 const shownSlot = z.object({ id: identifier, digest: z.string() });

@@ -8,9 +8,10 @@ import { liveAndCurrent } from "@/lib/publication/plan";
 import { auditPublication } from "@/lib/publication/publication";
 import { startOver } from "@/lib/publication/start-over";
 import { draftBasis } from "@/lib/rules/draft-basis";
+import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { listed } from "@/lib/text/format";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, identifier, manyOf, optionalReason, rowId } from "./command";
+import { defineCommand, optionalReason, rowId } from "./command";
 import { requireAsShown, requirePublication, requireUnsigned, shownPublication } from "./shown-publication";
 
 /** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */

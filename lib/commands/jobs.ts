@@ -5,8 +5,9 @@ import { schedules } from "@/lib/db/schedule";
 import { writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { redoStages } from "@/lib/rules/redo-stages";
+import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { counted } from "@/lib/text/format";
-import { defineCommand, identifier, manyOf, rowId } from "./command";
+import { defineCommand, rowId } from "./command";
 
 export const runDailyJob = defineCommand({
   role: "analyst",

@@ -14,10 +14,11 @@ import {
   type CellEdit,
 } from "@/lib/record/metadata-edits";
 import { cellProblem, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { identifier } from "@/lib/terms/identifiers";
 import { excerpt } from "@/lib/text/format";
 import { KEY_COLUMNS } from "@/lib/workbook/find-tables";
 import { MAX_COLUMNS } from "@/lib/workbook/limits";
-import { defineCommand, identifier, optionalReason } from "./command";
+import { defineCommand, optionalReason } from "./command";
 
 const WHY = "The survey metadata changed.";
 /** So that an export, with its keys, imports again. */

@@ -7,7 +7,8 @@ import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 import { auditPublication } from "@/lib/publication/publication";
 import { requestSending } from "@/lib/publication/record-sending";
 import { requestWithdrawal } from "@/lib/publication/withdrawal";
-import { defineCommand, manyOf, requiredReason, rowId } from "./command";
+import { manyOf } from "@/lib/terms/identifiers";
+import { defineCommand, requiredReason, rowId } from "./command";
 import { forEachShown, requireAsShown, requirePublication, shownPublication } from "./shown-publication";
 
 async function send(change: Change, publication: Publication, digest: string, to: Destination): Promise<void> {

@@ -5,7 +5,8 @@ import { refusal } from "@/lib/errors/curator-error";
 import { byVersionId, openDraft, startDraftOver } from "@/lib/publication/drafts";
 import { EXPOSED } from "@/lib/publication/exposure";
 import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
-import { defineCommand, identifier, requiredReason } from "./command";
+import { identifier } from "@/lib/terms/identifiers";
+import { defineCommand, requiredReason } from "./command";
 import { settle } from "./settle";
 
 /**

@@ -4,7 +4,8 @@ import { refusal } from "@/lib/errors/curator-error";
 import { auditPublication } from "@/lib/publication/publication";
 import { startOver } from "@/lib/publication/start-over";
 import { whyNotSecondPerson } from "@/lib/rules/second-person";
-import { defineCommand, manyOf, requiredReason } from "./command";
+import { manyOf } from "@/lib/terms/identifiers";
+import { defineCommand, requiredReason } from "./command";
 import {
   forEachShown,
   requireAsShown,

@@ -3,8 +3,9 @@ import { SYNC } from "@/lib/db/queue";
 import { stacks } from "@/lib/rules/stack-content";
 import { EVERY_TABLE, noteAdopted, requireOurTableNames } from "@/lib/takeover/adopted-tables";
 import { predecessorRow } from "@/lib/takeover/predecessor-row";
+import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { MAX_ROWS } from "@/lib/workbook/limits";
-import { defineCommand, identifier, manyOf, optionalReason } from "./command";
+import { defineCommand, optionalReason } from "./command";
 import { takeOverFrom } from "./taking-over/take-over";
 
 /** Takes the rows of an export of the predecessor's `_ingestion_metadata`, and gives the report. */

@@ -2,7 +2,8 @@ import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { refusal } from "@/lib/errors/curator-error";
 import { stacks } from "@/lib/rules/stack-content";
-import { defineCommand, identifier, requiredReason } from "./command";
+import { identifier } from "@/lib/terms/identifiers";
+import { defineCommand, requiredReason } from "./command";
 import { settle } from "./settle";
 
 const input = z.object({ surveyId: identifier, reason: requiredReason });

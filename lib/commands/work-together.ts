@@ -6,8 +6,9 @@ import { describeCheck } from "@/lib/checks/catalogue";
 import { refusal } from "@/lib/errors/curator-error";
 import type { OfVersion } from "@/lib/publication/drafts";
 import { contentOf, isApproved } from "@/lib/rules/survey-state";
+import { identifier } from "@/lib/terms/identifiers";
 import { unknownVersion } from "@/lib/versions/find-version";
-import { defineCommand, identifier, libraryText, requiredReason } from "./command";
+import { defineCommand, libraryText, requiredReason } from "./command";
 import { settle } from "./settle";
 
 async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { classificationOf, type SurveyState, type VersionState } from "@/lib/rules/survey-state";
+import { identifier } from "@/lib/terms/identifiers";
 import { digestOf } from "@/lib/text/digest";
 
 /** A version as a person was shown it: the hashes of its data and READMEs, and a digest of the decisions around it. */
 export const shownVersion = z.object({
-  id: z.string().regex(/^\P{C}{1,400}$/u),
+  id: identifier,
   sha256: z.string(),
   readmeDigest: z.string(),
   decision: z.string(),

@@ -7,12 +7,13 @@ import type { Prisma } from "@/lib/generated/prisma/client";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
 import { groupKeyOf } from "@/lib/rules/standing";
 import type { Classification } from "@/lib/terms/classification";
+import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
 import { countryParam } from "./filters";
 
 /** Chosen ids, or with none everything that is ready, in one country or in all. */
 export const bulkChoice = z.object({
-  ids: z.array(z.string().regex(/^\P{C}{1,400}$/u)).max(25_000),
+  ids: manyOf(identifier),
   country: countryParam,
 });
 export type BulkChoice = z.input<typeof bulkChoice>;
