@@ -1,4 +1,4 @@
-import { findSendings } from "@/lib/commands/restoring/find-sendings";
+import { findArrived, findSendings } from "@/lib/commands/restoring/find-sendings";
 import { readMirror } from "@/lib/commands/restoring/mirror";
 import { recordRestore } from "@/lib/commands/restoring/record-restore";
 import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
@@ -15,8 +15,8 @@ export const restoreJob: JobDefinition<"database"> = {
     const restore = await readSetting(db, "restore");
     if (!restore) return { text: "No restore is under way.", failures: 0 };
 
-    // A survey that came after the backup may have been restricted or published too.
-    await readLibrary(job);
+    // A survey that came after the backup may have been restricted or published too. Any number may have gone.
+    await readLibrary(job, Infinity);
     const surveys = await loadSurveys(db);
 
     job.step("Read the Official Use stack");
@@ -32,10 +32,17 @@ export const restoreJob: JobDefinition<"database"> = {
 
     job.step("Ask the catalog what was sent since");
     const sendings = await findSendings({ db, catalog, surveys, mirror }, restore.traces);
+    const arrivedIds = await findArrived(db, catalog);
 
     const text = await job.change((change) => {
       change.request(SYNC);
-      return recordRestore(change, restore, { since, sendings, lostVersionIds, destination: catalog.destination.id });
+      return recordRestore(change, restore, {
+        since,
+        sendings,
+        arrivedIds,
+        lostVersionIds,
+        destination: catalog.destination.id,
+      });
     });
     return { text, failures: 0 };
   },

@@ -14,7 +14,7 @@ const MOST_THAT_VANISH = 20;
 export type LibraryReport = FolderReport & { strays: number };
 
 /** Discovery and evidence for the whole library. */
-export async function readLibrary(job: Job): Promise<LibraryReport> {
+export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): Promise<LibraryReport> {
   job.step("List the library");
   const known = await knownVersions(job);
   const listing = await job.library.list();
@@ -31,7 +31,7 @@ export async function readLibrary(job: Job): Promise<LibraryReport> {
   const comparison = compareFolders(versions, known);
   // A version has no token once it is known to be missing, or when someone has asked for it to be looked at anew.
   const vanished = comparison.missing.filter(({ filesToken }) => filesToken !== "");
-  if (vanished.length > MOST_THAT_VANISH) {
+  if (vanished.length > mostThatVanish) {
     await readUrgentNews(job, comparison);
     throw refusal(
       LIBRARY_UNREACHABLE,

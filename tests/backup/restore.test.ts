@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { replaceDatabase } from "@/jobs/replace-database";
 import { examineBackupFile } from "@/lib/db/backup/backup-file";
 import { loadBackup } from "@/lib/db/backup/load-backup";
@@ -13,7 +13,8 @@ import { writeSetting } from "@/lib/db/settings";
 import { recordHeartbeat } from "@/lib/db/workers";
 import { refusal } from "@/lib/errors/curator-error";
 import { Prisma } from "@/lib/generated/prisma/client";
-import { migrationsDir, query, startDatabase, withDatabase } from "../support/database";
+import { startMicrodataStandIn } from "../stand-ins/microdata";
+import { clear, migrationsDir, query, startDatabase, withDatabase } from "../support/database";
 import { named } from "../support/library";
 import { scratch } from "../support/scratch";
 import { interrupt, makeWorld } from "../support/world";
@@ -29,8 +30,10 @@ const [KEN, KEN2, GHA, THA, UGA] = [
 const NO_TRACES = { restrictions: [], restricted: [], withheld: [], sent: [] };
 const quiet = () => {};
 
-async function installed(...names) {
-  const world = makeWorld(database);
+const installed = (...names) => installedWith({}, names);
+
+async function installedWith(env, names) {
+  const world = makeWorld(database, { env });
   const { db, url } = database;
   const { id, name } = world.curator.destination;
   const folder = { id: "ours", path: world.dataDir };
@@ -60,10 +63,8 @@ async function installed(...names) {
     backUp: () => saveBackup(url, file, quiet),
     /** With "lost", the database that is replaced has nothing to tell. */
     async restore(present: "readable" | "lost") {
-      const header = await examineBackupFile(file);
-      const restore = { madeAt: header.madeAt, traces: NO_TRACES };
-      if (present === "readable") await replace();
-      else await loadBackup(url, { file, header, migrationsDir, restore, onRow: quiet });
+      if (present === "lost") await clear(db);
+      await replace();
       const run = await finish();
       expect(run.status, run.outcome).toBe("SUCCEEDED");
       await world.work();
@@ -236,6 +237,24 @@ test("the replaced database tells what no job had yet carried out, and is saved"
   expect((await world.release("ouo")).name).toBe("GLD_HARMONIZED_OUO_V2");
 });
 
+test("what reached the Microdata Library after the backup can be withdrawn, a sending that was under way included", async () => {
+  const servers = await startMicrodataStandIn();
+  onTestFinished(servers.close);
+  const live = () => [...servers.studies.values()].filter(({ published }) => published);
+  const world = await installedWith(servers.env, [KEN]);
+  interrupt(world.services.catalog, "publish", "before", world.backUp);
+  await world.deposit(KEN);
+  await world.release("ouo");
+  await world.restrict(KEN);
+
+  await world.restore("lost");
+  expect(live()).toHaveLength(2);
+  expect(await world.inbox({ kind: "exposure" })).toHaveLength(2);
+  for (const { id } of await world.db.publication.findMany({ where: { sentAt: { not: null } } }))
+    await world.act("withdraw", { id, reason: "Restricted" });
+  expect(live()).toEqual([]);
+});
+
 test("without the lake, the tables are made again and nothing counts as Official Use", async () => {
   const world = await installed(KEN, KEN2);
   await world.backUp();
@@ -251,9 +270,12 @@ test("without the lake, the tables are made again and nothing counts as Official
   expect(await world.classes(KEN, KEN2)).toEqual(["Confidential", "Confidential"]);
 });
 
-test("nothing starts on a restore that could not reach the catalog", async () => {
+test("nothing starts on a restore that could not reach the catalog, while folders that have gone hold nothing up", async () => {
   const world = await installed(KEN);
+  for (let year = 2000; year < 2021; year++) world.library.writeReadme(named(`THA_${year}_LFS`), "official");
+  await world.sync();
   await world.backUp();
+  rmSync(join(world.library.root, "THA"), { recursive: true });
   await world.replace();
   interrupt(world.services.catalog, "lookUp", "before", () => Promise.reject(refusal("DOWN", "It is down.", "Wait.")));
   expect((await world.finish()).status).toBe("FAILED");

@@ -41,7 +41,7 @@ export async function startDatabase() {
   return { url, close: async () => void (await query(server, `DROP DATABASE ${name} WITH (FORCE)`)) };
 }
 
-async function clear(db: Db) {
+export async function clear(db: Db) {
   const tables =
     await db.$queryRaw`SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename ~ '^[A-Z]'`;
   await db.$transaction(async (tx) => {

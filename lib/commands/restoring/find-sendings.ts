@@ -50,6 +50,17 @@ export async function findSendings(
   return sendings;
 }
 
+/** Those that were on their way at the backup, and that the catalog now shows. */
+export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
+  const underWay = await db.publication.findMany({
+    where: { destination: catalog.destination.id, open: true, sentAt: { not: null }, isTaken: false },
+    select: { id: true, idno: true },
+  });
+  const arrived: number[] = [];
+  for (const { id, idno } of underWay) if ((await catalog.lookUp(idno))?.isLive) arrived.push(id);
+  return arrived;
+}
+
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
 async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
   const destination = catalog.destination.id;

@@ -12,13 +12,19 @@ import { keepRestrictions, keepWithholdings } from "./keep-restrictions";
 
 const RESTORED = "The database was restored from a backup.";
 
-type Findings = { since: SinceBackup; sendings: LaterSending[]; destination: string; lostVersionIds: string[] };
+type Findings = {
+  since: SinceBackup;
+  sendings: LaterSending[];
+  arrivedIds: number[];
+  destination: string;
+  lostVersionIds: string[];
+};
 
 /** Brings the decisions of a backup up to what has happened since, and lets everything else start. Says what it did. */
 export async function recordRestore(
   change: Change,
   { madeAt, traces }: NonNullable<Setting<"restore">>,
-  { since, sendings, destination, lostVersionIds }: Findings,
+  { since, sendings, arrivedIds, destination, lostVersionIds }: Findings,
 ): Promise<string> {
   const { tx } = change;
   const surveys = await loadSurveys(tx);
@@ -26,6 +32,8 @@ export async function recordRestore(
 
   // First, so that drafts take the numbers after these, and a restriction finds what it exposes.
   for (const sending of sendings) await adoptSending(change, sending, destination, surveys);
+  // They stay unconfirmed, but are ours to withdraw or replace, which the catalog's adapter no longer remembers.
+  await tx.publication.updateMany({ where: { id: { in: arrivedIds } }, data: { publishedAt: change.now } });
   for (const draft of await tx.publication.findMany({ where: { open: true } })) {
     if (draft.versionId === null) await startReleaseOver(change, draft, RESTORED, "pin again");
     else if (draft.signedBy !== null) await startOver(change, draft, RESTORED);
