@@ -130,7 +130,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
   });
 
   await test.step("jobs, the audit and the settings", async () => {
-    const { id } = await app.db.run.findFirst({ where: { status: "PARTIAL" } });
+    const { id } = await app.db.run.findFirst({ where: { job: "sync", status: "PARTIAL" }, orderBy: { id: "asc" } });
     await visit("/jobs?job=sync", person);
     await visit(`/jobs/${id}`, MARKUP);
     await visit("/audit?type=survey.restricted", HOSTILE);

@@ -145,7 +145,11 @@ export async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page })
     // No page has a frame, so axe needs no second tab. Nor need it describe what passes.
     .setLegacyMode()
-    .options({ resultTypes: ["violations"], rules: { "target-size": { enabled: true } } })
+    .options({
+      resultTypes: ["violations"],
+      // Next.js streams the title, so it is missing for a moment at each navigation. Wait for it with `toHaveTitle`.
+      rules: { "target-size": { enabled: true }, "document-title": { enabled: false } },
+    })
     .analyze();
   expect
     .soft(
