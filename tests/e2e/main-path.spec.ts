@@ -7,7 +7,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
   const page = await app.stranger();
   const idno = `DDI_${THA_V2}_WB`;
   const deposit = join(app.data, "catalog", idno);
-  const events = (type) => app.db.auditEvent.count({ where: { type } });
+  const events = (type) => app.db.auditEvent.count({ where: { type, actor: "admin" } });
   let actions = 0;
   page.on("request", (request) => (actions += Number("next-action" in request.headers())));
 
