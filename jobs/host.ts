@@ -107,9 +107,9 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     const isRestoring = restore !== undefined;
     // Until a version has been found, a mistyped library can simply be corrected.
     if (claim.otherLibrary && (isRestoring || (await db.version.count()) > 0)) throw claim.otherLibrary;
-    await restore?.({ db, url: database.url, ours, worker });
-    const hasLocalTables = existsSync(join(dataDir, "lake"));
     const sharing = { sharesNoDisk: sharesNoDisk(settings), sharesDatabase: Boolean(settings.databaseUrl) };
+    await restore?.({ db, url: database.url, ours, worker, ...sharing });
+    const hasLocalTables = existsSync(join(dataDir, "lake"));
     await joinInstallation(db, { ...ours, ...sharing, worker, hasLocalTables, isRestoring });
     claim.remember();
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);

@@ -12,7 +12,7 @@ import { refusal } from "@/lib/errors/curator-error";
 import { migrationsDir } from "./package-root";
 
 /** A database that is open under the data folder's lock, before this process has joined it. */
-export type Opened = { db: Db; url: string; ours: Installation; worker: string };
+export type Opened = { db: Db; url: string; ours: Installation; worker: string; sharesDatabase: boolean };
 
 type Backup = { file: string; header: BackupHeader; progress(topic: string): OnRow };
 
@@ -32,7 +32,7 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
 }
 
 async function assertReplaceable(
-  { db, ours, worker }: Opened,
+  { db, ours, worker, sharesDatabase }: Opened,
   present: Installation | null,
   backedUp: Installation,
 ): Promise<void> {
@@ -53,7 +53,7 @@ async function assertReplaceable(
     const message = `This installation sends to the ${destination.name}, but no catalog is set.`;
     refuse("OTHER_DESTINATION", message, "Give restore the same settings as the server.");
   }
-  const other = (await liveWorkers(db)).find(({ id }) => id !== worker);
+  const other = sharesDatabase && (await liveWorkers(db)).find(({ id }) => id !== worker);
   if (other)
     refuse("WORKER_RUNNING", `The worker ${other.id} is running.`, "Stop it, wait a minute, and restore again.");
 }

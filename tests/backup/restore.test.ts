@@ -38,7 +38,7 @@ async function installedWith(env, names) {
   const { id, name } = world.curator.destination;
   const folder = { id: "ours", path: world.dataDir };
   const ours = { folder, library: world.library.root, lake: null, openSchema: null, destination: { id, name } };
-  const opened = { db, url, ours, worker: world.services.worker };
+  const opened = { db, url, ours, worker: world.services.worker, sharesDatabase: true };
   const admit = (isRestoring = false) =>
     joinInstallation(db, { ...ours, worker: opened.worker, sharesNoDisk: false, hasLocalTables: false, isRestoring });
   await admit();

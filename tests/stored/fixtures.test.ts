@@ -47,6 +47,8 @@ test.each(readdirSync(FIXTURES))(
     await db.$disconnect();
     await server.stop();
 
+    writeFileSync(join(data, "database/global/pg_control"), "damaged");
+    expect(await run("versions")).toMatchObject({ code: 1, stderr: expect.stringContaining("move that folder aside") });
     rmSync(join(data, "database"), { recursive: true });
     cpSync(emptyDatabase, join(data, "database"), { recursive: true });
     expect(await succeed("restore", join(root, "curator.backup"))).toBe(

@@ -2,7 +2,7 @@ import { closeSync } from "node:fs";
 import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { protocol, type PGlite } from "@electric-sql/pglite";
-import { diskFull } from "@/lib/errors/curator-error";
+import { CuratorError, diskFull } from "@/lib/errors/curator-error";
 import { log } from "@/lib/log/log";
 import type { Session } from "./bridge";
 import { hostFilesOf, openDurablePglite } from "./durable-pglite";
@@ -23,7 +23,7 @@ export async function openRecoveringPglite(folder: string): Promise<Session & { 
 
   // PGlite does not say why it failed to start.
   let running: PGlite | null = await openDurablePglite(folder).catch(async (cause: unknown) => {
-    throw (await hasRoom()) ? cause : noRoom(cause);
+    throw (await hasRoom()) ? unopened(folder, cause) : noRoom(cause);
   });
 
   async function restart(): Promise<PGlite> {
@@ -57,3 +57,11 @@ export async function openRecoveringPglite(folder: string): Promise<Session & { 
     },
   };
 }
+
+const unopened = (folder: string, cause: unknown): CuratorError =>
+  new CuratorError("DATABASE_UNOPENED", {
+    message: `The database in ${folder} does not open.`,
+    nextStep:
+      'Check that you may write there. If it is damaged, move that folder aside and "gld-curator restore" a backup.',
+    cause,
+  });
