@@ -45,8 +45,9 @@ export const syncJob: JobDefinition<"library"> = {
     ];
     const news = counts.filter(([count]) => count > 0).map(([count, what]) => `${formatNumber(count)} ${what}`);
     const strays = library.strays > 0 ? ` ${counted(library.strays, "folder")} passed over.` : "";
+    const hint = library.versions === 0 ? " Check that the library is the folder of surveys." : "";
     return {
-      text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${strays}`,
+      text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${strays}${hint}`,
       failures,
     };
   },

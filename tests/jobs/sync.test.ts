@@ -12,6 +12,10 @@ const OTHER = named("GHA_2017_GLSS");
 const TABLE = "ken_2016_lfs";
 
 describe("discovery and ingestion", () => {
+  test("a library with no version in it is queried", async () => {
+    expect((await makeWorld(database).sync()).outcome).toContain("Check that the library is the folder of surveys.");
+  });
+
   test("each revision is one commit, which time travel reaches, and its facts are recorded", async () => {
     const world = makeWorld(database);
     world.library.add(V1, { rows: 2, columns: { hhid: ["str", ""] } });
