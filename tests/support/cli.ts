@@ -9,10 +9,10 @@ const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
 const SHORT_LIVED = "--wasm-tiering-budget=200000000";
 const SETTING = /^(GLD|DATABASE|AZURE|DATABRICKS|NADA|NEXTAUTH)_/;
 
-/** Starts the built command line, with none of the settings of whoever runs the tests. */
-export function startCli(args: string[], env = {}, options = {}) {
+/** Starts the built command line, or an installed `cli`, with none of the settings of whoever runs the tests. */
+export function startCli(args: string[], env = {}, { cli = CLI, ...options } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !SETTING.test(name));
-  const child = spawn(process.execPath, [SHORT_LIVED, CLI, ...args], {
+  const child = spawn(process.execPath, [SHORT_LIVED, cli, ...args], {
     env: { ...Object.fromEntries(inherited), ...env },
     ...options,
   });
@@ -33,8 +33,8 @@ export function quickDataFolder(dir: string, library: string | null) {
 }
 
 /** `serve` on a free port, in a process group of its own. Resolves once it has printed its link, or its public address. */
-export async function startServer(dataDir: string, env = {}) {
-  const server = startCli(["serve", "--data", dataDir, "--port", "0"], env, { detached: true });
+export async function startServer(dataDir: string, env = {}, options = {}) {
+  const server = startCli(["serve", "--data", dataDir, "--port", "0"], env, { ...options, detached: true });
   const failed = server.ended.then(({ stderr }) => Promise.reject(new Error(stderr)));
   await Promise.race([once(server.child.stdout, "data"), failed]);
   const link = server.output.stdout.trim();
