@@ -18,8 +18,12 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findBrowser(),
-      // The name behind the tests' own TLS proxy leads to this machine, and no other name leads anywhere.
-      args: ["--host-resolver-rules=MAP curator.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: [
+        // The name behind the tests' own TLS proxy leads to this machine, and no other name leads anywhere.
+        "--host-resolver-rules=MAP curator.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        // With no graphics card, Chromium would emulate one.
+        "--disable-gpu",
+      ],
     },
   },
 });

@@ -53,6 +53,8 @@ export const test = base.extend({
       const context = await browser.newContext({
         baseURL: server.origin,
         viewport,
+        // A spinner would keep the browser drawing for as long as any job runs.
+        reducedMotion: "reduce",
         ignoreHTTPSErrors: true,
         permissions: ["clipboard-read", "clipboard-write"],
       });
