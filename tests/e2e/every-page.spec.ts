@@ -110,7 +110,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
     await page.getByLabel("Select all on this page").check();
     await open(page, "Confirm 2 selected versions again");
     await confirm(page, "Approve 2 versions as Official Use", "The office wrote again");
-    await expect.poll(() => app.stacked("ouo").catch(() => null)).toEqual([earlier, version]);
+    expect(await app.stacked("ouo")).toEqual([earlier, version]);
   });
 
   await test.step("a takeover shows its report before it saves", async () => {

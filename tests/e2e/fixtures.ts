@@ -102,8 +102,10 @@ export const test = base.extend({
         await redeemLink(request, name, role);
         return request;
       },
-      /** The versions in a stack, read from the lake itself. */
+      /** The versions in a stack, read from the lake itself once every job has ended. */
       async stacked(stack) {
+        const active = () => db.run.count({ where: { status: { in: ["QUEUED", "RUNNING"] } } });
+        await expect.poll(active, { timeout: 240_000 }).toBe(0);
         const rows = await readTable(join(data, "lake", `gld_harmonized_${stack}`));
         return [...new Set(rows.map((row) => row.gld_revision.split("@")[0]))].sort();
       },

@@ -48,8 +48,8 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await expect((await open(page, "Approve stacking")).getByText(`+ ${THA_V2} enters, 1,293 rows`)).toHaveCount(2);
     await confirm(page, "Approve stacking");
 
-    await expect.poll(() => app.stacked("ouo")).toEqual([THA_V2]);
-    await expect.poll(() => app.stacked("all")).toEqual(["PAK_2020_LFS_V01_M_V01_A_GLD", THA_V2]);
+    expect(await app.stacked("ouo")).toEqual([THA_V2]);
+    expect(await app.stacked("all")).toEqual(["PAK_2020_LFS_V01_M_V01_A_GLD", THA_V2]);
   });
 
   await test.step("preview, sign off and publish", async () => {
@@ -95,7 +95,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     const runNow = button(page, "Run now").first();
     await expect(runNow).toBeEnabled();
     await secondClick(runNow);
-    await expect.poll(() => app.stacked("ouo").catch(() => null)).toEqual([]);
+    expect(await app.stacked("ouo")).toEqual([]);
 
     await page.goto(`/surveys/${THA_V2}`);
     await expect(page.getByRole("link", { name: "Withdraw its publication" })).toBeVisible();

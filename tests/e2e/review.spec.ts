@@ -27,7 +27,7 @@ async function workByKeyboard(app, page) {
     await confirmByKey("Approve as Official Use");
     await expect(current).toContainText(COL(2019));
     await expect(current).toBeFocused();
-    await expect.poll(() => app.stacked("ouo")).toEqual([COL(2018)]);
+    expect(await app.stacked("ouo")).toEqual([COL(2018)]);
   });
 
   await test.step("move, assign, comment and return", async () => {
@@ -188,7 +188,7 @@ test("a first load: bulk approval, a group of prose READMEs, a contested slot, a
     await expect(page.locator("mark").first()).toContainText("publicly available");
     await open(page, "Decide all 3");
     await confirm(page, "Approve 3 versions as Official Use", "On the bureau's site");
-    await expect.poll(() => app.stacked("ouo")).toEqual(group);
+    expect(await app.stacked("ouo")).toEqual(group);
   });
 
   await test.step("bulk approval leaves what is doubtful or contested", async () => {
@@ -210,11 +210,11 @@ test("a first load: bulk approval, a group of prose READMEs, a contested slot, a
     await button(page, "Tanzania 2014, Needs a decision").click();
     await open(page, "Pick ILFS-ZNZ");
     await confirm(page, "Stack ILFS-ZNZ");
-    await expect.poll(tanzania, { timeout: 90_000 }).toEqual(["ZNZ"]);
+    expect(await tanzania()).toEqual(["ZNZ"]);
 
     await (await open(page, "Stack both, or override")).getByLabel("ILFS-TAN").check();
     await confirm(page, "Override the slot", "Mainland and Zanzibar do not overlap");
-    await expect.poll(tanzania, { timeout: 90_000 }).toEqual(["TAN", "ZNZ"]);
+    expect(await tanzania()).toEqual(["TAN", "ZNZ"]);
   });
 
   await test.step("the finder's view lives in its address, and exports", async () => {
