@@ -6,7 +6,7 @@ import { libraryAt, READMES } from "./library";
 /** If a page ever took this for markup, it would hold an `img[src=x]` and set `window.ran`. */
 export const MARKUP = `<img src=x onerror="window.ran=1">`;
 export const FORMULA = `=SUM(1,2)`;
-export const SQL = `'); DROP TABLE "Version"; --`;
+const SQL = `'); DROP TABLE "Version"; --`;
 /** Colours a terminal, by either of the two ways to start such a sequence. */
 export const ESCAPES = "\x1b[31m\x9b32m";
 
