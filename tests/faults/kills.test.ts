@@ -5,6 +5,7 @@ import { Dice } from "@/lib/sample/dice";
 import { verifyLake } from "@/lib/stacking/verify-lake";
 import { formatDay } from "@/lib/text/format";
 import { runCli } from "../support/cli";
+import { postgresBin } from "../support/locations";
 import { describeWith } from "../support/outside";
 import "../support/shared-threads";
 import { differences, outcomeOf } from "./outcome";
@@ -35,12 +36,12 @@ function planStories(rounds) {
 
 /** Each victim and each phase, as cheaply as can be. */
 const SHORT_RUN = [
-  { number: 1, database: "embedded", catalog: "deposit", victims: ["all", "launcher"] },
+  { number: 1, database: "embedded", catalog: "deposit", victims: ["launcher"] },
   {
     number: 2,
     database: "postgres",
     catalog: "deposit",
-    victims: ["postgres", "postgres", "worker", "postgres", "worker"],
+    victims: ["postgres", "all", "worker", "postgres", "worker"],
   },
 ];
 
@@ -59,7 +60,9 @@ async function playUndisturbed(site) {
 /** What there is after each act when nothing is killed. Records carry their date, so it serves for one day. */
 function undisturbed(catalog, day) {
   const key = `${catalog} ${day}`;
-  if (!undisturbedRuns.has(key)) undisturbedRuns.set(key, withSite({ database: "embedded", catalog }, playUndisturbed));
+  // Either would do, and a server is the cheaper.
+  const database = postgresBin ? "postgres" : "embedded";
+  if (!undisturbedRuns.has(key)) undisturbedRuns.set(key, withSite({ database, catalog }, playUndisturbed));
   return undisturbedRuns.get(key);
 }
 
