@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
   ["errors", "terms", "text", "log"],
-  ["settings", "disk", "threads"],
+  ["settings", "disk", "http", "threads"],
   ["names", "evidence", "dictionary", "rules", "findings", "stata", "parquet", "workbook", "entra"],
   ["checks", "record"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { recordFolders, recordMissing, recordReadmes, type FolderReading } from "@/lib/commands/record-discovery";
 import { storedReadmes } from "@/lib/db/stored";
 import { explain } from "@/lib/errors/curator-error";
-import { isOutage } from "@/lib/library/library";
+import { isOutage } from "@/lib/errors/outage";
 import type { VersionFolder } from "@/lib/names/discover";
 import { byPath } from "@/lib/names/folder-tree";
 import type { LibraryFile } from "@/lib/terms/library-file";

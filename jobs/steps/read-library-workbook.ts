@@ -1,7 +1,7 @@
 import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
 import { readStart } from "@/lib/disk/disk";
 import { explain, isTransient } from "@/lib/errors/curator-error";
-import { isOutage } from "@/lib/library/library";
+import { isOutage } from "@/lib/errors/outage";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { recordStrays } from "@/lib/commands/record-discovery";
 import { refusal } from "@/lib/errors/curator-error";
-import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 import { discover } from "@/lib/names/discover";
 import { counted } from "@/lib/text/format";
 import type { Job } from "../job";

@@ -1,6 +1,6 @@
 import { ConfidentialClientApplication, type INetworkModule, type NetworkRequestOptions } from "@azure/msal-node";
 import type { ServicePrincipal } from "@/lib/settings/service-principal";
-import { replyJson } from "@/lib/text/read-reply";
+import { replyJson } from "@/lib/http/read-reply";
 import { readCertificate } from "./certificate";
 import { tokenRefusal } from "./token-refusal";
 

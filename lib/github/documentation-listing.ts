@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { formatTime } from "@/lib/text/format";
-import { replyText } from "@/lib/text/read-reply";
+import { replyText } from "@/lib/http/read-reply";
 
 const TREE = "repos/worldbank/gld/git/trees/main?recursive=1";
 const DOCUMENTATION = /^Support\/B - Country Survey Details\/([A-Z]{3}(?:\/[^/]+)?)$/;

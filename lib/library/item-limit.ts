@@ -1,6 +1,6 @@
 import { refusal } from "@/lib/errors/curator-error";
+import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 import { formatNumber } from "@/lib/text/format";
-import { LIBRARY_UNREACHABLE } from "./library";
 
 /** A listing is held in memory whole. This leaves nearly 500 files and folders for each of GLD's versions. */
 const MAX_ITEMS = 1_000_000;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { CuratorError, hasErrorCode, isDiskFull } from "@/lib/errors/curator-error";
+import { CuratorError } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
 import type { LibraryFile, LibraryListing } from "@/lib/terms/library-file";
 
@@ -22,12 +22,6 @@ export interface Library {
 
   probe(): Promise<Finding[]>;
 }
-
-/** The code of a failure that is the whole library's, so that trying the next file is no use. */
-export const LIBRARY_UNREACHABLE = "LIBRARY_UNREACHABLE";
-
-/** Whether a file could not be read through no fault of its own, and the next would fare no better. */
-export const isOutage = (error: unknown): boolean => hasErrorCode(error, LIBRARY_UNREACHABLE) || isDiskFull(error);
 
 export const fileChanging = (path: string): CuratorError =>
   new CuratorError("FILE_CHANGING", {

@@ -91,7 +91,7 @@ describeWith(["mounts"], "a full disk", () => {
   });
 
   test("stops a release's export, which cannot be signed until the daily job has finished it", async () => {
-    const { world, disk, squeeze } = await onSmallDisk();
+    const { world, squeeze } = await onSmallDisk();
     await world.takeIn();
     await squeeze(
       "release",

@@ -37,11 +37,11 @@ async function rowsOf(site) {
   const places = new Map(tables.Publication.map(({ id }, place) => [id, place]));
   for (const row of [...tables.Publication, ...tables.Release]) row.id = places.get(row.id);
   for (const row of tables.ReleaseEntry) row.releaseId = places.get(row.releaseId);
-  for (const row of tables.Restriction) delete row.id;
+  for (const row of [...tables.Restriction, ...tables.AuditEvent]) delete row.id;
   const events = tables.AuditEvent.filter(({ type }) => !UNCOUNTED_EVENTS.includes(type));
   // People's events keep their order. Jobs run side by side.
   let order = 0;
-  tables.AuditEvent = events.map(({ id, runId, details, ...event }) => ({
+  tables.AuditEvent = events.map(({ runId, details, ...event }) => ({
     ...event,
     order: runId === null ? order++ : null,
     details: { ...details, publication: places.get(details.publication) },

@@ -22,7 +22,7 @@ export const until = (isSo) => vi.waitUntil(isSo, { timeout: 600_000, interval: 
 export type Parts = { database: "embedded" | "postgres"; catalog: "deposit" | "editor" };
 
 /** Lends a real `serve`, with a fuse in its worker, and everything around it. */
-export async function withSite({ database, catalog }: Parts, use) {
+export async function withSite({ database, catalog }: Parts, play) {
   const root = mkdtempSync(join(tmpdir(), "gld-test-"));
   const [dataDir, libraryDir, fuseDir, tempDir] = ["data", "library", "fuse", "temp"].map((name) => join(root, name));
   for (const dir of [libraryDir, fuseDir, tempDir]) mkdirSync(dir);
@@ -57,7 +57,7 @@ export async function withSite({ database, catalog }: Parts, use) {
   try {
     await site.serve();
     await site.untilIdle();
-    return await use(site);
+    return await play(site);
   } finally {
     await site.server?.stop();
     await site.db?.$disconnect();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
 import { excerpt } from "@/lib/text/format";
-import { replyText } from "@/lib/text/read-reply";
+import { replyText } from "@/lib/http/read-reply";
 
 const TIMEOUT_MS = 5 * 60_000;
 

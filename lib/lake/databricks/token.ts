@@ -2,7 +2,7 @@ import { z } from "zod";
 import { appToken, type TokenSource } from "@/lib/entra/app-token";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
 import type { DatabricksSettings, OAuthClient } from "@/lib/settings/databricks";
-import { replyJson } from "@/lib/text/read-reply";
+import { replyJson } from "@/lib/http/read-reply";
 
 /** Azure Databricks has this application id in every tenant. */
 const ENTRA_SCOPE = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d/.default";

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { TokenSource } from "@/lib/entra/app-token";
 import { CuratorError, hasErrorCode } from "@/lib/errors/curator-error";
 import { excerpt } from "@/lib/text/format";
-import { replyJson, replyText } from "@/lib/text/read-reply";
+import { replyJson, replyText } from "@/lib/http/read-reply";
 
 const MAX_ATTEMPTS = 8;
 const MAX_PAUSE_SECONDS = 60;

@@ -2,7 +2,7 @@ import type { BigIntStats } from "node:fs";
 import { readdir, realpath } from "node:fs/promises";
 import { isAbsolute, join, posix, relative } from "node:path";
 import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
-import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 
 // The change time catches a replacement that kept the size and the modification time.
 export const tokenOf = (stats: BigIntStats): string => `${stats.size}-${stats.mtimeNs}-${stats.ctimeNs}`;

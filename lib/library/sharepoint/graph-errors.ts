@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
-import { replyJson } from "@/lib/text/read-reply";
+import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
+import { replyJson } from "@/lib/http/read-reply";
 
 const errorCode = z.string().regex(/^\w{1,60}$/);
 const errorBody = z.object({ error: z.object({ code: errorCode }) });

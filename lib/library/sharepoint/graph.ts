@@ -4,7 +4,7 @@ import { CuratorError } from "@/lib/errors/curator-error";
 import type { ServicePrincipal } from "@/lib/settings/service-principal";
 import type { Notebook } from "@/lib/terms/notebook";
 import { requireListable } from "@/lib/library/item-limit";
-import { replyJson } from "@/lib/text/read-reply";
+import { replyJson } from "@/lib/http/read-reply";
 import { GraphRefusal, isRefusal, isThrottling, networkCodeOf, refusalIn, unreachable } from "./graph-errors";
 import { sharedPause, type Clock } from "./pause";
 

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { LIBRARY_UNREACHABLE } from "@/lib/library/library";
+import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 import type { Notebook } from "@/lib/terms/notebook";
 import { formatTime } from "@/lib/text/format";
 

@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/errors/curator-error";
-import { formatBytes } from "./format";
+import { formatBytes } from "@/lib/text/format";
 
 /** The largest that a service documents is Databricks' 25 MiB. Files are streamed to disk, and do not come through here. */
 const MAX_REPLY_BYTES = 32_000_000;
