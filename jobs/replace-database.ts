@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
 import { readTraces } from "@/lib/commands/restoring/read-traces";
@@ -25,10 +26,16 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
   const saved =
     present && join(ours.folder.path, `before-restore-${new Date().toISOString().replace(/\D/g, "")}.backup`);
   if (saved) await saveBackup(url, saved, progress("Saving the present database"));
-  const restore = { madeAt: header.madeAt, traces: await readTraces(db) };
+  const restore = { madeAt: header.madeAt, isLakeACopy: await isLakeACopy(ours, header), traces: await readTraces(db) };
   await loadBackup(url, { file, header, migrationsDir, restore, onRow: progress("Loading the backup") });
   await retireWorker(db, "all", "shutdown");
   return saved;
+}
+
+/** A local lake in another place than at the backup, or in a folder made since, may be as old as the backup. */
+async function isLakeACopy({ lake, folder }: Installation, { installation, madeAt }: BackupHeader): Promise<boolean> {
+  if (lake !== null) return false;
+  return folder.path !== installation.folder.path || (await stat(folder.path)).birthtime > new Date(madeAt);
 }
 
 async function assertReplaceable(

@@ -4,6 +4,8 @@ import { recordRestore } from "@/lib/commands/restoring/record-restore";
 import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
 import { SYNC } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
+import { hasErrorCode } from "@/lib/errors/curator-error";
+import type { Lake, StackRows } from "@/lib/lake/lake";
 import { holdsRevision } from "@/lib/stacking/verify-lake";
 import type { Job, JobDefinition } from "./job";
 import { readLibrary } from "./steps/read-library";
@@ -22,8 +24,9 @@ export const restoreJob: JobDefinition<"database"> = {
     job.step("Read the Official Use stack");
     const mirror = await readMirror(lake);
     const stacked = await db.stackEntry.findMany({ where: { stack: "ouo" }, select: { revisionId: true } });
-    const { live } = stacked.length > 0 ? await lake.countStackRows("ouo") : { live: [] };
+    const live = stacked.length > 0 ? await liveRows(lake) : [];
     const since = {
+      isLakeACopy: restore.isLakeACopy,
       stackedThen: new Set(stacked.map(({ revisionId }) => revisionId)),
       stackedNow: new Set(live.map(({ label }) => label)),
       mirrored: new Map([...mirror].map(([name, { classification }]) => [name, classification])),
@@ -35,6 +38,8 @@ export const restoreJob: JobDefinition<"database"> = {
     const arrivedIds = await findArrived(db, catalog);
 
     const text = await job.change((change) => {
+      // The stack may hold rows that the backup never approved, and they do not wait for the daily job.
+      change.request({ job: "stack", subject: "ouo" });
       change.request(SYNC);
       return recordRestore(change, restore, {
         since,
@@ -47,6 +52,16 @@ export const restoreJob: JobDefinition<"database"> = {
     return { text, failures: 0 };
   },
 };
+
+/** A table that has been made anew since the backup vouches for nothing. An admin can adopt it afterwards. */
+async function liveRows(lake: Lake): Promise<StackRows[]> {
+  try {
+    return (await lake.countStackRows("ouo")).live;
+  } catch (error) {
+    if (hasErrorCode(error, "TABLE_NOT_OURS", "STACK_NOT_TAKEN_OVER")) return [];
+    throw error;
+  }
+}
 
 /** Those whose data the lake does not hold where the backup says, as when the lake is older, or was lost as well. */
 async function findLostVersions(job: Job, surveys: readonly LoadedSurvey[]): Promise<string[]> {

@@ -1,8 +1,10 @@
 import { stat } from "node:fs/promises";
 import { resolve } from "node:path";
 import { saveBackup, type OnRow } from "@/lib/db/backup/save-backup";
+import { refusal } from "@/lib/errors/curator-error";
+import { isDataFolder } from "@/lib/settings/data-folder";
 import { counted, formatBytes } from "@/lib/text/format";
-import type { Session } from "./session";
+import { inSession, settingsFor, type Place } from "./session";
 import { print, showProgress } from "./terminal";
 
 const ROWS_A_REPORT = 1000;
@@ -14,8 +16,14 @@ export function showRows(topic: string): OnRow {
   };
 }
 
-export async function backup({ host }: Session, file: string): Promise<void> {
-  const path = resolve(file);
-  await saveBackup(host.settings.databaseUrl, path, showRows("Saving the database"));
-  print(`Saved the database in ${path} (${formatBytes((await stat(path)).size)}).`);
+export async function backup(place: Place, file: string): Promise<void> {
+  const { dataDir } = settingsFor(place);
+  // Under a scheduler that lacks the settings, a new and empty database would be saved night after night.
+  if (!isDataFolder(dataDir))
+    throw refusal("NO_DATA_FOLDER", `${dataDir} is not a data folder, so nothing was saved.`, "Name one with --data.");
+  await inSession(place, async ({ host }) => {
+    const path = resolve(file);
+    await saveBackup(host.settings.databaseUrl, path, showRows("Saving the database"));
+    print(`Saved the database of ${dataDir} in ${path} (${formatBytes((await stat(path)).size)}).`);
+  });
 }

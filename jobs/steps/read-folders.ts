@@ -55,10 +55,16 @@ export async function readFolders(
   return report;
 }
 
-/** For a library that is only partly there. What its READMEs say still counts, and what it lacks does not. */
-export async function readUrgentNews(job: Job, { changed }: Comparison): Promise<void> {
-  const doubtful = changed.map(({ folder, known }) => ({ folder: { ...folder, incomplete: true }, known }));
-  await readChanged(job, doubtful, "urgent news");
+/** For a library that is only partly there. What its READMEs say still counts, and what a depleted country lacks does not. */
+export async function readUrgentNews(job: Job, { changed, missing }: Comparison, files: LibraryFile[]): Promise<void> {
+  await readLeftReadmes(job, missing, files);
+  const countryOf = ({ name }: { name: string }): string => name.slice(0, 3).toUpperCase();
+  const depleted = new Set(missing.filter(({ missingSince }) => missingSince === null).map(countryOf));
+  const doubted = changed.map(({ folder, known }) => ({
+    folder: depleted.has(countryOf(folder)) ? { ...folder, incomplete: true } : folder,
+    known,
+  }));
+  await readChanged(job, doubted, "urgent news");
 }
 
 type Outcome = "arrived" | "changed" | "failed";
@@ -126,14 +132,18 @@ async function readFolder(job: Job, folder: VersionFolder, known: Known | undefi
   };
 }
 
-/** A vanished version keeps its rows in the stacks, so a README that it left beside the raw data still counts. */
+const ids = (versions: Known[]): string[] => versions.map(({ id }) => id);
+
 async function noteMissing(job: Job, missing: Known[], files: LibraryFile[]): Promise<void> {
   const vanished = missing.filter((version) => version.missingSince === null);
   for (const { name } of vanished)
     job.log("warning", name, "Its folder is no longer in the library. No table was changed.");
-  const ids = (versions: Known[]): string[] => versions.map(({ id }) => id);
   if (vanished.length > 0) await job.change((change) => recordMissing(change, ids(vanished)));
+  await readLeftReadmes(job, missing, files);
+}
 
+/** A vanished version keeps its rows in the stacks, so a README that it left beside the raw data still counts. */
+async function readLeftReadmes(job: Job, missing: Known[], files: LibraryFile[]): Promise<void> {
   const listed = new Map(files.map((file) => [file.path, file]));
   const stored = await job.db.version.findMany({
     where: { id: { in: ids(missing) } },

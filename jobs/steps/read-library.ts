@@ -29,10 +29,12 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
 
   const { versions, strays } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
   const comparison = compareFolders(versions, known);
-  // A version has no token once it is known to be missing, or when someone has asked for it to be looked at anew.
-  const vanished = comparison.missing.filter(({ filesToken }) => filesToken !== "");
+  // A version has no token when someone has asked for it to be looked at anew.
+  const vanished = comparison.missing.filter(
+    ({ filesToken, missingSince }) => filesToken !== "" && missingSince === null,
+  );
   if (vanished.length > mostThatVanish) {
-    await readUrgentNews(job, comparison);
+    await readUrgentNews(job, comparison, listing.files);
     throw refusal(
       LIBRARY_UNREACHABLE,
       `The library is only partly there: ${counted(vanished.length, "version")} vanished at once, such as ${vanished[0]?.path}. None was marked as missing.`,

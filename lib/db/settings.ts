@@ -49,7 +49,7 @@ const monthly = (time: string) =>
 const settings = {
   installation: installation.nullable().default(null),
   /** Set from when a backup is loaded until it has been held against the lake and the catalog. Nothing starts meanwhile. */
-  restore: z.object({ madeAt: z.string(), traces }).nullable().default(null),
+  restore: z.object({ madeAt: z.string(), isLakeACopy: z.boolean(), traces }).nullable().default(null),
   /** The inbox items that Teams has been told of. */
   "told-items": z.array(z.string()).default([]),
   /** What the last connection check found. */

@@ -92,7 +92,8 @@ export function restrictionsIn(sentence: Sentence): Span[] {
     spansOf(wording, bare).filter((span) => {
       const [start, end] = [span.start - sentence.start, span.end - sentence.start];
       const before = text.slice(Math.max(0, start - CONTEXT), start);
-      const after = text.slice(end, end + CONTEXT);
+      // Nor does a new paragraph excuse what ended the last.
+      const [after = ""] = text.slice(end, end + CONTEXT).split(/\n\s*\n|\r\s*\r/);
       const excuses = NEW_STATEMENT.test(before + text.charAt(start)) ? [] : unlessAfter;
       return !excuses.some((excuse) => excuse.test(before)) && !unlessBefore.some((excuse) => excuse.test(after));
     }),

@@ -34,6 +34,7 @@ export const EXPOSED = {
   OR: [
     { revision: CONFIDENTIAL },
     { isAdopted: true, version: { OR: [READS_CONFIDENTIAL, { survey: { restricted: true } }] } },
+    { isAdopted: true, revisionId: null, version: { revisions: { some: CONFIDENTIAL } } },
     { release: { entries: { some: EXPOSED_ENTRY } } },
   ],
 } satisfies Prisma.PublicationWhereInput;

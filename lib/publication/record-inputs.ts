@@ -23,7 +23,9 @@ export async function loadRecordInputs(tx: Tx, country?: string): Promise<Inputs
   const listing = (await readSetting(tx, "documentation-links")).enabled
     ? await readSetting(tx, "documentation-listing")
     : null;
-  const cells = await tx.metadataCell.findMany({ where: { country, column: { in: metadataColumns.map(({ name }) => name) } } });
+  const cells = await tx.metadataCell.findMany({
+    where: { country, column: { in: metadataColumns.map(({ name }) => name) } },
+  });
   const rows = groupBy(cells, rowKeyOf);
 
   return ({ country, name, year }) => {

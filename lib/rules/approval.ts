@@ -95,3 +95,12 @@ export function approvalRestricts(version: VersionState, classification: Classif
   const before = classificationOf(version);
   return before === "Official Use" || (before === null && version.parsed !== "Confidential");
 }
+
+/** Whether a restricted version can be confirmed again from a list, where nobody sees its README. */
+export function mayReopenUnseen({ versions }: SurveyState, version: VersionState): boolean {
+  const speaksAgainst = ({ readsConfidential, basis, revisions }: VersionState): boolean =>
+    readsConfidential ||
+    basis === "conflict" ||
+    revisions.some(({ approval }) => approval?.classification === "Confidential");
+  return version.parsed === "Official Use" && !versions.some(speaksAgainst);
+}

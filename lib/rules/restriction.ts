@@ -20,6 +20,7 @@ export function restrictionCause(before: VersionState | null, now: Evidence): st
 
 /** What the lake shows of the time since a backup. */
 export type SinceBackup = {
+  isLakeACopy: boolean;
   /** The revisions in the Official Use stack, at the backup and now. */
   stackedThen: ReadonlySet<string>;
   stackedNow: ReadonlySet<string>;
@@ -34,6 +35,8 @@ export function restrictionAfterRestore({ versions }: SurveyState, since: SinceB
     const mirrored = since.mirrored.get(name);
     if (mirrored === "Confidential" && approvalRestricts(version, mirrored)) return `${name} has become Confidential.`;
 
+    if (since.isLakeACopy && version.revisions.some(isOfficialUse))
+      return "The data folder is a copy or is new, so nothing shows that the survey is still Official Use.";
     const unstacked = version.revisions.filter((one) => isOfficialUse(one) && !since.stackedNow.has(one.id));
     if (unstacked.some(({ id }) => since.stackedThen.has(id))) return `${name} has left the Official Use stack.`;
     if (unstacked.length > 0 && mirrored !== "Official Use") return `Nothing shows that ${name} is still Official Use.`;

@@ -63,10 +63,10 @@ export async function readEvidence(
   known: Known | null,
 ): Promise<Read<Evidence>> {
   // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing,
-  // and nor does a folder without its data, which is on its way in or out.
-  const isPartlyThere = folder.incomplete || folder.warnings.some(({ code }) => code === "no-data-file");
+  // and nor does the version's own folder without its data, which is on its way in or out.
+  const lacksData = folder.warnings.some(({ code }) => code === "no-data-file");
   const isOutOfSight = ({ path }: Readme): boolean =>
-    isPartlyThere || (folder.masterPath === null && !path.startsWith(`${known?.path}/`));
+    folder.incomplete || (path.startsWith(`${known?.path}/`) ? lacksData : folder.masterPath === null);
   const earlier = known ? followMove(known, folder) : [];
   const { evidence, unread } = await readReadmes(library, folder.readmes, earlier, isOutOfSight);
   const { note, date, warnings, suggestions = {}, putOff = [] } = await readProgram(library, folder);

@@ -108,7 +108,7 @@ describe("the file", () => {
     try {
       await migrate(other.url, later);
       const header = await examineBackupFile(world.file);
-      const restore = { madeAt: header.madeAt, traces: NO_TRACES };
+      const restore = { madeAt: header.madeAt, isLakeACopy: false, traces: NO_TRACES };
       await loadBackup(other.url, { file: world.file, header, migrationsDir: later, restore, onRow: quiet });
 
       const [before, after] = [await everyRow(database.url), await everyRow(other.url)];
@@ -175,7 +175,10 @@ describe.each(["readable", "lost"] as const)("a restore over a %s database", (pr
     await world.takeIn();
     await world.deposit(KEN);
     await world.release("ouo");
-    for (const name of [KEN, THA, UGA]) await world.restrict(name);
+    // By its README, so that the restore's own discovery restricts it again.
+    world.library.writeReadme(KEN, "confidential");
+    await world.sync();
+    for (const name of [THA, UGA]) await world.restrict(name);
 
     await world.restore(present);
     expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
@@ -225,9 +228,14 @@ test("the replaced database tells what no job had yet carried out, and is saved"
   await world.decide("restrict", { surveyId: "ken_2016_lfs", scope: "country", reason: "The office asked" });
   await world.decide("withhold", { surveyId: "gha_2017_glss", reason: "Wrong weights" });
 
+  world.library.add(UGA, { readme: "confidential" });
+  await world.decide("runDailyJob", {});
+  await world.work({ job: "sync" });
+  world.library.remove(UGA);
+
   // Twice, as after a restore that was killed.
   expect((await examineBackupFile(await world.replace())).installation).toEqual(world.ours);
-  await world.restore("readable");
+  expect(await world.restore("readable")).toContain("not on record: uga_2019_unhs.");
   expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: {} });
 
   const later = world.library.add(named("KEN_2019_QLFS"));

@@ -108,7 +108,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await settled(page);
     await page.getByLabel(`Select ${THA_V2}`).check();
     const together = await open(page, "Confirm 1 selected version again");
-    await expect(together).toContainText(`Skips ${THA_V2}. A README of its survey reads Confidential`);
+    await expect(together).toContainText(`Skips ${THA_V2}. Its README does not read Official Use`);
     await expect(button(together, /^Approve/)).toBeDisabled();
 
     await page.goto("/inbox");

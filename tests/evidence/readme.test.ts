@@ -38,6 +38,15 @@ test.each([
   });
 });
 
+test("a README that is partly illegible still restricts", () => {
+  const form = iconv.encode("Classification: CONFIDENTIAL\r\n", "utf-16le", { addBOM: true });
+  for (const bytes of [
+    Buffer.concat([form, Buffer.from("A note\r\n")]),
+    Buffer.from("Classification: CONFIDENTIAL\r\n\x1b$B6&M-6X;_\x1b(B"),
+  ])
+    expect(readReadme("ReadMe.txt", bytes).reading.classification).toBe("Confidential");
+});
+
 test("any bytes give text that PostgreSQL can store, and never Official Use", () => {
   const start = fc.constantFrom([], [0xff, 0xfe], [0xfe, 0xff], [0xef, 0xbb, 0xbf], [0xff, 0xfe, 0x00, 0xd8]);
   fc.assert(

@@ -21,6 +21,7 @@ test.each(["shift_jis", "gbk", "big5", "euc-kr", "macintosh"])("a restriction su
 });
 
 test.each([
+  "This file is now confidential\r\n\r\ndetails from the TTL",
   "They must **not** be shared.",
   "They can´t be shared.",
   "They cant be shared.",

@@ -84,25 +84,27 @@ test("a README that is gone together with its data was not deleted, until the da
   expect(await world.marksOnDisk("ouo")).toEqual([]);
 });
 
-test("a library that is only partly there is one inbox item, and only what its READMEs say can restrict", async () => {
+test("a library that is only partly there is one inbox item, and holds up no restriction", async () => {
   const world = makeWorld(database);
-  for (const name of [V1, GHANA]) world.library.add(name);
+  const stays = named("THA_1999_LFS");
+  for (const name of [V1, GHANA, stays]) world.library.add(name);
   await world.takeIn();
   const thai = Array.from({ length: 21 }, (_, index) => named(`THA_${2000 + index}_LFS`));
   for (const name of thai) world.library.writeReadme(name, "official");
   await world.sync();
   const beside = async () => (await world.inbox()).filter((item) => !item.startsWith("failed-file THA"));
 
-  unmount(join(world.library.root, "THA"));
-  const mountDoc = unmount(join(world.library.folderOf(V1), "Doc"));
+  for (const name of thai) world.library.remove(name);
+  unmount(join(world.library.folderOf(V1), "Doc"));
+  const mountDoc = unmount(join(world.library.folderOf(stays), "Doc"));
   world.library.write(GHANA, "Doc/ReadMe.txt", READMES.confidential);
   expect((await world.sync()).outcome).toMatch(/^The library is only partly there: 21 versions vanished at once/);
-  expect(await world.marksOnDisk("ouo")).toEqual([V1]);
-  expect(await beside()).toEqual(["failed-job Daily job", `restricted ${GHANA}`]);
+  expect(await world.marksOnDisk("ouo")).toEqual([stays]);
+  expect(await beside()).toEqual(["failed-job Daily job", `restricted ${GHANA}`, `restricted ${V1}`]);
 
   // They were removed on purpose.
   mountDoc();
   await world.act("redoStage", { stage: "evidence", versionIds: [] });
-  expect(await beside()).toEqual([`restricted ${GHANA}`, ...thai.map((name) => `missing ${name}`)]);
-  expect([(await world.sync()).status, await world.marksOnDisk("ouo")]).toEqual(["SUCCEEDED", [V1]]);
+  expect(await beside()).toEqual([`restricted ${GHANA}`, `restricted ${V1}`, ...thai.map((name) => `missing ${name}`)]);
+  expect([(await world.sync()).status, await world.marksOnDisk("ouo")]).toEqual(["SUCCEEDED", [stays]]);
 });

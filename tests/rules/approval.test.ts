@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { objections } from "@/lib/rules/approval";
+import { mayReopenUnseen, objections } from "@/lib/rules/approval";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { aSurvey, aVersion } from "./build";
 
@@ -93,4 +93,15 @@ test("a group is one country, survey name and wording, with nothing else against
   ]) {
     expect(key).toBeNull();
   }
+});
+
+test.for([
+  ["nothing speaks against it", {}, {}, true],
+  ["its README has gone", { parsed: null, basis: "missing" }, {}, false],
+  ["another version's README contradicts itself", {}, { parsed: null, basis: "conflict" }, false],
+  ["another version reads Confidential", {}, confidential, false],
+  ["a person found another version Confidential", {}, { confirmed: "Confidential" }, false],
+])("a restricted version and a list, when %s", ([, own, other, expected]) => {
+  const version = aVersion(2, { restricted: true, ...own });
+  expect(mayReopenUnseen(aSurvey([version, aVersion(1, { restricted: true, ...other })]), version)).toBe(expected);
 });

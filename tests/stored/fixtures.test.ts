@@ -52,16 +52,15 @@ test.each(readdirSync(FIXTURES))(
     rmSync(join(data, "database"), { recursive: true });
     cpSync(emptyDatabase, join(data, "database"), { recursive: true });
     expect(await succeed("restore", join(root, "curator.backup"))).toBe(
-      "Restored. 1 sign-off voided. 2 surveys restricted until confirmed again. 1 later publication put on record.\n",
+      "Restored. 1 sign-off voided. 4 surveys restricted until confirmed again. 1 later publication put on record.\n",
     );
     await succeed("verify");
     const { tables } = await filesIn(data);
-    // The lake cannot vouch for Kenya's approved revision whose data file has been replaced.
-    const stillOpen = files.tables.gld_harmonized_ouo.filter(
-      (pid) => !pid.startsWith(signed) && !pid.startsWith("KEN"),
-    );
-    expect(stillOpen).toHaveLength(3);
-    expect(tables).toEqual({ ...files.tables, gld_harmonized_ouo: stillOpen });
+    // An unpacked folder is a copy, and cannot vouch for anything.
+    expect(tables).toEqual({ ...files.tables, gld_harmonized_ouo: [] });
+    expect(await runCli(["backup", join(root, "none.backup"), "--data", join(root, "none")])).toMatchObject({
+      code: 1,
+    });
   },
   300_000,
 );

@@ -2,7 +2,6 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { backup } from "@/jobs/cli/backup";
 import { importMetadata } from "@/jobs/cli/metadata";
 import { preview, publishSigned, signDraft } from "@/jobs/cli/publishing";
 import { approveAllClean, approveNamed } from "@/jobs/cli/review";
@@ -10,6 +9,7 @@ import { inSession } from "@/jobs/cli/session";
 import { approveAllSlots, setSlot } from "@/jobs/cli/stacking";
 import { sync } from "@/jobs/cli/upkeep";
 import { commands } from "@/lib/commands/catalogue";
+import { saveBackup } from "@/lib/db/backup/save-backup";
 import { libraryAt, named } from "../support/library";
 import { pack } from "./archive";
 import { decisionsIn, filesIn } from "./contents";
@@ -52,7 +52,7 @@ await inSession(place, async (session) => {
   await preview(session, signed, as);
   await signDraft(session, signed, { as: "Ben" });
 
-  await backup(session, join(root, "curator.backup"));
+  await saveBackup(session.host.settings.databaseUrl, join(root, "curator.backup"), () => {});
   const expected = { decisions: await decisionsIn(session.db), files: await filesIn(place.data), signed };
   writeFileSync(join(root, "expected.json"), JSON.stringify(expected));
 });

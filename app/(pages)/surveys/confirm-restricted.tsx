@@ -26,9 +26,10 @@ export function ConfirmRestricted(): ReactNode {
 function ConfirmForm({ ids }: { ids: string[] }): ReactNode {
   const listed = useAnswer("versions", () => listVersionsToApprove({ ids }));
   if (!listed?.ok) return <Listing answer={listed} />;
-  const taken = listed.value.filter((version) => !version.surveyReadsConfidential);
-  const why = "A README of its survey reads Confidential, so decide it on its own page.";
-  const skipped = listed.value.filter((version) => version.surveyReadsConfidential).map(({ name }) => ({ name, why }));
+  const taken = listed.value.filter((version) => version.mayReopenUnseen);
+  const why =
+    "Its README does not read Official Use, or its survey has a Confidential version, so decide it on its own page.";
+  const skipped = listed.value.filter((version) => !version.mayReopenUnseen).map(({ name }) => ({ name, why }));
   const versions = counted(taken.length, "version");
 
   return (

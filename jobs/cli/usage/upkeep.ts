@@ -17,16 +17,10 @@ export function declareUpkeep(program: Command): void {
     about:
       "Save every decision, setting and audit event to one file. It can run beside a server. The lake and the deposits are not in the file, so copy the data folder too. The file holds no respondent's row and no key, but does hold what the pages show.",
     examples: ["curator-2030-01-31.backup"],
-    failsIf: "the file exists, or cannot be written",
+    failsIf: "there is no such data folder, or the file exists or cannot be written",
   })
     .argument("<file>", "a new file")
-    .action((file: string) =>
-      using(
-        program,
-        () => import("../backup"),
-        ({ backup }, session) => backup(session, file),
-      ),
-    );
+    .action(async (file: string) => (await import("../backup")).backup(placeOf(program), file));
 
   declare(program, "restore", {
     summary: "replace the database with a backup",

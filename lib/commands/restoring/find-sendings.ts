@@ -8,7 +8,6 @@ import { isReleaseName, parseReleaseName, releaseName, type ReleaseKey } from "@
 import { releaseClassification } from "@/lib/record/release-record";
 import { idnoOf } from "@/lib/record/study-record";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
-import { classificationOf } from "@/lib/rules/survey-state";
 import type { Mirror } from "./mirror";
 
 /** Withdrawn releases leave gaps in the catalog's numbers. Two years of monthly ones would all have had to go. */
@@ -68,7 +67,10 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   const namesOf = (rows: { name: string }[]): Set<string> => new Set(rows.map(({ name }) => name));
   const onRecord = namesOf(await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select }));
   const signed = namesOf(
-    await db.publication.findMany({ where: { destination, open: true, signedBy: { not: null } }, select }),
+    await db.publication.findMany({
+      where: { destination, open: true, signedBy: { not: null }, isTaken: false },
+      select,
+    }),
   );
 
   const sendings: LaterSending[] = [];
@@ -80,9 +82,7 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
     const found = await catalog.lookUp(idno);
     if (!found) continue;
     // In doubt it counts as sent as Official Use, so that a restriction brings it to the inbox.
-    const wasConfidential =
-      (classificationOf(version) ?? version.parsed) === "Confidential" && mirrored?.classification !== "Official Use";
-    const classification = trace?.classification ?? (wasConfidential ? "Confidential" : "Official Use");
+    const classification = trace?.classification ?? "Official Use";
     const wasConfirmed = trace?.wasConfirmed ?? mirrored?.isPublished ?? false;
     sendings.push({ name, idno, classification, wasConfirmed, found, version });
   }

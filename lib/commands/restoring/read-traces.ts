@@ -1,5 +1,6 @@
 import type { Tx } from "@/lib/db/client";
 import { readSetting, type Traces } from "@/lib/db/settings";
+import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 
 /** From the database that is about to be replaced. That may itself be a restore that was not finished. */
 export async function readTraces(tx: Tx): Promise<Traces> {
@@ -7,7 +8,13 @@ export async function readTraces(tx: Tx): Promise<Traces> {
   const restrictions = await tx.restriction.findMany({ orderBy: { id: "asc" } });
   const surveys = await tx.survey.findMany({ select: { id: true, restricted: true, withheldReason: true } });
   const sent = await tx.publication.findMany({
-    where: { sentAt: { not: null } },
+    // A release keeps its number, whatever became of it.
+    where: {
+      OR: [
+        { ...MAY_BE_IN_CATALOG, isTaken: false },
+        { sentAt: { not: null }, versionId: null },
+      ],
+    },
     orderBy: { id: "asc" },
     select: {
       name: true,
