@@ -5,7 +5,8 @@ import typescript from "typescript-eslint";
 // Lowest first. A folder of lib imports only from the layers before its own.
 const layers = [
   ["errors", "terms", "text", "log"],
-  ["settings", "disk", "http", "threads"],
+  ["disk", "http", "threads"],
+  ["settings"],
   ["names", "evidence", "dictionary", "rules", "findings", "stata", "parquet", "workbook", "entra"],
   ["checks", "record"],
   ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],

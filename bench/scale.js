@@ -11,6 +11,7 @@ import { options } from "./setting.js";
 import { STAGES } from "./stages.js";
 
 const PEOPLE = 20;
+const QUIET = { early: "No change, before any approval", late: "No change, at the end" };
 const times = Number(options.times);
 const work = mkdtempSync(join(options.dir, "scale-"));
 const sites = [];
@@ -47,17 +48,20 @@ async function loadWatched(multiple) {
   if (opened !== done) throw new Error(`The first sync ingested ${done} files, but ${opened} were seen to be opened.`);
 }
 
-async function syncAgain(site) {
+/** With the jobs that follow it, which look over both stacks and every study that has been sent. */
+async function syncAgain(site, name) {
   const before = await site.commits();
   const sync = () => site.admin.act("runDailyJob", {}).then(() => site.stages["First sync"].done);
-  const opened = await dataFilesOpened(site.library, () => measure(site, "Sync with no change", sync));
-  const share = site.stages["Sync with no change"].cpu / site.stages["First sync"].cpu;
+  const opened = await dataFilesOpened(site.library, () => measure(site, name, sync));
+  const share = site.stages[name].cpu / site.stages["First sync"].cpu;
   return {
-    [`Sync with no change at ${site.title}: data files opened`]: atMost(opened, 0, ""),
-    [`Sync with no change at ${site.title}: commits`]: atMost((await site.commits()) - before, 0, ""),
-    [`Sync with no change at ${site.title}: share of the first`]: atMost(share, 0.05),
+    [`${name}, ${site.title}: data files opened`]: atMost(opened, 0, ""),
+    [`${name}, ${site.title}: commits`]: atMost((await site.commits()) - before, 0, ""),
+    [`${name}, ${site.title}: share of the first`]: atMost(share, 0.05),
   };
 }
+
+const syncBothAgain = async (name) => ({ ...(await syncAgain(sites[1], name)), ...(await syncAgain(sites[2], name)) });
 
 /** Has every file ingested again for as long as `act` takes, which ends the site. */
 async function whileIngesting(site, act) {
@@ -77,7 +81,8 @@ async function whileIngesting(site, act) {
 
 function reportStages(real, large) {
   const each = ({ cpu, done }) => (1000 * cpu) / done;
-  const units = { "First sync": { unit: "version" }, ...STAGES, "Sync with no change": { unit: "version" } };
+  const version = { unit: "version" };
+  const units = { "First sync": version, [QUIET.early]: version, ...STAGES, [QUIET.late]: version };
   const rows = Object.entries(units).map(([name, { unit }]) => {
     const [one, many] = [real.stages[name], large.stages[name]];
     const cells = [one, many].flatMap(({ done, cpu, memory }) => [done, cpu, Math.max(...memory)].map(count));
@@ -114,12 +119,14 @@ try {
   for (const multiple of [1, times]) await loadWatched(multiple);
   const [, real, large] = sites;
 
+  const early = await syncBothAgain(QUIET.early);
+
   // The inbox is longest before anything is approved, and every other page is fullest at the end.
   const inbox = await timePages(sites, { "Inbox, before any approval": "/inbox?kind=new-version" });
   for (const [name, { run }] of Object.entries(STAGES)) for (const site of sites) await measure(site, name, run);
-  const unchanged = { ...(await syncAgain(real)), ...(await syncAgain(large)) };
+  const late = await syncBothAgain(QUIET.late);
   reportStages(real, large);
-  printFigures({ ...unchanged, ...memoryFigures(large) });
+  printFigures({ ...early, ...late, ...memoryFigures(large) });
 
   const idle = await timePages(sites);
   reportPages({ ...inbox, ...idle }, await whileIngesting(real, () => timePages([real])));

@@ -1,4 +1,5 @@
 import { findArrived, findSendings } from "@/lib/commands/restoring/find-sendings";
+import { keepDeparted } from "@/lib/commands/restoring/keep-departed";
 import { readMirror } from "@/lib/commands/restoring/mirror";
 import { recordRestore } from "@/lib/commands/restoring/record-restore";
 import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
@@ -19,12 +20,14 @@ export const restoreJob: JobDefinition<"database"> = {
 
     // A survey that came after the backup may have been restricted or published too. Any number may have gone.
     await readLibrary(job, Infinity);
+    const mirror = await readMirror(lake);
+    const seen = [...restore.traces.versions, ...[...mirror].map(([name, { path }]) => ({ name, path }))];
+    await job.change((change) => keepDeparted(change, seen));
     const surveys = await loadSurveys(db);
 
     job.step("Read the Official Use stack");
-    const mirror = await readMirror(lake);
     const stacked = await db.stackEntry.findMany({ where: { stack: "ouo" }, select: { revisionId: true } });
-    const live = stacked.length > 0 ? await liveRows(lake) : [];
+    const live = stacked.length > 0 && !restore.isLakeACopy ? await liveRows(lake) : [];
     const since = {
       isLakeACopy: restore.isLakeACopy,
       stackedThen: new Set(stacked.map(({ revisionId }) => revisionId)),
@@ -42,6 +45,7 @@ export const restoreJob: JobDefinition<"database"> = {
       change.request({ job: "stack", subject: "ouo" });
       change.request(SYNC);
       return recordRestore(change, restore, {
+        surveys,
         since,
         sendings,
         arrivedIds,

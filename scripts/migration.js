@@ -21,8 +21,8 @@ await build({
   format: "esm",
   outfile,
 });
-const { startBridge } = await import(outfile);
-const { url } = await startBridge(await PGlite.create());
+const { sessionOf, startBridge } = await import(outfile);
+const { url } = await startBridge(sessionOf(await PGlite.create()));
 
 const snapshot = join(root, "prisma/migrations/migrated.prisma.txt");
 const schema = readFileSync(join(root, "prisma/schema.prisma"), "utf8");

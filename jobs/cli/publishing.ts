@@ -42,7 +42,10 @@ export async function preview(session: Session, target: string, as: string | und
   const where = { id: { in: await prepare(session, target, as) } };
   const { name, record, digest, problem, status, classification, isAdopted } =
     await session.db.publication.findFirstOrThrow({ where });
-  if (isAdopted) throw refusal("ADOPTED", `The predecessor published ${name}.`, "Withdraw it first to send it anew.");
+  if (isAdopted) {
+    const message = `${name} was put on record by a takeover or a restore, so only the catalog has its record.`;
+    throw refusal("ADOPTED", message, "Withdraw it first to send it anew.");
+  }
   if (record === null || digest === null)
     throw refusal("BLOCKED", `There is no draft of ${name}.`, problem ?? "Try again.");
 

@@ -4,6 +4,7 @@ import { storedReadmes } from "@/lib/db/stored";
 import { explain } from "@/lib/errors/curator-error";
 import { isOutage } from "@/lib/errors/outage";
 import type { VersionFolder } from "@/lib/names/discover";
+import { countryOfKey } from "@/lib/names/folder-name";
 import { byPath } from "@/lib/names/folder-tree";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { batchesOf } from "@/lib/text/batches-of";
@@ -58,10 +59,11 @@ export async function readFolders(
 /** For a library that is only partly there. What its READMEs say still counts, and what a depleted country lacks does not. */
 export async function readUrgentNews(job: Job, { changed, missing }: Comparison, files: LibraryFile[]): Promise<void> {
   await readLeftReadmes(job, missing, files);
-  const countryOf = ({ name }: { name: string }): string => name.slice(0, 3).toUpperCase();
-  const depleted = new Set(missing.filter(({ missingSince }) => missingSince === null).map(countryOf));
+  const depleted = new Set(
+    missing.filter(({ missingSince }) => missingSince === null).map(({ id }) => countryOfKey(id)),
+  );
   const doubted = changed.map(({ folder, known }) => ({
-    folder: depleted.has(countryOf(folder)) ? { ...folder, incomplete: true } : folder,
+    folder: depleted.has(countryOfKey(folder.key)) ? { ...folder, incomplete: true } : folder,
     known,
   }));
   await readChanged(job, doubted, "urgent news");

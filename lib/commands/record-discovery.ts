@@ -2,6 +2,7 @@ import type { Change } from "@/lib/db/change";
 import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/db/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
+import type { SurveyIdentity } from "@/lib/names/folder-name";
 import { byVersionId } from "@/lib/publication/drafts";
 import { restrictionCause } from "@/lib/rules/restriction";
 import { slotIdOf } from "@/lib/rules/slot-id";
@@ -23,7 +24,7 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
   const surveyIds = readings.map(({ folder }) => folder.identity.tableName);
   await addSurveys(
     change,
-    readings.map(({ folder }) => folder),
+    readings.map(({ folder }) => folder.identity),
   );
   const known = byVersionId(await loadSurveys(tx, { id: { in: surveyIds } }));
 
@@ -113,8 +114,7 @@ const presenceEvent = (about: { subject: string; surveyId: string }, isBack: boo
         summary: `could not find the data of ${about.subject}, and changed no table`,
       };
 
-async function addSurveys({ tx }: Change, folders: VersionFolder[]): Promise<void> {
-  const identities = folders.map((folder) => folder.identity);
+export async function addSurveys({ tx }: Change, identities: readonly SurveyIdentity[]): Promise<void> {
   // A restriction of a series or a country reaches its later surveys, for as long as it stands for any of its own.
   const wide = await tx.restriction.findMany({
     where: { scope: { not: "survey" }, survey: { restricted: true } },

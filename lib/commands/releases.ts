@@ -61,7 +61,7 @@ export const rebuildRelease = defineCommand({
       throw refusal("NOT_RELEASED", "Only a release that has been sent can be rebuilt.", "Choose a past one.");
     const { stack, publication } = release;
     if (publication.isAdopted) {
-      const message = `The predecessor made ${publication.name}, and did not record which files went into it.`;
+      const message = `${publication.name} was put on record by a takeover or a restore, so the files that went into it are unknown.`;
       throw refusal("NOT_VERIFIED", message, "Take its data from the catalog.");
     }
     await change.tx.release.update({ where: { id }, data: { rebuildAskedBy: change.by } });

@@ -25,6 +25,7 @@ export const installation = z.object({
 
 /** What the database that a restore replaced knew, and the backup may not. */
 const traces = z.object({
+  versions: z.array(z.object({ name: z.string(), path: z.string() })),
   restrictions: z.array(z.object({ surveyId: z.string(), scope: z.string(), cause: z.string(), at: z.string() })),
   restricted: z.array(z.string()),
   withheld: z.array(z.object({ surveyId: z.string(), reason: z.string() })),

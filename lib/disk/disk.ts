@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { constants, createReadStream } from "node:fs";
-import { copyFile, link, mkdir, mkdtemp, open, readdir, rm, rmdir, stat } from "node:fs/promises";
-import { dirname, join, sep } from "node:path";
+import { constants, createReadStream, readdirSync, type Dirent } from "node:fs";
+import { copyFile, link, mkdir, mkdtemp, open, rm, rmdir, stat } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 
 /** Null in place of the error for a path that does not exist. */
@@ -13,6 +14,18 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | null> {
     if (hasErrorCode(error, "ENOENT")) return null;
     throw error;
   }
+}
+
+/** For the many small reads of the data folder, where the thread pool costs several times as much as the reading. */
+export const readNow = <Found>(read: () => Found): Promise<Found | null> => ifPresent(setImmediate().then(read));
+
+const entriesIn = async (dir: string): Promise<Dirent[]> =>
+  (await readNow(() => readdirSync(dir, { withFileTypes: true }))) ?? [];
+
+/** Whether a path is that folder or lies below it, going by the names alone. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 /** Makes a file's bytes, or a folder's list of names, survive a power cut. */
@@ -61,7 +74,7 @@ export async function sha256OfFile(path: string): Promise<string> {
 
 /** Everything but folders, relative to `root` and with "/". Links are listed and not followed. */
 export async function listFiles(root: string, under = ""): Promise<string[]> {
-  const entries = (await ifPresent(readdir(join(root, under), { withFileTypes: true }))) ?? [];
+  const entries = await entriesIn(join(root, under));
   const lists = entries.map(async (entry) => {
     const path = under === "" ? entry.name : `${under}/${entry.name}`;
     return entry.isDirectory() ? listFiles(root, path) : [path];
@@ -80,7 +93,7 @@ export async function removeFiles(root: string, paths: readonly string[]): Promi
 
 /** True if `dir` itself is gone. */
 export async function removeEmptyFolders(dir: string): Promise<boolean> {
-  const entries = (await ifPresent(readdir(dir, { withFileTypes: true }))) ?? [];
+  const entries = await entriesIn(dir);
   const gone = await Promise.all(
     entries.map(async (entry) => entry.isDirectory() && removeEmptyFolders(join(dir, entry.name))),
   );

@@ -68,3 +68,5 @@ export const isSameSurvey = (a: SurveyIdentity, b: SurveyIdentity): boolean =>
 /** One key for each survey, M and A, whatever the case or padding of the folder's name. */
 export const versionKey = ({ tableName, master, adaptation }: VersionIdentity): string =>
   `${tableName}/${master}/${adaptation}`;
+
+export const countryOfKey = (key: string): string => key.slice(0, 3).toUpperCase();

@@ -11,8 +11,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { isAbsolute, join, relative } from "node:path";
+import { join } from "node:path";
 import { z } from "zod";
+import { isInside } from "@/lib/disk/disk";
 import { hasErrorCode, refusal, type CuratorError } from "@/lib/errors/curator-error";
 import { isWebAddress, readLibraryAddress, urlOf } from "./library-address";
 import { noServicePrincipal } from "./service-principal";
@@ -91,8 +92,7 @@ function checkLibrary(library: string, dataDir: string): void {
       "Check the path given as --library or GLD_LIBRARY.",
     );
   }
-  const inside = relative(library, dataDir);
-  if (inside.split(/[\\/]/)[0] !== ".." && !isAbsolute(inside)) {
+  if (isInside(library, dataDir)) {
     throw refusal(
       "DATA_IN_LIBRARY",
       `${dataDir} is inside the library, which is only ever read.`,

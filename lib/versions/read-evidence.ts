@@ -111,9 +111,12 @@ export async function readReadmes(
       readmes.push(...known.filter(({ path }) => path === file.path));
     }
   }
+  return { evidence: evidenceOf(readmes), unread };
+}
 
+export function evidenceOf(readmes: Readme[]): ReadmeEvidence {
   const { classification, basis, rule } = combineReadings(readmes.map((readme) => readme.reading));
-  const evidence = {
+  return {
     readmes,
     // Paths are left out, so that a renamed folder does not look like changed terms.
     readmeDigest: digestOf(readmes.map((readme) => readme.sha256).sort()),
@@ -123,7 +126,6 @@ export async function readReadmes(
     rule,
     readsConfidential: readmes.some((readme) => readme.reading.classification === "Confidential"),
   };
-  return { evidence, unread };
 }
 
 function readOneReadme(library: Library, file: LibraryFile, known: Readme[]): Promise<Readme> {

@@ -1,21 +1,20 @@
 import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { replaceDatabase } from "@/jobs/replace-database";
 import { examineBackupFile } from "@/lib/db/backup/backup-file";
 import { loadBackup } from "@/lib/db/backup/load-backup";
 import { saveBackup } from "@/lib/db/backup/save-backup";
 import { makeChange } from "@/lib/db/change";
-import { joinInstallation } from "@/lib/db/installation";
 import { migrate } from "@/lib/db/migrate";
 import { writeSetting } from "@/lib/db/settings";
 import { recordHeartbeat } from "@/lib/db/workers";
 import { refusal } from "@/lib/errors/curator-error";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { clear, migrationsDir, query, startDatabase, withDatabase } from "../support/database";
+import { migrationsDir, query, startDatabase, withDatabase } from "../support/database";
 import { named } from "../support/library";
+import { makeRestorable } from "../support/restorable";
 import { scratch } from "../support/scratch";
 import { interrupt, makeWorld } from "../support/world";
 
@@ -27,60 +26,10 @@ const [KEN, KEN2, GHA, THA, UGA] = [
   named("THA_2021_LFS"),
   named("UGA_2019_UNHS"),
 ];
-const NO_TRACES = { restrictions: [], restricted: [], withheld: [], sent: [] };
+const NO_TRACES = { versions: [], restrictions: [], restricted: [], withheld: [], sent: [] };
 const quiet = () => {};
 
-const installed = (...names) => installedWith({}, names);
-
-async function installedWith(env, names) {
-  const world = makeWorld(database, { env });
-  const { db, url } = database;
-  const { id, name } = world.curator.destination;
-  const folder = { id: "ours", path: world.dataDir };
-  const ours = { folder, library: world.library.root, lake: null, openSchema: null, destination: { id, name } };
-  const opened = { db, url, ours, worker: world.services.worker, sharesDatabase: true };
-  const admit = (isRestoring = false) =>
-    joinInstallation(db, { ...ours, worker: opened.worker, sharesNoDisk: false, hasLocalTables: false, isRestoring });
-  await admit();
-  for (const version of names) world.library.add(version);
-  await world.takeIn();
-
-  const file = join(scratch(), "curator.backup");
-  const replace = async (changes = {}) =>
-    replaceDatabase({ ...opened, ...changes }, { file, header: await examineBackupFile(file), progress: () => quiet });
-  async function finish() {
-    await makeChange(db, { name: "Test" }, async (change) => change.request({ job: "restore", subject: "database" }));
-    await world.work({ job: "restore" });
-    return db.run.findFirst({ where: { job: "restore" }, orderBy: { id: "desc" } });
-  }
-  return {
-    ...world,
-    ours,
-    file,
-    admit,
-    replace,
-    finish,
-    backUp: () => saveBackup(url, file, quiet),
-    /** With "lost", the database that is replaced has nothing to tell. */
-    async restore(present: "readable" | "lost") {
-      if (present === "lost") await clear(db);
-      await replace();
-      const run = await finish();
-      expect(run.status, run.outcome).toBe("SUCCEEDED");
-      await world.work();
-      expect(await world.faults()).toEqual([]);
-      return run.outcome;
-    },
-    restrict: (name, scope = "survey") =>
-      world.act("restrict", {
-        surveyId: name.replace(/_V\d+_M.*/, "").toLowerCase(),
-        scope,
-        reason: "The office asked",
-      }),
-    classes: async (...versions) =>
-      Promise.all(versions.map(async (version) => (await world.record(version)).classification)),
-  };
-}
+const installed = (...names) => makeRestorable(database, names);
 
 async function everyRow(url) {
   const tables = Object.values(Prisma.ModelName).filter((table) => table !== "Worker");
@@ -200,6 +149,27 @@ describe.each(["readable", "lost"] as const)("a restore over a %s database", (pr
     expect(await world.marks("ouo")).toEqual({ [KEN]: 3, [GHA]: 3 });
   });
 
+  test("keeps the restriction and the study of a survey that came after the backup and has left again", async () => {
+    const world = await installed(KEN);
+    await world.backUp();
+    const path = relative(world.library.root, world.library.folderOf(world.library.add(UGA)));
+    await world.takeIn();
+    await world.deposit(UGA);
+    await world.restrict(UGA);
+    world.library.remove(UGA);
+
+    await world.restore(present);
+    expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: { [KEN]: 3 } });
+    expect(await world.inbox()).toEqual([`exposure ${UGA}`, `missing ${UGA}`]);
+    expect((await world.find(UGA)).version.row.path).toBe(path);
+    await world.act("withdraw", { id: (await world.publicationOf(UGA)).id, reason: "Restricted" });
+    expect(world.deposits()).toEqual([]);
+
+    world.library.add(UGA);
+    await world.takeIn();
+    await expect(world.approve(UGA, "Official Use")).rejects.toMatchObject({ code: "REASON_NEEDED" });
+  });
+
   test("gives the next release a number that the catalog has not had", async () => {
     const world = await installed(KEN);
     const draft = await world.draftRelease("all");
@@ -235,13 +205,13 @@ test("the replaced database tells what no job had yet carried out, and is saved"
 
   // Twice, as after a restore that was killed.
   expect((await examineBackupFile(await world.replace())).installation).toEqual(world.ours);
-  expect(await world.restore("readable")).toContain("not on record: uga_2019_unhs.");
+  await world.restore("readable");
   expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: {} });
 
   const later = world.library.add(named("KEN_2019_QLFS"));
-  world.library.add(THA);
+  for (const name of [THA, UGA]) world.library.add(name);
   await world.takeIn();
-  await expect(world.approve(later)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+  for (const name of [later, UGA]) await expect(world.approve(name)).rejects.toMatchObject({ code: "REASON_NEEDED" });
   expect((await world.release("ouo")).name).toBe("GLD_HARMONIZED_OUO_V2");
 });
 
@@ -249,7 +219,7 @@ test("what reached the Microdata Library after the backup can be withdrawn, a se
   const servers = await startMicrodataStandIn();
   onTestFinished(servers.close);
   const live = () => [...servers.studies.values()].filter(({ published }) => published);
-  const world = await installedWith(servers.env, [KEN]);
+  const world = await makeRestorable(database, [KEN], servers.env);
   interrupt(world.services.catalog, "publish", "before", world.backUp);
   await world.deposit(KEN);
   await world.release("ouo");
@@ -261,6 +231,39 @@ test("what reached the Microdata Library after the backup can be withdrawn, a se
   for (const { id } of await world.db.publication.findMany({ where: { sentAt: { not: null } } }))
     await world.act("withdraw", { id, reason: "Restricted" });
   expect(live()).toEqual([]);
+});
+
+test("somebody else's study of our idno is not put on record as ours", async () => {
+  const servers = await startMicrodataStandIn();
+  onTestFinished(servers.close);
+  const world = await makeRestorable(database, [KEN], servers.env);
+  const signed = await world.sign(KEN);
+  const { idno } = await world.publicationOf(KEN);
+  servers.seedStudy(idno, { title: "Theirs" });
+  await world.act("publish", signed);
+  await world.backUp();
+
+  expect(await world.restore("readable")).toContain("0 later publications");
+  expect(await world.db.publication.count({ where: { sentAt: { not: null } } })).toBe(0);
+});
+
+test("rows that the backup never approved leave before the daily job, and an adopted study stays exposed", async () => {
+  const world = await installed(KEN);
+  await world.backUp();
+  await world.deposit(KEN);
+  world.library.add(GHA);
+  await world.takeIn();
+  await world.replace();
+  await world.finish();
+  await world.work({ job: "stack" });
+  expect(await world.marksOnDisk("ouo")).toEqual([KEN]);
+
+  // Confirming a later version lifts the survey's restriction, but not that of the version that went out.
+  await world.restrict(KEN);
+  world.library.add(KEN2);
+  await world.sync();
+  await world.approve(KEN2, "Official Use", "The new file has no such rows");
+  expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
 });
 
 test("without the lake, the tables are made again and nothing counts as Official Use", async () => {

@@ -107,4 +107,8 @@ test("a library that is only partly there is one inbox item, and holds up no res
   await world.act("redoStage", { stage: "evidence", versionIds: [] });
   expect(await beside()).toEqual([`restricted ${GHANA}`, `restricted ${V1}`, ...thai.map((name) => `missing ${name}`)]);
   expect([(await world.sync()).status, await world.marksOnDisk("ouo")]).toEqual(["SUCCEEDED", [stays]]);
+
+  // Those that have long been missing do not count with the next one to go.
+  world.library.remove(GHANA);
+  expect((await world.sync()).outcome).toMatch(/22 missing/);
 });

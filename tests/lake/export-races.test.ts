@@ -20,6 +20,8 @@ vi.mock("node:fs/promises", async (original) => {
   const names = ["link", "lstat", "mkdir", "readdir", "readFile", "rename", "rm", "writeFile"];
   return { ...real, ...Object.fromEntries(names.map(inTurn)) };
 });
+// Folders are listed synchronously, after one of these.
+vi.mock("node:timers/promises", async (original) => ({ ...(await original()), setImmediate: () => turns.wait() }));
 vi.mock("@/lib/disk/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
 
 /** The two run by turns, each for the next of `bursts` calls. After those, whoever has the turn runs to the end. */

@@ -6,7 +6,7 @@ import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { connect, type Db } from "@/lib/db/client";
-import { startBridge } from "@/lib/db/embedded/bridge";
+import { sessionOf, startBridge } from "@/lib/db/embedded/bridge";
 import { migrate } from "@/lib/db/migrate";
 import { emptyDatabase } from "./empty-database";
 
@@ -22,7 +22,7 @@ export async function startPglite() {
   const dataDir = mkdtempSync(join(tmpdir(), "gld-test-"));
   cpSync(emptyDatabase, dataDir, { recursive: true });
   const database = await PGlite.create({ dataDir });
-  const bridge = await startBridge(database);
+  const bridge = await startBridge(sessionOf(database));
   async function close() {
     await bridge.close();
     await database.close();

@@ -1,10 +1,8 @@
-import { asAdopted } from "@/lib/commands/taking-over/adoption";
+import { asAdopted, displace } from "@/lib/commands/taking-over/adoption";
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
-import { storedChoices } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { auditPublication } from "@/lib/publication/publication";
-import { giveUpDraft } from "@/lib/publication/void-draft";
 import type { LaterSending } from "./find-sendings";
 
 type Columns = Prisma.PublicationUncheckedCreateInput;
@@ -54,9 +52,8 @@ async function subjectOf(
   if ("version" in sending) {
     const versionId = sending.version.id;
     const last = await change.tx.publication.findFirst({ where: { versionId, destination }, orderBy: { id: "desc" } });
-    if (last?.open) await giveUpDraft(change, last, "It was sent after the backup that has been restored.");
-    // A document that someone left out must not come back with a replacement.
-    return { subject: versionId, versionId, ...(last && { choices: storedChoices.parse(last.choices) }) };
+    const choices = await displace(change, last, "It was sent after the backup that has been restored.");
+    return { subject: versionId, versionId, choices };
   }
   const entries = surveys.flatMap(({ id, slotId, versions }) =>
     versions.flatMap(({ name }) => (sending.mightHold.has(name) ? { version: name, slot: slotId, surveyId: id } : [])),

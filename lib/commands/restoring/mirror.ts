@@ -1,26 +1,31 @@
+import { posix } from "node:path";
 import type { Lake } from "@/lib/lake/lake";
 import type { Stack } from "@/lib/rules/stack-content";
 import { summaryTables } from "@/lib/rules/table-names";
+import { foldersAbove } from "@/lib/terms/library-file";
 
 /** What `_ingestion_metadata` last said of each version, by name. It outlives the database that it mirrors. */
 export type Mirror = ReadonlyMap<
   string,
   /** A release number is 0 where no live release holds the version. */
-  { classification: string | null; isPublished: boolean; lastRelease: Record<Stack, number> }
+  { path: string; classification: string | null; isPublished: boolean; lastRelease: Record<Stack, number> }
 >;
 
 export async function readMirror(lake: Lake): Promise<Mirror> {
   const rows = await lake.readSummary(summaryTables.versions, [
     "filename",
+    "dta_path",
     "classification",
     "published",
     "stacked_all_published_version",
     "stacked_ouo_published_version",
   ]);
   return new Map(
-    rows.map(([name, classification = null, published, all, ouo]) => [
-      name ?? "",
-      { classification, isPublished: published === "true", lastRelease: { all: Number(all), ouo: Number(ouo) } },
-    ]),
+    rows.map(([filename, dataPath, classification = null, published, all, ouo]) => {
+      const name = filename ?? "";
+      const path = foldersAbove(dataPath ?? "").find((folder) => posix.basename(folder) === name) ?? name;
+      const lastRelease = { all: Number(all), ouo: Number(ouo) };
+      return [name, { path, classification, isPublished: published === "true", lastRelease }];
+    }),
   );
 }

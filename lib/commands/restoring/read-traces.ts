@@ -7,6 +7,7 @@ export async function readTraces(tx: Tx): Promise<Traces> {
   const earlier = (await readSetting(tx, "restore"))?.traces;
   const restrictions = await tx.restriction.findMany({ orderBy: { id: "asc" } });
   const surveys = await tx.survey.findMany({ select: { id: true, restricted: true, withheldReason: true } });
+  const versions = await tx.version.findMany({ select: { name: true, path: true } });
   const sent = await tx.publication.findMany({
     // A release keeps its number, whatever became of it.
     where: {
@@ -27,6 +28,7 @@ export async function readTraces(tx: Tx): Promise<Traces> {
   });
 
   return {
+    versions: versions.concat(earlier?.versions ?? []),
     restrictions: restrictions
       .map(({ surveyId, scope, cause, at }) => ({ surveyId, scope, cause, at: at.toISOString() }))
       .concat(earlier?.restrictions ?? []),

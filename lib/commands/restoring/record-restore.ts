@@ -1,12 +1,11 @@
 import { settle } from "@/lib/commands/settle";
 import type { Change } from "@/lib/db/change";
-import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
-import { writeSetting, type Setting, type Traces } from "@/lib/db/settings";
+import type { LoadedSurvey } from "@/lib/db/load-surveys";
+import { writeSetting, type Setting } from "@/lib/db/settings";
 import { startReleaseOver } from "@/lib/publication/release/release-drafts";
 import { startOver } from "@/lib/publication/start-over";
-import { isReleaseName } from "@/lib/record/release-name";
 import type { SinceBackup } from "@/lib/rules/restriction";
-import { counted, formatTime, listed } from "@/lib/text/format";
+import { counted, formatTime } from "@/lib/text/format";
 import { adoptSending } from "./adopt-sending";
 import type { LaterSending } from "./find-sendings";
 import { keepRestrictions, keepWithholdings } from "./keep-restrictions";
@@ -14,6 +13,7 @@ import { keepRestrictions, keepWithholdings } from "./keep-restrictions";
 const RESTORED = "The database was restored from a backup.";
 
 type Findings = {
+  surveys: readonly LoadedSurvey[];
   since: SinceBackup;
   sendings: LaterSending[];
   arrivedIds: number[];
@@ -25,10 +25,9 @@ type Findings = {
 export async function recordRestore(
   change: Change,
   { madeAt, traces }: NonNullable<Setting<"restore">>,
-  { since, sendings, arrivedIds, destination, lostVersionIds }: Findings,
+  { surveys, since, sendings, arrivedIds, destination, lostVersionIds }: Findings,
 ): Promise<string> {
   const { tx } = change;
-  const surveys = await loadSurveys(tx);
   const signOffs = await tx.publication.count({ where: { open: true, signedBy: { not: null } } });
 
   // First, so that drafts take the numbers after these, and a restriction finds what it exposes.
@@ -45,24 +44,13 @@ export async function recordRestore(
   await settle(change, "all");
   await writeSetting(tx, "restore", null);
 
-  const unplaced = unplacedTraces(traces, surveys);
   const summary = `restored the backup of ${formatTime(new Date(madeAt))}`;
   const reason = [
     `${counted(signOffs, "sign-off")} voided.`,
     `${counted(restricted.length, "survey")} restricted until confirmed again.`,
     `${counted(sendings.length, "later publication")} put on record.`,
     ...(lostVersionIds.length > 0 ? [`${counted(lostVersionIds.length, "version")} to be ingested again.`] : []),
-    ...(unplaced.length > 0
-      ? [`Restricted, withheld or sent since, but not in the library and so not on record: ${listed(unplaced)}.`]
-      : []),
   ].join(" ");
   change.record({ type: "database.restored", subject: "database", summary, reason, details: { madeAt, restricted } });
   return reason;
-}
-
-/** Surveys and versions that both came and went after the backup have no row to carry anything. */
-function unplacedTraces({ restricted, withheld, sent }: Traces, surveys: readonly LoadedSurvey[]): string[] {
-  const known = new Set(surveys.flatMap(({ id, versions }) => [id, ...versions.map(({ name }) => name)]));
-  const traced = [...restricted, ...withheld.map(({ surveyId }) => surveyId), ...sent.map(({ name }) => name)];
-  return [...new Set(traced)].filter((name) => !known.has(name) && !isReleaseName(name));
 }

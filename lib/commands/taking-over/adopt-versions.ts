@@ -1,7 +1,5 @@
 import type { Change } from "@/lib/db/change";
-import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { giveUpDraft } from "@/lib/publication/void-draft";
 import type { RecordSettings } from "@/lib/record/record-settings";
 import { idnoOf } from "@/lib/record/study-record";
 import type { MatchedFolder } from "@/lib/takeover/match-rows";
@@ -9,9 +7,7 @@ import { treatedAs } from "@/lib/takeover/predecessor-row";
 import type { Adoption } from "@/lib/takeover/report";
 import type { Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
-import { adoptionOf, asAdopted, complete, recordAdopted, whySettled, type Addition } from "./adoption";
-
-const ALREADY_PUBLISHED = "The predecessor has published it.";
+import { adoptionOf, asAdopted, complete, displace, recordAdopted, whySettled, type Addition } from "./adoption";
 
 type Study = { idno: string; classification: Classification; revisionId: string | null };
 
@@ -43,10 +39,7 @@ export async function adoptVersions(
       continue;
     }
 
-    const [last] = publications;
-    if (last?.open) await giveUpDraft(change, last, ALREADY_PUBLISHED);
-    // A document that someone left out must not come back with a replacement.
-    const choices = storedChoices.parse(last?.choices ?? NO_CHOICES);
+    const choices = await displace(change, publications[0], "The predecessor has published it.");
     arrivals.push({ ...asAdopted(change, destination), ...study, name, subject: id, versionId: id, choices });
   }
 

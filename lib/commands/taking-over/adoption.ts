@@ -1,7 +1,8 @@
 import type { Change } from "@/lib/db/change";
-import { NO_CHOICES } from "@/lib/db/stored";
+import { NO_CHOICES, storedChoices, type Choices } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { auditPublication } from "@/lib/publication/publication";
+import { giveUpDraft } from "@/lib/publication/void-draft";
 import type { Adoption, Outcome } from "@/lib/takeover/report";
 import { formatDay } from "@/lib/text/format";
 
@@ -28,6 +29,12 @@ export const asAdopted = ({ by, now }: Change, destination: string): AdoptedColu
   sentAt: now,
   publishedAt: now,
 });
+
+/** Gives up a version's last draft if it is open. A document that it left out must not come back with a replacement. */
+export async function displace(change: Change, last: Publication | null | undefined, why: string): Promise<Choices> {
+  if (last?.open) await giveUpDraft(change, last, why);
+  return storedChoices.parse(last?.choices ?? NO_CHOICES);
+}
 
 export function recordAdopted(change: Change, publication: Publication): Adoption {
   const { name, idno, classification } = publication;

@@ -9,7 +9,17 @@ const ASK_FOR_PASSWORD = Buffer.from([0x52, 0, 0, 0, 8, 0, 0, 0, 3]);
 const ENDS_A_BATCH = new Set(["Q", "S", "H"]);
 
 export type Bridge = { url: string; close(): Promise<void> };
-export type Session = Pick<PGlite, "execProtocol" | "isInTransaction">;
+export type Session = { answer(messages: Uint8Array): Promise<Buffer>; isInTransaction(): boolean };
+
+export const sessionOf = (database: PGlite): Session => ({
+  async answer(messages) {
+    const chunks: Buffer[] = [];
+    // Its other calls also decode every row, which costs more than the query.
+    await database.execProtocolRawStream(messages, { onRawData: (bytes) => chunks.push(Buffer.from(bytes)) });
+    return Buffer.concat(chunks);
+  },
+  isInTransaction: () => database.isInTransaction(),
+});
 
 /**
  * Lets ordinary PostgreSQL clients in several processes share PGlite, which has a single session.
@@ -36,13 +46,11 @@ export async function startBridge(database: Session): Promise<Bridge> {
 
         release ??= await takeTurn();
         if (socket.destroyed) break;
-        const { data } = await database
-          .execProtocol(Buffer.concat(batch), { throwOnError: false })
-          .catch((error: unknown) => {
-            socket.write(fatalError(error));
-            throw error;
-          });
-        socket.write(Buffer.from(data));
+        const reply = await database.answer(Buffer.concat(batch)).catch((error: unknown) => {
+          socket.write(fatalError(error));
+          throw error;
+        });
+        socket.write(reply);
         batch = [];
         if (type !== "H" && !database.isInTransaction()) {
           release();
@@ -74,7 +82,7 @@ export async function startBridge(database: Session): Promise<Bridge> {
 }
 
 async function rollBack(database: Session): Promise<void> {
-  await database.execProtocol(protocol.serialize.query("ROLLBACK"));
+  await database.answer(protocol.serialize.query("ROLLBACK"));
 }
 
 /** Other users of the machine can reach a loopback port, so nothing gets through without the password. */

@@ -1,11 +1,12 @@
 import { closeSync } from "node:fs";
 import { statfs } from "node:fs/promises";
 import { dirname } from "node:path";
-import { protocol, type PGlite } from "@electric-sql/pglite";
+import type { PGlite } from "@electric-sql/pglite";
 import { CuratorError, diskFull } from "@/lib/errors/curator-error";
 import { log } from "@/lib/log/log";
-import type { Session } from "./bridge";
+import { sessionOf, type Session } from "./bridge";
 import { hostFilesOf, openDurablePglite } from "./durable-pglite";
+import { errorsIn } from "./wire";
 
 /** One new segment of the write-ahead log, and a little for the checkpoint that goes into it. */
 const ROOM_TO_RECOVER = 20 * 1024 * 1024;
@@ -37,13 +38,11 @@ export async function openRecoveringPglite(folder: string): Promise<Session & { 
   }
 
   return {
-    async execProtocol(message, options) {
+    async answer(messages) {
       const database = (running ??= await restart());
-      const reply = await database.execProtocol(message, options);
-      const panic = reply.messages.find(
-        (one) => one instanceof protocol.messages.DatabaseError && one.severity === "PANIC",
-      );
-      if (!(panic instanceof Error)) return reply;
+      const reply = await sessionOf(database).answer(messages);
+      const panic = errorsIn(reply).find(({ severity }) => severity === "PANIC");
+      if (!panic) return reply;
       drop(database);
       log.error({ err: panic }, "The database halted. It starts again by itself once its disk has room");
       throw panic;

@@ -1,4 +1,7 @@
+import { protocol } from "@electric-sql/pglite";
 import { explain, isDiskFull } from "@/lib/errors/curator-error";
+
+const ERROR_RESPONSE = "E".charCodeAt(0);
 
 /** One whole message of PostgreSQL's wire protocol. Only the first, "startup", has no type byte. */
 export type Message = { type: string; bytes: Buffer };
@@ -32,6 +35,19 @@ export async function* readMessages(source: AsyncIterable<Buffer>, maxLength: ()
     chunks = [rest];
     buffered = rest.length;
   }
+}
+
+/** Steps over a reply's other messages without decoding them. */
+export function errorsIn(reply: Buffer): protocol.messages.DatabaseError[] {
+  const errors: protocol.messages.DatabaseError[] = [];
+  for (let start = 0, end; start + 5 <= reply.length; start = end) {
+    end = start + 1 + reply.readUInt32BE(start + 1);
+    if (reply[start] !== ERROR_RESPONSE) continue;
+    new protocol.Parser().parse(new Uint8Array(reply.subarray(start, end)), (message) => {
+      if (message instanceof protocol.messages.DatabaseError) errors.push(message);
+    });
+  }
+  return errors;
 }
 
 /** What a server says just before it hangs up. */

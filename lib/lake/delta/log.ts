@@ -2,9 +2,8 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { link, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { CuratorError } from "@/lib/errors/curator-error";
-import { flush, ifPresent } from "@/lib/disk/disk";
+import { flush, readNow } from "@/lib/disk/disk";
 import { applyActions, type Action, type Snapshot } from "./snapshot";
 
 export const LOG_FOLDER = "_delta_log";
@@ -13,9 +12,6 @@ const padded = (version: number): string => String(version).padStart(20, "0");
 
 /** Loaded when first needed: most tables never reach a checkpoint, and the Parquet library is slow to import. */
 const checkpoints = (): Promise<typeof import("./checkpoint")> => import("./checkpoint");
-
-/** Every daily job reads every log. For files so small, the thread pool costs several times as much as the reading. */
-const readNow = <Found>(read: () => Found): Promise<Found | null> => ifPresent(setImmediate().then(read));
 
 /** A checkpoint lists every file, so the commits between two double with the table: 100 at first, 200 past 1,000 files. */
 export function isCheckpointDue({ version, files, removed }: Snapshot): boolean {
@@ -37,8 +33,7 @@ export class DeltaLog {
     const { known } = this;
     // A table that was deleted or restored from a copy meanwhile has another file under the known version's name.
     const isKnown = known?.stamp && known.stamp === (await this.stampOf(known.snapshot.version));
-    const start = isKnown ? known.snapshot : await this.at(Infinity);
-    const snapshot = start && (await this.replay(start, Infinity));
+    const snapshot = await (isKnown ? this.replay(known.snapshot, Infinity) : this.at(Infinity));
     if (snapshot !== known?.snapshot)
       this.known = snapshot && { snapshot, stamp: await this.stampOf(snapshot.version) };
     return snapshot;

@@ -85,7 +85,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
     writeSummary: (table, columns, rows) =>
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
     readSummary: (table, columns) => readSummary(tableNamed(notAStack(table)), columns),
-    removeStrayFiles: () => removeStrayFiles(lakeDir),
+    removeStrayFiles: () => removeStrayFiles(lakeDir, [stacks.all.table, stacks.ouo.table]),
     probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),
     close: () => threads.close(),
   };

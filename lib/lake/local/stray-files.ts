@@ -11,16 +11,22 @@ import { namesIn, removeFolder } from "./export-folder";
 /** Everything half made, however new. For when no writer can be alive. */
 export async function removeLeftovers(dataDir: string): Promise<void> {
   const lakeDir = join(dataDir, "lake");
-  await removeStrayFiles(lakeDir, Infinity);
+  await removeStrayFiles(lakeDir, [], Infinity);
   const exportsDir = join(lakeDir, EXPORTS_FOLDER);
   for (const stack of await namesIn(exportsDir)) await removeFolder(join(exportsDir, stack, AREAS.work));
 }
 
-export async function removeStrayFiles(lakeDir: string, before = Date.now() - STRAY_AFTER_MS): Promise<number> {
+/** `open` are tables whose long logs are in memory already. */
+export async function removeStrayFiles(
+  lakeDir: string,
+  open: readonly DeltaTable[],
+  before = Date.now() - STRAY_AFTER_MS,
+): Promise<number> {
   let count = 0;
   for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
     if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;
-    count += await removeFromTable(new DeltaTable(join(lakeDir, entry.name)), before).catch((error: unknown) => {
+    const table = open.find(({ name }) => name === entry.name) ?? new DeltaTable(join(lakeDir, entry.name));
+    count += await removeFromTable(table, before).catch((error: unknown) => {
       // With a damaged log there is no telling which files are stray. Whatever uses the table reports it.
       if (error instanceof CuratorError) return 0;
       throw error;

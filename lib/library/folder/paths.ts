@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { readdir, realpath } from "node:fs/promises";
-import { isAbsolute, join, posix, relative } from "node:path";
+import { join, posix } from "node:path";
+import { isInside } from "@/lib/disk/disk";
 import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 
@@ -10,8 +11,7 @@ export const tokenOf = (stats: BigIntStats): string => `${stats.size}-${stats.mt
 /** Where a path really is, or null if links lead out of the library. */
 export async function locate(root: string, path: string): Promise<string | null> {
   const [real, realRoot] = await Promise.all([realpath(join(root, path)), realpath(root)]);
-  const inside = relative(realRoot, real);
-  return inside.split(/[\\/]/)[0] === ".." || isAbsolute(inside) ? null : real;
+  return isInside(realRoot, real) ? real : null;
 }
 
 /**
