@@ -106,7 +106,8 @@ function reportPages(idle, busy) {
   const rows = Object.entries(idle).map(([name, [sample, real, large]]) => [
     name,
     ...[sample, real, large].map(count),
-    judged(atMost(real / sample, 2)),
+    // The others have pages of rows. A signer must see every slot that a release changes, so this has them all.
+    name === "Release" ? `${(real / sample).toFixed(1)}×` : judged(atMost(real / sample, 2)),
     judged(atMost(large / real, times)),
     busy[name] ? judged(atMost(busy[name][0] / real, 2)) : "",
   ]);

@@ -2,6 +2,7 @@ import { findArrived, findSendings } from "@/lib/commands/restoring/find-sending
 import { keepDeparted } from "@/lib/commands/restoring/keep-departed";
 import { readMirror } from "@/lib/commands/restoring/mirror";
 import { recordRestore } from "@/lib/commands/restoring/record-restore";
+import { respell } from "@/lib/commands/restoring/respell";
 import { loadSurveys, type LoadedSurvey } from "@/lib/db/load-surveys";
 import { SYNC } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
@@ -20,10 +21,10 @@ export const restoreJob: JobDefinition<"database"> = {
 
     // A survey that came after the backup may have been restricted or published too. Any number may have gone.
     await readLibrary(job, Infinity);
-    const mirror = await readMirror(lake);
-    const seen = [...restore.traces.versions, ...[...mirror].map(([name, { path }]) => ({ name, path }))];
-    await job.change((change) => keepDeparted(change, seen));
+    const mirrored = await readMirror(lake);
+    await job.change((change) => keepDeparted(change, [...restore.traces.versions, ...mirrored.values()]));
     const surveys = await loadSurveys(db);
+    const { mirror, sent } = respell({ mirror: mirrored, sent: restore.traces.sent }, surveys);
 
     job.step("Read the Official Use stack");
     const stacked = await db.stackEntry.findMany({ where: { stack: "ouo" }, select: { revisionId: true } });
@@ -37,7 +38,7 @@ export const restoreJob: JobDefinition<"database"> = {
     const lostVersionIds = await findLostVersions(job, surveys);
 
     job.step("Ask the catalog what was sent since");
-    const sendings = await findSendings({ db, catalog, surveys, mirror }, restore.traces);
+    const sendings = await findSendings({ db, catalog, surveys, mirror }, sent);
     const arrivedIds = await findArrived(db, catalog);
 
     const text = await job.change((change) => {

@@ -22,6 +22,8 @@ export type Services = {
   catalog: Catalog;
   githubApi?: string;
   scratchDir: string;
+  /** What this process need not work out again. Another may be of a release with other rules, so it is not stored. */
+  done: { settledAll?: boolean; summary?: { stamp: string; rows: Map<string, number> } };
 };
 
 export const openServices = (db: Db, settings: LiveSettings): Services => ({
@@ -34,6 +36,7 @@ export const openServices = (db: Db, settings: LiveSettings): Services => ({
   catalog: openCatalog(settings, leasedNotebook(db, `catalog ${destinationOf(settings).id}`)),
   githubApi: settings.githubApi,
   scratchDir: scratchDirIn(settings.dataDir),
+  done: {},
 });
 
 export async function closeServices({ lake, profiler }: Services): Promise<void> {

@@ -1,5 +1,5 @@
 import { MANY, vacuum } from "@/lib/db/client";
-import { loadApprovedSurveys } from "@/lib/db/load-surveys";
+import { loadApprovedRevisions } from "@/lib/db/load-surveys";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import { explain, hasErrorCode, isDiskFull, refusal } from "@/lib/errors/curator-error";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
@@ -61,8 +61,8 @@ async function makePlan(job: Job, stack: Stack): Promise<StackPlan> {
   const contents = await job.lake.stackContents(stack);
   await job.change((change) => recordStack(change, stack, contents));
   // In a transaction, so that it sees no decision half made.
-  const surveys = await job.change(({ tx }) => loadApprovedSurveys(tx));
-  return planStack(stack, surveys, contents, dictionaryDigest);
+  const approved = await job.change(({ tx }) => loadApprovedRevisions(tx));
+  return planStack(stack, approved, contents, dictionaryDigest);
 }
 
 /** Stops as soon as a decision changes: it may be a restriction, which goes first. */

@@ -1,11 +1,12 @@
 import type { Tx } from "@/lib/db/client";
+import { stampOf } from "@/lib/db/stamp";
 import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
 import { summaryTables } from "@/lib/rules/table-names";
 import { counted } from "@/lib/text/format";
 import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/views/finder";
 import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
-import type { JobDefinition } from "./job";
+import type { Job, JobDefinition } from "./job";
 
 type Columns<Row> = Record<keyof Row, [type: SummaryColumn["type"], comment: string]>;
 
@@ -92,22 +93,49 @@ async function coverage(db: Tx): Promise<[Columns<SummaryRow>, SummaryRow[]]> {
   return [columns, ticked];
 }
 
+/** Every table of the database that the summaries are made from. */
+const SOURCES = [
+  "Survey",
+  "Version",
+  "Revision",
+  "Profile",
+  "Restriction",
+  "StackEntry",
+  "Publication",
+  "Release",
+  "ReleaseEntry",
+] as const;
+
+/** Whether the lake still has what this process last wrote, from a database that has not changed since. */
+async function isUpToDate({ lake, done: { summary } }: Job, stamp: string): Promise<boolean> {
+  if (summary?.stamp !== stamp) return false;
+  for (const [table, rows] of summary.rows) if ((await lake.readSummary(table, ["year"])).length !== rows) return false;
+  return true;
+}
+
 /** Rewrites the lake's read-only mirrors of the database. A table that would not change gets no commit. */
 export const summaryJob: JobDefinition<"lake"> = {
   async run(job) {
+    const written = new Map<string, number>();
     async function write(table: string, columns: Columns<SummaryRow>, rows: SummaryRow[]): Promise<void> {
       await job.assertLease();
       const schema = Object.entries(columns).map(([name, [type, comment]]) => ({ name, type, comment }));
       const version = await job.lake.writeSummary(table, schema, rows);
+      written.set(table, rows.length);
       job.log("info", table, `Version ${version}, with ${counted(rows.length, "row")}.`);
     }
 
     job.step("Write the summary tables");
-    const records = await versionRecords(job.db, job.catalog.destination.id);
-    const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
-    await write(summaryTables.versions, INGESTION_METADATA, versions);
-    await write(summaryTables.availability, AVAILABILITY, await availability(job.db));
-    await write(summaryTables.coverage, ...(await coverage(job.db)));
+    // Taken first, so that a change made meanwhile is not counted as written.
+    const stamp = await stampOf(job.db, SOURCES);
+    if (!(await isUpToDate(job, stamp))) {
+      const records = await versionRecords(job.db, job.catalog.destination.id);
+      const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
+      await write(summaryTables.versions, INGESTION_METADATA, versions);
+      await write(summaryTables.availability, AVAILABILITY, await availability(job.db));
+      await write(summaryTables.coverage, ...(await coverage(job.db)));
+      job.done.summary = { stamp, rows: written };
+    }
     return { text: "The three summary tables match the database.", failures: 0 };
   },
 };

@@ -18,6 +18,11 @@ async function requestChecks(change: Change): Promise<void> {
     change.request({ job: "check", subject: "catalog" });
 }
 
+async function surveysWithDrafts({ tx }: Change): Promise<string[]> {
+  const where = { publications: { some: { open: true } } };
+  return (await tx.version.findMany({ where, select: { surveyId: true } })).map(({ surveyId }) => surveyId);
+}
+
 /** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
 export const syncJob: JobDefinition<"library"> = {
   async run(job) {
@@ -28,11 +33,13 @@ export const syncJob: JobDefinition<"library"> = {
     await job.lake.removeStrayFiles();
     const hasNames = await readTableOfCountries(job);
     await job.change(async (change) => {
-      await settle(change, "all");
+      // Each change settles what it touches. That leaves a new release's rules, and drafts whose job has failed.
+      await settle(change, job.done.settledAll ? await surveysWithDrafts(change) : "all");
       await requestChecks(change);
       await resumePublications(change, job.catalog.destination);
       change.request(SUMMARY);
     });
+    job.done.settledAll = true;
     if (ingested > MANY) await vacuum(job.db);
 
     const failures = failed + library.failed + (hasNames ? 0 : 1);

@@ -1,5 +1,5 @@
 import type { Change } from "@/lib/db/change";
-import { loadApprovedSurveys } from "@/lib/db/load-surveys";
+import { loadApprovedRevisions } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
 import type { StackHead } from "@/lib/lake/lake";
@@ -62,13 +62,13 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
   return job.change(async (change) => {
     const current = await stillDrafting(change, draft);
     if (!current) return SUPERSEDED;
-    const surveys = await loadApprovedSurveys(change.tx);
+    const approved = await loadApprovedRevisions(change.tx);
     for (const [stack, { revisions }] of new Map<Stack, StackHead>([
       [draft.stack, head],
       ["all", all],
     ])) {
       const held = revisions.map((revision) => ({ ...revision, isPresent: true }));
-      const { removals, changes, waiting } = planStack(stack, surveys, held, dictionaryDigest);
+      const { removals, changes, waiting } = planStack(stack, approved, held, dictionaryDigest);
       if (removals.length + changes.length + waiting.length === 0) continue;
       const until =
         waiting.length > 0

@@ -173,9 +173,13 @@ async function save(change: Change, approving: Approving[], reason: string | nul
     if (revision.decided) for (const subject of stacks) change.request({ job: "stack", subject });
   }
 
-  const reopened = approving.filter((one) => one.survey.restricted && one.classification === "Official Use");
+  const opened = approving.filter((one) => one.classification === "Official Use");
   await tx.survey.updateMany({
-    where: { id: { in: reopened.map((one) => one.survey.id) } },
+    where: { id: { in: opened.flatMap(({ survey }) => (survey.restricted ? survey.id : [])) } },
+    data: { restricted: false },
+  });
+  await tx.version.updateMany({
+    where: { id: { in: opened.flatMap(({ version }) => (version.restricted ? version.id : [])) } },
     data: { restricted: false },
   });
 

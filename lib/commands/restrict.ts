@@ -12,11 +12,12 @@ import { settle } from "./settle";
 /**
  * Makes every approved version of these surveys count as Confidential, voids their sign-offs, and asks for the
  * purge of the Official Use stack. `causes` maps a survey to why. The caller settles the surveys afterwards.
+ * After a restore the stack is unknown: it may hold rows that this database never approved.
  */
 export async function restrictSurveys(
   change: Change,
   causes: ReadonlyMap<string, string>,
-  scope = "survey",
+  { scope = "survey", isStackUnknown = false } = {},
 ): Promise<void> {
   if (causes.size === 0) return;
   const { tx, by, now } = change;
@@ -28,11 +29,16 @@ export async function restrictSurveys(
     where: { ...ofTheseSurveys, classification: "Official Use" },
     data: { restricted: true },
   });
+  const isApproved = { approvedAt: { not: null } };
+  await tx.version.updateMany({
+    where: { surveyId: { in: ids }, revisions: { none: isApproved } },
+    data: { restricted: true },
+  });
   const approved = await tx.version.findMany({
-    where: { surveyId: { in: ids }, revisions: { some: { approvedAt: { not: null } } } },
+    where: { surveyId: { in: ids }, revisions: { some: isApproved } },
     select: { surveyId: true },
   });
-  const toPurge = new Set(approved.map(({ surveyId }) => surveyId));
+  const toPurge = new Set(isStackUnknown ? ids : approved.map(({ surveyId }) => surveyId));
   await tx.restriction.createMany({
     data: [...causes].map(([surveyId, cause]) => ({
       surveyId,
@@ -81,7 +87,7 @@ export const restrict = defineCommand({
     const { id, country, name } = survey;
     const where = { survey: { id }, series: { country, name }, country: { country } }[scope];
     const ids = (await change.tx.survey.findMany({ where, select: { id: true } })).map((match) => match.id);
-    await restrictSurveys(change, new Map(ids.map((match) => [match, reason])), scope);
+    await restrictSurveys(change, new Map(ids.map((match) => [match, reason])), { scope });
     await settle(change, ids);
     return { restricted: ids };
   },

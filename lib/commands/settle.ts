@@ -7,14 +7,24 @@ import { reviewReleases } from "@/lib/publication/release/release-drafts";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
+import { batchesOf } from "@/lib/text/batches-of";
+
+const SURVEYS_IN_MEMORY = 1_000;
 
 /**
  * Ends every change to surveys: voids the sign-offs that it outdates, and stores what the rules now conclude,
  * which is what lets lists and the inbox page through 2,000 versions without loading them.
  */
 export async function settle(change: Change, surveyIds: Iterable<string> | "all"): Promise<void> {
+  const all = async (): Promise<string[]> =>
+    (await change.tx.survey.findMany({ select: { id: true } })).map(({ id }) => id);
+  const ids = surveyIds === "all" ? await all() : [...new Set(surveyIds)];
+  for (const batch of batchesOf(ids.sort(), SURVEYS_IN_MEMORY)) await settleYears(change, batch);
+}
+
+async function settleYears(change: Change, surveyIds: string[]): Promise<void> {
   const { tx, now } = change;
-  const { surveys, slots } = await loadYears(tx, surveyIds === "all" ? {} : { id: { in: [...new Set(surveyIds)] } });
+  const { surveys, slots } = await loadYears(tx, { id: { in: surveyIds } });
   if (surveys.length === 0) return;
 
   await reviewOpenPublications(change, surveys);

@@ -1,9 +1,11 @@
 import type { Prisma, Revision, Slot, Survey, Version } from "@/lib/generated/prisma/client";
+import { surveyOfKey } from "@/lib/names/folder-name";
 import { assessSlot, type SlotAssessment } from "@/lib/rules/slot-state";
 import {
   contentOf,
   newestFirst,
   type RevisionState,
+  type SurveyRevision,
   type SurveyState,
   type VersionState,
 } from "@/lib/rules/survey-state";
@@ -30,9 +32,29 @@ const SURVEYS_A_QUERY = 200;
 export const loadSurveys = async (tx: Tx, where: Prisma.SurveyWhereInput = {}): Promise<LoadedSurvey[]> =>
   withVersions(tx, await tx.survey.findMany({ where, orderBy: { id: "asc" } }));
 
+/** For whatever needs every survey, but not all at once. */
+export async function* surveysInBatches(tx: Tx): AsyncGenerator<LoadedSurvey[]> {
+  for (const batch of await batchesOfSurveys(tx)) yield withVersions(tx, batch);
+}
+
+const batchesOfSurveys = async (tx: Tx): Promise<Survey[][]> =>
+  batchesOf(await tx.survey.findMany({ orderBy: { id: "asc" } }), SURVEYS_A_QUERY);
+
 /** All that a stack can hold. */
-export const loadApprovedSurveys = (tx: Tx): Promise<LoadedSurvey[]> =>
-  loadSurveys(tx, { versions: { some: { revisions: { some: { approvedAt: { not: null } } } } } });
+export async function loadApprovedRevisions(tx: Tx): Promise<SurveyRevision[]> {
+  const approved: SurveyRevision[] = [];
+  for (const batch of await batchesOfSurveys(tx)) {
+    const rows = await tx.revision.findMany({
+      where: { approvedAt: { not: null }, version: { surveyId: { in: batch.map(({ id }) => id) } } },
+      omit: revisionOmits,
+      orderBy: { id: "asc" },
+    });
+    const ofSurvey = groupBy(rows, ({ versionId }) => surveyOfKey(versionId));
+    for (const survey of batch)
+      for (const row of ofSurvey.get(survey.id) ?? []) approved.push({ survey, revision: toRevisionState(row) });
+  }
+  return approved;
+}
 
 async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedSurvey[]> {
   const loaded: LoadedSurvey[] = [];
@@ -128,6 +150,7 @@ function toVersionState(row: VersionRow): LoadedVersion {
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,
+    restricted: row.restricted,
     current: revisions.find((revision) => revision.id === row.currentId) ?? null,
     revisions,
   };

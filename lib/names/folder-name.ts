@@ -69,4 +69,10 @@ export const isSameSurvey = (a: SurveyIdentity, b: SurveyIdentity): boolean =>
 export const versionKey = ({ tableName, master, adaptation }: VersionIdentity): string =>
   `${tableName}/${master}/${adaptation}`;
 
+export function identityOfVersion(name: string): VersionIdentity | null {
+  const folder = parseFolderName(name);
+  return folder.kind === "harmonized" ? folder.identity : null;
+}
+
+export const surveyOfKey = (key: string): string => key.slice(0, key.indexOf("/"));
 export const countryOfKey = (key: string): string => key.slice(0, 3).toUpperCase();

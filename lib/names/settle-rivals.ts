@@ -1,5 +1,5 @@
 import type { Candidate, Stray } from "./find-candidates";
-import { isSameSurvey, parseFolderName, type SurveyIdentity, versionKey } from "./folder-name";
+import { identityOfVersion, isSameSurvey, parseFolderName, type SurveyIdentity, versionKey } from "./folder-name";
 import { byPath, type Folder, isOutOfSight } from "./folder-tree";
 
 /** Best first. A version at the root is at home only when the root is a survey folder, whose name no listing shows. */
@@ -70,9 +70,8 @@ function bestFirst(candidates: Candidate[], knownPaths: ReadonlyMap<string, stri
 function tableOwners(paths: string[]): Map<string, { path: string; identity: SurveyIdentity }> {
   const owners = new Map<string, { path: string; identity: SurveyIdentity }>();
   for (const path of paths) {
-    const parsed = parseFolderName(path.slice(path.lastIndexOf("/") + 1));
-    if (parsed.kind !== "harmonized" || owners.has(parsed.identity.tableName)) continue;
-    owners.set(parsed.identity.tableName, { path, identity: parsed.identity });
+    const identity = identityOfVersion(path.slice(path.lastIndexOf("/") + 1));
+    if (identity && !owners.has(identity.tableName)) owners.set(identity.tableName, { path, identity });
   }
   return owners;
 }

@@ -8,10 +8,12 @@ export const MAY_BE_IN_CATALOG = {
 
 const CONFIDENTIAL: Prisma.RevisionWhereInput = { OR: [{ restricted: true }, { classification: "Confidential" }] };
 
-/** The predecessor sent it, and nobody here has overruled its README. */
-const READS_CONFIDENTIAL: Prisma.VersionWhereInput = { readsConfidential: true, classification: null };
+/** For a version that went out with no approval on record: it has been restricted, or its README stands unanswered. */
+const UNCONFIRMED: Prisma.VersionWhereInput = {
+  OR: [{ restricted: true }, { readsConfidential: true, classification: null }],
+};
 
-/** A line of a manifest whose rows now count as Confidential, or may where the predecessor did not record the file. */
+/** A line of a manifest whose rows now count as Confidential, or may where an adopted release does not name the file. */
 export const EXPOSED_ENTRY: Prisma.ReleaseEntryWhereInput = {
   OR: [
     { revision: CONFIDENTIAL },
@@ -20,7 +22,7 @@ export const EXPOSED_ENTRY: Prisma.ReleaseEntryWhereInput = {
       survey: {
         OR: [
           { restricted: true },
-          { versions: { some: { OR: [READS_CONFIDENTIAL, { revisions: { some: CONFIDENTIAL } }] } } },
+          { versions: { some: { OR: [UNCONFIRMED, { revisions: { some: CONFIDENTIAL } }] } } },
         ],
       },
     },
@@ -33,7 +35,7 @@ export const EXPOSED = {
   classification: "Official Use",
   OR: [
     { revision: CONFIDENTIAL },
-    { isAdopted: true, version: { OR: [READS_CONFIDENTIAL, { survey: { restricted: true } }] } },
+    { isAdopted: true, version: { OR: [UNCONFIRMED, { survey: { restricted: true } }] } },
     { isAdopted: true, revisionId: null, version: { revisions: { some: CONFIDENTIAL } } },
     { release: { entries: { some: EXPOSED_ENTRY } } },
   ],

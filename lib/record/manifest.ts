@@ -3,7 +3,7 @@ import { slotKeysOf } from "@/lib/rules/slot-id";
 import { listed } from "@/lib/text/format";
 import { groupBy } from "@/lib/text/group-by";
 
-/** Only `version` and `slot` are known of a release that the predecessor made. */
+/** Only `version` and `slot` are known of a release that a takeover or a restore put on record. */
 export type ManifestEntry = {
   slot: string;
   version: string;

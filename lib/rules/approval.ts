@@ -45,6 +45,8 @@ export function objections(
     }
     if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
     else if (survey.restricted) object("restricted-survey", "The survey has been restricted.");
+    else if (version.restricted)
+      object("restricted-version", "It was restricted, and only another version has been reopened.");
   }
 
   if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);

@@ -35,7 +35,7 @@ export function restrictionAfterRestore({ versions }: SurveyState, since: SinceB
     const mirrored = since.mirrored.get(name);
     if (mirrored === "Confidential" && approvalRestricts(version, mirrored)) return `${name} has become Confidential.`;
 
-    if (since.isLakeACopy && version.revisions.some(isOfficialUse))
+    if (since.isLakeACopy && (mirrored === "Official Use" || version.revisions.some(isOfficialUse)))
       return "The data folder is a copy or is new, so nothing shows that the survey is still Official Use.";
     const unstacked = version.revisions.filter((one) => isOfficialUse(one) && !since.stackedNow.has(one.id));
     if (unstacked.some(({ id }) => since.stackedThen.has(id))) return `${name} has left the Official Use stack.`;

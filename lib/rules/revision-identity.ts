@@ -1,5 +1,5 @@
 import type { SlotKeys } from "./slot-id";
-import type { RevisionState, SurveyState } from "./survey-state";
+import type { RevisionState, SurveyHead } from "./survey-state";
 
 /** One data file at one hash, with the identity that its folder gives it. */
 export type RevisionIdentity = SlotKeys & {
@@ -22,7 +22,7 @@ export function revisionIdOf(versionName: string, sha256: string, earlierConvers
 export const versionNameOf = (revisionId: string): string => revisionId.slice(0, revisionId.lastIndexOf("@"));
 
 /** A revision as the lake knows it. */
-export const identityOf = ({ id, country, year, name, quarter }: SurveyState, label: string): RevisionIdentity => ({
+export const identityOf = ({ id, country, year, name, quarter }: SurveyHead, label: string): RevisionIdentity => ({
   label,
   table: id,
   country,
@@ -31,7 +31,7 @@ export const identityOf = ({ id, country, year, name, quarter }: SurveyState, la
   quarter,
 });
 
-export const pinOf = (survey: SurveyState, revision: RevisionState): PinnedRevision => ({
+export const pinOf = (survey: SurveyHead, revision: RevisionState): PinnedRevision => ({
   ...identityOf(survey, revision.id),
   tableVersion: revision.tableVersion,
 });

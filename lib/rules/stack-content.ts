@@ -1,4 +1,4 @@
-import { isApproved, isOfficialUse, type RevisionState, type SurveyState } from "./survey-state";
+import { isApproved, isOfficialUse, type RevisionState, type SurveyHead } from "./survey-state";
 
 export const stacks = ["all", "ouo"] as const;
 export type Stack = (typeof stacks)[number];
@@ -10,9 +10,9 @@ export const isAllowedIn = (stack: Stack, revision: RevisionState): boolean =>
   stack === "all" ? isApproved(revision) : isOfficialUse(revision);
 
 /** Whether the stack should hold the revision now. */
-export const belongsIn = (stack: Stack, survey: SurveyState, revision: RevisionState): boolean =>
+export const belongsIn = (stack: Stack, survey: SurveyHead, revision: RevisionState): boolean =>
   revision.decided && mayBeReleased(stack, survey, revision);
 
 /** Whether a revision may go out in a release of the stack, though its slot may have moved on since the draft. */
-export const mayBeReleased = (stack: Stack, survey: SurveyState, revision: RevisionState): boolean =>
+export const mayBeReleased = (stack: Stack, survey: SurveyHead, revision: RevisionState): boolean =>
   survey.withheldReason === null && isAllowedIn(stack, revision);

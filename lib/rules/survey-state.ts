@@ -48,6 +48,8 @@ export type VersionState = {
   basis: Basis;
   /** True if any one README does, even where they disagree. */
   readsConfidential: boolean;
+  /** Its survey was restricted while it had no approval. Reopening another version does not reopen this one. */
+  restricted: boolean;
   current: RevisionState | null;
   revisions: RevisionState[];
 };
@@ -68,6 +70,10 @@ export type SurveyState = {
   /** Newest first. */
   versions: VersionState[];
 };
+
+/** What stacking needs to know, which is far less to load than every version's evidence. */
+export type SurveyHead = Omit<SurveyState, "versions" | "restriction">;
+export type SurveyRevision = { survey: SurveyHead; revision: RevisionState };
 
 export const newestFirst = (a: Pick<VersionState, "master" | "adaptation">, b: typeof a): number =>
   b.master - a.master || b.adaptation - a.adaptation;

@@ -2,7 +2,7 @@ import type { PinnedRevision, HeldRevision } from "@/lib/lake/lake";
 import { pinOf } from "@/lib/rules/revision-identity";
 import { type SlotKeys, slotIdOf } from "@/lib/rules/slot-id";
 import { belongsIn, isAllowedIn, type Stack } from "@/lib/rules/stack-content";
-import { unacceptedLosses, type RevisionState, type SurveyState } from "@/lib/rules/survey-state";
+import { unacceptedLosses, type SurveyRevision } from "@/lib/rules/survey-state";
 import { groupBy } from "@/lib/text/group-by";
 
 export type SlotChange = { id: string; keys: SlotKeys; revisions: PinnedRevision[] };
@@ -20,29 +20,24 @@ export type StackPlan = {
   ready: Set<string>;
 };
 
-type Known = { survey: SurveyState; revision: RevisionState };
-
 /** What separates a stack from the decisions. */
 export function planStack(
   stack: Stack,
-  surveys: readonly SurveyState[],
+  approved: readonly SurveyRevision[],
   contents: readonly HeldRevision[],
   dictionaryDigest: string,
 ): StackPlan {
-  const known = surveys.flatMap((survey) =>
-    survey.versions.flatMap((version) => version.revisions.map((revision): Known => ({ survey, revision }))),
-  );
   const allowed = new Map(
-    known.filter(({ revision }) => isAllowedIn(stack, revision)).map((one) => [one.revision.id, one]),
+    approved.filter(({ revision }) => isAllowedIn(stack, revision)).map((one) => [one.revision.id, one]),
   );
   const wanted = groupBy(
-    known.filter((one) => belongsIn(stack, one.survey, one.revision)),
+    approved.filter((one) => belongsIn(stack, one.survey, one.revision)),
     (one) => one.survey.slotId,
   );
   const held = groupBy(contents, slotIdOf);
 
   const ready = new Set(
-    known
+    approved
       .filter(
         ({ revision }) => revision.dictionaryDigest === dictionaryDigest && unacceptedLosses(revision).length === 0,
       )
@@ -53,8 +48,8 @@ export function planStack(
   for (const id of [...new Set([...held.keys(), ...wanted.keys()])].sort()) {
     const has = held.get(id) ?? [];
     const wants = wanted.get(id) ?? [];
-    const { country, year, quarter } = has[0] ?? (wants[0] as Known).survey;
-    const to = (revisions: Known[]): SlotChange => ({
+    const { country, year, quarter } = has[0] ?? (wants[0] as SurveyRevision).survey;
+    const to = (revisions: SurveyRevision[]): SlotChange => ({
       id,
       keys: { country, year, quarter },
       revisions: revisions.map(({ survey, revision }) => pinOf(survey, revision)),
@@ -63,7 +58,7 @@ export function planStack(
     const mayStay = has
       .flatMap(({ label }) => allowed.get(label) ?? [])
       .filter(({ survey }) => survey.withheldReason === null);
-    const isCurrent = ({ revision }: Known): boolean =>
+    const isCurrent = ({ revision }: SurveyRevision): boolean =>
       has.some(
         (entry) =>
           entry.isPresent &&

@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/db/client";
-import { loadSurveys } from "@/lib/db/load-surveys";
+import { surveysInBatches, type LoadedSurvey } from "@/lib/db/load-surveys";
 import { storedWarnings } from "@/lib/db/stored";
 import { objections, suggestedClassification } from "@/lib/rules/approval";
 import { ANNUAL } from "@/lib/rules/slot-id";
@@ -40,7 +40,6 @@ export type VersionRecord = {
 };
 
 export async function versionRecords(db: Tx, destination: string): Promise<VersionRecord[]> {
-  const surveys = await loadSurveys(db);
   const details = await db.version.findMany({
     select: { id: true, changeNote: true, current: { select: { warnings: true } } },
   });
@@ -60,7 +59,7 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
   const releaseOf = new Map(releases.map((release) => [`${release.stack} ${release.version}`, release]));
   const published = new Set(live.map((publication) => publication.versionId));
 
-  return surveys.flatMap((survey) =>
+  const recordsOf = (survey: LoadedSurvey): VersionRecord[] =>
     survey.versions.toReversed().map((version): VersionRecord => {
       const { row, current } = version;
       const detail = detailOf.get(version.id);
@@ -104,6 +103,9 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
         warnings: [...new Set(warnings.map((warning) => warning.message))],
         error: version.error,
       };
-    }),
-  );
+    });
+
+  const records: VersionRecord[] = [];
+  for await (const surveys of surveysInBatches(db)) records.push(...surveys.flatMap(recordsOf));
+  return records;
 }

@@ -1,5 +1,5 @@
-import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { examineBackupFile } from "@/lib/db/backup/backup-file";
@@ -149,25 +149,33 @@ describe.each(["readable", "lost"] as const)("a restore over a %s database", (pr
     expect(await world.marks("ouo")).toEqual({ [KEN]: 3, [GHA]: 3 });
   });
 
-  test("keeps the restriction and the study of a survey that came after the backup and has left again", async () => {
+  test("keeps the restriction and the study of versions that came after the backup and have left again", async () => {
     const world = await installed(KEN);
     await world.backUp();
-    const path = relative(world.library.root, world.library.folderOf(world.library.add(UGA)));
+    for (const name of [KEN2, UGA]) world.library.add(name);
     await world.takeIn();
-    await world.deposit(UGA);
-    await world.restrict(UGA);
-    world.library.remove(UGA);
+    for (const name of [KEN2, UGA]) {
+      await world.deposit(name);
+      await world.restrict(name);
+    }
+    const path = relative(world.library.root, world.library.folderOf(UGA));
+    for (const name of [KEN2, UGA]) world.library.remove(name);
 
     await world.restore(present);
-    expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: { [KEN]: 3 } });
-    expect(await world.inbox()).toEqual([`exposure ${UGA}`, `missing ${UGA}`]);
+    expect(await world.marksOnDisk("ouo")).toEqual([]);
     expect((await world.find(UGA)).version.row.path).toBe(path);
+    expect((await world.inbox({ kind: "missing" })).sort()).toEqual([`missing ${KEN2}`, `missing ${UGA}`]);
+    // Reopening one version says nothing of another.
+    await world.approve(KEN, "Official Use", "Only the second version was at fault");
+    expect((await world.inbox({ kind: "exposure" })).sort()).toEqual([`exposure ${KEN2}`, `exposure ${UGA}`]);
     await world.act("withdraw", { id: (await world.publicationOf(UGA)).id, reason: "Restricted" });
-    expect(world.deposits()).toEqual([]);
+    expect(world.deposits()).toEqual([expect.stringContaining(KEN2)]);
 
-    world.library.add(UGA);
+    for (const name of [KEN2, UGA]) world.library.add(name);
     await world.takeIn();
-    await expect(world.approve(UGA, "Official Use")).rejects.toMatchObject({ code: "REASON_NEEDED" });
+    expect(await world.classes(KEN2, UGA)).toEqual([null, null]);
+    await world.approve(KEN2, "Official Use", "The office has agreed");
+    expect(await world.inbox({ kind: "exposure" })).toEqual([]);
   });
 
   test("gives the next release a number that the catalog has not had", async () => {
@@ -264,6 +272,32 @@ test("rows that the backup never approved leave before the daily job, and an ado
   await world.sync();
   await world.approve(KEN2, "Official Use", "The new file has no such rows");
   expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
+});
+
+test("a study is found, once, although its folder has been respelt", async () => {
+  const world = await installed(KEN, GHA);
+  await world.deposit(GHA);
+  await world.backUp();
+  const { idno } = await world.deposit(KEN);
+  for (const name of [KEN, GHA]) {
+    const folder = world.library.folderOf(name);
+    renameSync(folder, join(dirname(folder), name.replaceAll("_V0", "_v0")));
+  }
+
+  expect(await world.restore("lost")).toContain("1 later publication ");
+  expect(await world.db.publication.findMany({ where: { isAdopted: true } })).toMatchObject([{ idno }]);
+});
+
+test("a copy of the lake vouches for no study that was sent after the backup", async () => {
+  const world = await installed(GHA);
+  await world.backUp();
+  world.library.add(KEN);
+  await world.takeIn();
+  await world.deposit(KEN);
+  await world.replace({ ours: { ...world.ours, folder: { id: "ours", path: scratch() } } });
+  await world.finish();
+  expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
+  expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs", purgedAt: null } })).toBe(1);
 });
 
 test("without the lake, the tables are made again and nothing counts as Official Use", async () => {

@@ -56,6 +56,21 @@ test.for(Object.keys(causes))("when %s, no version or file of the Official Use s
   ).not.toMatch(/minValues|maxValues|#0/);
 });
 
+test("a version that was waiting at a restriction is not reopened with another, but a later one is", async () => {
+  const world = makeWorld(database);
+  for (const name of [V1, V2]) world.library.add(name);
+  await world.sync();
+  await world.act("restrict", RESTRICT);
+  await world.approve(V1, "Official Use", "The office has agreed to the first");
+  world.library.add(V3);
+  await world.takeIn();
+  expect(await Promise.all([V2, V3].map(async (name) => (await world.record(name)).classification))).toEqual([
+    null,
+    "Official Use",
+  ]);
+  await expect(world.approve(V2)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+});
+
 test("a README that changes and still reads Official Use restricts nothing", async () => {
   const world = await stackedTwice();
   world.library.writeReadme(V2, `${READMES.official}Contact: the labour division`);

@@ -233,7 +233,9 @@ describe("redoing a stage", () => {
     world.library.add(V1, { readme: "confidential" });
     await world.sync();
     // As if an earlier release had misread this README.
-    await world.db.version.updateMany({ data: { parsed: "Official Use", readsConfidential: false } });
+    await world.db.version.updateMany({
+      data: { parsed: "Official Use", readsConfidential: false, restricted: false },
+    });
     await world.db.survey.updateMany({ data: { restricted: false } });
     await world.takeIn();
     expect(await world.marks("ouo")).toEqual({ [V1]: 3 });
@@ -280,6 +282,33 @@ describe("redoing a stage", () => {
     await world.takeIn();
     expect(await world.marks("ouo")).toEqual({ right: 3 });
   });
+});
+
+test("the summary tables are worked out again only when the database has changed, or one of them is gone", async () => {
+  const world = makeWorld(database);
+  const name = world.library.add(named("KEN_2016_LFS"));
+  await world.takeIn();
+  const writes = vi.spyOn(world.services.lake, "writeSummary");
+  await world.sync();
+  expect(writes).not.toHaveBeenCalled();
+
+  await world.db.version.update({ where: { name }, data: { changeNote: "No event tells of this" } });
+  await world.sync();
+  expect(await world.rows("_ingestion_metadata")).toMatchObject([{ version_label: "No event tells of this" }]);
+
+  rmSync(world.tableDir("gld_availability"), { recursive: true });
+  await world.sync();
+  expect(await world.rows("gld_availability")).toHaveLength(1);
+});
+
+test("a worker's first daily job applies its rules to every survey", async () => {
+  const world = makeWorld(database);
+  world.library.add(named("KEN_2016_LFS"));
+  await world.sync();
+  await world.db.version.updateMany({ data: { standing: "by-older-rules" } });
+  world.services.done = {};
+  await world.sync();
+  expect(await world.db.version.findMany()).toMatchObject([{ standing: "clean" }]);
 });
 
 test("the summary tables mirror the versions, and what is stacked", async () => {

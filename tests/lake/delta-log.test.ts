@@ -133,6 +133,21 @@ describe("a file that a killed writer never committed", () => {
     expect(dataFilesUnder(stackDir("all"))).toHaveLength(2);
   });
 
+  test("but not if a gap in the log hides the commit that names it", async () => {
+    const { lake, load, stackDir, dataDir } = aLake();
+    await lake.stackContents("all");
+    const { lake: other } = aLake(undefined, dataDir);
+    for (const survey of ["KEN_2016_LFS_V01", "UGA_2017_LFS_V01"]) {
+      const revision = await load(survey, people(survey));
+      await other.replaceSlot("all", revision, [revision]);
+    }
+    rmSync(logFile(stackDir("all"), 1));
+
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 60 * 60_000 });
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await lake.removeStrayFiles()).toBe(0);
+  });
+
   test("or else after an hour, as does a table that never got its first commit", async () => {
     const { lake, load, tableDir, pids } = aLake();
     await load("KEN_2016_LFS_V01", people("a"));

@@ -40,6 +40,7 @@ export function aVersion(
     parsed: "Official Use",
     basis: "field",
     readsConfidential: false,
+    restricted: false,
     current,
     revisions: [current],
     ...rest,

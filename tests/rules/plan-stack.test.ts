@@ -35,7 +35,12 @@ test.for([
   ],
 ])("%s", ([, { revision, ...rest }, stackedWith, expected]) => {
   const survey = aSurvey([aVersion(1, { ...rest, revision: { ...revision, decided: true } })]);
-  const { removals, changes, waiting } = planStack("ouo", [survey], held(stackedWith), "d");
+  const { removals, changes, waiting } = planStack(
+    "ouo",
+    survey.versions.flatMap(({ revisions }) => revisions.map((revision) => ({ survey, revision }))),
+    held(stackedWith),
+    "d",
+  );
   expect({ removals: removals.map(({ id }) => id), changes: changes.map(({ id }) => id), waiting }).toEqual({
     removals: [],
     changes: [],

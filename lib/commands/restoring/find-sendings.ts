@@ -36,12 +36,12 @@ type Search = {
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
 export async function findSendings(
   { db, catalog, surveys, mirror }: Omit<Search, "traced" | "idnoFor">,
-  { sent }: Traces,
+  sent: Traces["sent"],
 ): Promise<LaterSending[]> {
   const here = sent.filter(({ destination }) => destination === catalog.destination.id);
   const traced = new Map(here.map((one) => [one.name, one]));
   const settings = await readSetting(db, "record");
-  const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(name, settings);
+  const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(mirror.get(name)?.name ?? name, settings);
   const search = { db, catalog, surveys, mirror, traced, idnoFor };
 
   const sendings = await findStudies(search);
@@ -63,10 +63,10 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
 async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
   const destination = catalog.destination.id;
-  const select = { name: true } as const;
-  const namesOf = (rows: { name: string }[]): Set<string> => new Set(rows.map(({ name }) => name));
-  const onRecord = namesOf(await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select }));
-  const signed = namesOf(
+  const select = { subject: true } as const;
+  const subjectsOf = (rows: { subject: string }[]): Set<string> => new Set(rows.map(({ subject }) => subject));
+  const onRecord = subjectsOf(await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select }));
+  const signed = subjectsOf(
     await db.publication.findMany({
       where: { destination, open: true, signedBy: { not: null }, isTaken: false },
       select,
@@ -75,9 +75,9 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
 
   const sendings: LaterSending[] = [];
   for (const version of surveys.flatMap(({ versions }) => versions)) {
-    const { name } = version;
+    const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
-    if (onRecord.has(name) || !(trace || mirrored?.isPublished || signed.has(name))) continue;
+    if (onRecord.has(id) || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await catalog.lookUp(idno);
     if (!found) continue;

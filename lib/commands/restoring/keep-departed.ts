@@ -1,7 +1,7 @@
 import { addSurveys } from "@/lib/commands/record-discovery";
 import type { Change } from "@/lib/db/change";
 import type { Traces } from "@/lib/db/settings";
-import { parseFolderName, versionKey } from "@/lib/names/folder-name";
+import { identityOfVersion, versionKey } from "@/lib/names/folder-name";
 import { evidenceOf } from "@/lib/versions/read-evidence";
 
 /**
@@ -12,9 +12,8 @@ export async function keepDeparted(change: Change, seen: Traces["versions"]): Pr
   const { tx, now } = change;
   const known = new Set((await tx.version.findMany({ select: { id: true } })).map(({ id }) => id));
   const departed = seen.flatMap(({ name, path }) => {
-    const folder = parseFolderName(name);
-    if (folder.kind !== "harmonized" || known.has(versionKey(folder.identity))) return [];
-    return { name, path, identity: folder.identity };
+    const identity = identityOfVersion(name);
+    return identity && !known.has(versionKey(identity)) ? { name, path, identity } : [];
   });
 
   await addSurveys(

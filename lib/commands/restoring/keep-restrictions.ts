@@ -32,7 +32,10 @@ export async function keepRestrictions(
     return cause ? { surveyId: survey.id, scope: "survey", cause: `Since the backup: ${cause}` } : [];
   });
   for (const [scope, group] of groupBy(restrictions, (one) => one.scope))
-    await restrictSurveys(change, new Map(group.map(({ surveyId, cause }) => [surveyId, cause])), scope);
+    await restrictSurveys(change, new Map(group.map(({ surveyId, cause }) => [surveyId, cause])), {
+      scope,
+      isStackUnknown: true,
+    });
   return [...new Set(restrictions.map(({ surveyId }) => surveyId))];
 }
 

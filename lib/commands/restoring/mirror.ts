@@ -5,11 +5,16 @@ import { summaryTables } from "@/lib/rules/table-names";
 import { foldersAbove } from "@/lib/terms/library-file";
 
 /** What `_ingestion_metadata` last said of each version, by name. It outlives the database that it mirrors. */
-export type Mirror = ReadonlyMap<
-  string,
-  /** A release number is 0 where no live release holds the version. */
-  { path: string; classification: string | null; isPublished: boolean; lastRelease: Record<Stack, number> }
->;
+export type Mirror = ReadonlyMap<string, Mirrored>;
+
+type Mirrored = {
+  name: string;
+  path: string;
+  classification: string | null;
+  isPublished: boolean;
+  /** 0 where no live release holds the version. */
+  lastRelease: Record<Stack, number>;
+};
 
 export async function readMirror(lake: Lake): Promise<Mirror> {
   const rows = await lake.readSummary(summaryTables.versions, [
@@ -25,7 +30,7 @@ export async function readMirror(lake: Lake): Promise<Mirror> {
       const name = filename ?? "";
       const path = foldersAbove(dataPath ?? "").find((folder) => posix.basename(folder) === name) ?? name;
       const lastRelease = { all: Number(all), ouo: Number(ouo) };
-      return [name, { path, classification, isPublished: published === "true", lastRelease }];
+      return [name, { name, path, classification, isPublished: published === "true", lastRelease }];
     }),
   );
 }

@@ -1,6 +1,8 @@
 import { protocol } from "@electric-sql/pglite";
 import { explain, isDiskFull } from "@/lib/errors/curator-error";
 
+type DatabaseError = InstanceType<typeof protocol.messages.DatabaseError>;
+
 const ERROR_RESPONSE = "E".charCodeAt(0);
 
 /** One whole message of PostgreSQL's wire protocol. Only the first, "startup", has no type byte. */
@@ -38,8 +40,8 @@ export async function* readMessages(source: AsyncIterable<Buffer>, maxLength: ()
 }
 
 /** Steps over a reply's other messages without decoding them. */
-export function errorsIn(reply: Buffer): protocol.messages.DatabaseError[] {
-  const errors: protocol.messages.DatabaseError[] = [];
+export function errorsIn(reply: Buffer): DatabaseError[] {
+  const errors: DatabaseError[] = [];
   for (let start = 0, end; start + 5 <= reply.length; start = end) {
     end = start + 1 + reply.readUInt32BE(start + 1);
     if (reply[start] !== ERROR_RESPONSE) continue;

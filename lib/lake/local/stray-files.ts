@@ -46,6 +46,8 @@ async function removeFromTable(table: DeltaTable, before: number): Promise<numbe
   for (const path of [...unnamedIn(head, paths.filter(isDataFileName)), ...halfCommits]) {
     if (await isOlder(join(table.dir, path), before)) strays.push(path);
   }
+  // A log in memory would not notice a gap after its last commit, and would take later files for strays.
+  if (strays.length > 0) await table.log.at(Infinity);
   const isStillborn = !head && (await isOlder(table.dir, before));
   await removeFiles(table.dir, strays);
   if (isStillborn) await removeEmptyFolders(table.dir);
