@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { connect } from "@/lib/db/client";
 import { startLogging } from "@/lib/log/log";
 import { readLiveSettings } from "@/lib/settings/settings";
@@ -8,8 +7,6 @@ import { openServices } from "./services";
 import { startWorker } from "./worker";
 
 endWithLauncher();
-// On a large machine V8 lets a heap reach four times what is in use before it collects. Twice is enough.
-setFlagsFromString("--heap-growing-percent=100");
 
 const settings = readLiveSettings(process.env);
 startLogging("worker", settings.logLevel);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { dueRuns, requeueAbandoned } from "@/lib/db/runs";
 import { readSetting } from "@/lib/db/settings";
 import { HEARTBEAT_MS, recordHeartbeat } from "@/lib/db/workers";
@@ -24,6 +25,8 @@ export type Worker = {
 
 /** Takes runs as they become due, beside any other workers, and takes over those whose lease has run out. */
 export async function startWorker(services: Services, options: WorkerOptions = {}): Promise<Worker> {
+  // On a large machine V8 lets a heap reach four times what is in use before it collects. Twice is enough.
+  setFlagsFromString("--heap-growing-percent=100");
   const { schedules, pollMs = POLL_MS, heartbeatMs = HEARTBEAT_MS } = options;
   const { db, worker, catalog } = services;
   const stopping = new AbortController();
