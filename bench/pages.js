@@ -57,7 +57,7 @@ export async function browse(people) {
   const [times, errors] = [[], []];
   async function timed(request) {
     const start = performance.now();
-    const text = await request.catch((error) => void errors.push(error.message));
+    const text = await request.catch((error) => void errors.push(`${error.message} ${error.cause ?? ""}`));
     times.push(performance.now() - start);
     return text;
   }

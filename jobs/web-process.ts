@@ -12,6 +12,9 @@ import { originOf } from "./address";
 import { endWithLauncher } from "./end-with-launcher";
 import { packageRoot } from "./package-root";
 
+/** Longer than clients and proxies wait. After Node's five seconds, a busy server drops requests that are on their way. */
+const KEEP_ALIVE_MS = 300_000;
+
 endWithLauncher();
 
 const port = z.coerce.number().parse(process.argv[2]);
@@ -44,5 +47,8 @@ function answer(request: IncomingMessage, response: ServerResponse): void {
 }
 
 // With printed links as the only sign-in, nothing beyond this machine may connect.
-await once(createServer(answer).listen(port, entra?.listen ?? LOOPBACK), "listening");
+await once(
+  createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, answer).listen(port, entra?.listen ?? LOOPBACK),
+  "listening",
+);
 process.send?.({ ready: true });

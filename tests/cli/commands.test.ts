@@ -67,7 +67,8 @@ test("beside a server, the commands use its worker, and Ctrl-C stops every proce
   const cli = (...args) => runCli([...args, "--data", data]);
   const json = async (...args) => JSON.parse((await cli(...args, "--json")).stdout);
 
-  expect((await fetch(`${server.origin}/api/health`)).status).toBe(200);
+  const health = await fetch(`${server.origin}/api/health`);
+  expect([health.status, health.headers.get("keep-alive")]).toEqual([200, "timeout=300"]);
   expect(await cli("serve", "--port", "0")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("already serving"),
