@@ -179,7 +179,7 @@ async function save(change: Change, approving: Approving[], reason: string | nul
     data: { restricted: false },
   });
   await tx.version.updateMany({
-    where: { id: { in: opened.flatMap(({ version }) => (version.restricted ? version.id : [])) } },
+    where: { id: { in: opened.flatMap(({ version }) => (version.restrictedUnapproved ? version.id : [])) } },
     data: { restricted: false },
   });
 

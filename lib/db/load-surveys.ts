@@ -150,7 +150,7 @@ function toVersionState(row: VersionRow): LoadedVersion {
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,
-    restricted: row.restricted,
+    restrictedUnapproved: row.restricted,
     current: revisions.find((revision) => revision.id === row.currentId) ?? null,
     revisions,
   };

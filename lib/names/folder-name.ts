@@ -75,4 +75,4 @@ export function identityOfVersion(name: string): VersionIdentity | null {
 }
 
 export const surveyOfKey = (key: string): string => key.slice(0, key.indexOf("/"));
-export const countryOfKey = (key: string): string => key.slice(0, 3).toUpperCase();
+export const countryOfKey = (key: string): string => key.slice(0, 3);

@@ -45,7 +45,7 @@ export function objections(
     }
     if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
     else if (survey.restricted) object("restricted-survey", "The survey has been restricted.");
-    else if (version.restricted)
+    else if (version.restrictedUnapproved)
       object("restricted-version", "It was restricted, and only another version has been reopened.");
   }
 

@@ -49,7 +49,7 @@ export type VersionState = {
   /** True if any one README does, even where they disagree. */
   readsConfidential: boolean;
   /** Its survey was restricted while it had no approval. Reopening another version does not reopen this one. */
-  restricted: boolean;
+  restrictedUnapproved: boolean;
   current: RevisionState | null;
   revisions: RevisionState[];
 };

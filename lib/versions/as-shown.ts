@@ -23,7 +23,7 @@ export function asShown({ survey, version }: { survey: SurveyState; version: Ver
     current?.losses,
     parsed,
     returned,
-    version.restricted,
+    version.restrictedUnapproved,
     survey.restricted,
     // Restricting it a second time changes nothing else, and must not be undone by someone who has not seen that.
     survey.restriction?.id,

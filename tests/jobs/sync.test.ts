@@ -1,6 +1,8 @@
 import { cpSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import pg from "pg";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { summaryJob } from "@/jobs/summary";
 import { withDatabase } from "../support/database";
 import { readSnapshot } from "../support/delta";
 import { named, README } from "../support/library";
@@ -299,6 +301,21 @@ test("the summary tables are worked out again only when the database has changed
   rmSync(world.tableDir("gld_availability"), { recursive: true });
   await world.sync();
   expect(await world.rows("gld_availability")).toHaveLength(1);
+});
+
+test("every table that the summaries are made from is among those watched for a change", async () => {
+  const world = makeWorld(database);
+  world.library.add(named("KEN_2016_LFS"));
+  await world.takeIn();
+  await world.act("restrict", { surveyId: TABLE, scope: "survey", reason: "Asked to" });
+  const sent = vi.spyOn(pg.Client.prototype, "query");
+  onTestFinished(() => sent.mockRestore());
+  const idle = () => {};
+  await summaryJob.run({ ...world.services, done: {}, step: idle, log: idle, assertLease: idle }, "lake");
+
+  const tablesIn = (sql) => [...sql.matchAll(/(?:FROM|JOIN) (?:"public"\.)?"(\w+)"/g)].map(([, table]) => table);
+  const [watched, ...read] = sent.mock.calls.map(([query]) => tablesIn(query.text ?? query));
+  expect(new Set(read.flat())).toEqual(new Set(watched));
 });
 
 test("a worker's first daily job applies its rules to every survey", async () => {

@@ -40,7 +40,7 @@ export function aVersion(
     parsed: "Official Use",
     basis: "field",
     readsConfidential: false,
-    restricted: false,
+    restrictedUnapproved: false,
     current,
     revisions: [current],
     ...rest,

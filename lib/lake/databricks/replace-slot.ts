@@ -110,7 +110,7 @@ class SlotReplacement {
     }
 
     const incoming = written.flatMap(({ aligned }) => aligned.columns);
-    const hasOlderFiles = retyped.length === 0 && older.length > 0;
+    const hasOlderFiles = (): boolean => retyped.length === 0 && older.length > 0;
     const { fields } = stackDefinition(dictionary, { current, incoming, hasOlderFiles });
     const staying = (some: readonly { revision: PinnedRevision }[]): string[] =>
       some.map(labelOf).filter((label) => !written.some((one) => labelOf(one) === label));

@@ -84,11 +84,10 @@ export class StackTable {
     if (updates.length === 0) return null;
 
     const current = fieldsOf(head);
-    const older = filesOf(head).filter(
-      (file) => dictionaryDigestOf(file) !== dictionary.digest && !inSlot.includes(file),
-    );
+    const older = (): AddFile[] =>
+      filesOf(head).filter((file) => dictionaryDigestOf(file) !== dictionary.digest && !inSlot.includes(file));
     const retyped = retypedColumns(dictionary, current);
-    if (retyped.length > 0) updates.push(...(await this.carryAlong(older, retyped, request)));
+    if (retyped.length > 0) updates.push(...(await this.carryAlong(older(), retyped, request)));
 
     const written = updates.filter((update) => "aligned" in update);
     return {
@@ -96,7 +95,7 @@ export class StackTable {
       definition: stackDefinition(dictionary, {
         current,
         incoming: written.flatMap(({ aligned }) => aligned.columns),
-        hasOlderFiles: retyped.length === 0 && older.length > 0,
+        hasOlderFiles: () => retyped.length === 0 && older().length > 0,
       }),
       remove: [...leaving, ...written.flatMap(({ held }) => held ?? [])],
       add: written.map(({ revision, aligned }) => newStackFile(revision, aligned, head.version + 1)),

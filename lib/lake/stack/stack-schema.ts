@@ -9,18 +9,19 @@ type Growth = {
   current?: readonly Field[];
   /** The columns of the files that are coming in. */
   incoming?: readonly string[];
-  /** Whether files of an earlier dictionary stay. */
-  hasOlderFiles?: boolean;
+  /** Whether files of an earlier dictionary stay. Asked only when it matters, since it looks at every file. */
+  hasOlderFiles?: () => boolean;
 };
 
 /** The dictionary's fixed columns, and the patterned ones that have occurred. */
 export function stackDefinition(dictionary: Dictionary, growth: Growth = {}): Definition {
-  const { current = [], incoming = [], hasOlderFiles = false } = growth;
+  const { current = [], incoming = [], hasOlderFiles } = growth;
   const columns = stackColumns(dictionary, [...current.map(({ name }) => name), ...incoming]);
   const fields = columns.map(({ name, type, label }) => field(name, type, { comment: label }));
   // A removed column stays while files may hold it. Were it added again as another type, that would go unnoticed.
   const names = new Set(columns.map(({ name }) => name));
-  const lingering = hasOlderFiles ? current.filter(({ name }) => !names.has(name)) : [];
+  const removed = current.filter(({ name }) => !names.has(name));
+  const lingering = removed.length > 0 && hasOlderFiles?.() ? removed : [];
   return { fields: [...fields, ...lingering], partitionColumns: PARTITION_COLUMNS };
 }
 
