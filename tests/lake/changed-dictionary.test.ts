@@ -37,8 +37,8 @@ test("an added column is measured, and filled slot by slot", async () => {
   expect(await lake.measureFit(kenya)).toMatchObject({ dictionaryDigest: changed.digest, unknownColumns: ["zone2"] });
   await restack(kenya);
   expect(await column("tenure")).toEqual({ k: "0.5", u: null, r: null });
-  const digests = (await lake.stackContents("all")).map((revision) => revision.dictionaryDigest);
-  expect(digests).toEqual([dictionaryDigest, dictionaryDigest, changed.digest]);
+  const digests = (await lake.stackContents("all")).map((revision) => [revision.country, revision.dictionaryDigest]);
+  expect(Object.fromEntries(digests)).toEqual({ KEN: changed.digest, UGA: dictionaryDigest, RWA: dictionaryDigest });
 });
 
 test("so is an added pattern", async () => {

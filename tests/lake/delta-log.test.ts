@@ -34,8 +34,14 @@ describe("checkpoints", () => {
   }
   const stateOf = async (table: DeltaTable) => {
     const { version, metadata, files, removed, transactions } = (await table.log.head())!;
-    const live = [...files.values()].map((file) => ({ ...file, dataChange: null }));
-    return { version, live, removed: [...removed.keys()], transactions, schema: metadata.schemaString };
+    const live = files.values().map((file) => ({ ...file, dataChange: null }));
+    return {
+      version,
+      live,
+      removed: removed.values().map(({ path }) => path),
+      transactions,
+      schema: metadata.schemaString,
+    };
   };
 
   test("stand in for the commits before them, which in turn stand in for a damaged one", async () => {

@@ -38,8 +38,8 @@ export function encodeCheckpoint(snapshot: Snapshot): { bytes: Uint8Array; actio
     { protocol: snapshot.protocol },
     { metaData: snapshot.metadata },
     ...[...snapshot.transactions].map(([appId, version]) => ({ txn: { appId, version } })),
-    ...[...snapshot.files.values()].map((add) => ({ add: { ...add, dataChange: false } })),
-    ...[...snapshot.removed.values()].map((remove) => ({ remove: { ...remove, dataChange: false } })),
+    ...snapshot.files.values().map((add) => ({ add: { ...add, dataChange: false } })),
+    ...snapshot.removed.values().map((remove) => ({ remove: { ...remove, dataChange: false } })),
   ];
   const buffer = parquetWriteBuffer({
     schema: [

@@ -1,3 +1,5 @@
+import { PathMap } from "./path-map";
+
 // The actions of the Delta protocol at reader 1 and writer 2, and the state of a table that they add up to.
 
 export type Protocol = {
@@ -54,9 +56,9 @@ export type Snapshot = {
   version: number;
   protocol: Protocol;
   metadata: Metadata;
-  files: ReadonlyMap<string, AddFile>;
+  files: PathMap<AddFile>;
   /** Files that only earlier versions hold. */
-  removed: ReadonlyMap<string, RemoveFile>;
+  removed: PathMap<RemoveFile>;
   transactions: ReadonlyMap<string, number>;
 };
 
@@ -64,22 +66,17 @@ export type Snapshot = {
 export function applyActions(base: Snapshot | null, actions: readonly Action[], version: number): Snapshot | null {
   let protocol = base?.protocol;
   let metadata = base?.metadata;
-  const files = new Map(base?.files);
-  const removed = new Map(base?.removed);
   const transactions = new Map(base?.transactions);
-  for (const action of actions) {
-    protocol = action.protocol ?? protocol;
-    metadata = action.metaData ?? metadata;
-    if (action.txn) transactions.set(action.txn.appId, action.txn.version);
-    if (action.add) {
-      files.set(action.add.path, action.add);
-      removed.delete(action.add.path);
-    }
-    if (action.remove) {
-      files.delete(action.remove.path);
-      removed.set(action.remove.path, action.remove);
-    }
+  const changes: { path: string; add?: AddFile; remove?: RemoveFile }[] = [];
+  for (const { add, remove, txn, metaData, protocol: required } of actions) {
+    protocol = required ?? protocol;
+    metadata = metaData ?? metadata;
+    if (txn) transactions.set(txn.appId, txn.version);
+    if (add) changes.push({ path: add.path, add });
+    if (remove) changes.push({ path: remove.path, remove });
   }
+  const files = (base?.files ?? new PathMap<AddFile>()).with(changes.map(({ path, add }) => [path, add]));
+  const removed = (base?.removed ?? new PathMap<RemoveFile>()).with(changes.map(({ path, remove }) => [path, remove]));
   return protocol && metadata ? { version, protocol, metadata, files, removed, transactions } : null;
 }
 
@@ -98,4 +95,4 @@ export const fieldsOf = ({ metadata }: Snapshot): Field[] =>
 export const rowsOf = ({ stats }: AddFile): number =>
   (JSON.parse(stats ?? "{}") as { numRecords?: number }).numRecords ?? 0;
 
-export const filesOf = (snapshot: Snapshot | null): AddFile[] => [...(snapshot?.files.values() ?? [])];
+export const filesOf = (snapshot: Snapshot | null): AddFile[] => snapshot?.files.values() ?? [];

@@ -140,8 +140,20 @@ export class StackTable {
   }
 }
 
-const filesIn = (head: Snapshot, slot: SlotKeys): AddFile[] =>
-  filesOf(head).filter(
-    // The first test spares building the keys of the several hundred files of other countries.
-    ({ partitionValues }) => partitionValues.countrycode === slot.country && isInSlot(keysOf(partitionValues), slot),
-  );
+type Folder = ReadonlyMap<string, AddFile>;
+
+const knownCountries = new WeakMap<Folder, Set<string | null | undefined>>();
+
+/** By the log and not by the folder's name, since another tool may put a file anywhere. */
+function holdsCountry(folder: Folder, country: string): boolean {
+  const countries =
+    knownCountries.get(folder) ?? new Set([...folder.values()].map((file) => file.partitionValues.countrycode));
+  knownCountries.set(folder, countries);
+  return countries.has(country);
+}
+
+const filesIn = ({ files }: Snapshot, slot: SlotKeys): AddFile[] =>
+  [...files.folders.values()]
+    .filter((folder) => holdsCountry(folder, slot.country))
+    .flatMap((folder) => [...folder.values()])
+    .filter(({ partitionValues }) => isInSlot(keysOf(partitionValues), slot));
