@@ -1,10 +1,10 @@
-import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
 import { readTraces } from "@/lib/commands/restoring/read-traces";
 import type { BackupHeader } from "@/lib/db/backup/backup-file";
 import { loadBackup } from "@/lib/db/backup/load-backup";
 import { saveBackup, type OnRow } from "@/lib/db/backup/save-backup";
+import { stackFolderOf } from "@/lib/db/backup/stack-folder";
 import type { Db } from "@/lib/db/client";
 import type { Installation } from "@/lib/db/installation";
 import { readSetting } from "@/lib/db/settings";
@@ -32,11 +32,9 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
   return saved;
 }
 
-/** A local lake in another place than at the backup, or in a folder made since, may be as old as the backup. */
-async function isLakeACopy({ lake, folder }: Installation, { installation, madeAt }: BackupHeader): Promise<boolean> {
-  if (lake !== null) return false;
-  return folder.path !== installation.folder.path || (await stat(folder.path)).birthtime > new Date(madeAt);
-}
+/** A local lake that is not the very one of the backup may be as old as the backup. */
+const isLakeACopy = async (ours: Installation, { stackFolder }: BackupHeader): Promise<boolean> =>
+  ours.lake === null && (!stackFolder || stackFolder !== (await stackFolderOf(ours)));
 
 async function assertReplaceable(
   { db, ours, worker, sharesDatabase }: Opened,

@@ -22,7 +22,7 @@ export const restoreJob: JobDefinition<"database"> = {
     // A survey that came after the backup may have been restricted or published too. Any number may have gone.
     await readLibrary(job, Infinity);
     const mirrored = await readMirror(lake);
-    await job.change((change) => keepDeparted(change, [...restore.traces.versions, ...mirrored.values()]));
+    await job.change((change) => keepDeparted(change, [...mirrored.values(), ...restore.traces.versions]));
     const surveys = await loadSurveys(db);
     const { mirror, sent } = respell({ mirror: mirrored, sent: restore.traces.sent }, surveys);
 
@@ -33,7 +33,7 @@ export const restoreJob: JobDefinition<"database"> = {
       isLakeACopy: restore.isLakeACopy,
       stackedThen: new Set(stacked.map(({ revisionId }) => revisionId)),
       stackedNow: new Set(live.map(({ label }) => label)),
-      mirrored: new Map([...mirror].map(([name, { classification }]) => [name, classification])),
+      mirrored: mirror,
     };
     const lostVersionIds = await findLostVersions(job, surveys);
 

@@ -159,6 +159,7 @@ async function readLeftReadmes(job: Job, missing: Known[], files: LibraryFile[])
       known,
       () => true,
     );
-    if (evidence.readmeDigest !== readmeDigest) await job.change((change) => recordReadmes(change, id, evidence));
+    if (evidence.readmeDigest !== readmeDigest)
+      await job.change((change) => recordReadmes(change, id, evidence, readmeDigest));
   }
 }

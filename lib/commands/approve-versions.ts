@@ -174,10 +174,10 @@ async function save(change: Change, approving: Approving[], reason: string | nul
   }
 
   const opened = approving.filter((one) => one.classification === "Official Use");
-  await tx.survey.updateMany({
-    where: { id: { in: opened.flatMap(({ survey }) => (survey.restricted ? survey.id : [])) } },
-    data: { restricted: false },
-  });
+  const reopened = opened.flatMap(({ survey }) => (survey.restricted ? survey.id : []));
+  await tx.survey.updateMany({ where: { id: { in: reopened } }, data: { restricted: false } });
+  // Or restricting this survey alone, years later, would bring back the restriction of its whole country.
+  await tx.restriction.updateMany({ where: { surveyId: { in: reopened } }, data: { scope: "survey" } });
   await tx.version.updateMany({
     where: { id: { in: opened.flatMap(({ version }) => (version.restrictedUnapproved ? version.id : [])) } },
     data: { restricted: false },

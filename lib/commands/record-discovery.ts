@@ -4,7 +4,7 @@ import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { SurveyIdentity } from "@/lib/names/folder-name";
 import { byVersionId } from "@/lib/publication/drafts";
-import { restrictionCause } from "@/lib/rules/restriction";
+import { reaches, restrictionCause } from "@/lib/rules/restriction";
 import { slotIdOf } from "@/lib/rules/slot-id";
 import type { Evidence, ReadmeEvidence } from "@/lib/versions/read-evidence";
 import { restrictSurveys } from "./restrict";
@@ -57,14 +57,19 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
     if (cause) restrictions.set(identity.tableName, cause);
   }
 
-  await tx.version.createMany({ data: arrivals });
+  await addVersions(change, arrivals);
   await restrictSurveys(change, restrictions);
   await settle(change, surveyIds);
 }
 
-/** For a version whose own folder is gone. */
-export async function recordReadmes(change: Change, id: string, evidence: ReadmeEvidence): Promise<void> {
-  const of = await loadVersion(change.tx, { id, missingSince: { not: null } });
+/** For a version whose own folder is gone. `replaces` is the stored digest that its READMEs were found to differ from. */
+export async function recordReadmes(
+  change: Change,
+  id: string,
+  evidence: ReadmeEvidence,
+  replaces: string,
+): Promise<void> {
+  const of = await loadVersion(change.tx, { id, readmeDigest: replaces });
   if (!of) return;
   await change.tx.version.updateMany({ where: { id }, data: evidence });
   noteReadmeChange(change, of.version, evidence);
@@ -141,11 +146,18 @@ export async function addSurveys({ tx }: Change, identities: readonly SurveyIden
       yearEnd,
       quarter,
       panel,
-      restricted: wide.some(
-        (one) => one.survey.country === country && (one.scope === "country" || one.survey.name === survey),
-      ),
+      restricted: wide.some((one) => reaches(one, { country, name: survey })),
     })),
     skipDuplicates: true,
+  });
+}
+
+/** One that arrives during a restriction will need a reason of its own, like those that were waiting when it began. */
+export async function addVersions({ tx }: Change, arrivals: Prisma.VersionCreateManyInput[]): Promise<void> {
+  await tx.version.createMany({ data: arrivals });
+  await tx.version.updateMany({
+    where: { id: { in: arrivals.map(({ id }) => id) }, survey: { restricted: true } },
+    data: { restricted: true },
   });
 }
 

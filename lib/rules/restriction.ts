@@ -18,28 +18,36 @@ export function restrictionCause(before: VersionState | null, now: Evidence): st
   return now.readsConfidential ? `${now.name} arrived with a README that reads Confidential.` : null;
 }
 
+type Series = Pick<SurveyState, "country" | "name">;
+
+/** Whether a restriction that was made on one survey extends to another. */
+export const reaches = ({ scope, survey }: { scope: string; survey: Series }, { country, name }: Series): boolean =>
+  survey.country === country && (scope === "country" || (scope === "series" && survey.name === name));
+
 /** What the lake shows of the time since a backup. */
 export type SinceBackup = {
   isLakeACopy: boolean;
   /** The revisions in the Official Use stack, at the backup and now. */
   stackedThen: ReadonlySet<string>;
   stackedNow: ReadonlySet<string>;
-  /** Each version's classification in `_ingestion_metadata`, by name. */
-  mirrored: ReadonlyMap<string, string | null>;
+  /** Each version's latest revision in `_ingestion_metadata`, by name. */
+  mirrored: ReadonlyMap<string, { classification: string | null; tableVersion: number | null }>;
 };
 
 /** Why a survey from a backup may have been restricted since, or null if the lake shows that it was not. */
 export function restrictionAfterRestore({ versions }: SurveyState, since: SinceBackup): string | null {
   for (const version of versions) {
     const { name } = version;
-    const mirrored = since.mirrored.get(name);
+    const { classification: mirrored, tableVersion } = since.mirrored.get(name) ?? {};
     if (mirrored === "Confidential" && approvalRestricts(version, mirrored)) return `${name} has become Confidential.`;
 
     if (since.isLakeACopy && (mirrored === "Official Use" || version.revisions.some(isOfficialUse)))
       return "The data folder is a copy or is new, so nothing shows that the survey is still Official Use.";
     const unstacked = version.revisions.filter((one) => isOfficialUse(one) && !since.stackedNow.has(one.id));
     if (unstacked.some(({ id }) => since.stackedThen.has(id))) return `${name} has left the Official Use stack.`;
-    if (unstacked.length > 0 && mirrored !== "Official Use") return `Nothing shows that ${name} is still Official Use.`;
+    // The approval of a later file says nothing of the one that it replaced, which may have been the trouble.
+    const isShown = mirrored === "Official Use" && tableVersion === approvedRevision(version)?.tableVersion;
+    if (unstacked.length > 0 && !isShown) return `Nothing shows that ${name} is still Official Use.`;
   }
   return null;
 }

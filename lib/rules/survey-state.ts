@@ -48,7 +48,7 @@ export type VersionState = {
   basis: Basis;
   /** True if any one README does, even where they disagree. */
   readsConfidential: boolean;
-  /** Its survey was restricted while it had no approval. Reopening another version does not reopen this one. */
+  /** It had no approval at a time when its survey was restricted. Reopening another version does not reopen this one. */
   restrictedUnapproved: boolean;
   current: RevisionState | null;
   revisions: RevisionState[];

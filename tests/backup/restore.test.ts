@@ -211,6 +211,8 @@ test("the replaced database tells what no job had yet carried out, and is saved"
   await world.work({ job: "sync" });
   world.library.remove(UGA);
 
+  const unseen = world.library.add(named("KEN_2018_KIHBS"));
+
   // Twice, as after a restore that was killed.
   expect((await examineBackupFile(await world.replace())).installation).toEqual(world.ours);
   await world.restore("readable");
@@ -219,7 +221,8 @@ test("the replaced database tells what no job had yet carried out, and is saved"
   const later = world.library.add(named("KEN_2019_QLFS"));
   for (const name of [THA, UGA]) world.library.add(name);
   await world.takeIn();
-  for (const name of [later, UGA]) await expect(world.approve(name)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+  for (const name of [unseen, later, UGA])
+    await expect(world.approve(name)).rejects.toMatchObject({ code: "REASON_NEEDED" });
   expect((await world.release("ouo")).name).toBe("GLD_HARMONIZED_OUO_V2");
 });
 
@@ -298,6 +301,49 @@ test("a copy of the lake vouches for no study that was sent after the backup", a
   await world.finish();
   expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
   expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs", purgedAt: null } })).toBe(1);
+});
+
+test("a copy that is put in the lake's own place vouches for nothing", async () => {
+  const world = await installed(KEN);
+  await world.backUp();
+  const [lake, copy] = [join(world.dataDir, "lake"), join(scratch(), "lake")];
+  cpSync(lake, copy, { recursive: true });
+  await world.restrict(KEN);
+  rmSync(lake, { recursive: true });
+  cpSync(copy, lake, { recursive: true });
+
+  await world.restore("lost");
+  expect([await world.classes(KEN), await world.marksOnDisk("ouo")]).toEqual([["Confidential"], []]);
+});
+
+test("the approval of a corrected file does not vouch for the one that was restricted", async () => {
+  const world = await installed(GHA);
+  for (const name of [KEN, THA]) world.library.add(name);
+  await world.sync();
+  for (const name of [KEN, THA]) await world.approve(name);
+  await world.backUp();
+  await world.restrict(KEN);
+  world.library.writeData(KEN, { mark: "corrected" });
+  await world.sync();
+  await world.approve(KEN, "Official Use", "The new file has no such rows");
+
+  await world.restore("lost");
+  await world.takeIn();
+  expect(await world.marksOnDisk("ouo")).toEqual([GHA, THA]);
+});
+
+test("a study that was Confidential at the backup, and was sent again as Official Use, is exposed", async () => {
+  const world = await installed(KEN);
+  await world.restrict(KEN);
+  const first = await world.deposit(KEN);
+  await world.backUp();
+  await world.approve(KEN, "Official Use", "The office has agreed");
+  await world.deposit(KEN);
+  await world.restrict(KEN);
+
+  await world.restore("readable");
+  expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
+  expect(await world.db.publication.findUnique({ where: { id: first.id } })).toMatchObject({ status: "REPLACED" });
 });
 
 test("without the lake, the tables are made again and nothing counts as Official Use", async () => {

@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { withDatabase } from "../support/database";
-import { named, READMES } from "../support/library";
+import { named, README, READMES } from "../support/library";
 import { scratch } from "../support/scratch";
 import { interrupt, makeWorld } from "../support/world";
 
@@ -88,24 +88,30 @@ test("a library that is only partly there is one inbox item, and holds up no res
   const world = makeWorld(database);
   const stays = named("THA_1999_LFS");
   for (const name of [V1, GHANA, stays]) world.library.add(name);
+  const leaves = world.library.add(named("THA_1998_LFS"), { readme: null });
+  const master = (readme) => world.library.write("THA_1998_LFS_V01_M", README, READMES[readme]);
+  master("official");
   await world.takeIn();
-  const thai = Array.from({ length: 21 }, (_, index) => named(`THA_${2000 + index}_LFS`));
+  expect(await world.marksOnDisk("ouo")).toContain(leaves);
+  const thai = Array.from({ length: 20 }, (_, index) => named(`THA_${2000 + index}_LFS`));
   for (const name of thai) world.library.writeReadme(name, "official");
   await world.sync();
+  const restricted = [GHANA, V1].map((name) => `restricted ${name}`);
   const beside = async () => (await world.inbox()).filter((item) => !item.startsWith("failed-file THA"));
 
-  for (const name of thai) world.library.remove(name);
+  for (const name of [leaves, ...thai]) world.library.remove(name);
+  master("confidential");
   unmount(join(world.library.folderOf(V1), "Doc"));
   const mountDoc = unmount(join(world.library.folderOf(stays), "Doc"));
   world.library.write(GHANA, "Doc/ReadMe.txt", READMES.confidential);
   expect((await world.sync()).outcome).toMatch(/^The library is only partly there: 21 versions vanished at once/);
   expect(await world.marksOnDisk("ouo")).toEqual([stays]);
-  expect(await beside()).toEqual(["failed-job Daily job", `restricted ${GHANA}`, `restricted ${V1}`]);
+  expect(await beside()).toEqual(["failed-job Daily job", ...restricted, `restricted ${leaves}`]);
 
   // They were removed on purpose.
   mountDoc();
   await world.act("redoStage", { stage: "evidence", versionIds: [] });
-  expect(await beside()).toEqual([`restricted ${GHANA}`, `restricted ${V1}`, ...thai.map((name) => `missing ${name}`)]);
+  expect(await beside()).toEqual([...restricted, ...[leaves, ...thai].map((name) => `missing ${name}`)]);
   expect([(await world.sync()).status, await world.marksOnDisk("ouo")]).toEqual(["SUCCEEDED", [stays]]);
 
   // Those that have long been missing do not count with the next one to go.

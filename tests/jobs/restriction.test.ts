@@ -56,19 +56,18 @@ test.for(Object.keys(causes))("when %s, no version or file of the Official Use s
   ).not.toMatch(/minValues|maxValues|#0/);
 });
 
-test("a version that was waiting at a restriction is not reopened with another, but a later one is", async () => {
+test("a version that waited or arrived during a restriction is not reopened with another, but a later one is", async () => {
   const world = makeWorld(database);
   for (const name of [V1, V2]) world.library.add(name);
   await world.sync();
   await world.act("restrict", RESTRICT);
-  await world.approve(V1, "Official Use", "The office has agreed to the first");
   world.library.add(V3);
+  await world.sync();
+  await world.approve(V1, "Official Use", "The office has agreed to the first");
+  const later = world.library.add(named("KEN_2016_LFS", 4));
   await world.takeIn();
-  expect(await Promise.all([V2, V3].map(async (name) => (await world.record(name)).classification))).toEqual([
-    null,
-    "Official Use",
-  ]);
-  await expect(world.approve(V2)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+  expect(await world.marks("ouo")).toEqual({ [later]: 3 });
+  for (const name of [V2, V3]) await expect(world.approve(name)).rejects.toMatchObject({ code: "REASON_NEEDED" });
 });
 
 test("a README that changes and still reads Official Use restricts nothing", async () => {
@@ -140,6 +139,18 @@ describe("opening up needs a person", () => {
     world.library.writeReadme(OTHER, "official");
     await world.takeIn();
     expect(await world.marksOnDisk("ouo")).toEqual([]);
+  });
+
+  test("a country's restriction that was lifted does not come back with that of one survey", async () => {
+    const world = makeWorld(database);
+    world.library.add(V1);
+    await world.sync();
+    await world.act("restrict", { ...RESTRICT, scope: "country" });
+    await world.approve(V1, "Official Use", "The office has agreed");
+    await world.act("restrict", RESTRICT);
+    const later = world.library.add(named("KEN_2017_KCHS"));
+    await world.takeIn();
+    expect(await world.marksOnDisk("ouo")).toEqual([later]);
   });
 
   test("neither the README changing back nor bulk approval does it, and a reason opens one version only", async () => {

@@ -2,6 +2,7 @@ import { asAdopted, displace } from "@/lib/commands/taking-over/adoption";
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
+import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 import { auditPublication } from "@/lib/publication/publication";
 import type { LaterSending } from "./find-sendings";
 
@@ -53,6 +54,10 @@ async function subjectOf(
     const versionId = sending.version.id;
     const last = await change.tx.publication.findFirst({ where: { versionId, destination }, orderBy: { id: "desc" } });
     const choices = await displace(change, last, "It was sent after the backup that has been restored.");
+    await change.tx.publication.updateMany({
+      where: { destination, idno: sending.idno, ...MAY_BE_IN_CATALOG },
+      data: { status: "REPLACED", hasDrifted: false, problem: null },
+    });
     return { subject: versionId, versionId, choices };
   }
   const entries = surveys.flatMap(({ id, slotId, versions }) =>

@@ -28,10 +28,12 @@ type Search = {
   catalog: Catalog;
   surveys: readonly LoadedSurvey[];
   mirror: Mirror;
-  /** The last sending of each name, by the database that was replaced. */
+  /** For each name, the replaced database's last sending as Official Use that may still be live, or else its last. */
   traced: ReadonlyMap<string, Traces["sent"][number]>;
   idnoFor(name: string): string;
 };
+
+const isOpen = ({ classification }: { classification: string | null }): boolean => classification === "Official Use";
 
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
 export async function findSendings(
@@ -39,7 +41,7 @@ export async function findSendings(
   sent: Traces["sent"],
 ): Promise<LaterSending[]> {
   const here = sent.filter(({ destination }) => destination === catalog.destination.id);
-  const traced = new Map(here.map((one) => [one.name, one]));
+  const traced = new Map([...here, ...here.filter(isOpen)].map((one) => [one.name, one]));
   const settings = await readSetting(db, "record");
   const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(mirror.get(name)?.name ?? name, settings);
   const search = { db, catalog, surveys, mirror, traced, idnoFor };
@@ -63,9 +65,10 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
 async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
   const destination = catalog.destination.id;
-  const select = { subject: true } as const;
+  const select = { subject: true, classification: true } as const;
   const subjectsOf = (rows: { subject: string }[]): Set<string> => new Set(rows.map(({ subject }) => subject));
-  const onRecord = subjectsOf(await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select }));
+  const sent = await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select });
+  const [onRecord, onRecordAsOpen] = [subjectsOf(sent), subjectsOf(sent.filter(isOpen))];
   const signed = subjectsOf(
     await db.publication.findMany({
       where: { destination, open: true, signedBy: { not: null }, isTaken: false },
@@ -77,7 +80,9 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   for (const version of surveys.flatMap(({ versions }) => versions)) {
     const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
-    if (onRecord.has(id) || !(trace || mirrored?.isPublished || signed.has(id))) continue;
+    // A record as Confidential would hide from a restriction that the study was sent again as Official Use.
+    const isKnown = (trace && isOpen(trace) ? onRecordAsOpen : onRecord).has(id);
+    if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await catalog.lookUp(idno);
     if (!found) continue;

@@ -3,7 +3,7 @@ import { withholdSurvey } from "@/lib/commands/withhold";
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
 import type { Traces } from "@/lib/db/settings";
-import { restrictionAfterRestore, type SinceBackup } from "@/lib/rules/restriction";
+import { reaches, restrictionAfterRestore, type SinceBackup } from "@/lib/rules/restriction";
 import { groupBy } from "@/lib/text/group-by";
 
 /** Restricts again whatever was, or may have been, restricted after the backup. Returns those surveys. */
@@ -21,14 +21,20 @@ export async function keepRestrictions(
     ({ surveyId }) => surveyId,
   );
   const wasRestricted = new Set(traces.restricted);
+  const wide = surveys.flatMap((survey) =>
+    (later.get(survey.id) ?? []).flatMap(({ scope }) => (scope === "survey" ? [] : { scope, survey })),
+  );
+  function causeOf(survey: LoadedSurvey): string | null {
+    if (wasRestricted.has(survey.id) && !survey.restricted) return "It was restricted.";
+    // The restore itself may have been the first to find this survey.
+    const reaching = wide.find((one) => reaches(one, survey));
+    return reaching ? `Its ${reaching.scope} was restricted.` : restrictionAfterRestore(survey, since);
+  }
 
   const restrictions = surveys.flatMap((survey) => {
     const made = later.get(survey.id);
     if (made) return made.map((one) => ({ ...one, cause: `It was restricted after the backup: ${one.cause}` }));
-    const cause =
-      wasRestricted.has(survey.id) && !survey.restricted
-        ? "It was restricted."
-        : restrictionAfterRestore(survey, since);
+    const cause = causeOf(survey);
     return cause ? { surveyId: survey.id, scope: "survey", cause: `Since the backup: ${cause}` } : [];
   });
   for (const [scope, group] of groupBy(restrictions, (one) => one.scope))

@@ -13,7 +13,12 @@ import { CuratorError, explain } from "@/lib/errors/curator-error";
 const MARK = "GLD Curator backup";
 const MAX_ROW_LENGTH = 100_000_000;
 
-const header = z.object({ madeAt: z.iso.datetime(), migrations: z.array(z.string()).min(1), installation });
+const header = z.object({
+  madeAt: z.iso.datetime(),
+  migrations: z.array(z.string()).min(1),
+  installation,
+  stackFolder: z.string().nullish(),
+});
 export type BackupHeader = z.infer<typeof header>;
 
 export type BackupRow = [table: string, row: string];

@@ -8,6 +8,7 @@ import { flush } from "@/lib/disk/disk";
 import { CuratorError, explain, refusal } from "@/lib/errors/curator-error";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { writeBackupFile, type BackupRow } from "./backup-file";
+import { stackFolderOf } from "./stack-folder";
 
 const ROWS_A_FETCH = 100;
 
@@ -24,10 +25,12 @@ export async function saveBackup(connectionString: string, file: string, onRow: 
   try {
     await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL DateStyle = ISO");
     const { rows } = await client.query<{ value: unknown }>(`SELECT value FROM "Setting" WHERE key = 'installation'`);
+    const ours = installation.parse(rows[0]?.value);
     const header = {
       madeAt: new Date().toISOString(),
       migrations: await appliedMigrations(client),
-      installation: installation.parse(rows[0]?.value),
+      installation: ours,
+      stackFolder: await stackFolderOf(ours),
     };
     await writeBackupFile(unfinished, header, allRows(client, onRow));
     await rename(unfinished, file);
