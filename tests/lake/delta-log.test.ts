@@ -38,7 +38,7 @@ describe("checkpoints", () => {
     return {
       version,
       live,
-      removed: removed.values().map(({ path }) => path),
+      removed: new Set(removed.values().map(({ path }) => path)),
       transactions,
       schema: metadata.schemaString,
     };
