@@ -71,7 +71,8 @@ export async function recordReadmes(
 ): Promise<void> {
   const of = await loadVersion(change.tx, { id, readmeDigest: replaces });
   if (!of) return;
-  await change.tx.version.updateMany({ where: { id }, data: evidence });
+  // The token matches no listing, so the folder is read again when it is back.
+  await change.tx.version.updateMany({ where: { id }, data: { ...evidence, filesToken: "unfinished" } });
   noteReadmeChange(change, of.version, evidence);
   const cause = restrictionCause(of.version, { name: of.version.name, ...evidence });
   if (cause) await restrictSurveys(change, new Map([[of.survey.id, cause]]));

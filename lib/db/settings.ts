@@ -35,6 +35,7 @@ const traces = z.object({
       destination: z.string(),
       idno: z.string(),
       classification: z.string(),
+      sentAt: z.number(),
       wasConfirmed: z.boolean(),
       /** Of a release. */
       holds: z.array(z.string()),

@@ -346,6 +346,19 @@ test("a study that was Confidential at the backup, and was sent again as Officia
   expect(await world.db.publication.findUnique({ where: { id: first.id } })).toMatchObject({ status: "REPLACED" });
 });
 
+test("undoing a restore does not take the older database's sending for a later one", async () => {
+  const world = await installed(KEN);
+  await world.deposit(KEN);
+  await world.backUp();
+  await world.restrict(KEN);
+  const { id } = await world.deposit(KEN);
+  cpSync(await world.replace(), world.file);
+  await world.finish();
+
+  expect(await world.restore("readable")).toContain("0 later publications");
+  expect(await world.db.publication.findUnique({ where: { id } })).toMatchObject({ status: "PUBLISHED" });
+});
+
 test("without the lake, the tables are made again and nothing counts as Official Use", async () => {
   const world = await installed(KEN, KEN2);
   await world.backUp();

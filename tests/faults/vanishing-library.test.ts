@@ -1,4 +1,4 @@
-import fs, { mkdirSync, renameSync, rmdirSync } from "node:fs";
+import fs, { mkdirSync, renameSync, rmdirSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -117,4 +117,21 @@ test("a library that is only partly there is one inbox item, and holds up no res
   // Those that have long been missing do not count with the next one to go.
   world.library.remove(GHANA);
   expect((await world.sync()).outcome).toMatch(/22 missing/);
+});
+
+test("what an older, partial copy of the library said of a README does not outlast it", async () => {
+  const world = makeWorld(database);
+  const master = (readme) => world.library.write("KEN_2016_LFS_V01_M", README, READMES[readme]);
+  world.library.add(V1, { readme: null });
+  master("confidential");
+  for (let year = 2000; year < 2020; year++) world.library.writeReadme(named(`THA_${year}_LFS`), "official");
+  await world.sync();
+
+  const mount = unmount(world.library.root);
+  master("official");
+  expect((await world.sync()).outcome).toContain("only partly there");
+  rmSync(join(world.library.root, "KEN"), { recursive: true });
+  mount();
+  await world.sync();
+  expect(await world.record(V1)).toMatchObject({ parsed_classification: "Confidential" });
 });

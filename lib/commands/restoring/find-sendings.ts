@@ -8,6 +8,7 @@ import { isReleaseName, parseReleaseName, releaseName, type ReleaseKey } from "@
 import { releaseClassification } from "@/lib/record/release-record";
 import { idnoOf } from "@/lib/record/study-record";
 import { stacks, type Stack } from "@/lib/rules/stack-content";
+import { groupBy } from "@/lib/text/group-by";
 import type { Mirror } from "./mirror";
 
 /** Withdrawn releases leave gaps in the catalog's numbers. Two years of monthly ones would all have had to go. */
@@ -65,23 +66,27 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
 async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
   const destination = catalog.destination.id;
-  const select = { subject: true, classification: true } as const;
-  const subjectsOf = (rows: { subject: string }[]): Set<string> => new Set(rows.map(({ subject }) => subject));
-  const sent = await db.publication.findMany({ where: { destination, ...MAY_BE_IN_CATALOG }, select });
-  const [onRecord, onRecordAsOpen] = [subjectsOf(sent), subjectsOf(sent.filter(isOpen))];
-  const signed = subjectsOf(
+  const onRecord = groupBy(
     await db.publication.findMany({
-      where: { destination, open: true, signedBy: { not: null }, isTaken: false },
-      select,
+      where: { destination, ...MAY_BE_IN_CATALOG },
+      select: { subject: true, classification: true, sentAt: true },
     }),
+    ({ subject }) => subject,
   );
+  const waiting = await db.publication.findMany({
+    where: { destination, open: true, signedBy: { not: null }, isTaken: false },
+    select: { subject: true },
+  });
+  const signed = new Set(waiting.map(({ subject }) => subject));
 
   const sendings: LaterSending[] = [];
   for (const version of surveys.flatMap(({ versions }) => versions)) {
     const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
-    // A record as Confidential would hide from a restriction that the study was sent again as Official Use.
-    const isKnown = (trace && isOpen(trace) ? onRecordAsOpen : onRecord).has(id);
+    // A record as Confidential would hide from a restriction that the study was later sent as Official Use.
+    const isKnown = onRecord
+      .get(id)
+      ?.some((one) => !trace || !isOpen(trace) || isOpen(one) || Number(one.sentAt) >= trace.sentAt);
     if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await catalog.lookUp(idno);

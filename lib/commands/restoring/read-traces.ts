@@ -23,6 +23,7 @@ export async function readTraces(tx: Tx): Promise<Traces> {
       idno: true,
       classification: true,
       status: true,
+      sentAt: true,
       release: { select: { entries: { select: { version: true } } } },
     },
   });
@@ -37,8 +38,9 @@ export async function readTraces(tx: Tx): Promise<Traces> {
       .flatMap(({ id, withheldReason }) => (withheldReason === null ? [] : { surveyId: id, reason: withheldReason }))
       .concat(earlier?.withheld ?? []),
     sent: sent
-      .map(({ status, release, ...publication }) => ({
+      .map(({ status, sentAt, release, ...publication }) => ({
         ...publication,
+        sentAt: Number(sentAt),
         wasConfirmed: status === "PUBLISHED",
         holds: release?.entries.map(({ version }) => version) ?? [],
       }))
