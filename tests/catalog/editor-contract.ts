@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { aFile, aNotebook, aSending, aStudy, DATA, README, restricted } from "./a-study";
 import { catalogContract, expectGone, expectLive } from "./contract";
-import { bystander, catalogOn, intercept } from "./servers";
+import { bystander, catalogOn, intercept, realServers } from "./servers";
 
 /** What must hold on an Editor and a NADA, real or not. `has` says which keys there are, and if there is time. */
 export function editorContract(servers, has) {
@@ -31,6 +32,8 @@ export function editorContract(servers, has) {
     expect(confidential).toContain("Employed");
     expect(confidential).not.toMatch(/\b(70123|70127|987654)\b|README|"freq"|"vald"|<catStat|<sumStat/);
 
+    // NADA keeps a JSON export that it wrote within the same second as a change.
+    if (realServers) await sleep(1000);
     await catalog.withdraw(study.idno, aSending());
     expect(await allShownOf(study.idno)).not.toMatch(
       /Employed|lstatus|Thailand|Labou?r Force|survey\.dta|Hours redone/,

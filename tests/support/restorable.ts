@@ -5,6 +5,7 @@ import { examineBackupFile } from "@/lib/db/backup/backup-file";
 import { saveBackup } from "@/lib/db/backup/save-backup";
 import { makeChange } from "@/lib/db/change";
 import { joinInstallation } from "@/lib/db/installation";
+import { lakeAddressOf } from "@/lib/settings/adapters";
 import { clear } from "./database";
 import { scratch } from "./scratch";
 import { makeWorld } from "./world";
@@ -17,7 +18,8 @@ export async function makeRestorable(database, names, env = {}) {
   const { db, url } = database;
   const { id, name } = world.curator.destination;
   const folder = { id: "ours", path: world.dataDir };
-  const ours = { folder, library: world.library.root, lake: null, openSchema: null, destination: { id, name } };
+  const lake = lakeAddressOf(world.services.settings);
+  const ours = { folder, library: world.library.root, ...lake, destination: { id, name } };
   const opened = { db, url, ours, worker: world.services.worker, sharesDatabase: true };
   const admit = (isRestoring = false) =>
     joinInstallation(db, { ...ours, worker: opened.worker, sharesNoDisk: false, hasLocalTables: false, isRestoring });

@@ -48,7 +48,7 @@ export type Nada = {
   resources(idno: string): Promise<ShownResource[]>;
   dataFiles(idno: string): Promise<z.infer<typeof shownDataFile>[]>;
   variables(idno: string, fileId: string): Promise<ShownVariable[]>;
-  /** Asking for the JSON export makes NADA rewrite the copy on its disk. */
+  /** Asking for the JSON export makes NADA rewrite the copy on its disk, if the study changed in a later second. */
   exportedVariables(idno: string): Promise<unknown[]>;
   canDownload(resource: ShownResource): Promise<boolean>;
   /** The SHA-256 of what a visitor gets, or null if they get nothing. */
