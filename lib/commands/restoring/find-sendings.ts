@@ -34,7 +34,8 @@ type Search = {
   idnoFor(name: string): string;
 };
 
-const isOpen = ({ classification }: { classification: string | null }): boolean => classification === "Official Use";
+const wentAsOfficialUse = ({ classification }: { classification: string | null }): boolean =>
+  classification === "Official Use";
 
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
 export async function findSendings(
@@ -42,7 +43,7 @@ export async function findSendings(
   sent: Traces["sent"],
 ): Promise<LaterSending[]> {
   const here = sent.filter(({ destination }) => destination === catalog.destination.id);
-  const traced = new Map([...here, ...here.filter(isOpen)].map((one) => [one.name, one]));
+  const traced = new Map([...here, ...here.filter(wentAsOfficialUse)].map((one) => [one.name, one]));
   const settings = await readSetting(db, "record");
   const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(mirror.get(name)?.name ?? name, settings);
   const search = { db, catalog, surveys, mirror, traced, idnoFor };
@@ -86,7 +87,9 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
     // A record as Confidential would hide from a restriction that the study was later sent as Official Use.
     const isKnown = onRecord
       .get(id)
-      ?.some((one) => !trace || !isOpen(trace) || isOpen(one) || Number(one.sentAt) >= trace.sentAt);
+      ?.some(
+        (one) => !trace || !wentAsOfficialUse(trace) || wentAsOfficialUse(one) || Number(one.sentAt) >= trace.sentAt,
+      );
     if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await catalog.lookUp(idno);

@@ -6,7 +6,8 @@ import { evidenceOf } from "@/lib/versions/read-evidence";
 
 /**
  * Puts on record, as missing, the versions that came after the backup and have left the library again. Without a row
- * nothing could carry their restriction, or bring their study in the catalog to the inbox. Of two spellings, the later counts.
+ * nothing could carry their restriction, or bring their study in the catalog to the inbox.
+ * Where `seen` spells a version twice, the later counts.
  */
 export async function keepDeparted(change: Change, seen: Traces["versions"]): Promise<void> {
   const { tx, now } = change;

@@ -4,7 +4,7 @@ const topFolderOf = (path: string): string => path.slice(0, path.indexOf("/") + 
 
 /**
  * Values by path, and never changed. A successor shares every top folder that it leaves alone, so a commit to one
- * country of a stack costs the same however many others there are.
+ * country of a stack does not copy the others' files.
  */
 export class PathMap<Value> {
   constructor(readonly folders: ReadonlyMap<string, Folder<Value>> = new Map()) {}
