@@ -2,6 +2,7 @@ import type { Catalog } from "@/lib/catalog/catalog";
 import type { Tx } from "@/lib/db/client";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting, type Traces } from "@/lib/db/settings";
+import type { Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 import { nextNumber, stackEntries } from "@/lib/publication/release/releases";
 import { isReleaseName, parseReleaseName, releaseName, type ReleaseKey } from "@/lib/record/release-name";
@@ -36,6 +37,13 @@ type Search = {
 
 const wentAsOfficialUse = ({ classification }: { classification: string | null }): boolean =>
   classification === "Official Use";
+
+/** A record as Confidential would hide from a restriction that the study was later sent as Official Use. */
+const wasOpenedAfter = (
+  record: Pick<Publication, "classification" | "sentAt">,
+  trace?: Traces["sent"][number],
+): boolean =>
+  trace !== undefined && wentAsOfficialUse(trace) && !wentAsOfficialUse(record) && trace.sentAt > Number(record.sentAt);
 
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
 export async function findSendings(
@@ -84,12 +92,7 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   for (const version of surveys.flatMap(({ versions }) => versions)) {
     const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
-    // A record as Confidential would hide from a restriction that the study was later sent as Official Use.
-    const isKnown = onRecord
-      .get(id)
-      ?.some(
-        (one) => !trace || !wentAsOfficialUse(trace) || wentAsOfficialUse(one) || Number(one.sentAt) >= trace.sentAt,
-      );
+    const isKnown = onRecord.get(id)?.some((one) => !wasOpenedAfter(one, trace));
     if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await catalog.lookUp(idno);
