@@ -16,6 +16,7 @@ export type Variable = { name: string; type: string; label: string | null };
 export type StackFit = {
   dictionaryDigest: string;
   losses: CastLoss[];
+  /** The variables outside the dictionary that have at least one value. */
   unknownColumns: string[];
   /** Rows whose own `countrycode` or `year` is filled and differs from the folder's. */
   rowsOfOtherCountry: number;

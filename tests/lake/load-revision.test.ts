@@ -39,6 +39,19 @@ describe("loading a revision", () => {
     });
   });
 
+  test("a variable outside the dictionary is named only if some row has a value for it", async () => {
+    const { lake, load } = aLake();
+    const [blank, missing] = [Array(70_000).fill(""), Array(70_000).fill(null)];
+    const revision = await load("KEN_2016_LFS_V01", [
+      { name: "no_name", type: "str2", values: blank.with(5, " ") },
+      { name: "no_phone", type: "long", values: missing.with(5, ".a") },
+      { name: "last_name", type: "str2", values: blank.with(-1, "Bo") },
+      { name: "first_zero", type: "byte", values: missing.with(0, 0) },
+    ]);
+    expect(revision.fit.unknownColumns).toEqual(["last_name", "first_zero"]);
+    expect((await lake.measureFit(revision)).unknownColumns).toEqual(["last_name", "first_zero"]);
+  });
+
   test("empty household identifiers are none, and one in the last of many rows counts", async () => {
     const { load } = aLake();
     const blank = Array(70_000).fill("");

@@ -35,6 +35,7 @@ export class Aligner {
   private readonly file: ParquetFile;
   private readonly inspected: Partial<Record<(typeof INSPECTED)[number], string>> = {};
   private readonly lost = new Map<Target, number>();
+  private readonly unknownWithValues = new Set<Field>();
   private rowsOfOtherCountry = 0;
   private rowsOfOtherYear = 0;
   private harmonization: Harmonization | null = null;
@@ -57,7 +58,8 @@ export class Aligner {
   /** The columns that `add` needs. */
   get sources(): Set<string> {
     const inspected = Object.values(this.inspected).filter((name) => name !== undefined);
-    return new Set([...this.plan.targets.flatMap(({ sources }) => sources), ...inspected]);
+    const unknown = this.plan.unknown.map(({ name }) => name);
+    return new Set([...this.plan.targets.flatMap(({ sources }) => sources), ...inspected, ...unknown]);
   }
 
   add(rows: number, group: SourceGroup): void {
@@ -69,7 +71,8 @@ export class Aligner {
   }
 
   finish(): AlignedFile {
-    const { targets, unknownColumns, digest } = this.plan;
+    const { targets, unknown, digest } = this.plan;
+    const unknownColumns = unknown.filter((field) => this.unknownWithValues.has(field)).map(variableNameOf);
     const { rowsOfOtherCountry, rowsOfOtherYear, harmonization, householdLevel } = this;
     const losses = targets
       .map((target) => ({ column: target.name, stackType: target.type, values: this.lost.get(target) ?? 0 }))
@@ -104,11 +107,17 @@ export class Aligner {
       this.rowsOfOtherYear += countRows(year, isOther);
     }
     if (harmonization) this.harmonization ??= textsOf(harmonization).map(harmonizationOf).find(Boolean) ?? null;
-    if (hhid) this.householdLevel ||= textsOf(hhid).some((text) => text !== "");
+    if (hhid) this.householdLevel ||= hasValues(hhid);
+    for (const field of this.plan.unknown) {
+      if (!this.unknownWithValues.has(field) && hasValues(group.get(field.name)!.column))
+        this.unknownWithValues.add(field);
+    }
   }
 }
 
 const textsOf = (column: Column): string[] => entriesOf(column).map((value) => String(value ?? "").trim());
+
+const hasValues = (column: Column): boolean => textsOf(column).some((text) => text !== "");
 
 const harmonizationOf = (text: string): Harmonization | null =>
   /^gld$/i.test(text) ? "GLD" : /^gld[-_ ]?light$/i.test(text) ? "GLD-Light" : null;

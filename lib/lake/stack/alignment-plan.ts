@@ -11,7 +11,8 @@ export type Target = { name: string; type: StackType; sources: string[] };
 
 export type AlignmentPlan = {
   targets: Target[];
-  unknownColumns: string[];
+  /** The columns of the survey table that have no place in a stack. */
+  unknown: Field[];
   /** Equal digests give equal rows, so a change to the dictionary that keeps it needs no restacking. */
   digest: string;
 };
@@ -19,11 +20,11 @@ export type AlignmentPlan = {
 export function planAlignment(fields: readonly Field[], dictionary: Dictionary): AlignmentPlan {
   const find = columnFinder(dictionary);
   const found = new Map<string, { type: StackType; sources: Field[] }>();
-  const unknownColumns: string[] = [];
+  const unknown: Field[] = [];
   for (const source of fields) {
     const column = find(variableNameOf(source));
     if (!column || !isGldVariable(column)) {
-      unknownColumns.push(variableNameOf(source));
+      unknown.push(source);
     } else if (!FOLDER_COLUMNS.includes(column.name)) {
       found.set(column.name, { type: column.type, sources: [...(found.get(column.name)?.sources ?? []), source] });
     }
@@ -35,5 +36,5 @@ export function planAlignment(fields: readonly Field[], dictionary: Dictionary):
       .toSorted((a, b) => distanceOf(variableNameOf(a), name) - distanceOf(variableNameOf(b), name))
       .map((source) => source.name),
   }));
-  return { targets, unknownColumns, digest: digestOf([targets, CAST_RULES]) };
+  return { targets, unknown, digest: digestOf([targets, CAST_RULES]) };
 }
