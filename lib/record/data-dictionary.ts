@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { identityOfVersion } from "@/lib/names/folder-name";
 import type { Classification } from "@/lib/terms/classification";
+import { MIN_PEOPLE } from "@/lib/terms/enough-people";
 
 const figure = z.number().nullable();
 const category = z.object({ value: z.string(), label: z.string().nullable(), count: figure });
@@ -15,7 +17,13 @@ const describedVariable = z.object({
 });
 
 /** What a study's page says of its data. A Confidential one has only names, labels and types. */
-export const dataDictionary = z.object({ name: z.string(), rows: z.number(), variables: z.array(describedVariable) });
+export const dataDictionary = z.object({
+  name: z.string(),
+  rows: z.number(),
+  variables: z.array(describedVariable),
+  /** How many people stand behind each figure, at the least. Absent where nobody counted them. */
+  minPeople: z.number().optional(),
+});
 
 export type Category = z.infer<typeof category>;
 export type Statistics = z.infer<typeof statistics>;
@@ -34,4 +42,22 @@ export function dictionaryText(dictionary: DataDictionary, classification: Class
     statistics: null,
   }));
   return JSON.stringify({ ...dictionary, variables });
+}
+
+/** Whether a stored dictionary shows a value, an extreme or a mean that is not known to have enough people behind it. */
+export function showsTooFew(text: string): boolean {
+  const { name, variables, minPeople = 0 } = dataDictionary.parse(JSON.parse(text));
+  if (minPeople >= MIN_PEOPLE) return false;
+  // Its counts are of rows, and in a panel any number of those can be one person's.
+  const isPanel = identityOfVersion(name)?.panel ?? false;
+  const isEnough = (rows: number | null | undefined): boolean => !isPanel && (rows ?? 0) >= MIN_PEOPLE;
+
+  return variables.some(({ categories, statistics }) => {
+    if (categories.some(({ count }) => !isEnough(count))) return true;
+    if (!statistics) return false;
+    const { valid, min, max, mean } = statistics;
+    const isShared = (extreme: number | null): boolean =>
+      extreme === null || (min === max && isEnough(valid)) || categories.some(({ value }) => Number(value) === extreme);
+    return !isShared(min) || !isShared(max) || (mean !== null && !isEnough(valid));
+  });
 }

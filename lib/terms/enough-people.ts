@@ -1,0 +1,5 @@
+/** No value, label or figure is stored or shown unless this many people stand behind it. */
+export const MIN_PEOPLE = 10;
+
+/** Whether so many rows of a file are sure to be at least `MIN_PEOPLE` people. One person can have several rows. */
+export type IsEnough = (rows: number) => boolean;
