@@ -24,11 +24,10 @@ import {
   type Settings,
 } from "@/lib/settings/settings";
 import { embedDatabase, makeSample } from "./embedded-parts";
+import { isLocked, LOCKS } from "./folder-locks";
+import { keepLakeMark } from "./lake-mark";
 import { migrationsDir } from "./package-root";
 import type { Opened } from "./replace-database";
-
-/** The system drops a lock when the last process that has it ends, however it ends. */
-const LOCKS = { folder: "lock", server: "server.lock" };
 
 const serverNote = z.object({
   databaseUrl: z.string(),
@@ -65,7 +64,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
   const lockFile = openSync(join(dataDir, LOCKS.folder), "a+");
 
   for (let waited = 0; !tryLock(lockFile); waited++) {
-    const server = isServing(dataDir) ? serverNote.parse(JSON.parse(await readFile(noteFile, "utf8"))) : null;
+    const server = isLocked(dataDir, "server") ? serverNote.parse(JSON.parse(await readFile(noteFile, "utf8"))) : null;
     if (server) {
       closeSync(lockFile);
       assertSame(server.installation, installationOf(settings, onArrival));
@@ -108,7 +107,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     // Until a version has been found, a mistyped library can simply be corrected.
     if (claim.otherLibrary && (isRestoring || (await db.version.count()) > 0)) throw claim.otherLibrary;
     const sharing = { sharesNoDisk: sharesNoDisk(settings), sharesDatabase: Boolean(settings.databaseUrl) };
-    await restore?.({ db, url: database.url, ours, worker, ...sharing });
+    await restore?.({ db, url: database.url, settings, ours, worker, ...sharing });
     const hasLocalTables = existsSync(join(dataDir, "lake"));
     await joinInstallation(db, { ...ours, ...sharing, worker, hasLocalTables, isRestoring });
     claim.remember();
@@ -119,6 +118,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     throw error;
   }
 
+  const lakeMark = keepLakeMark(settings);
   return {
     db,
     settings: { ...settings, library, databaseUrl: database.url },
@@ -133,6 +133,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
       };
       await writeFile(noteFile, JSON.stringify(note), { mode: 0o600 });
       while (!tryLock(serverLock)) await sleep(10);
+      await lakeMark?.renew();
     },
     lockFile,
     retireWorker: () => retire("crash"),
@@ -141,6 +142,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
       await retire("shutdown").catch((err: unknown) =>
         log.warn({ err }, "The unfinished runs could not be handed back"),
       );
+      await lakeMark?.remove();
       await close();
     },
   };
@@ -155,15 +157,6 @@ function installationOf(settings: Settings, { id: folderId, library }: Claim): I
   const { dataDir } = settings;
   const { id, name } = destinationOf(settings);
   return { folder: { id: folderId, path: dataDir }, library, ...lakeAddressOf(settings), destination: { id, name } };
-}
-
-function isServing(dataDir: string): boolean {
-  const probe = openSync(join(dataDir, LOCKS.server), "a+");
-  try {
-    return !tryLock(probe, { shared: true });
-  } finally {
-    closeSync(probe);
-  }
 }
 
 function attach(settings: Settings & { library: string }, server: ServerNote): Host {

@@ -10,10 +10,19 @@ import type { Installation } from "@/lib/db/installation";
 import { readSetting } from "@/lib/db/settings";
 import { liveWorkers, retireWorker } from "@/lib/db/workers";
 import { refusal } from "@/lib/errors/curator-error";
+import type { Settings } from "@/lib/settings/settings";
+import { assertLakeUnused } from "./lake-in-use";
 import { migrationsDir } from "./package-root";
 
 /** A database that is open under the data folder's lock, before this process has joined it. */
-export type Opened = { db: Db; url: string; ours: Installation; worker: string; sharesDatabase: boolean };
+export type Opened = {
+  db: Db;
+  url: string;
+  settings: Settings;
+  ours: Installation;
+  worker: string;
+  sharesDatabase: boolean;
+};
 
 type Backup = { file: string; header: BackupHeader; progress(topic: string): OnRow };
 
@@ -22,6 +31,8 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
   const { db, url, ours } = opened;
   const present = await readSetting(db, "installation");
   await assertReplaceable(opened, present, header.installation);
+  const waiting = progress("Waiting up to a minute, to see that no other server uses the lake");
+  await assertLakeUnused(opened.settings, header.installation.folder.path, { onWait: () => waiting("") });
 
   const saved =
     present && join(ours.folder.path, `before-restore-${new Date().toISOString().replace(/\D/g, "")}.backup`);

@@ -20,7 +20,14 @@ export async function makeRestorable(database, names, env = {}) {
   const folder = { id: "ours", path: world.dataDir };
   const lake = lakeAddressOf(world.services.settings);
   const ours = { folder, library: world.library.root, ...lake, destination: { id, name } };
-  const opened = { db, url, ours, worker: world.services.worker, sharesDatabase: true };
+  const opened = {
+    db,
+    url,
+    settings: world.services.settings,
+    ours,
+    worker: world.services.worker,
+    sharesDatabase: true,
+  };
   const admit = (isRestoring = false) =>
     joinInstallation(db, { ...ours, worker: opened.worker, sharesNoDisk: false, hasLocalTables: false, isRestoring });
   await admit();

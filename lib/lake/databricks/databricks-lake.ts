@@ -25,7 +25,7 @@ import { StoredExports, type InScratch } from "./stored-exports";
 import { SurveyTable } from "./survey-table";
 import { Table } from "./table";
 import { tokenSource } from "./token";
-import { Volume } from "./volume";
+import { Volume, volumeRootOf } from "./volume";
 import { Warehouse } from "./warehouse";
 import { Workspace, type Pause } from "./workspace";
 
@@ -37,7 +37,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
   const { notebook, dictionary = todaysDictionary, pause = setTimeout } = options;
   const workspace = new Workspace(host, tokenSource(settings), pause);
   const warehouse = new Warehouse(workspace, settings.warehouseId, notebook);
-  const volume = new Volume(workspace, `/Volumes/${catalog}/${schema}/${settings.volume}/gld-curator`);
+  const volume = new Volume(workspace, volumeRootOf(settings));
   const staging = new Staging(volume);
   const threads = lakeThreads();
   const downloadRows = rowDownloader(warehouse, threads);

@@ -3,6 +3,7 @@ import { stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { refusal } from "@/lib/errors/curator-error";
+import type { DatabricksSettings } from "@/lib/settings/databricks";
 import { formatBytes } from "@/lib/text/format";
 import { ifFound, type Workspace } from "./workspace";
 
@@ -24,6 +25,9 @@ const listing = z.object({
 });
 
 export type VolumeEntry = { name: string; path: string; isFolder: boolean; size: number; modifiedAt: number };
+
+export const volumeRootOf = ({ catalog, schema, volume }: DatabricksSettings): string =>
+  `/Volumes/${catalog}/${schema}/${volume}/gld-curator`;
 
 /** Our folder in the restricted volume. Paths are relative to it, with "/". */
 export class Volume {
