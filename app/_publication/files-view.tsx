@@ -4,6 +4,9 @@ import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
+import type { ShownPublication } from "@/lib/commands/shown-publication";
+import { audienceOf, GATED } from "@/lib/record/open-files";
+import { canBeOpened } from "@/lib/record/resources";
 import { formatBytes } from "@/lib/text/format";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
 import { RetitleForm } from "./retitle-form";
@@ -33,22 +36,26 @@ export function FilesView({
           </div>
           <span className="identifier">{fileName}</span>
           <Note>
-            {formatBytes(size)}, type {type}, open to{" "}
-            {type !== "dat/micro" ? "anyone" : accessPolicy === "public" ? "registered visitors" : "licensed users"}. By{" "}
-            {author}. SHA-256 <span className="font-mono">{sha256.slice(0, 12)}</span>
+            {formatBytes(size)}, type {type}, open to {audienceOf(type, accessPolicy)}. By {author}. SHA-256{" "}
+            <span className="font-mono">{sha256.slice(0, 12)}</span>
           </Note>
           <ul className="border-t empty:hidden">
             {sources.map((path) => (
               <li key={path} className="flex min-h-8 items-center justify-between gap-4 border-b">
                 <span className="wrap-anywhere">{inFolder(path)}</span>
-                {draft && path !== version?.dataPath && (
-                  <CommandButton
-                    small
-                    label="Leave out"
-                    command="chooseFile"
-                    input={{ ...draft, choice: { act: "leave-out", path } }}
-                    done="Left out. The draft is being prepared again."
-                  />
+                {draft && version && path !== version.dataPath && (
+                  <span className="flex shrink-0 gap-2">
+                    {canBeOpened(path, version) && (
+                      <AccessChoice draft={draft} path={path} name={inFolder(path)} isGated={type === GATED} />
+                    )}
+                    <CommandButton
+                      small
+                      label="Leave out"
+                      command="chooseFile"
+                      input={{ ...draft, choice: { act: "leave-out", path } }}
+                      done="Left out. The draft is being prepared again."
+                    />
+                  </span>
                 )}
               </li>
             ))}
@@ -84,5 +91,34 @@ export function FilesView({
         </Section>
       )}
     </>
+  );
+}
+
+function AccessChoice(props: { draft: ShownPublication; path: string; name: string; isGated: boolean }): ReactNode {
+  const { draft, path, name, isGated } = props;
+  return isGated ? (
+    <CommandDialog
+      opener={{ label: "Open to anyone", small: true }}
+      title={`Open ${name} to anyone`}
+      command="chooseFile"
+      input={{ ...draft, choice: { act: "open", path } }}
+      reason="required"
+      reasonLabel="Why may anyone have it?"
+      confirm="Open the file"
+      done="Opened. The draft is being prepared again."
+    >
+      <Note>
+        Anyone will be able to download it without signing in. Read it first: logs, programs and tables can list
+        respondents. If the file changes, it is gated again.
+      </Note>
+    </CommandDialog>
+  ) : (
+    <CommandButton
+      small
+      label="Gate"
+      command="chooseFile"
+      input={{ ...draft, choice: { act: "gate", path } }}
+      done="It will go with the data. The draft is being prepared again."
+    />
   );
 }

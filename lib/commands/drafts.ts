@@ -12,7 +12,13 @@ import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { listed } from "@/lib/text/format";
 import { unknownVersion } from "@/lib/versions/find-version";
 import { defineCommand, optionalReason, rowId } from "./command";
-import { requireAsShown, requirePublication, requireUnsigned, shownPublication } from "./shown-publication";
+import {
+  requireAsShown,
+  requirePublication,
+  requireSameFiles,
+  requireUnsigned,
+  shownPublication,
+} from "./shown-publication";
 
 /** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */
 export const prepareDrafts = defineCommand({
@@ -51,8 +57,7 @@ export const discardDraft = defineCommand({
 });
 
 const fileChoice = z.discriminatedUnion("act", [
-  z.object({ act: z.literal("leave-out"), path: z.string() }),
-  z.object({ act: z.literal("include"), path: z.string() }),
+  z.object({ act: z.enum(["leave-out", "include", "open", "gate"]), path: z.string() }),
   z.object({
     act: z.literal("retitle"),
     fileName: z.string(),
@@ -63,7 +68,7 @@ const fileChoice = z.discriminatedUnion("act", [
   }),
 ]);
 
-/** Changes what an unsigned draft will send. Documents are open to anyone, so putting one in needs a reason. */
+/** Changes what an unsigned draft will send. Sending more, or to more people, needs a reason. */
 export const chooseFile = defineCommand({
   role: "analyst",
   input: shownPublication.extend({ choice: fileChoice, reason: optionalReason }),
@@ -75,6 +80,9 @@ export const chooseFile = defineCommand({
       throw refusal("NOT_CHOOSABLE", "A release always has all its files.", "Nothing was changed.");
     if (choice.act === "include" && !reason)
       throw refusal("REASON_NEEDED", "Including a file needs a reason.", "Say why it is safe to send.");
+    if (choice.act === "open" && !reason)
+      throw refusal("REASON_NEEDED", "Opening a file needs a reason.", "Say why anyone may have it.");
+    if (choice.act === "open") requireSameFiles(publication);
 
     const { choices, done } = withChoice(publication, publication.version, choice);
     const chosen = await change.tx.publication.update({ where: { id }, data: { choices } });

@@ -9,7 +9,7 @@ export const shownPublication = z.object({ id: rowId, digest: z.string() });
 export type ShownPublication = z.infer<typeof shownPublication>;
 
 const include = {
-  version: { select: { path: true, dataPath: true, filesToken: true } },
+  version: { select: { path: true, dataPath: true, programPath: true, files: true, filesToken: true } },
   revision: { select: { approvedBy: true } },
 } satisfies Prisma.PublicationInclude;
 export type FoundPublication = Prisma.PublicationGetPayload<{ include: typeof include }>;
@@ -36,6 +36,12 @@ export function requireAsShown({ name, open, digest, problem, lapse }: Publicati
       `The draft of ${name} changed since you looked.${why} Nothing was saved.`,
       "Review it again.",
     );
+}
+
+export function requireSameFiles({ name, version, filesToken }: FoundPublication): void {
+  if (!version || filesToken === version.filesToken) return;
+  const message = `Files of ${name} changed, so its draft is being prepared again.`;
+  throw refusal("NOT_PREPARED", message, "Wait for it, then review it.");
 }
 
 export function requireUnsigned({ signedBy }: Publication): void {

@@ -10,6 +10,7 @@ import {
   forEachShown,
   requireAsShown,
   requirePublication,
+  requireSameFiles,
   shownPublication,
   type FoundPublication,
 } from "./shown-publication";
@@ -19,14 +20,11 @@ const withMonthlyRun = z.boolean().default(false);
 type Terms = { secondPerson: boolean; withMonthlyRun: boolean };
 
 async function sign(change: Change, publication: FoundPublication, digest: string, terms: Terms): Promise<string> {
-  const { id, name, version, revision, classification } = publication;
+  const { id, name, revision, classification } = publication;
   requireAsShown(publication, digest);
   if (publication.signedBy) return publication.signedBy;
 
-  if (version && publication.filesToken !== version.filesToken) {
-    const message = `Files of ${name} changed, so its draft is being prepared again.`;
-    throw refusal("NOT_PREPARED", message, "Wait for it, then review it.");
-  }
+  requireSameFiles(publication);
   const objection =
     terms.secondPerson && whyNotSecondPerson(change.by, { ...publication, approvedBy: revision?.approvedBy ?? null });
   if (objection) throw refusal("SECOND_PERSON", objection, "Ask another approver.");

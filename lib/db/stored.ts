@@ -48,6 +48,10 @@ export type LeftOutFile = z.infer<typeof storedLeftOut>[number];
 
 export const storedChoices = z.object({
   leaveOut: z.array(z.string()),
+  /** To anyone, each with a digest of what the person's reason was about. */
+  opened: z.array(z.object({ path: z.string(), basis: z.string() })).default([]),
+  gated: z.array(z.string()).default([]),
+  /** What a person put into an open zip with a reason, before there was `opened`. It opens nothing in a new draft. */
   include: z.array(z.string()),
   titles: z.record(z.string(), z.string()),
   /** Whether the studies that it supersedes are withdrawn once it is live, or only linked to. */
@@ -55,7 +59,14 @@ export const storedChoices = z.object({
 });
 export type Choices = z.infer<typeof storedChoices>;
 
-export const NO_CHOICES: Choices = { leaveOut: [], include: [], titles: {}, withdrawSuperseded: false };
+export const NO_CHOICES: Choices = {
+  leaveOut: [],
+  opened: [],
+  gated: [],
+  include: [],
+  titles: {},
+  withdrawSuperseded: false,
+};
 
 export const storedSuperseded = z.array(
   z.object({ id: z.number(), idno: z.string(), location: z.string().nullable() }),

@@ -3,8 +3,10 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { Profile } from "@/lib/findings/profile";
 import type { Library } from "@/lib/library/library";
 import { dictionaryText } from "@/lib/record/data-dictionary";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { describeVariable } from "./describe-variable";
 import { finishFile } from "./finish-files";
+import { isDocument } from "./is-document";
 import type { Plan } from "./plan";
 import { signedDigest, type Contents } from "./publication";
 
@@ -47,9 +49,13 @@ export async function makeBundle(
     throw refusal(DRAFT_BLOCKED, message, "Have its profile redone, from the version's page.");
   }
 
+  const notDocuments: LibraryFile[] = [];
+  for (const file of plan.documents) if (!(await isDocument(library, file))) notDocuments.push(file);
+  const planned = plan.filesGating(notDocuments);
+
   const files: FinishedFile[] = [];
-  onFile(0, plan.files.length);
-  for (const planned of plan.files) onFile(files.push(await finishFile(library, planned, folder)), plan.files.length);
+  onFile(0, planned.length);
+  for (const file of planned) onFile(files.push(await finishFile(library, file, folder)), planned.length);
 
   if (files.find((file) => file.sources.includes(dataPath))?.sha256 !== sha256) {
     const message = `The data file of ${name} in the library is not the one that was approved.`;

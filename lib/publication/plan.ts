@@ -1,16 +1,18 @@
 import type { Tx } from "@/lib/db/client";
 import { storedChoices, storedClassification, storedFiles, type LeftOutFile, type Superseded } from "@/lib/db/stored";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { GATED } from "@/lib/record/open-files";
 import { accessPolicyOf } from "@/lib/record/record-settings";
-import { planResources } from "@/lib/record/resources";
+import { inFolder, planResources } from "@/lib/record/resources";
 import { recordText } from "@/lib/record/study-record";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import type { Classification } from "@/lib/terms/classification";
+import type { LibraryFile } from "@/lib/terms/library-file";
 import { digestOf } from "@/lib/text/digest";
 import type { OfVersion } from "./drafts";
 import { MAY_BE_IN_CATALOG } from "./exposure";
+import { stillOpened } from "./file-choices";
 import type { PlannedFile } from "./finish-files";
 import { placeAmongStudies } from "./other-studies";
 import { isOfVersion, type VersionPublication } from "./publication";
@@ -22,7 +24,10 @@ export type Plan = {
   record: string;
   classification: Classification;
   accessPolicy: string;
-  files: PlannedFile[];
+  /** The files that are open only because of their names. */
+  documents: LibraryFile[];
+  /** What is sent, given those of `documents` that turn out not to be one. */
+  filesGating(notDocuments: LibraryFile[]): PlannedFile[];
   leftOut: LeftOutFile[];
   supersedes: Superseded[];
   /** The idnos of those that are withdrawn once it is live. */
@@ -73,21 +78,23 @@ export async function planPublication(tx: Tx, publication: VersionPublication, i
     programPath,
     paths: [...listed.keys()],
   };
-  const { resources, leftOut } = planResources({
-    ...folder,
-    ...inputs,
-    classification,
-    choices,
-    isReadme,
-    looksLikeMicrodata,
-  });
-  const files = resources.map((resource) => ({
-    ...resource,
-    members: resource.members.flatMap(({ path, nameInZip }) => {
-      const file = listed.get(path);
-      return file ? { file, nameInZip } : [];
-    }),
-  }));
+  const opened = stillOpened(choices, publication, [...listed.values()]);
+  function resourcesGating(more: LibraryFile[]): ReturnType<typeof planResources> {
+    const gated = [...choices.gated, ...more.map(({ path }) => inFolder(path, folder))];
+    return planResources({ ...folder, ...inputs, classification, choices: { ...choices, opened, gated } });
+  }
+  const { resources, leftOut } = resourcesGating([]);
+  const documents = resources
+    .flatMap(({ type, members }) => (type === GATED ? [] : members))
+    .flatMap(({ path }) => (opened.includes(inFolder(path, folder)) ? [] : (listed.get(path) ?? [])));
+  const filesGating = (notDocuments: LibraryFile[]): PlannedFile[] =>
+    resourcesGating(notDocuments).resources.map((resource) => ({
+      ...resource,
+      members: resource.members.flatMap(({ path, nameInZip }) => {
+        const file = listed.get(path);
+        return file ? { file, nameInZip } : [];
+      }),
+    }));
 
   const sending = {
     idno: record.idno,
@@ -97,7 +104,8 @@ export async function planPublication(tx: Tx, publication: VersionPublication, i
   };
   return {
     ...sending,
-    files,
+    documents,
+    filesGating,
     leftOut,
     supersedes,
     withdrawing,

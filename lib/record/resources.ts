@@ -1,15 +1,20 @@
 import { posix } from "node:path";
+import { isReadme } from "@/lib/names/file-kinds";
 import type { Classification } from "@/lib/terms/classification";
+import { groupBy } from "@/lib/text/group-by";
 import { countryName } from "./country-name";
+import { DOCUMENTS, GATED, isOpenByDefault, QUESTIONNAIRES } from "./open-files";
 import { defaultRecordSettings, type RecordSettings } from "./record-settings";
 import { recordValuesOf } from "./survey-metadata";
 
 /** What a person changed before sign-off. Paths are relative to the version folder. */
 export type ResourceChoices = {
-  /** Wins over `include`. The data file cannot be left out. */
+  /** The data file cannot be left out. */
   leaveOut: string[];
-  /** Files in Doc that look like microdata and are to be sent all the same. */
-  include: string[];
+  /** Gated by default, and opened to anyone with a reason. */
+  opened: string[];
+  /** Wins over `opened`, and over the default. */
+  gated: string[];
   /** By the resource's file name. */
   titles: Record<string, string>;
 };
@@ -23,8 +28,6 @@ type ResourceInput = {
   programPath: string | null;
   paths: string[];
   classification: Classification;
-  isReadme: (path: string) => boolean;
-  looksLikeMicrodata: (path: string) => boolean;
   metadata?: Record<string, string>;
   settings?: RecordSettings;
   countryName?: string;
@@ -35,8 +38,7 @@ type Member = { path: string; nameInZip: string };
 type Resource = {
   fileName: string;
   title: string;
-  /** The catalog gates dat/micro. Anyone can download the other types. */
-  type: "dat/micro" | "prg" | "doc/qst" | "doc/tec";
+  type: typeof GATED | "prg" | "doc/qst" | "doc/tec";
   author: string;
   zipped: boolean;
   members: Member[];
@@ -44,42 +46,48 @@ type Resource = {
 /** `canInclude` is false where a rule keeps the file out, whatever a person chooses. */
 type LeftOut = { path: string; reason: string; canInclude: boolean };
 
-/** A file goes into the first bundle whose `place` it is in, and is named in the zip by the rest of its path. */
+const ADDITIONAL_DATA = /^data\/additional[ _-]?data\//i;
+
+/** A file goes into the first of these that has its place and its access. It is named in the zip by the rest of its path. */
 const bundles = [
-  { title: "Questionnaires", type: "doc/qst", place: /^docs?\/questionn?aires?\//i },
-  { title: "Technical Documents", type: "doc/tec", place: /^docs?\//i },
-  { title: "Additional Data", type: "dat/micro", place: /^data\/additional[ _-]?data\//i },
+  { title: "Questionnaires", type: "doc/qst", place: QUESTIONNAIRES },
+  { title: "Technical Documents", type: "doc/tec", place: DOCUMENTS },
+  { title: "Supporting Files", type: GATED, place: DOCUMENTS },
+  { title: "Additional Data", type: GATED, place: ADDITIONAL_DATA },
 ] as const;
 
-const NO_CHOICES: ResourceChoices = { leaveOut: [], include: [], titles: {} };
+const NO_CHOICES: ResourceChoices = { leaveOut: [], opened: [], gated: [], titles: {} };
 
 /** What a version publishes. Every path is either a member of one resource or left out with a reason. */
 export function planResources(input: ResourceInput): { resources: Resource[]; leftOut: LeftOut[] } {
   const { name, dataPath, programPath, settings = defaultRecordSettings, choices = NO_CHOICES } = input;
   const { producer } = recordValuesOf(input.metadata ?? {}, input.countryName ?? countryName(input.country));
   const bundleOf = (path: string): (typeof bundles)[number] | undefined =>
-    path === programPath ? undefined : bundles.find(({ place }) => place.test(inFolder(path, input)));
+    bundles.find(({ place, type }) => place.test(inFolder(path, input)) && (type === GATED || isOpen(path, input)));
 
   const others = [...new Set([...input.paths, programPath ?? dataPath])].filter((path) => path !== dataPath);
   const leftOut: LeftOut[] = [];
   const sent: string[] = [];
   for (const path of others.sort(byComposedName)) {
-    const why = whyLeftOut(path, path === programPath ? "prg" : bundleOf(path)?.type, input);
+    const why = whyLeftOut(path, input);
     if (why) leftOut.push({ path, ...why });
     else sent.push(path);
   }
 
-  const resources = [single(dataPath, "Harmonized Data", "dat/micro", settings.teamName)];
+  const resources = [single(dataPath, "Harmonized Data", GATED, settings.teamName)];
   if (programPath && sent.includes(programPath)) {
-    resources.push(single(programPath, "Harmonization Program", "prg", settings.teamName));
+    const type = isOpen(programPath, input) ? "prg" : GATED;
+    resources.push(single(programPath, "Harmonization Program", type, settings.teamName));
   }
+  const bundled = groupBy(
+    sent.filter((path) => path !== programPath),
+    bundleOf,
+  );
   for (const bundle of bundles) {
     const { title, type, place } = bundle;
-    const members = sent
-      .filter((path) => bundleOf(path) === bundle)
-      .map((path) => ({ path, nameInZip: inFolder(path, input).replace(place, "") }));
-    if (members.length === 0) continue;
-    const author = type === "dat/micro" ? settings.teamName : producer;
+    const members = bundled.get(bundle)?.map((path) => ({ path, nameInZip: inFolder(path, input).replace(place, "") }));
+    if (!members) continue;
+    const author = place === ADDITIONAL_DATA ? settings.teamName : producer;
     const fileName = uploadName(`${name}_${title}.zip`);
     resources.push({ fileName, title, type, author, zipped: true, members: withPortableNames(members) });
   }
@@ -92,8 +100,21 @@ export function planResources(input: ResourceInput): { resources: Resource[]; le
   return { resources: retitled, leftOut };
 }
 
-const inFolder = (path: string, { folder }: ResourceInput): string =>
+export const inFolder = (path: string, { folder }: { folder: string }): string =>
   path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : "";
+
+export const canBeOpened = (path: string, version: { folder: string; programPath: string | null }): boolean =>
+  path === version.programPath || DOCUMENTS.test(inFolder(path, version));
+
+/** A choice that closes covers either spelling of an accent. One that opens covers only the spelling that was shown. */
+const isAmong = (chosen: string[], file: string): boolean =>
+  chosen.some((other) => other.normalize() === file.normalize());
+
+function isOpen(path: string, input: ResourceInput): boolean {
+  const { opened, gated } = input.choices ?? NO_CHOICES;
+  const file = inFolder(path, input);
+  return !isAmong(gated, file) && (opened.includes(file) || isOpenByDefault(file, input.classification));
+}
 
 /** macOS stores an accent apart from its letter. That must not reorder a zip, or its hash would change. */
 function byComposedName(a: string, b: string): number {
@@ -101,33 +122,18 @@ function byComposedName(a: string, b: string): number {
   return left < right ? -1 : 1;
 }
 
-function whyLeftOut(
-  path: string,
-  type: Resource["type"] | undefined,
-  input: ResourceInput,
-): Omit<LeftOut, "path"> | null {
-  if (input.classification === "Confidential" && input.isReadme(path)) {
+function whyLeftOut(path: string, input: ResourceInput): Omit<LeftOut, "path"> | null {
+  const file = inFolder(path, input);
+  if (input.classification === "Confidential" && isReadme(path)) {
     return { reason: "A Confidential version is published without its READMEs.", canInclude: false };
   }
-  if (type === undefined) {
+  if (path !== input.programPath && !bundles.some(({ place }) => place.test(file))) {
     return {
       reason: "Only the data file, the program, Doc and Data/Additional Data are published.",
       canInclude: false,
     };
   }
-
-  // Both err towards sending less: leaving out covers either spelling of an accent, including only the one shown.
-  const { leaveOut, include } = input.choices ?? NO_CHOICES;
-  const file = inFolder(path, input);
-  if (leaveOut.some((chosen) => chosen.normalize() === file.normalize())) {
-    return { reason: "A person left it out.", canInclude: true };
-  }
-  if (type !== "dat/micro" && input.looksLikeMicrodata(path) && !include.includes(file)) {
-    const reason =
-      "It may hold microdata, and anyone can download documents. Include it only if it holds no respondents' rows.";
-    return { reason, canInclude: true };
-  }
-  return null;
+  return isAmong(input.choices?.leaveOut ?? [], file) ? { reason: "A person left it out.", canInclude: true } : null;
 }
 
 function single(path: string, title: string, type: Resource["type"], author: string): Resource {

@@ -23,6 +23,7 @@ type OfVersion = {
   id: string;
   folder: string;
   dataPath: string | null;
+  programPath: string | null;
   /** The key of its row in the survey metadata, and whether that row exists. */
   series: { country: string; survey: string; hasRow: boolean };
 };
@@ -57,7 +58,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
   const found = await db.publication.findUnique({
     where: { id },
     include: {
-      version: { select: { id: true, path: true, dataPath: true, filesToken: true, survey: true } },
+      version: { select: { id: true, path: true, dataPath: true, programPath: true, filesToken: true, survey: true } },
       revision: { select: { approvedBy: true } },
     },
   });
@@ -85,6 +86,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
         id: version.id,
         folder: version.path,
         dataPath: version.dataPath,
+        programPath: version.programPath,
         series: { ...series, hasRow: (await db.metadataRow.count({ where: series })) > 0 },
       },
     release,

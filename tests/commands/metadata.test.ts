@@ -312,13 +312,14 @@ describe("choosing files", () => {
       });
     }
     const documents = async () =>
-      Object.keys(unzip(world.deposited((await world.deposit(KENYA)).idno, `${KENYA}_Technical_Documents.zip`)));
+      Object.keys(unzip(world.deposited((await world.deposit(KENYA)).idno, `${KENYA}_Supporting_Files.zip`)));
     return { world, choose, documents };
   }
 
-  test("a person leaves out, includes with a reason, and retitles; a Confidential replacement keeps all but the inclusion", async () => {
+  test("a person leaves out, includes with a reason, and retitles; a Confidential replacement keeps the choices", async () => {
     const { world, choose, documents } = await drafted();
     await choose({ act: "leave-out", path: "Doc/Mémo.txt" });
+    await choose({ act: "leave-out", path: "Doc/codes.csv" });
     await expect(choose({ act: "include", path: "Doc/codes.csv" })).rejects.toMatchObject({ code: "REASON_NEEDED" });
     await choose({ act: "include", path: "Doc/codes.csv" }, "Only region codes");
     await choose({ act: "retitle", fileName: `${KENYA}_ALL.do`, title: "Stata code" });
@@ -326,7 +327,7 @@ describe("choosing files", () => {
     expect((await world.publicationOf(KENYA)).files[1].title).toBe("Stata code");
 
     await world.approve(KENYA, "Confidential", "New terms");
-    expect(await documents()).toEqual(["Manual.txt"]);
+    expect(await documents()).toEqual(["Manual.txt", "codes.csv"]);
   });
 
   test("nobody can leave out the data, send a Confidential README, or change what is signed until it is returned", async () => {

@@ -67,8 +67,8 @@ test("a deposit and a release keep the text exactly, and every name stays inside
   const entries = files
     .filter((name) => name.endsWith(".zip"))
     .flatMap((zip) => Object.keys(unzip(world.deposited(idno, zip))));
-  expect(entries).toHaveLength(6);
-  expect(entries).toEqual(expect.arrayContaining([".._.._up.pdf", "C_/_NUL.pdf"]));
+  expect(entries).toHaveLength(7);
+  expect(entries).toEqual(expect.arrayContaining(["Questionnaires/.._.._up.pdf", "Questionnaires/C_/_NUL.pdf"]));
   expect(entries.filter((name) => /^\/|[\p{Cc}\\:<>"]|[. ](\/|$)/u.test(name))).toEqual([]);
 
   const draft = await world.draftRelease("ouo", person);

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { withDatabase } from "../support/database";
+import { aPdf } from "../support/documents";
 import { named } from "../support/library";
 import { ana, ben, crash, interrupt, makeWorld } from "../support/world";
 import { unzip } from "../support/zip";
@@ -16,7 +17,7 @@ const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 async function approved(options = {}, worldOptions = {}) {
   const world = makeWorld(database, worldOptions);
   world.library.add(V1, options);
-  world.library.write(V1, "Doc/Questionnaires/Questionnaire.txt", "Did you work last week?");
+  world.library.write(V1, "Doc/Questionnaires/Questionnaire.pdf", aPdf());
   await world.takeIn();
   return world;
 }
@@ -45,11 +46,11 @@ describe("a deposit", () => {
       classification: "Official Use",
       signed_digest: publication.digest,
     });
-    expect(manifest.files.map(({ type }) => type)).toEqual(["dat/micro", "prg", "doc/qst", "doc/tec"]);
+    expect(manifest.files.map(({ type }) => type)).toEqual(["dat/micro", "dat/micro", "doc/qst", "dat/micro"]);
     for (const { name, sha256: listed } of [manifest.record, ...manifest.files])
       expect(sha256(world.deposited(IDNO, name))).toBe(listed);
     expect(readdirSync(publication.location)).toHaveLength(7);
-    expect(await documentsOf(world)).toEqual(["Questionnaire.txt", "Where is this data from - ReadMe.txt"]);
+    expect(await documentsOf(world)).toEqual(["Questionnaire.pdf", "Where is this data from - ReadMe.txt"]);
     expect((await world.record(V1)).published).toBe(true);
   });
 
@@ -57,7 +58,7 @@ describe("a deposit", () => {
     const world = await approved({ readme: "confidential" });
     await world.deposit(V1);
     expect(manifestOf(world)).toMatchObject({ access_policy: "licensed", classification: "Confidential" });
-    expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
+    expect(await documentsOf(world)).toEqual(["Questionnaire.pdf"]);
   });
 
   test("is made once, however often it is asked for", async () => {
@@ -103,7 +104,7 @@ describe("people decide on exact bytes", () => {
   const changes = {
     "the data file": (library) => library.writeData(V1, { mark: "new" }),
     "the program": (library) => appendFileSync(join(library.folderOf(V1), `Programs/${V1}_ALL.do`), "* One more line"),
-    "a document": (library) => library.write(V1, "Doc/Questionnaires/Questionnaire.txt", "Did you work last month?"),
+    "a document": (library) => library.write(V1, "Doc/Questionnaires/Questionnaire.pdf", aPdf("And last month?")),
     "the README": (library) => library.writeReadme(V1, "confidential"),
     "a sibling's README": (library) => library.add(named("KEN_2016_LFS", 2), { readme: "confidential" }),
     "the data file's presence": (library) => library.remove(V1, "Data"),
@@ -137,7 +138,7 @@ describe("people decide on exact bytes", () => {
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 3 * 86_400_000, shouldAdvanceTime: true });
     try {
       world.library.add(V1);
-      world.library.write(V1, "Doc/Questionnaires/Questionnaire.txt", "Did you work last week?");
+      world.library.write(V1, "Doc/Questionnaires/Questionnaire.pdf", aPdf());
       await world.sync();
       await world.act("publish", signed);
     } finally {
@@ -257,20 +258,7 @@ describe("after a restriction", () => {
     await world.deposit(V1);
     expect(await world.inbox()).toEqual([`restricted ${V1}`]);
     expect(readdirSync(join(world.dataDir, "catalog", IDNO))).toHaveLength(6);
-    expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
-  });
-
-  test("a file that was included as Official Use needs a new reason", async () => {
-    const world = await approved();
-    const path = relative(world.library.root, world.library.write(V1, "Doc/Technical/codes.csv", "1,Employed"));
-    await world.sync();
-    const { id, digest } = await world.draft(V1);
-    await world.act("chooseFile", { id, digest, choice: { act: "include", path }, reason: "A code list" });
-    await world.deposit(V1);
-    expect(await documentsOf(world)).toContain("Technical/codes.csv");
-    await world.act("restrict", RESTRICT);
-    await world.deposit(V1);
-    expect(await documentsOf(world)).toEqual(["Questionnaire.txt"]);
+    expect(await documentsOf(world)).toEqual(["Questionnaire.pdf"]);
   });
 
   test("a failed attempt is a risk too, and cannot be retried", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isClutter, isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { isClutter, isReadme } from "@/lib/names/file-kinds";
 
 test.each([
   ["Doc/Where is this data from - ReadMe.txt", true],
@@ -20,24 +20,6 @@ test.each([
   ["ReadMe/report.pdf", false],
 ])("%s is a README: %s", (path, expected) => {
   expect(isReadme(path)).toBe(expected);
-});
-
-test.each([
-  ["Doc/check.DTA", true],
-  ["Doc/raw.sav", true],
-  ["Doc/questionnaire.csv", true],
-  ["Doc/persons.dta.bak", true],
-  ["Doc/manuals.zip", true],
-  ["Doc/everything.7z.001", true],
-  ["Doc/all.tar.gz", true],
-  ["Doc/persons.xlsx", true],
-  ["Doc/Questionnaires/persons.xlsx", true],
-  ["Doc/LFS_Questionnaire.xlsx", false],
-  ["Doc/occupation_codes.xls", false],
-  ["Doc/report.pdf", false],
-  ["Doc/data.dta/notes.txt", false],
-])("%s may hold microdata: %s", (path, expected) => {
-  expect(looksLikeMicrodata(path)).toBe(expected);
 });
 
 test("Word's working copy of a document is never published", () => {

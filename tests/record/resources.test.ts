@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
 import { planResources } from "@/lib/record/resources";
 
@@ -18,25 +17,25 @@ const plan = (files, { classification = "Official Use", data = DATA, program = P
     programPath: program && `${FOLDER}/${program}`,
     paths: [data, ...(program ? [program] : []), ...files].map((file) => `${FOLDER}/${file}`),
     classification,
-    isReadme,
-    looksLikeMicrodata,
     ...rest,
   });
-const choosing = (choices) => ({ choices: { leaveOut: [], include: [], titles: {}, ...choices } });
+const choosing = (choices) => ({ choices: { leaveOut: [], opened: [], gated: [], titles: {}, ...choices } });
 const membersOf = (resources) => resources.flatMap(({ members }) => members);
 
-test("a tidy folder gives five resources", () => {
+test("a tidy folder gives six resources", () => {
   const { resources, leftOut } = plan([
     "Doc/Questionnaires/q.pdf",
     "Doc/Technical/t.pdf",
+    "Doc/Technical/t.log",
     "Data/Additional Data/a.dta",
   ]);
   const [team, producer] = ["Economic Policy - Growth and Jobs Unit", "National Statistical Offices of Ghana"];
   expect(resources.map(({ fileName, type, zipped, author }) => [fileName, type, zipped, author])).toEqual([
     [`${NAME}_ALL.dta`, "dat/micro", false, team],
-    [`${NAME}_ALL.do`, "prg", false, team],
+    [`${NAME}_ALL.do`, "dat/micro", false, team],
     [`${NAME}_Questionnaires.zip`, "doc/qst", true, producer],
     [`${NAME}_Technical_Documents.zip`, "doc/tec", true, producer],
+    [`${NAME}_Supporting_Files.zip`, "dat/micro", true, producer],
     [`${NAME}_Additional_Data.zip`, "dat/micro", true, team],
   ]);
   expect(leftOut).toEqual([]);
@@ -52,8 +51,10 @@ test.each([
   ["DOCS/questionnaire/q.pdf", "Questionnaires", "q.pdf"],
   ["Doc/Technical/manual.pdf", "Technical Documents", "Technical/manual.pdf"],
   ["Docs/manual.pdf", "Technical Documents", "manual.pdf"],
-  ["Doc/Maps/Región 1.png", "Technical Documents", "Maps/Región 1.png"],
-  ["Doc/ReadMe.txt", "Technical Documents", "ReadMe.txt"],
+  ["Doc/Maps/Región 1.png", "Supporting Files", "Maps/Región 1.png"],
+  ["Doc/ReadMe.txt", "Supporting Files", "ReadMe.txt"],
+  ["Doc/check.dta", "Supporting Files", "check.dta"],
+  ["Doc/Questionnaires/answers.csv", "Supporting Files", "Questionnaires/answers.csv"],
   ["Doc/..\\a:b.pdf", "Technical Documents", ".._a_b.pdf"],
   ["data/additional data/codes.zip", "Additional Data", "codes.zip"],
 ])("%s goes into %s as %s", (file, title, nameInZip) => {
@@ -63,9 +64,6 @@ test.each([
 });
 
 test.each([
-  ["Doc/check.dta", "Official Use", "microdata"],
-  ["Doc/Questionnaires/answers.csv", "Official Use", "microdata"],
-  ["Doc/Technical/everything.zip", "Official Use", "microdata"],
   ["Data/Harmonized/old.dta", "Official Use", "Only the data file"],
   ["Programs/checks.do", "Official Use", "Only the data file"],
   ["Work/Doc/draft.pdf", "Official Use", "Only the data file"],
@@ -75,12 +73,8 @@ test.each([
 ])("%s is left out of a version that is %s", (file, classification, reason) => {
   const { resources, leftOut } = plan([file], { classification });
   expect(resources).toHaveLength(2);
-  expect(leftOut).toEqual([
-    { path: `${FOLDER}/${file}`, reason: expect.stringContaining(reason), canInclude: reason === "microdata" },
-  ]);
-
-  const included = plan([file], { classification, ...choosing({ include: [file] }) });
-  expect(included.resources).toHaveLength(leftOut[0].canInclude ? 3 : 2);
+  expect(leftOut).toEqual([{ path: `${FOLDER}/${file}`, reason: expect.stringContaining(reason), canInclude: false }]);
+  expect(plan([file], { classification, ...choosing({ opened: [file] }) }).resources).toHaveLength(2);
 });
 
 test.each([
@@ -114,7 +108,7 @@ test.each([
 test("a person can leave out anything but the data file, however its accents are stored", () => {
   const files = ["Doc/été.pdf".normalize("NFD"), "Doc/check.dta", "Data/Additional Data/a.dta"];
   const leaveOut = [DATA, PROGRAM, ...files].map((file) => file.normalize());
-  const { resources, leftOut } = plan(files, choosing({ leaveOut, include: ["Doc/check.dta"] }));
+  const { resources, leftOut } = plan(files, choosing({ leaveOut, opened: ["Doc/check.dta"] }));
   expect(resources).toMatchObject([{ title: "Harmonized Data" }]);
   expect(leftOut).toMatchObject(Array(4).fill({ reason: "A person left it out.", canInclude: true }));
 });
@@ -129,7 +123,7 @@ test("a title changes nothing else, and a blank one is no title", () => {
   ]);
 });
 
-test("in any layout and order, each file is accounted for once, under a name of its own, and none leaks", () => {
+test("in any layout and order, each file is accounted for once, under a name of its own", () => {
   const file = fc
     .tuple(
       fc.constantFrom("", "Doc/", "Docs/", "doc/Technical/", "Doc/Questionnaires/", "Data/Additional Data/"),
@@ -146,9 +140,33 @@ test("in any layout and order, each file is accounted for once, under a name of 
       for (const { members } of resources) {
         expect(new Set(members.map(({ nameInZip }) => nameInZip.toLowerCase())).size).toBe(members.length);
       }
-      const ungated = membersOf(resources.filter(({ type }) => type !== "dat/micro"));
-      expect(ungated.filter(({ path }) => /\.(dta|zip)$/.test(path))).toEqual([]);
       expect(membersOf(resources).filter(({ path }) => path.includes("ReadMe"))).toEqual([]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test("only PDF and Word documents are open, for Confidential only the questionnaires, unless a person chose", () => {
+  const file = fc.record({
+    place: fc.constantFrom("Doc/", "Docs/Technical/", "Doc/Questionnaires/", "Data/Additional Data/"),
+    kind: fc.constantFrom("pdf", "PDF", "doc", "docx", "txt", "log", "xml", "xlsx", "rtf", "pdf.dta", "docm", "xpdf"),
+    choice: fc.constantFrom(null, null, "opened", "gated"),
+  });
+  const files = fc.array(file).map((all) => all.map((one, i) => ({ ...one, path: `${one.place}${i}.${one.kind}` })));
+  fc.assert(
+    fc.property(files, fc.constantFrom("Official Use", "Confidential"), (files, classification) => {
+      const paths = (choice?) => files.filter((one) => !choice || one.choice === choice).map(({ path }) => path);
+      const choices = choosing({ opened: paths("opened"), gated: paths("gated") });
+      const { resources, leftOut } = plan(paths(), { classification, ...choices });
+      const expected = files.filter(({ place, kind, choice }) => {
+        if (place.startsWith("Data")) return false;
+        if (choice) return choice === "opened";
+        const isDocument = ["pdf", "PDF", "doc", "docx"].includes(kind);
+        return isDocument && (classification === "Official Use" || place.includes("Questionnaires"));
+      });
+      const open = membersOf(resources.filter(({ type }) => type !== "dat/micro"));
+      expect(open.map(({ path }) => path).sort()).toEqual(expected.map(({ path }) => `${FOLDER}/${path}`).sort());
+      expect(leftOut).toEqual([]);
     }),
     { seed: 1 },
   );

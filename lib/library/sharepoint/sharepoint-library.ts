@@ -2,7 +2,7 @@ import { join } from "node:path";
 import pLimit from "p-limit";
 import { withScratch } from "@/lib/disk/disk";
 import type { Library, LocalCopy } from "@/lib/library/library";
-import { isReadme, looksLikeMicrodata } from "@/lib/names/file-kinds";
+import { isReadme } from "@/lib/names/file-kinds";
 import type { LibraryAddress } from "@/lib/settings/library-address";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { deltaMirror } from "./delta-mirror";
@@ -46,9 +46,9 @@ export function sharePointLibrary(address: LibraryAddress, connection: Connectio
       }
     },
 
-    // A README can restrict a survey, so it never waits behind gigabytes of data.
+    // A README can restrict a survey, so neither it nor the program read beside it waits behind gigabytes of data.
     lend: (file, read) =>
-      looksLikeMicrodata(file.path) && !isReadme(file.path) ? oneAtATime(() => borrow(file, read)) : borrow(file, read),
+      isReadme(file.path) || /\.do$/i.test(file.path) ? borrow(file, read) : oneAtATime(() => borrow(file, read)),
 
     probe: () => probeSharePoint(address, connection),
   };
