@@ -1,37 +1,35 @@
-import PgBoss from "pg-boss";
 import { makeChange } from "@/lib/db/change";
-import type { Db } from "@/lib/db/client";
-import { scheduleQueues } from "@/lib/db/queue";
-import { readCrons } from "@/lib/db/schedule";
-import { log } from "@/lib/log/log";
+import type { Db, Tx } from "@/lib/db/client";
+import { followFrom, nextRunOf, readSchedules, scheduledJobs, type NamedSchedule } from "@/lib/db/schedule";
+import { readSetting } from "@/lib/db/settings";
 
-const POLL_SECONDS = 5;
+function hasComeSince(schedule: NamedSchedule, since: Date, now: Date): boolean {
+  const next = nextRunOf(schedule, since);
+  return next !== null && next <= now;
+}
 
-export type Schedules = {
-  /** Takes up what an admin has changed. */
-  refresh(): Promise<void>;
-  stop(): Promise<void>;
-};
+/** The schedules that nobody has followed yet, and those whose time has come. */
+async function toFollow(tx: Tx, now: Date): Promise<{ schedule: NamedSchedule; isNew: boolean }[]> {
+  const followed = await readSetting(tx, "schedules-followed");
+  return (await readSchedules(tx)).flatMap((schedule) => {
+    const since = followed[schedule.name];
+    return !since || hasComeSince(schedule, new Date(since), now) ? { schedule, isNew: !since } : [];
+  });
+}
 
-/** pg-boss fires each schedule once, however many servers there are. All that a firing does is ask for a run. */
-export async function startSchedules(db: Db, connectionString: string): Promise<Schedules> {
-  const boss = new PgBoss({ connectionString, max: 2, migrate: false });
-  await boss.on("error", ({ message }) => log.error(`The schedules could not be read: ${message}`)).start();
-  for (const [queue, request] of Object.entries(scheduleQueues)) {
-    await boss.work(queue, { pollingIntervalSeconds: POLL_SECONDS }, () =>
-      makeChange(db, { name: "Schedule" }, async (change) => change.request(request)),
-    );
-  }
-
-  const scheduled = new Map<string, string | null>();
-  return {
-    async refresh() {
-      for (const [queue, cron] of Object.entries(await readCrons(db))) {
-        if (scheduled.get(queue) === cron) continue;
-        await (cron ? boss.schedule(queue, cron, {}, { tz: "UTC" }) : boss.unschedule(queue));
-        scheduled.set(queue, cron);
-      }
-    },
-    stop: () => boss.stop({ wait: true }),
-  };
+/**
+ * Asks for one run of each job whose time has come, however long ago and however often. Every worker calls this.
+ * Changes take turns, so only the first finds anything to do.
+ */
+export async function fireSchedules(db: Db, now: Date): Promise<void> {
+  if ((await toFollow(db, now)).length === 0) return;
+  await makeChange(db, { name: "Schedule" }, async ({ tx, request }) => {
+    for (const { schedule, isNew } of await toFollow(tx, now)) {
+      await followFrom(tx, schedule.name, now);
+      const job = scheduledJobs[schedule.name];
+      // A run that was asked for after the time has done the work, as the daily job at each start does.
+      const last = await tx.run.findFirst({ where: job, orderBy: { id: "desc" }, select: { requestedAt: true } });
+      if (!isNew && (!last || hasComeSince(schedule, last.requestedAt, now))) request(job);
+    }
+  });
 }

@@ -2,7 +2,6 @@ import { connect } from "@/lib/db/client";
 import { startLogging } from "@/lib/log/log";
 import { readLiveSettings } from "@/lib/settings/settings";
 import { endWithLauncher } from "./end-with-launcher";
-import { startSchedules } from "./schedules";
 import { openServices } from "./services";
 import { startWorker } from "./worker";
 
@@ -11,5 +10,5 @@ endWithLauncher();
 const settings = readLiveSettings(process.env);
 startLogging("worker", settings.logLevel);
 const db = connect(settings.databaseUrl);
-await startWorker(openServices(db, settings), { schedules: await startSchedules(db, settings.databaseUrl) });
+await startWorker(openServices(db, settings));
 process.send?.({ ready: true });

@@ -9,12 +9,12 @@ import { retryOpenPurges } from "@/lib/stacking/retry-purges";
 import { executeRun } from "./execute-run";
 import { watchInbox } from "./notify";
 import { openLanes } from "./run-lanes";
-import type { Schedules } from "./schedules";
+import { fireSchedules } from "./schedules";
 import type { Services } from "./services";
 
 const POLL_MS = 500;
 
-export type WorkerOptions = { schedules?: Schedules; pollMs?: number; heartbeatMs?: number };
+export type WorkerOptions = { pollMs?: number; heartbeatMs?: number };
 
 export type Worker = {
   /** Takes no more runs. Those under way go on, and can be cut off anywhere. */
@@ -27,7 +27,7 @@ export type Worker = {
 export async function startWorker(services: Services, options: WorkerOptions = {}): Promise<Worker> {
   // On a large machine V8 lets a heap reach four times what is in use before it collects. Twice is enough.
   setFlagsFromString("--heap-growing-percent=100");
-  const { schedules, pollMs = POLL_MS, heartbeatMs = HEARTBEAT_MS } = options;
+  const { pollMs = POLL_MS, heartbeatMs = HEARTBEAT_MS } = options;
   const { db, worker, catalog } = services;
   const stopping = new AbortController();
   const { signal } = stopping;
@@ -69,7 +69,6 @@ export async function startWorker(services: Services, options: WorkerOptions = {
     if (runs > 0) log.warn({ runs }, "Queued again the runs of a worker that went silent");
     await retryOpenPurges(db, new Date());
     await retryWithdrawals(db, new Date());
-    await schedules?.refresh();
     await askForNotices();
   }
 
@@ -83,14 +82,21 @@ export async function startWorker(services: Services, options: WorkerOptions = {
     while (!signal.aborted) await work().catch(backOff);
   }
 
+  /** The schedules are not part of the first beat, so that the daily job of a start counts for one that was missed. */
+  async function keepTime(): Promise<void> {
+    await beat();
+    await fireSchedules(db, new Date());
+    await rest(heartbeatMs);
+  }
+
   await beat();
   log.info({ worker }, "The worker is ready");
-  const loops = [repeat(poll), rest(heartbeatMs).then(() => repeat(() => beat().then(() => rest(heartbeatMs))))];
+  const loops = [repeat(poll), rest(heartbeatMs).then(() => repeat(keepTime))];
 
   return {
     async stop() {
       stopping.abort();
-      await Promise.all([...loops, schedules?.stop()]);
+      await Promise.all(loops);
     },
     drain: lanes.drain,
   };

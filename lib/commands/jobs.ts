@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
-import { jobRequest, jobTitle, requestRun, scheduleQueues, SYNC } from "@/lib/db/queue";
-import { schedules } from "@/lib/db/schedule";
-import { writeSetting } from "@/lib/db/settings";
+import { jobRequest, jobTitle, requestRun, SYNC } from "@/lib/db/queue";
+import { followFrom, scheduledJobs, schedules } from "@/lib/db/schedule";
+import { readSetting, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { redoStages } from "@/lib/rules/redo-stages";
 import { identifier, manyOf } from "@/lib/terms/identifiers";
@@ -102,8 +103,11 @@ export const setSchedule = defineCommand({
   }),
   async apply(change, { schedule, day, time, enabled }) {
     const isDaily = schedule === "daily-job";
-    await writeSetting(change.tx, schedule, isDaily ? { time, enabled } : { day, time, enabled });
-    const job = `the ${jobTitle(scheduleQueues[schedule]).toLowerCase()}`;
+    const { tx, now } = change;
+    const chosen = isDaily ? { time, enabled } : { day, time, enabled };
+    if (!isDeepStrictEqual(chosen, await readSetting(tx, schedule))) await followFrom(tx, schedule, now);
+    await writeSetting(tx, schedule, chosen);
+    const job = `the ${jobTitle(scheduledJobs[schedule]).toLowerCase()}`;
     const summary = enabled ? `set ${job} to ${isDaily ? "" : `day ${day} at `}${time} UTC` : `paused ${job}`;
     change.record({ type: "schedule.changed", subject: schedule, summary });
   },

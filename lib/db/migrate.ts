@@ -2,10 +2,8 @@ import { randomUUID } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import pg from "pg";
-import PgBoss from "pg-boss";
 import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
 import { sha256 } from "@/lib/text/digest";
-import { scheduleQueues } from "./queue";
 
 const MIGRATION_LOCK = 4_715_001;
 const INSUFFICIENT_PRIVILEGE = "42501";
@@ -27,7 +25,7 @@ export async function openConnection(connectionString: string): Promise<pg.Clien
   }
 }
 
-/** Brings the tables and queues up to date. Safe to run from two processes at once. */
+/** Brings the tables up to date. Safe to run from two processes at once. */
 export async function migrate(connectionString: string, migrationsDir: string): Promise<void> {
   const client = await openConnection(connectionString);
   try {
@@ -35,7 +33,6 @@ export async function migrate(connectionString: string, migrationsDir: string): 
     await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
     await applyMigrations(client, migrationsDir);
     await client.query("COMMIT");
-    await createQueues(client);
   } catch (cause) {
     if (!hasErrorCode(cause, INSUFFICIENT_PRIVILEGE)) throw cause;
     throw new CuratorError("DATABASE_DENIED", {
@@ -83,12 +80,4 @@ export async function applyMigrations(client: pg.Client, migrationsDir: string, 
       [randomUUID(), sha256(sql), name],
     );
   }
-}
-
-async function createQueues(client: pg.Client): Promise<void> {
-  const db = { executeSql: (sql: string, values: unknown[]) => client.query(sql, values) };
-  const boss = await new PgBoss({ db, supervise: false, schedule: false }).start();
-  const existing = (await boss.getQueues()).map((queue) => queue.name);
-  for (const name of Object.keys(scheduleQueues)) if (!existing.includes(name)) await boss.createQueue(name);
-  await boss.stop({ graceful: false });
 }

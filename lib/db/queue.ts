@@ -54,14 +54,6 @@ export function queueOf({ job, subject }: JobRequest): string {
   return job === "publish" && isReleaseName(subject) ? "publish-release" : job;
 }
 
-/** The pg-boss queues on which schedules fire, and the job that each then asks for. */
-export const scheduleQueues = {
-  "daily-job": SYNC,
-  "monthly-links": DOCUMENTATION,
-  "monthly-surveys": { job: "monthly", subject: "surveys" },
-  "monthly-releases": { job: "monthly", subject: "releases" },
-} satisfies Record<string, JobRequest>;
-
 /** Queues a run, or joins the one that is already waiting for the same subject. */
 export async function requestRun(tx: Tx, request: JobRequest, requestedBy: string, now: Date): Promise<number> {
   const waiting = await tx.run.findFirst({ where: { ...request, status: "QUEUED" } });

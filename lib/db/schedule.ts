@@ -1,11 +1,21 @@
 import type { Tx } from "./client";
-import type { scheduleQueues } from "./queue";
-import { readSetting } from "./settings";
+import { DOCUMENTATION, SYNC, type JobRequest } from "./queue";
+import { readSetting, writeSetting } from "./settings";
 import { liveWorkers } from "./workers";
 
 /** In UTC. One with a day fires monthly, and one without it daily. */
 export type Schedule = { time: string; enabled: boolean; day?: number };
 
+/** The job that each schedule asks for. */
+export const scheduledJobs = {
+  "daily-job": SYNC,
+  "monthly-links": DOCUMENTATION,
+  "monthly-surveys": { job: "monthly", subject: "surveys" },
+  "monthly-releases": { job: "monthly", subject: "releases" },
+} satisfies Record<string, JobRequest>;
+export type NamedSchedule = Schedule & { name: keyof typeof scheduledJobs };
+
+/** Those whose time an admin sets. Each is stored as the setting of its name. */
 export const schedules = ["daily-job", "monthly-surveys", "monthly-releases"] as const;
 export type ScheduleName = (typeof schedules)[number];
 
@@ -19,18 +29,18 @@ export function nextRunOf({ time, enabled, day }: Schedule, now: Date): Date | n
   return next;
 }
 
-function cronOf({ time, enabled, day }: Schedule): string | null {
-  const [hour, minute] = time.split(":").map(Number);
-  return enabled ? `${minute} ${hour} ${day ?? "*"} * *` : null;
+export async function readSchedules(tx: Tx): Promise<NamedSchedule[]> {
+  const links = await readSetting(tx, "documentation-links");
+  const all: NamedSchedule[] = [{ ...links, name: "monthly-links", day: 1, time: "03:00" }];
+  for (const name of schedules) all.push({ ...(await readSetting(tx, name)), name });
+  return all;
 }
 
-/** When each schedule fires. Null for one that is off. */
-export const readCrons = async (tx: Tx): Promise<Record<keyof typeof scheduleQueues, string | null>> => ({
-  "daily-job": cronOf(await readSetting(tx, "daily-job")),
-  "monthly-links": cronOf({ ...(await readSetting(tx, "documentation-links")), day: 1, time: "03:00" }),
-  "monthly-surveys": cronOf(await readSetting(tx, "monthly-surveys")),
-  "monthly-releases": cronOf(await readSetting(tx, "monthly-releases")),
-});
+/** The schedule no longer fires for any time up to `now`. */
+export async function followFrom(tx: Tx, name: NamedSchedule["name"], now: Date): Promise<void> {
+  const followed = await readSetting(tx, "schedules-followed");
+  await writeSetting(tx, "schedules-followed", { ...followed, [name]: now.toISOString() });
+}
 
 export async function isWorkerAlive(tx: Tx, now = new Date()): Promise<boolean> {
   return (await liveWorkers(tx, now)).length > 0;

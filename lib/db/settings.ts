@@ -66,6 +66,8 @@ const settings = {
   "daily-job": z.object({ time: z.string(), enabled: z.boolean() }).default({ time: "02:00", enabled: true }),
   "monthly-surveys": monthly("04:00"),
   "monthly-releases": monthly("05:00"),
+  /** For each schedule, the time up to which it has fired. */
+  "schedules-followed": z.record(z.string(), z.string()).default({}),
   /** The catalog takes each file in one request, so a part must stay under its upload limit. */
   "release-parts": z.object({ maxBytes: z.number() }).default({ maxBytes: 500_000_000 }),
   // A text that a later release adds takes its default.

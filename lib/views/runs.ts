@@ -1,8 +1,15 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
-import { jobRequest, jobTitle, jobTitles, scheduleQueues } from "@/lib/db/queue";
+import { jobRequest, jobTitle, jobTitles } from "@/lib/db/queue";
 import { ACTIVE, runSteps, type RunStep } from "@/lib/db/runs";
-import { isWorkerAlive, nextRunOf, schedules, type Schedule, type ScheduleName } from "@/lib/db/schedule";
+import {
+  isWorkerAlive,
+  nextRunOf,
+  scheduledJobs,
+  schedules,
+  type Schedule,
+  type ScheduleName,
+} from "@/lib/db/schedule";
 import { readSetting } from "@/lib/db/settings";
 import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
 import { isReleaseName } from "@/lib/record/release-name";
@@ -81,7 +88,7 @@ export const describeSchedules = (db: Tx, now: Date): Promise<ScheduledJob[]> =>
   Promise.all(
     schedules.map(async (name) => {
       const schedule = await readSetting(db, name);
-      const request = scheduleQueues[name];
+      const request = scheduledJobs[name];
       return {
         ...schedule,
         name,

@@ -48,7 +48,8 @@ async function rowsOf(site) {
   }));
   // The folder's id is random only where `serve` made the folder.
   tables.Note = tables.Note.filter(({ key }) => key !== "installation");
-  tables.Setting = tables.Setting.filter(({ key }) => key !== "installation");
+  // How far the schedules have been followed is a time.
+  tables.Setting = tables.Setting.filter(({ key }) => !["installation", "schedules-followed"].includes(key));
   return Object.entries(tables).flatMap(([name, rows]) => rows.map((row) => `${name} ${plain(site, row)}`));
 }
 

@@ -2,11 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { executeRun } from "@/jobs/execute-run";
-import { startSchedules } from "@/jobs/schedules";
 import { startWorker } from "@/jobs/worker";
 import { makeChange } from "@/lib/db/change";
 import { claimRun, endRun, renewLease, requeueAbandoned } from "@/lib/db/runs";
-import { isWorkerAlive } from "@/lib/db/schedule";
+import { followFrom, isWorkerAlive } from "@/lib/db/schedule";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
 import { crash, interrupt, makeWorld } from "../support/world";
@@ -158,29 +157,20 @@ test("a change, its audit event and its job commit together or not at all", asyn
   await expect(db.auditEvent.deleteMany()).rejects.toThrow(/cannot be changed/);
 });
 
-test("the worker takes over a dead worker's run, keeps the admin's schedule, and runs the daily job when that fires", async () => {
+test("the worker takes over a dead worker's run, and does a monthly job that was missed", async () => {
   const world = makeWorld(database);
   const { db } = world;
   world.library.add(V1);
-  await world.decide("setSchedule", { schedule: "daily-job", time: "05:30", enabled: true });
-  await world.decide("setSchedule", { schedule: "monthly-surveys", day: 15, time: "06:00", enabled: true });
-  await world.decide("setSchedule", { schedule: "monthly-releases", time: "06:00", enabled: false });
+  await followFrom(db, "monthly-surveys", new Date(0));
   await world.decide("runDailyJob", {});
   await claimRun(db, (await db.run.findFirst()).id, "dead");
   await db.lease.updateMany({ data: { expiresAt: new Date(0) } });
 
-  const worker = await startWorker(world.services, { schedules: await startSchedules(db, database.url) });
+  const worker = await startWorker(world.services, { heartbeatMs: 200 });
   onTestFinished(() => worker.stop().then(worker.drain));
   expect(await isWorkerAlive(db)).toBe(true);
-  expect(await db.$queryRaw`SELECT name, cron, timezone FROM pgboss.schedule ORDER BY name`).toEqual([
-    { name: "daily-job", cron: "30 5 * * *", timezone: "UTC" },
-    { name: "monthly-surveys", cron: "0 6 15 * *", timezone: "UTC" },
-  ]);
   await expect.poll(async () => (await world.record(V1))?.ingested, SOON).toBe(true);
-
-  // What pg-boss does when the time comes.
-  await db.$executeRaw`INSERT INTO pgboss.job (name, data) VALUES ('daily-job', '{}')`;
   await expect
-    .poll(() => db.run.count({ where: { job: "sync", requestedBy: "Schedule", status: "SUCCEEDED" } }), SOON)
+    .poll(() => db.run.count({ where: { job: "monthly", requestedBy: "Schedule", status: "SUCCEEDED" } }), SOON)
     .toBe(1);
 });

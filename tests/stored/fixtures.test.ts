@@ -2,7 +2,9 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { connect } from "@/lib/db/client";
+import { startEmbeddedDatabase } from "@/lib/db/embedded/embedded-database";
 import { runCli, startServer } from "../support/cli";
+import { query } from "../support/database";
 import { emptyDatabase } from "../support/empty-database";
 import { scratch } from "../support/scratch";
 import { unpack } from "./archive";
@@ -26,6 +28,10 @@ test.each(readdirSync(FIXTURES))(
       expect(code, stdout + stderr).toBe(0);
       return stdout;
     }
+
+    // As if it had run until today, or the start would catch up the monthly jobs.
+    const stored = await startEmbeddedDatabase(join(data, "database"));
+    await query(stored.url, `UPDATE "Run" SET "requestedAt" = now() AT TIME ZONE 'UTC'`).finally(stored.close);
 
     // The start migrates it, and runs the daily job.
     const server = await startServer(data);

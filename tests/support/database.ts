@@ -48,7 +48,6 @@ export async function clear(db: Db) {
     // Turns off triggers, the audit trail's included.
     await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
     for (const { tablename } of tables) await tx.$executeRawUnsafe(`DELETE FROM "${tablename}"`);
-    await tx.$executeRaw`DELETE FROM pgboss.job`;
   });
 }
 
