@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { importMetadata } from "@/jobs/cli/metadata";
 import { commands } from "@/lib/commands/catalogue";
 import { rehearse } from "@/lib/commands/rehearse";
-import { readCrons } from "@/lib/db/schedule";
+import { readSchedules } from "@/lib/db/schedule";
 import { importEdits } from "@/lib/metadata/import-edits";
 import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
 import { editsOfImport } from "@/lib/record/metadata-edits";
@@ -276,12 +276,13 @@ test("documentation links: no call until an admin turns them on, then one; an al
   const links = async () =>
     (await describeSheet(world.db)).rows.map(({ documentationUrl }) => documentationUrl?.split("/").at(-1)).sort();
 
+  const schedule = async () => (await readSchedules(world.db)).find(({ name }) => name === "monthly-links");
   await expect(world.act("refreshDocumentationLinks", {})).rejects.toMatchObject({ code: "LINKS_OFF" });
-  expect([github.requests.length, (await readCrons(world.db))["monthly-links"]]).toEqual([0, null]);
+  expect([github.requests.length, (await schedule()).enabled]).toEqual([0, false]);
   await world.sign(KENYA);
 
   await world.act("setDocumentationLinks", { enabled: true });
-  expect([github.requests.length, (await readCrons(world.db))["monthly-links"]]).toEqual([1, "0 3 1 * *"]);
+  expect([github.requests.length, await schedule()]).toMatchObject([1, { enabled: true, day: 1, time: "03:00" }]);
   expect((await recordOf(world, KENYA)).study_info.abstract).toMatch(/github\.com\/.*\/KEN\/LFS$/);
   expect((await world.publicationOf(KENYA)).signedBy).toBeNull();
   expect(await links()).toEqual(["LFS", undefined]);
