@@ -7,6 +7,7 @@ import { IfRole } from "@/app/_ui/if-role";
 import { Note } from "@/app/_ui/layout";
 import { whyNotSecondPerson } from "@/lib/rules/second-person";
 import type { PublicationDetail } from "@/lib/views/publication-detail";
+import { ContentsList } from "./contents-list";
 import { SignedFacts } from "./publication-state";
 import { SignOffForm } from "./sign-off-form";
 
@@ -55,10 +56,27 @@ function SignOff({ publication, visit }: Props): ReactNode {
   return (
     <IfRole actor={visit.actor} role="approver" to="sign off">
       {objection ? (
-        <Note>{objection} Another approver must.</Note>
+        <Note>
+          {objection.message} {objection.nextStep}
+        </Note>
       ) : (
         <Dialog opener={{ label: "Sign off", primary: true }} title={`Sign off ${name}`}>
-          <SignOffForm id={id} digest={digest} facts={<SignedFacts publication={publication} />} />
+          <SignOffForm
+            id={id}
+            digest={digest}
+            facts={
+              <>
+                <SignedFacts publication={publication} />
+                <section
+                  aria-label="Files and variables"
+                  tabIndex={0}
+                  className="flex max-h-60 flex-col gap-2 overflow-y-auto text-sm"
+                >
+                  <ContentsList contents={publication.contents} />
+                </section>
+              </>
+            }
+          />
         </Dialog>
       )}
     </IfRole>

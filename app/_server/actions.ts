@@ -3,13 +3,15 @@
 import { refresh } from "next/cache";
 import { z } from "zod";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
-import { perform, type Command } from "@/lib/commands/command";
+import { perform, rowId, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
 import { importEdits } from "@/lib/metadata/import-edits";
 import { readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { MetadataEdits } from "@/lib/record/metadata-edits";
 import { requireRole } from "@/lib/rules/roles";
+import { manyOf } from "@/lib/terms/identifiers";
 import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
+import { listContents, type DraftContents } from "@/lib/views/draft-contents";
 import { textParam } from "@/lib/views/filters";
 import { cellHistory, type PastValue } from "@/lib/views/metadata";
 import { answer, type Answer } from "./answer";
@@ -49,6 +51,10 @@ export async function listVersionsToApprove(choice: BulkChoice): Promise<Answer<
 
 export async function listSlotsToApprove(choice: BulkChoice): Promise<Answer<{ id: string; digest: string }[]>> {
   return answer(({ db }) => slotsToApprove(db, bulkChoice.parse(choice)));
+}
+
+export async function listDraftContents(ids: number[]): Promise<Answer<DraftContents[]>> {
+  return answer(({ db }) => listContents(db, manyOf(rowId).parse(ids)));
 }
 
 /** Reads a workbook and saves nothing. */

@@ -3,10 +3,13 @@ import { overwriteStudy, publish } from "@/lib/commands/publish";
 import { prepareRelease } from "@/lib/commands/releases";
 import { signOff } from "@/lib/commands/sign-off";
 import { ACTIVE } from "@/lib/db/runs";
+import { readSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { stacks, type Stack } from "@/lib/rules/stack-content";
+import { openRelease } from "@/lib/publication/release/releases";
+import { stacks, stackTitles, type Stack } from "@/lib/rules/stack-content";
 import { requireVersion } from "@/lib/versions/find-version";
+import { listContents } from "@/lib/views/draft-contents";
 import { COMMAND_LINE, type Session } from "./session";
 import { print, printExactly, tell } from "./terminal";
 
@@ -33,14 +36,45 @@ async function prepare(session: Session, target: string, as: string | undefined)
     const versionIds = [(await requireVersion(db, target)).version.id];
     return (await session.act(as ?? COMMAND_LINE, prepareDrafts, { versionIds })).result.publicationIds;
   }
+  if (as === undefined && session.secondPerson) return [await draftedByAnother(session, stack)];
   const changing = await db.run.findMany({ where: { job: "stack", ...ACTIVE } });
   await session.finish(changing.map(({ id }) => id));
   return (await session.act(as ?? COMMAND_LINE, prepareRelease, { stack })).result.publicationIds;
 }
 
+/** The second-person rule must know who drafted a release, so without a name a draft can only be read. */
+async function draftedByAnother({ db, destination, host }: Session, stack: Stack): Promise<number> {
+  const draft = await openRelease(db, stack, destination.id);
+  if (draft?.publication.digest) {
+    tell(`This is the draft by ${draft.publication.draftedBy}. Without --as it is not brought up to the stack.`);
+    return draft.id;
+  }
+  const entra = host.settings.entra ?? (await readSetting(db, "entra"));
+  throw refusal(
+    "DRAFTER_NEEDED",
+    `The ${stackTitles[stack]} has no finished draft, and the second-person rule needs to know who drafts one.`,
+    entra ? `Draft it under Releases, at ${entra.publicUrl}.` : `Run "gld-curator preview ${stack} --as NAME".`,
+  );
+}
+
+/** Each file and who can get it, and the variables that no dictionary says are harmless. */
+async function describeContents({ db }: Session, id: number): Promise<string> {
+  const lines = (await listContents(db, [id])).flatMap(({ files, unknownVariables }) => [
+    ...files.map(({ isOpen, audience, fileName, path }) => {
+      const file = path && fileName.endsWith(".zip") ? `${path} (in ${fileName})` : fileName;
+      return `${isOpen ? "Open to" : "Gated, for"} ${audience}: ${file}`;
+    }),
+    ...(unknownVariables.length > 0
+      ? [`Variables outside the dictionary, with values: ${unknownVariables.join(", ")}`]
+      : []),
+  ]);
+  // A file's name must not be able to pass for another line.
+  return lines.map((line) => line.replace(/\s/g, " ")).join("\n");
+}
+
 export async function preview(session: Session, target: string, as: string | undefined): Promise<void> {
   const where = { id: { in: await prepare(session, target, as) } };
-  const { name, record, digest, problem, status, classification, isAdopted } =
+  const { id, name, record, digest, problem, status, classification, isAdopted } =
     await session.db.publication.findFirstOrThrow({ where });
   if (isAdopted) {
     const message = `${name} was put on record by a takeover or a restore, so only the catalog has its record.`;
@@ -52,6 +86,7 @@ export async function preview(session: Session, target: string, as: string | und
   printExactly(record);
   const state = status === "PUBLISHED" ? session.destination.doneWord : "Draft";
   tell(`${state}, ${classification}, digest ${digest.slice(0, 12)}.`);
+  tell(await describeContents(session, id));
 }
 
 export async function signDraft(
@@ -66,6 +101,7 @@ export async function signDraft(
     withMonthlyRun: options.monthly,
   });
   print(`${idno} is signed off by ${result.signedBy} as ${classification}, digest ${digest?.slice(0, 12)}.`);
+  print(await describeContents(session, id));
 }
 
 export async function publishSigned(

@@ -7,6 +7,7 @@ import { perform, type Command, type Curator } from "@/lib/commands/command";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Run } from "@/lib/generated/prisma/client";
 import type { Actor, Role } from "@/lib/rules/roles";
+import { NOBODY_NAMED } from "@/lib/rules/second-person";
 import type { Environment } from "@/lib/settings/group";
 import { readSettings, type Settings } from "@/lib/settings/settings";
 import { executeRun } from "../execute-run";
@@ -28,7 +29,7 @@ export const environmentFor = ({ data, library }: Place): Environment => ({
 export const settingsFor = (place: Place): Settings => readSettings(environmentFor(place));
 
 /** Acts where nobody is named. It is allowed under Entra ID as well, so it is only for commands that decide nothing. */
-export const COMMAND_LINE: Actor = { name: "Command line", role: "admin" };
+export const COMMAND_LINE: Actor = { name: NOBODY_NAMED, role: "admin" };
 
 export type Session = Curator & {
   host: Host;

@@ -27,7 +27,7 @@ async function sign(change: Change, publication: FoundPublication, digest: strin
   requireSameFiles(publication);
   const objection =
     terms.secondPerson && whyNotSecondPerson(change.by, { ...publication, approvedBy: revision?.approvedBy ?? null });
-  if (objection) throw refusal("SECOND_PERSON", objection, "Ask another approver.");
+  if (objection) throw refusal("SECOND_PERSON", objection.message, objection.nextStep);
 
   const { withMonthlyRun } = terms;
   await change.tx.publication.update({

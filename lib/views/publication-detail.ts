@@ -16,6 +16,7 @@ import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
 import { parseReleaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
 import type { Classification } from "@/lib/terms/classification";
+import { contentsOf, type DraftContents } from "./draft-contents";
 import { isSendable, stageOf, type Stage } from "./publications";
 import { latestRun, type RunRow } from "./runs";
 
@@ -39,6 +40,7 @@ export type PublicationDetail = Omit<
   stage: Stage;
   classification: Classification;
   files: FinishedFile[];
+  contents: DraftContents;
   leftOut: LeftOutFile[];
   supersedes: Superseded[];
   withdraws: string[];
@@ -59,7 +61,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     where: { id },
     include: {
       version: { select: { id: true, path: true, dataPath: true, programPath: true, filesToken: true, survey: true } },
-      revision: { select: { approvedBy: true } },
+      revision: { select: { approvedBy: true, unknownColumns: true } },
     },
   });
   if (!found) return null;
@@ -94,6 +96,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     stage: stageOf(publication),
     classification: storedClassification.parse(publication.classification),
     files: storedFinishedFiles.parse(publication.files),
+    contents: contentsOf(found),
     leftOut: storedLeftOut.parse(publication.leftOut),
     supersedes: storedSuperseded.parse(publication.supersedes),
     withdraws: withdrawnWith(publication),

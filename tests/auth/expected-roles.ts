@@ -15,6 +15,7 @@ export const ACTION_ROLES = {
   rehearseCommand: "viewer",
   listVersionsToApprove: "viewer",
   listSlotsToApprove: "viewer",
+  listDraftContents: "viewer",
   readCellHistory: "viewer",
   readUploadedWorkbook: "analyst",
   readUploadedExport: "admin",

@@ -121,7 +121,11 @@ test("behind a TLS proxy, people sign in with Entra ID and in no other way", asy
     ]);
     // The sample holds one bad file, so `sync` exits 1.
     expect((await runCli(["sync", "--data", app.data])).stdout).toContain("versions: 1 failed");
-    for (const call of [["preview", THA_V2], ["preview", "ouo"], ["verify"]]) await app.cli(...call);
+    for (const call of [["preview", THA_V2], ["verify"]]) await app.cli(...call);
+    expect(await runCli(["preview", "ouo", "--data", app.data])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(`Draft it under Releases, at ${proxy.url}`),
+    });
   });
 
   const cookie = await sessionCookie(page);

@@ -1,5 +1,7 @@
+import { readFileSync } from "node:fs";
 import { relative } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { signedDigest } from "@/lib/publication/publication";
 import { withDatabase } from "../support/database";
 import { aDoc, aDocx, aPdf, aWorkbook } from "../support/documents";
 import { named } from "../support/library";
@@ -109,4 +111,32 @@ test("data cannot be opened, any file can be gated, and putting a file back does
     await choose("include", file, "It belongs");
   }
   expect(await deposit()).toMatchObject({ open: [], gated: expect.arrayContaining(["a.log", "list.pdf", "a.pdf"]) });
+});
+
+describe("a draft that was signed while its program was open to anyone", () => {
+  async function signedBefore() {
+    const { world } = await approved({});
+    const draft = await world.draft(V1);
+    const files = draft.files.map((file) => (file.fileName.endsWith(".do") ? { ...file, type: "prg" } : file));
+    const shown = { id: draft.id, digest: signedDigest(draft.destination, { ...draft, files }, []) };
+    await world.db.publication.update({ where: { id: draft.id }, data: { files, digest: shown.digest } });
+    await world.act("signOff", shown);
+    return { world, shown };
+  }
+  const GATED_DRAFT = { status: "DRAFT", signedBy: null, files: Array(3).fill({ type: "dat/micro" }) };
+
+  test("is never sent", async () => {
+    const { world, shown } = await signedBefore();
+    await world.act("publish", shown);
+    expect(world.deposits()).toEqual([]);
+    expect(await world.publicationOf(V1)).toMatchObject(GATED_DRAFT);
+  });
+
+  test("loses its sign-off at the upgrade", async () => {
+    const { world } = await signedBefore();
+    const sql = readFileSync("prisma/migrations/20261231233012_prepare_drafts_again/migration.sql", "utf8");
+    for (const statement of sql.split(";").slice(0, -1)) await world.db.$executeRawUnsafe(statement);
+    await world.work();
+    expect(await world.publicationOf(V1)).toMatchObject(GATED_DRAFT);
+  });
 });

@@ -146,6 +146,15 @@ describe("a draft", () => {
     expect((await world.releaseOf("ouo")).entries).toHaveLength(2);
   });
 
+  test("that nobody named has drafted cannot be signed by a second person, until someone drafts it", async () => {
+    const world = await stacked({ secondPerson: true });
+    const draft = shown(await world.draftRelease("all", { ...ana, name: "Command line" }));
+    await expect(world.act("signOff", draft, ana)).rejects.toMatchObject({ code: "SECOND_PERSON" });
+    await world.draftRelease("all", ben);
+    await expect(world.act("signOff", draft, ben)).rejects.toMatchObject({ code: "SECOND_PERSON" });
+    expect(await world.act("signOff", draft, ana)).toEqual({ signedBy: "Ana" });
+  });
+
   test("needs a second person, and loses its sign-off when a setting alters it", async () => {
     const world = await stacked({ secondPerson: true });
     const draft = shown(await world.draftRelease("all"));

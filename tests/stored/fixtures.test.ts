@@ -39,9 +39,17 @@ test.each(readdirSync(FIXTURES))(
     onTestFinished(() => db.$disconnect().then(server.stop));
     await succeed("sync");
     const found = await decisionsIn(db);
-    expect({ ...found, events: found.events.slice(0, decisions.events.length) }).toEqual(decisions);
+    // This one was signed while its program was open to anyone, so it has been prepared again.
+    const publications = decisions.publications.map((one) =>
+      one.name === signed ? { ...one, status: "DRAFT", signedBy: null, digest: expect.any(String) } : one,
+    );
+    expect({ ...found, events: found.events.slice(0, decisions.events.length) }).toEqual({
+      ...decisions,
+      publications,
+    });
     expect(await filesIn(data)).toEqual(files);
 
+    await succeed("sign-off", signed, "--as", "Ben");
     await succeed("publish", signed, "--as", "Ana");
     expect(await succeed("export", "ouo-v1", join(root, "export"))).toMatch(/^Left out UGA_2019_UNHS.*\n.*9 rows/);
     await succeed("approve", signed, "--classification", "confidential", "--reason", "A letter", "--as", "Ana");

@@ -1,15 +1,19 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import { ContentsList } from "@/app/_publication/contents-list";
 import { WithMonthlyRun } from "@/app/_publication/sign-off-form";
+import { listDraftContents } from "@/app/_server/actions";
 import { CommandButton } from "@/app/_ui/command-button";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
-import { Status } from "@/app/_ui/status";
+import { Callout, Status } from "@/app/_ui/status";
+import { useAnswer } from "@/app/_ui/use-answer";
 import type { BulkResult } from "@/lib/commands/shown-publication";
 import { counted, formatNumber, listed } from "@/lib/text/format";
+import type { DraftContents } from "@/lib/views/draft-contents";
 import type { PublicationRow } from "@/lib/views/publications";
 
 export type BulkItem = Pick<PublicationRow, "id" | "name" | "classification" | "accessPolicy" | "withdraws"> & {
@@ -70,19 +74,28 @@ const outcome =
 function SignOffForm(props: Props): ReactNode {
   const [{ items, destination }] = useState(props);
   const [withMonthlyRun, setWithMonthlyRun] = useState(false);
+  // Only once the dialog is open: the files of every draft would make the list's page many times larger.
+  const answer = useAnswer("contents", () => listDraftContents(items.map(({ id }) => id)));
+  const contents = answer?.ok ? answer.value : undefined;
   return (
     <CommandForm
       command="signOffMany"
-      input={{ publications: shown(items), withMonthlyRun }}
+      input={contents ? { publications: shown(items), withMonthlyRun } : null}
       confirm="Sign them off"
       done={outcome("Signed off")}
-      consequences={(result) => <Results items={items} result={result} word="Will be signed" />}
+      consequences={(result) => <Results items={items} result={result} contents={contents} word="Will be signed" />}
       onlyOwnItems
       deliberate
     >
       <Note>
         You sign each record, dictionary, set of files and policy, for the {destination}. Nothing is sent yet.
       </Note>
+      {answer?.ok === false && (
+        <Callout tone="failed" role="alert">
+          {answer.message}
+        </Callout>
+      )}
+      {contents && <UnknownVariables contents={contents} />}
       <WithMonthlyRun checked={withMonthlyRun} onChange={setWithMonthlyRun} />
     </CommandForm>
   );
@@ -105,24 +118,44 @@ function PublishForm(props: Props): ReactNode {
   );
 }
 
-/** Those that would be skipped come first. */
-function Results({ items, result, word }: { items: BulkItem[]; result: BulkResult; word: string }): ReactNode {
+function UnknownVariables({ contents }: { contents: DraftContents[] }): ReactNode {
+  const { length } = contents.filter(({ unknownVariables }) => unknownVariables.length > 0);
+  return (
+    length > 0 && (
+      <Callout tone="attention">
+        {counted(length, "draft has", "drafts have")} variables outside the dictionary. They are listed below.
+      </Callout>
+    )
+  );
+}
+
+type ResultsProps = { items: BulkItem[]; result: BulkResult; contents?: DraftContents[]; word: string };
+
+/** Those that would be skipped come first, then those with variables outside the dictionary. */
+function Results({ items, result, contents = [], word }: ResultsProps): ReactNode {
   const whyNot = new Map(result.skipped.map(({ name, why }) => [name, why]));
-  const ordered = items.toSorted((a, b) => Number(whyNot.has(b.name)) - Number(whyNot.has(a.name)));
+  const byId = new Map(contents.map((one) => [one.id, one]));
+  const rankOf = ({ id, name }: BulkItem): number =>
+    whyNot.has(name) ? 0 : byId.get(id)?.unknownVariables.length ? 1 : 2;
+  const ordered = items.toSorted((a, b) => rankOf(a) - rankOf(b));
   return (
     <ul aria-label="Result for each" tabIndex={0} className="max-h-72 overflow-y-auto">
-      {ordered.map(({ id, name, classification, accessPolicy, digest, withdraws }) => (
-        <li key={id} className="flex flex-col gap-0.5 border-b py-1.5 last:border-0">
-          <span className="flex flex-wrap justify-between gap-x-3">
-            <span className="identifier">{name}</span>
-            {whyNot.has(name) ? <Status tone="attention">Skipped</Status> : <Status tone="done">{word}</Status>}
-          </span>
-          <span className="text-xs text-muted">
-            {whyNot.get(name) ??
-              `${classification}, ${accessPolicy}, digest ${digest.slice(0, 12)}.${withdraws.length > 0 ? ` Withdraws ${listed(withdraws)}.` : ""}`}
-          </span>
-        </li>
-      ))}
+      {ordered.map(({ id, name, classification, accessPolicy, digest, withdraws }) => {
+        const own = whyNot.has(name) ? undefined : byId.get(id);
+        return (
+          <li key={id} className="flex flex-col gap-0.5 border-b py-1.5 text-xs last:border-0">
+            <span className="flex flex-wrap justify-between gap-x-3 text-sm">
+              <span className="identifier">{name}</span>
+              {whyNot.has(name) ? <Status tone="attention">Skipped</Status> : <Status tone="done">{word}</Status>}
+            </span>
+            <span className="text-muted">
+              {whyNot.get(name) ??
+                `${classification}, ${accessPolicy}, digest ${digest.slice(0, 12)}.${withdraws.length > 0 ? ` Withdraws ${listed(withdraws)}.` : ""}`}
+            </span>
+            {own && <ContentsList contents={own} />}
+          </li>
+        );
+      })}
     </ul>
   );
 }

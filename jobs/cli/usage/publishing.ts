@@ -13,14 +13,14 @@ export function declarePublishing(program: Command): void {
   declare(program, "preview", {
     summary: "prepare a draft, and print its catalog record",
     about:
-      'Prepare the draft of a version after "approve", or of a release after "stacking approve", and print its catalog record exactly as it will be sent. Nothing is sent. "sign-off" comes next.',
+      'Prepare the draft of a version after "approve", or of a release after "stacking approve", and print its catalog record exactly as it will be sent. Standard error lists each file and who can get it, and any variables outside the dictionary. Nothing is sent. "sign-off" comes next.',
     examples: [A_VERSION, "ouo --as Ana > record.json"],
     failsIf: "the version is not approved, the stack has nothing new to release, or a check blocks the draft",
   })
     .argument(...TARGET)
     .option(
       "--as <name>",
-      'who is drafting; with GLD_SECOND_PERSON on, they cannot sign the release off (default: "Command line")',
+      "who is drafting; with GLD_SECOND_PERSON on, they cannot sign the release off, and without a name a release is only read",
       filled,
     )
     .action((target: string, options: { as?: string }) =>
@@ -30,7 +30,7 @@ export function declarePublishing(program: Command): void {
   declare(program, "sign-off", {
     summary: "sign the draft last prepared",
     about:
-      'Sign the draft that "preview" last prepared: its record, files, access policy and destination. Any change to those voids the sign-off. With GLD_SECOND_PERSON on, whoever approved the version or drafted the release cannot sign. "publish" comes next.',
+      'Sign the draft that "preview" last prepared: its record, files, access policy and destination. It lists each file and who can get it, and any variables outside the dictionary. Any change to those voids the sign-off. With GLD_SECOND_PERSON on, whoever approved the version or drafted the release cannot sign. "publish" comes next.',
     examples: [`${A_VERSION} --as Ben`, "ouo --monthly --as Ben"],
     failsIf: "there is no finished draft, or this person may not sign it",
   })

@@ -2,6 +2,7 @@ import type { Change } from "@/lib/db/change";
 import { ACTIVE } from "@/lib/db/runs";
 import { refusal } from "@/lib/errors/curator-error";
 import { isChanged } from "@/lib/record/manifest";
+import { NOBODY_NAMED } from "@/lib/rules/second-person";
 import type { Stack } from "@/lib/rules/stack-content";
 import { openReleaseDraft, startReleaseOver } from "./release-drafts";
 import { changesSince, lastRelease, openRelease, stackEntries, whyNothingToRelease } from "./releases";
@@ -23,10 +24,10 @@ export async function refreshRelease(change: Change, stack: Stack, destination: 
   // One that is on its way is finished or withdrawn first.
   if (publication.sentAt || publication.status === "PUBLISHING") return id;
   const isBlocked = publication.status === "DRAFT" && publication.problem !== null;
-  if (isBlocked || isChanged(changesSince(open, entries))) {
-    await startReleaseOver(change, publication, "The draft was brought up to the stack.", "pin again");
+  const isOutdated = isBlocked || isChanged(changesSince(open, entries));
+  if (isOutdated) await startReleaseOver(change, publication, "The draft was brought up to the stack.", "pin again");
+  if (isOutdated || (publication.draftedBy === NOBODY_NAMED && !publication.signedBy))
     await tx.publication.update({ where: { id }, data: { draftedBy: change.by } });
-  }
   change.request({ job: "release", subject: stack });
   return id;
 }
