@@ -8,6 +8,7 @@ import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
 import { ingestSurveys } from "./steps/ingest-surveys";
+import { mendLake, reloadDamagedTables } from "./steps/mend-lake";
 import { readTableOfCountries } from "./steps/read-country-names";
 import { readLibrary } from "./steps/read-library";
 
@@ -27,7 +28,9 @@ async function surveysWithDrafts({ tx }: Change): Promise<string[]> {
 export const syncJob: JobDefinition<"library"> = {
   async run(job) {
     const library = await readLibrary(job);
+    await reloadDamagedTables(job);
     const { ingested, failed } = await ingestSurveys(job);
+    const unmended = await mendLake(job);
 
     job.step("Apply the rules");
     await job.lake.removeStrayFiles();
@@ -42,7 +45,7 @@ export const syncJob: JobDefinition<"library"> = {
     job.done.settledAll = true;
     if (ingested > MANY) await vacuum(job.db);
 
-    const failures = failed + library.failed + (hasNames ? 0 : 1);
+    const failures = failed + unmended + library.failed + (hasNames ? 0 : 1);
     const counts: [number, string][] = [
       [library.arrived, "new"],
       [library.changed, "changed"],

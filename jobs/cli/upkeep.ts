@@ -51,8 +51,6 @@ export async function verify({ db, services }: Session): Promise<void> {
   tell(
     `${counted(faults.length, "fault")}.${active > 0 ? ` ${counted(active, "job is", "jobs are")} not finished.` : ""}`,
   );
-  tell(
-    'Run "gld-curator sync" to finish the jobs, or "sync --redo ingest VERSION" to rebuild a damaged table, and verify again.',
-  );
+  tell('Run "gld-curator sync" to finish the jobs and mend what is damaged, and verify again.');
   process.exitCode = 1;
 }

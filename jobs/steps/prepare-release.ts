@@ -2,12 +2,15 @@ import type { Change } from "@/lib/db/change";
 import { loadApprovedRevisions } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
 import { dictionaryDigest } from "@/lib/dictionary/dictionary";
+import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { StackHead } from "@/lib/lake/lake";
 import { checkDisclosure } from "@/lib/publication/release/disclosure-check";
 import { pinRelease, recordExported, stillDrafting } from "@/lib/publication/release/record-release";
 import { releaseDictionary } from "@/lib/publication/release/release-dictionary";
+import { startReleaseOver } from "@/lib/publication/release/release-drafts";
 import { loadRelease, type Release } from "@/lib/publication/release/releases";
 import { rowsOf } from "@/lib/record/manifest";
+import { versionNameOf } from "@/lib/rules/revision-identity";
 import { stackTitles, type Stack } from "@/lib/rules/stack-content";
 import { planStack } from "@/lib/stacking/plan-stack";
 import { counted, excerpt, formatNumber, listed } from "@/lib/text/format";
@@ -19,6 +22,21 @@ const FAULTS_SHOWN = 5;
 
 /** Pins, checks and exports a draft, carrying on from whichever of those is done. Says how it ended. */
 export async function prepareRelease(job: Job, draft: Release): Promise<string> {
+  try {
+    return await prepare(job, draft);
+  } catch (error) {
+    if (!hasErrorCode(error, "STACK_FILE_DAMAGED")) throw error;
+    // The mended file may be in a later table version. Until there is one, pinning blocks the draft.
+    return job.change(async (change) => {
+      const current = await stillDrafting(change, await loadRelease(change.tx, draft.id));
+      const why = "A file of the stack is missing or damaged.";
+      if (current) await startReleaseOver(change, current.publication, why, "pin again");
+      return `${why} The draft starts again.`;
+    });
+  }
+}
+
+async function prepare(job: Job, draft: Release): Promise<string> {
   const unpinned = draft.tableVersion === null && (await pin(job, draft));
   if (unpinned) return unpinned;
   const release = await loadRelease(job.db, draft.id);
@@ -63,10 +81,14 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
     const current = await stillDrafting(change, draft);
     if (!current) return SUPERSEDED;
     const approved = await loadApprovedRevisions(change.tx);
-    for (const [stack, { revisions }] of new Map<Stack, StackHead>([
+    for (const [stack, { revisions, damaged }] of new Map<Stack, StackHead>([
       [draft.stack, head],
       ["all", all],
     ])) {
+      if (damaged.length > 0) {
+        const found = `The ${stackTitles[stack]}'s file of ${excerpt(listed(damaged.map(versionNameOf)), 200)} is damaged.`;
+        return block(change, current, `${found} The draft follows once the daily job has mended it.`);
+      }
       const held = revisions.map((revision) => ({ ...revision, isPresent: true }));
       const { removals, changes, waiting } = planStack(stack, approved, held, dictionaryDigest);
       if (removals.length + changes.length + waiting.length === 0) continue;

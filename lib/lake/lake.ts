@@ -46,11 +46,16 @@ export type StackedRevision = SlotKeys & {
   sourceVersion: number | null;
 };
 
-/** `isPresent` is false when its file is gone, or is not of the size that the log gives. */
+/** `isPresent` is false when the log does not show its file to be there: by its size, and with a hash to check. */
 export type HeldRevision = StackedRevision & { isPresent: boolean };
 
-/** One table version of a stack. */
-export type StackHead = { tableVersion: number; columns: StackColumn[]; revisions: StackedRevision[] };
+/** One table version of a stack. `damaged` are the labels of those whose file was found damaged, and still is. */
+export type StackHead = {
+  tableVersion: number;
+  columns: StackColumn[];
+  revisions: StackedRevision[];
+  damaged: string[];
+};
 
 export type StackRows = SlotKeys & { label: string; survey: string; rows: number };
 
@@ -62,7 +67,7 @@ export type StackCount = {
   labelsOnDisk: string[];
   /** Files that no commit names. */
   strayFiles: string[];
-  /** Files that cannot be read, and files of the head that are missing or are not what the log says. */
+  /** Files that cannot be read or are not as they were written, and files of the head that are missing. */
   damagedFiles: string[];
 };
 
@@ -71,7 +76,7 @@ export type TableVersion = {
   /** Null when the version is not exactly one revision, as after a write by something else. */
   label: string | null;
   rows: number;
-  /** Whether each of its files is there, at the size in the log. */
+  /** Whether each of its files is there, as it was written. */
   filesPresent: boolean;
 };
 
@@ -93,7 +98,7 @@ export interface Lake {
    * Makes the file the next version of its survey table, in one commit, or adopts the commit that already holds it.
    * `beforeCommit` runs once the file is fully read; if it throws, the table is untouched.
    * Adopting does not read the file. With `redo` it is converted again, and committed if the result differs. Either
-   * way, a revision whose files are missing or damaged is committed anew.
+   * way, a revision whose files are missing or damaged gets sound ones.
    */
   loadRevision(
     revision: RevisionIdentity,
@@ -133,7 +138,7 @@ export interface Lake {
    */
   purge(stack: Stack, allowedLabels: ReadonlySet<string>): Promise<number>;
 
-  /** Reads the stack's Parquet files themselves. */
+  /** Reads the stack's Parquet files themselves, and notes any damage. */
   countStackRows(stack: Stack): Promise<StackCount>;
 
   /** The newest table version that we committed. Creates the empty table on first use. */
@@ -142,7 +147,10 @@ export interface Lake {
   /** How many rows each value of `gld_revision` has at a table version, read from the rows and not from the log. */
   countRevisionRows(stack: Stack, tableVersion: number): Promise<{ label: string | null; rows: number }[]>;
 
-  /** Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again. */
+  /**
+   * Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again.
+   * A file that is not as it was written is noted, and stops this and `countRevisionRows` with STACK_FILE_DAMAGED.
+   */
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
 
   /** Lends a stored part as a local file, with the hash that it was just found to have. Throws EXPORT_GONE if it is no longer stored. */
@@ -159,7 +167,20 @@ export interface Lake {
   /** Removes every stored part but these, and whatever killed exports left. Gathered folders stay. */
   pruneExports(stack: Stack, keptIds: ReadonlySet<string>): Promise<void>;
 
+  /** Reads every file of a survey table. */
   describeTable(table: string): Promise<TableDescription>;
+
+  /** Remembers that a file of this revision is missing or damaged, until it is mended. Needs no lease. */
+  noteDamage(label: string): Promise<void>;
+
+  /** Those that are noted. Opens no data file. */
+  damagedAmong(labels: readonly string[]): Promise<string[]>;
+
+  /**
+   * Puts back or removes the revision's damaged files in both stacks and their exports, and forgets the note. The stack
+   * job replaces what is then missing. Throws, and keeps the note, while the survey table lacks the revision's rows.
+   */
+  mend(revision: PinnedRevision): Promise<void>;
 
   /** Overwrites a small table, unless it holds exactly this already. Returns its version. */
   writeSummary(table: string, columns: readonly SummaryColumn[], rows: readonly SummaryRow[]): Promise<number>;

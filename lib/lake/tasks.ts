@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
 import type { Column, ColumnType } from "@/lib/parquet/column";
 import { readRowGroups } from "@/lib/parquet/read-parquet";
@@ -86,6 +87,25 @@ async function countLabels(path: string): Promise<Map<string | null, number>> {
   return counts;
 }
 
-export const tasks = { ingest, realign, countRows, countLabels, chunkToParquet, ...exportTasks };
+/** Whether two files hold the same values in these columns, row group by row group. False if one cannot be read. */
+async function haveSameRows({ paths, columns }: { paths: [string, string]; columns: string[] }): Promise<boolean> {
+  const others = readRowGroups(paths[1]);
+  try {
+    for await (const group of readRowGroups(paths[0])) {
+      const other = await others.next();
+      if (other.done) return false;
+      for (const name of columns) {
+        if (!isDeepStrictEqual([...(await group.read(name))], [...(await other.value.read(name))])) return false;
+      }
+    }
+    return (await others.next()).done === true;
+  } catch {
+    return false;
+  } finally {
+    await others.return(undefined);
+  }
+}
+
+export const tasks = { ingest, realign, countRows, countLabels, haveSameRows, chunkToParquet, ...exportTasks };
 
 export type Tasks = typeof tasks;

@@ -67,10 +67,11 @@ export function holdsRevision(versions: readonly TableVersion[], { id, rows, tab
 
 async function checkSurveyTable(lake: Lake, survey: SurveyState): Promise<Fault[]> {
   const { versions, head } = await lake.describeTable(survey.id);
-  const messages = survey.versions
+  const lost = survey.versions
     .flatMap((version) => version.revisions)
-    .filter((revision) => !holdsRevision(versions, revision))
-    .map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
+    .filter((revision) => !holdsRevision(versions, revision));
+  for (const { id } of lost) await lake.noteDamage(id);
+  const messages = lost.map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
 
   const highest = survey.versions.find((version) => version.current)?.current;
   if (highest && head?.label !== highest.id) messages.push(`its head is not its highest version, ${highest.id}.`);

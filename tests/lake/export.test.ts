@@ -1,9 +1,9 @@
-import { copyFileSync, cpSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dictionaryOf } from "@/lib/dictionary/dictionary";
 import { sha256 } from "@/lib/text/digest";
-import { readSnapshot, readTable } from "../support/delta";
+import { readSnapshot, readTable, replaceUnnoticed } from "../support/delta";
 import { anExportingLake, readPart, smallDictionary } from "../support/export";
 import { filesUnder } from "../support/lake";
 import { scratch } from "../support/scratch";
@@ -179,7 +179,7 @@ test("the disclosure count and the export read the rows themselves, and believe 
   await expect(lake.countRevisionRows("ouo", 4)).rejects.toMatchObject({ code: "STACK_VERSION_GONE" });
 
   const [egyFile, kenFile] = readSnapshot(stackDir("ouo")).files.map(({ localPath }) => localPath);
-  const replace = (path, from) => (rmSync(path), copyFileSync(from, path));
+  const replace = (path, from) => replaceUnnoticed(stackDir("ouo"), path, from);
   replace(kenFile, egyFile);
   expect(await lake.countRevisionRows("ouo", 3)).toEqual([{ label: egy.label, rows: 6 }]);
   await expect(exported()).rejects.toMatchObject({ code: "EXPORT_FOREIGN_ROWS" });
@@ -189,8 +189,8 @@ test("the disclosure count and the export read the rows themselves, and believe 
   await expect(exported()).rejects.toMatchObject({ code: "EXPORT_FOREIGN_ROWS" });
 
   rmSync(kenFile);
-  await expect(lake.countRevisionRows("ouo", 3)).rejects.toMatchObject({ code: "STACK_FILE_UNREADABLE" });
-  await expect(exported()).rejects.toMatchObject({ code: "STACK_FILE_UNREADABLE" });
+  await expect(lake.countRevisionRows("ouo", 3)).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
+  await expect(exported()).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
   expect(readdirSync(join(exportsDir(), "work"))).toEqual([]);
 });
 

@@ -145,13 +145,13 @@ describe("redo", () => {
   test.each([
     ["missing", (path) => rmSync(path)],
     ["damaged", (path) => writeFileSync(path, readFileSync(path).fill(7, 20, 21))],
-  ])("mends a revision whose file is %s", async (_, harm) => {
+  ])("mends a revision whose file is %s, in its own table version", async (_, harm) => {
     const { lake, load, tableDir, pids } = aLake();
     const first = await load("KEN_2016_LFS_V01", people("a", "b"));
     harm(readSnapshot(tableDir(first.table)).files[0].localPath);
     await expect(lake.measureFit(first)).rejects.toMatchObject({ code: "REVISION_FILES_DAMAGED" });
-    expect((await load("KEN_2016_LFS_V01", people("a", "b"), { redo: true })).tableVersion).toBe(1);
-    expect((await load("KEN_2016_LFS_V01", people("a", "b"))).tableVersion).toBe(1);
+    expect((await load("KEN_2016_LFS_V01", people("a", "b"), { redo: true })).tableVersion).toBe(0);
+    expect((await load("KEN_2016_LFS_V01", people("a", "b"))).tableVersion).toBe(0);
     expect(await pids(tableDir(first.table))).toEqual(["a", "b"]);
   });
 });

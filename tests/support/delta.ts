@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { DuckDBInstance } from "@duckdb/node-api";
@@ -34,6 +35,35 @@ export function readCommits(tableDir: string) {
       .split("\n")
       .map((line) => JSON.parse(line)),
   );
+}
+
+/** Lets `edit` change what each commit says of each file that it adds. */
+export function editLoggedFiles(tableDir: string, edit) {
+  for (const [version, actions] of readCommits(tableDir).entries()) {
+    for (const { add } of actions) if (add) edit(add);
+    const path = join(tableDir, "_delta_log", `${String(version).padStart(20, "0")}.json`);
+    writeFileSync(`${path}.new`, actions.map((action) => `${JSON.stringify(action)}\n`).join(""));
+    renameSync(`${path}.new`, path);
+  }
+}
+
+/** Puts another file's bytes in place of a table's file, and makes the hash in the log agree. */
+export function replaceUnnoticed(tableDir: string, path: string, from: string) {
+  const bytes = readFileSync(from);
+  writeFileSync(`${path}.new`, bytes);
+  renameSync(`${path}.new`, path);
+  editLoggedFiles(tableDir, (add) => {
+    if (path.endsWith(add.path)) add.tags["gld.sha256"] = createHash("sha256").update(bytes).digest("hex");
+  });
+}
+
+/** Flips one bit of a double in a Parquet file, and in every link to it. The file still reads, with another value. */
+export function flipBitOf(path: string, value: number) {
+  const bytes = readFileSync(path);
+  const at = bytes.indexOf(Buffer.from(Float64Array.of(value).buffer));
+  if (at < 0) throw new Error(`${path} does not hold ${value}`);
+  bytes[at + 6] ^= 0x40;
+  writeFileSync(path, bytes);
 }
 
 /** The schema and files of a version, by default the last. */

@@ -2,21 +2,18 @@ import { join } from "node:path";
 import { z } from "zod";
 import { harmonizations } from "@/lib/dictionary/codes";
 import type { Dictionary } from "@/lib/dictionary/dictionary";
-import { withScratch } from "@/lib/disk/disk";
+import { sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { PinnedRevision } from "@/lib/lake/lake";
 import { cacheKeyOf, type AlignedFile } from "@/lib/lake/stack/aligner";
 import { planAlignment } from "@/lib/lake/stack/alignment-plan";
 import { markOf } from "@/lib/lake/stack/revision-marks";
-import { REVISION_COLUMN } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
 import { castLosses } from "@/lib/terms/cast-loss";
 import type { Threads } from "@/lib/threads/threads";
 import type { DownloadRows } from "./download-rows";
-import { literal, parquetAt } from "./sql";
 import type { SurveyTable } from "./survey-table";
 import type { Volume } from "./volume";
-import type { Warehouse } from "./warehouse";
 
 const note = z.object({
   key: z.string(),
@@ -41,7 +38,6 @@ export const alignedFolderOf = (label: string): string => `aligned/${markOf(labe
 type Parts = {
   dictionary: Dictionary;
   volume: Volume;
-  warehouse: Warehouse;
   threads: Threads<Tasks>;
   downloadRows: DownloadRows;
   surveyTable(name: string): SurveyTable;
@@ -59,7 +55,7 @@ export class AlignedFiles {
   }
 
   async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
-    return (await this.fromCache(revision)) ?? this.realign(revision, scratchDir);
+    return (await this.fromCache(revision, scratchDir)) ?? this.realign(revision, scratchDir);
   }
 
   /** From the pinned version of the survey table. The rows come here to be cast, since the casts exist only once. */
@@ -70,12 +66,12 @@ export class AlignedFiles {
     const fields = await table.fieldsOf(load);
     return withScratch(join(scratchDir, "realign-"), async (workDir) => {
       const selection = { columns: fields, from: table.replaced.table.at(load.version) };
-      const files = await downloadRows(selection, workDir).catch((error: unknown) => {
-        throw hasErrorCode(error, "DATABRICKS_FILES_GONE") ? table.damaged(load) : error;
+      const files = await downloadRows(selection, workDir).catch(async (error: unknown) => {
+        throw hasErrorCode(error, "DATABRICKS_FILES_GONE") ? await table.damaged(revision) : error;
       });
       const paths = files.map(({ path }) => path);
       const aligned = await threads.run("realign", { revision, dictionary, fields, paths, scratchDir: workDir });
-      if (aligned.rows !== load.rows) throw table.damaged(load);
+      if (aligned.rows !== load.rows) throw await table.damaged(revision);
       return this.keep(revision, aligned, workDir);
     });
   }
@@ -100,20 +96,17 @@ export class AlignedFiles {
     return { ...aligned, path: volume.locate(stored) };
   }
 
-  /** The volume gives no checksums, so the warehouse counts the file's rows by their own label. */
-  private async fromCache(revision: PinnedRevision): Promise<AlignedFile | null> {
-    const { volume, warehouse } = this.parts;
+  /** The volume gives no checksums, so the file comes here to be hashed. */
+  private async fromCache(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile | null> {
+    const { volume } = this.parts;
     const noted = await volume.readJson(notePathOf(revision), note);
     if (noted?.key !== cacheKeyOf(revision, this.dictionary)) return null;
-    const path = volume.locate(filePathOf(revision, noted));
-    const own = `count_if(${REVISION_COLUMN} = ${literal(revision.label)})`;
-    try {
-      const [found] = await warehouse.query(`SELECT count(*) AS n, ${own} AS own FROM ${parquetAt(path)}`);
-      return Number(found?.n) === noted.rows && Number(found?.own) === noted.rows ? { ...noted, path } : null;
-    } catch (error) {
-      if (hasErrorCode(error, "DATABRICKS_FILES_GONE", "DATABRICKS_STATEMENT_FAILED")) return null;
-      throw error;
-    }
+    const stored = filePathOf(revision, noted);
+    const isSound = await withScratch(join(scratchDir, "check-"), async (dir) => {
+      const copy = join(dir, "copy");
+      return (await volume.download(stored, copy)) && (await sha256OfFile(copy)) === noted.sha256;
+    });
+    return isSound ? { ...noted, path: volume.locate(stored) } : null;
   }
 }
 

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/dictionary/dictionary";
 import { withScratch } from "@/lib/disk/disk";
+import type { InScratch } from "@/lib/lake/in-scratch";
 import type { Lake, LoadedRevision } from "@/lib/lake/lake";
 import { lakeThreads } from "@/lib/lake/lake-threads";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
@@ -13,6 +14,7 @@ import type { DatabricksSettings } from "@/lib/settings/databricks";
 import type { Notebook } from "@/lib/terms/notebook";
 import { AlignedFiles } from "./aligned-files";
 import { readCountryNames } from "./country-names";
+import { DamageNotes } from "./damage-notes";
 import { rowDownloader } from "./download-rows";
 import { exportStack } from "./export-stack";
 import { probe } from "./probe";
@@ -21,7 +23,7 @@ import { replaceSlot } from "./replace-slot";
 import { digestOfContent, ReplacedTable, type Load } from "./replaced-table";
 import { StackTable } from "./stack-table";
 import { Staging } from "./staging";
-import { StoredExports, type InScratch } from "./stored-exports";
+import { StoredExports } from "./stored-exports";
 import { SurveyTable } from "./survey-table";
 import { Table } from "./table";
 import { tokenSource } from "./token";
@@ -42,15 +44,16 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
   const threads = lakeThreads();
   const downloadRows = rowDownloader(warehouse, threads);
   const inScratch: InScratch = (work) => withScratch(join(options.scratchDir, "lake-"), work);
+  const damage = new DamageNotes(volume, inScratch);
 
   function tableNamed(given: string): Table {
     const name = checkedName(given).toLowerCase();
     return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, notebook);
   }
   const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
-  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name));
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage);
   const stackNamed = (name: Stack): StackTable => new StackTable(tableNamed(stackTables[name]), dictionary);
-  const alignedFiles = new AlignedFiles({ dictionary, volume, warehouse, threads, downloadRows, surveyTable });
+  const alignedFiles = new AlignedFiles({ dictionary, volume, threads, downloadRows, surveyTable });
   const exported: Record<Stack, StoredExports> = {
     all: new StoredExports(volume, "exports/all", inScratch),
     ouo: new StoredExports(volume, "exports/ouo", inScratch),
@@ -84,7 +87,12 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         { stack: stackNamed(name), exported: exported[name], volume, staging, keepsHistory: name === "all" },
         allowed,
       ),
-    countStackRows: async (stack) => stackNamed(stack).count(await exported[stack].count()),
+    async countStackRows(stack) {
+      const count = await stackNamed(stack).count(await exported[stack].count());
+      const parts = await exported[stack].damagedParts();
+      for (const label of parts.flatMap(({ labels }) => labels)) await damage.add(label);
+      return { ...count, damagedFiles: [...count.damagedFiles, ...parts.map(({ folder }) => volume.locate(folder))] };
+    },
     stackHead: (stack) => stackNamed(stack).head(),
     countRevisionRows: (stack, tableVersion) => stackNamed(stack).countRevisionRows(tableVersion),
     exportStack: (request, hooks) =>
@@ -95,7 +103,16 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     lendPart: (stack, id, read) => exported[stack].lend(id, read),
     gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
     pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
-    describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging)).describe(),
+    describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage).describe(),
+    noteDamage: (label) => damage.add(label),
+    damagedAmong: (labels) => damage.among(labels),
+    async mend(revision) {
+      for (const exports of Object.values(exported)) {
+        for (const { folder } of await exports.damagedParts(revision.label)) await volume.removeFolder(folder);
+      }
+      await surveyTable(revision.table).assertReadable(revision);
+      await damage.remove(revision.label);
+    },
     writeSummary: (name, columns, rows) =>
       inScratch(async (scratchDir) => {
         const table = replacedTable(name);

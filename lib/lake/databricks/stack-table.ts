@@ -72,7 +72,7 @@ export class StackTable {
     const columns = (await this.table.fields()).map(columnOf);
     // Left out until they are stacked again, which keeps a release from taking rows that someone has changed.
     const revisions = entries.filter(({ isIntact }) => isIntact).map(stackedRevisionOf);
-    return { tableVersion: anchor.version, columns, revisions };
+    return { tableVersion: anchor.version, columns, revisions, damaged: [] };
   }
 
   /** A warehouse cannot list a table's files. The labels in storage are those written since the last vacuum. */

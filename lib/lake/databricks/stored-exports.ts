@@ -5,11 +5,10 @@ import { AREAS, assertGatherable, CLAIM, claimSchema, NOTE, ROUTE, ZIP } from "@
 import type { Draft, PartStore } from "@/lib/lake/export/part";
 import { labelsIn, partNoteSchema, type PartNote } from "@/lib/lake/export/part-note";
 import { exportGone } from "@/lib/lake/export/refusals";
+import type { InScratch } from "@/lib/lake/in-scratch";
 import type { ExportPart } from "@/lib/lake/release-export";
 import { assertPurged } from "@/lib/lake/stack/refusals";
 import type { Volume, VolumeEntry } from "./volume";
-
-export type InScratch = <Result>(work: (dir: string) => Promise<Result>) => Promise<Result>;
 
 /** Fills a folder of the volume, in place of any of that name. */
 type Fill = (folder: string, labels: readonly string[], upload: () => Promise<void>) => Promise<void>;
@@ -104,6 +103,17 @@ export class StoredExports implements PartStore {
       else unclaimed.add(this.volume.locate(holding.entry.path));
     }
     return { labels, unclaimed: [...unclaimed] };
+  }
+
+  /** The stored parts that lack the hash in their note: of all, or of those that hold one revision. Downloads each. */
+  async damagedParts(label?: string): Promise<{ folder: string; labels: string[] }[]> {
+    const damaged = [];
+    for (const note of await this.notes()) {
+      const labels = labelsIn(note);
+      if ((label === undefined || labels.includes(label)) && !(await this.isIntact(note)))
+        damaged.push({ folder: this.folderOf(note.id), labels });
+    }
+    return damaged;
   }
 
   private async *holdings(): AsyncGenerator<{ entry: VolumeEntry; labels: string[] | null }> {

@@ -9,6 +9,7 @@ import type { Conversion } from "@/lib/lake/survey/conversion";
 import { filesDamaged, notInTable } from "@/lib/lake/survey/refusals";
 import { ORIGINAL_NAME, variableNameOf, variableOf } from "@/lib/lake/survey/survey-schema";
 import { digestOf } from "@/lib/text/digest";
+import type { DamageNotes } from "./damage-notes";
 import { jsonText } from "./history";
 import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";
 
@@ -34,7 +35,10 @@ const labelsDigestOf = (fields: readonly Field[]): string => digestOf(fields.map
 
 /** A survey's table, in which each of our commits is one revision. */
 export class SurveyTable {
-  constructor(readonly replaced: ReplacedTable) {}
+  constructor(
+    readonly replaced: ReplacedTable,
+    private readonly damage: DamageNotes,
+  ) {}
 
   /** The commit that last loaded the revision, if its rows can still be read. */
   async findLoaded(label: string): Promise<Load | null> {
@@ -58,6 +62,7 @@ export class SurveyTable {
     versions ??= await this.replaced.versions();
     const load = versions.find(({ version }) => version === revision.tableVersion)?.load;
     if (load && labelOf(load) === revision.label) return load;
+    await this.damage.add(revision.label);
     throw notInTable(this.replaced.table.name, revision);
   }
 
@@ -80,11 +85,16 @@ export class SurveyTable {
     };
   }
 
+  async assertReadable(revision: PinnedRevision): Promise<void> {
+    const load = await this.pinned(revision);
+    if (!(await this.replaced.isReadable(load))) throw await this.damaged(revision);
+  }
+
   async restoreHead(revision: PinnedRevision): Promise<void> {
     const versions = await this.replaced.versionsToWrite("all");
     const load = await this.pinned(revision, versions);
     if (versions.at(-1)?.load === load) return;
-    if (!(await this.replaced.isReadable(load))) throw this.damaged(load);
+    if (!(await this.replaced.isReadable(load))) throw await this.damaged(revision);
     const { table } = this.replaced;
     await table.write(`RESTORE TABLE ${table.sql} TO VERSION AS OF ${load.version}`);
   }
@@ -102,8 +112,10 @@ export class SurveyTable {
     return { versions, head: versions.at(-1) ?? null };
   }
 
-  damaged({ version }: Load): CuratorError {
-    return filesDamaged(this.replaced.table.name, version);
+  /** Notes it for the daily job, and gives the error to throw. */
+  async damaged({ label, tableVersion }: PinnedRevision): Promise<CuratorError> {
+    await this.damage.add(label);
+    return filesDamaged(this.replaced.table.name, tableVersion);
   }
 
   private async readableIn(versions: readonly Version[], label: string): Promise<Load | null> {

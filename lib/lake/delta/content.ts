@@ -2,9 +2,11 @@ import { ifPresent, sha256OfFile } from "@/lib/disk/disk";
 import type { WrittenFile } from "@/lib/parquet/parquet-file";
 import { isDefinedAs, type Change, type Definition } from "./change";
 import { type DeltaTable } from "./delta-table";
-import { filesOf, type Snapshot } from "./snapshot";
+import { filesOf, type AddFile, type Snapshot } from "./snapshot";
 
-const SHA256_TAG = "gld.sha256";
+export const SHA256_TAG = "gld.sha256";
+
+export const hashOf = ({ tags }: AddFile): string | undefined => tags?.[SHA256_TAG];
 
 /** All that one version of an unpartitioned table holds. The log keeps each file's hash. */
 export type Content = { definition: Definition; files: WrittenFile[] };
@@ -30,14 +32,14 @@ export const overwrite = (
 
 /** Whether the log says that the version is this content, to the byte. */
 export function holds(snapshot: Snapshot, { definition, files }: Content): boolean {
-  const logged = filesOf(snapshot).map(({ tags }) => tags?.[SHA256_TAG]);
+  const logged = filesOf(snapshot).map(hashOf);
   return isDefinedAs(snapshot, definition) && logged.join() === files.map(({ sha256 }) => sha256).join();
 }
 
 /** Whether the version's files are on disk as they were written. */
 export async function isIntact(table: DeltaTable, snapshot: Snapshot): Promise<boolean> {
   for (const file of filesOf(snapshot)) {
-    if ((await ifPresent(sha256OfFile(table.pathOf(file)))) !== file.tags?.[SHA256_TAG]) return false;
+    if ((await ifPresent(sha256OfFile(table.pathOf(file)))) !== hashOf(file)) return false;
   }
   return true;
 }

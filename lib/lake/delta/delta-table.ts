@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { stat } from "node:fs/promises";
+import { rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import {
   flush,
@@ -46,6 +46,20 @@ export class DeltaTable {
 
   async isPresent(file: AddFile): Promise<boolean> {
     return (await ifPresent(stat(this.pathOf(file))))?.size === file.size;
+  }
+
+  /** In place of a damaged or missing file. It is renamed there, so readers and other links never see half of it. */
+  async putBack(file: AddFile, from: string): Promise<void> {
+    const [temporary, target] = [join(this.log.dir, `.${randomUUID()}.tmp`), this.pathOf(file)];
+    try {
+      await linkOrCopy(from, temporary);
+      await flush(temporary);
+      await makeFolderDurably(dirname(target));
+      await rename(temporary, target);
+      await flush(dirname(target));
+    } finally {
+      await rm(temporary, { force: true });
+    }
   }
 
   /** Every file outside the log, relative to the table. */

@@ -89,7 +89,7 @@ export const field = (name: string, type: string, metadata: Record<string, strin
 
 export const schemaStringOf = (fields: readonly Field[]): string => JSON.stringify({ type: "struct", fields });
 
-export const fieldsOf = ({ metadata }: Snapshot): Field[] =>
+export const fieldsOf = ({ metadata }: Pick<Snapshot, "metadata">): Field[] =>
   (JSON.parse(metadata.schemaString) as { fields: Field[] }).fields;
 
 export const rowsOf = ({ stats }: AddFile): number =>

@@ -6,7 +6,7 @@ import { type Span, labelsIn, rowsIn, type PartNote } from "./part-note";
 import { roomIn } from "./zip-writer";
 
 /** Raise this with any change to the bytes of a part, so that stored ones are made again. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 /** All that a lake brings to an export. */
 export type ExportMeans = {

@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import type { Dictionary } from "@/lib/dictionary/dictionary";
+import { columnFinder, dictionaryOf, type Dictionary } from "@/lib/dictionary/dictionary";
+import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import { linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { fieldsOf } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision } from "@/lib/lake/lake";
@@ -45,13 +46,25 @@ export class AlignedFiles {
 
   /** From the pinned version of the survey table, whatever the cache holds. */
   async realign(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+    const aligned = await this.cast(revision, this.dictionary, scratchDir);
+    await this.keep(revision, aligned);
+    return aligned;
+  }
+
+  /** As a stack with these columns held the rows, before the dictionary changed. The cache is left alone. */
+  inColumns(revision: PinnedRevision, columns: readonly StackColumn[], scratchDir: string): Promise<AlignedFile> {
+    const find = columnFinder(this.dictionary);
+    const earlier = dictionaryOf(columns.map((column) => ({ ...find(column.name), ...column })));
+    return this.cast(revision, earlier, scratchDir);
+  }
+
+  private async cast(revision: PinnedRevision, dictionary: Dictionary, scratchDir: string): Promise<AlignedFile> {
     const table = this.surveyTable(revision.table);
     const snapshot = await table.pinned(revision);
-    const input = { revision, dictionary: this.dictionary, fields: fieldsOf(snapshot) };
-    const paths = await table.readablePaths(snapshot);
+    const input = { revision, dictionary, fields: fieldsOf(snapshot) };
+    const paths = await table.readablePaths(revision.label, snapshot);
     return withScratch(join(scratchDir, "realign-"), async (workDir) => {
       const aligned = await this.threads.run("realign", { ...input, paths, scratchDir: workDir });
-      await this.keep(revision, aligned);
       const path = join(scratchDir, randomUUID());
       await rename(aligned.path, path);
       return { ...aligned, path };

@@ -1,15 +1,23 @@
 import type { Threads } from "@/lib/threads/threads";
 import { join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { unnamedIn, type DeltaTable } from "@/lib/lake/delta/delta-table";
+import { unnamedIn } from "@/lib/lake/delta/delta-table";
 import { filesOf, rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
 import { countExports } from "./count-exports";
 import type { StackCount, StackRows } from "@/lib/lake/lake";
+import type { DamageNotes } from "./damage-notes";
+import type { ExportFolder } from "./export-folder";
 import { labelOf } from "./stack-file";
+import type { StackTable } from "./stack-table";
 import { keysOf } from "@/lib/lake/stack/stack-keys";
 import type { Tasks } from "@/lib/lake/tasks";
 
-export async function countStack(table: DeltaTable, exportsDir: string, threads: Threads<Tasks>): Promise<StackCount> {
+export async function countStack(
+  { table, files }: StackTable,
+  exports: ExportFolder,
+  damage: DamageNotes,
+  threads: Threads<Tasks>,
+): Promise<StackCount> {
   const head = await table.log.head();
   const onDisk = await table.filesOnDisk();
   const counts = new Map(
@@ -30,13 +38,20 @@ export async function countStack(table: DeltaTable, exportsDir: string, threads:
     }
   }
 
+  for (const file of await files.everLogged()) {
+    const path = decodeURIComponent(file.path);
+    if ((await files.stateOf(file)) === "damaged") damaged.add(path);
+    if (damaged.has(path)) await damage.add(labelOf(file));
+  }
+
   const labels = [...counts.values()].flatMap((found) => found ?? []).map(({ label }) => label);
-  const exported = await countExports(exportsDir, threads);
+  const exported = await countExports(exports, threads);
+  for (const label of exported.damaged.flatMap((zip) => zip.labels)) await damage.add(label);
   return {
     live: [...live.values()],
     labelsOnDisk: [...new Set([...labels, ...exported.labels])].sort(),
     strayFiles: unnamedIn(head, onDisk),
-    damagedFiles: [...damaged, ...exported.unreadable.map((path) => relative(table.dir, path))],
+    damagedFiles: [...damaged, ...exported.damaged.map(({ path }) => relative(table.dir, path))],
   };
 }
 

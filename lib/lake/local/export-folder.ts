@@ -37,6 +37,12 @@ export class ExportFolder implements PartStore {
     return (await ifPresent(sha256OfFile(this.pathOf(id, ZIP)))) === sha256;
   }
 
+  /** Whether this is a stored part's zip, and lacks the hash in its note. */
+  async differsFromNote(path: string): Promise<boolean> {
+    const note = await this.noteOf(basename(dirname(path)));
+    return note !== null && path === this.pathOf(note.id, ZIP) && !(await this.isIntact(note));
+  }
+
   withDraft<Result>(labels: readonly string[], work: (draft: Draft) => Promise<Result>): Promise<Result> {
     return this.inWork(labels, (folder) => {
       const keep = async (note: PartNote): Promise<void> => {

@@ -4,20 +4,25 @@ import { withScratch } from "@/lib/disk/disk";
 import { DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, type Snapshot } from "@/lib/lake/delta/snapshot";
 import { EXPORTS_FOLDER } from "@/lib/lake/export/layout";
+import type { InScratch } from "@/lib/lake/in-scratch";
 import type { Lake, LoadedRevision } from "@/lib/lake/lake";
 import { lakeThreads } from "@/lib/lake/lake-threads";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
+import { unmendable } from "@/lib/lake/stack/refusals";
 import { variableOf } from "@/lib/lake/survey/survey-schema";
 import { checkedName, notAStack } from "@/lib/lake/table-names";
 import type { Stack } from "@/lib/rules/stack-content";
 import { stackTables } from "@/lib/rules/table-names";
 import { AlignedFiles } from "./aligned-files";
+import { CheckedFiles } from "./checked-files";
+import { removeDamagedExports } from "./count-exports";
 import { countStack } from "./count-stack";
+import { DamageNotes } from "./damage-notes";
 import { ExportFolder } from "./export-folder";
 import { exportStack } from "./export-stack";
 import { probe } from "./probe";
 import { purge } from "./purge";
-import { purgeExports } from "./purge-exports";
+import { purgeExports, removeExportsOf } from "./purge-exports";
 import { StackTable } from "./stack-table";
 import { countRevisionRows, stackHead } from "./stack-version";
 import { removeStrayFiles } from "./stray-files";
@@ -29,15 +34,25 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
   const lakeDir = join(dataDir, "lake");
   const threads = lakeThreads();
   const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
-  const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)));
+  const damage = new DamageNotes(join(lakeDir, "_damaged"));
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)), damage);
   const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);
-  const inScratch = <T>(work: (dir: string) => Promise<T>): Promise<T> =>
-    withScratch(join(dataDir, "tmp", "lake-"), work);
+  const inScratch: InScratch = (work) => withScratch(join(dataDir, "tmp", "lake-"), work);
+  function openStack(stack: Stack): StackTable {
+    const table = tableNamed(stackTables[stack]);
+    const files = new CheckedFiles(table, stack === "ouo", {
+      alignedFiles,
+      damage,
+      threads,
+      inScratch,
+      async removeExportsOf(label) {
+        for (const { dir } of Object.values(exported)) await removeExportsOf(dir, label);
+      },
+    });
+    return new StackTable(table, files, alignedFiles);
+  }
   // These live as long as the lake, and so remember their logs. A survey table's log is a few commits.
-  const stacks: Record<Stack, StackTable> = {
-    all: new StackTable(tableNamed(stackTables.all), alignedFiles),
-    ouo: new StackTable(tableNamed(stackTables.ouo), alignedFiles),
-  };
+  const stacks: Record<Stack, StackTable> = { all: openStack("all"), ouo: openStack("ouo") };
   const exported: Record<Stack, ExportFolder> = {
     all: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "all")),
     ouo: new ExportFolder(join(lakeDir, EXPORTS_FOLDER, "ouo")),
@@ -69,19 +84,28 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
       ),
     purge: async (stack, allowedLabels) =>
       (await purge(stacks[stack].table, allowedLabels)) + (await purgeExports(exported[stack].dir, allowedLabels)),
-    countStackRows: (stack) => countStack(stacks[stack].table, exported[stack].dir, threads),
-    stackHead: (stack) => stackHead(stacks[stack]),
-    countRevisionRows: (stack, tableVersion) => countRevisionRows(stacks[stack].table, tableVersion, threads),
+    countStackRows: (stack) => countStack(stacks[stack], exported[stack], damage, threads),
+    stackHead: (stack) => stackHead(stacks[stack], damage),
+    countRevisionRows: (stack, tableVersion) => countRevisionRows(stacks[stack], tableVersion, threads),
     exportStack: (request, hooks) =>
-      exportStack(request, hooks, {
-        table: stacks[request.source.stack].table,
-        store: exported[request.stack],
-        threads,
+      inScratch((scratchDir) => {
+        const [stack, store] = [stacks[request.source.stack], exported[request.stack]];
+        return exportStack(request, hooks, { stack, store, threads, scratchDir });
       }),
     lendPart: (stack, id, read) => exported[stack].lend(id, read),
     gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
     pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
-    describeTable: async (table) => new SurveyTable(tableNamed(table)).describe(),
+    describeTable: async (table) => new SurveyTable(tableNamed(table), damage).describe(),
+    noteDamage: (label) => damage.add(label),
+    damagedAmong: (labels) => damage.among(labels),
+    async mend(revision) {
+      for (const exports of Object.values(exported)) await removeDamagedExports(exports, revision.label, threads);
+      const mended = [await stacks.all.files.mend(revision), await stacks.ouo.files.mend(revision)];
+      const table = surveyTable(revision.table);
+      await table.readablePaths(revision.label, await table.pinned(revision));
+      if (mended.includes(false)) throw unmendable(revision.label);
+      await damage.remove(revision.label);
+    },
     writeSummary: (table, columns, rows) =>
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
     readSummary: (table, columns) => readSummary(tableNamed(notAStack(table)), columns),

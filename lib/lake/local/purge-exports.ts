@@ -27,6 +27,11 @@ export async function purgeExports(dir: string, allowedLabels: ReadonlySet<strin
   return count;
 }
 
+/** Removes each folder that claims the revision. */
+export async function removeExportsOf(dir: string, label: string): Promise<void> {
+  for await (const { path, labels } of holdingsIn(dir)) if (labels?.includes(label)) await removeFolder(path);
+}
+
 /** Each is looked at only when its turn comes. Those in `work` come twice. */
 export async function* holdingsIn(dir: string): AsyncGenerator<Holding> {
   for (const area of ROUTE) {

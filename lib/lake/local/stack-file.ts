@@ -1,4 +1,5 @@
 import type { NewFile } from "@/lib/lake/delta/change";
+import { SHA256_TAG } from "@/lib/lake/delta/content";
 import { rowsOf, type AddFile } from "@/lib/lake/delta/snapshot";
 import type { PinnedRevision, StackedRevision } from "@/lib/lake/lake";
 import type { AlignedFile } from "@/lib/lake/stack/aligner";
@@ -25,6 +26,7 @@ export const newStackFile = (revision: PinnedRevision, aligned: AlignedFile, sta
   partitionValues: partitionValuesOf(revision),
   tags: {
     [REVISION_TAG]: revision.label,
+    [SHA256_TAG]: aligned.sha256,
     [TAGS.table]: revision.table,
     [TAGS.tableVersion]: String(revision.tableVersion),
     [TAGS.stackVersion]: String(stackVersion),
@@ -39,9 +41,9 @@ export const dictionaryDigestOf = ({ tags }: AddFile): string => tags?.[TAGS.dic
 export const planDigestOf = ({ tags }: AddFile): string => tags?.[TAGS.plan] ?? UNKNOWN;
 export const lossesOf = ({ tags }: AddFile): CastLoss[] => JSON.parse(tags?.[TAGS.losses] ?? "[]") as CastLoss[];
 
-export const withDictionaryDigest = (file: AddFile, digest: string): AddFile => ({
+export const withDigests = (file: AddFile, dictionaryDigest: string, sha256: string): AddFile => ({
   ...file,
-  tags: { ...file.tags, [TAGS.dictionary]: digest },
+  tags: { ...file.tags, [TAGS.dictionary]: dictionaryDigest, [SHA256_TAG]: sha256 },
 });
 
 export function sourceOf(file: AddFile): PinnedRevision | null {

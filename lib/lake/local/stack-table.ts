@@ -1,4 +1,5 @@
 import { type Change } from "@/lib/lake/delta/change";
+import { hashOf } from "@/lib/lake/delta/content";
 import { partitionFolder, type DeltaTable } from "@/lib/lake/delta/delta-table";
 import { fieldsOf, filesOf, type AddFile, type Snapshot } from "@/lib/lake/delta/snapshot";
 import type { HeldRevision, PinnedRevision, StackedRevision } from "@/lib/lake/lake";
@@ -13,6 +14,7 @@ import { isInSlot, keysOf } from "@/lib/lake/stack/stack-keys";
 import { retypedColumns, stackDefinition } from "@/lib/lake/stack/stack-schema";
 import type { SlotKeys } from "@/lib/rules/slot-id";
 import type { AlignedFiles } from "./aligned-files";
+import type { CheckedFiles } from "./checked-files";
 import {
   dictionaryDigestOf,
   labelOf,
@@ -21,7 +23,7 @@ import {
   planDigestOf,
   sourceOf,
   stackedRevisionOf,
-  withDictionaryDigest,
+  withDigests,
 } from "./stack-file";
 
 /** A revision that the stack is to hold, and the file that holds it now. */
@@ -34,6 +36,7 @@ type Update = { retagged: AddFile } | (Wanted & { aligned: AlignedFile });
 export class StackTable {
   constructor(
     readonly table: DeltaTable,
+    readonly files: CheckedFiles,
     private readonly alignedFiles: AlignedFiles,
   ) {}
 
@@ -47,7 +50,10 @@ export class StackTable {
   async contents(): Promise<HeldRevision[]> {
     const files = filesOf(await this.open());
     return Promise.all(
-      files.map(async (file) => ({ ...stackedRevisionOf(file), isPresent: await this.table.isPresent(file) })),
+      files.map(async (file) => ({
+        ...stackedRevisionOf(file),
+        isPresent: hashOf(file) !== undefined && (await this.table.isPresent(file)),
+      })),
     );
   }
 
@@ -108,10 +114,12 @@ export class StackTable {
     const updates: Update[] = [];
     for (const { revision, held } of wanted) {
       if (held && sourceOf(held)?.tableVersion === revision.tableVersion && (await this.table.isPresent(held))) {
-        if (dictionaryDigestOf(held) === digest) continue;
-        // The dictionary changed, but in nothing that this survey has.
-        if (planDigestOf(held) === (await this.alignedFiles.planDigestOf(revision))) {
-          updates.push({ retagged: withDictionaryDigest(held, digest) });
+        if (dictionaryDigestOf(held) === digest && hashOf(held) !== undefined) continue;
+        // The file can stay if the dictionary changed in nothing that this survey has.
+        const isCastAlike = planDigestOf(held) === (await this.alignedFiles.planDigestOf(revision));
+        const sha256 = isCastAlike && (hashOf(held) ?? (await this.files.prove(held, revision)));
+        if (sha256) {
+          updates.push({ retagged: withDigests(held, digest, sha256) });
           continue;
         }
       }

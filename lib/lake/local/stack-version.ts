@@ -7,16 +7,23 @@ import { unreadableFile } from "@/lib/lake/stack/refusals";
 import { columnOf } from "@/lib/lake/stack/stack-schema";
 import type { Tasks } from "@/lib/lake/tasks";
 import type { Threads } from "@/lib/threads/threads";
-import { labelOf, stackedRevisionOf } from "./stack-file";
+import type { DamageNotes } from "./damage-notes";
+import { labelOf, sourceOf, stackedRevisionOf } from "./stack-file";
 import type { StackTable } from "./stack-table";
 
 // One table version of a stack, as a release pins it.
 
-export async function stackHead(stack: StackTable): Promise<StackHead> {
+export async function stackHead(stack: StackTable, damage: DamageNotes): Promise<StackHead> {
   const head = await stack.open();
   const tableVersion = await stack.table.lastOwnVersion(head.version);
   const snapshot = tableVersion === head.version ? head : await versionOf(stack.table, tableVersion);
-  return { tableVersion, columns: columnsOf(snapshot), revisions: filesOf(snapshot).map(stackedRevisionOf) };
+  const files = filesOf(snapshot);
+  const noted = await damage.among(files.map(labelOf));
+  const damaged: string[] = [];
+  for (const file of files.filter((one) => noted.includes(labelOf(one)))) {
+    if ((await stack.files.stateOf(file)) !== "sound") damaged.push(labelOf(file));
+  }
+  return { tableVersion, columns: columnsOf(snapshot), revisions: files.map(stackedRevisionOf), damaged };
 }
 
 export async function versionOf(table: DeltaTable, version: number): Promise<Snapshot> {
@@ -31,14 +38,15 @@ export async function versionOf(table: DeltaTable, version: number): Promise<Sna
 
 export const columnsOf = (snapshot: Snapshot): StackColumn[] => fieldsOf(snapshot).map(columnOf);
 
-/** The log says which files to read, and nothing else is taken from it. */
+/** The log says which files to read, and no label or count is taken from it. */
 export async function countRevisionRows(
-  table: DeltaTable,
+  { table, files }: StackTable,
   version: number,
   threads: Threads<Tasks>,
 ): Promise<{ label: string | null; rows: number }[]> {
   const counts = new Map<string | null, number>();
   for (const file of filesOf(await versionOf(table, version))) {
+    if (sourceOf(file)) await files.assertSound(file);
     const found = await threads.run("countLabels", table.pathOf(file)).catch((error: unknown) => {
       throw unreadableFile(labelOf(file), error);
     });

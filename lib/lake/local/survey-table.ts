@@ -7,6 +7,7 @@ import type { PinnedRevision, TableDescription, TableVersion } from "@/lib/lake/
 import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
 import type { Conversion } from "@/lib/lake/survey/conversion";
 import { filesDamaged, notInTable } from "@/lib/lake/survey/refusals";
+import type { DamageNotes } from "./damage-notes";
 
 const WARNINGS = "gld.warnings";
 
@@ -25,25 +26,39 @@ const definitionOf = ({ definition, warnings }: Conversion): Definition =>
 
 /** A survey's table, in which each version is one revision. */
 export class SurveyTable {
-  constructor(private readonly table: DeltaTable) {}
+  constructor(
+    private readonly table: DeltaTable,
+    private readonly damage: DamageNotes,
+  ) {}
 
   /** The version that last loaded the revision, if its files are still as they were written. */
-  async findLoaded(label: string, head?: Snapshot | null): Promise<Snapshot | null> {
-    head ??= await this.table.log.head();
+  async findLoaded(label: string): Promise<Snapshot | null> {
+    const snapshot = await this.lastLoad(label, await this.table.log.head());
+    return snapshot && (await isIntact(this.table, snapshot)) ? snapshot : null;
+  }
+
+  private async lastLoad(label: string, head: Snapshot | null): Promise<Snapshot | null> {
     const version = head?.transactions.get(label);
     if (!head || version === undefined) return null;
     const snapshot = version === head.version ? head : await this.table.log.at(version);
-    return snapshot && labelOf(snapshot) === label && (await isIntact(this.table, snapshot)) ? snapshot : null;
+    return snapshot && labelOf(snapshot) === label ? snapshot : null;
   }
 
-  /** Returns the version that holds the conversion: a new one, or an earlier one that is the same to the byte. */
+  /**
+   * Returns the version that holds the conversion: a new one, or an earlier one that was the same to the byte. That one
+   * gets its files back if they have been lost or damaged.
+   */
   async commit(label: string, conversion: Conversion): Promise<Snapshot> {
     const content = { definition: definitionOf(conversion), files: conversion.files };
     let same: Snapshot | null = null;
     const head = await this.table.transact(async (head) => {
-      const earlier = head && (await this.findLoaded(label, head));
+      const earlier = await this.lastLoad(label, head);
       same = earlier && holds(earlier, content) ? earlier : null;
-      return same ? null : { ...overwrite(head, content, label, { [REVISION_TAG]: label }), transactionId: label };
+      if (!same) return { ...overwrite(head, content, label, { [REVISION_TAG]: label }), transactionId: label };
+      if (!(await isIntact(this.table, same))) {
+        for (const [i, file] of filesOf(same).entries()) await this.table.putBack(file, content.files[i]!.path);
+      }
+      return null;
     });
     return same ?? head;
   }
@@ -52,12 +67,14 @@ export class SurveyTable {
   async pinned(revision: PinnedRevision): Promise<Snapshot> {
     const snapshot = await this.table.log.at(revision.tableVersion);
     if (snapshot?.version === revision.tableVersion && labelOf(snapshot) === revision.label) return snapshot;
+    await this.damage.add(revision.label);
     throw notInTable(this.table.name, revision);
   }
 
   /** The revision's files, checked against the hashes in the log. */
-  async readablePaths(snapshot: Snapshot): Promise<string[]> {
+  async readablePaths(label: string, snapshot: Snapshot): Promise<string[]> {
     if (await isIntact(this.table, snapshot)) return filesOf(snapshot).map((file) => this.table.pathOf(file));
+    await this.damage.add(label);
     throw filesDamaged(this.table.name, snapshot.version);
   }
 
@@ -77,7 +94,7 @@ export class SurveyTable {
       const remove = filesOf(head).filter(({ path }) => !pinned.files.has(path));
       const addAgain = filesOf(pinned).filter(({ path }) => !head?.files.has(path));
       if (remove.length === 0 && addAgain.length === 0) return null;
-      await this.readablePaths(pinned);
+      await this.readablePaths(revision.label, pinned);
       return { operation: "RESTORE", note: revision.label, definition, remove, addAgain };
     });
   }
@@ -86,7 +103,8 @@ export class SurveyTable {
     const head = await this.table.log.head();
     const versions: TableVersion[] = [];
     for await (const snapshot of this.table.log.history()) versions.push(await this.describeVersion(snapshot));
-    return { versions, head: head && (await this.describeVersion(head)) };
+    const last = versions.at(-1);
+    return { versions, head: head && (last?.version === head.version ? last : await this.describeVersion(head)) };
   }
 
   private async describeVersion(snapshot: Snapshot): Promise<TableVersion> {
@@ -95,7 +113,7 @@ export class SurveyTable {
       version: snapshot.version,
       label: labelOf(snapshot),
       rows: files.reduce((sum, file) => sum + rowsOf(file), 0),
-      filesPresent: (await Promise.all(files.map((file) => this.table.isPresent(file)))).every(Boolean),
+      filesPresent: await isIntact(this.table, snapshot),
     };
   }
 }

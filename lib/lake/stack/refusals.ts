@@ -17,6 +17,18 @@ export function assertPurged(name: string, filesLeft: number): void {
   });
 }
 
+export const damagedFile = (label: string): CuratorError =>
+  new CuratorError("STACK_FILE_DAMAGED", {
+    message: `The stack's file of ${label} is missing or damaged, so its rows were not used.`,
+    nextStep: "Run the daily job, which mends it, and then try again.",
+  });
+
+export const unmendable = (label: string): CuratorError =>
+  new CuratorError("STACK_FILE_UNMENDABLE", {
+    message: `A stack's damaged file of ${label} was cast by rules that have changed since, and cannot be made again.`,
+    nextStep: "Verify names the file. Restore it from a backup, or delete it.",
+  });
+
 export const unreadableFile = (label: string, cause: unknown): CuratorError =>
   new CuratorError("STACK_FILE_UNREADABLE", {
     message: `The stack's file of ${label} has been purged, or cannot be read.`,

@@ -1,7 +1,8 @@
 import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 import type { PinnedRevision } from "@/lib/lake/lake";
 
-const LOAD_AGAIN = "Load the version again with: gld-curator sync --redo ingest VERSION.";
+const LOAD_AGAIN =
+  "The daily job loads it again while the library has the same data file. Otherwise, restore the table from a backup.";
 
 export const notInTable = (table: string, { tableVersion, label }: PinnedRevision): CuratorError =>
   refusal("REVISION_NOT_IN_TABLE", `Version ${tableVersion} of table ${table} does not hold ${label}.`, LOAD_AGAIN);

@@ -1,0 +1,62 @@
+import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
+import { explain, hasErrorCode, isDiskFull } from "@/lib/errors/curator-error";
+import { openRelease } from "@/lib/publication/release/releases";
+import { pinOf } from "@/lib/rules/revision-identity";
+import { stacks } from "@/lib/rules/stack-content";
+import type { RevisionState } from "@/lib/rules/survey-state";
+import { holdsRevision } from "@/lib/stacking/verify-lake";
+import type { Job } from "../job";
+
+// The daily job mends what verify, an export or a stack job found damaged. It does not look for damage itself.
+
+type Damaged = { survey: LoadedSurvey; version: LoadedVersion; revision: RevisionState };
+
+async function loadDamaged({ db, lake }: Job): Promise<Damaged[]> {
+  const known = await db.revision.findMany({ select: { id: true } });
+  const labels = new Set(await lake.damagedAmong(known.map(({ id }) => id)));
+  if (labels.size === 0) return [];
+  return (await loadSurveys(db)).flatMap((survey) =>
+    survey.versions.flatMap((version) =>
+      version.revisions.filter(({ id }) => labels.has(id)).map((revision) => ({ survey, version, revision })),
+    ),
+  );
+}
+
+/** Before ingesting. Reading the same data file again keeps its approval. */
+export async function reloadDamagedTables(job: Job): Promise<void> {
+  const ids: string[] = [];
+  for (const { survey, version, revision } of await loadDamaged(job)) {
+    if (version.current?.id !== revision.id) continue;
+    if (!holdsRevision((await job.lake.describeTable(survey.id)).versions, revision)) ids.push(version.id);
+  }
+  if (ids.length > 0)
+    await job.change(({ tx }) => tx.version.updateMany({ where: { id: { in: ids } }, data: { redo: "ingest" } }));
+}
+
+/** After ingesting, and before the stack jobs. Returns how many revisions in use are still damaged. */
+export async function mendLake(job: Job): Promise<number> {
+  const damaged = await loadDamaged(job);
+  if (damaged.length === 0) return 0;
+  const advance = job.step("Mend damaged files", damaged.length);
+  let failures = 0;
+  for (const { survey, version, revision } of damaged) {
+    try {
+      await job.assertLease();
+      await job.lake.mend(pinOf(survey, revision));
+      job.log("info", version.name, "Its damaged files were mended.");
+    } catch (error) {
+      if (hasErrorCode(error, "LEASE_LOST") || isDiskFull(error)) throw error;
+      const isInUse = revision.decided || version.current?.id === revision.id;
+      job.log(isInUse ? "error" : "warning", version.name, `It could not be mended. ${explain(error)}`);
+      if (isInUse) failures++;
+    }
+    advance();
+  }
+
+  // A draft's damaged parts have been removed, and its job makes them again.
+  for (const subject of stacks) {
+    if ((await openRelease(job.db, subject, job.catalog.destination.id))?.publication.digest)
+      await job.change(async (change) => change.request({ job: "release", subject }));
+  }
+  return failures;
+}
