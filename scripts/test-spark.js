@@ -1,15 +1,16 @@
-// Runs the Databricks tests with one Spark behind their stand-in. Arguments go to Vitest, in place of the files.
+// Runs the tests that need Spark, with one Spark behind the Databricks stand-in. Arguments go to Vitest, and choose others.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { node, root, run } from "./run.js";
 
 const environment = resolve(root, process.env.GLD_SPARK_DIR ?? ".spark");
-const python = join(environment, "bin/python");
-if (!existsSync(python)) run("micromamba", ["create", "--yes", "--prefix", environment, "--file", "tests/spark.yml"]);
+const [python, javac, java] = ["python", "javac", "java"].map((name) => join(environment, "bin", name));
+if (![python, javac].every(existsSync))
+  run("micromamba", ["create", "--yes", "--quiet", "--prefix", environment, "--file", "tests/spark.yml"]);
 const findHome = "import importlib.util as u; print(u.find_spec('pyspark').submodule_search_locations[0])";
 const jars = join(execFileSync(python, ["-c", findHome], { encoding: "utf8" }).trim(), "jars", "*");
 
@@ -17,14 +18,14 @@ const dir = mkdtempSync(join(tmpdir(), "gld-spark-"));
 process.on("exit", () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
 const sources = join(root, "tests/stand-ins/databricks/spark");
 const classes = join(dir, "classes");
-run("javac", ["-proc:none", "-cp", jars, "-d", classes, ...readdirSync(sources).map((name) => join(sources, name))]);
+run(javac, ["-proc:none", "-cp", jars, "-d", classes, ...readdirSync(sources).map((name) => join(sources, name))]);
 
 const opened = ["java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch"];
 const options = [
   ...["-Xmx1g", "-Xss8m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dsun.net.httpserver.nodelay=true"],
   ...opened.map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
 ];
-const spark = spawn("java", [...options, "-cp", classes + delimiter + jars, "Server", dir], {
+const spark = spawn(java, [...options, "-cp", classes + delimiter + jars, "Server", dir], {
   cwd: dir,
   env: { ...process.env, SPARK_LOCAL_IP: "127.0.0.1", SPARK_LOCAL_HOSTNAME: "localhost" },
 });
@@ -36,9 +37,26 @@ const [address] = await Promise.race([
 ]);
 if (!address) throw new Error(`Spark did not start:\n${said}`);
 
+// `describeWithSpark` ends each title with these words. The other tests in those files have run in `npm test`.
+const ON_SPARK = ", on Spark";
+const files = readdirSync(join(root, "tests"), { recursive: true })
+  .map((path) => join("tests", path))
+  .filter((path) => path.endsWith(".test.ts") && readFileSync(join(root, path), "utf8").includes("describeWithSpark("));
+const report = join(dir, "report.json");
+const everyTest = [...files, "-t", ON_SPARK, "--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
+const chosen = process.argv.slice(2);
+
 // Spark ends with this process, however that ends, because its input closes.
-const files = process.argv.length > 2 ? process.argv.slice(2) : ["tests/lake/contract", "tests/lake/databricks"];
-node("node_modules/vitest/vitest.mjs", ["run", "--testTimeout=600000", ...files], {
+node("node_modules/vitest/vitest.mjs", ["run", "--testTimeout=600000", ...(chosen.length > 0 ? chosen : everyTest)], {
   env: { GLD_TEST_SPARK: address, GLD_TEST_SPARK_TABLES: join(dir, "tables") },
 });
 spark.stdin.end();
+
+// Vitest also succeeds when it has skipped everything.
+if (chosen.length === 0) {
+  for (const { name, assertionResults } of JSON.parse(readFileSync(report, "utf8")).testResults) {
+    const onSpark = assertionResults.filter(({ fullName }) => fullName.includes(ON_SPARK));
+    if (onSpark.length === 0 || onSpark.some(({ status }) => status !== "passed"))
+      throw new Error(`${name} has tests that need Spark and did not run.`);
+  }
+}

@@ -1,6 +1,6 @@
-# The Spark on which the Databricks stand-in runs our SQL. It also needs a JDK, 17 or 21, on PATH:
-#   micromamba create --prefix ./.spark --file tests/spark.yml
+# The Spark on which the Databricks stand-in runs our SQL, and a JDK for it. `npm run test:spark` installs them.
 channels:
   - conda-forge
 dependencies:
+  - openjdk=21
   - pyspark=4.1

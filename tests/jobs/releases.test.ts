@@ -1,4 +1,4 @@
-import { appendFileSync, copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test, vi } from "vitest";
@@ -6,6 +6,7 @@ import { writeSetting } from "@/lib/db/settings";
 import { listFiles } from "@/lib/disk/disk";
 import { compareReleases, describeRelease } from "@/lib/views/releases";
 import { withDatabase } from "../support/database";
+import { replaceUnnoticed } from "../support/delta";
 import { named } from "../support/library";
 import { ana, ben, crash, interrupt, makeWorld, marksOf } from "../support/world";
 import { csvRows } from "../support/zip";
@@ -190,7 +191,7 @@ describe("a draft", () => {
         paths.find((path) => path.includes(country) && path.endsWith(".parquet")),
       );
     };
-    copyFileSync(await fileOf("all", "EGY"), await fileOf("ouo", "KEN"));
+    replaceUnnoticed(world.tableDir("ouo"), await fileOf("ouo", "KEN"), await fileOf("all", "EGY"));
 
     const draft = await world.draftRelease("ouo");
     expect(draft).toMatchObject({

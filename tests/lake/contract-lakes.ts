@@ -24,10 +24,10 @@ export function smallDictionary(changes = {}) {
   );
 }
 
-/** It never fails for want of Spark, even under CI, which may have no time for it. */
+/** `npm test` skips these. scripts/test-spark.js finds them by their titles, and fails unless each one passes. */
 export function describeWithSpark(title, suite) {
-  if (process.env.GLD_TEST_SPARK) describe(title, suite);
-  else test.skip(`${title} (needs Spark: npm run test:spark)`);
+  if (process.env.GLD_TEST_SPARK) describe(`${title}, on Spark`, suite);
+  else test.skip(`${title}, on Spark (npm run test:spark)`);
 }
 
 export const inOrder = (rows) => rows.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));

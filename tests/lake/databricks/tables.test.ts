@@ -1,9 +1,10 @@
-import { cpSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { expect, test } from "vitest";
 import { markOf } from "@/lib/lake/stack/revision-marks";
 import { aNotebook } from "../../catalog/a-study";
+import { flipBitOf } from "../../support/delta";
 import { dta } from "../../support/dta";
 import { filesUnder, people } from "../../support/lake";
 import { aDatabricksLake, describeWithSpark } from "../contract-lakes";
@@ -168,7 +169,36 @@ describeWithSpark("Other writers", () => {
     rmSync(dirOf(other.table), { recursive: true });
     expect((await lake.describeTable(other.table)).head).toMatchObject({ label: other.label, filesPresent: false });
     await refused(lake.measureFit(other), "REVISION_FILES_DAMAGED");
-    expect(await load("KEN_2016_LFS_V01", people("other"))).toMatchObject({ tableVersion: 1 });
+    await refused(lake.mend(other), "REVISION_FILES_DAMAGED");
+    expect(await lake.damagedAmong([secret.label, other.label])).toEqual([other.label]);
+    const loaded = await load("KEN_2016_LFS_V01", people("other"));
+    expect(loaded).toMatchObject({ tableVersion: 1 });
+    await lake.mend(loaded);
+    expect(await lake.damagedAmong([other.label])).toEqual([]);
+  });
+});
+
+describeWithSpark("A damaged file in the volume", () => {
+  test("is not stacked, and as a stored part is counted, noted and removed", async () => {
+    const { lake, load, rows, cacheDir, databricks } = await aDatabricksLake();
+    const fileUnder = (dir, ending) =>
+      join(
+        dir,
+        filesUnder(dir).find((path) => path.endsWith(ending)),
+      );
+    const ken = await load("KEN_2016_LFS_V01", [{ name: "weight", type: "double", values: [1234.5678] }]);
+    flipBitOf(fileUnder(cacheDir, ".parquet"), 1234.5678);
+    await lake.replaceSlot("all", ken, [ken]);
+    expect(await rows("all")).toMatchObject([{ weight: 1234.5678 }]);
+
+    const { tableVersion, columns, revisions } = await lake.stackHead("all");
+    const request = { stack: "all", source: { stack: "all", tableVersion }, columns, revisions, maxPartBytes: 1e6 };
+    const [part] = await lake.exportStack(request, { onProgress() {}, async beforeKeep() {} });
+    appendFileSync(fileUnder(databricks.volumeDir, ".zip"), "!");
+    expect((await lake.countStackRows("all")).damagedFiles).toEqual([expect.stringContaining(part.id)]);
+    expect(await lake.damagedAmong([ken.label])).toEqual([ken.label]);
+    await lake.mend(ken);
+    expect(await lake.countStackRows("all")).toMatchObject({ damagedFiles: [], strayFiles: [] });
   });
 });
 
