@@ -2,7 +2,15 @@ import type { ReactNode } from "react";
 import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { dataDictionary, type Category } from "@/lib/record/data-dictionary";
+import { rangeOf } from "@/lib/findings/range";
+import {
+  dataDictionary,
+  notesOn,
+  showsTooFew,
+  type Category,
+  type DescribedVariable,
+} from "@/lib/record/data-dictionary";
+import { MIN_PEOPLE } from "@/lib/terms/enough-people";
 import { counted, formatFigure, formatNumber } from "@/lib/text/format";
 
 const SHOWN = 500;
@@ -10,15 +18,27 @@ const SHOWN = 500;
 const categoryLine = ({ value, label, count }: Category): string =>
   [value, label, count !== null && `(${formatNumber(count)})`].filter(Boolean).join(" ");
 
+function Values(variable: DescribedVariable): ReactNode {
+  const { categories, statistics } = variable;
+  const range = statistics && rangeOf(statistics);
+  const summary = categories.length > 0 ? counted(categories.length, "value") : range;
+  const mean = statistics?.mean == null ? [] : [`Mean: ${formatFigure(statistics.mean)}.`];
+  const lines = [...categories.map(categoryLine), ...mean, ...notesOn(variable)];
+  return summary && lines.length > 0 ? <Folded summary={summary} lines={lines} /> : (summary ?? lines.join(" "));
+}
+
 /** The data dictionary, which anyone can read in the catalog. */
 export function VariablesView({ dictionary }: { dictionary: string }): ReactNode {
   const { rows, variables } = dataDictionary.parse(JSON.parse(dictionary));
   const hasFigures = variables.some(({ statistics }) => statistics);
+  // One that has been sent is kept as it was signed, to be compared with the catalog.
+  const hidesValues = showsTooFew(dictionary);
   return (
     <>
       <Note>
         {counted(variables.length, "variable")} and {counted(rows, "row")}. Anyone can read this in the catalog
         {hasFigures ? "." : ", so it has no values, frequencies or statistics."}
+        {hidesValues && ` It has values that fewer than ${MIN_PEOPLE} people may have, so none is shown here.`}
         {variables.length > SHOWN && ` The first ${SHOWN} are shown here.`}
       </Note>
       <PlainTable
@@ -28,19 +48,13 @@ export function VariablesView({ dictionary }: { dictionary: string }): ReactNode
           ...["Label", "Values"].map((title) => ({ title, className: "w-1/3 wrap-anywhere" })),
           ...(hasFigures ? [{ title: "Filled", number: true }] : []),
         ]}
-        rows={variables.slice(0, SHOWN).map(({ name, label, categories, statistics }) => [
+        rows={variables.slice(0, SHOWN).map((variable) => [
           <span key="name" className="font-mono">
-            {name}
+            {variable.name}
           </span>,
-          label,
-          categories.length > 0 ? (
-            <Folded key="values" summary={counted(categories.length, "value")} lines={categories.map(categoryLine)} />
-          ) : (
-            statistics?.min != null &&
-            statistics.max !== null &&
-            `${formatFigure(statistics.min)} to ${formatFigure(statistics.max)}`
-          ),
-          ...(hasFigures ? [statistics && formatNumber(statistics.valid)] : []),
+          variable.label,
+          !hidesValues && <Values key="values" {...variable} />,
+          ...(hasFigures ? [variable.statistics && formatNumber(variable.statistics.valid)] : []),
         ])}
       />
     </>

@@ -1,5 +1,6 @@
 import { loadProfile } from "@/lib/db/profiles";
 import { refusal } from "@/lib/errors/curator-error";
+import { rangeOf } from "@/lib/findings/range";
 import { counted, formatShare } from "@/lib/text/format";
 import { requireVersion } from "@/lib/versions/find-version";
 import { describeChecks, describeIndicators } from "@/lib/views/findings";
@@ -31,12 +32,12 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
   print("");
   printTable(
     ["Variable", "Type", "Missing", "Range", "Label"],
-    profile.variables.map(({ name, type, missingShare, min, max, label }) => [
-      name,
-      type,
-      formatShare(missingShare),
-      min === null ? "" : `${min} to ${max}`,
-      label ?? "",
+    profile.variables.map((variable) => [
+      variable.name,
+      variable.type,
+      formatShare(variable.missingShare),
+      rangeOf(variable, String) ?? "",
+      variable.label ?? "",
     ]),
   );
   print("");

@@ -152,6 +152,6 @@ export const fileChecks: Check[] = [
     title: "Person-level variables vary",
     expected: "A variable that describes people has more than one value.",
     severity: "oddity",
-    find: (survey) => among(survey, ({ definition, filled }) => filled > 1 && isPersonLevel(definition.name), ({ varies }) => !varies),
+    find: (survey) => among(survey, ({ definition, filled }) => filled > 1 && isPersonLevel(definition), ({ varies }) => !varies),
   }),
 ];

@@ -13,7 +13,7 @@ import {
   withStatus,
 } from "./groups";
 import { all, any, everyone, is, missing } from "./rows";
-import { atLeast, atMost, breakdown, shareOf, shareRule, weighsNothing, weightedShare } from "./share-rule";
+import { atLeast, atMost, breakdown, shareOf, shareRule, tooFew, weightedShare } from "./share-rule";
 import { percent, sentence } from "./wording";
 
 // Block 4: weighted shares that look alike in most labour markets.
@@ -34,7 +34,7 @@ const inactivityRises: Check = {
     const shares = [older, prime].map(({ rows }) => weightedShare(survey, inactive, all(rows, withStatus)));
     return () => {
       const [late = null, early = null] = shares.map((share) => share());
-      if (late === null || early === null) return lacking(survey, ["age", "lstatus", "weight"]) ?? weighsNothing;
+      if (late === null || early === null) return lacking(survey, ["age", "lstatus", "weight"]) ?? tooFew;
       const observed = sentence(`${percent(late)} of ${older.name}, and ${percent(early)} of ${prime.name}`);
       return atMost(early)(late) ? flagged(observed) : passed(observed);
     };

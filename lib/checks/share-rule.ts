@@ -1,7 +1,8 @@
+import { MIN_PEOPLE } from "@/lib/terms/enough-people";
 import { counted } from "@/lib/text/format";
 import { flagged, lacking, notChecked, passed, type Check, type Heading } from "./check";
 import type { Group } from "./groups";
-import { all, type Rows } from "./rows";
+import { all, number, type Rows } from "./rows";
 import type { Later, Survey } from "./survey";
 import { named, percent, sentence } from "./wording";
 
@@ -32,18 +33,21 @@ export function atMost(limit: number): Test {
   return (share) => share <= limit + ROUNDING;
 }
 
-/** Null for a group that weighs nothing. */
+const weighed = number("weight", (weight) => weight > 0);
+
+/** Null for a group in which too few people have a weight. */
 export function weightedShare(survey: Survey, of: Rows, among: Rows): Later<number | null> {
   const [part, whole] = [survey.weigh(all(of, among)), survey.weigh(among)];
-  return () => (whole() > 0 && whole() < Infinity ? part() / whole() : null);
+  const members = survey.count(all(among, weighed));
+  return () => (survey.isEnough(members()) && whole() < Infinity ? part() / whole() : null);
 }
 
-export const weighsNothing = notChecked("Nobody with a weight is in the group that this applies to.");
+export const tooFew = notChecked(`Fewer than ${MIN_PEOPLE} people with a weight are known to be in the group.`);
 
 /** Up to this many shares are spelled out when they pass. */
 const MAX_QUOTED = 3;
 
-/** A check on weighted shares, each of which must be `sound`. Empty groups are left out. */
+/** A check on weighted shares, each of which must be `sound`. Groups of too few people are left out. */
 export function shareRule({ shares, sound, ...heading }: Heading & { shares: Share[]; sound: Test }): Check {
   const needs = [...new Set(shares.flatMap(({ of, among }) => [...of.needs, ...among.needs])), "weight"];
   return {
@@ -52,7 +56,7 @@ export function shareRule({ shares, sound, ...heading }: Heading & { shares: Sha
       const asked = shares.map(({ name, of, among }) => ({ name, share: weightedShare(survey, of, among) }));
       return () => {
         const found = asked.map(({ name, share }) => ({ name, share: share() })).filter(isKnown);
-        const unchecked = lacking(survey, needs) ?? (found.length === 0 ? weighsNothing : null);
+        const unchecked = lacking(survey, needs) ?? (found.length === 0 ? tooFew : null);
         if (unchecked) return unchecked;
 
         const unsound = found.filter(({ share }) => !sound(share));

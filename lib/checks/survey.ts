@@ -1,4 +1,5 @@
 import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
+import type { IsEnough } from "@/lib/terms/enough-people";
 import type { Rows } from "./rows";
 
 // What a check may know of a file. lib/profile provides it.
@@ -48,10 +49,12 @@ export type Survey = {
   /** The names of its other variables. */
   unknownVariables: readonly string[];
 
+  /** Known only later. */
+  isEnough: IsEnough;
   count(rows: Rows): Later<number>;
   /** A row whose weight is missing or negative weighs nothing. */
   weigh(rows: Rows): Later<number>;
-  /** Weighted, of the paid employees among the rows, without the lowest and highest 1% of all wages. */
+  /** Weighted, of the paid employees among the rows, without the lowest and highest 1% of all wages. Null if they are too few. */
   trimmedMedianWage(rows: Rows): Later<number | null | typeof TOO_LARGE>;
   /** How many rows share their `pid` with another. */
   rowsSharingPid: Later<number | typeof TOO_LARGE>;

@@ -1,3 +1,5 @@
+import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
+
 // What kind of thing each GLD variable is, where the dictionary's types do not tell.
 
 /** The team's checks want one value of each in a file. */
@@ -9,9 +11,6 @@ export const surveyConstants = [
 export const isSurveyLevel = (name: string): boolean => surveyConstants.includes(name) || name.endsWith("_mod_age");
 
 export const isArea = (name: string): boolean => /^(subnatid|gaul_adm)/.test(name);
-
-/** No value of these is ever shown. It goes by the name, so that an id which joins the dictionary is covered at once. */
-export const isIdentifier = (name: string): boolean => /id($|_)|^(psu|ssu|strata)$/.test(name);
 
 /** What the members of a household have in common. */
 export const householdVariables = {
@@ -27,8 +26,8 @@ export const roundVariables = ["year", "wave", "visit_no"];
 
 const abovePerson = [...Object.values(householdVariables).flat(), ...roundVariables, "weight_m", "weight_q", "panel"];
 
-export const isPersonLevel = (name: string): boolean =>
-  !(isSurveyLevel(name) || isArea(name) || isIdentifier(name) || abovePerson.includes(name));
+export const isPersonLevel = ({ name, identifies }: DictionaryColumn): boolean =>
+  !(isSurveyLevel(name) || isArea(name) || identifies || abovePerson.includes(name));
 
 /** Declared as text, but holding the survey's own codes, which may as well be numbers. */
 export const mayBeNumeric = (name: string): boolean =>

@@ -5,7 +5,7 @@ import { TOO_LARGE } from "./survey";
 
 // Block 5: the median hourly wage of paid employees.
 
-/** The median rises from each group to the next. Groups without wages are left out. */
+/** The median rises from each group to the next. Groups with too few wages are left out. */
 function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: Group[] }): Check {
   const needs = ["empstat", "wage_no_compen", "unitwage", "weight", ...rising.flatMap(({ rows }) => rows.needs)];
   return {
@@ -22,9 +22,8 @@ function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: 
         }
         const [base, ...rest] = found;
         if (!base || rest.length === 0) {
-          return lacking(survey, needs) ?? notChecked("Fewer than two of the groups have hourly wages.");
+          return lacking(survey, needs) ?? notChecked("Fewer than two of the groups have enough hourly wages.");
         }
-        // An index, because the median of a small group is somebody's wage.
         const indices = rest.map(({ name, median }) => `${name} ${Math.round((100 * median) / base.median)}`);
         const observed = `With ${base.name} at 100: ${listed(indices)}.`;
         return rest.every(({ median }, i) => median > found[i]!.median) ? passed(observed) : flagged(observed);

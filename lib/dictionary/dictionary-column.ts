@@ -12,6 +12,8 @@ export type Allowed =
 
 /** Its name is in lower case. */
 export type DictionaryColumn = StackColumn & {
+  /** Whether its values can tell who or where a respondent is. None is then ever shown, however many share it. */
+  identifies: boolean;
   /** Names under which older surveys hold the same variable. */
   formerly?: string[];
   allowed?: Allowed;
@@ -19,8 +21,8 @@ export type DictionaryColumn = StackColumn & {
   required?: boolean;
 };
 
-type Details = Pick<DictionaryColumn, "formerly" | "allowed" | "required">;
-type Declare = (name: string, label: string, details?: Details) => DictionaryColumn;
+type Details = Pick<DictionaryColumn, "identifies" | "formerly" | "allowed" | "required">;
+type Declare = (name: string, label: string, details: Details) => DictionaryColumn;
 
 export const text: Declare = (name, label, details) => ({ name, type: "string", label, ...details });
 export const integer: Declare = (name, label, details) => ({ name, type: "integer", label, ...details });

@@ -8,12 +8,13 @@ export type Dictionary = { columns: readonly DictionaryColumn[]; digest: string 
 
 export const dictionaryOf = (columns: readonly DictionaryColumn[]): Dictionary => ({
   columns,
-  digest: digestOf({ columns, casts: CAST_RULES }),
+  // What may be shown has no bearing on what the stacks hold, so it must not make them stale.
+  digest: digestOf({ columns: columns.map((column) => ({ ...column, identifies: undefined })), casts: CAST_RULES }),
 });
 
 export const dictionary = dictionaryOf(columns);
 
-/** Changes with any line of the dictionary, and with the casts. */
+/** Changes with the columns of the dictionary, and with the casts. */
 export const dictionaryDigest = dictionary.digest;
 
 const isPattern = ({ name }: DictionaryColumn): boolean => name.includes("#");

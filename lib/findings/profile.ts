@@ -5,6 +5,8 @@ import { z } from "zod";
 const count = z.int().nonnegative();
 const share = z.number().min(0).max(1);
 
+export const percentileSchema = z.object({ percent: z.number(), value: z.number() });
+
 const variableProfileSchema = z.object({
   /** As the file spells it. */
   name: z.string(),
@@ -13,14 +15,19 @@ const variableProfileSchema = z.object({
   type: z.string(),
   /** From 0 to 1. Empty strings are missing. */
   missingShare: share,
+  /** Each of these figures is null unless enough people stand behind it. */
   min: z.number().nullable(),
   max: z.number().nullable(),
   mean: z.number().nullable(),
-  /** Unweighted, in the order of the values, without the missing ones. */
+  /** Of an amount, unweighted, rounded and in order. */
+  percentiles: z.array(percentileSchema).nullable(),
+  /** Unweighted, in the order of the values, without the missing and the pooled ones. */
   frequencies: z.array(z.object({ value: z.string(), label: z.string().nullable(), count })).nullable(),
+  /** How many rows have a value that `frequencies` leaves out, to hide a rare one. */
+  pooled: count,
 });
 
-/** Weighted. Null when the file does not allow it to be computed. */
+/** Weighted. Null when the file does not allow it to be computed, or its group is too small. */
 const indicatorsSchema = z.object({
   participation: share.nullable(),
   unemployment: share.nullable(),
@@ -70,6 +77,7 @@ export const profileSchema = z.object({
 
 export type Profile = z.infer<typeof profileSchema>;
 export type VariableProfile = z.infer<typeof variableProfileSchema>;
+export type Percentile = z.infer<typeof percentileSchema>;
 export type Indicators = z.infer<typeof indicatorsSchema>;
 export type CheckResult = z.infer<typeof checkResultSchema>;
 export type Coverage = z.infer<typeof coverageSchema>;

@@ -1,6 +1,7 @@
 import { counted, listedBriefly } from "@/lib/text/format";
 import { gap, type Change } from "./change";
 import type { VariableProfile } from "./profile";
+import { medianOf, rangeOf } from "./range";
 import { amount, apart, percent, points, relative, type Format } from "./wording";
 
 type Frequencies = NonNullable<VariableProfile["frequencies"]>;
@@ -9,6 +10,7 @@ type Apart = (before: number, after: number, format: Format) => ReturnType<typeo
 
 const HOUSEKEEPING = 0.01;
 const MAX_QUOTED = 4;
+const POOLED = "pooled values";
 /** These differ between any two versions, by design. */
 const VERSION_NUMBERS = /^ver(mast|alt)$/i;
 
@@ -36,7 +38,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
     valueLabels(before.frequencies ?? [], after.frequencies ?? []),
     missing(before, after, differ),
     before.frequencies && after.frequencies
-      ? frequencies(before.frequencies, after.frequencies, differ)
+      ? frequencies(before, after, differ)
       : (amounts(before, after, differ) ?? listing(before, after)),
   ];
   return findings.flatMap((finding) => {
@@ -100,11 +102,11 @@ function missing(
 }
 
 /** Shows the value whose share moved most. The size is the part of the rows that would have to change value. */
-function frequencies(before: Frequencies, after: Frequencies, differ: Apart): Finding | null {
+function frequencies(before: VariableProfile, after: VariableProfile, differ: Apart): Finding | null {
   const [earlier, later] = [sharesOf(before), sharesOf(after)];
-  const shifts = [...new Map([...before, ...after].map(({ value, label }) => [value, label]))].map(([value, label]) => {
-    const [was, now] = [earlier.get(value) ?? 0, later.get(value) ?? 0];
-    return { name: label ? `${value} (${label})` : value, was, now, size: Math.abs(now - was) };
+  const shifts = [...new Map([...earlier, ...later])].map(([value, { name }]) => {
+    const [was, now] = [earlier.get(value)?.share ?? 0, later.get(value)?.share ?? 0];
+    return { name, was, now, size: Math.abs(now - was) };
   });
   const [largest] = shifts.toSorted((a, b) => b.size - a.size);
   if (!largest) return null;
@@ -117,40 +119,51 @@ function frequencies(before: Frequencies, after: Frequencies, differ: Apart): Fi
 
   const moved = shifts.reduce((sum, { size }) => sum + size, 0) / 2;
   const size = Math.max(moved, isRecoded ? 5 * HOUSEKEEPING : 0);
-  if (before.length === 1 && after.length === 1) {
+  if (earlier.size === 1 && later.size === 1) {
     return { kind: "distribution", before: vanished[0]!, after: appeared[0]!, detail: null, size: size / 2 };
   }
+  // A value that a profile does not list may still be among its pooled ones.
   const detail = [
     `The distribution moved by ${percent(moved, texts.extra)} of the values.`,
-    appeared.length > 0 && `New: ${listedBriefly(appeared, MAX_QUOTED)}.`,
-    vanished.length > 0 && `Gone: ${listedBriefly(vanished, MAX_QUOTED)}.`,
+    appeared.length > 0 && `${before.pooled > 0 ? "Newly listed" : "New"}: ${listedBriefly(appeared, MAX_QUOTED)}.`,
+    vanished.length > 0 && `${after.pooled > 0 ? "No longer listed" : "Gone"}: ${listedBriefly(vanished, MAX_QUOTED)}.`,
   ];
   return {
     kind: "distribution",
-    before: `${largest.name}: ${texts.before}`,
-    after: `${largest.name}: ${texts.after}`,
+    before: `${largest.name}: ${largest.was === 0 && before.pooled > 0 ? "not listed" : texts.before}`,
+    after: `${largest.name}: ${largest.now === 0 && after.pooled > 0 ? "not listed" : texts.after}`,
     detail: detail.filter(Boolean).join(" "),
     size,
   };
 }
 
-function sharesOf(frequencies: Frequencies): Map<string, number> {
-  const total = frequencies.reduce((sum, { count }) => sum + count, 0);
-  return new Map(frequencies.map(({ value, count }) => [value, count / total]));
+/** By value. The pooled ones count as one, under null. */
+function sharesOf({ frequencies, pooled }: VariableProfile): Map<string | null, { name: string; share: number }> {
+  const parts = [...(frequencies ?? []), ...(pooled > 0 ? [{ value: null, label: null, count: pooled }] : [])];
+  const total = parts.reduce((sum, { count }) => sum + count, 0);
+  return new Map(
+    parts.map(({ value, label, count }) => [
+      value,
+      { name: label ? `${value} (${label})` : (value ?? POOLED), share: count / total },
+    ]),
+  );
 }
 
+/** Means keep their usual digits, since the exact difference of two can be one person's answer. */
 function amounts(before: VariableProfile, after: VariableProfile, differ: Apart): Finding | null {
-  if (before.mean === null || after.mean === null) return null;
-  const [was, now] = [rangeOf(before), rangeOf(after)];
+  const [was, now] = [figuresOf(before), figuresOf(after)];
+  if (!was || !now) return null;
+  const hasMeans = before.mean !== null && after.mean !== null;
+  const [from, to] = hasMeans ? [before.mean, after.mean] : [medianOf(before), medianOf(after)];
   // The last digits of a mean depend on the order of the rows, and on whether they are floats or doubles.
-  const means = gap(before.mean, after.mean) > 1e-7 ? differ(before.mean, after.mean, amount) : null;
-  if (!means && was === now) return null;
+  const hasMoved = from !== null && to !== null && gap(from, to) > 1e-7 && differ(from, to, amount) !== null;
+  if (!hasMoved && was === now) return null;
   return {
     kind: "distribution",
-    before: `mean ${means?.before ?? amount(before.mean, 0)}${was}`,
-    after: `mean ${means?.after ?? amount(after.mean, 0)}${now}`,
-    detail: means ? relative(before.mean, after.mean) : "Only the range changed.",
-    size: Math.max(gap(before.mean, after.mean), was === now ? 0 : HOUSEKEEPING),
+    before: was,
+    after: was === now ? "nearly the same" : now,
+    detail: hasMoved ? relative(from, to) : null,
+    size: Math.max(hasMoved ? gap(from, to) : 0, was === now ? 0 : HOUSEKEEPING),
   };
 }
 
@@ -165,8 +178,16 @@ function listing(before: VariableProfile, after: VariableProfile): Finding | nul
 
 const isText = ({ type }: VariableProfile): boolean => type === "string";
 
-const valuesOf = ({ frequencies }: VariableProfile): string =>
-  frequencies ? counted(frequencies.length, "value") : "too varied to list";
+function valuesOf(variable: VariableProfile): string {
+  const { frequencies, pooled } = variable;
+  if (!frequencies) return figuresOf(variable) || "not listed";
+  return `${counted(frequencies.length, "value")}${pooled > 0 ? ` and ${POOLED}` : ""}`;
+}
 
-const rangeOf = ({ min, max }: VariableProfile): string =>
-  min === null || max === null ? "" : `, from ${amount(min, 0)} to ${amount(max, 0)}`;
+/** Empty if it has none. */
+function figuresOf(variable: VariableProfile): string {
+  const usual = (value: number): string => amount(value, 0);
+  const [median, range] = [medianOf(variable), rangeOf(variable, usual)];
+  const centre = variable.mean === null ? median !== null && `median ${usual(median)}` : `mean ${usual(variable.mean)}`;
+  return [centre, range && `range ${range}`].filter(Boolean).join(", ");
+}

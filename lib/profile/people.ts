@@ -1,5 +1,6 @@
 import { TOO_LARGE, type HouseholdCount, type Households } from "@/lib/checks/survey";
 import { householdVariables, roundVariables } from "@/lib/checks/variables";
+import { Headcount } from "./headcount";
 import { KeyTable, NO_KEY } from "./key-table";
 import type { Limits } from "./limits";
 import type { RowGroup } from "./row-group";
@@ -17,6 +18,9 @@ export class People {
   /** How often each pid was met: once, or more. */
   private readonly sightings: Uint8Array;
   private sharingPid = 0;
+  /** In a panel, `persons` has someone anew at each visit. This has them once. */
+  private readonly panelMembers: KeyTable | null;
+  private readonly headcount: Headcount;
 
   private readonly homes: KeyTable;
   /** Gives numbers to the texts that members are compared by. */
@@ -33,6 +37,8 @@ export class People {
     this.rounds = isPanel ? roundVariables.map((variable) => ({ variable, table: table(rows, people) })) : [];
     this.persons = table(rows, people);
     this.sightings = new Uint8Array(this.persons.capacity);
+    this.panelMembers = isPanel ? table(rows, people) : null;
+    this.headcount = new Headcount(this.persons.capacity);
     this.homes = table(rows, households);
     this.texts = table(rows * followed.length, households);
     // Sized for the worst case; pages that are never written take no memory.
@@ -46,7 +52,9 @@ export class People {
   add(group: RowGroup): void {
     const [pid, hhid] = [group.columns.get("pid"), group.columns.get("hhid")];
     const rounds = this.roundsOf(group);
-    if (pid) this.addPersons(this.persons.keysOf(pid, rounds));
+    const persons = pid && this.persons.keysOf(pid, rounds);
+    if (persons) this.addPersons(persons);
+    this.headcount.add(group.rows, pid && (this.panelMembers?.keysOf(pid) ?? persons), rounds);
     if (!hhid) return;
 
     const homes = this.homes.keysOf(hhid, rounds);
@@ -58,6 +66,10 @@ export class People {
       if (relations[row] === HEAD) this.heads[home]!++;
     }
     for (const name of followed) if (group.columns.has(name)) this.compare(name, this.valuesOf(group, name), homes);
+  }
+
+  mostRowsOfTooFew(): number {
+    return this.headcount.mostRowsOfTooFew();
   }
 
   rowsSharingPid(): number | typeof TOO_LARGE {

@@ -4,6 +4,7 @@ import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } fro
 import type { DictionaryColumn } from "@/lib/dictionary/dictionary-column";
 import type { Profile } from "@/lib/findings/profile";
 import { StataFile, type StataVariable } from "@/lib/stata/stata-file";
+import type { IsEnough } from "@/lib/terms/enough-people";
 import { Column } from "./column";
 import { CoverageSummary } from "./coverage";
 import { prepareIndicators } from "./indicators";
@@ -35,7 +36,8 @@ export function profileFile(
     const counts = new Totals((group, rows) => group.count(rows));
     const weights = new Totals((group, rows) => group.weigh(rows));
     const people = new People(file.rows, about.panel, limits);
-    const wages = new Wages(Math.min(file.rows, limits.wages));
+    const isEnough: IsEnough = (rows) => rows > people.mostRowsOfTooFew();
+    const wages = new Wages(Math.min(file.rows, limits.wages), isEnough);
     const coverage = new CoverageSummary();
     const survey: Survey = {
       about,
@@ -43,6 +45,7 @@ export function profileFile(
       dictionary: gldVariables,
       variables: byGldName(summaries as VariableSummary<DictionaryColumn>[]),
       unknownVariables: file.variables.filter((_, i) => !definitions[i]).map(({ name }) => name),
+      isEnough,
       count: (rows) => counts.of(rows),
       weigh: (rows) => weights.of(rows),
       trimmedMedianWage: (rows) => wages.median(rows, "trimmed"),
@@ -59,7 +62,7 @@ export function profileFile(
       for (const gatherer of [counts, weights, people, wages, coverage]) gatherer.add(group);
     }
 
-    const variables = summaries.map((summary) => summary.profile(file.rows));
+    const variables = summaries.map((summary) => summary.profile(file.rows, isEnough));
     return {
       rows: file.rows,
       variables,

@@ -1,6 +1,7 @@
 import { paidEmployees } from "@/lib/checks/groups";
 import type { Rows } from "@/lib/checks/rows";
 import { TOO_LARGE, type Later } from "@/lib/checks/survey";
+import type { IsEnough } from "@/lib/terms/enough-people";
 import { isChosen } from "./masks";
 import type { RowGroup } from "./row-group";
 
@@ -29,22 +30,27 @@ export class Wages {
   private overflowed = false;
   private sorted?: { order: Int32Array; trimmed: Int32Array };
 
-  constructor(capacity: number) {
+  constructor(
+    capacity: number,
+    private readonly isEnough: IsEnough,
+  ) {
     this.wages = new Float64Array(capacity);
     this.weights = new Float64Array(capacity);
   }
 
-  /** To be asked before any rows are added. */
+  /** To be asked before any rows are added. Null unless enough people are at or below it, and at or above it. */
   median(rows: Rows, extremes: "kept" | "trimmed"): Median {
     const members = new Int32Array(Math.ceil(this.wages.length / 32));
     this.groups.push({ rows, members });
     return () => {
       if (this.overflowed) return TOO_LARGE;
       const { order, trimmed } = (this.sorted ??= this.sort());
-      return this.quantile(
-        (extremes === "kept" ? order : trimmed).filter((i) => isChosen(members, i)),
-        0.5,
-      );
+      const chosen = (extremes === "kept" ? order : trimmed).filter((i) => isChosen(members, i));
+      const median = this.quantile(chosen, 0.5);
+      if (median === null) return null;
+      const hasEnough = (test: (wage: number) => boolean): boolean =>
+        this.isEnough(chosen.reduce((count, i) => count + Number(test(this.wages[i]!)), 0));
+      return hasEnough((wage) => wage <= median) && hasEnough((wage) => wage >= median) ? median : null;
     };
   }
 

@@ -1,9 +1,20 @@
 import type { VariableProfile } from "@/lib/findings/profile";
 import type { DescribedVariable, Statistics } from "@/lib/record/data-dictionary";
 
-export function statisticsOf({ missingShare, min, max, mean }: VariableProfile, rows: number): Statistics {
-  const missing = Math.round(missingShare * rows);
-  return { valid: rows - missing, missing, min, max, mean };
+/** With all its digits, the means of two versions would give the answer of someone who is in only one. */
+export const publishedMean = (mean: number): number => Number(mean.toPrecision(4));
+
+export const filledRows = ({ missingShare }: VariableProfile, rows: number): number =>
+  rows - Math.round(missingShare * rows);
+
+function statisticsOf(variable: VariableProfile, rows: number): Statistics {
+  const { min, max, mean, percentiles, pooled } = variable;
+  const valid = filledRows(variable, rows);
+  return {
+    ...{ valid, missing: rows - valid, min, max, mean: mean && publishedMean(mean) },
+    ...(percentiles && { percentiles }),
+    ...(pooled > 0 && { pooled }),
+  };
 }
 
 /** A variable of a survey's file, as the catalog will describe it. */

@@ -1,11 +1,23 @@
 import { z } from "zod";
+import { percentileSchema } from "@/lib/findings/profile";
 import { identityOfVersion } from "@/lib/names/folder-name";
 import type { Classification } from "@/lib/terms/classification";
 import { MIN_PEOPLE } from "@/lib/terms/enough-people";
+import { counted, formatFigure } from "@/lib/text/format";
 
 const figure = z.number().nullable();
 const category = z.object({ value: z.string(), label: z.string().nullable(), count: figure });
-const statistics = z.object({ valid: z.number(), missing: z.number(), min: figure, max: figure, mean: figure });
+const statistics = z.object({
+  valid: z.number(),
+  missing: z.number(),
+  min: figure,
+  max: figure,
+  mean: figure,
+  // Stored dictionaries are read back as they were signed, so what was added later has no default.
+  percentiles: z.array(percentileSchema).optional(),
+  /** Rows whose value is not among the categories, or not counted there. */
+  pooled: z.number().optional(),
+});
 
 const describedVariable = z.object({
   name: z.string(),
@@ -30,9 +42,19 @@ export type Statistics = z.infer<typeof statistics>;
 export type DescribedVariable = z.infer<typeof describedVariable>;
 export type DataDictionary = z.infer<typeof dataDictionary>;
 
+/** In words, the figures for which a catalog has no field. */
+export function notesOn({ statistics }: DescribedVariable): string[] {
+  const { percentiles, pooled } = statistics ?? {};
+  const quoted = percentiles?.map(({ percent, value }) => `${percent}%: ${formatFigure(value)}`);
+  return [
+    ...(quoted ? [`Percentiles, rounded: ${quoted.join("; ")}.`] : []),
+    ...(pooled ? [`Pooled, to hide what fewer than ${MIN_PEOPLE} people have: ${counted(pooled, "row")}.`] : []),
+  ];
+}
+
 /** The text that is signed. Every dictionary passes through here, so that no Confidential one carries a figure. */
 export function dictionaryText(dictionary: DataDictionary, classification: Classification): string {
-  if (classification === "Official Use") return JSON.stringify(dictionary);
+  if (classification === "Official Use") return JSON.stringify({ ...dictionary, minPeople: MIN_PEOPLE });
   // Categories are the values that somebody gave, so even their list tells something.
   const variables = dictionary.variables.map(({ name, label, type }) => ({
     name,

@@ -33,7 +33,14 @@ const variables = [
     label: "Wage ".repeat(60),
     type: "numeric",
     categories: [],
-    statistics: { valid: 70127, missing: 0, min: -0.5, max: 987654.25, mean: null },
+    statistics: {
+      valid: 70127,
+      missing: 0,
+      min: -0.5,
+      max: 987654.25,
+      mean: null,
+      percentiles: [{ percent: 99, value: 9000 }],
+    },
   },
   {
     name: "isic",

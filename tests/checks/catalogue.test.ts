@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { catalogue, describeCheck } from "@/lib/checks/catalogue";
-import { profileRows, resultOf, type Row } from "../profile/survey-file";
+import { profileRows, resultOf, tenOfEach, type Row } from "../profile/survey-file";
 import { faults } from "./faults";
 import { soundSurvey } from "./sound-survey";
 
@@ -64,7 +64,7 @@ describe("nothing passes for want of data", () => {
   test("the reason is given", async () => {
     const profile = await profileRows([{ age: 30, lstatus: 1, weight: 1, educy: null }]);
     expect(resultOf(profile, "years-of-education").observed).toBe("No values of educy.");
-    expect(resultOf(profile, "youth-inactive").observed).toMatch(/^Nobody with a weight/);
+    expect(resultOf(profile, "youth-inactive").observed).toMatch(/^Fewer than 10 people with a weight/);
   });
 });
 
@@ -85,7 +85,7 @@ const edges: [title: string, id: string, rows: Row[], status: string][] = [
   ["single precision is not a shortfall", "pay-with-extras", [{ laborincome: Math.fround(1234.57), linc_nc: 1234.57 }], "passed"],
   ["versions in either case", "versions-match-folder", [{ vermast: "v01", veralt: "V02" }], "passed"],
   ["a share exactly on its limit", "usual-hours", Array.from({ length: 10 }, (_, i) => ({ whours: i < 7 ? 40 : 5, weight: 0.7 })), "passed"],
-  ["equal shares do not rise", "inactivity-rises-with-age", [30, 60].map((age) => ({ age, lstatus: 3, weight: 1 })), "flagged"],
+  ["equal shares do not rise", "inactivity-rises-with-age", tenOfEach([30, 60]).map((age) => ({ age, lstatus: 3, weight: 1 })), "flagged"],
   ["children of a survey with no labour status", "children-inactive", [{ age: 5, lstatus: null, weight: 1 }], "not-checked"],
   ["two heads here do not excuse none there", "household-head", [1, 1, 2, 2].map((code) => ({ hhid: code, relationharm: code })), "flagged"],
 ];
@@ -131,7 +131,7 @@ test("wages are compared without the extremes, and as an index", async () => {
     wage_no_compen,
     weight,
   });
-  const profile = await profileRows([paid(1, 5000, 1), paid(2, 20, 100), paid(3, 30, 100), paid(4, 1, 1)]);
+  const profile = await profileRows(tenOfEach([paid(1, 5000, 1), paid(2, 20, 100), paid(3, 30, 100), paid(4, 1, 1)]));
   expect(resultOf(profile, "wage-by-education")).toMatchObject({
     status: "passed",
     observed: "With primary at 100: secondary 150.",

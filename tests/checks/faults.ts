@@ -99,13 +99,13 @@ export const faults: Record<string, Fault> = {
   // Division 10 is manufacturing in ISIC 4, and mining in ISIC 3.
   "industry-follows-isic-3": one({ industrycat10: 3 }, { isic_version: "isic_3.1" }),
 
-  "children-inactive": one({ age: 10 }, { lstatus: 1 }, null),
+  "children-inactive": every({ age: 10, hhid: "H0" }, { lstatus: 1 }),
   "youth-inactive": every({ ...inactive, age: 20 }, { weight: 900 }),
   "prime-age-active": every({ ...inactive, age: 40 }, { weight: 3000 }),
   "inactivity-rises-with-age": every({ ...inactive, age: 60 }, { weight: 100 }),
   "oldest-inactive": every({ ...inactive, age: 80 }, { weight: 500 }),
   "every-status-occurs": every({ lstatus: 2, age: 60 }, { lstatus: 3 }),
-  "children-education": one({ age: 10 }, { educat4: 3 }, null),
+  "children-education": every({ age: 10, educat4: 2 }, { educat4: 3 }),
   "every-education-occurs": every({ age: 80, educat4: 4 }, { educat4: 3 }),
   "education-varies": every({ age: 10 }, { educat4: 1 }),
   "managers-in-agriculture": every({ occup: 1, industrycat4: 1 }, { weight: 40 }),

@@ -57,7 +57,7 @@ function work(occup: number, industry: Row, hourly: number, isHead: boolean) {
 type Kind = { person: Row; labour?: (isHead: boolean) => Row };
 
 function* kinds(): Generator<Kind> {
-  for (const level of [1, 2]) yield { person: { age: 10, weight: 500, ...educated(level) } };
+  for (const level of [1, 2, 1, 2, 1, 2]) yield { person: { age: 10, weight: 500, ...educated(level) } };
   for (const { age, workers, inactive, pay } of ages) {
     yield {
       person: { age, weight: inactive, ...educated(2) },

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { isIdentifier } from "@/lib/checks/variables";
 import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/dictionary/dictionary";
 import { FOLDER_COLUMNS } from "@/lib/lake/stack/stack-keys";
 
@@ -39,18 +38,14 @@ test("the digest follows the columns", () => {
   expect(dictionaryOf(dictionary.columns.slice(1)).digest).not.toBe(dictionaryDigest);
 });
 
-test("an id that joins the dictionary counts as an identifier, and an area does not", () => {
-  const names = [
-    "employer_id",
-    "firmid_2",
-    "subnatid4",
-    "hhid",
-    "pid",
-    "psu",
-    "ssu",
-    "strata",
-    "subnatid1_prev",
-    "age",
-  ];
-  expect(names.filter((name) => !isIdentifier(name))).toEqual(["subnatid4", "subnatid1_prev", "age"]);
+test("every line says whether its variable identifies someone", () => {
+  const saying = (identifies: boolean) => dictionary.columns.filter((column) => column.identifies === identifies);
+  expect(saying(true).map(({ name }) => name)).toEqual(["hhid", "pid", "psu", "ssu", "strata"]);
+  expect(saying(true).length + saying(false).length).toBe(dictionary.columns.length);
+});
+
+test("marking a variable as identifying does not make the stacks stale", () => {
+  expect(dictionaryOf(dictionary.columns.map((column) => ({ ...column, identifies: true }))).digest).toBe(
+    dictionaryDigest,
+  );
 });

@@ -4,7 +4,8 @@ import { compareProfiles } from "@/lib/findings/changes";
 import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/findings/profile";
 
 const aVariable = (name: string, details: Partial<VariableProfile> = {}): VariableProfile => ({
-  ...{ name, label: null, type: "byte", missingShare: 0, min: null, max: null, mean: null, frequencies: null },
+  ...{ name, label: null, type: "byte", missingShare: 0, min: null, max: null, mean: null },
+  ...{ percentiles: null, frequencies: null, pooled: 0 },
   ...details,
 });
 
@@ -30,6 +31,8 @@ const coded = (...values: [value: string, count: number, label?: string][]) => (
   frequencies: values.map(([value, count, label = null]) => ({ value, label, count })),
 });
 
+const spread = (...values: number[]) => ({ percentiles: values.map((value, i) => ({ percent: 5 + 45 * i, value })) });
+
 // prettier-ignore
 const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [string, string, string, string | null]][] = [
   ["a type", { type: "long" }, { type: "string" }, ["retyped", "long", "string", null]],
@@ -39,15 +42,24 @@ const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [strin
   ["a missing share", { missingShare: 0.1 }, { missingShare: 0.075 }, ["missing", "10.0%", "7.5%", "−2.5 points"]],
   ["a few values lost", { missingShare: 0.1 }, { missingShare: 0.10002 }, ["missing", "10.000%", "10.002%", "+0.002 points"]],
   ["a constant", coded(["isic_3", 9]), coded(["isic_4", 9]), ["distribution", "isic_3", "isic_4", null]],
-  ["a list that grows too long", coded(["North", 6], ["South", 3]), {}, ["distribution", "2 values", "too varied to list", null]],
-  ["a list that becomes short", {}, coded(["North", 9]), ["distribution", "too varied to list", "1 value", null]],
+  ["a list that grows too long", coded(["North", 6], ["South", 3]), {}, ["distribution", "2 values", "not listed", null]],
+  ["a list that becomes short", {}, coded(["North", 9]), ["distribution", "not listed", "1 value", null]],
   [
     "a recoding", coded(["1", 60, "paid"], ["2", 30], ["9", 10]), coded(["1", 40, "paid"], ["2", 45], ["3", 15]),
     ["distribution", "1 (paid): 60.0%", "1 (paid): 40.0%", "The distribution moved by 30.0% of the values. New: 3. Gone: 9."],
   ],
   [
     "an amount", { mean: 1200, min: 0, max: 90_000 }, { mean: 1500.26, min: 0, max: 123_456 },
-    ["distribution", "mean 1,200, from 0 to 90,000", "mean 1,500, from 0 to 123,456", "+25.0%"],
+    ["distribution", "mean 1,200, range 0 to 90,000", "mean 1,500, range 0 to 123,456", "+25.0%"],
+  ],
+  [
+    "an amount with no mean or extremes", spread(10, 20, 90), spread(10, 25, 90),
+    ["distribution", "median 20, range 10 (percentile 5) to 90 (percentile 95)", "median 25, range 10 (percentile 5) to 90 (percentile 95)", "+25.0%"],
+  ],
+  ["one edited amount, without its size", { mean: 1200 }, { mean: 1200.0031337 }, ["distribution", "mean 1,200", "nearly the same", "Up less than 0.1%"]],
+  [
+    "a value that may have been pooled", coded(["A", 70], ["B", 30]), { ...coded(["A", 95]), pooled: 5 },
+    ["distribution", "B: 30.0%", "B: not listed", "The distribution moved by 30.0% of the values. New: pooled values. No longer listed: B."],
   ],
 ];
 
@@ -115,7 +127,8 @@ const variable = fc.record({
     label: fc.option(fc.constant("x")),
     type: fc.constantFrom("byte", "string"),
   },
-  ...{ missingShare: shares, min: amounts, max: amounts, mean: amounts },
+  ...{ missingShare: shares, min: amounts, max: amounts, mean: amounts, pooled: fc.nat(1) },
+  percentiles: fc.constantFrom(null, spread(1, 2, 3).percentiles, spread(1, 3).percentiles),
   frequencies: fc.option(fc.uniqueArray(frequency, { selector: ({ value }) => value, minLength: 1 })),
 });
 const profiles = fc

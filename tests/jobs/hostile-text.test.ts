@@ -58,8 +58,11 @@ test("a deposit and a release keep the text exactly, and every name stays inside
     data_access: { dataset_use: { conditions: HOSTILE } },
   });
   const label = HOSTILE + ESCAPES;
-  expect(JSON.parse(world.deposited(idno, "dictionary.json")).variables).toContainEqual(
-    expect.objectContaining({ name: variable, label, categories: [{ value: "1", label, count: 3 }] }),
+  expect(JSON.parse(world.deposited(idno, "dictionary.json")).variables).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: "lstatus", label, categories: [{ value: "1", label, count: 10 }] }),
+      expect.objectContaining({ name: variable, label, categories: [] }),
+    ]),
   );
 
   const files = readdirSync(join(world.dataDir, "catalog", idno));
@@ -76,7 +79,7 @@ test("a deposit and a release keep the text exactly, and every name stays inside
   const release = await world.release("ouo");
   expect(JSON.parse(release.record).study_desc.version_statement.version_notes).toContain(HOSTILE);
   const rows = csvRows([world.deposited(release.idno, "gld_harmonized_ouo_KEN.zip")]);
-  expect(rows.map(({ subnatid1 }) => subnatid1)).toEqual(Array(3).fill(HOSTILE));
+  expect(rows.map(({ subnatid1 }) => subnatid1)).toEqual(Array(10).fill(HOSTILE));
   expect(cellsOf(world.deposited(release.idno, `${release.name}_manifest.csv`))).toContain(`'${person.name}`);
   expect(await world.faults()).toEqual([]);
 });

@@ -32,7 +32,7 @@ async function changedTo(changed) {
 }
 
 test("an added column is measured, and filled slot by slot", async () => {
-  const changed = adding(text("tenure", "Years in the job"));
+  const changed = adding(text("tenure", "Years in the job", { identifies: false }));
   const { lake, kenya, restack, column } = await changedTo(changed);
   expect(await lake.measureFit(kenya)).toMatchObject({ dictionaryDigest: changed.digest, unknownColumns: ["zone2"] });
   await restack(kenya);
@@ -42,19 +42,19 @@ test("an added column is measured, and filled slot by slot", async () => {
 });
 
 test("so is an added pattern", async () => {
-  const { kenya, restack, column } = await changedTo(adding(text("zone#", "Zone, level #")));
+  const { kenya, restack, column } = await changedTo(adding(text("zone#", "Zone, level #", { identifies: false })));
   await restack(kenya);
   expect(await column("zone2")).toEqual({ k: "4", u: null, r: null });
 });
 
 test("a new loss shows before anything is restacked", async () => {
-  const { lake, kenya, dir } = await changedTo(adding(integer("tenure", "Years in the job")));
+  const { lake, kenya, dir } = await changedTo(adding(integer("tenure", "Years in the job", { identifies: false })));
   expect((await lake.measureFit(kenya)).losses).toEqual([{ column: "tenure", stackType: "integer", values: 1 }]);
   expect(readCommits(dir)).toHaveLength(4);
 });
 
 test("a survey that the change does not affect keeps its file", async () => {
-  const changed = adding(text("tenure", "Years in the job"));
+  const changed = adding(text("tenure", "Years in the job", { identifies: false }));
   const { rwanda, restack, dir, column } = await changedTo(changed);
   const paths = () => readSnapshot(dir).files.map(({ path }) => path);
   const before = paths();

@@ -26,14 +26,25 @@ async function expectAgreement(path: string) {
   const indices = resultOf(profile, "wage-by-education").observed.match(/\b\d+/g) ?? [];
   expect(indices.map(Number)).toEqual(medians.map((median) => Math.round((100 * median) / medians[0])));
 
-  for (const { name, missingShare, min, max, mean, frequencies } of profile.variables) {
+  for (const { name, missingShare, percentiles, frequencies, pooled, ...figures } of profile.variables) {
     const expected = reference.variables[name];
     expect(missingShare, name).toEqual(near(expected.missingShare, 9));
-    if (["hhid", "pid", "psu", "strata"].includes(name.toLowerCase())) continue;
-    expect([min, max, mean], name).toEqual([near(expected.min, 6), near(expected.max, 6), near(expected.mean, 8)]);
-    if (frequencies)
-      expect(Object.fromEntries(frequencies.map(({ value, count }) => [value, count])), name).toEqual(expected.counts);
+    for (const figure of ["min", "max", "mean"].filter((figure) => figures[figure] !== null))
+      expect(figures[figure], `${name} ${figure}`).toEqual(near(expected[figure], figure === "mean" ? 8 : 6));
+    for (const { percent, value } of percentiles ?? [])
+      expect(Math.abs(value - expected.percentiles[percent]), name).toBeLessThanOrEqual(Math.abs(value) / 100);
+    if (!frequencies) continue;
+    expect(expected.counts, name).toMatchObject(
+      Object.fromEntries(frequencies.map(({ value, count }) => [value, count])),
+    );
+    const filled = Object.values<number>(expected.counts).reduce((sum, count) => sum + count);
+    expect(
+      frequencies.reduce((sum, { count }) => sum + count, pooled),
+      name,
+    ).toBe(filled);
   }
+  const age = profile.variables.find(({ name }) => /^age$/i.test(name));
+  if (age) expect(age).toMatchObject({ mean: expect.any(Number), percentiles: { length: 9 } });
   return profile;
 }
 
@@ -60,7 +71,7 @@ const untidy: Row[] = fc.sample(
         industrycat4: code(1, 5),
         educat4: code(1, 4),
         wage_no_compen: code(-50, 900),
-        unitwage: code(1, 10),
+        unitwage: fc.oneof(code(1, 10), fc.constant(9)),
         whours: code(0, 60),
       },
     }),

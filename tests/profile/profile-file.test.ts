@@ -5,23 +5,39 @@ import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { dta } from "../support/dta";
 import { describeWith, shared } from "../support/outside";
-import { profileAt, profileColumns, profileRows, resultOf, saved, variableOf, type Row } from "./survey-file";
+import {
+  profileAt,
+  profileColumns,
+  profileRows,
+  resultOf,
+  saved,
+  tenOfEach,
+  variableOf,
+  type Row,
+} from "./survey-file";
 
-const hidden = { min: null, max: null, mean: null, frequencies: null };
+const hidden = { min: null, max: null, mean: null, percentiles: null, frequencies: null };
 
 describe("a variable", () => {
   test("has its label, type, missing share, range and labelled frequencies", async () => {
     const { variables } = await profileColumns([
-      { name: "lstatus", type: "byte", label: "Status", valueLabels: { 1: "Working" }, values: [3, 1, 1, null, 10] },
-      { name: "whours", type: "float", values: [0.1, 40, null, null, null] },
+      {
+        name: "lstatus",
+        type: "byte",
+        label: "Status",
+        valueLabels: { 1: "Working" },
+        values: tenOfEach([3, 1, 1, null, 10]),
+      },
+      { name: "whours", type: "float", values: tenOfEach([0.1, 40, null, null, null]) },
     ]);
     expect(variables).toEqual([
       {
         ...{ name: "lstatus", label: "Status", type: "byte", missingShare: 0.2, min: 1, max: 10, mean: 3.75 },
+        ...{ percentiles: null, pooled: 0 },
         frequencies: [
-          { value: "1", label: "Working", count: 2 },
-          { value: "3", label: "outside labour force", count: 1 },
-          { value: "10", label: null, count: 1 },
+          { value: "1", label: "Working", count: 20 },
+          { value: "3", label: "outside labour force", count: 10 },
+          { value: "10", label: null, count: 10 },
         ],
       },
       {
@@ -32,6 +48,8 @@ describe("a variable", () => {
         min: 0.1,
         max: 40,
         mean: 20.05,
+        percentiles: expect.arrayContaining([{ percent: 75, value: 40 }]),
+        pooled: 0,
         frequencies: null,
       },
     ]);
@@ -39,18 +57,18 @@ describe("a variable", () => {
 
   test("is missing where it is empty or has a lettered code", async () => {
     const variables = [
-      { name: "age", type: "int", values: [30, ".a", ".z", null] },
-      { name: "wave", type: "str2", values: ["Q1", "", "", "Q1"] },
+      { name: "age", type: "int", values: tenOfEach([30, ".a", ".z", null]) },
+      { name: "wave", type: "str2", values: tenOfEach(["Q1", "", "", "Q1"]) },
     ];
     expect((await profileAt(saved(dta({ variables })))).variables).toMatchObject([
       { missingShare: 0.75, max: 30 },
-      { missingShare: 0.5, frequencies: [{ value: "Q1", count: 2 }] },
+      { missingShare: 0.5, frequencies: [{ value: "Q1", count: 20 }] },
     ]);
   });
 
-  test("shows nothing that could tell a respondent", async () => {
-    const secrets = { HHID: 7, pid: "71", psu: 7, strata: 7, old_id: 7, phone: 5550171, latitude: 13.71, name: "Ada" };
-    const profile = await profileRows([{ ...secrets, occup_orig: "Ada's own job", occup_isco: "0171" }]);
+  test("shows nothing if it identifies, is free text or is not in the dictionary, however many share it", async () => {
+    const secrets = { HHID: 7, psu: 7, strata: 7, old_id: 7, phone: 5550171, latitude: 13.71, name: "Ada" };
+    const profile = await profileRows(tenOfEach([{ ...secrets, occup_orig: "Ada's own job", occup_isco: "0171" }]));
     for (const variable of profile.variables) expect(variable).toMatchObject(hidden);
     expect(JSON.stringify(profile)).not.toMatch(/Ada|0171|13\.71/);
   });
@@ -59,7 +77,6 @@ describe("a variable", () => {
     const rows = Array.from({ length: 101 }, (_, i) => ({
       subnatid1: `${10 - (i % 2)} - Région`,
       subnatid2: `${i}`,
-      extra: i % 2,
     }));
     const profile = await profileRows(rows);
     expect(variableOf(profile, "subnatid1").frequencies?.map(({ value }) => value)).toEqual([
@@ -67,18 +84,19 @@ describe("a variable", () => {
       "10 - Région",
     ]);
     expect(variableOf(profile, "subnatid2").frequencies).toBeNull();
-    expect(variableOf(profile, "extra").frequencies).toHaveLength(2);
   });
 
   test("holds only what jsonb can", async () => {
-    const variables = [{ name: "survey", type: "strL", label: `${"x".repeat(199)}😀`, values: [Buffer.from("L\0FS")] }];
+    const variables = [
+      { name: "survey", type: "strL", label: `${"x".repeat(199)}😀`, values: tenOfEach([Buffer.from("L\0FS")]) },
+    ];
     expect((await profileAt(saved(dta({ variables })))).variables).toMatchObject([
       { label: `${"x".repeat(199)}\uFFFD`, frequencies: [{ value: "L\uFFFDFS" }] },
     ]);
   });
 
   test("is read under its exact name when the file also has it in another case", async () => {
-    const profile = await profileRows([{ LSTATUS: 3, lstatus: 1, Age: 30, weight: 1 }]);
+    const profile = await profileRows(tenOfEach([{ LSTATUS: 3, lstatus: 1, Age: 30, weight: 1 }]));
     expect(profile.indicators.employment).toBe(1);
     expect(resultOf(profile, "unknown-variables").observed).toContain("LSTATUS");
   });
@@ -94,7 +112,7 @@ describe("the median wage", () => {
     ["is between two wages that split the weight evenly", paid([[10, 0.1], [20, 0.2], [40, 0.3]]), 30],
     ["leaves out those without pay or weight", paid([[0, 9], [10, 1], [99, 0]]), 10],
   ])("%s", async (_, rows, median) => {
-    expect((await profileRows(rows)).indicators.medianHourlyWage).toBe(median);
+    expect((await profileRows(tenOfEach(rows))).indicators.medianHourlyWage).toBe(median);
   });
 });
 
@@ -102,7 +120,7 @@ describe("coverage", () => {
   test("names the dictionary's variables that have a value, and the editions", async () => {
     const row = { AGE: 3, vocational_field: 2, subnatid4: "1", wave: "", male: null, other: 1, quarter: "Q1" };
     const { coverage } = await profileRows(
-      ["isic_3", "isic_4", "isic_4"].map((isic_version) => ({ ...row, isic_version })),
+      tenOfEach(["isic_3", "isic_4", "isic_4"]).map((isic_version) => ({ ...row, isic_version })),
     );
     expect(coverage).toEqual({
       variables: ["age", "vocational_field_orig", "subnatid4", "isic_version"],
@@ -129,8 +147,8 @@ describe("coverage", () => {
 });
 
 describe("past a limit, nothing is guessed", () => {
-  const rows = [1, 2, 3, 4].map((i) => ({
-    ...{ pid: `person ${i}`, hhid: i, hsize: 1, weight: 1, age: 30, lstatus: 1, empstat: 1, unitwage: 9 },
+  const rows = tenOfEach([1, 2, 3, 4]).map((i, row) => ({
+    ...{ pid: `person${row + 10}`, hhid: row, hsize: 1, weight: 1, age: 30, lstatus: 1, empstat: 1, unitwage: 9 },
     ...{ wage_no_compen: i, educat4: i },
   }));
   const answers = async (limits: object) => {
@@ -140,11 +158,11 @@ describe("past a limit, nothing is guessed", () => {
   };
 
   test.each([
-    [{ people: 4, households: 4, wages: 4, identifierBytes: 32 }, ["passed", "passed", "passed", 2.5]],
-    [{ people: 3 }, ["not-checked", "passed", "passed", 2.5]],
-    [{ households: 3 }, ["passed", "not-checked", "passed", 2.5]],
-    [{ wages: 3 }, ["passed", "passed", "not-checked", null]],
-    [{ identifierBytes: 31 }, ["not-checked", "not-checked", "passed", 2.5]],
+    [{ people: 40, households: 40, wages: 40, identifierBytes: 320 }, ["passed", "passed", "passed", 2.5]],
+    [{ people: 39 }, ["not-checked", "passed", "passed", 2.5]],
+    [{ households: 39 }, ["passed", "not-checked", "passed", 2.5]],
+    [{ wages: 39 }, ["passed", "passed", "not-checked", null]],
+    [{ identifierBytes: 319 }, ["not-checked", "not-checked", "passed", 2.5]],
   ])("%j", async (limits, expected) => {
     expect(await answers(limits)).toEqual(expected);
   });

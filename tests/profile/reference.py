@@ -58,12 +58,16 @@ rows_affected = {
 }
 
 
+PERCENTS = (1, 5, 10, 25, 50, 75, 90, 95, 99)
+
+
 def describe(values):
     is_number = pd.api.types.is_numeric_dtype(values) and values.notna().any()
     counts = values.value_counts()
     return {
         "missingShare": values.isna().mean(),
         **{stat: values.astype(float).agg(stat) if is_number else None for stat in ("min", "max", "mean")},
+        "percentiles": {p: np.quantile(values.dropna().astype(float), p / 100, method="inverted_cdf") for p in PERCENTS} if is_number else None,
         "counts": {f"{k:.10g}" if is_number else k: int(n) for k, n in counts.items()} if len(counts) <= 100 else None,
     }
 

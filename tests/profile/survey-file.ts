@@ -34,6 +34,9 @@ export function columnsOf(rows: Row[]): DtaColumn[] {
   });
 }
 
+/** Each item as ten people, who are enough to be shown. */
+export const tenOfEach = <Item>(items: Item[]): Item[] => items.flatMap((item) => Array<Item>(10).fill(item));
+
 export function saved(bytes: Buffer) {
   const path = join(scratch(), "survey.dta");
   writeFileSync(path, bytes);

@@ -38,6 +38,7 @@ export function writeHostileLibrary(root: string) {
   library.add(version, {
     readme: `${READMES.official}\r\n${HOSTILE} <script>window.ran=1</script>${ESCAPES}\r\n`,
     note: HOSTILE,
+    rows: 10,
     header: `<_Survey Title_> ${FORMULA} & "O'Neil" </_Survey Title_>`,
     columns: {
       lstatus: ["byte", 1, labelled],

@@ -112,10 +112,13 @@ test("a version is compared with the one now stacked, or any other, and a repeat
 
 test("a series follows the stacked versions, with this one beside them", async () => {
   const world = makeWorld(database);
-  const withStatus = (lstatus) => ({ rows: 4, columns: { age: ["byte", 30], lstatus: ["byte", lstatus] } });
+  const withStatus = (lstatus) => ({
+    rows: 12,
+    columns: { age: ["byte", 30], lstatus: ["byte", Array(3).fill(lstatus).flat()] },
+  });
   world.library.add(named("KEN_2015_LFS-Q3"), withStatus([1, 1, 1, 3]));
   world.library.add(V1, withStatus([1, 1, 2, 3]));
-  world.library.add(named("GHA_2016_LFS"), withStatus(1));
+  world.library.add(named("GHA_2016_LFS"), withStatus([1, 1, 1, 1]));
   await world.takeIn();
   world.library.add(V2, withStatus([1, 3, 3, 3]));
   await world.sync();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
-import type { Category, DataDictionary, DescribedVariable } from "@/lib/record/data-dictionary";
+import { notesOn, type Category, type DataDictionary, type DescribedVariable } from "@/lib/record/data-dictionary";
 import { count, success, valuesOf } from "./api";
 import type { Visit } from "./visit";
 
@@ -48,6 +48,7 @@ export const categoriesOf = ({ categories }: DescribedVariable): Category[] =>
 function describe(variable: DescribedVariable, index: number): object {
   const { name, label, type, statistics } = variable;
   const categories = categoriesOf(variable);
+  const notes = notesOn(variable).join(" ");
   const { valid: vald, missing: invd, min, max, mean } = statistics ?? {};
   return {
     fid: FILE_ID,
@@ -64,6 +65,7 @@ function describe(variable: DescribedVariable, index: number): object {
       stats: figures({ freq: count }),
     })),
     var_sumstat: figures({ vald, invd, min, max, mean }),
+    ...(notes && { var_notes: notes }),
   };
 }
 

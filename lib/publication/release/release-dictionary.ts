@@ -3,7 +3,7 @@ import { loadProfile } from "@/lib/db/profiles";
 import { columnFinder, dictionary } from "@/lib/dictionary/dictionary";
 import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import type { VariableProfile } from "@/lib/findings/profile";
-import { statisticsOf } from "@/lib/publication/describe-variable";
+import { filledRows, publishedMean } from "@/lib/publication/describe-variable";
 import type { Category, DataDictionary, DescribedVariable } from "@/lib/record/data-dictionary";
 import { rowsOf } from "@/lib/record/manifest";
 import { releaseName } from "@/lib/record/release-name";
@@ -18,22 +18,30 @@ const KEYS = ["countrycode", "year", "survname", "quarter", "gld_revision"];
 /** A column's figures so far. Each becomes null once a survey's profile cannot vouch for what the stack holds. */
 type Tally = {
   valid: number | null;
-  range: { min: number; max: number; sum: number } | null;
-  counts: Map<string, number> | null;
+  min: number | null;
+  max: number | null;
+  sum: number | null;
+  /** What the surveys list of each code, and how many of those that pool values list it. */
+  codes: Map<string, { rows: number; listedByPooling: number }> | null;
+  /** How many surveys pool some of their values. */
+  pooling: number;
 };
 
-/** Adds up the profiles of the release's revisions, one at a time. No row is read. */
+const UNKNOWN: Tally = { valid: null, min: null, max: null, sum: null, codes: null, pooling: 0 };
+
+/** Adds up the profiles of the release's revisions, one at a time. No row is read, so it shows nothing that they hide. */
 export async function releaseDictionary(tx: Tx, release: Release): Promise<DataDictionary> {
   const find = columnFinder(dictionary);
   const rows = rowsOf(release.entries);
   const columns = release.columns.map((column): [StackColumn, Tally] => [
     column,
     KEYS.includes(column.name)
-      ? { valid: rows, range: null, counts: null }
+      ? { ...UNKNOWN, valid: rows }
       : {
+          ...UNKNOWN,
+          ...(column.type !== "string" && { min: Infinity, max: -Infinity, sum: 0 }),
           valid: 0,
-          range: column.type === "string" ? null : { min: Infinity, max: -Infinity, sum: 0 },
-          counts: codesOf(column.name).length > 0 ? new Map() : null,
+          codes: codesOf(column.name).length > 0 ? new Map() : null,
         },
   ]);
 
@@ -58,41 +66,38 @@ export async function releaseDictionary(tx: Tx, release: Release): Promise<DataD
 }
 
 function add(tally: Tally, variable: VariableProfile, rows: number): void {
-  const { valid, min, max, mean } = statisticsOf(variable, rows);
+  const { min, max, mean, frequencies, pooled, type } = variable;
+  const valid = filledRows(variable, rows);
   if (tally.valid === null || valid === 0) return;
   tally.valid += valid;
+  tally.min = tally.min === null || min === null ? null : Math.min(tally.min, min);
+  tally.max = tally.max === null || max === null ? null : Math.max(tally.max, max);
+  tally.sum = tally.sum === null || mean === null ? null : tally.sum + mean * valid;
 
-  const { range, counts } = tally;
-  tally.range =
-    range && min !== null && max !== null && mean !== null
-      ? { min: Math.min(range.min, min), max: Math.max(range.max, max), sum: range.sum + mean * valid }
-      : null;
-  if (!variable.frequencies || variable.type === "string") tally.counts = null;
-  for (const { value, count } of variable.frequencies ?? []) counts?.set(value, (counts.get(value) ?? 0) + count);
+  if (!frequencies || type === "string") tally.codes = null;
+  const pools = Number(pooled > 0);
+  tally.pooling += pools;
+  for (const { value, count } of frequencies ?? []) {
+    const { rows = 0, listedByPooling = 0 } = tally.codes?.get(value) ?? {};
+    tally.codes?.set(value, { rows: rows + count, listedByPooling: listedByPooling + pools });
+  }
 }
 
 function describe({ name, label, type }: StackColumn, tally: Tally, rows: number): DescribedVariable {
-  const { valid } = tally;
-  const range = valid ? tally.range : null;
-  const counts = valid === null ? null : tally.counts;
+  const { valid, codes, pooling } = tally;
+  const described = { name, label, type: type === "string" ? "character" : "numeric" } as const;
+  if (valid === null) return { ...described, categories: [], statistics: null };
+
   const labels = new Map(codesOf(name));
-  const categories = [...new Set([...labels.keys(), ...(counts?.keys() ?? [])])]
-    .sort((a, b) => Number(a) - Number(b))
-    .map((value): Category => ({ value, label: labels.get(value) ?? null, count: counts && (counts.get(value) ?? 0) }));
-  return {
-    name,
-    label,
-    type: type === "string" ? "character" : "numeric",
-    categories,
-    statistics:
-      valid === null
-        ? null
-        : {
-            valid,
-            missing: rows - valid,
-            min: range?.min ?? null,
-            max: range?.max ?? null,
-            mean: range && range.sum / valid,
-          },
-  };
+  const categories = [...(codes ?? [])]
+    .sort(([a], [b]) => Number(a) - Number(b))
+    .map(([value, code]): Category => {
+      // A survey that does not list the code may have pooled it.
+      const count = code.listedByPooling === pooling ? code.rows : null;
+      return { value, label: labels.get(value) ?? null, count };
+    });
+  const pooled = codes ? categories.reduce((left, { count }) => left - (count ?? 0), valid) : 0;
+  const { min, max, sum } = valid > 0 ? tally : UNKNOWN;
+  const statistics = { valid, missing: rows - valid, min, max, mean: sum && publishedMean(sum / valid) };
+  return { ...described, categories, statistics: { ...statistics, ...(pooled > 0 && { pooled }) } };
 }

@@ -6,20 +6,25 @@ import { Note } from "@/app/_ui/layout";
 import { Pager } from "@/app/_ui/pager";
 import { PlainTable } from "@/app/_ui/plain-table";
 import type { VariableProfile } from "@/lib/findings/profile";
+import { medianOf, rangeOf } from "@/lib/findings/range";
+import { MIN_PEOPLE } from "@/lib/terms/enough-people";
 import { counted, formatFigure, formatNumber, formatShare } from "@/lib/text/format";
 import { windowOf } from "@/lib/views/filters";
 
-function Frequencies({ frequencies }: Pick<VariableProfile, "frequencies">): ReactNode {
-  if (!frequencies?.length) return null;
-  const total = frequencies.reduce((sum, { count }) => sum + count, 0);
-  const lines = frequencies.map(
-    ({ value, label, count }) =>
-      `${value}${label ? ` ${label}` : ""}: ${formatNumber(count)} (${formatShare(count / total)})`,
-  );
+function Frequencies({ frequencies, pooled }: VariableProfile): ReactNode {
+  if (!frequencies) return null;
+  const total = frequencies.reduce((sum, { count }) => sum + count, pooled);
+  const line = (name: string, count: number): string =>
+    `${name}: ${formatNumber(count)} (${formatShare(count / total)})`;
+  const lines = frequencies.map(({ value, label, count }) => line(label ? `${value} ${label}` : value, count));
+  if (pooled > 0) lines.push(line("Pooled values", pooled));
   if (lines.length === 1) return lines[0];
   return (
     <details>
-      <summary className="min-h-6">{counted(lines.length, "value")}</summary>
+      <summary className="min-h-6">
+        {counted(frequencies.length, "value")}
+        {pooled > 0 && ", others pooled"}
+      </summary>
       <p className="whitespace-pre-line tabular-nums">{lines.join("\n")}</p>
     </details>
   );
@@ -32,12 +37,14 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
   );
   const { page, skip, take } = windowOf(wanted, variables.length, "page");
   const figure = (value: number | null): string => (value === null ? "" : formatFigure(value));
-  const numbers = ["Missing", "Lowest", "Mean", "Highest"].map((title) => ({ title, number: true }));
+  const numbers = ["Missing", "Mean", "Median"].map((title) => ({ title, number: true }));
   return (
     <>
       <div className="flex items-center gap-3">
         <TextFilter first name="q" label="Filter by name or label" />
-        <Note>{counted(variables.length, "variable")}. Figures here are unweighted.</Note>
+        <Note>
+          {counted(variables.length, "variable")}. Figures here are unweighted, and each needs {MIN_PEOPLE} people.
+        </Note>
       </div>
       <PlainTable
         label="Variables"
@@ -46,22 +53,21 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
           { title: "Label", className: "w-1/4 wrap-anywhere" },
           "Type",
           ...numbers,
+          "Range",
           { title: "Frequencies", className: "w-1/4 wrap-anywhere" },
         ]}
-        rows={variables
-          .slice(skip, skip + take)
-          .map(({ name, label, type, missingShare, min, mean, max, frequencies }) => [
-            <span key="name" className="font-mono">
-              {name}
-            </span>,
-            label,
-            type,
-            formatShare(missingShare),
-            figure(min),
-            figure(mean),
-            figure(max),
-            <Frequencies key="frequencies" frequencies={frequencies} />,
-          ])}
+        rows={variables.slice(skip, skip + take).map((variable) => [
+          <span key="name" className="font-mono">
+            {variable.name}
+          </span>,
+          variable.label,
+          variable.type,
+          formatShare(variable.missingShare),
+          figure(variable.mean),
+          figure(medianOf(variable)),
+          rangeOf(variable),
+          <Frequencies key="frequencies" {...variable} />,
+        ])}
       />
       <div className="-mx-6 -mt-4">
         <Pager page={page} total={variables.length} />
