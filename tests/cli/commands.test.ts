@@ -113,7 +113,8 @@ test("beside a server, the commands use its worker, and Ctrl-C stops every proce
   ]);
   expect(await json("profile", V1)).toMatchObject({
     rows: 3,
-    indicators: { participation: 2 / 3, unemployment: 0.5, employment: 1 / 3 },
+    variables: expect.arrayContaining([expect.objectContaining({ name: "lstatus", frequencies: [], pooled: 3 })]),
+    indicators: { participation: null, unemployment: null, employment: null },
   });
 
   const [csv, xlsx] = ["in.csv", "out.xlsx"].map((name) => join(data, "..", name));

@@ -68,8 +68,8 @@ test("each stack's first release holds its rows by country, with a codebook, a m
   });
   expect(csv("codebook").map(({ name }) => name)).toEqual(Object.keys(csvRows(await zipsIn(ouo.location))[0]));
 
-  expect(variableOf(ouo, "age").statistics).toEqual({ valid: 5, missing: 1, min: 20, max: 60, mean: 46 });
-  expect(variableOf(ouo, "lstatus").categories.map(({ count }) => count)).toEqual([3, 1, 1]);
+  expect(variableOf(ouo, "age").statistics).toEqual({ valid: 5, missing: 1, min: null, max: null, mean: null });
+  expect(variableOf(ouo, "lstatus")).toMatchObject({ categories: [], statistics: { valid: 5, pooled: 5 } });
   expect(variableOf(all, "lstatus")).toMatchObject({ statistics: null, categories: [] });
   expect(notesOf(ouo)).toBe("This is the first release.");
   expect(await world.record(EGYPT)).toMatchObject({
