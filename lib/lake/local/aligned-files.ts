@@ -54,7 +54,7 @@ export class AlignedFiles {
   /** As a stack with these columns held the rows, before the dictionary changed. The cache is left alone. */
   inColumns(revision: PinnedRevision, columns: readonly StackColumn[], scratchDir: string): Promise<AlignedFile> {
     const find = columnFinder(this.dictionary);
-    const earlier = dictionaryOf(columns.map((column) => ({ ...find(column.name), ...column })));
+    const earlier = dictionaryOf(columns.map((column) => ({ identifies: true, ...find(column.name), ...column })));
     return this.cast(revision, earlier, scratchDir);
   }
 
