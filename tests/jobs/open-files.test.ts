@@ -115,7 +115,7 @@ test("data cannot be opened, any file can be gated, and putting a file back does
 
 describe("a draft that was signed while its program was open to anyone", () => {
   async function signedBefore() {
-    const { world } = await approved({});
+    const { world } = await approved({}, "confidential");
     const draft = await world.draft(V1);
     const files = draft.files.map((file) => (file.fileName.endsWith(".do") ? { ...file, type: "prg" } : file));
     const shown = { id: draft.id, digest: signedDigest(draft.destination, { ...draft, files }, []) };
@@ -123,7 +123,7 @@ describe("a draft that was signed while its program was open to anyone", () => {
     await world.act("signOff", shown);
     return { world, shown };
   }
-  const GATED_DRAFT = { status: "DRAFT", signedBy: null, files: Array(3).fill({ type: "dat/micro" }) };
+  const GATED_DRAFT = { status: "DRAFT", signedBy: null, files: Array(2).fill({ type: "dat/micro" }) };
 
   test("is never sent", async () => {
     const { world, shown } = await signedBefore();
