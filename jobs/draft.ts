@@ -19,7 +19,7 @@ export const draftJob: JobDefinition<string> = {
       return { text: "Nothing to prepare.", failures: 0 };
 
     const prepared = await prepareDraft(job, publication, null);
-    if ("problem" in prepared) return { text: `Blocked. ${prepared.problem}`, failures: 0 };
+    if ("problem" in prepared) return { text: `Blocked. ${prepared.problem}`, failures: 1 };
     const text = prepared.unchanged
       ? "The draft is unchanged."
       : `Prepared the record and ${counted(prepared.bundle.files.length, "file")}.`;

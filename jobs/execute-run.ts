@@ -79,7 +79,7 @@ export async function executeRun(services: Services, runId: number): Promise<voi
     try {
       await refuseIfFatal(job);
       const { text, failures } = await underLease(job.assertLease, () => definition.run(job, request.subject));
-      return { status: failures > 0 ? "PARTIAL" : "SUCCEEDED", outcome: text };
+      return { status: failures > 0 || journal.hasErrors() ? "PARTIAL" : "SUCCEEDED", outcome: text };
     } catch (error) {
       const outcome = redact(explain(error));
       runLog[error instanceof CuratorError ? "warn" : "error"]({ err: error }, "The attempt failed");

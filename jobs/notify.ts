@@ -3,6 +3,7 @@ import type { Tx } from "@/lib/db/client";
 import { NOTIFY } from "@/lib/db/queue";
 import { isActive } from "@/lib/db/runs";
 import { readSetting, writeSetting } from "@/lib/db/settings";
+import { refusal } from "@/lib/errors/curator-error";
 import { postCard } from "@/lib/teams/post-card";
 import { counted } from "@/lib/text/format";
 import { cardOf, isSignOff, listNotices, type Notice } from "@/lib/views/notices";
@@ -18,7 +19,8 @@ const RETRY_MS = { risk: MINUTE_MS, other: 15 * MINUTE_MS };
 export const notifyJob: JobDefinition<"teams"> = {
   async run(job) {
     const { db, settings, catalog } = job;
-    if (!settings.teamsWebhook) return { text: `Nothing was sent: ${job.worker} has no webhook.`, failures: 0 };
+    if (!settings.teamsWebhook)
+      throw refusal("NO_WEBHOOK", `Nothing was sent: ${job.worker} has no webhook.`, "Set GLD_TEAMS_WEBHOOK there.");
     const told = new Set(await readSetting(db, "told-items"));
     const news = (await listNotices(db, catalog.destination.id)).filter(({ id }) => !told.has(id));
     if (news.length === 0) return { text: "Nothing is new.", failures: 0 };

@@ -1,8 +1,9 @@
+import { ACTIVE } from "@/lib/db/runs";
 import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
 import { hasErrorCode } from "@/lib/errors/curator-error";
-import { findRelease, openRelease } from "@/lib/publication/release/releases";
+import { findRelease, openRelease, type Release } from "@/lib/publication/release/releases";
 import type { Stack } from "@/lib/rules/stack-content";
-import type { Job, JobDefinition } from "./job";
+import type { Job, JobDefinition, Outcome } from "./job";
 import { EXPORT_OUTDATED } from "./steps/export-release";
 import { prepareRelease } from "./steps/prepare-release";
 import { rebuildRelease } from "./steps/rebuild-release";
@@ -19,14 +20,15 @@ export const releaseJob: JobDefinition<Stack> = {
     }
 
     const draft = await openRelease(job.db, stack, destination);
-    if (draft?.publication.status === "DRAFT")
-      done.push(await prepareRelease(job, draft).catch(ifOutdated("The draft changed, so its export was stopped.")));
+    const prepared = draft?.publication.status === "DRAFT" ? await prepareDraft(job, draft) : null;
+    if (prepared) done.push(prepared.text);
 
     await pruneExports(job, stack);
-    return { text: done.join(" ") || "Nothing to prepare.", failures: 0 };
+    return { text: done.join(" ") || "Nothing to prepare.", failures: prepared?.failures ?? 0 };
   },
 
-  async giveUp({ tx }, stack, problem) {
+  async giveUp(change, stack, problem) {
+    const { tx } = change;
     await tx.publication.updateMany({
       where: { release: { stack }, status: "DRAFT", digest: null },
       data: { problem },
@@ -34,6 +36,29 @@ export const releaseJob: JobDefinition<Stack> = {
     await tx.release.updateMany({ where: { stack }, data: { rebuildAskedBy: null } });
   },
 };
+
+/** A draft that is left blocked is a failure, unless it only waits for a job that is already on its way. */
+async function prepareDraft(job: Job, draft: Release): Promise<Outcome> {
+  const { id, stack } = draft;
+  const text = await prepareRelease(job, draft).catch(ifOutdated("The draft changed, so its export was stopped."));
+  return job.change(async ({ tx }) => {
+    const blocked = await tx.release.findFirst({
+      where: { id, publication: { status: "DRAFT", problem: { not: null } } },
+      select: { tableVersion: true },
+    });
+    if (!blocked) return { text, failures: 0 };
+    const coming = await tx.run.count({
+      where: {
+        OR: [
+          { job: "stack", ...ACTIVE },
+          { job: "release", subject: stack, status: "QUEUED" },
+        ],
+      },
+    });
+    const isWaiting = blocked.tableVersion === null && coming > 0;
+    return isWaiting ? { text: "Waiting for the stacks' jobs.", failures: 0 } : { text, failures: 1 };
+  });
+}
 
 const ifOutdated = (outcome: string) => (error: unknown) => {
   if (hasErrorCode(error, EXPORT_OUTDATED)) return outcome;

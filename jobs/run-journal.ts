@@ -7,13 +7,14 @@ import type { Job } from "./job";
 
 const FLUSH_MS = 500;
 
-export type Journal = Pick<Job, "step" | "log"> & { close(): Promise<void> };
+export type Journal = Pick<Job, "step" | "log"> & { hasErrors(): boolean; close(): Promise<void> };
 
 /** Writes a run's progress and events twice a second, however fast they come, and keeps its lease alive. */
 export function openJournal(db: Db, claim: Claim, runLog: Logger): Journal {
   const runId = claim.run.id;
   const steps: RunStep[] = [];
   const events: Prisma.RunEventCreateManyInput[] = [];
+  let hasErrors = false;
   let savedSteps = "[]";
   let renewedAt = Date.now();
 
@@ -53,10 +54,12 @@ export function openJournal(db: Db, claim: Claim, runLog: Logger): Journal {
       return (done = step.done + 1, newTotal = step.total) => void Object.assign(step, { done, total: newTotal });
     },
     log(level, subject, message) {
+      hasErrors ||= level === "error";
       events.push({ runId, at: new Date(), level, subject, message: level === "info" ? message : redact(message) });
       // A bad file is the library's fault, not the program's. One with no subject is logged with its cause.
       if (subject) runLog[level === "info" ? "info" : "warn"]({ about: subject }, message);
     },
+    hasErrors: () => hasErrors,
     async close() {
       clearInterval(timer);
       endStep();

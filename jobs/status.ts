@@ -3,7 +3,7 @@ import { counted } from "@/lib/text/format";
 import type { JobDefinition } from "./job";
 import { tryConnections } from "./try-connections";
 
-/** Stores what it finds for the Status page. A connection that fails is a finding, not a failure of this job. */
+/** Stores what it finds for the Status page. That page explains a failed check, so it is no inbox item. */
 export const statusJob: JobDefinition<"connections" | "teams"> = {
   async run(job, subject) {
     job.step("Try each connection");
@@ -11,7 +11,9 @@ export const statusJob: JobDefinition<"connections" | "teams"> = {
     await job.change(({ tx, now }) =>
       writeSetting(tx, "status", { at: now.toISOString(), worker: job.worker, checks }),
     );
-    const failed = checks.filter(({ result }) => result === "failed").length;
-    return { text: failed > 0 ? `${counted(failed, "check")} failed.` : "No check failed.", failures: 0 };
+    const failed = checks.filter(({ result }) => result === "failed");
+    for (const { connection, title, detail } of failed) job.log("warning", connection, `${title}: ${detail}`);
+    const failures = failed.length;
+    return { text: failures > 0 ? `${counted(failures, "check")} failed.` : "No check failed.", failures };
   },
 };

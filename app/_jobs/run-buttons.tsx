@@ -1,17 +1,30 @@
 import type { ReactNode } from "react";
+import { visit } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-button";
-import type { RunRow } from "@/lib/views/runs";
+import { describeRunActions, type RunRow } from "@/lib/views/runs";
 
-export const RetryRun = ({ run }: { run: RunRow }): ReactNode =>
-  (run.status === "FAILED" || run.status === "PARTIAL") && (
-    <CommandButton
-      primary
-      label="Retry failed"
-      command="retryRun"
-      input={{ runId: run.id }}
-      done="It runs again, and keeps what was finished."
-    />
+/** What can be done about a failed run. Where a retry would do nothing, it says what to do instead. */
+export async function RetryRun({ run }: { run: RunRow }): Promise<ReactNode> {
+  const { db, destination } = await visit();
+  const actions = await describeRunActions(db, run, destination.id);
+  if (!actions) return null;
+  const input = { runId: run.id };
+  return (
+    <>
+      {actions.whyNoRetry ? (
+        <span className="max-w-prose text-muted">{actions.whyNoRetry}</span>
+      ) : (
+        <CommandButton
+          primary
+          label="Retry failed"
+          command="retryRun"
+          input={input}
+          done="It runs again, and keeps what was finished."
+        />
+      )}
+    </>
   );
+}
 
 export const RunNow = ({ label = "Run now", small }: { label?: string; small?: boolean }): ReactNode => (
   <CommandButton

@@ -33,4 +33,5 @@ export async function tellFailure({ db }: Host, run: Run): Promise<void> {
     orderBy: { id: "asc" },
   });
   for (const { subject, message } of errors) tell(`Failed: ${subject}: ${message}`);
+  if (errors.length === 0) tell(`${titleOf(run)}: ${run.outcome}`);
 }

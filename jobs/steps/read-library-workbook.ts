@@ -24,7 +24,7 @@ async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workb
     return { path, token, table: await readMetadataFile(path, bytes), problem: null };
   } catch (error) {
     if (isOutage(error)) throw error;
-    job.log("warning", path, explain(error));
+    job.log("error", path, explain(error));
     return { path, token: isTransient(error) ? "" : token, table: null, problem: explain(error) };
   }
 }

@@ -2,13 +2,18 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { jobRequest, jobTitle, requestRun, SYNC } from "@/lib/db/queue";
+import { hasFailed } from "@/lib/db/runs";
 import { followFrom, scheduledJobs, schedules } from "@/lib/db/schedule";
 import { readSetting, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
+import type { Run } from "@/lib/generated/prisma/client";
+import { planRetry } from "@/lib/publication/plan-retry";
+import { requestSending } from "@/lib/publication/record-sending";
 import { redoStages } from "@/lib/rules/redo-stages";
 import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { counted } from "@/lib/text/format";
 import { defineCommand, rowId } from "./command";
+import { requirePublication } from "./shown-publication";
 
 export const runDailyJob = defineCommand({
   role: "analyst",
@@ -37,24 +42,28 @@ export const checkCatalog = defineCommand({
   },
 });
 
-/** Jobs converge, so a retry is simply another run. It also reads again the files that had failed for good. */
+async function requireFailed({ tx }: Change, runId: number): Promise<Run> {
+  const run = await tx.run.findUnique({ where: { id: runId } });
+  if (run && hasFailed(run)) return run;
+  throw refusal("NOT_FAILED", `Run ${runId} has not failed.`, "Reload the page.");
+}
+
+/** Asks again for what the run failed at, and for another run. It also reads again the files that had failed for good. */
 export const retryRun = defineCommand({
   role: "analyst",
   input: z.object({ runId: rowId }),
-  async apply(change, { runId }) {
+  async apply(change, { runId }, { destination }) {
     const { tx, by, now } = change;
-    const run = await tx.run.findFirst({ where: { id: runId, status: { in: ["FAILED", "PARTIAL"] } } });
-    if (!run) throw refusal("NOT_FAILED", `Run ${runId} has not failed.`, "Reload the page.");
+    const run = await requireFailed(change, runId);
+    const plan = await planRetry(tx, run, destination.id);
+    if ("problem" in plan) throw refusal("NOTHING_TO_RETRY", plan.problem, plan.nextStep);
 
     const request = jobRequest.parse(run);
     if (request.job === "sync")
       await tx.version.updateMany({ where: { error: { not: null } }, data: { readToken: null } });
-    if (request.job === "publish") {
-      await tx.publication.updateMany({
-        where: { subject: request.subject, open: true, status: "FAILED", signedBy: { not: null } },
-        data: { status: "PUBLISHING", problem: null },
-      });
-    }
+    if (plan.sendingId) await requestSending(change, await requirePublication(change, plan.sendingId), destination);
+    if (plan.rebuildIds)
+      await tx.release.updateMany({ where: { id: { in: plan.rebuildIds } }, data: { rebuildAskedBy: by } });
     const retryId = await requestRun(tx, request, by, now);
     await tx.run.update({ where: { id: retryId }, data: { retryOfId: runId } });
     change.record({ type: "job.requested", subject: run.subject, summary: `retried run ${runId} as run ${retryId}` });

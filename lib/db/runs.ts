@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { CuratorError } from "@/lib/errors/curator-error";
 import type { Prisma, Run, RunStatus } from "@/lib/generated/prisma/client";
-import { inTurn } from "./change";
+import { inTurn, makeChange } from "./change";
 import type { Db, Tx } from "./client";
-import { jobRequest, queueOf, type JobRequest } from "./queue";
+import { jobRequest, jobTitle, queueOf, type JobRequest } from "./queue";
 
 export const LEASE_MS = 60_000;
 export const MAX_ATTEMPTS = 3;
@@ -24,6 +24,12 @@ export type RunStep = z.infer<typeof runSteps>[number];
 const ACTIVE_STATUSES: RunStatus[] = ["QUEUED", "RUNNING"];
 export const ACTIVE = { status: { in: ACTIVE_STATUSES } } satisfies Prisma.RunWhereInput;
 export const isActive = (run: { status: RunStatus }): boolean => ACTIVE_STATUSES.includes(run.status);
+
+export const hasFailed = ({ status }: { status: RunStatus }): boolean => status === "FAILED" || status === "PARTIAL";
+
+/** Someone may do without what these jobs make. Any other's failure stays in the inbox until a run has dealt with it. */
+export const mayDismiss = ({ job }: { job: string }): boolean =>
+  ["release", "documentation", "notify", "status"].includes(job);
 
 /** A run and the lease that goes with it. */
 export type Claim = { run: Run; request: JobRequest; holder: string };
@@ -112,8 +118,8 @@ export const leaseLost = (runId: number, cause?: unknown): CuratorError =>
 export type RunEnd = { outcome: string } & ({ status: "SUCCEEDED" | "PARTIAL" | "FAILED" } | { retryInMs: number });
 
 /** Only the lease's holder may end a run: one that was taken over belongs to its successor. */
-export function endRun(db: Db, { run, holder }: Claim, end: RunEnd, now = new Date()): Promise<void> {
-  return inTurn(db, async (tx) => {
+export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEnd, now = new Date()): Promise<void> {
+  await makeChange(db, { name: jobTitle(request), runId: run.id }, async ({ tx }) => {
     const { count } = await tx.lease.deleteMany({ where: { runId: run.id, holder } });
     if (count === 0) return;
     const next =

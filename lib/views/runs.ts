@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { jobRequest, jobTitle, jobTitles } from "@/lib/db/queue";
-import { ACTIVE, runSteps, type RunStep } from "@/lib/db/runs";
+import { ACTIVE, hasFailed, mayDismiss, runSteps, type RunStep } from "@/lib/db/runs";
 import {
   isWorkerAlive,
   nextRunOf,
@@ -12,19 +12,22 @@ import {
 } from "@/lib/db/schedule";
 import { readSetting } from "@/lib/db/settings";
 import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
+import { planRetry } from "@/lib/publication/plan-retry";
 import { isReleaseName } from "@/lib/record/release-name";
 import { digestOf } from "@/lib/text/digest";
 import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "./filters";
 
 /**
- * Failures that no later run has dealt with. A daily job that failed only on data files is left out, as is a failed
- * draft, sending or withdrawal: each of those has an inbox item of its own. A withdrawal job that could not cancel the
- * catalog's queued job has none. It is tried again by itself, so its first failure stands until a run succeeds.
+ * Failures that no later run has dealt with, and nobody has dismissed. A run that partly failed counts only for an error
+ * that has no item of its own, as a data file, a blocked draft and a study that differs have. So has a failed draft,
+ * sending or withdrawal. A withdrawal job that could not cancel the catalog's queued job has none.
+ * It is tried again by itself, so its first failure stands until a run succeeds.
  */
 export const FAILED_RUNS = Prisma.sql`
   SELECT r.* FROM "Run" r
   WHERE r.status IN ('FAILED', 'PARTIAL') AND r.job NOT IN ('draft', 'publish', 'withdraw')
     AND NOT EXISTS (SELECT FROM "Run" later WHERE later.job = r.job AND later.subject = r.subject AND later.id > r.id)
+    AND NOT EXISTS (SELECT FROM "AuditEvent" a WHERE a.subject = 'run ' || r.id AND a.type = 'job.dismissed')
     AND (r.status = 'FAILED' OR EXISTS (
       SELECT FROM "RunEvent" e LEFT JOIN "Version" v ON v.name = e.subject
       WHERE e."runId" = r.id AND e.level = 'error' AND e.subject IS NOT NULL AND v.error IS NULL))
@@ -39,6 +42,19 @@ export const FAILED_RUNS = Prisma.sql`
 export async function countFailedRuns(db: Tx): Promise<number> {
   const [row] = await db.$queryRaw<{ runs: number }[]>`SELECT count(*)::int AS runs FROM (${FAILED_RUNS}) failed`;
   return row?.runs ?? 0;
+}
+
+export type RunActions = { whyNoRetry: string | null; canDismiss: boolean };
+
+/** Null for a run that has not failed. */
+export async function describeRunActions(db: Tx, run: RunRow, destination: string): Promise<RunActions | null> {
+  if (!hasFailed(run)) return null;
+  const plan = await planRetry(db, run, destination);
+  const items = await db.$queryRaw<unknown[]>`SELECT id FROM (${FAILED_RUNS}) failed WHERE id = ${run.id}`;
+  return {
+    whyNoRetry: "problem" in plan ? `${plan.problem} ${plan.nextStep}` : null,
+    canDismiss: mayDismiss(run) && items.length > 0,
+  };
 }
 
 export const runFilter = z.object({
