@@ -20,20 +20,24 @@ async function aStackedSurvey() {
   return { ...made, ken, forgetHashes, path: readSnapshot(made.stackDir("all")).files[0].localPath };
 }
 
-test("whichever bit of a stack's file flips, it is counted as damaged, not exported, and mended to the byte", async () => {
-  const { lake, exported, ken, path } = await aStackedSurvey();
-  const written = readFileSync(path);
-  await fc.assert(
-    fc.asyncProperty(fc.nat(written.length - 1), fc.nat(7), async (at, bit) => {
-      writeFileSync(path, Buffer.from(written).fill(written[at] ^ (1 << bit), at, at + 1));
-      await expect(exported({ stack: "all" })).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
-      expect((await lake.countStackRows("all")).damagedFiles).toHaveLength(1);
-      await lake.mend(ken);
-      expect([readFileSync(path), await lake.damagedAmong([ken.label])]).toEqual([written, []]);
-    }),
-    { seed: 1, numRuns: 60 },
-  );
-});
+test.each(["kept", "never logged"])(
+  "with its hash %s, a file with any bit flipped is refused, and mended",
+  async (hash) => {
+    const { lake, exported, forgetHashes, ken, path } = await aStackedSurvey();
+    if (hash !== "kept") forgetHashes();
+    const written = readFileSync(path);
+    await fc.assert(
+      fc.asyncProperty(fc.nat(written.length - 1), fc.nat(7), async (at, bit) => {
+        writeFileSync(path, Buffer.from(written).fill(written[at] ^ (1 << bit), at, at + 1));
+        await expect(exported({ stack: "all" })).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
+        expect((await lake.countStackRows("all")).damagedFiles).toHaveLength(1);
+        await lake.mend(ken);
+        expect([readFileSync(path), await lake.damagedAmong([ken.label])]).toEqual([written, []]);
+      }),
+      { seed: 1, numRuns: 40 },
+    );
+  },
+);
 
 test("a file that is damaged while the export is under way leaves no part", async () => {
   const { lake, exported, exportsDir, ken, path } = await aStackedSurvey();
@@ -44,14 +48,19 @@ test("a file that is damaged while the export is under way leaves no part", asyn
   expect(() => rmSync(join(exportsDir(), "parts"), { recursive: true })).toThrow("ENOENT");
 });
 
-test("a file with no hash passes if it holds its source's rows in other bytes", async () => {
-  const { lake, forgetHashes, path } = await aStackedSurvey();
+test("a file with no hash that is encoded in another way is compared with its source by its values", async () => {
+  const { lake, forgetHashes, stackDir, path } = await aStackedSurvey();
   forgetHashes();
   const rows = await readParquet(path);
   const columnData = Object.keys(rows[0]).map((name) => ({ name, data: rows.map((row) => row[name]) }));
+  const bytes = new Uint8Array(parquetWriteBuffer({ columnData }));
   rmSync(path);
-  writeFileSync(path, new Uint8Array(parquetWriteBuffer({ columnData })));
+  writeFileSync(path, bytes);
+  editLoggedFiles(stackDir("all"), (add) => (add.size = bytes.length));
   expect((await lake.countStackRows("all")).damagedFiles).toEqual([]);
+
+  flipBitOf(path, WEIGHT);
+  expect((await lake.countStackRows("all")).damagedFiles).toHaveLength(1);
 });
 
 test("parts that were made while a damaged file had no hash go when the damage is found", async () => {

@@ -56,7 +56,8 @@ export class CheckedFiles {
       const made = await this.makeAgain(file, sourceOf(file), scratchDir);
       if (!made) return "unproven";
       if (made.sha256 === found) return "sound";
-      // The same rows can be encoded in more than one way.
+      // The same rows can be encoded in more than one way, but hardly at the same size.
+      if (made.size === file.size) return "damaged";
       const input = { paths: [path, made.path] as [string, string], columns: [...FOLDER_COLUMNS, ...made.columns] };
       return (await this.parts.threads.run("haveSameRows", input)) ? "sound" : "damaged";
     });
