@@ -1,62 +1,101 @@
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { carryOver } from "@/lib/commands/taking-over/carry-over";
 import { explain, hasErrorCode } from "@/lib/errors/curator-error";
-import type { Publication } from "@/lib/generated/prisma/client";
-import { studyOf } from "@/lib/publication/publication";
-import { recordCheck, WATCHED } from "@/lib/publication/record-check";
+import { WATCHED } from "@/lib/publication/record-check";
+import { withdrawnStudies } from "@/lib/publication/withdrawn-studies";
 import { counted, formatNumber } from "@/lib/text/format";
 import type { Job, JobDefinition, Outcome } from "./job";
+import { checkWithdrawn, checkStudy } from "./steps/check-study";
+import { leasedNotebook } from "./leased-notebook";
 
 const MAX_UNREAD = 10;
-const GONE = "The study is no longer in the catalog.";
+/** The daily job checks, so each deposit is hashed once a week. */
+const CHECKS_A_ROUND = 7;
+const LAST_HASHED = "last hashed";
 
-async function differencesOf(
-  { catalog, db }: Job,
-  publication: Publication,
-  look: "quick" | "full",
-): Promise<string[]> {
-  const study = studyOf(publication);
-  if (study) return (await catalog.readBack(study, look))?.differences ?? [GONE];
+type Look = { idno: string; kind: "published" | "withdrawn"; isWrong(): Promise<boolean> };
 
-  // Of an adopted study we know only that it should be live. The predecessor's were never in a deposit folder.
-  if (catalog.destination === DEPOSIT_FOLDER && publication.location === null) return [];
-  const found = await catalog.lookUp(publication.idno);
-  if (!found?.isLive) return ["It is on record as published, but the catalog does not show it."];
-  if (found.location !== publication.location)
-    await db.publication.updateMany({ where: { id: publication.id, ...WATCHED }, data: { location: found.location } });
-  return [];
-}
+const watchedStudies = ({ db, catalog }: Job, subject?: string): Promise<{ id: number; idno: string }[]> =>
+  db.publication.findMany({
+    where: { ...WATCHED, subject, destination: catalog.destination.id },
+    select: { id: true, idno: true },
+    orderBy: { id: "asc" },
+  });
 
-/** Holds the catalog against what we published: one subject's study in full, or with none named a quick look at each. */
-export async function checkStudies(job: Job, subject?: string): Promise<Outcome> {
-  const where = { ...WATCHED, subject, destination: job.catalog.destination.id };
-  const watched = await job.db.publication.findMany({ where, select: { id: true }, orderBy: { id: "asc" } });
-  const advance = job.step("Read the studies back", watched.length);
-  const tally = { differing: 0, unread: 0 };
-  for (const { id } of watched) {
-    const publication = await job.db.publication.findUniqueOrThrow({ where: { id } });
+async function takeLooks(job: Job, looks: Look[]): Promise<Outcome> {
+  const advance = job.step("Read the studies back", looks.length);
+  const wrong = { published: 0, withdrawn: 0 };
+  let unread = 0;
+  for (const { idno, kind, isWrong } of looks) {
     try {
-      // A quick look cannot clear what a full one found.
-      const differences = await differencesOf(job, publication, subject || publication.hasDrifted ? "full" : "quick");
-      if (differences.length > 0) {
-        job.log("warning", publication.idno, differences.join(" "));
-        tally.differing++;
-      }
-      if (differences.length > 0 || publication.hasDrifted)
-        await job.change((change) => recordCheck(change, id, differences));
+      if (await isWrong()) wrong[kind]++;
     } catch (error) {
       // One study must not hide the rest, but a catalog that is down is not asked for each of them.
-      if (hasErrorCode(error, "LEASE_LOST") || ++tally.unread > MAX_UNREAD || watched.length === 1) throw error;
-      job.log("error", publication.idno, explain(error));
+      if (hasErrorCode(error, "LEASE_LOST") || ++unread > MAX_UNREAD || looks.length === 1) throw error;
+      job.log("error", idno, explain(error));
     }
     advance();
   }
   const found = [
-    tally.differing > 0 && `${formatNumber(tally.differing)} no longer as sent`,
-    tally.unread > 0 && `${formatNumber(tally.unread)} could not be read`,
+    wrong.published > 0 && `${formatNumber(wrong.published)} no longer as sent`,
+    wrong.withdrawn > 0 && `${formatNumber(wrong.withdrawn)} back in the catalog after being withdrawn`,
+    unread > 0 && `${formatNumber(unread)} could not be read`,
   ];
-  const text = `${counted(watched.length, "study", "studies")}: ${found.filter(Boolean).join(", ") || "all as sent"}.`;
-  return { text, failures: tally.unread };
+  const withdrawn = looks.filter(({ kind }) => kind === "withdrawn").length;
+  const studies = counted(looks.length - withdrawn, "study", "studies");
+  const [also, allWell] =
+    withdrawn > 0 ? [` and ${formatNumber(withdrawn)} withdrawn`, "all as sent, or gone"] : ["", "all as sent"];
+  return {
+    text: `${studies}${also}: ${found.filter(Boolean).join(", ") || allWell}.`,
+    failures: unread + wrong.withdrawn,
+  };
 }
 
-/** Each study that differs becomes an inbox item of its own. */
-export const checkJob: JobDefinition<"catalog"> = { run: (job) => checkStudies(job) };
+const lookAt = (job: Job, { id, idno }: { id: number; idno: string }, isFull: boolean): Look => ({
+  idno,
+  kind: "published",
+  isWrong: () => checkStudy(job, id, isFull ? "full" : "quick"),
+});
+
+/** Holds one subject's study in full against what we published. */
+export async function checkStudies(job: Job, subject: string): Promise<Outcome> {
+  const looks = (await watchedStudies(job, subject)).map((study) => lookAt(job, study, true));
+  return takeLooks(job, looks);
+}
+
+/** The share of `ids` whose turn comes after `last`. */
+const nextInTurn = (ids: number[], last: number): number[] =>
+  [...ids.filter((id) => id > last), ...ids.filter((id) => id <= last)].slice(
+    0,
+    Math.ceil(ids.length / CHECKS_A_ROUND),
+  );
+
+/** Each study that differs, or is back after its withdrawal, becomes an inbox item of its own. */
+export const checkJob: JobDefinition<"catalog"> = {
+  async run(job) {
+    const { db, catalog } = job;
+    await job.change((change) => carryOver(change, catalog.destination));
+    // A full disk must not keep a withdrawn study from being found.
+    const upkeep = await catalog.upkeep().then(
+      () => null,
+      (error: unknown) => ({ error }),
+    );
+
+    const notebook = leasedNotebook(db, "check");
+    const watched = await watchedStudies(job);
+    // NADA lets nobody download the data, and counts each download of a document.
+    const hashable = catalog.destination === DEPOSIT_FOLDER ? watched.map(({ id }) => id) : [];
+    const due = nextInTurn(hashable, Number(await notebook.read(LAST_HASHED)));
+    const outcome = await takeLooks(job, [
+      ...watched.map((study) => lookAt(job, study, due.includes(study.id))),
+      ...(await withdrawnStudies(db, catalog.destination.id)).map((study): Look => ({
+        idno: study.idno,
+        kind: "withdrawn",
+        isWrong: () => checkWithdrawn(job, study),
+      })),
+    ]);
+    if (due.length > 0) await notebook.write(LAST_HASHED, due.at(-1));
+    if (upkeep) throw upkeep.error;
+    return outcome;
+  },
+};

@@ -5,6 +5,7 @@ import { notOurs, STUDY_NOT_OURS } from "@/lib/catalog/not-ours";
 import { sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
+import { isPredecessors, otherIdnos } from "@/lib/publication/predecessor";
 import { isOfVersion, studyOf, type SignedStudy } from "@/lib/publication/publication";
 import {
   assertStillSigned,
@@ -17,8 +18,10 @@ import { releaseTexts } from "@/lib/publication/release/release-files";
 import { loadRelease } from "@/lib/publication/release/releases";
 import { checkStudies } from "./check";
 import type { Job, JobDefinition } from "./job";
+import { findStudies } from "./steps/find-studies";
 import { prepareDraft } from "./steps/prepare-draft";
 import { readSurveyFolder } from "./steps/read-library";
+import { removeStudy } from "./steps/remove-study";
 import { withdrawDue } from "./withdraw";
 
 /** Sends the signed publication of a version or a release, and reads it back. */
@@ -81,14 +84,20 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
   job.step("Ask the catalog what it will take");
   await catalog.assertAcceptable(study);
   const claim = await claimOn(db, publication);
-  const found = claim === "none" && (await catalog.lookUp(study.idno));
-  if (found) throw notOurs(study.idno, found.location);
+  const others = await findStudies(catalog, await otherIdnos(db, publication));
+  const twins = publication.overwriteBy !== null || (await isPredecessors(db, publication.subject)) ? others : [];
+  const inTheWay = [
+    ...(claim === "none" ? await findStudies(catalog, [study.idno]) : []),
+    ...(claim !== "ours" && twins.length === 0 ? others : []),
+  ];
+  if (inTheWay.length > 0) throw notOurs(...inTheWay);
 
   // Asked before each remote write, so that a restriction or a withdrawal stops an upload where it is.
   async function assertLease(): Promise<void> {
     await job.assertLease();
     await assertStillSigned(db, publication);
   }
+  await catalog.assertSafe(study, { step: job.step, assertLease });
   await job.change((change) => recordSending(change, publication));
   await catalog.publish(study, {
     step: job.step,
@@ -110,6 +119,8 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
       transient: true,
     });
   }
+  // The same study under the predecessor's other idno is replaced too.
+  for (const { idno } of twins) await removeStudy(catalog, idno, { step: job.step, assertLease: job.assertLease });
   await job.change((change) => recordConfirmed(change, publication, live.location, catalog.destination));
 }
 

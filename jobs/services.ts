@@ -1,5 +1,5 @@
 import type { Catalog } from "@/lib/catalog/catalog";
-import { destinationOf } from "@/lib/catalog/destination";
+import { destinationOf, notebookOwnerOf } from "@/lib/catalog/destination";
 import { openCatalog } from "@/lib/catalog/open-catalog";
 import type { Db } from "@/lib/db/client";
 import type { Lake } from "@/lib/lake/lake";
@@ -7,6 +7,7 @@ import { openLake } from "@/lib/lake/open-lake";
 import type { Library } from "@/lib/library/library";
 import { openLibrary } from "@/lib/library/open-library";
 import { openProfiler, type Profiler } from "@/lib/profile/profiler";
+import { expectedDeposits } from "@/lib/publication/expected-deposits";
 import { scratchDirIn, workerNameOf, type LiveSettings } from "@/lib/settings/settings";
 import { leasedNotebook } from "./leased-notebook";
 
@@ -33,7 +34,9 @@ export const openServices = (db: Db, settings: LiveSettings): Services => ({
   library: openLibrary(settings, leasedNotebook(db, "library")),
   lake: openLake(settings, leasedNotebook(db, "lake")),
   profiler: openProfiler(),
-  catalog: openCatalog(settings, leasedNotebook(db, `catalog ${destinationOf(settings).id}`)),
+  catalog: openCatalog(settings, leasedNotebook(db, notebookOwnerOf(destinationOf(settings))), () =>
+    expectedDeposits(db),
+  ),
   githubApi: settings.githubApi,
   scratchDir: scratchDirIn(settings.dataDir),
   done: {},

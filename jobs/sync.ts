@@ -2,7 +2,6 @@ import { settle } from "@/lib/commands/settle";
 import type { Change } from "@/lib/db/change";
 import { MANY, vacuum } from "@/lib/db/client";
 import { SUMMARY } from "@/lib/db/queue";
-import { WATCHED } from "@/lib/publication/record-check";
 import { resumePublications } from "@/lib/publication/resume";
 import { stacks } from "@/lib/rules/stack-content";
 import { counted, formatNumber } from "@/lib/text/format";
@@ -15,7 +14,7 @@ import { readLibrary } from "./steps/read-library";
 /** These follow decisions, not the library, so they run even when it is out of reach. */
 async function requestChecks(change: Change): Promise<void> {
   for (const subject of stacks) change.request({ job: "stack", subject });
-  if (await change.tx.publication.findFirst({ where: WATCHED, select: { id: true } }))
+  if (await change.tx.publication.findFirst({ where: { sentAt: { not: null } }, select: { id: true } }))
     change.request({ job: "check", subject: "catalog" });
 }
 

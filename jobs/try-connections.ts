@@ -28,7 +28,8 @@ type Line = Omit<Check, "connection">;
 
 const line = (title: string, result: Check["result"], detail: string): Line => ({ title, result, detail });
 
-const lineOf = ({ check, ok, detail }: Finding): Line => line(check, ok ? "passed" : "failed", detail);
+const lineOf = ({ check, ok, detail }: Finding): Line =>
+  line(check, ok === "not checked" ? ok : ok ? "passed" : "failed", detail);
 
 const attempt = async (title: string, work: () => Promise<string>): Promise<Line> =>
   lineOf(await findingOf(title, work));

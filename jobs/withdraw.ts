@@ -1,7 +1,12 @@
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { isPredecessors, otherIdnos } from "@/lib/publication/predecessor";
 import { claimOn } from "@/lib/publication/record-sending";
 import { recordWithdrawn } from "@/lib/publication/withdrawal";
+import { listed } from "@/lib/text/format";
 import type { Job, JobDefinition } from "./job";
+import { findStudies } from "./steps/find-studies";
+import { removeStudy } from "./steps/remove-study";
 
 /** Removes whatever people have asked to be withdrawn of a version or a release, and says what went. */
 export async function withdrawDue(job: Job, subject: string): Promise<string[]> {
@@ -11,20 +16,32 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
     const due = await job.db.publication.findFirst({ where });
     if (!due) return done;
     await job.assertLease();
-    // Leave to overwrite somebody else's study is no leave to delete it.
-    const isFirst = (await claimOn(job.db, { ...due, overwriteBy: null })) !== "ours";
-    const withdrawal = await job.catalog.withdraw(due.idno, { step: job.step, assertLease: job.assertLease, isFirst });
-    if (withdrawal === "removed" && (await job.catalog.lookUp(due.idno))?.isLive) {
-      const message = `The catalog still shows ${due.idno}.`;
-      throw new CuratorError("NOT_WITHDRAWN", { message, nextStep: "Withdraw it again.", transient: true });
-    }
-    await job.change((change) => recordWithdrawn(change, due, withdrawal));
+    const left = await removeEveryForm(job, due);
+    await job.change((change) => recordWithdrawn(change, due, left));
     done.push(
-      withdrawal === "removed"
+      left.length === 0
         ? `Withdrew ${due.idno}.`
-        : `Withdrew our attempt at ${due.idno}, and left somebody else's study of that name.`,
+        : `Withdrew what we sent as ${due.idno}, and left somebody else's ${listed(left)}.`,
     );
   }
+}
+
+/** Under its own idno, and under any that the predecessor may have given it. Gives those that hold somebody else's. */
+async function removeEveryForm({ db, catalog, step, assertLease }: Job, due: Publication): Promise<string[]> {
+  // Leave to overwrite somebody else's study is no leave to delete it.
+  const isFirst = (await claimOn(db, { ...due, overwriteBy: null })) !== "ours";
+  const others = (await findStudies(catalog, await otherIdnos(db, due))).map(({ idno }) => idno);
+  const [twins, left]: [string[], string[]] = (await isPredecessors(db, due.subject)) ? [others, []] : [[], others];
+
+  // One that cannot be removed is no reason to leave another in sight.
+  const failures: unknown[] = [];
+  for (const idno of [due.idno, ...twins]) {
+    const errand = { step, assertLease, isFirst: isFirst && idno === due.idno };
+    const withdrawal = await removeStudy(catalog, idno, errand).catch((error: unknown) => void failures.push(error));
+    if (withdrawal === "left somebody else's") left.push(idno);
+  }
+  if (failures.length > 0) throw failures[0];
+  return left;
 }
 
 /** Sendings whose sign-off lapsed on the way. */

@@ -89,7 +89,8 @@ function tryWithoutDatabase(settings: Settings, faults: Check[], postToTeams: bo
     const loose = { ...settings, dataDir, library: settings.library ?? "", databaseUrl: "" };
     const library = loose.library ? { probe: async () => openLibrary(loose, notebook).probe() } : null;
     const lake = lakeAdapterOf(settings).kind === "embedded" ? null : openLake(loose, notebook);
-    const catalog = catalogAdapterOf(settings).kind === "embedded" ? null : openCatalog(loose, notebook);
+    const catalog =
+      catalogAdapterOf(settings).kind === "embedded" ? null : openCatalog(loose, notebook, async () => []);
     const checks = await tryConnections({ settings, db: null, library, lake, catalog }, { postToTeams, except });
     await lake?.close();
 

@@ -38,15 +38,21 @@ export type ReadBack = { location: string; differences: string[] };
 
 export type Withdrawal = "removed" | "left somebody else's";
 
-/** Every method can be killed at any point and called again. */
+/** Every method can be killed at any point and called again. A catalog that is out of reach throws, and is never empty. */
 export interface Catalog {
   destination: Destination;
 
   /** Throws if the catalog would refuse the study, or would take it wrongly. Writes nothing. */
   assertAcceptable(study: Study): Promise<void>;
 
+  /** Before any data goes: throws unless this is the right place, and is seen to keep gated files from visitors. */
+  assertSafe(study: Study, errand: Errand): Promise<void>;
+
   /** Whatever has this idno, whoever made it, live or not. Writes nothing. */
   lookUp(idno: string): Promise<{ location: string; isLive: boolean } | null>;
+
+  /** Whether what has this idno came from a sending of one of these records. Null stands for a record that is unknown. */
+  isOurs(idno: string, records: (string | null)[]): Promise<boolean>;
 
   /**
    * Leaves exactly this study under its idno, and carries on from where it was stopped. Somebody else's study there is
@@ -65,6 +71,9 @@ export interface Catalog {
    * Somebody else's study stays, and only what we sent goes.
    */
   withdraw(idno: string, errand: Errand): Promise<Withdrawal>;
+
+  /** Mends how the studies are stored, and changes none of them. */
+  upkeep(): Promise<void>;
 
   probe(): Promise<Finding[]>;
 }

@@ -1,9 +1,11 @@
-import { mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import type { Dirent } from "node:fs";
+import { access, constants, copyFile, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { flush, ifPresent, linkOrCopy, withScratch } from "@/lib/disk/disk";
+import { flush, ifPresent, withScratch } from "@/lib/disk/disk";
 import { refusal } from "@/lib/errors/curator-error";
 import { findingOf } from "@/lib/errors/finding";
 import { scratchDirIn } from "@/lib/settings/settings";
+import type { Notebook } from "@/lib/terms/notebook";
 import type { Catalog, Sending, Study } from "./catalog";
 import {
   compare,
@@ -15,15 +17,25 @@ import {
   manifestOf,
   namesIn,
 } from "./deposit-contents";
+import { depositPlace, type ExpectedDeposits } from "./deposit-place";
 import { DEPOSIT_FOLDER } from "./destination";
 import { notOurs } from "./not-ours";
+import { unshareFiles } from "./unshare-files";
 
 /** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
-export function depositFolder(dataDir: string): Catalog {
+export function depositFolder(dataDir: string, notebook: Notebook, expected: ExpectedDeposits): Catalog {
   const catalogDir = join(dataDir, "catalog");
+  const place = depositPlace(catalogDir, notebook, expected);
   const folderOf = (idno: string): string => join(catalogDir, plainName(idno));
   const asideOf = (idno: string, use: "new" | "old"): string =>
     join(scratchDirIn(dataDir), `${plainName(idno)}.${use}`);
+
+  /** Null only if the right folder is there and does not have it. */
+  async function find(idno: string): Promise<Dirent[] | null> {
+    const entries = await entriesOf(folderOf(idno));
+    if (!entries) await place.assertInReach();
+    return entries;
+  }
 
   /** Moved aside first, so that nobody ever sees half a study. */
   async function remove(idno: string): Promise<void> {
@@ -45,11 +57,16 @@ export function depositFolder(dataDir: string): Catalog {
       throw refusal("STUDY_NOT_ACCEPTABLE", `Two files would be called ${repeated}.`, "Leave one of them out.");
     },
 
+    // Nothing serves this folder to visitors.
+    assertSafe: place.open,
+
     async lookUp(idno) {
       const location = folderOf(idno);
       const entries = await entriesOf(location);
       return entries && { location, isLive: hasFile(entries, MANIFEST) };
     },
+
+    isOurs: async (idno) => !(await isSomebodyElses(folderOf(idno))),
 
     async publish(study, sending) {
       const staged = asideOf(study.idno, "new");
@@ -61,11 +78,12 @@ export function depositFolder(dataDir: string): Catalog {
         await sending.beforeLive();
         await sending.assertLease();
         if (sending.isFirst && (await isSomebodyElses(folderOf(study.idno))))
-          throw notOurs(study.idno, folderOf(study.idno));
-        await mkdir(catalogDir, { recursive: true });
+          throw notOurs({ idno: study.idno, location: folderOf(study.idno) });
+        await place.open();
         await remove(study.idno);
         await rename(staged, folderOf(study.idno));
         await flush(catalogDir);
+        await place.recognize();
       } finally {
         await erase(staged);
       }
@@ -76,7 +94,7 @@ export function depositFolder(dataDir: string): Catalog {
 
     async readBack(study, look) {
       const location = folderOf(study.idno);
-      const entries = await entriesOf(location);
+      const entries = await find(study.idno);
       return entries && { location, differences: await compare(study, location, entries, look) };
     },
 
@@ -84,15 +102,26 @@ export function depositFolder(dataDir: string): Catalog {
       errand.step("Delete the study");
       await errand.assertLease();
       await erase(asideOf(idno, "new"));
-      if (errand.isFirst && (await isSomebodyElses(folderOf(idno)))) return "left somebody else's";
-      await remove(idno);
+      // A whole copy of the folder can be known only while it is whole. From a part of one, the study still goes.
+      await place.recognize();
+      const isTheirs = errand.isFirst && (await isSomebodyElses(folderOf(idno)));
+      if (!isTheirs) await remove(idno);
       await ifPresent(flush(catalogDir));
-      return "removed";
+      await place.assertInReach();
+      return isTheirs ? "left somebody else's" : "removed";
+    },
+
+    async upkeep() {
+      await place.recognize();
+      for (const name of (await ifPresent(readdir(catalogDir))) ?? []) await unshareFiles(join(catalogDir, name));
     },
 
     probe: async () => [
       await findingOf("Write to the deposit folder", async () => {
-        await withScratch(join(catalogDir, ".probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
+        await place.assertInReach();
+        // A study is written beside the folder and moved in, so the probe neither makes the folder nor shows in it.
+        await withScratch(join(scratchDirIn(dataDir), "probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
+        await ifPresent(access(`${catalogDir}/`, constants.W_OK));
         return catalogDir;
       }),
     ],
@@ -105,7 +134,7 @@ async function stage(study: Study, sending: Sending, folder: string): Promise<vo
   await mkdir(folder, { recursive: true });
   let copied = 0;
   for (const file of study.files) {
-    await sending.lend(file, (path) => linkOrCopy(path, join(folder, plainName(file.fileName))));
+    await sending.lend(file, (path) => copyFile(path, join(folder, plainName(file.fileName)), constants.COPYFILE_EXCL));
     report((copied += file.size));
   }
   const write = (name: string, text: string): Promise<void> => writeFile(join(folder, name), text, { flag: "wx" });

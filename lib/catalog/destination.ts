@@ -12,6 +12,8 @@ export type Destination = {
 
 export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folder", doneWord: "Deposited" };
 
+export const notebookOwnerOf = ({ id }: Destination): string => `catalog ${id}`;
+
 /** A publication keeps the destination that it was made for, and a rehearsal must never read as the real thing. */
 export function destinationWithId(id: string, current: Destination): Destination {
   if (id === current.id) return current;

@@ -1,7 +1,7 @@
 import type { Notebook } from "@/lib/terms/notebook";
-import type { Db } from "./client";
+import type { Tx } from "./client";
 
-export const openNotebook = (db: Db, owner: string): Notebook => ({
+export const openNotebook = (db: Tx, owner: string): Notebook => ({
   async read(key) {
     const note = await db.note.findUnique({ where: { owner_key: { owner, key } } });
     return note && (JSON.parse(note.value) as unknown);

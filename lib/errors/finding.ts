@@ -1,7 +1,7 @@
 import { explain } from "./curator-error";
 
 /** The result of trying one thing on a connection. A failed one names the permission or setting that is missing. */
-export type Finding = { check: string; ok: boolean; detail: string };
+export type Finding = { check: string; ok: boolean | "not checked"; detail: string };
 
 /** `work` says what it found, and throws what is wrong. */
 export const findingOf = (check: string, work: () => Promise<string>): Promise<Finding> =>

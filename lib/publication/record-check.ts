@@ -1,10 +1,24 @@
 import type { Change } from "@/lib/db/change";
 import { SUMMARY } from "@/lib/db/queue";
-import type { Prisma } from "@/lib/generated/prisma/client";
+import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { auditPublication } from "./publication";
 
 /** Studies that the regular check looks at: those confirmed, and those that it has found to differ since. */
 export const WATCHED = { OR: [{ status: "PUBLISHED" }, { hasDrifted: true }] } satisfies Prisma.PublicationWhereInput;
+
+/** An adopted study takes the idno under which it is live, so that a replacement goes to the same study. */
+export async function recordWhereFound(
+  change: Change,
+  publication: Publication,
+  { idno, location }: { idno: string; location: string },
+): Promise<void> {
+  const { id, name, subject } = publication;
+  const { count } = await change.tx.publication.updateMany({ where: { id, ...WATCHED }, data: { idno, location } });
+  if (count === 0 || idno === publication.idno) return;
+  const summary = `found that the predecessor published ${name} as ${idno}, not as ${publication.idno}`;
+  auditPublication(change, publication, { type: "publication.adopted", summary });
+  if (await change.tx.publication.count({ where: { subject, open: true } })) change.request({ job: "draft", subject });
+}
 
 /** A study counts as published only for as long as the catalog shows it as it was signed. */
 export async function recordCheck(change: Change, id: number, differences: string[]): Promise<void> {

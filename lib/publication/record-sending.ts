@@ -32,9 +32,10 @@ export async function requestSending(change: Change, publication: Publication, t
 export async function claimOn(tx: Tx, publication: Publication): Promise<"none" | "attempted" | "ours"> {
   const sent = await tx.publication.findMany({
     where: { ...sameStudy(publication), ...MAY_BE_IN_CATALOG },
-    select: { publishedAt: true },
+    select: { publishedAt: true, location: true },
   });
-  if (publication.overwriteBy !== null || sent.some(({ publishedAt }) => publishedAt)) return "ours";
+  if (publication.overwriteBy !== null || sent.some(({ publishedAt, location }) => publishedAt ?? location))
+    return "ours";
   return sent.length > 0 ? "attempted" : "none";
 }
 

@@ -1,8 +1,9 @@
-import type { Withdrawal } from "@/lib/catalog/catalog";
 import type { Change } from "@/lib/db/change";
 import { SUMMARY } from "@/lib/db/queue";
 import type { Publication } from "@/lib/generated/prisma/client";
+import { listed } from "@/lib/text/format";
 import { MAY_BE_IN_CATALOG } from "./exposure";
+import { adoptedForDeposit } from "./predecessor";
 import { auditPublication, sameStudy } from "./publication";
 import { startOver } from "./start-over";
 
@@ -36,15 +37,20 @@ export async function requestWithdrawal(
   change.request(SUMMARY);
 }
 
-export async function recordWithdrawn(change: Change, publication: Publication, withdrawal: Withdrawal): Promise<void> {
-  await change.tx.publication.updateMany({
+/** `left` are the idnos under which somebody else's study stays. */
+export async function recordWithdrawn(change: Change, publication: Publication, left: string[]): Promise<void> {
+  const { tx, now } = change;
+  const { id, name } = publication;
+  const wasNeverHere = (await tx.publication.count({ where: { id, AND: await adoptedForDeposit(tx) } })) > 0;
+  await tx.publication.updateMany({
     where: { ...sameStudy(publication), status: "WITHDRAWING" },
-    data: { status: "WITHDRAWN", withdrawnAt: change.now, location: null, problem: null },
+    data: { status: "WITHDRAWN", withdrawnAt: now, location: null, problem: null },
   });
-  const summary =
-    withdrawal === "removed"
-      ? `removed ${publication.name} from the catalog and found it gone`
-      : `removed what was sent of ${publication.name}, and left somebody else's ${publication.idno} in the catalog`;
+  const summary = wasNeverHere
+    ? `closed ${name} for the deposit folder only. The predecessor's study is looked for once a catalog is connected`
+    : left.length === 0
+      ? `removed ${name} from the catalog and found it gone`
+      : `removed what was sent of ${name}, and left somebody else's ${listed(left)} in the catalog`;
   auditPublication(change, publication, { type: "publication.withdrawn", summary });
   await redraftSiblings(change, publication);
 }

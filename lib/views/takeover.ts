@@ -86,8 +86,8 @@ function summaryOf(report: TakeoverReport): string[] {
     }),
     `Idnos follow the setting ${idnoPattern}. The predecessor used DDI_{name}_WB, and in its later versions {name} alone.`,
     destination.id === DEPOSIT_FOLDER.id
-      ? "This counts only for the deposit folder. Take over again once the catalog is connected."
-      : "The catalog check reads each study back. If it finds none under that idno, change the setting and take over again.",
+      ? "These studies are in the real catalog, where nothing can be withdrawn until it is connected. They then move to it."
+      : "The catalog check looks for each study under all of these, and keeps the idno under which it is live.",
   ];
 }
 

@@ -19,6 +19,7 @@ export function catalogContract(open) {
   test("a study is unknown, then live as it was signed, then gone", async () => {
     const [catalog, study] = [open(), aStudy({ accessPolicy: "public" })];
     await catalog.assertAcceptable(study);
+    await catalog.assertSafe(study, aSending());
     await expectGone(catalog, study);
 
     await catalog.publish(study, aSending());
@@ -26,7 +27,9 @@ export function catalogContract(open) {
     expect(differences).toEqual([]);
     expect(location).toContain(study.idno);
     expect(await catalog.lookUp(study.idno)).toEqual({ location, isLive: true });
+    await catalog.upkeep();
     await expectLive(catalog, study);
+    expect(await catalog.isOurs(study.idno, [study.record])).toBe(true);
 
     await catalog.withdraw(study.idno, aSending());
     await expectGone(catalog, study);

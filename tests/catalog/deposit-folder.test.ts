@@ -4,14 +4,16 @@ import { describe, expect, test } from "vitest";
 import { depositFolder } from "@/lib/catalog/deposit-folder";
 import { listFiles } from "@/lib/disk/disk";
 import { scratch } from "../support/scratch";
-import { aFile, aSending, aStudy, DATA } from "./a-study";
+import { aFile, aNotebook, aSending, aStudy, DATA } from "./a-study";
 import { catalogContract } from "./contract";
 
-describe("the contract", () => catalogContract(() => depositFolder(scratch())));
+const depositsIn = (dataDir) => depositFolder(dataDir, aNotebook(), async () => []);
+
+describe("the contract", () => catalogContract(() => depositsIn(scratch())));
 
 async function deposited() {
   const [dataDir, study] = [scratch(), aStudy()];
-  const catalog = depositFolder(dataDir);
+  const catalog = depositsIn(dataDir);
   await catalog.publish(study, aSending());
   return { dataDir, study, catalog, folder: join(dataDir, "catalog", study.idno) };
 }
@@ -74,11 +76,11 @@ test("a folder that somebody made after our attempt failed is neither overwritte
 
 test("a file cannot take the name of the manifest", async () => {
   const study = aStudy({ files: [aFile("manifest.json", "doc/tec", "{}")] });
-  await expect(depositFolder(scratch()).assertAcceptable(study)).rejects.toThrow("manifest.json");
+  await expect(depositsIn(scratch()).assertAcceptable(study)).rejects.toThrow("manifest.json");
 });
 
 test("the probe reports a folder that cannot be written", async () => {
   const dataDir = scratch();
   writeFileSync(join(dataDir, "catalog"), "");
-  expect(await depositFolder(dataDir).probe()).toMatchObject([{ ok: false }]);
+  expect(await depositsIn(dataDir).probe()).toMatchObject([{ ok: false }]);
 });

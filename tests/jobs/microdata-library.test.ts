@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { retryWithdrawals } from "@/lib/publication/resume";
 import { inboxFilter, listInbox } from "@/lib/views/inbox";
+import { aFile, aSending, aStudy } from "../catalog/a-study";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -22,6 +23,9 @@ async function connected({ withNadaKey = false, ...options } = {}) {
   });
   world.library.add(V1, { columns: { lstatus: ["byte", [1, 1, 3]] } });
   await world.takeIn();
+  // The first sending would begin with this, and meet the faults that are meant for the study.
+  await world.services.catalog.assertSafe(aStudy({ files: [aFile("a.do", "dat/micro", "list")] }), aSending());
+  servers.calls.length = 0;
   const live = () => [...servers.studies.values()].filter(({ published }) => published).map(({ idno }) => idno);
   return { world, servers, live };
 }
@@ -93,7 +97,11 @@ test.for([0, 1])("a restriction cancels the Editor's queued job that would set p
   });
   await world.deposit(V1);
   await servers.worker.drain();
-  expect([servers.worker.jobs.at(-1).status, live(), servers.studies.size]).toEqual(["cancelled", [], published]);
+  expect([servers.worker.jobs.at(-1).status, live(), servers.studies.has(idnoOf(V1))]).toEqual([
+    "cancelled",
+    [],
+    published === 1,
+  ]);
 });
 
 test.for([

@@ -205,22 +205,23 @@ describe("releases", () => {
 test("with a catalog, each study is read back, found under either idno, and can be withdrawn", async () => {
   const library = await startMicrodataStandIn();
   onTestFinished(library.close);
-  for (const idno of [`DDI_${KEN}_WB`, GHA]) library.seedStudy(idno);
-  const world = worldWith({ [KEN]: "official", [GHA]: "official" }, { env: library.env });
+  for (const idno of [`DDI_${KEN}_WB`, GHA, `WB_${ZMB}`]) library.seedStudy(idno);
+  const world = worldWith({ [KEN]: "official", [GHA]: "official", [ZMB]: "official" }, { env: library.env });
   await world.sync();
-  const rows = [published(KEN), published(GHA)];
+  const rows = [published(KEN), published(GHA), published(ZMB)];
 
   await world.takeOver(rows);
   expect(await world.study(KEN)).toMatchObject({
     status: "PUBLISHED",
     location: expect.stringContaining(library.nadaUrl),
   });
-  expect(await world.study(GHA)).toMatchObject({ status: "FAILED", hasDrifted: true });
+  expect(await world.study(GHA)).toMatchObject({ status: "PUBLISHED", idno: GHA });
+  expect(await world.study(ZMB)).toMatchObject({ status: "FAILED", hasDrifted: true });
 
   const base = defaultRecordSettings;
-  await world.act("saveRecordSettings", { base, values: { ...base, idnoPattern: "{name}" } });
-  expect(outcomes((await world.takeOver(rows)).versions)).toEqual(["completed", "adopted before"]);
-  expect(await world.study(GHA)).toMatchObject({ status: "PUBLISHED", idno: GHA });
+  await world.act("saveRecordSettings", { base, values: { ...base, idnoPattern: "WB_{name}" } });
+  expect(outcomes((await world.takeOver(rows)).versions)).toEqual(["adopted before", "adopted before", "completed"]);
+  expect(await world.study(ZMB)).toMatchObject({ status: "PUBLISHED", idno: `WB_${ZMB}` });
 
   await world.act("withdraw", { id: (await world.study(KEN)).id, reason: "Wrong" });
   expect(await world.study(KEN)).toMatchObject({ status: "WITHDRAWN", idno: `DDI_${KEN}_WB` });

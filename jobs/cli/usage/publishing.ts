@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { A_VERSION, as, declare, filled, using } from "./declare";
 
+const deposits = () => import("../deposits");
 const exporting = () => import("../export");
 const publishing = () => import("../publishing");
 
@@ -53,6 +54,19 @@ export function declarePublishing(program: Command): void {
     .addOption(as())
     .action((target: string, options: { as: string; overwrite?: string }) =>
       using(program, publishing, ({ publishSigned }, session) => publishSigned(session, target, options)),
+    );
+
+  declare(program, "accept-deposit-folder", {
+    summary: "give up deposits that are lost for good",
+    about:
+      "While the deposit folder is away, or another that lacks some of its studies is in its place, nothing is deposited or withdrawn. If those studies no longer exist anywhere, this takes the folder as it is now, or makes a new one. They then come to the inbox, to be drafted again or withdrawn.",
+    examples: ['--reason "The disk was destroyed" --as Ana'],
+    failsIf: "GLD_EDITOR_URL is set, or the folder cannot be made or read",
+  })
+    .requiredOption("--reason <text>", "what became of the deposits; required", filled)
+    .addOption(as())
+    .action((options: { as: string; reason: string }) =>
+      using(program, deposits, ({ acceptFolder }, session) => acceptFolder(session, options)),
     );
 
   declare(program, "export", {

@@ -7,7 +7,7 @@ export function declareTakeover(program: Command): void {
   declare(program, "takeover", {
     summary: "adopt what the predecessor published",
     about:
-      "Adopt the studies and releases that the predecessor's notebooks published, so that they are not sent again, and list the classifications that read differently here. It counts only for the catalog that is set now, so connect that first. It approves nothing, and is safe to repeat.",
+      "Adopt the studies and releases that the predecessor's notebooks published, so that they are not sent again, and list the classifications that read differently here. What is adopted for the deposit folder moves to the catalog once one is connected. It approves nothing, and is safe to repeat.",
     examples: ["ingestion_metadata.csv --as Ana"],
     failsIf: "the file cannot be read whole, and then saves nothing",
   })

@@ -4,8 +4,10 @@ import type { EditorSettings } from "@/lib/settings/editor";
 import type { Notebook } from "@/lib/terms/notebook";
 import { assertAcceptable, assertIdno } from "./acceptable";
 import { findDifferences } from "./differences";
+import { assertGateHolds, TRIAL_IDNO } from "./gate-trial";
 import { stopEveryJob } from "./jobs";
 import { findNada } from "./nada";
+import { cameFrom } from "./ownership";
 import { probe } from "./probe";
 import { findProject } from "./project";
 import { publish } from "./publish";
@@ -21,6 +23,9 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
 
     assertAcceptable: async (study) => assertAcceptable(study, editor, await findNada(editor, settings), settings),
 
+    assertSafe: async (study, errand) =>
+      assertGateHolds(await startVisit(settings, notebook, TRIAL_IDNO, errand), study),
+
     async lookUp(idno) {
       assertIdno(idno);
       const nada = await findNada(editor, settings);
@@ -30,6 +35,13 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
       if (project === null) return null;
       const page = typeof project === "number" ? `/index.php/editor/edit/${project}` : "";
       return { location: settings.url + page, isLive: false };
+    },
+
+    async isOurs(idno, records) {
+      assertIdno(idno);
+      const shown = await (await findNada(editor, settings)).study(idno);
+      if (shown && !isBlank(shown)) return records.some((record) => record === null || cameFrom(shown, record));
+      return typeof (await findProject(editor, idno)) === "number";
     },
 
     publish: async (study, sending) =>
@@ -55,6 +67,9 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
       return withdraw(await startVisit(settings, notebook, idno, errand));
     },
 
-    probe: () => probe(settings),
+    // How NADA stores its files is its own affair.
+    async upkeep() {},
+
+    probe: () => probe(settings, notebook),
   };
 }

@@ -20,7 +20,12 @@ const sentFile = z.object({ resource_upload: z.object({ uploaded_file_name: z.st
 const publishResult = z.object({
   errors: valuesOf(z.string()),
   results: z.object({
-    metadata: z.object({ _published_via: z.string().optional() }).optional(),
+    metadata: z
+      .object({
+        _published_via: z.string().optional(),
+        dataset: z.object({ dirpath: z.string().nullish() }).optional(),
+      })
+      .optional(),
     resources: z.array(sentFile).default([]),
   }),
 });
@@ -34,8 +39,11 @@ export type Order = {
   fileNames?: string[];
 };
 
-/** Has the Editor send the project to NADA, and waits. No other job may be active, or it is taken for this one. */
-export async function runPublishJob(visit: Visit, project: number, order: Order): Promise<void> {
+/**
+ * Has the Editor send the project to NADA, and waits. No other job may be active, or it is taken for this one.
+ * Gives the folder in which NADA says that it keeps the files.
+ */
+export async function runPublishJob(visit: Visit, project: number, order: Order): Promise<string | null> {
   const { editor, settings, idno } = visit;
   const { uuid } = await editor.post("jobs/publish_to_nada", z.object({ uuid: z.string() }), {
     project_id: project,
@@ -60,6 +68,7 @@ export async function runPublishJob(visit: Visit, project: number, order: Order)
     const fault = faultOf(visit, ended, order);
     await visit.note({ job: null, ...arrivalOf(ended), ...(order.fileNames && !fault && { drafted: order.edition }) });
     if (fault) throw fault;
+    return publishResult.parse(ended?.result).results.metadata?.dataset?.dirpath ?? null;
   } catch (error) {
     // Left in the queue, it could put the study live days after the sending was given up.
     if (order.live) await cancelIfWaiting(visit, uuid).catch(() => undefined);

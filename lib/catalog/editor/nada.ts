@@ -53,6 +53,8 @@ export type Nada = {
   canDownload(resource: ShownResource): Promise<boolean>;
   /** The SHA-256 of what a visitor gets, or null if they get nothing. */
   download(resource: ShownResource): Promise<string | null>;
+  /** What a visitor gets who goes past NADA, to a path in its default folder of files. */
+  askWebServer(path: string): Promise<{ address: string; status: number; sha256: string | null }>;
   admin: NadaAdmin | null;
 };
 
@@ -121,13 +123,22 @@ function asVisitor(site: string): Omit<Nada, "admin"> {
       list(`catalog/${idno}/data_files/${fileId}/variables?metadata_detailed=true`, "variables", shownVariable),
     exportedVariables: (idno) => list(`catalog/json/${idno}`, "variables", z.unknown()),
     canDownload: async (resource) => (await ifServed(resource, (body) => body.cancel())) !== null,
-    download: (resource) =>
-      ifServed(resource, async (body) => {
-        const hash = createHash("sha256");
-        await body.pipeTo(new WritableStream({ write: (bytes) => void hash.update(bytes) }));
-        return hash.digest("hex");
-      }),
+    download: (resource) => ifServed(resource, sha256OfBody),
+    askWebServer(path) {
+      const address = `${site}/datafiles/${path}`;
+      return reach("NADA", address, { cache: "no-store" }, async ({ status, body }) => ({
+        address,
+        status,
+        sha256: body && (await sha256OfBody(body)),
+      }));
+    },
   };
+}
+
+async function sha256OfBody(body: ReadableStream<Uint8Array>): Promise<string> {
+  const hash = createHash("sha256");
+  await body.pipeTo(new WritableStream({ write: (bytes) => void hash.update(bytes) }));
+  return hash.digest("hex");
 }
 
 function asAdmin(site: string, key: string, beforeWrite?: () => Promise<void>): NadaAdmin {

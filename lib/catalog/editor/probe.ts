@@ -2,19 +2,21 @@ import { z } from "zod";
 import { explain, refusal } from "@/lib/errors/curator-error";
 import type { Finding } from "@/lib/errors/finding";
 import type { EditorSettings } from "@/lib/settings/editor";
-import { counted, formatBytes } from "@/lib/text/format";
+import type { Notebook } from "@/lib/terms/notebook";
+import { counted, formatBytes, listed } from "@/lib/text/format";
 import { assertCollection, STRICT_POLICY } from "./acceptable";
 import { count, success, wasRefused, type Api } from "./api";
+import { TRIAL_IDNO, tryGate } from "./gate-trial";
 import { findNada, type Nada } from "./nada";
 import { assertConnectionWorks } from "./project";
 import { uploadLimits } from "./uploads";
-import { openEditor } from "./visit";
+import { openEditor, startVisit } from "./visit";
 
 /** Says what it found, or null if the thing cannot be tried without writing. It throws what is wrong. */
 type Check = () => Promise<string | null>;
 
 /** Writes nothing. It stops at a failure that every later check would only repeat. */
-export async function probe(settings: EditorSettings): Promise<Finding[]> {
+export async function probe(settings: EditorSettings, notebook: Notebook): Promise<Finding[]> {
   const editor = openEditor(settings);
   const findings: Finding[] = [];
   async function passes(check: string, run: Check): Promise<boolean> {
@@ -47,7 +49,21 @@ export async function probe(settings: EditorSettings): Promise<Finding[]> {
     await admin?.files("no-such-study");
     return admin && "The key is accepted.";
   });
-  return findings;
+  return [...findings, await retryGate(settings, notebook)];
+}
+
+/** With the harmless files that a sending has left in NADA. */
+async function retryGate(settings: EditorSettings, notebook: Notebook): Promise<Finding> {
+  const check = "Be refused a file at its guessable address";
+  const noErrand = { step: () => () => {}, assertLease: async () => {} };
+  try {
+    const refused = await tryGate(await startVisit(settings, notebook, TRIAL_IDNO, noErrand));
+    if (refused.length > 0) return { check, ok: true, detail: `Tried with ${listed(refused)} of ${TRIAL_IDNO}.` };
+    const detail = "Not tried yet. The next sending puts harmless files in NADA and tries it, before any data goes.";
+    return { check, ok: "not checked", detail };
+  } catch (error) {
+    return { check, ok: false, detail: explain(error) };
+  }
 }
 
 const missing = (message: string, nextStep: string): Error => refusal("CATALOG_SETTING_WRONG", message, nextStep);

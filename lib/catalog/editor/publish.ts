@@ -38,7 +38,7 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
 
   sending.step("Send the draft to the catalog");
   const shown = await nada.study(idno);
-  if (isSomebodyElses(visit, shown)) throw notOurs(idno, nada.pageOf(idno));
+  if (isSomebodyElses(visit, shown)) throw notOurs({ idno, location: nada.pageOf(idno) });
   await noteClaim(visit, readRecord(study));
   const isThere = visit.notes.drafted === edition && (await differencesFrom(shown?.isLive ? live : draft)).length === 0;
   if (!isThere) {

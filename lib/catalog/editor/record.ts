@@ -13,7 +13,7 @@ const record = z.looseObject({
 });
 export type StudyRecord = z.infer<typeof record>;
 
-export const readRecord = (study: Study): StudyRecord => record.parse(JSON.parse(study.record));
+export const readRecord = (study: Pick<Study, "record">): StudyRecord => record.parse(JSON.parse(study.record));
 
 const WITHDRAWN = "Withdrawn";
 

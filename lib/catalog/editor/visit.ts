@@ -19,6 +19,8 @@ const notes = z.object({
   unconfirmed: z.array(z.string()).default([]),
   /** The fingerprint of the study that last reached NADA whole. */
   drafted: z.string().nullable().default(null),
+  /** Where NADA said that it keeps the files. Noted only for the download trial. */
+  folder: z.string().nullable().default(null),
   /** Files on NADA's disk that no resource names any more. */
   toErase: z.array(z.string()).default([]),
 });

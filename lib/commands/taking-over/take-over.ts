@@ -4,6 +4,7 @@ import { SUMMARY } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
 import { openDraft } from "@/lib/publication/drafts";
 import { EXPOSED, EXPOSED_ENTRY } from "@/lib/publication/exposure";
+import { notePredecessors } from "@/lib/publication/predecessor";
 import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
 import { nextNumber } from "@/lib/publication/release/releases";
 import { stacks } from "@/lib/rules/stack-content";
@@ -16,6 +17,7 @@ import { counted } from "@/lib/text/format";
 import { adoptReleases } from "./adopt-releases";
 import { adoptVersions } from "./adopt-versions";
 import { isChange } from "./adoption";
+import { carryOver } from "./carry-over";
 
 /** Adopts what the predecessor published. It approves nothing, and where there is nothing new it writes nothing. */
 export async function takeOverFrom(change: Change, from: PredecessorExport, at: Destination): Promise<TakeoverReport> {
@@ -26,6 +28,7 @@ export async function takeOverFrom(change: Change, from: PredecessorExport, at: 
   const matches = await matchRows(tx, file);
   const { matched, unmatched } = matches;
 
+  const carried = await carryOver(change, at);
   const versions = await adoptVersions(change, matched, destination, settings);
   const releases: TakeoverReport["releases"] = [];
   for (const stack of stacks) {
@@ -34,6 +37,12 @@ export async function takeOverFrom(change: Change, from: PredecessorExport, at: 
   }
   const differences = file.some((row) => row.classification) ? compareClassifications(matched) : null;
   const exposed = await findExposed(change, destination);
+
+  // Also those that were sent from here, since the predecessor's may be live beside ours under its other idno.
+  const noted = await notePredecessors(tx, [
+    ...matched.filter(({ rows }) => rows.some((row) => row.published)).map(({ version }) => version.id),
+    ...releases.flatMap(({ adoptions }) => adoptions.map(nameOf)),
+  ]);
 
   const changed = new Set([...versions, ...releases.flatMap((one) => one.adoptions)].filter(isChange).map(nameOf));
   if (changed.size > 0) {
@@ -46,9 +55,9 @@ export async function takeOverFrom(change: Change, from: PredecessorExport, at: 
       summary: `took over ${counted(changed.size, "study", "studies")} from ${fileName}, for the ${at.name}`,
       details: { destination, rows: file.length, digest: digestOf(file), possibleLeaks },
     });
-    change.request({ job: "check", subject: "catalog" });
     change.request(SUMMARY);
   }
+  if (changed.size + carried + noted > 0) change.request({ job: "check", subject: "catalog" });
 
   return {
     destination: at,

@@ -76,7 +76,7 @@ export async function startMicrodataStandIn(options: Options = {}) {
 
     /** Among the rest: `limits`, `uploads`, `connections`, `collections` and `isDataServiceUp`. */
     editor,
-    /** Among the rest: `limits`, `collections` and `jsonRefusals`. */
+    /** Among the rest: `limits`, `collections`, `jsonRefusals` and `servesFromDisk`. */
     nada,
     /** `jobs`, `isPaused`, `step()` and `drain()`. */
     worker: editor.worker,

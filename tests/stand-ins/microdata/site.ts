@@ -18,7 +18,10 @@ export type Request = {
   file?: SentFile;
 };
 
-/** Keys read "GET api/jobs/:uuid", and the first that fits is taken. Anything but a Reply is sent as JSON with 200. */
+/**
+ * Keys read "GET api/jobs/:uuid", and the first that fits is taken. A path with a leading "/" does not pass through PHP.
+ * Anything but a Reply is sent as JSON with 200.
+ */
 export type Routes<Caller = object> = Record<string, (request: Request & Caller, ...parts: string[]) => unknown>;
 
 export const defaultLimits = (): Limits => ({ file: 20 * 2 ** 20, request: 25 * 2 ** 20 });
@@ -68,7 +71,7 @@ async function readRequest(message: IncomingMessage, query: URLSearchParams, lim
 
 const compile = (routes: Routes) =>
   Object.entries(routes).map(([route, handle]) => ({
-    pattern: new RegExp(`^${route.replace(" ", " /index.php/").replace(/:\w+/g, "([^/]+)")}$`),
+    pattern: new RegExp(`^${route.replace(/ (?!\/)/, " /index.php/").replace(/:\w+/g, "([^/]+)")}$`),
     handle,
   }));
 

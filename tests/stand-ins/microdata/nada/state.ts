@@ -45,6 +45,8 @@ export class Nada {
   readonly ids = new Ids();
   /** How many of the next studies sent as JSON are refused whatever they hold. */
   jsonRefusals = 0;
+  /** Which files the web server hands out from `/datafiles`. A default install serves all, and a mended one none. */
+  servesFromDisk: RegExp | null = null;
 
   constructor(
     readonly url: string,

@@ -93,6 +93,11 @@ export const visitorRoutes = (nada: Nada): Routes => ({
     return listVariables(study, variables, query.get("metadata_detailed") === "true");
   },
 
+  "GET /datafiles/:collection/:hash/:name"(_, collection, hash, name) {
+    const bytes = [...nada.studies.values()].find(({ folder }) => folder === `${collection}/${hash}`)?.files.get(name);
+    return bytes && nada.servesFromDisk?.test(name) ? Reply.download(name, bytes) : notFoundPage;
+  },
+
   "GET catalog/study/:idno"(_, idno) {
     const study = nada.studies.get(idno);
     return study ? new Reply(307, { location: `${nada.url}/index.php/catalog/${study.id}` }) : notFoundPage;
