@@ -47,7 +47,7 @@ async function takeLooks(job: Job, looks: Look[]): Promise<Outcome> {
     withdrawn > 0 ? [` and ${formatNumber(withdrawn)} withdrawn`, "all as sent, or gone"] : ["", "all as sent"];
   return {
     text: `${studies}${also}: ${found.filter(Boolean).join(", ") || allWell}.`,
-    failures: unread + wrong.withdrawn,
+    failures: unread + wrong.published + wrong.withdrawn,
   };
 }
 

@@ -32,7 +32,10 @@ export const publishJob: JobDefinition<string> = {
     const { id: destination, doneWord } = job.catalog.destination;
     const publication = await job.db.publication.findFirst({ where: { subject, destination, status: "PUBLISHING" } });
     const study = publication && studyOf(publication);
-    if (!study) return checkStudies(job, subject);
+    if (!study) {
+      await assertNotCalledOff(job, subject);
+      return checkStudies(job, subject);
+    }
 
     await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
       const gather = publication.versionId ? gatherVersion : gatherRelease;
@@ -44,6 +47,20 @@ export const publishJob: JobDefinition<string> = {
 
   giveUp: recordFailure,
 };
+
+/** With nothing to send, a run reads the study back. That must not pass for a sending that was stopped while it waited. */
+async function assertNotCalledOff({ db, catalog, runId }: Job, subject: string): Promise<void> {
+  const { requestedAt } = await db.run.findUniqueOrThrow({ where: { id: runId } });
+  const asked = await db.publication.findFirst({
+    where: { subject, destination: catalog.destination.id, publishedBy: { not: null } },
+    select: { name: true, status: true, publishedAt: true, updatedAt: true, problem: true, lapse: true },
+    orderBy: { id: "desc" },
+  });
+  // One that has just been asked for again has its own run.
+  if (!asked || asked.publishedAt || asked.status === "PUBLISHING" || asked.updatedAt < requestedAt) return;
+  const why = asked.problem ?? asked.lapse ?? "It was called off while it waited.";
+  throw refusal("NOT_SENT", `${asked.name} was not sent. ${why}`, "Its page shows what can be done next.");
+}
 
 type Gather = (job: Job, publication: Publication, study: SignedStudy, folder: string) => Promise<Sending["lend"]>;
 
