@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
 import { withDatabase } from "../support/database";
@@ -93,6 +94,19 @@ describe("what was adopted for the deposit folder", () => {
     expect((await world.inbox({ kind: "exposure" })).sort()).toEqual([`exposure ${RELEASE}`, `exposure ${KEN}`]);
     for (const name of [KEN, RELEASE]) await withdraw(world, await adopted(world, name));
     expect([live(), await world.inbox({ kind: "exposure" })]).toEqual([[], []]);
+  });
+
+  test("is told by the upgrade from what a restore adopted", async () => {
+    const { db } = await rehearsed();
+    const { id: _, ...row } = await adopted({ db });
+    await db.publication.create({ data: { ...row, subject: "found by a restore" } });
+    const where = { owner: "predecessor" };
+    const notes = () => db.note.findMany({ where, orderBy: { key: "asc" } });
+    const noted = await notes();
+    await db.note.deleteMany({ where });
+    const migration = "../../prisma/migrations/20261231233000_note_predecessors_studies/migration.sql";
+    await db.$executeRawUnsafe(readFileSync(new URL(migration, import.meta.url), "utf8"));
+    expect([noted.length, await notes()]).toEqual([2, noted]);
   });
 
   test("is listed once after a second takeover, also one that an earlier release made", async () => {

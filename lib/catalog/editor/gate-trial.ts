@@ -67,8 +67,9 @@ async function layFiles(trial: Visit, names: string[]): Promise<void> {
     await trial.editor.post(`resources/${project}`, success, form);
   }
   const order = { live: false, policy: STRICT_POLICY, edition: "trial", fileNames: names };
-  await trial.note({ folder: await runPublishJob(trial, project, order) });
+  const folder = await runPublishJob(trial, project, order);
   await deleteProject(trial, project);
+  await trial.note({ folder });
 }
 
 const gateIsOpen = (address: string): CuratorError =>
