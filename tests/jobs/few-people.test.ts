@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { loadProfile } from "@/lib/db/profiles";
 import { showsTooFew } from "@/lib/record/data-dictionary";
+import { startMicrodataStandIn } from "../stand-ins/microdata";
 import { migrationsDir, query, withDatabase } from "../support/database";
 import { named } from "../support/library";
 import { crash, interrupt, makeWorld } from "../support/world";
@@ -57,6 +58,20 @@ test("no rare value reaches the database, a summary table or a deposited diction
     categories: [{ count: 51 }, { count: 49 }, { value: "3", count: null }],
     statistics: { max: null, mean: null, pooled: 20 },
   });
+});
+
+test("NADA is told percentiles and pooled rows, and the Editor works out no figure of its own", async () => {
+  const servers = await startMicrodataStandIn();
+  onTestFinished(servers.close);
+  const world = makeWorld(database, { env: servers.env });
+  world.library.add(KENYA, { rows: 60, columns });
+  await world.takeIn();
+  const { idno } = await world.deposit(KENYA);
+
+  const shown = JSON.stringify(servers.studies.get(idno).variables);
+  expect(shown).not.toMatch(MARKERS);
+  expect(shown).toContain("Percentiles, rounded: 25%: 1014; 50%: 1029; 75%: 1044.");
+  expect(shown).toContain("Pooled, to hide what fewer than 10 people have: 1 row.");
 });
 
 /** Puts back the profiles and open dictionaries as 0.1.0 stored them, and upgrades. */
