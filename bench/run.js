@@ -1,5 +1,5 @@
-// The figures of docs/performance.md: npm run bench [engine] [export] [scale]
-// Every figure is a ratio to something measured in the same run.
+// The figures of docs/performance.md: npm run bench [engine] [export] [scale] [drafts]
+// Every figure but a restriction's wait is a ratio to something measured in the same run.
 import { existsSync, mkdirSync } from "node:fs";
 import { cpus } from "node:os";
 import { options, parts, peers, python } from "./setting.js";
@@ -8,6 +8,7 @@ const PARTS = {
   engine: () => import("./engine.js"),
   export: () => import("./export.js"),
   scale: () => import("./scale.js"),
+  drafts: () => import("./drafts.js"),
 };
 if (parts.some((part) => !Object.hasOwn(PARTS, part))) {
   console.error(`The benchmark's parts are ${Object.keys(PARTS).join(", ")}.`);

@@ -1,7 +1,7 @@
 import type { Change } from "@/lib/db/change";
-import { loadSurveys } from "@/lib/db/load-surveys";
-import { byVersionId, openDraft } from "@/lib/publication/drafts";
-import { requestSending } from "@/lib/publication/record-sending";
+import { loadVersions, openDrafts } from "@/lib/publication/open-drafts";
+import { BRIEF } from "@/lib/publication/publication";
+import { requestSendings } from "@/lib/publication/record-sending";
 import { refreshRelease } from "@/lib/publication/release/refresh-release";
 import { changesSince, lastRelease, openRelease, stackEntries } from "@/lib/publication/release/releases";
 import { versionsDue } from "@/lib/publication/versions-due";
@@ -12,8 +12,7 @@ import type { JobDefinition } from "./job";
 
 async function draftSurveys(change: Change, destination: string): Promise<number> {
   const ids = await versionsDue(change.tx, destination);
-  const known = byVersionId(await loadSurveys(change.tx, { versions: { some: { id: { in: ids } } } }));
-  for (const of of ids.flatMap((id) => known.get(id) ?? [])) await openDraft(change, of, destination);
+  await openDrafts(change, await loadVersions(change.tx, ids), destination);
   return ids.length;
 }
 
@@ -47,8 +46,10 @@ export const monthlyJob: JobDefinition<"surveys" | "releases"> = {
           withMonthlyRun: true,
           versionId: subject === "releases" ? null : { not: null },
         },
+        select: BRIEF,
+        orderBy: { id: "asc" },
       });
-      for (const publication of marked) await requestSending(change, publication, destination);
+      await requestSendings(change, marked, destination);
       const drafts = await (subject === "releases" ? draftReleases : draftSurveys)(change, destination.id);
       return {
         text: `Started ${counted(drafts, "draft")}, and the sending of ${counted(marked.length, "signed publication")}.`,

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { loadSurveys } from "@/lib/db/load-surveys";
 import { storedChoices, storedSuperseded } from "@/lib/db/stored";
 import { refusal } from "@/lib/errors/curator-error";
-import { byVersionId, openDraft } from "@/lib/publication/drafts";
 import { withChoice } from "@/lib/publication/file-choices";
-import { liveAndCurrent } from "@/lib/publication/plan";
+import { loadVersions, openDrafts } from "@/lib/publication/open-drafts";
+import { currentStudies } from "@/lib/publication/plan";
 import { auditPublication } from "@/lib/publication/publication";
 import { startOver } from "@/lib/publication/start-over";
 import { draftBasis } from "@/lib/rules/draft-basis";
@@ -25,19 +24,18 @@ export const prepareDrafts = defineCommand({
   role: "analyst",
   input: z.object({ versionIds: manyOf(identifier) }),
   async apply(change, { versionIds }, { destination }) {
-    const known = byVersionId(await loadSurveys(change.tx, { versions: { some: { id: { in: versionIds } } } }));
-    const publicationIds: number[] = [];
-    for (const versionId of new Set(versionIds)) {
-      const of = known.get(versionId);
-      if (!of) throw unknownVersion(versionId);
-      const basis = draftBasis(of.survey, of.version);
+    const versions = await loadVersions(change.tx, [...new Set(versionIds)]);
+    const known = new Set(versions.map(({ version }) => version.id));
+    for (const id of versionIds) if (!known.has(id)) throw unknownVersion(id);
+    for (const { survey, version } of versions) {
+      const basis = draftBasis(survey, version);
       if (!basis.allowed) throw refusal("NOT_DRAFTABLE", basis.problem, basis.nextStep);
-
-      const publication =
-        (await liveAndCurrent(change.tx, of, destination.id)) ?? (await openDraft(change, of, destination.id));
-      if (publication) publicationIds.push(publication.id);
     }
-    return { publicationIds };
+
+    const current = await currentStudies(change.tx, versions, destination.id);
+    const others = versions.filter(({ version }) => !current.has(version.id));
+    const drafts = await openDrafts(change, others, destination.id);
+    return { publicationIds: [...known].flatMap((id) => current.get(id) ?? drafts.get(id) ?? []) };
   },
 });
 

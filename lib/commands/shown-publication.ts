@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { CuratorError, refusal } from "@/lib/errors/curator-error";
-import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { BRIEF, withIdsOf, type Brief } from "@/lib/publication/publication";
 import { rowId } from "./command";
 
 /** The digest names what the person saw. */
@@ -17,10 +18,20 @@ export type FoundPublication = Prisma.PublicationGetPayload<{ include: typeof in
 export async function requirePublication({ tx }: Change, id: number): Promise<FoundPublication> {
   const publication = await tx.publication.findUnique({ where: { id }, include });
   if (publication) return publication;
-  throw refusal("UNKNOWN_PUBLICATION", `There is no publication ${id}.`, "Open it from the Publications list.");
+  throw unknownPublication(id);
 }
 
-export function requireAsShown({ name, open, digest, problem, lapse }: Publication, shown: string): void {
+const unknownPublication = (id: number): CuratorError =>
+  refusal("UNKNOWN_PUBLICATION", `There is no publication ${id}.`, "Open it from the Publications list.");
+
+const select = {
+  ...BRIEF,
+  version: { select: { filesToken: true } },
+  revision: { select: { approvedBy: true } },
+} satisfies Prisma.PublicationSelect;
+export type ShownBrief = Prisma.PublicationGetPayload<{ select: typeof select }>;
+
+export function requireAsShown({ name, open, digest, problem, lapse }: Brief, shown: string): void {
   // Says who, when it was somebody's act that got there first.
   const why = lapse ? ` ${lapse.replace(/\.?$/, ".")}` : "";
   if (!open)
@@ -38,13 +49,13 @@ export function requireAsShown({ name, open, digest, problem, lapse }: Publicati
     );
 }
 
-export function requireSameFiles({ name, version, filesToken }: FoundPublication): void {
+export function requireSameFiles({ name, version, filesToken }: ShownBrief): void {
   if (!version || filesToken === version.filesToken) return;
   const message = `Files of ${name} changed, so its draft is being prepared again.`;
   throw refusal("NOT_PREPARED", message, "Wait for it, then review it.");
 }
 
-export function requireUnsigned({ signedBy }: Publication): void {
+export function requireUnsigned({ signedBy }: Brief): void {
   if (signedBy) throw refusal("SIGNED", `${signedBy} has signed it off.`, "An approver can return it first.");
 }
 
@@ -68,4 +79,29 @@ export async function forEachShown(
     }
   }
   return result;
+}
+
+/** Those of the items that `check` does not refuse. One item's refusal does not stop the others. */
+export async function passing(
+  { tx }: Change,
+  items: ShownPublication[],
+  check: (publication: ShownBrief, digest: string) => void,
+): Promise<{ passed: ShownBrief[]; result: BulkResult }> {
+  const found = new Map(
+    (await tx.publication.findMany({ where: withIdsOf(items), select })).map((one) => [one.id, one]),
+  );
+  const passed: ShownBrief[] = [];
+  const skipped: BulkResult["skipped"] = [];
+  for (const [id, digest] of new Map(items.map(({ id, digest }) => [id, digest]))) {
+    const publication = found.get(id);
+    if (!publication) throw unknownPublication(id);
+    try {
+      check(publication, digest);
+      passed.push(publication);
+    } catch (error) {
+      if (!(error instanceof CuratorError)) throw error;
+      skipped.push({ name: publication.name, why: error.message.replace(" Nothing was saved.", "") });
+    }
+  }
+  return { passed, result: { done: passed.map(({ name }) => name), skipped } };
 }

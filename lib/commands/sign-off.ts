@@ -1,58 +1,67 @@
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { refusal } from "@/lib/errors/curator-error";
-import { auditPublication } from "@/lib/publication/publication";
+import { auditPublication, withIdsOf, type Brief } from "@/lib/publication/publication";
 import { startOver } from "@/lib/publication/start-over";
 import { whyNotSecondPerson } from "@/lib/rules/second-person";
 import { manyOf } from "@/lib/terms/identifiers";
 import { defineCommand, requiredReason } from "./command";
 import {
-  forEachShown,
+  passing,
   requireAsShown,
   requirePublication,
   requireSameFiles,
   shownPublication,
-  type FoundPublication,
+  type ShownBrief,
 } from "./shown-publication";
 
 const withMonthlyRun = z.boolean().default(false);
 
-type Terms = { secondPerson: boolean; withMonthlyRun: boolean };
-
-async function sign(change: Change, publication: FoundPublication, digest: string, terms: Terms): Promise<string> {
-  const { id, name, revision, classification } = publication;
+function requireSignable(publication: ShownBrief, digest: string, signer: string, secondPerson: boolean): void {
   requireAsShown(publication, digest);
-  if (publication.signedBy) return publication.signedBy;
-
+  if (publication.signedBy) return;
   requireSameFiles(publication);
-  const objection =
-    terms.secondPerson && whyNotSecondPerson(change.by, { ...publication, approvedBy: revision?.approvedBy ?? null });
+  const approvedBy = publication.revision?.approvedBy ?? null;
+  const objection = secondPerson && whyNotSecondPerson(signer, { ...publication, approvedBy });
   if (objection) throw refusal("SECOND_PERSON", objection.message, objection.nextStep);
+}
 
-  const { withMonthlyRun } = terms;
-  await change.tx.publication.update({
-    where: { id },
+/** One that is signed already stays as it is. */
+async function sign(change: Change, publications: Brief[], withMonthlyRun: boolean): Promise<void> {
+  const unsigned = publications.filter(({ signedBy }) => !signedBy);
+  await change.tx.publication.updateMany({
+    where: withIdsOf(unsigned),
     data: { status: "SIGNED_OFF", signedBy: change.by, signedAt: change.now, lapse: null, withMonthlyRun },
   });
   const when = withMonthlyRun ? ", to go with the monthly run" : "";
-  const summary = `signed off ${name} as ${classification}, digest ${digest.slice(0, 12)}${when}`;
-  auditPublication(change, publication, { type: "publication.signed-off", summary });
-  return change.by;
+  for (const publication of unsigned) {
+    const { name, classification, digest } = publication;
+    const summary = `signed off ${name} as ${classification}, digest ${digest?.slice(0, 12)}${when}`;
+    auditPublication(change, publication, { type: "publication.signed-off", summary });
+  }
 }
 
 export const signOff = defineCommand({
   role: "approver",
   input: shownPublication.extend({ withMonthlyRun }),
-  apply: async (change, { id, digest, withMonthlyRun }, { secondPerson }) => ({
-    signedBy: await sign(change, await requirePublication(change, id), digest, { secondPerson, withMonthlyRun }),
-  }),
+  async apply(change, { id, digest, withMonthlyRun }, { secondPerson }) {
+    const publication = await requirePublication(change, id);
+    requireSignable(publication, digest, change.by, secondPerson);
+    await sign(change, [publication], withMonthlyRun);
+    return { signedBy: publication.signedBy ?? change.by };
+  },
 });
 
 export const signOffMany = defineCommand({
   role: "approver",
   input: z.object({ publications: manyOf(shownPublication), withMonthlyRun }),
-  apply: (change, { publications, withMonthlyRun }, { secondPerson }) =>
-    forEachShown(change, publications, (one, digest) => sign(change, one, digest, { secondPerson, withMonthlyRun })),
+  async apply(change, { publications, withMonthlyRun }, { secondPerson }) {
+    const { passed, result } = await passing(change, publications, (one, digest) =>
+      requireSignable(one, digest, change.by, secondPerson),
+    );
+    await sign(change, passed, withMonthlyRun);
+    return result;
+  },
 });
 
 /** Takes a sign-off back, with the reason for whoever is to correct the draft. */

@@ -1,7 +1,7 @@
 import { diskFull, isDiskFull } from "@/lib/errors/curator-error";
 import type { AuditEntry } from "./audit";
 import type { Db, Tx } from "./client";
-import { requestRun, type JobRequest } from "./queue";
+import { keyOfRequest, requestRuns, type JobRequest } from "./queue";
 
 const CHANGE_LOCK = 4_715_002;
 
@@ -48,7 +48,7 @@ export function makeChange<Result>(
       now,
       by: author.name,
       record: (entry) => void entries.push(entry),
-      request: (request) => void requests.set(`${request.job} ${request.subject}`, request),
+      request: (request) => void requests.set(keyOfRequest(request), request),
     });
 
     if (entries.length > 0) {
@@ -56,8 +56,7 @@ export function makeChange<Result>(
       await tx.auditEvent.createMany({ data: entries.map((entry) => ({ details: {}, ...entry, ...stamp })) });
     }
 
-    const runIds: number[] = [];
-    for (const request of requests.values()) runIds.push(await requestRun(tx, request, author.name, now));
+    const runIds = await requestRuns(tx, [...requests.values()], author.name, now);
     if (author.runId !== undefined && runIds.length > 0) {
       await tx.run.update({ where: { id: author.runId }, data: { followUps: { push: runIds } } });
     }

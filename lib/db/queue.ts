@@ -54,14 +54,34 @@ export function queueOf({ job, subject }: JobRequest): string {
   return job === "publish" && isReleaseName(subject) ? "publish-release" : job;
 }
 
-/** Queues a run, or joins the one that is already waiting for the same subject. */
-export async function requestRun(tx: Tx, request: JobRequest, requestedBy: string, now: Date): Promise<number> {
-  const waiting = await tx.run.findFirst({ where: { ...request, status: "QUEUED" } });
-  const run = waiting
-    ? await tx.run.update({ where: { id: waiting.id }, data: { notBefore: now, requests: { increment: 1 } } })
-    : await tx.run.create({ data: { ...request, requestedBy, requestedAt: now, notBefore: now, followUps: [] } });
-  return run.id;
+export const keyOfRequest = ({ job, subject }: { job: string; subject: string }): string => `${job} ${subject}`;
+
+/** Queues a run for each of these different requests, or joins the one that already waits. Gives their ids, in order. */
+export async function requestRuns(tx: Tx, requests: JobRequest[], requestedBy: string, now: Date): Promise<number[]> {
+  if (requests.length === 0) return [];
+  // As SQL, since a bulk act asks for thousands, and Prisma takes longer to send them than the database to store them.
+  const runs = await tx.$queryRaw<{ id: number; job: string; subject: string }[]>`
+    WITH asked AS (
+      SELECT * FROM unnest(${requests.map(({ job }) => job)}::text[], ${requests.map(({ subject }) => subject)}::text[])
+        WITH ORDINALITY AS asked (job, subject, place)
+    ), waiting AS (
+      SELECT min(id) AS id, job, subject FROM "Run" JOIN asked USING (job, subject) WHERE status = 'QUEUED' GROUP BY 2, 3
+    ), joined AS (
+      UPDATE "Run" SET "notBefore" = ${now}, requests = requests + 1 WHERE id IN (SELECT id FROM waiting)
+      RETURNING id, job, subject
+    ), queued AS (
+      INSERT INTO "Run" (job, subject, "requestedBy", "requestedAt", "notBefore", "followUps")
+      SELECT job, subject, ${requestedBy}, ${now}, ${now}, '{}' FROM asked
+      WHERE (job, subject) NOT IN (SELECT job, subject FROM waiting) ORDER BY place
+      RETURNING id, job, subject
+    )
+    SELECT * FROM joined UNION ALL SELECT * FROM queued`;
+  const ids = new Map(runs.map((run) => [keyOfRequest(run), run.id]));
+  return requests.flatMap((request) => ids.get(keyOfRequest(request)) ?? []);
 }
+
+export const requestRun = async (tx: Tx, request: JobRequest, requestedBy: string, now: Date): Promise<number> =>
+  (await requestRuns(tx, [request], requestedBy, now))[0] as number;
 
 /** A job's name in lists and in the audit trail. */
 export function jobTitle({ job, subject }: JobRequest): string {

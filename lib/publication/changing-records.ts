@@ -1,15 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
 import { storedClassification } from "@/lib/db/stored";
+import type { Survey, Version } from "@/lib/generated/prisma/client";
 import { catalogPage } from "@/lib/record/catalog-page";
+import type { CatalogRecord } from "@/lib/record/record-schema";
 import { accessPolicyOf } from "@/lib/record/record-settings";
 import { buildSurveyRecord } from "@/lib/record/survey-record";
-import { digestOf } from "@/lib/text/digest";
-import { planPublication } from "./plan";
-import { isOfVersion } from "./publication";
+import { MAY_BE_IN_CATALOG } from "./exposure";
+import { BRIEF, type Brief } from "./publication";
 import { loadRecordInputs, type InputsOf } from "./record-inputs";
 import { planRelease } from "./release/plan-release";
-import { startOver } from "./start-over";
+import { prepareAgain, startOver } from "./start-over";
 
 /** A version whose record would now read differently. The catalog keeps what it has until a new draft is sent. */
 export type ChangedRecord = { name: string; fields: string[]; isLive: boolean };
@@ -28,64 +30,89 @@ export async function changingRecords(
   await write();
   const after = await loadRecordInputs(tx);
 
-  const surveys = (await tx.survey.findMany()).filter((survey) => digestOf(before(survey)) !== digestOf(after(survey)));
-  const surveyIds = surveys.map(({ id }) => id);
-  const drafts = await tx.publication.findMany({
-    where: { open: true, planDigest: { not: null }, version: { surveyId: { in: surveyIds } } },
-  });
-  for (const draft of drafts.filter(isOfVersion)) {
-    if (draft.planDigest !== (await planPublication(tx, draft, after)).digest) await startOver(change, draft, why);
-  }
+  const surveys = (await tx.survey.findMany()).filter((survey) => !isDeepStrictEqual(before(survey), after(survey)));
+  const versions = await loadAffected(tx, surveys);
+  const inputs = { before, after };
+  await prepareAgain(change, await alteredDrafts(tx, versions, inputs), why);
+
   const releases = await tx.publication.findMany({ where: { open: true, planDigest: { not: null }, versionId: null } });
   for (const draft of releases) {
     if (draft.planDigest !== (await planRelease(tx, draft.id)).digest) await startOver(change, draft, why);
   }
-  return { records: await changedRecords(tx, surveyIds, before, after) };
+  return { records: await changedRecords(tx, versions, inputs) };
 }
 
-async function changedRecords(
-  tx: Tx,
-  surveyIds: string[],
-  before: InputsOf,
-  after: InputsOf,
-): Promise<ChangedRecord[]> {
-  const versions = await tx.version.findMany({
-    where: { surveyId: { in: surveyIds }, currentId: { not: null } },
-    orderBy: { id: "asc" },
-    select: {
-      name: true,
-      master: true,
-      adaptation: true,
-      classification: true,
-      survey: true,
-      publications: { where: { status: "PUBLISHED" }, select: { id: true } },
-    },
-  });
+type Affected = Pick<Version, "id" | "name" | "master" | "adaptation" | "classification"> & { survey: Survey };
+type Inputs = { before: InputsOf; after: InputsOf };
 
-  return versions.flatMap(({ survey, publications, ...version }) => {
-    const classification = storedClassification.parse(version.classification ?? "Confidential");
-    // What the data and the program give is the same on both sides, so any value will do.
-    const facts = {
-      ...survey,
-      ...version,
-      survey: survey.name,
-      classification,
-      householdLevel: true,
-      changeNote: null,
-      date: "2000-01-01",
-    };
-    const [older, newer] = [before(survey), after(survey)].map((inputs) => {
-      const fields = catalogPage(buildSurveyRecord({ ...facts, ...inputs })).sections.flatMap(
-        (section) => section.fields,
-      );
-      return new Map([
-        ...fields.map(({ label, value }) => [label, value] as const),
-        ["Access policy", accessPolicyOf(classification, inputs.settings)],
-      ]);
-    }) as [Map<string, string>, Map<string, string>];
+async function loadAffected(tx: Tx, surveys: Survey[]): Promise<Affected[]> {
+  const byId = new Map(surveys.map((survey) => [survey.id, survey]));
+  const versions = await tx.version.findMany({
+    where: { surveyId: { in: [...byId.keys()] }, currentId: { not: null } },
+    orderBy: { id: "asc" },
+    select: { id: true, name: true, master: true, adaptation: true, classification: true, surveyId: true },
+  });
+  return versions.flatMap((version) => {
+    const survey = byId.get(version.surveyId);
+    return survey ? { ...version, survey } : [];
+  });
+}
+
+type Described = { record: CatalogRecord; accessPolicy: string };
+
+/** All that people's inputs decide of a study. The authors of its files are in the record too. */
+function describe({ survey, ...version }: Affected, inputsOf: InputsOf, idno?: string): Described {
+  const inputs = inputsOf(survey);
+  const settings = idno ? { ...inputs.settings, idnoPattern: idno } : inputs.settings;
+  const classification = storedClassification.parse(version.classification ?? "Confidential");
+  // What the data and the program give is the same before and after, so any value will do.
+  const fixed = { householdLevel: true, changeNote: null, date: "2000-01-01" };
+  const facts = { ...survey, ...version, ...inputs, ...fixed, survey: survey.name, settings, classification };
+  return { record: buildSurveyRecord(facts), accessPolicy: accessPolicyOf(classification, settings) };
+}
+
+async function alteredDrafts(tx: Tx, versions: Affected[], { before, after }: Inputs): Promise<Brief[]> {
+  const byId = new Map(versions.map((version) => [version.id, version]));
+  const versionId = { in: [...byId.keys()] };
+  const drafts = await tx.publication.findMany({
+    where: { versionId, open: true, planDigest: { not: null } },
+    select: BRIEF,
+  });
+  // A study that has been sent keeps its idno, whatever the pattern is now.
+  const sent = await tx.publication.findMany({
+    where: { versionId, ...MAY_BE_IN_CATALOG },
+    select: { subject: true, destination: true, idno: true },
+  });
+  const idnos = new Map(sent.map(({ subject, destination, idno }) => [`${subject} ${destination}`, idno]));
+
+  return drafts.filter(({ subject, destination, classification }) => {
+    const version = byId.get(subject);
+    const idno = idnos.get(`${subject} ${destination}`);
+    const [older, newer] = [before, after].map(
+      (inputsOf) => version && JSON.stringify(describe({ ...version, classification }, inputsOf, idno)),
+    );
+    return older !== newer;
+  });
+}
+
+async function changedRecords(tx: Tx, versions: Affected[], { before, after }: Inputs): Promise<ChangedRecord[]> {
+  const published = await tx.publication.findMany({
+    where: { versionId: { in: versions.map(({ id }) => id) }, status: "PUBLISHED" },
+    select: { subject: true },
+  });
+  const live = new Set(published.map(({ subject }) => subject));
+
+  return versions.flatMap((version) => {
+    const [older, newer] = [fieldsOf(describe(version, before)), fieldsOf(describe(version, after))];
     const fields = [...new Set([...newer.keys(), ...older.keys()])].filter(
       (label) => older.get(label) !== newer.get(label),
     );
-    return fields.length > 0 ? { name: version.name, fields, isLive: publications.length > 0 } : [];
+    return fields.length > 0 ? { name: version.name, fields, isLive: live.has(version.id) } : [];
   });
 }
+
+const fieldsOf = ({ record, accessPolicy }: Described): Map<string, string> =>
+  new Map([
+    ...catalogPage(record).sections.flatMap(({ fields }) => fields.map(({ label, value }) => [label, value] as const)),
+    ["Access policy", accessPolicy],
+  ]);

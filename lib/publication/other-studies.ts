@@ -2,14 +2,14 @@ import type { Tx } from "@/lib/db/client";
 import { storedSuperseded, type Superseded } from "@/lib/db/stored";
 import type { Version } from "@/lib/generated/prisma/client";
 import { formatDay } from "@/lib/text/format";
-import type { VersionPublication } from "./publication";
+import type { PlannedFrom } from "./publication";
 
 type Place = Pick<Version, "surveyId" | "master" | "adaptation">;
 
 /** The studies that a version's publication takes the place of, and the sentences in which its record says so. */
 export async function placeAmongStudies(
   tx: Tx,
-  publication: VersionPublication,
+  publication: PlannedFrom,
   version: Place,
   withdraws: boolean,
 ): Promise<{ supersedes: Superseded[]; notes: string[] }> {
@@ -37,7 +37,7 @@ const liveEarlierVersions = (tx: Tx, destination: string, { surveyId, master, ad
   });
 
 /** Someone who took the study's earlier data file must be able to tell that it is not this one. */
-async function replacementNote(tx: Tx, publication: VersionPublication): Promise<string[]> {
+async function replacementNote(tx: Tx, publication: PlannedFrom): Promise<string[]> {
   const { id, versionId, revisionId, destination } = publication;
   const earlier = await tx.publication.findFirst({
     where: { versionId, destination, id: { lt: id }, revisionId: { not: revisionId }, publishedAt: { not: null } },

@@ -1,6 +1,5 @@
 import type { Tx } from "@/lib/db/client";
 import { storedChoices, storedClassification, storedFiles, type LeftOutFile, type Superseded } from "@/lib/db/stored";
-import type { Publication } from "@/lib/generated/prisma/client";
 import { GATED } from "@/lib/record/open-files";
 import { accessPolicyOf } from "@/lib/record/record-settings";
 import { inFolder, planResources } from "@/lib/record/resources";
@@ -15,8 +14,8 @@ import { MAY_BE_IN_CATALOG } from "./exposure";
 import { stillOpened } from "./file-choices";
 import type { PlannedFile } from "./finish-files";
 import { placeAmongStudies } from "./other-studies";
-import { isOfVersion, type VersionPublication } from "./publication";
-import { loadRecordInputs, type InputsOf } from "./record-inputs";
+import { isOfVersion, PLANNED_FROM, type PlannedFrom } from "./publication";
+import { loadRecordInputs } from "./record-inputs";
 
 /** All that a publication would send, short of reading its files. */
 export type Plan = {
@@ -37,7 +36,7 @@ export type Plan = {
   source: { name: string; dataPath: string | null; sha256: string; filesToken: string };
 };
 
-export async function planPublication(tx: Tx, publication: VersionPublication, inputsOf?: InputsOf): Promise<Plan> {
+export async function planPublication(tx: Tx, publication: PlannedFrom): Promise<Plan> {
   const { revisionId, versionId, destination } = publication;
   const { version, sha256, householdLevel } = await tx.revision.findUniqueOrThrow({
     where: { id: revisionId },
@@ -46,7 +45,7 @@ export async function planPublication(tx: Tx, publication: VersionPublication, i
   const { name, survey, master, adaptation, changeNote, programPath, filesToken } = version;
   const dataPath = version.missingSince ? null : version.dataPath;
   const classification = storedClassification.parse(publication.classification);
-  const inputs = (inputsOf ?? (await loadRecordInputs(tx, survey.country)))(survey);
+  const inputs = (await loadRecordInputs(tx, survey.country))(survey);
 
   // Another idno would be another study, so one that has been sent is kept whatever the pattern is now.
   const sent = await tx.publication.findFirst({
@@ -115,26 +114,31 @@ export async function planPublication(tx: Tx, publication: VersionPublication, i
 }
 
 /** The version's publication in the catalog, if a new draft would differ from it in nothing but its date. */
-export async function liveAndCurrent(
-  tx: Tx,
-  { survey, version }: OfVersion,
-  destination: string,
-): Promise<Publication | null> {
-  const basis = draftBasis(survey, version);
-  if (!basis.allowed) return null;
-  const { revision, classification } = basis;
-  const live = await tx.publication.findFirst({
-    where: {
-      versionId: version.id,
-      destination,
-      status: "PUBLISHED",
-      classification,
-      OR: [
-        { revisionId: revision.id, filesToken: version.row.filesToken },
-        { isAdopted: true, OR: [{ revisionId: revision.id }, { revisionId: null }] },
-      ],
-    },
+export async function liveAndCurrent(tx: Tx, of: OfVersion, destination: string): Promise<{ id: number } | null> {
+  const id = (await currentStudies(tx, [of], destination)).get(of.version.id);
+  return id === undefined ? null : { id };
+}
+
+/** The ids of such publications, by version. Only one whose data and files are as they were sent has to be planned. */
+export async function currentStudies(tx: Tx, versions: OfVersion[], destination: string): Promise<Map<string, number>> {
+  const byId = new Map(versions.map((of) => [of.version.id, of]));
+  const published = await tx.publication.findMany({
+    where: { versionId: { in: [...byId.keys()] }, destination, status: "PUBLISHED" },
+    select: { ...PLANNED_FROM, subject: true, isAdopted: true, filesToken: true, planDigest: true },
   });
-  if (!live || live.isAdopted) return live;
-  return isOfVersion(live) && live.planDigest === (await planPublication(tx, live)).digest ? live : null;
+
+  const current = new Map<string, number>();
+  for (const live of published) {
+    const of = byId.get(live.subject);
+    const basis = of && draftBasis(of.survey, of.version);
+    if (!of || !basis?.allowed || basis.classification !== live.classification) continue;
+    if ((live.revisionId ?? basis.revision.id) !== basis.revision.id) continue;
+    const isCurrent =
+      live.isAdopted ||
+      (live.filesToken === of.version.row.filesToken &&
+        isOfVersion(live) &&
+        live.planDigest === (await planPublication(tx, live)).digest);
+    if (isCurrent) current.set(live.subject, live.id);
+  }
+  return current;
 }

@@ -6,10 +6,50 @@ import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { dataDictionary } from "@/lib/record/data-dictionary";
 import { digestOf } from "@/lib/text/digest";
 
-export type VersionPublication = Publication & { versionId: string; revisionId: string };
+/** Enough to decide on a publication. An act on many loads only this, since a dictionary can run to megabytes. */
+export const BRIEF = {
+  id: true,
+  name: true,
+  subject: true,
+  versionId: true,
+  revisionId: true,
+  destination: true,
+  status: true,
+  open: true,
+  classification: true,
+  draftedBy: true,
+  digest: true,
+  filesToken: true,
+  problem: true,
+  signedBy: true,
+  lapse: true,
+  sentAt: true,
+} satisfies Prisma.PublicationSelect;
+export type Brief = Pick<Publication, keyof typeof BRIEF>;
 
-export const isOfVersion = <One extends Publication>(one: One): one is One & VersionPublication =>
+export const withIdsOf = (publications: readonly { id: number }[]): Prisma.PublicationWhereInput => ({
+  id: { in: publications.map(({ id }) => id) },
+});
+
+type OfRevision = { versionId: string; revisionId: string };
+export type VersionPublication = Publication & OfRevision;
+
+export const isOfVersion = <One extends Pick<Publication, keyof OfRevision>>(one: One): one is One & OfRevision =>
   one.versionId !== null && one.revisionId !== null;
+
+/** What the plan of a version's publication takes from its row. */
+export const PLANNED_FROM = {
+  id: true,
+  versionId: true,
+  revisionId: true,
+  destination: true,
+  classification: true,
+  recordDate: true,
+  choices: true,
+  supersedes: true,
+  sentAt: true,
+} satisfies Prisma.PublicationSelect;
+export type PlannedFrom = Pick<Publication, keyof typeof PLANNED_FROM> & OfRevision;
 
 export const sameStudy = ({ idno, destination }: Publication): Prisma.PublicationWhereInput => ({ idno, destination });
 
@@ -20,7 +60,7 @@ export const withdrawnWith = ({ choices, supersedes }: Pick<Publication, "choice
 /** Writes an event about a publication. */
 export function auditPublication(
   change: Change,
-  { id, name, versionId, digest, destination }: Publication,
+  { id, name, versionId, digest, destination }: Brief,
   event: { type: AuditType; summary: string; reason?: string | null },
 ): void {
   const surveyId = versionId?.split("/")[0];

@@ -5,7 +5,7 @@ import { SUMMARY } from "@/lib/db/queue";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "./exposure";
-import { auditPublication, sameStudy, withdrawnWith } from "./publication";
+import { auditPublication, sameStudy, withdrawnWith, withIdsOf, type Brief } from "./publication";
 import { WATCHED } from "./record-check";
 import { redraftSiblings, requestWithdrawal } from "./withdrawal";
 
@@ -16,17 +16,21 @@ const earlierSendings = (publication: Publication): Prisma.PublicationWhereInput
 });
 
 /** Asking twice sends once. */
-export async function requestSending(change: Change, publication: Publication, to: Destination): Promise<void> {
-  const { id, name, subject, status } = publication;
-  change.request({ job: "publish", subject });
-  if (status === "PUBLISHING") return;
-  await change.tx.publication.update({
-    where: { id },
+export async function requestSendings(change: Change, publications: readonly Brief[], to: Destination): Promise<void> {
+  for (const { subject } of publications) change.request({ job: "publish", subject });
+  const waiting = publications.filter(({ status }) => status !== "PUBLISHING");
+  await change.tx.publication.updateMany({
+    where: withIdsOf(waiting),
     data: { status: "PUBLISHING", publishedBy: change.by, problem: null, isTaken: false },
   });
-  const summary = `asked for ${name} to be sent to the ${to.name}`;
-  auditPublication(change, publication, { type: "publication.requested", summary });
+  for (const publication of waiting) {
+    const summary = `asked for ${publication.name} to be sent to the ${to.name}`;
+    auditPublication(change, publication, { type: "publication.requested", summary });
+  }
 }
+
+export const requestSending = (change: Change, publication: Brief, to: Destination): Promise<void> =>
+  requestSendings(change, [publication], to);
 
 /** Our claim to the idno: none, an attempt that may not have reached the catalog, or a study that is ours to replace. */
 export async function claimOn(tx: Tx, publication: Publication): Promise<"none" | "attempted" | "ours"> {

@@ -3,7 +3,8 @@ import type { Db, Tx } from "@/lib/db/client";
 import { DISK_IS_FULL } from "@/lib/errors/curator-error";
 import type { Destination } from "@/lib/catalog/destination";
 import { stacks } from "@/lib/rules/stack-content";
-import { requestSending } from "./record-sending";
+import { BRIEF } from "./publication";
+import { requestSendings } from "./record-sending";
 
 const PAUSE_MS = 5 * 60_000;
 
@@ -13,12 +14,13 @@ export async function resumePublications(change: Change, to: Destination): Promi
 
   const stopped = await change.tx.publication.findMany({
     where: { destination: to.id, open: true, problem: { startsWith: DISK_IS_FULL } },
-    include: { release: { select: { stack: true } } },
+    select: { ...BRIEF, release: { select: { stack: true } } },
   });
-  for (const publication of stopped) {
-    const stack = stacks.find((stack) => stack === publication.release?.stack);
-    if (publication.signedBy) await requestSending(change, publication, to);
-    else change.request(stack ? { job: "release", subject: stack } : { job: "draft", subject: publication.subject });
+  const signed = stopped.filter(({ signedBy }) => signedBy);
+  await requestSendings(change, signed, to);
+  for (const { subject, release } of stopped.filter(({ signedBy }) => !signedBy)) {
+    const stack = stacks.find((stack) => stack === release?.stack);
+    change.request(stack ? { job: "release", subject: stack } : { job: "draft", subject });
   }
 }
 

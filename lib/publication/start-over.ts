@@ -1,12 +1,28 @@
 import type { Change } from "@/lib/db/change";
 import { loadVersion } from "@/lib/db/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
+import { groupBy } from "@/lib/text/group-by";
 import { startDraftOver } from "./drafts";
+import { loadVersions, openDrafts } from "./open-drafts";
+import type { Brief } from "./publication";
 import { startReleaseOver } from "./release/release-drafts";
+import { voidDrafts } from "./void-draft";
 
 /** Voids any sign-off and has the publication prepared again. A release keeps the table version that it pinned. */
 export async function startOver(change: Change, publication: Publication, why: string): Promise<void> {
   if (publication.versionId === null) return startReleaseOver(change, publication, why, "keep the pin");
   const of = await loadVersion(change.tx, { id: publication.versionId });
   if (of) await startDraftOver(change, of, publication, why);
+}
+
+/** The same for many drafts of versions, when neither their data nor their classification has changed. */
+export async function prepareAgain(change: Change, drafts: readonly Brief[], why: string): Promise<void> {
+  await voidDrafts(change, drafts, why);
+  for (const { subject, sentAt } of drafts) if (!sentAt) change.request({ job: "draft", subject });
+
+  const closed = drafts.filter(({ sentAt }) => sentAt);
+  for (const [destination, group] of groupBy(closed, ({ destination }) => destination)) {
+    const versionIds = group.map(({ subject }) => subject);
+    await openDrafts(change, await loadVersions(change.tx, versionIds), destination);
+  }
 }

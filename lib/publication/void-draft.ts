@@ -1,6 +1,7 @@
 import type { Change } from "@/lib/db/change";
-import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { auditPublication } from "./publication";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { groupBy } from "@/lib/text/group-by";
+import { auditPublication, withIdsOf, type Brief } from "./publication";
 
 export const UNPREPARED = {
   digest: null,
@@ -17,27 +18,37 @@ export const UNPREPARED = {
 const UNSIGNED = { signedBy: null, signedAt: null, withMonthlyRun: false, isTaken: false, overwriteBy: null };
 
 /**
- * Voids any sign-off and empties the draft. One that has been sent is closed instead: it stays on record as it was
+ * Voids any sign-offs and empties the drafts. One that has been sent is closed instead: it stays on record as it was
  * sent, since it may need withdrawing, and the caller opens another.
  */
-export async function voidDraft(change: Change, publication: Publication, why: string): Promise<"emptied" | "closed"> {
-  const { id, name, signedBy, sentAt } = publication;
-  const lapse = signedBy ? `The sign-off by ${signedBy} lapsed. ${why}` : publication.lapse;
-  if (signedBy) {
-    const summary = `voided the sign-off of ${name} by ${signedBy}`;
-    auditPublication(change, publication, { type: "publication.sign-off-lapsed", summary, reason: why });
+export async function voidDrafts(change: Change, drafts: readonly Brief[], why: string): Promise<void> {
+  for (const draft of drafts) {
+    const { name, subject, signedBy, sentAt } = draft;
+    if (signedBy) {
+      const summary = `voided the sign-off of ${name} by ${signedBy}`;
+      auditPublication(change, draft, { type: "publication.sign-off-lapsed", summary, reason: why });
+    }
+    // The catalog may still have a job queued that would put it live.
+    if (sentAt) change.request({ job: "withdraw", subject });
   }
-  const next = sentAt
-    ? ({ open: false, status: "FAILED", problem: why } as const)
-    : ({ ...UNPREPARED, status: "DRAFT" } as const);
-  await change.tx.publication.update({ where: { id }, data: { ...UNSIGNED, lapse, ...next } });
-  // The catalog may still have a job queued that would put it live.
-  if (sentAt) change.request({ job: "withdraw", subject: publication.subject });
-  return sentAt ? "closed" : "emptied";
+
+  for (const alike of groupBy(drafts, ({ signedBy, sentAt }) => `${sentAt !== null} ${signedBy ?? ""}`).values()) {
+    const [{ signedBy, sentAt }] = alike;
+    const lapse = signedBy ? `The sign-off by ${signedBy} lapsed. ${why}` : undefined;
+    const next = sentAt
+      ? ({ open: false, status: "FAILED", problem: why } as const)
+      : ({ ...UNPREPARED, status: "DRAFT" } as const);
+    await change.tx.publication.updateMany({ where: withIdsOf(alike), data: { ...UNSIGNED, lapse, ...next } });
+  }
+}
+
+export async function voidDraft(change: Change, draft: Brief, why: string): Promise<"emptied" | "closed"> {
+  await voidDrafts(change, [draft], why);
+  return draft.sentAt ? "closed" : "emptied";
 }
 
 /** Gives up a draft whose study turns out to be in the catalog already. */
-export async function giveUpDraft(change: Change, draft: Publication, why: string): Promise<void> {
+export async function giveUpDraft(change: Change, draft: Brief, why: string): Promise<void> {
   if ((await voidDraft(change, draft, why)) === "closed") return;
   await change.tx.publication.update({
     where: { id: draft.id },

@@ -2,9 +2,9 @@ import type { Destination } from "@/lib/catalog/destination";
 import type { Change } from "@/lib/db/change";
 import { SUMMARY } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
-import { openDraft } from "@/lib/publication/drafts";
 import { EXPOSED, EXPOSED_ENTRY } from "@/lib/publication/exposure";
 import { notePredecessors } from "@/lib/publication/predecessor";
+import { openDrafts } from "@/lib/publication/open-drafts";
 import { replaceExposedReleases } from "@/lib/publication/release/release-drafts";
 import { nextNumber } from "@/lib/publication/release/releases";
 import { stacks } from "@/lib/rules/stack-content";
@@ -98,7 +98,8 @@ async function draftReplacements(
   destination: string,
 ): Promise<void> {
   const names = new Set(exposed.map(nameOf));
-  for (const folder of folders.filter(({ name }) => names.has(name))) await openDraft(change, folder, destination);
+  const replaced = folders.filter(({ name }) => names.has(name));
+  await openDrafts(change, replaced, destination);
   await replaceExposedReleases(change, [...new Set(exposed.flatMap(({ surveys }) => surveys))]);
 }
 

@@ -1,0 +1,64 @@
+import type { Change } from "@/lib/db/change";
+import type { Tx } from "@/lib/db/client";
+import { loadSurveys } from "@/lib/db/load-surveys";
+import { readSetting } from "@/lib/db/settings";
+import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
+import { surveyOfKey } from "@/lib/names/folder-name";
+import { idnoOf } from "@/lib/record/study-record";
+import { draftBasis } from "@/lib/rules/draft-basis";
+import { formatDay } from "@/lib/text/format";
+import { byVersionId, type OfVersion } from "./drafts";
+
+/** Those of these versions that exist, in this order. */
+export async function loadVersions(tx: Tx, ids: string[]): Promise<OfVersion[]> {
+  const known = byVersionId(await loadSurveys(tx, { id: { in: [...new Set(ids.map(surveyOfKey))] } }));
+  return ids.flatMap((id) => known.get(id) ?? []);
+}
+
+/**
+ * Starts a draft of each version, unless it has an open publication or may not be drafted. A job then prepares it.
+ * Gives the open publications' ids, by version.
+ */
+export async function openDrafts(
+  change: Change,
+  versions: readonly OfVersion[],
+  destination: string,
+): Promise<Map<string, number>> {
+  const { tx } = change;
+  const wanted = new Map(
+    versions.flatMap(({ survey, version }) => {
+      const basis = draftBasis(survey, version);
+      return basis.allowed ? [[version.id, { ...basis, name: version.name }] as const] : [];
+    }),
+  );
+  if (wanted.size === 0) return new Map();
+  for (const subject of wanted.keys()) change.request({ job: "draft", subject });
+
+  const earlier = await tx.publication.findMany({
+    where: { versionId: { in: [...wanted.keys()] }, destination },
+    select: { id: true, subject: true, open: true, choices: true },
+    orderBy: { id: "asc" },
+  });
+  const lastOf = new Map(earlier.map((one) => [one.subject, one]));
+  const settings = await readSetting(tx, "record");
+  const data = [...wanted].flatMap(([versionId, { name, revision, classification }]) => {
+    const last = lastOf.get(versionId);
+    if (last?.open) return [];
+    return {
+      name,
+      subject: versionId,
+      versionId,
+      revisionId: revision.id,
+      classification,
+      destination,
+      idno: idnoOf(name, settings),
+      choices: last ? { ...storedChoices.parse(last.choices), include: [], withdrawSuperseded: false } : NO_CHOICES,
+      recordDate: formatDay(change.now),
+      draftedBy: change.by,
+    };
+  });
+  const created = await tx.publication.createManyAndReturn({ data, select: { id: true, subject: true } });
+  return new Map(
+    [...[...lastOf.values()].filter(({ open }) => open), ...created].map(({ subject, id }) => [subject, id]),
+  );
+}
