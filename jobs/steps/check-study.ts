@@ -28,7 +28,8 @@ async function differencesOf(job: Job, publication: Publication, look: "quick" |
   if (!live) return ["It is on record as published, but the catalog does not show it."];
   if (live.location !== publication.location || live.idno !== publication.idno)
     await job.change((change) => recordWhereFound(change, publication, live));
-  return found.filter((other) => other !== live).map(alsoThere);
+  const damage = look === "full" ? await catalog.findDamage(live.idno) : [];
+  return [...damage, ...found.filter((other) => other !== live).map(alsoThere)];
 }
 
 /** True if a published study is no longer as it was sent. */

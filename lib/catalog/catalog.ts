@@ -66,6 +66,9 @@ export interface Catalog {
   /** Null when the catalog has no such study. A quick look is cheap enough to take at every study each day. */
   readBack(study: Study, look: "quick" | "full"): Promise<ReadBack | null>;
 
+  /** For a study whose signed files we do not know: how it differs from the checksums that the catalog keeps with it. */
+  findDamage(idno: string): Promise<string[]>;
+
   /**
    * Takes the study out of sight and deletes its files and variables, then looks again and throws if any is left.
    * Somebody else's study stays, and only what we sent goes.

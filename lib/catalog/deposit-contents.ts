@@ -78,6 +78,21 @@ export async function compare(
   return differences;
 }
 
+const checksum = z.object({ name: z.string(), sha256: z.string() });
+const checksums = z.object({ record: checksum, files: z.array(checksum) });
+
+export async function compareWithManifest(folder: string): Promise<string[]> {
+  const entries = (await entriesOf(folder)) ?? [];
+  const manifest = checksums.safeParse(parseOrNull(await readFile(join(folder, MANIFEST), "utf8"))).data;
+  if (!manifest) return [`${MANIFEST} cannot be read.`];
+  const differences: string[] = [];
+  for (const { name, sha256 } of [manifest.record, ...manifest.files]) {
+    const isIntact = hasFile(entries, name) && (await sha256OfFile(join(folder, name))) === sha256;
+    if (!isIntact) differences.push(`${name} is not as its manifest says.`);
+  }
+  return differences;
+}
+
 function parseOrNull(text: string): unknown {
   try {
     return JSON.parse(text);

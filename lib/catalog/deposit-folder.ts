@@ -9,6 +9,7 @@ import type { Notebook } from "@/lib/terms/notebook";
 import type { Catalog, Sending, Study } from "./catalog";
 import {
   compare,
+  compareWithManifest,
   DICTIONARY,
   entriesOf,
   hasFile,
@@ -97,6 +98,8 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
       const entries = await find(study.idno);
       return entries && { location, differences: await compare(study, location, entries, look) };
     },
+
+    findDamage: (idno) => compareWithManifest(folderOf(idno)),
 
     async withdraw(idno, errand) {
       errand.step("Delete the study");

@@ -174,3 +174,12 @@ test("each regular check hashes a share of the deposits, so that a flipped bit i
   await world.check();
   expect(await world.inbox()).toEqual([`failed-sending ${GHA}`]);
 });
+
+test("a deposit that a restore put on record is hashed too", async () => {
+  const world = await deposited();
+  await world.db.publication.update({ where: { id: world.sent.id }, data: { isAdopted: true, record: null } });
+  expect((await world.check()).outcome).toContain("all as sent");
+  writeFileSync(join(world.sent.location, `${KEN}_ALL.dta`), "Damaged");
+  await world.check();
+  expect((await world.state()).problem).toContain(`${KEN}_ALL.dta is not as its manifest says.`);
+});

@@ -62,6 +62,9 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
       return { location: nada.pageOf(study.idno), differences: await findDifferences(nada, shown, expected, look) };
     },
 
+    // NADA keeps no checksums.
+    findDamage: async () => [],
+
     async withdraw(idno, errand) {
       assertIdno(idno);
       return withdraw(await startVisit(settings, notebook, idno, errand));
