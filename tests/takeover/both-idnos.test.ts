@@ -98,7 +98,7 @@ describe("what was adopted for the deposit folder", () => {
 
   test("is told by the upgrade from what a restore adopted", async () => {
     const { db } = await rehearsed();
-    const { id: _, ...row } = await adopted({ db });
+    const row = { ...(await adopted({ db })), id: undefined };
     await db.publication.create({ data: { ...row, subject: "found by a restore" } });
     const where = { owner: "predecessor" };
     const notes = () => db.note.findMany({ where, orderBy: { key: "asc" } });
@@ -112,7 +112,7 @@ describe("what was adopted for the deposit folder", () => {
   test("is listed once after a second takeover, also one that an earlier release made", async () => {
     await rehearsed();
     const { world } = await connected([KEN]);
-    const { id: _, ...row } = await adopted(world);
+    const row = { ...(await adopted(world)), id: undefined };
     await world.db.publication.create({ data: { ...row, destination: world.curator.destination.id } });
     await takeOver(world, { ...ROW, ...stamped("ouo", 1, 1, 1) });
     expect((await world.inbox({ kind: "exposure" })).sort()).toEqual([`exposure ${RELEASE}`, `exposure ${KEN}`]);
