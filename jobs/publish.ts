@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sending } from "@/lib/catalog/catalog";
 import { notOurs, STUDY_NOT_OURS } from "@/lib/catalog/not-ours";
+import { assertNotOnHold } from "@/lib/db/hold";
 import { sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
@@ -18,9 +19,9 @@ import { releaseTexts } from "@/lib/publication/release/release-files";
 import { loadRelease } from "@/lib/publication/release/releases";
 import { checkStudies } from "./check";
 import type { Job, JobDefinition } from "./job";
+import { checkRelease, checkVersion } from "./steps/check-terms";
 import { findStudies } from "./steps/find-studies";
 import { prepareDraft } from "./steps/prepare-draft";
-import { readSurveyFolder } from "./steps/read-library";
 import { removeStudy } from "./steps/remove-study";
 import { withdrawDue } from "./withdraw";
 
@@ -37,6 +38,7 @@ export const publishJob: JobDefinition<string> = {
       return checkStudies(job, subject);
     }
 
+    await assertNotOnHold(job.db);
     await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
       const gather = publication.versionId ? gatherVersion : gatherRelease;
       const lend = await gather(job, publication, study, folder);
@@ -66,8 +68,7 @@ type Gather = (job: Job, publication: Publication, study: SignedStudy, folder: s
 
 /** The files are made again from the library, and go only if they come to the digest that was signed. */
 const gatherVersion: Gather = async (job, publication, study, folder) => {
-  await readSurveyFolder(job, publication.subject);
-  await assertStillSigned(job.db, publication);
+  await checkVersion(job, publication);
   const prepared = isOfVersion(publication) && (await prepareDraft(job, publication, folder));
   if (prepared && "bundle" in prepared && prepared.bundle.digest === study.digest)
     return ({ fileName }, read) => read(join(folder, fileName));
@@ -80,6 +81,7 @@ const gatherVersion: Gather = async (job, publication, study, folder) => {
 
 /** The parts stay in the lake until each is wanted, since together they can be larger than this disk. */
 const gatherRelease: Gather = async (job, publication, study, folder) => {
+  await checkRelease(job, publication);
   const release = await loadRelease(job.db, publication.id);
   for (const { fileName, text } of releaseTexts(release)) await writeFile(join(folder, fileName), text);
 
@@ -120,7 +122,11 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
     step: job.step,
     lend,
     assertLease,
-    beforeLive: assertLease,
+    async beforeLive() {
+      // Sending can take hours.
+      await (publication.versionId ? checkVersion : checkRelease)(job, publication);
+      await assertLease();
+    },
     isFirst: claim !== "ours",
   });
 

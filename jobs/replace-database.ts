@@ -4,7 +4,6 @@ import { readTraces } from "@/lib/commands/restoring/read-traces";
 import type { BackupHeader } from "@/lib/db/backup/backup-file";
 import { loadBackup } from "@/lib/db/backup/load-backup";
 import { saveBackup, type OnRow } from "@/lib/db/backup/save-backup";
-import { stackFolderOf } from "@/lib/db/backup/stack-folder";
 import type { Db } from "@/lib/db/client";
 import type { Installation } from "@/lib/db/installation";
 import { readSetting } from "@/lib/db/settings";
@@ -37,15 +36,11 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
   const saved =
     present && join(ours.folder.path, `before-restore-${new Date().toISOString().replace(/\D/g, "")}.backup`);
   if (saved) await saveBackup(url, saved, progress("Saving the present database"));
-  const restore = { madeAt: header.madeAt, isLakeACopy: await isLakeACopy(ours, header), traces: await readTraces(db) };
+  const restore = { madeAt: header.madeAt, traces: await readTraces(db) };
   await loadBackup(url, { file, header, migrationsDir, restore, onRow: progress("Loading the backup") });
   await retireWorker(db, "all", "shutdown");
   return saved;
 }
-
-/** A local lake that is not the very one of the backup may be as old as the backup. */
-const isLakeACopy = async (ours: Installation, { stackFolder }: BackupHeader): Promise<boolean> =>
-  ours.lake === null && (!stackFolder || stackFolder !== (await stackFolderOf(ours)));
 
 async function assertReplaceable(
   { db, ours, worker, sharesDatabase }: Opened,

@@ -78,8 +78,7 @@ export function PublicationAlerts({ publication, children }: Props & { children?
     <div className="flex flex-col gap-2 empty:hidden">
       {isExposed && (
         <Callout tone="failed">
-          It {isAdopted ? "may have gone out" : "was sent"} as Official Use, and{" "}
-          {release ? "holds a survey that" : "its data"} now counts as Confidential. Withdraw it.
+          It {isAdopted ? "may hold" : "holds"} data that has since been restricted or withheld. Withdraw it.
         </Callout>
       )}
       {problem && <Callout tone="failed">{problem}</Callout>}

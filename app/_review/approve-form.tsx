@@ -13,7 +13,7 @@ export type Approvable = {
   parsed: Classification | null;
   /** Why each classification would need a reason. */
   objections: Record<Classification, string[]>;
-  /** What is ticked to begin with. Null where the README gives nothing to go on. */
+  /** What is ticked to begin with. Null where the README gives nothing to go on, or a restriction stands against it. */
   initial: Classification | null;
   isApproved: boolean;
 };
@@ -23,7 +23,7 @@ export function ApproveForm(props: Approvable): ReactNode {
   const [{ versions, parsed, objections, initial, isApproved }] = useState(props);
   const [classification, setClassification] = useState(initial);
   const [stack, setStack] = useState(!isApproved);
-  const against = classification ? objections[classification] : [];
+  const against = objections[classification ?? "Official Use"];
   const what = versions.length === 1 ? "" : ` ${counted(versions.length, "version")}`;
 
   return (

@@ -25,8 +25,8 @@ export function SurveyActions({ review: { survey, country } }: { review: Version
           done="The survey is withheld."
         >
           <Note>
-            Every version of it stays out of both stacks and is never drafted. What the catalog already has stays there
-            until it is withdrawn.
+            Every version of it leaves both stacks, is purged from the Official Use stack&apos;s history, and is never
+            drafted. What the catalog already has comes to the inbox, to be withdrawn.
           </Note>
         </CommandDialog>
       ) : (

@@ -53,14 +53,16 @@ export function VersionActions({ review }: Props): ReactNode {
     );
   }
 
+  // A README that reads Official Use is no answer to a restriction, so the person chooses.
+  const isRestricted = objections["Official Use"].some(({ code }) => code === "restricted" || code === "opening-up");
   const label = { clean: "Approve", restricted: "Confirm again" }[standing as string] ?? "Decide";
   return (
     <>
       {standing === "failed" && <ReadAgain review={review} />}
       <Dialog opener={{ label, shortcut: "1", primary: standing !== "failed" }} title={`Approve ${name}`}>
-        {approval(counts ?? parsed)}
+        {approval(isRestricted && parsed !== "Confidential" ? null : (counts ?? parsed))}
       </Dialog>
-      {parsed && !counts && (
+      {parsed && !counts && !isRestricted && (
         <Dialog opener={{ label: "Correct", shortcut: "2" }} title={`Correct the classification of ${name}`}>
           {approval(opposite(parsed))}
         </Dialog>

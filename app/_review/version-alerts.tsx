@@ -1,44 +1,51 @@
 import type { ReactNode } from "react";
+import { CommandDialog } from "@/app/_ui/command-form";
+import { IfRole } from "@/app/_ui/if-role";
+import { Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import type { VersionReview } from "@/lib/views/version-review";
+import { describeReach, describeRestriction, isInForce, type Restriction } from "@/lib/rules/restriction";
+import type { ReviewProps } from "./review-props";
 
 /** What stands against a version, gravest first. */
-export function VersionAlerts({ review }: { review: VersionReview }): ReactNode {
-  const { survey, version, standing, note, openRestriction } = review;
+export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): ReactNode {
+  const { survey, version, standing, note, restrictions } = review;
   const isOpen = standing === "needs-decision" || standing === "returned";
-  const objections = review.objections[version.parsed ?? "Official Use"];
+  const objections = review.objections[version.parsed ?? "Official Use"].filter(({ code }) => code !== "restricted");
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {review.exposedId !== null && (
         <Callout tone="failed">
           <span>
-            It was sent as Official Use, and now counts as Confidential.{" "}
+            It has been restricted or withheld since it was sent.{" "}
             <Link href={`/publications/${review.exposedId}`} className="link">
               Withdraw its publication.
             </Link>
           </span>
         </Callout>
       )}
-      {openRestriction && (
+      {review.isAwaitingPurge && (
         <Callout tone="failed">
-          The restriction is open: the purge of the Official Use stack has not been verified yet.{" "}
-          {openRestriction.cause}
+          The restriction is open: the purge of the Official Use stack has not been verified yet.
         </Callout>
       )}
       {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}
       {standing === "waiting" && <Callout tone="neutral">{note}</Callout>}
-      {standing === "restricted" && (
-        <Callout tone="attention">
-          {note} {review.restrictionCause}
-        </Callout>
-      )}
-      {isOpen && (
-        <Callout tone="attention">
-          <strong className="font-semibold">Approving it needs a reason.</strong>
-          {objections.map(({ message }) => (
-            <span key={message}>{message}</span>
+      {(isOpen || restrictions.length > 0) && (
+        <Callout tone={isOpen || standing === "restricted" ? "attention" : "neutral"}>
+          {isOpen && <strong className="font-semibold">Approving it needs a reason.</strong>}
+          {standing === "restricted" && <strong className="font-semibold">{note}</strong>}
+          {restrictions.map((restriction) => (
+            <span key={restriction.id}>
+              {describeRestriction(restriction)}{" "}
+              {isInForce(restriction) && !restriction.surveyId && (
+                <IfRole actor={actor} role="analyst">
+                  <EndRestriction restriction={restriction} />
+                </IfRole>
+              )}
+            </span>
           ))}
+          {isOpen && objections.map(({ message }) => <span key={message}>{message}</span>)}
         </Callout>
       )}
       {version.missing && (
@@ -46,7 +53,28 @@ export function VersionAlerts({ review }: { review: VersionReview }): ReactNode 
           Its data is no longer in the library. What was ingested and approved stays as it is.
         </Callout>
       )}
-      {survey.withheldReason && <Callout tone="neutral">The survey is withheld: {survey.withheldReason}</Callout>}
+      {survey.withholdings.filter(isInForce).map((withholding) => (
+        <Callout key={withholding.id} tone="neutral">
+          The survey is withheld. {describeRestriction(withholding)}
+        </Callout>
+      ))}
     </div>
   );
 }
+
+const EndRestriction = ({ restriction }: { restriction: Restriction }): ReactNode => (
+  <CommandDialog
+    opener={{ label: "End this restriction", small: true }}
+    title={`End the restriction of ${describeReach(restriction)}`}
+    command="endRestriction"
+    input={{ id: restriction.id }}
+    reason="required"
+    confirm="End the restriction"
+    done="The restriction has ended."
+  >
+    <Note>
+      Versions that arrive from now on can be approved without a reason. It opens nothing: each version that is here
+      already must still be confirmed as Official Use.
+    </Note>
+  </CommandDialog>
+);

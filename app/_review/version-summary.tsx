@@ -15,6 +15,7 @@ import { Headline } from "./headline";
 import { ReadmeEvidence } from "./readme-evidence";
 import type { ReviewProps } from "./review-props";
 import { VersionAlerts } from "./version-alerts";
+import { WordingChange } from "./wording-change";
 
 const SHOWN = { changes: 5, checks: 4 };
 
@@ -39,7 +40,8 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
 
   return (
     <div className="@container flex flex-col gap-6">
-      <VersionAlerts review={review} />
+      <VersionAlerts review={review} actor={actor} />
+      <WordingChange passages={review.newWording} />
       {profile && <Headline profile={profile} before={comparison?.before} />}
       <div className="grid gap-x-10 gap-y-6 @5xl:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-6">

@@ -50,7 +50,7 @@ export function ConsequenceList({
         </Callout>
       )}
       {exposed.length > 0 && (
-        <Callout tone="failed">Already sent as Official Use, and will need withdrawing: {listed(exposed)}.</Callout>
+        <Callout tone="failed">Already sent, and will need withdrawing: {listed(exposed)}.</Callout>
       )}
     </>
   );

@@ -23,6 +23,7 @@ export const standingLooks: Record<Standing, Look> = {
 export const inboxLooks: Record<InboxKind, Look> = {
   exposure: ["failed", "Disclosure risk"],
   purge: ["failed", "Restriction open"],
+  restore: ["failed", "Restore to confirm"],
   "failed-job": ["failed", "Failed job"],
   "failed-sending": ["failed", "Catalog failure"],
   restricted: ["attention", "Restricted"],

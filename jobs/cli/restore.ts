@@ -1,7 +1,9 @@
+import { confirmRestore } from "@/lib/commands/restoring/confirm-restore";
 import { examineBackupFile, type BackupHeader } from "@/lib/db/backup/backup-file";
 import { makeChange } from "@/lib/db/change";
 import { knownMigrations } from "@/lib/db/migrate";
 import { ACTIVE } from "@/lib/db/runs";
+import { readSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { claimDataFolder, isDataFolder } from "@/lib/settings/data-folder";
 import { sampleLibraryIn } from "@/lib/settings/settings";
@@ -11,6 +13,8 @@ import { followRuns } from "../follow-runs";
 import { migrationsDir } from "../package-root";
 import { replaceDatabase } from "../replace-database";
 import { showRows } from "./backup";
+import { printHold } from "./inbox";
+import type { Reasoned } from "./restricting";
 import { COMMAND_LINE, inSession, settingsFor, type Place, type Session } from "./session";
 import { showRuns } from "./show-runs";
 import { print, showProgress, tell } from "./terminal";
@@ -60,7 +64,7 @@ async function finish(session: Session): Promise<void> {
   const { runIds } = await makeChange(db, COMMAND_LINE, async (change) => change.request(request));
   const execute = (runId: number): Promise<void> => executeRun(services, runId);
   const [run] = await followRuns(db, runIds, { execute, onPoll: showRuns, alone: true });
-  if (run?.status !== "SUCCEEDED") {
+  if (!run || (await readSetting(db, "restore"))) {
     const message = `The restore is not finished, and nothing can start until it is. ${run?.outcome}`;
     throw refusal("RESTORE_UNFINISHED", message, 'Then run "gld-curator restore" again.');
   }
@@ -70,4 +74,10 @@ async function finish(session: Session): Promise<void> {
   const runs = await session.finish(waiting.map(({ id }) => id));
   // A bad file in the library is no failure of the restore.
   process.exitCode = runs.some(({ status }) => status === "FAILED") ? 1 : 0;
+  await printHold(session);
+}
+
+export async function confirm(session: Session, { reason, as }: Reasoned): Promise<void> {
+  await session.act(as, confirmRestore, { reason });
+  print("The restore is confirmed.");
 }

@@ -3,6 +3,7 @@ import { redoStage, runDailyJob } from "@/lib/commands/jobs";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { ACTIVE } from "@/lib/db/runs";
+import { readSetting } from "@/lib/db/settings";
 import type { RedoStage } from "@/lib/rules/redo-stages";
 import type { Role } from "@/lib/rules/roles";
 import { verifyLake } from "@/lib/stacking/verify-lake";
@@ -40,9 +41,8 @@ export async function sync(session: Session, redo: RedoStage | undefined, names:
 export async function verify({ db, services }: Session): Promise<void> {
   const surveys = await loadSurveys(db);
   let checked = 0;
-  const faults = await verifyLake(services.lake, surveys, () =>
-    showProgress("Checking tables", `${++checked} of ${surveys.length + 2}`),
-  );
+  const onTable = (): void => showProgress("Checking tables", `${++checked} of ${surveys.length + 2}`);
+  const faults = await verifyLake(services.lake, surveys, onTable, (await readSetting(db, "hold")) !== null);
   for (const { rule, message } of faults) print(`[${rule}] ${message}`);
   if (faults.length === 0)
     return print(`Both stacks and ${counted(surveys.length, "survey table")} match the decisions.`);

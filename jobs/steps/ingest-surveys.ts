@@ -97,7 +97,9 @@ async function restoreHead(job: Job, survey: LoadedSurvey, ingestions: readonly 
       return { ...identityOf(survey, ingestion.revisionId), tableVersion: ingestion.loaded.tableVersion };
     }
     const id = ingestion?.outcome === "known" ? ingestion.revisionId : version.current?.id;
-    return version.revisions.filter((revision) => revision.id === id).map((revision) => pinOf(survey, revision));
+    return version.revisions
+      .filter((revision) => revision.id === id && !revision.isLost)
+      .map((revision) => pinOf(survey, revision));
   });
   if (pins[0]) await job.lake.restoreHead(pins[0]);
 }
@@ -107,7 +109,7 @@ async function measureAgain(job: Job, survey: LoadedSurvey, ingestions: readonly
   const converted = ingestions.flatMap((one) => ("loaded" in one ? one.revisionId : []));
   const fits = new Map<string, StackFit>();
   for (const revision of survey.versions.flatMap((version) => version.revisions)) {
-    if (revision.dictionaryDigest !== dictionaryDigest && !converted.includes(revision.id))
+    if (!revision.isLost && revision.dictionaryDigest !== dictionaryDigest && !converted.includes(revision.id))
       fits.set(revision.id, await job.lake.measureFit(pinOf(survey, revision)));
   }
   if (fits.size > 0) await job.change((change) => recordFits(change, survey.id, fits));

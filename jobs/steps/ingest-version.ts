@@ -53,7 +53,8 @@ async function load({ job, survey, version, file, copy }: Borrowed): Promise<Ing
   const sha256 = await sha256OfFile(copy.path);
   const sameBytes = version.revisions.filter((revision) => revision.sha256 === sha256);
   const known = sameBytes.at(-1);
-  if (known && version.row.redo !== "ingest") return { ...read, outcome: "known", revisionId: known.id };
+  if (known && !known.isLost && version.row.redo !== "ingest")
+    return { ...read, outcome: "known", revisionId: known.id };
 
   if (known) {
     const { versions } = await job.lake.describeTable(survey.id);

@@ -17,7 +17,9 @@ async function loadDamaged({ db, lake }: Job): Promise<Damaged[]> {
   if (labels.size === 0) return [];
   return (await loadSurveys(db)).flatMap((survey) =>
     survey.versions.flatMap((version) =>
-      version.revisions.filter(({ id }) => labels.has(id)).map((revision) => ({ survey, version, revision })),
+      version.revisions
+        .filter(({ id, isLost }) => labels.has(id) && !isLost)
+        .map((revision) => ({ survey, version, revision })),
     ),
   );
 }

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { recordStrays } from "@/lib/commands/record-discovery";
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 import { LIBRARY_UNREACHABLE } from "@/lib/errors/outage";
 import { discover } from "@/lib/names/discover";
 import { counted } from "@/lib/text/format";
@@ -49,7 +49,14 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
   return { ...report, strays: strays.length };
 }
 
-/** The same for a version and those of its survey beside it, so that nothing is drafted or sent on yesterday's README. */
+export const readmeUnreadable = (name: string): CuratorError =>
+  refusal(
+    "README_UNREADABLE",
+    `A README or program of ${name} could not be read, so its terms may have changed.`,
+    "The run's events name the file. Try again once it can be read.",
+  );
+
+/** Reads only a version and those of its survey beside it, so that nothing is drafted or sent on yesterday's README. */
 export async function readSurveyFolder(job: Job, versionId: string): Promise<void> {
   job.step("Check the library");
   const { path, surveyId } = await job.db.version.findUniqueOrThrow({
@@ -75,10 +82,6 @@ export async function readSurveyFolder(job: Job, versionId: string): Promise<voi
   );
   const siblings = known.filter((version) => posix.dirname(version.path) === parent);
   const { failed } = await readFolders(job, compareFolders(versions, siblings), listing.files);
-  if (failed > 0)
-    throw refusal(
-      "README_UNREADABLE",
-      "A README or program of this survey could not be read.",
-      "The run's events name it.",
-    );
+  const isPartlyRead = failed > 0 || versions.some(({ incomplete }) => incomplete);
+  if (isPartlyRead) throw readmeUnreadable(surveyId);
 }

@@ -2,9 +2,12 @@ import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { loadSurveys } from "@/lib/db/load-surveys";
 import { SUMMARY } from "@/lib/db/queue";
+import { lastEntry } from "@/lib/db/restrictions";
 import { refusal } from "@/lib/errors/curator-error";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
-import { approvalRestricts, isConfirmedAs, objections, suggestedClassification } from "@/lib/rules/approval";
+import { isConfirmedAs, objections, suggestedClassification } from "@/lib/rules/approval";
+import { endedByReopening, reachOf } from "@/lib/rules/restriction";
+import { restrictionCause } from "@/lib/rules/restriction-triggers";
 import { stacks } from "@/lib/rules/stack-content";
 import { standingOf } from "@/lib/rules/standing";
 import { classificationOf, type RevisionState } from "@/lib/rules/survey-state";
@@ -15,7 +18,7 @@ import { asShown, shownVersion, type ShownVersion } from "@/lib/versions/as-show
 import { unknownVersion } from "@/lib/versions/find-version";
 import { defineCommand, optionalReason } from "./command";
 import { approveSlotsWonBy } from "./decide-slots";
-import { restrictSurveys } from "./restrict";
+import { appendToLog, endInLog, type Closing } from "./restriction-log";
 import { settle } from "./settle";
 
 type Approving = OfVersion & { revision: RevisionState; classification: Classification };
@@ -76,7 +79,8 @@ function staleness(of: OfVersion, shown: ShownVersion): string | null {
   if (actual.readmeDigest !== shown.readmeDigest) return `The READMEs of ${name} changed since you looked.`;
   if (actual.decision === shown.decision) return null;
   if (returned) return `${returned.by} returned ${name}, or its survey changed, since you looked.`;
-  const { id, restriction } = of.survey;
+  const { id, restrictions } = of.survey;
+  const restriction = restrictions.at(-1);
   if (current?.approval && !current.approval.restricted)
     return `${current.approval.by} approved ${name} as ${current.approval.classification}, or its survey changed, since you looked.`;
   return restriction
@@ -132,10 +136,16 @@ function check(
   return { ...of, revision: current, classification };
 }
 
+function restrictionBy({ survey, version, classification }: Approving): Closing[] {
+  const cause = restrictionCause({ type: "approved", before: version, classification });
+  return cause ? [{ kind: "restriction", ...reachOf(survey, "survey"), cause }] : [];
+}
+
 /** With `stack`, the slots that the rule then gives to these revisions are approved in the same change. */
 async function save(change: Change, approving: Approving[], reason: string | null, stack: boolean): Promise<void> {
   if (approving.length === 0) return;
   const { tx, by, now } = change;
+  const approvedAfter = await lastEntry(tx);
 
   for (const group of groupBy(approving, (one) => JSON.stringify([one.classification, one.revision.losses])).values()) {
     const [{ classification, revision }] = group;
@@ -147,10 +157,14 @@ async function save(change: Change, approving: Approving[], reason: string | nul
         approvedAt: now,
         reason,
         acceptedLosses: revision.losses,
-        restricted: false,
+        approvedAfter,
       },
     });
   }
+  await tx.version.updateMany({
+    where: { id: { in: approving.map(({ version }) => version.id) }, hasNewWording: true },
+    data: { hasNewWording: false, approvedReadmes: [] },
+  });
 
   for (const { survey, version, revision, classification } of approving) {
     const before = classificationOf(version);
@@ -173,22 +187,12 @@ async function save(change: Change, approving: Approving[], reason: string | nul
     if (revision.decided) for (const subject of stacks) change.request({ job: "stack", subject });
   }
 
-  const opened = approving.filter((one) => one.classification === "Official Use");
-  const reopened = opened.flatMap(({ survey }) => (survey.restricted ? survey.id : []));
-  await tx.survey.updateMany({ where: { id: { in: reopened } }, data: { restricted: false } });
-  // Or restricting this survey alone, years later, would bring back the restriction of its whole country.
-  await tx.restriction.updateMany({ where: { surveyId: { in: reopened } }, data: { scope: "survey" } });
-  await tx.version.updateMany({
-    where: { id: { in: opened.flatMap(({ version }) => (version.restrictedUnapproved ? version.id : [])) } },
-    data: { restricted: false },
-  });
-
-  // Last, so that it also covers anything that this very change confirmed as Official Use.
-  const restricting = approving.filter((one) => approvalRestricts(one.version, one.classification));
-  await restrictSurveys(
-    change,
-    new Map(restricting.map(({ survey, version }) => [survey.id, `${version.name} was classified as Confidential.`])),
+  const reopened = new Set(
+    approving.filter((one) => one.classification === "Official Use").map(({ survey }) => survey),
   );
+  await endInLog(change, [...reopened].flatMap(endedByReopening), reason ?? "A version was approved as Official Use.");
+  // Last, so that it also covers anything that this very change confirmed as Official Use.
+  await appendToLog(change, approving.flatMap(restrictionBy));
 
   await settle(
     change,

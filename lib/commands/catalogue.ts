@@ -13,7 +13,8 @@ import {
   setDocumentationLinks,
 } from "./record-settings";
 import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "./releases";
-import { restrict } from "./restrict";
+import { confirmRestore } from "./restoring/confirm-restore";
+import { endRestriction, restrict } from "./restrict";
 import { returnPublication, signOff, signOffMany } from "./sign-off";
 import { adoptTables, takeOver } from "./takeover";
 import { liftWithholding, withhold } from "./withhold";
@@ -25,6 +26,7 @@ export const commands = {
   approveClean,
   returnVersion,
   restrict,
+  endRestriction,
   withhold,
   liftWithholding,
   approveSlots,
@@ -66,6 +68,7 @@ export const commands = {
   takeOver,
   adoptTables,
   checkConnections,
+  confirmRestore,
 };
 
 export type CommandName = keyof typeof commands;

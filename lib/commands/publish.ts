@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Destination } from "@/lib/catalog/destination";
 import type { Change } from "@/lib/db/change";
+import { assertNotOnHold } from "@/lib/db/hold";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
@@ -20,6 +21,7 @@ async function send(change: Change, publication: Publication, digest: string, to
     const message = `${name} is not signed off for the ${to.name}.${lapse ? ` ${lapse}` : ""}`;
     throw refusal("NOT_SIGNED", message, "Have an approver sign it off first.");
   }
+  await assertNotOnHold(change.tx);
   await requestSending(change, publication, to);
 }
 

@@ -1,13 +1,17 @@
 import type { Change } from "@/lib/db/change";
 import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/db/load-surveys";
+import { lastEntry } from "@/lib/db/restrictions";
+import { storedReadmes } from "@/lib/db/stored";
+import { describeWordingChange } from "@/lib/evidence/wording";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { SurveyIdentity } from "@/lib/names/folder-name";
 import { byVersionId } from "@/lib/publication/drafts";
-import { reaches, restrictionCause } from "@/lib/rules/restriction";
+import { restrictionCause } from "@/lib/rules/restriction-triggers";
 import { slotIdOf } from "@/lib/rules/slot-id";
+import { isApproved } from "@/lib/rules/survey-state";
 import type { Evidence, ReadmeEvidence } from "@/lib/versions/read-evidence";
-import { restrictSurveys } from "./restrict";
+import { appendToLog, type Closing } from "./restriction-log";
 import { settle } from "./settle";
 
 export type FolderReading = {
@@ -29,7 +33,7 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
   const known = byVersionId(await loadSurveys(tx, { id: { in: surveyIds } }));
 
   const arrivals: Prisma.VersionCreateManyInput[] = [];
-  const restrictions = new Map<string, string>();
+  const restrictions: Closing[] = [];
   for (const { folder, evidence, filesToken, replaces } of readings) {
     const before = known.get(folder.key)?.version ?? null;
     // Another job has read the folder meanwhile, and its reading may be the later one.
@@ -37,11 +41,11 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
 
     const { name, identity } = folder;
     const about = { subject: name, surveyId: identity.tableName };
+    restrictions.push(...(await judgeReadmes(change, identity.tableName, before, { name, ...evidence })));
     const data = { ...columnsOf(folder, before, now), ...evidence, filesToken };
     if (before) {
       await tx.version.update({ where: { id: before.id }, data, select: { id: true } });
       if (before.missing !== (data.missingSince !== null)) change.record(presenceEvent(about, before.missing));
-      noteReadmeChange(change, before, evidence);
     } else {
       const { tableName: surveyId, master, adaptation } = identity;
       arrivals.push({ ...data, id: folder.key, surveyId, master, adaptation, discoveredAt: now });
@@ -52,13 +56,10 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
         details: { path: folder.path },
       });
     }
-
-    const cause = restrictionCause(before, { name, ...evidence });
-    if (cause) restrictions.set(identity.tableName, cause);
   }
 
   await addVersions(change, arrivals);
-  await restrictSurveys(change, restrictions);
+  await appendToLog(change, restrictions);
   await settle(change, surveyIds);
 }
 
@@ -71,27 +72,44 @@ export async function recordReadmes(
 ): Promise<void> {
   const of = await loadVersion(change.tx, { id, readmeDigest: replaces });
   if (!of) return;
+  await appendToLog(change, await judgeReadmes(change, of.survey.id, of.version, { ...of.version, ...evidence }));
   // The token matches no listing, so the folder is read again when it is back.
   await change.tx.version.updateMany({ where: { id }, data: { ...evidence, filesToken: "unfinished" } });
-  noteReadmeChange(change, of.version, evidence);
-  const cause = restrictionCause(of.version, { name: of.version.name, ...evidence });
-  if (cause) await restrictSurveys(change, new Map([[of.survey.id, cause]]));
   await settle(change, [of.survey.id]);
 }
 
-function noteReadmeChange(
-  { record }: Change,
-  { name, row, readmeDigest, parsed }: LoadedVersion,
-  now: ReadmeEvidence,
-): void {
-  if (readmeDigest === now.readmeDigest && parsed === now.parsed) return;
-  record({
+/** The restriction, if any, that a new reading of a version's READMEs causes. Call it before storing that reading. */
+async function judgeReadmes(
+  change: Change,
+  surveyId: string,
+  before: LoadedVersion | null,
+  now: ReadmeEvidence & { name: string },
+): Promise<Closing[]> {
+  const isAsBefore = before?.readmeDigest === now.readmeDigest && before.parsed === now.parsed;
+  const wordingChange = before && !isAsBefore ? await noteReadmeChange(change, before, now) : null;
+  const cause = restrictionCause({ type: "readmes-read", before, now, wordingChange });
+  const country = surveyId.slice(0, 3).toUpperCase();
+  return cause ? [{ kind: "restriction", country, series: null, surveyId, cause }] : [];
+}
+
+/** Says how the wording changed, if it did, and keeps what was approved for a person to compare. */
+async function noteReadmeChange(change: Change, before: LoadedVersion, now: ReadmeEvidence): Promise<string | null> {
+  const { id, name, row, readmeDigest } = before;
+  const stored = await change.tx.version.findUniqueOrThrow({ where: { id }, select: { readmes: true } });
+  const earlier = storedReadmes.parse(stored.readmes);
+  const wordingChange = readmeDigest === now.readmeDigest ? null : describeWordingChange(earlier, now.readmes);
+  if (wordingChange && !before.hasNewWording && before.revisions.some(isApproved))
+    await change.tx.version.updateMany({ where: { id }, data: { hasNewWording: true, approvedReadmes: earlier } });
+
+  change.record({
     type: "version.evidence-changed",
     subject: name,
     surveyId: row.surveyId,
     summary: `found that the READMEs of ${name} changed, and now read ${now.parsed ?? "no classification"}`,
+    reason: wordingChange,
     details: { before: readmeDigest, after: now.readmeDigest },
   });
+  return wordingChange;
 }
 
 function columnsOf(folder: VersionFolder, before: LoadedVersion | null, now: Date) {
@@ -121,11 +139,6 @@ const presenceEvent = (about: { subject: string; surveyId: string }, isBack: boo
       };
 
 export async function addSurveys({ tx }: Change, identities: readonly SurveyIdentity[]): Promise<void> {
-  // A restriction of a series or a country reaches its later surveys, for as long as it stands for any of its own.
-  const wide = await tx.restriction.findMany({
-    where: { scope: { not: "survey" }, survey: { restricted: true } },
-    include: { survey: true },
-  });
   await tx.slot.createMany({
     data: identities.map(({ country, year, quarter }) => ({
       id: slotIdOf({ country, year, quarter }),
@@ -147,19 +160,14 @@ export async function addSurveys({ tx }: Change, identities: readonly SurveyIden
       yearEnd,
       quarter,
       panel,
-      restricted: wide.some((one) => reaches(one, { country, name: survey })),
     })),
     skipDuplicates: true,
   });
 }
 
-/** One that arrives during a restriction will need a reason of its own, like those that were waiting when it began. */
 export async function addVersions({ tx }: Change, arrivals: Prisma.VersionCreateManyInput[]): Promise<void> {
-  await tx.version.createMany({ data: arrivals });
-  await tx.version.updateMany({
-    where: { id: { in: arrivals.map(({ id }) => id) }, survey: { restricted: true } },
-    data: { restricted: true },
-  });
+  const arrivedAfter = await lastEntry(tx);
+  await tx.version.createMany({ data: arrivals.map((arrival) => ({ ...arrival, arrivedAfter })) });
 }
 
 /** Absence deletes nothing: the version keeps its evidence, its approval and its place in the stacks. */

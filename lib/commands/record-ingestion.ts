@@ -25,6 +25,7 @@ const columnsOf = ({ tableVersion, rows, harmonization, householdLevel, warnings
   harmonization,
   householdLevel,
   warnings,
+  isLost: false,
   ...fit,
 });
 

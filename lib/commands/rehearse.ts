@@ -17,7 +17,7 @@ export type Consequences = {
   stacks: Record<Stack, { entering: Movement[]; leaving: Movement[] }>;
   restricted: string[];
   lapsing: string[];
-  /** Studies that were sent as Official Use and would need withdrawing. */
+  /** Studies that would need withdrawing. */
   exposed: string[];
   /** Slots that would then wait for a person. */
   waiting: string[];
@@ -62,7 +62,7 @@ export async function rehearse<Input extends z.ZodType, Result>(
       entries.filter((entry) => entry.type === type).map((entry) => entry.subject);
     const consequences: Consequences = {
       stacks: { all: moves("all"), ouo: moves("ouo") },
-      restricted: subjectsOf("survey.restricted"),
+      restricted: [...new Set(subjectsOf("survey.restricted"))],
       lapsing: subjectsOf("publication.sign-off-lapsed"),
       exposed: added(before.exposed, after.exposed),
       waiting: added(before.waiting, after.waiting),
@@ -76,6 +76,7 @@ export async function rehearse<Input extends z.ZodType, Result>(
 const DECISIONS: AuditType[] = [
   "version.approved",
   "survey.restricted",
+  "restriction.ended",
   "survey.withheld",
   "survey.released",
   "slot.approved",

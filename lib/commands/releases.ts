@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { assertNotOnHold } from "@/lib/db/hold";
 import { writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { changingRecords } from "@/lib/publication/changing-records";
@@ -60,6 +61,7 @@ export const rebuildRelease = defineCommand({
     if (!release)
       throw refusal("NOT_RELEASED", "Only a release that has been sent can be rebuilt.", "Choose a past one.");
     const { stack, publication } = release;
+    await assertNotOnHold(change.tx);
     if (publication.isAdopted) {
       const message = `${publication.name} was put on record by a takeover or a restore, so the files that went into it are unknown.`;
       throw refusal("NOT_VERIFIED", message, "Take its data from the catalog.");

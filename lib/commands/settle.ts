@@ -1,24 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Change } from "@/lib/db/change";
-import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
+import { loadYears, type LoadedSlot, type LoadedSurvey, type RevisionRow } from "@/lib/db/load-surveys";
 import { updateRows, type RowUpdate } from "@/lib/db/update-rows";
 import { reviewOpenPublications } from "@/lib/publication/drafts";
 import { reviewReleases } from "@/lib/publication/release/release-drafts";
+import { replaceExposed } from "@/lib/publication/replace-exposed";
+import { isClosed, unansweredRestrictions } from "@/lib/rules/restriction";
 import { needsPerson } from "@/lib/rules/slot-state";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
 import { batchesOf } from "@/lib/text/batches-of";
+import { restrictCopies } from "./restriction-log";
 
 const SURVEYS_IN_MEMORY = 1_000;
 
 /**
- * Ends every change to surveys: voids the sign-offs that it outdates, and stores what the rules now conclude,
- * which is what lets lists and the inbox page through 2,000 versions without loading them.
+ * Ends every change to surveys. It stores what the rules now conclude, which lets lists and the inbox page through
+ * 2,000 versions without loading them. Publishing then reacts: sign-offs lapse, and replacements are drafted.
  */
 export async function settle(change: Change, surveyIds: Iterable<string> | "all"): Promise<void> {
   const all = async (): Promise<string[]> =>
     (await change.tx.survey.findMany({ select: { id: true } })).map(({ id }) => id);
-  const ids = surveyIds === "all" ? await all() : [...new Set(surveyIds)];
+  const named = surveyIds === "all" ? await all() : [...surveyIds];
+  const ids = [...new Set([...named, ...(await restrictCopies(change, named))])];
   for (const batch of batchesOf(ids.sort(), SURVEYS_IN_MEMORY)) await settleYears(change, batch);
 }
 
@@ -27,19 +31,35 @@ async function settleYears(change: Change, surveyIds: string[]): Promise<void> {
   const { surveys, slots } = await loadYears(tx, { id: { in: surveyIds } });
   if (surveys.length === 0) return;
 
-  await reviewOpenPublications(change, surveys);
-  await reviewReleases(change, surveys);
-  await updateRows(
-    tx,
-    "Version",
-    surveys.flatMap((survey) => versionUpdates(survey, now)),
-  );
+  const each = <Update>(updatesOf: (survey: LoadedSurvey, now: Date) => Update[]): Update[] =>
+    surveys.flatMap((survey) => updatesOf(survey, now));
+  await updateRows(tx, "Survey", each(surveyUpdates));
+  await updateRows(tx, "Version", each(versionUpdates));
+  await updateRows(tx, "Revision", each(revisionUpdates));
   await updateRows(
     tx,
     "Slot",
     slots.flatMap((slot) => slotUpdates(slot, now)),
   );
+
+  const restricted = surveys.filter((survey) => lastRestrictionOf(survey) > survey.row.lastRestriction);
+  await reviewOpenPublications(change, surveys, restricted);
+  await reviewReleases(change, surveys);
+  await replaceExposed(change, restricted);
 }
+
+const lastRestrictionOf = ({ restrictions, withholdings }: LoadedSurvey): number =>
+  Math.max(restrictions.at(-1)?.id ?? 0, withholdings.at(-1)?.id ?? 0);
+
+const surveyUpdates = (survey: LoadedSurvey): RowUpdate<"Survey">[] =>
+  ifChanged(survey.row, { withheldReason: survey.withheldReason, lastRestriction: lastRestrictionOf(survey) });
+
+const revisionUpdates = (survey: LoadedSurvey): RowUpdate<"Revision">[] =>
+  survey.versions.flatMap((version) =>
+    version.revisions.flatMap((revision, index) =>
+      ifChanged(version.row.revisions[index] as RevisionRow, { isClosed: isClosed(survey, version, revision) }),
+    ),
+  );
 
 function versionUpdates(survey: LoadedSurvey, now: Date): RowUpdate<"Version">[] {
   const toReview = versionsToReview(survey);
@@ -52,6 +72,9 @@ function versionUpdates(survey: LoadedSurvey, now: Date): RowUpdate<"Version">[]
       classification: currentClassification(version),
       groupKey: groupKeyOf(survey, version),
       inInboxSince,
+      isClosed:
+        unansweredRestrictions(survey, version).length > 0 ||
+        version.revisions.some((revision) => isClosed(survey, version, revision)),
     });
   });
 }

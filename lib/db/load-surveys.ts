@@ -1,5 +1,6 @@
 import type { Prisma, Revision, Slot, Survey, Version } from "@/lib/generated/prisma/client";
 import { surveyOfKey } from "@/lib/names/folder-name";
+import { restrictedSince, restrictionsOf, type Restricted, type Restriction } from "@/lib/rules/restriction";
 import { assessSlot, type SlotAssessment } from "@/lib/rules/slot-state";
 import {
   contentOf,
@@ -13,16 +14,24 @@ import { castLosses } from "@/lib/terms/cast-loss";
 import { batchesOf } from "@/lib/text/batches-of";
 import { groupBy } from "@/lib/text/group-by";
 import type { Tx } from "./client";
+import { loadRestrictions } from "./restrictions";
 import { storedBasis, storedClassification, storedWarnings } from "./stored";
 
 // Texts and file lists are most of the bytes, and no rule needs them.
-const versionOmits = { files: true, readmes: true, changeNote: true, rule: true, suggestions: true } as const;
-const revisionOmits = { warnings: true, unknownColumns: true } as const;
-type RevisionRow = Omit<Revision, keyof typeof revisionOmits>;
+const versionOmits = {
+  files: true,
+  readmes: true,
+  approvedReadmes: true,
+  changeNote: true,
+  rule: true,
+  suggestions: true,
+} as const;
+const revisionOmits = { warnings: true } as const;
+export type RevisionRow = Omit<Revision, keyof typeof revisionOmits>;
 type VersionRow = Omit<Version, keyof typeof versionOmits> & { revisions: RevisionRow[] };
 
 export type LoadedVersion = VersionState & { row: VersionRow };
-export type LoadedSurvey = Omit<SurveyState, "versions"> & { versions: LoadedVersion[] };
+export type LoadedSurvey = Omit<SurveyState, "versions"> & { row: Survey; versions: LoadedVersion[] };
 export type LoadedSlot = Slot & { assessment: SlotAssessment };
 
 /** Prisma holds a reply several times over, so a whole library comes in parts. */
@@ -50,8 +59,9 @@ export async function loadApprovedRevisions(tx: Tx): Promise<SurveyRevision[]> {
       orderBy: { id: "asc" },
     });
     const ofSurvey = groupBy(rows, ({ versionId }) => surveyOfKey(versionId));
-    for (const survey of batch)
-      for (const row of ofSurvey.get(survey.id) ?? []) approved.push({ survey, revision: toRevisionState(row) });
+    for (const survey of await withRestrictions(tx, batch))
+      for (const row of ofSurvey.get(survey.id) ?? [])
+        approved.push({ survey, revision: toRevisionState(row, survey.restrictions) });
   }
   return approved;
 }
@@ -64,26 +74,21 @@ async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedS
       omit: versionOmits,
       include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
     });
-    const versions = groupBy(rows.map(toVersionState).sort(newestFirst), ({ row }) => row.surveyId);
-    const restrictions = await latestRestrictions(tx, batch);
-    for (const survey of batch)
-      loaded.push({
-        ...survey,
-        restriction: restrictions.get(survey.id) ?? null,
-        versions: versions.get(survey.id) ?? [],
-      });
+    const ofSurvey = groupBy(rows, ({ surveyId }) => surveyId);
+    for (const survey of await withRestrictions(tx, batch)) {
+      const versions = (ofSurvey.get(survey.id) ?? []).map((row) => toVersionState(row, survey.restrictions));
+      loaded.push({ ...survey, versions: versions.sort(newestFirst) });
+    }
   }
   return loaded;
 }
 
-async function latestRestrictions(
+async function withRestrictions(
   tx: Tx,
   surveys: readonly Survey[],
-): Promise<Map<string, SurveyState["restriction"]>> {
-  const ids = surveys.filter(({ restricted }) => restricted).map(({ id }) => id);
-  if (ids.length === 0) return new Map();
-  const all = await tx.restriction.findMany({ where: { surveyId: { in: ids } }, orderBy: { id: "asc" } });
-  return new Map(all.map(({ surveyId, id, by }) => [surveyId, { id, by }]));
+): Promise<(Survey & Restricted & { row: Survey })[]> {
+  const logs = groupBy(await loadRestrictions(tx, surveys), ({ country }) => country);
+  return surveys.map((row) => ({ ...row, row, ...restrictionsOf(row, logs.get(row.country) ?? []) }));
 }
 
 export async function loadVersion(
@@ -129,8 +134,8 @@ export async function loadYears(
   };
 }
 
-function toVersionState(row: VersionRow): LoadedVersion {
-  const revisions = row.revisions.map(toRevisionState);
+function toVersionState(row: VersionRow, restrictions: Restriction[]): LoadedVersion {
+  const revisions = row.revisions.map((revision) => toRevisionState(revision, restrictions));
   return {
     row,
     id: row.id,
@@ -143,6 +148,7 @@ function toVersionState(row: VersionRow): LoadedVersion {
     warnings: storedWarnings.parse(row.warnings),
     readmeDigest: row.readmeDigest,
     wordingDigest: row.wordingDigest,
+    hasNewWording: row.hasNewWording,
     returned:
       row.returnedOn === contentOf(row.currentId, row.readmeDigest)
         ? { by: row.returnedBy ?? "", reason: row.returnedReason ?? "" }
@@ -150,7 +156,7 @@ function toVersionState(row: VersionRow): LoadedVersion {
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,
-    restrictedUnapproved: row.restricted,
+    arrivedAfter: row.arrivedAfter,
     current: revisions.find((revision) => revision.id === row.currentId) ?? null,
     revisions,
   };
@@ -162,8 +168,8 @@ function dataFileOf({ dataToken, readToken, error }: VersionRow): VersionState["
   return dataToken === readToken ? "read" : "unread";
 }
 
-function toRevisionState(row: RevisionRow): RevisionState {
-  const { classification, approvedBy, approvedAt } = row;
+function toRevisionState(row: RevisionRow, restrictions: Restriction[]): RevisionState {
+  const { classification, approvedBy, approvedAt, approvedAfter } = row;
   return {
     id: row.id,
     sha256: row.sha256,
@@ -172,9 +178,11 @@ function toRevisionState(row: RevisionRow): RevisionState {
     isLight: row.harmonization === "GLD-Light",
     dictionaryDigest: row.dictionaryDigest,
     losses: castLosses.parse(row.losses),
+    unknownColumns: row.unknownColumns,
     rowsOfOtherCountry: row.rowsOfOtherCountry,
     rowsOfOtherYear: row.rowsOfOtherYear,
     decided: row.decided,
+    isLost: row.isLost,
     approval:
       classification && approvedBy && approvedAt
         ? {
@@ -182,7 +190,8 @@ function toRevisionState(row: RevisionRow): RevisionState {
             by: approvedBy,
             at: approvedAt,
             reason: row.reason,
-            restricted: row.restricted,
+            approvedAfter,
+            restricted: classification === "Official Use" && restrictedSince(restrictions, approvedAfter).length > 0,
             acceptedLosses: castLosses.parse(row.acceptedLosses),
           }
         : null,

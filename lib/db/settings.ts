@@ -3,6 +3,7 @@ import { check } from "@/lib/errors/check";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { countryName } from "@/lib/record/country-name";
 import { defaultRecordSettings, recordSettings } from "@/lib/record/record-settings";
+import { newEntry } from "@/lib/rules/restriction";
 import type { Tx } from "./client";
 
 const workbook = z.object({
@@ -26,9 +27,8 @@ export const installation = z.object({
 /** What the database that a restore replaced knew, and the backup may not. */
 const traces = z.object({
   versions: z.array(z.object({ name: z.string(), path: z.string() })),
-  restrictions: z.array(z.object({ surveyId: z.string(), scope: z.string(), cause: z.string(), at: z.string() })),
-  restricted: z.array(z.string()),
-  withheld: z.array(z.object({ surveyId: z.string(), reason: z.string() })),
+  /** Null when there was no such database. */
+  log: z.array(newEntry).nullable(),
   sent: z.array(
     z.object({
       name: z.string(),
@@ -51,7 +51,14 @@ const monthly = (time: string) =>
 const settings = {
   installation: installation.nullable().default(null),
   /** Set from when a backup is loaded until it has been held against the lake and the catalog. Nothing starts meanwhile. */
-  restore: z.object({ madeAt: z.string(), isLakeACopy: z.boolean(), traces }).nullable().default(null),
+  restore: z.object({ madeAt: z.string(), traces }).nullable().default(null),
+  /** Set from then until an approver has checked the restrictions. `logs` names where those were read. */
+  hold: z
+    .object({ madeAt: z.string(), since: z.string(), logs: z.array(z.string()) })
+    .nullable()
+    .default(null),
+  /** The last entry of the log of restrictions that a verified purge has followed. */
+  "purged-through": z.number().default(0),
   /** The inbox items that Teams has been told of. */
   "told-items": z.array(z.string()).default([]),
   /** What the last connection check found. */

@@ -1,7 +1,7 @@
-import { Prisma, type Slot, type Version } from "@/lib/generated/prisma/client";
+import { Prisma, type Revision, type Slot, type Survey, type Version } from "@/lib/generated/prisma/client";
 import type { Tx } from "./client";
 
-type Tables = { Slot: Slot; Version: Version };
+type Tables = { Slot: Slot; Survey: Survey; Version: Version; Revision: Revision };
 export type RowUpdate<Table extends keyof Tables> = Partial<Tables[Table]> & { id: string };
 
 // PostgreSQL refuses JSON that holds half of a surrogate pair.

@@ -73,7 +73,11 @@ function whyOutdated(draft: Pick<Publication, "revisionId" | "classification">, 
 }
 
 /** Keeps the surveys' open publications in step with what is now known of their versions. */
-export async function reviewOpenPublications(change: Change, surveys: readonly LoadedSurvey[]): Promise<void> {
+export async function reviewOpenPublications(
+  change: Change,
+  surveys: readonly LoadedSurvey[],
+  justRestricted: readonly LoadedSurvey[],
+): Promise<void> {
   const { tx } = change;
   // Every daily job comes this way, and a draft's dictionary can run to megabytes.
   const open = await tx.publication.findMany({
@@ -85,7 +89,8 @@ export async function reviewOpenPublications(change: Change, surveys: readonly L
   for (const { id, subject, filesToken, ...draft } of open) {
     const of = versions.get(subject);
     if (!of) continue;
-    const why = whyOutdated(draft, draftBasis(of.survey, of.version));
+    const isRestricted = justRestricted.includes(of.survey) && of.survey.withheldReason === null;
+    const why = isRestricted ? "The survey was restricted." : whyOutdated(draft, draftBasis(of.survey, of.version));
     if (why) await startDraftOver(change, of, await tx.publication.findUniqueOrThrow({ where: { id } }), why);
     // A file may only have been touched, so the new digest decides whether the sign-off stands.
     else if (filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject });

@@ -6,38 +6,22 @@ export const MAY_BE_IN_CATALOG = {
   status: { notIn: ["WITHDRAWN", "REPLACED"] },
 } satisfies Prisma.PublicationWhereInput;
 
-const CONFIDENTIAL: Prisma.RevisionWhereInput = { OR: [{ restricted: true }, { classification: "Confidential" }] };
-
-/** For a version that went out with no approval on record: it has been restricted, or its README stands unanswered. */
-const UNCONFIRMED: Prisma.VersionWhereInput = {
-  OR: [{ restricted: true }, { readsConfidential: true, classification: null }],
-};
-
-/** A line of a manifest whose rows now count as Confidential, or may where an adopted release does not name the file. */
+/** A line of a manifest whose rows are closed, or may be where an adopted release does not name the file. */
 export const EXPOSED_ENTRY: Prisma.ReleaseEntryWhereInput = {
-  OR: [
-    { revision: CONFIDENTIAL },
-    {
-      revisionId: null,
-      survey: {
-        OR: [
-          { restricted: true },
-          { versions: { some: { OR: [UNCONFIRMED, { revisions: { some: CONFIDENTIAL } }] } } },
-        ],
-      },
-    },
-  ],
+  OR: [{ revision: { isClosed: true } }, { revisionId: null, survey: { versions: { some: { isClosed: true } } } }],
 };
 
-/** Sent as Official Use, while some of its data now counts as Confidential. */
+export const OF_WITHHELD_SURVEY = { survey: { withheldReason: { not: null } } };
+
+/** Sent as Official Use while some of its data is closed, or sent at all while some of it is withheld. */
 export const EXPOSED = {
   ...MAY_BE_IN_CATALOG,
-  classification: "Official Use",
   OR: [
-    { revision: CONFIDENTIAL },
-    { isAdopted: true, version: { OR: [UNCONFIRMED, { survey: { restricted: true } }] } },
-    { isAdopted: true, revisionId: null, version: { revisions: { some: CONFIDENTIAL } } },
-    { release: { entries: { some: EXPOSED_ENTRY } } },
+    { classification: "Official Use", revision: { isClosed: true } },
+    { classification: "Official Use", revisionId: null, version: { isClosed: true } },
+    { classification: "Official Use", release: { entries: { some: EXPOSED_ENTRY } } },
+    { version: OF_WITHHELD_SURVEY },
+    { release: { entries: { some: OF_WITHHELD_SURVEY } } },
   ],
 } satisfies Prisma.PublicationWhereInput;
 

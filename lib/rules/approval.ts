@@ -1,6 +1,7 @@
 import type { Warning } from "@/lib/errors/warning";
 import type { Basis, Classification } from "@/lib/terms/classification";
-import { counted, listed } from "@/lib/text/format";
+import { counted, listed, listedBriefly } from "@/lib/text/format";
+import { describeRestriction, unansweredRestrictions } from "./restriction";
 import {
   classificationOf,
   isApproved,
@@ -20,6 +21,8 @@ const unclearReadme: Record<Exclude<Basis, "field">, string> = {
 
 /** Warnings about the folder that leave doubt over what would be approved. */
 const BLOCKING_CODES = new Set(["ambiguous-data-file", "partly-unreadable"]);
+
+const NAMES_SHOWN = 30;
 
 /**
  * Why approving the version with this classification needs a reason. With nothing here, and the parsed
@@ -44,9 +47,8 @@ export function objections(
       object("confidential-sibling", `${listed(others)} of this survey ${verb} as Confidential.`);
     }
     if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
-    else if (survey.restricted) object("restricted-survey", "The survey has been restricted.");
-    else if (version.restrictedUnapproved)
-      object("restricted-version", "It was restricted, and only another version has been reopened.");
+    for (const restriction of unansweredRestrictions(survey, version))
+      object("restricted", describeRestriction(restriction));
   }
 
   if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
@@ -59,6 +61,11 @@ export function objections(
   if (version.missing && !current.approval) object("vanished", "Its data is no longer in the library.");
   if (version.dataFile === "failed") {
     object("older-data", "The file now in the library could not be read, so this approves the one before it.");
+  }
+  if (current.rows === 0) object("no-rows", "The data file has no rows.");
+  if (current.unknownColumns.length > 0) {
+    const names = listedBriefly(current.unknownColumns, NAMES_SHOWN);
+    object("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
   }
   if (current.rowsOfOtherCountry > 0) {
     object(
@@ -91,18 +98,17 @@ export function isConfirmedAs(survey: SurveyState, { current }: VersionState, cl
   return current.approval.classification === classification && (survey.panel || unacceptedLosses(current).length === 0);
 }
 
-/** Confirming what the README already says restricts nothing new: that happened when the README arrived. */
-export function approvalRestricts(version: VersionState, classification: Classification): boolean {
-  if (classification !== "Confidential") return false;
-  const before = classificationOf(version);
-  return before === "Official Use" || (before === null && version.parsed !== "Confidential");
-}
+/** Whether a restricted version can be kept Confidential from a list, where nobody sees what else stands against it. */
+export const mayKeepUnseen = (survey: SurveyState, version: VersionState): boolean =>
+  isApproved(version.current) ||
+  objections(survey, version, "Confidential").every(({ code }) => code === "departure" || code === "unclear-readme");
 
 /** Whether a restricted version can be confirmed again from a list, where nobody sees its README. */
-export function mayReopenUnseen({ versions }: SurveyState, version: VersionState): boolean {
-  const speaksAgainst = ({ readsConfidential, basis, revisions }: VersionState): boolean =>
+export function mayReopenUnseen(survey: SurveyState, version: VersionState): boolean {
+  const speaksAgainst = ({ readsConfidential, hasNewWording, basis, revisions }: VersionState): boolean =>
     readsConfidential ||
+    hasNewWording ||
     basis === "conflict" ||
     revisions.some(({ approval }) => approval?.classification === "Confidential");
-  return version.parsed === "Official Use" && !versions.some(speaksAgainst);
+  return version.parsed === "Official Use" && mayKeepUnseen(survey, version) && !survey.versions.some(speaksAgainst);
 }

@@ -2,6 +2,7 @@ import type { Warning } from "@/lib/errors/warning";
 import type { CastLoss } from "@/lib/terms/cast-loss";
 import type { Basis, Classification } from "@/lib/terms/classification";
 import { twoDigits } from "@/lib/text/format";
+import type { Restriction } from "./restriction";
 
 // The facts about a survey that the rules decide on.
 
@@ -10,6 +11,9 @@ export type Approval = {
   by: string;
   at: Date;
   reason: string | null;
+  /** The last entry of the log of restrictions at that time. */
+  approvedAfter: number;
+  /** Confirmed as Official Use, and its survey has been restricted since. */
   restricted: boolean;
   acceptedLosses: CastLoss[];
 };
@@ -22,11 +26,15 @@ export type RevisionState = {
   isLight: boolean;
   dictionaryDigest: string;
   losses: CastLoss[];
+  /** Variables outside the dictionary that have values. */
+  unknownColumns: string[];
   rowsOfOtherCountry: number;
   rowsOfOtherYear: number;
   approval: Approval | null;
   /** Part of its slot's decision. */
   decided: boolean;
+  /** Neither its survey table nor the library has its data any more. */
+  isLost: boolean;
 };
 export type ApprovedRevision = RevisionState & { approval: Approval };
 
@@ -42,14 +50,16 @@ export type VersionState = {
   warnings: Warning[];
   readmeDigest: string;
   wordingDigest: string;
+  /** Its READMEs say something else than at its last approval. */
+  hasNewWording: boolean;
   /** Sent back to its authors, who have changed neither its data nor its READMEs since. */
   returned: { by: string; reason: string } | null;
   parsed: Classification | null;
   basis: Basis;
   /** True if any one README does, even where they disagree. */
   readsConfidential: boolean;
-  /** It had no approval at a time when its survey was restricted. Reopening another version does not reopen this one. */
-  restrictedUnapproved: boolean;
+  /** The last entry of the log of restrictions when it was discovered. */
+  arrivedAfter: number;
   current: RevisionState | null;
   revisions: RevisionState[];
 };
@@ -63,16 +73,16 @@ export type SurveyState = {
   quarter: string | null;
   panel: boolean;
   slotId: string;
-  restricted: boolean;
-  /** The latest, while it is restricted. */
-  restriction: { id: number; by: string } | null;
+  /** All that cover it, ended or not, oldest first. */
+  restrictions: Restriction[];
+  withholdings: Restriction[];
   withheldReason: string | null;
   /** Newest first. */
   versions: VersionState[];
 };
 
 /** What stacking needs to know, which is far less to load than every version's evidence. */
-export type SurveyHead = Omit<SurveyState, "versions" | "restriction">;
+export type SurveyHead = Omit<SurveyState, "versions">;
 export type SurveyRevision = { survey: SurveyHead; revision: RevisionState };
 
 export const newestFirst = (a: Pick<VersionState, "master" | "adaptation">, b: typeof a): number =>
@@ -82,9 +92,9 @@ export const isApproved = (revision: RevisionState | null): revision is Approved
 
 /** A new revision needs a new approval. Until it has one, the last approved revision stands for the version. */
 export function approvedRevision({ current, revisions }: VersionState): ApprovedRevision | null {
-  if (isApproved(current)) return current;
-  const approved = revisions.filter(isApproved);
+  const approved = revisions.filter(isApproved).filter(({ isLost }) => !isLost);
   return (
+    approved.find((revision) => revision === current) ??
     approved.find((revision) => revision.decided) ??
     approved.toSorted((a, b) => b.approval.at.getTime() - a.approval.at.getTime())[0] ??
     null
@@ -92,11 +102,7 @@ export function approvedRevision({ current, revisions }: VersionState): Approved
 }
 
 /** What a revision counts as. Only a standing confirmation by a person gives Official Use. */
-export const countsAs = ({
-  approval,
-}: {
-  approval: Pick<Approval, "classification" | "restricted">;
-}): Classification =>
+export const countsAs = ({ approval }: ApprovedRevision): Classification =>
   approval.classification === "Official Use" && !approval.restricted ? "Official Use" : "Confidential";
 
 export const isOfficialUse = (revision: RevisionState): boolean =>

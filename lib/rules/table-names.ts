@@ -10,5 +10,8 @@ export const summaryTables = {
   coverage: "gld_variable_coverage",
 };
 
+/** A copy of the log of restrictions, for a restore that has lost the database. */
+export const restrictionsTable = "_restrictions";
+
 /** The only tables that may stand where people without access to Confidential data can read them. */
 export const openTables = [stackTables.ouo, summaryTables.availability, summaryTables.coverage];

@@ -20,15 +20,16 @@ export type StackPlan = {
   ready: Set<string>;
 };
 
-/** What separates a stack from the decisions. */
+/** What separates a stack from the decisions. While it is on hold, rows only leave it. */
 export function planStack(
   stack: Stack,
   approved: readonly SurveyRevision[],
   contents: readonly HeldRevision[],
   dictionaryDigest: string,
+  isOnHold = false,
 ): StackPlan {
   const allowed = new Map(
-    approved.filter(({ revision }) => isAllowedIn(stack, revision)).map((one) => [one.revision.id, one]),
+    approved.filter((one) => isAllowedIn(stack, one.survey, one.revision)).map((one) => [one.revision.id, one]),
   );
   const wanted = groupBy(
     approved.filter((one) => belongsIn(stack, one.survey, one.revision)),
@@ -57,7 +58,7 @@ export function planStack(
 
     const mayStay = has
       .flatMap(({ label }) => allowed.get(label) ?? [])
-      .filter(({ survey }) => survey.withheldReason === null);
+      .filter((one) => one.survey.withheldReason === null && (!isOnHold || wants.some((other) => other === one)));
     const isCurrent = ({ revision }: SurveyRevision): boolean =>
       has.some(
         (entry) =>
@@ -68,7 +69,7 @@ export function planStack(
       );
 
     if (mayStay.length < has.length) plan.removals.push(to(mayStay));
-    else if (has.length === wants.length && wants.every(isCurrent)) continue;
+    else if (isOnHold || (has.length === wants.length && wants.every(isCurrent))) continue;
     else if (wants.every(({ revision }) => ready.has(revision.id))) plan.changes.push(to(wants));
     else plan.waiting.push(id);
   }

@@ -1,6 +1,9 @@
 import type { Change } from "@/lib/db/change";
 import { SUMMARY } from "@/lib/db/queue";
+import { surveysToPurge } from "@/lib/db/restrictions";
+import { writeSetting } from "@/lib/db/settings";
 import type { StackedRevision } from "@/lib/lake/lake";
+import type { LogEntry } from "@/lib/rules/restriction";
 import { versionNameOf } from "@/lib/rules/revision-identity";
 import { stackTitles, type Stack } from "@/lib/rules/stack-content";
 import { counted } from "@/lib/text/format";
@@ -45,16 +48,12 @@ export async function recordStack(change: Change, stack: Stack, contents: readon
   change.request(SUMMARY);
 }
 
-/** Closes restrictions that were made before a purge that has since been checked. */
-export async function recordPurge(
-  change: Change,
-  restrictions: readonly { id: number; surveyId: string }[],
-): Promise<void> {
-  const where = { id: { in: restrictions.map(({ id }) => id) } };
-  await change.tx.restriction.updateMany({ where, data: { purgedAt: change.now } });
-  for (const surveyId of new Set(restrictions.map((restriction) => restriction.surveyId))) {
+/** Closes the restrictions that were made before a purge that has since been checked. */
+export async function recordPurge(change: Change, restrictions: readonly LogEntry[]): Promise<void> {
+  for (const { surveyId } of await surveysToPurge(change.tx, restrictions)) {
     const summary = `verified that no file under the ${stackTitles.ouo} holds restricted rows of ${surveyId}`;
     change.record({ type: "survey.purged", subject: surveyId, surveyId, summary });
   }
+  await writeSetting(change.tx, "purged-through", Math.max(...restrictions.map(({ id }) => id)));
   change.request(SUMMARY);
 }

@@ -7,10 +7,15 @@ import { groupBy } from "@/lib/text/group-by";
 export type Fault = { rule: "no leak" | "exact stacks" | "convergence"; message: string };
 
 /** Holds the lake's own files against the decisions. It believes neither the stacks' logs nor our copy of them. */
-export async function verifyLake(lake: Lake, surveys: readonly SurveyState[], onTable: () => void): Promise<Fault[]> {
+export async function verifyLake(
+  lake: Lake,
+  surveys: readonly SurveyState[],
+  onTable: () => void,
+  isOnHold = false,
+): Promise<Fault[]> {
   const faults: Fault[] = [];
   for (const stack of stacks) {
-    faults.push(...checkStack(stack, await lake.countStackRows(stack), surveys));
+    faults.push(...checkStack(stack, await lake.countStackRows(stack), surveys, isOnHold && stack === "ouo"));
     onTable();
   }
   for (const survey of surveys) {
@@ -20,7 +25,7 @@ export async function verifyLake(lake: Lake, surveys: readonly SurveyState[], on
   return faults;
 }
 
-function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveyState[]): Fault[] {
+function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveyState[], isOnHold: boolean): Fault[] {
   const faults: Fault[] = [];
   const fault = (rule: Fault["rule"], message: string): number =>
     faults.push({ rule, message: `${stackTitles[stack]}: ${message}` });
@@ -29,10 +34,10 @@ function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveySta
   );
 
   const allowed = new Set(
-    known.filter(({ revision }) => isAllowedIn(stack, revision)).map(({ revision }) => revision.id),
+    known.filter(({ survey, revision }) => isAllowedIn(stack, survey, revision)).map(({ revision }) => revision.id),
   );
   for (const label of stack === "ouo" ? count.labelsOnDisk.filter((label) => !allowed.has(label)) : []) {
-    fault("no leak", `a file holds rows of ${label}, which is not confirmed as Official Use.`);
+    fault("no leak", `a file holds rows of ${label}, which is withheld or not confirmed as Official Use.`);
   }
 
   const unexplained = groupBy(count.live, (rows) => rows.label);
@@ -40,7 +45,8 @@ function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveySta
     const held = unexplained.get(revision.id) ?? [];
     unexplained.delete(revision.id);
     const rows = held.reduce((sum, part) => sum + part.rows, 0);
-    if (rows !== revision.rows)
+    const waitsToEnter = isOnHold && rows === 0;
+    if (rows !== revision.rows && !waitsToEnter)
       fault("exact stacks", `it holds ${counted(rows, "row")} of ${revision.id}, not ${revision.rows}.`);
     const isMisplaced = held.some(
       (part) =>
@@ -69,11 +75,11 @@ async function checkSurveyTable(lake: Lake, survey: SurveyState): Promise<Fault[
   const { versions, head } = await lake.describeTable(survey.id);
   const lost = survey.versions
     .flatMap((version) => version.revisions)
-    .filter((revision) => !holdsRevision(versions, revision));
+    .filter((revision) => !revision.isLost && !holdsRevision(versions, revision));
   for (const { id } of lost) await lake.noteDamage(id);
   const messages = lost.map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
 
-  const highest = survey.versions.find((version) => version.current)?.current;
+  const highest = survey.versions.find(({ current }) => current && !current.isLost)?.current;
   if (highest && head?.label !== highest.id) messages.push(`its head is not its highest version, ${highest.id}.`);
   return messages.map((message) => ({ rule: "convergence", message: `${survey.id}: ${message}` }));
 }

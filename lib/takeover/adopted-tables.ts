@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
 import { refusal } from "@/lib/errors/curator-error";
-import { stackTables, summaryTables } from "@/lib/rules/table-names";
+import { restrictionsTable, stackTables, summaryTables } from "@/lib/rules/table-names";
 
 // The Databricks lake looks for these notes before it writes to a table that it did not create.
 const OWNER = "lake";
@@ -12,7 +12,7 @@ export const EVERY_TABLE = "*";
 const adoption = z.object({ by: z.string(), at: z.coerce.date() });
 export type AdoptedTable = z.infer<typeof adoption> & { table: string };
 
-const GLOBAL_TABLES = [...Object.values(stackTables), ...Object.values(summaryTables)];
+const GLOBAL_TABLES = [...Object.values(stackTables), ...Object.values(summaryTables), restrictionsTable];
 
 export async function listAdoptedTables(tx: Tx): Promise<AdoptedTable[]> {
   const notes = await tx.note.findMany({

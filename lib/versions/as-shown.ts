@@ -23,10 +23,8 @@ export function asShown({ survey, version }: { survey: SurveyState; version: Ver
     current?.losses,
     parsed,
     returned,
-    version.restrictedUnapproved,
-    survey.restricted,
     // Restricting it a second time changes nothing else, and must not be undone by someone who has not seen that.
-    survey.restriction?.id,
+    survey.restrictions.at(-1)?.id,
     confidential.map((other) => other.id),
   ];
   return { id, sha256: current?.sha256 ?? "", readmeDigest, decision: digestOf(decisions).slice(0, 16) };

@@ -9,6 +9,7 @@ import { readChangeNote } from "@/lib/evidence/change-note";
 import { combineReadings, type Reading } from "@/lib/evidence/classification";
 import { suggestMetadata } from "@/lib/evidence/program-header";
 import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "@/lib/evidence/readme";
+import { wordingDigestOf } from "@/lib/evidence/wording";
 import type { Library } from "@/lib/library/library";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { LibraryFile } from "@/lib/terms/library-file";
@@ -49,6 +50,8 @@ const PARTLY_UNREADABLE: Warning = {
   code: "partly-unreadable",
   message: "Part of the folder or of its master could not be read, so a README may have been missed.",
 };
+
+export const isPartlyUnreadable = ({ code }: Warning): boolean => code === PARTLY_UNREADABLE.code;
 
 /** A file that could not be opened, and is to be tried again. */
 export type Unread = { path: string; error: unknown };
@@ -120,7 +123,7 @@ export function evidenceOf(readmes: Readme[]): ReadmeEvidence {
     readmes,
     // Paths are left out, so that a renamed folder does not look like changed terms.
     readmeDigest: digestOf(readmes.map((readme) => readme.sha256).sort()),
-    wordingDigest: digestOf(readmes.map((readme) => readme.text.replace(/\s+/g, " ").trim() || readme.sha256).sort()),
+    wordingDigest: wordingDigestOf(readmes),
     parsed: classification,
     basis,
     rule,

@@ -5,7 +5,7 @@ import { readCountryNames } from "@/lib/db/settings";
 import { storedReadmes, type Readme } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
-import { mayReopenUnseen } from "@/lib/rules/approval";
+import { mayKeepUnseen, mayReopenUnseen } from "@/lib/rules/approval";
 import { groupKeyOf } from "@/lib/rules/standing";
 import type { Classification } from "@/lib/terms/classification";
 import { identifier, manyOf } from "@/lib/terms/identifiers";
@@ -22,6 +22,7 @@ export type BulkChoice = z.input<typeof bulkChoice>;
 export type ListedVersion = {
   name: string;
   parsed: Classification | null;
+  mayKeepUnseen: boolean;
   mayReopenUnseen: boolean;
   rows: number | null;
   shown: ShownVersion;
@@ -38,6 +39,7 @@ async function load(db: Tx, where: Prisma.VersionWhereInput): Promise<OfVersion[
 const toListed = (of: OfVersion): ListedVersion => ({
   name: of.version.name,
   parsed: of.version.parsed,
+  mayKeepUnseen: mayKeepUnseen(of.survey, of.version),
   mayReopenUnseen: mayReopenUnseen(of.survey, of.version),
   rows: of.version.current?.rows ?? null,
   shown: asShown(of),

@@ -4,7 +4,6 @@ import { splitCovered } from "@/lib/db/profiles";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { ANNUAL } from "@/lib/rules/slot-id";
 import { stacks } from "@/lib/rules/stack-content";
-import { countsAs } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/terms/classification";
 import {
   countryParam,
@@ -96,17 +95,17 @@ export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent =
 
   const { page, skip, take } = windowOf(filter.page, matches.length, extent);
   const ids = matches.slice(skip, skip + take).map(({ id }) => id);
-  const found = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string; restricted: boolean })[]>`
+  const found = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string; isClosed: boolean })[]>`
     SELECT v.name AS filename, s.country, s.year, coalesce(s.quarter, ${ANNUAL}) AS quarter, s.name AS survey,
-      r.classification, r.restricted,
+      r."isClosed",
       p.icls, p.isco, p."iscoDepth" AS isco_depth, p.isic, p."isicDepth" AS isic_depth, p."isicSections" AS isic_sections, p.covered
     FROM unnest(${ids}::text[]) WITH ORDINALITY AS shown (id, place)
       JOIN "Profile" p ON p."revisionId" = shown.id JOIN "Revision" r ON r.id = shown.id
       JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
     ORDER BY place`;
-  const rows = found.map(({ restricted, ...row }) => ({
+  const rows = found.map(({ isClosed, ...row }): CoveredSurvey => ({
     ...row,
-    classification: countsAs({ approval: { classification: row.classification, restricted } }),
+    classification: isClosed ? "Confidential" : "Official Use",
     covered: splitCovered(row.covered),
   }));
   return { rows, total: matches.length, page };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
+import { awaitingPurge, surveysToPurge } from "@/lib/db/restrictions";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { EXPOSED } from "@/lib/publication/exposure";
 import { countryParam, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
@@ -10,6 +11,7 @@ import { FAILED_RUNS } from "./runs";
 export const inboxKinds = [
   "exposure",
   "purge",
+  "restore",
   "failed-job",
   "failed-sending",
   "restricted",
@@ -57,6 +59,7 @@ export type InboxItem = z.infer<typeof inboxItem>;
  */
 async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
   const exposed = (await db.publication.findMany({ where: EXPOSED, select: { id: true } })).map(({ id }) => id);
+  const purges = JSON.stringify(await surveysToPurge(db, await awaitingPurge(db)));
   return Prisma.sql`
     WITH reviews AS (
       SELECT v.id, v.name, v.standing, v."standingNote", v."groupKey", v."inInboxSince", upper(left(v."surveyId", 3)) AS country
@@ -82,7 +85,7 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
           WHEN p.status = 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
         'publication:' || p.id, p.name,
         CASE WHEN p.id = ANY(${exposed}::int[]) THEN CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
-            ELSE 'It was sent as Official Use, and holds data that now counts as Confidential.' END
+            ELSE 'It holds data that has been restricted or withheld since it was sent.' END
           ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
         upper(left(p."versionId", 3)), p."updatedAt"
       FROM "Publication" p
@@ -93,8 +96,13 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
         OR (p.status = 'FAILED' AND NOT EXISTS (
           SELECT FROM "Publication" next WHERE next.subject = p.subject AND next.destination = p.destination AND next.open)))
       UNION ALL
-      SELECT 'purge', 'survey:' || "surveyId", "surveyId", min(cause), upper(left("surveyId", 3)), min(at)
-      FROM "Restriction" WHERE "purgedAt" IS NULL GROUP BY "surveyId"
+      SELECT 'purge', 'survey:' || "surveyId", "surveyId", cause, country, at
+      FROM json_populate_recordset(NULL::"Restriction", ${purges}::text::json)
+      UNION ALL
+      SELECT 'restore', 'restore:', 'Restored database',
+        'Nothing enters the Official Use stack, and nothing is sent, until an approver has checked the restrictions.',
+        NULL, (value->>'since')::timestamp
+      FROM "Setting" WHERE key = 'hold'
       UNION ALL
       SELECT 'failed-job', 'run:' || id, job || ' ' || subject, coalesce(outcome, ''), NULL, "finishedAt" FROM (${FAILED_RUNS}) failed
       UNION ALL

@@ -1,7 +1,7 @@
 import type { Destination } from "@/lib/catalog/destination";
 import type { Tx } from "@/lib/db/client";
 import { storedRebuild, type Rebuild } from "@/lib/db/stored";
-import { EXPOSED, EXPOSED_ENTRY } from "@/lib/publication/exposure";
+import { EXPOSED, EXPOSED_ENTRY, OF_WITHHELD_SURVEY } from "@/lib/publication/exposure";
 import { manifestCsv } from "@/lib/publication/release/release-files";
 import {
   changesSince,
@@ -87,7 +87,7 @@ export type ReleaseDetail = Omit<Release, "publication" | "rebuilt"> & {
   statement: string | null;
   /** What the stack has gained or lost since an unsent draft was pinned. */
   behind: ManifestDifference | null;
-  /** The versions in it that now count as Confidential, if it is of the Official Use stack. */
+  /** The versions in it that are now withheld or, for Official Use, count as Confidential. */
   exposed: string[];
   rebuilt: Rebuild | null;
   rebuilding: RunRow | null;
@@ -103,10 +103,10 @@ export async function describeRelease(db: Tx, key: ReleaseKey, at: Destination):
   const previous = await lastRelease(db, stack, destination, number);
   const isUnsent = publication.open && !publication.sentAt && publication.stage !== "sending";
   const behind = isUnsent && tableVersion !== null ? changesSince(release, await stackEntries(db, stack)) : null;
-  const exposed =
-    stack === "ouo"
-      ? await db.releaseEntry.findMany({ where: { releaseId: id, ...EXPOSED_ENTRY }, orderBy: { version: "asc" } })
-      : [];
+  const exposed = await db.releaseEntry.findMany({
+    where: { releaseId: id, OR: stack === "ouo" ? [EXPOSED_ENTRY, OF_WITHHELD_SURVEY] : [OF_WITHHELD_SURVEY] },
+    orderBy: { version: "asc" },
+  });
   return {
     ...release,
     publication,

@@ -38,6 +38,8 @@ export type VersionRow = {
   standing: Standing;
   note: string;
   classification: Classification | null;
+  /** Restricted, or waiting for a decision under a restriction. */
+  awaitsConfirmation: boolean;
   isLight: boolean;
   stacks: string[];
   missing: boolean;
@@ -74,6 +76,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
       standing: true,
       standingNote: true,
       classification: true,
+      isClosed: true,
       missingSince: true,
       discoveredAt: true,
       currentId: true,
@@ -94,6 +97,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
       standing: z.enum(standings).parse(version.standing),
       note: version.standingNote,
       classification: storedClassification.nullable().parse(version.classification),
+      awaitsConfirmation: version.isClosed && ["restricted", "needs-decision"].includes(version.standing),
       isLight: current?.harmonization === "GLD-Light",
       stacks: revisions.flatMap((revision) => revision.stackEntries.map((entry) => entry.stack)).sort(),
       missing: version.missingSince !== null,

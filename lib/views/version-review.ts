@@ -1,17 +1,20 @@
 import type { Tx } from "@/lib/db/client";
 import { loadYears, type LoadedSlot, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { loadProfile } from "@/lib/db/profiles";
+import { awaitingPurge, surveysToPurge } from "@/lib/db/restrictions";
 import { readCountryNames } from "@/lib/db/settings";
 import { storedFiles, storedReadmes, storedWarnings, type Readme } from "@/lib/db/stored";
 import type { Warning } from "@/lib/errors/warning";
+import { compareWording, type Passage } from "@/lib/evidence/wording";
 import { compareProfiles } from "@/lib/findings/changes";
 import type { Profile } from "@/lib/findings/profile";
-import type { Publication, Restriction, StackEntry } from "@/lib/generated/prisma/client";
+import type { Publication, StackEntry } from "@/lib/generated/prisma/client";
 import { EXPOSED } from "@/lib/publication/exposure";
 import { liveAndCurrent } from "@/lib/publication/plan";
 import { objections } from "@/lib/rules/approval";
+import { isInForce, unansweredRestrictions, type Restriction } from "@/lib/rules/restriction";
 import { standingOf, type Assessment } from "@/lib/rules/standing";
-import { newestFirst, type RevisionState } from "@/lib/rules/survey-state";
+import { isApproved, newestFirst, type RevisionState } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/terms/classification";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
@@ -41,11 +44,13 @@ export type VersionReview = Assessment & {
   publications: Publication[];
   /** The publication that shows the version in the catalog just as a new draft would. */
   liveId: number | null;
-  /** Its publication that went out as Official Use and must be withdrawn. */
+  /** Its publication that must be withdrawn. */
   exposedId: number | null;
-  openRestriction: Restriction | null;
-  /** Why the survey was last restricted, if it ever was. */
-  restrictionCause: string | null;
+  /** The restrictions that nobody has answered for it, and those that will reach later surveys. */
+  restrictions: Restriction[];
+  isAwaitingPurge: boolean;
+  /** How its READMEs differ from those that were approved. */
+  newWording: Passage[];
 };
 
 export async function reviewVersion(
@@ -60,9 +65,10 @@ export async function reviewVersion(
       surveyId: true,
       rule: true,
       readmes: true,
+      approvedReadmes: true,
       files: true,
       changeNote: true,
-      current: { select: { warnings: true, unknownColumns: true, waivers: true } },
+      current: { select: { warnings: true, waivers: true } },
     },
   });
   if (!detail) return null;
@@ -83,12 +89,13 @@ export async function reviewVersion(
     "Official Use": objections(survey, version, "Official Use"),
     Confidential: objections(survey, version, "Confidential"),
   };
-  const restriction = await db.restriction.findFirst({ where: { surveyId: survey.id }, orderBy: { id: "desc" } });
+  const unanswered = unansweredRestrictions(survey, version);
+  const readmes = storedReadmes.parse(detail.readmes);
   const exposed = await db.publication.findFirst({
     where: { ...EXPOSED, versionId: version.id },
     select: { id: true },
   });
-  const unknown = detail.current?.unknownColumns ?? [];
+  const unknown = isApproved(version.current) ? version.current.unknownColumns : [];
 
   return {
     ...standingOf(survey, version),
@@ -106,7 +113,7 @@ export async function reviewVersion(
         : []),
     ],
     rule: detail.rule,
-    readmes: storedReadmes.parse(detail.readmes),
+    readmes,
     changeNote: detail.changeNote,
     noteRepeats: isRepeated ? previous.name : null,
     files: storedFiles.parse(detail.files),
@@ -121,8 +128,9 @@ export async function reviewVersion(
     }),
     liveId: (await liveAndCurrent(db, { survey, version }, destination))?.id ?? null,
     exposedId: exposed?.id ?? null,
-    openRestriction: restriction?.purgedAt === null ? restriction : null,
-    restrictionCause: restriction?.cause ?? null,
+    restrictions: survey.restrictions.filter((one) => unanswered.includes(one) || (isInForce(one) && !one.surveyId)),
+    isAwaitingPurge: (await surveysToPurge(db, await awaitingPurge(db))).some(({ surveyId }) => surveyId === survey.id),
+    newWording: version.hasNewWording ? compareWording(storedReadmes.parse(detail.approvedReadmes), readmes) : [],
   };
 }
 

@@ -27,6 +27,7 @@ export const COMMAND_ROLES = {
   approveClean: "analyst",
   returnVersion: "analyst",
   restrict: "analyst",
+  endRestriction: "analyst",
   withhold: "analyst",
   liftWithholding: "analyst",
   approveSlots: "analyst",
@@ -61,6 +62,7 @@ export const COMMAND_ROLES = {
   returnPublication: "approver",
   overwriteStudy: "approver",
   withdraw: "approver",
+  confirmRestore: "approver",
 
   saveRecordSettings: "admin",
   setCountryName: "admin",

@@ -11,6 +11,7 @@ import { writeSetting } from "@/lib/db/settings";
 import { recordHeartbeat } from "@/lib/db/workers";
 import { refusal } from "@/lib/errors/curator-error";
 import { Prisma } from "@/lib/generated/prisma/client";
+import { describeHold } from "@/lib/views/hold";
 import { startMicrodataStandIn } from "../stand-ins/microdata";
 import { migrationsDir, query, startDatabase, withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -26,7 +27,7 @@ const [KEN, KEN2, GHA, THA, UGA] = [
   named("THA_2021_LFS"),
   named("UGA_2019_UNHS"),
 ];
-const NO_TRACES = { versions: [], restrictions: [], restricted: [], withheld: [], sent: [] };
+const NO_TRACES = { versions: [], log: null, sent: [] };
 const quiet = () => {};
 
 const installed = (...names) => makeRestorable(database, names);
@@ -57,7 +58,7 @@ describe("the file", () => {
     try {
       await migrate(other.url, later);
       const header = await examineBackupFile(world.file);
-      const restore = { madeAt: header.madeAt, isLakeACopy: false, traces: NO_TRACES };
+      const restore = { madeAt: header.madeAt, traces: NO_TRACES };
       await loadBackup(other.url, { file: world.file, header, migrationsDir: later, restore, onRow: quiet });
 
       const [before, after] = [await everyRow(database.url), await everyRow(other.url)];
@@ -104,7 +105,7 @@ describe.each(["readable", "lost"] as const)("a restore over a %s database", (pr
     const events = await world.db.auditEvent.findMany({ orderBy: { id: "asc" } });
     const commits = ["all", "ouo", "ken_2016_lfs"].map(world.commits);
 
-    expect(await world.restore(present)).toMatch(/^2 sign-offs voided\. 0 surveys restricted.* 0 later/);
+    expect(await world.restore(present)).toMatch(/^2 sign-offs voided\. 0 later restrictions kept\. 0 later/);
     expect(await world.db.auditEvent.findMany({ orderBy: { id: "asc" }, take: events.length })).toEqual(events);
     expect(await world.classes(KEN, KEN2, GHA)).toEqual(Array(3).fill("Official Use"));
     expect(["all", "ouo", "ken_2016_lfs"].map(world.commits)).toEqual(commits);
@@ -291,29 +292,51 @@ test("a study is found, once, although its folder has been respelt", async () =>
   expect(await world.db.publication.findMany({ where: { isAdopted: true } })).toMatchObject([{ idno }]);
 });
 
-test("a copy of the lake vouches for no study that was sent after the backup", async () => {
-  const world = await installed(GHA);
+test("after a disk is rolled back, nothing enters or is sent until an approver has added what is missing", async () => {
+  const world = await installed(KEN, GHA);
+  const release = await world.release("ouo");
   await world.backUp();
-  world.library.add(KEN);
-  await world.takeIn();
-  await world.deposit(KEN);
-  await world.replace({ ours: { ...world.ours, folder: { id: "ours", path: scratch() } } });
-  await world.finish();
-  expect(await world.inbox({ kind: "exposure" })).toEqual([`exposure ${KEN}`]);
-  expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs", purgedAt: null } })).toBe(1);
-});
-
-test("a copy that is put in the lake's own place vouches for nothing", async () => {
-  const world = await installed(KEN);
-  await world.backUp();
-  const [lake, copy] = [join(world.dataDir, "lake"), join(scratch(), "lake")];
-  cpSync(lake, copy, { recursive: true });
+  const [lake, snapshot] = [join(world.dataDir, "lake"), join(scratch(), "lake")];
+  cpSync(lake, snapshot, { recursive: true });
   await world.restrict(KEN);
   rmSync(lake, { recursive: true });
-  cpSync(copy, lake, { recursive: true });
+  cpSync(snapshot, lake, { recursive: true });
 
-  await world.restore("lost");
-  expect([await world.classes(KEN), await world.marksOnDisk("ouo")]).toEqual([["Confidential"], []]);
+  await world.restore("lost", "leave on hold");
+  expect(await world.inbox()).toEqual(["restore Restored database"]);
+  world.library.add(THA);
+  await world.takeIn();
+  expect(await world.marksOnDisk("ouo")).toEqual([GHA, KEN]);
+  const held = { code: "RESTORE_NOT_CONFIRMED" };
+  await expect(world.deposit(KEN)).rejects.toMatchObject(held);
+  await expect(world.act("rebuildRelease", { id: release.id })).rejects.toMatchObject(held);
+  const { id, digest } = await world.draft(GHA);
+  await world.act("signOff", { id, digest, withMonthlyRun: true });
+  await world.act("runMonthlyJob", { subject: "surveys" });
+  expect(world.deposits()).toEqual([release.idno]);
+
+  await world.restrict(KEN);
+  const { intro, sections } = await describeHold(world.db);
+  expect(intro).toContain("read from the backup, and");
+  expect(sections.map(({ lines }) => lines)).toEqual([[expect.stringContaining("ken_2016_lfs")], [THA], [], []]);
+  const analyst = { name: "Cy", role: "analyst" };
+  await expect(world.act("confirmRestore", { reason: "Fine" }, analyst)).rejects.toMatchObject({ code: "ROLE_NEEDED" });
+  await world.confirm();
+  expect(await world.marksOnDisk("ouo")).toEqual([GHA, THA]);
+  await expect(world.confirm()).rejects.toMatchObject({ code: "NOT_ON_HOLD" });
+});
+
+test("with the database lost, the lake's copy of the log keeps a country's restriction and a withholding", async () => {
+  const world = await installed(KEN, GHA, THA);
+  await world.backUp();
+  await world.restrict(KEN, "country");
+  await world.act("withhold", { surveyId: "gha_2017_glss", reason: "Wrong weights" });
+
+  expect(await world.restore("lost")).toContain("2 later restrictions kept");
+  expect(await world.stacks()).toEqual({ all: { [KEN]: 3, [THA]: 3 }, ouo: { [THA]: 3 } });
+  const later = world.library.add(named("KEN_2019_QLFS"));
+  await world.sync();
+  await expect(world.approve(later)).rejects.toThrow("Ana restricted every survey of KEN");
 });
 
 test("the approval of a corrected file does not vouch for the one that was restricted", async () => {
@@ -359,9 +382,12 @@ test("undoing a restore does not take the older database's sending for a later o
   expect(await world.db.publication.findUnique({ where: { id } })).toMatchObject({ status: "PUBLISHED" });
 });
 
-test("without the lake, the tables are made again and nothing counts as Official Use", async () => {
-  const world = await installed(KEN, KEN2);
+test("without the lake, the tables are made again, and what the library no longer has is named as gone", async () => {
+  const world = await installed(KEN, KEN2, GHA, THA);
   await world.backUp();
+  const original = readFileSync(world.library.dataFileOf(GHA));
+  world.library.writeData(GHA, { mark: "replaced" });
+  world.library.remove(THA);
   const elsewhere = makeWorld(database, { env: { GLD_LIBRARY: world.library.root } });
   await world.replace();
   await makeChange(world.db, { name: "Test" }, async (change) =>
@@ -371,7 +397,17 @@ test("without the lake, the tables are made again and nothing counts as Official
 
   expect(await elsewhere.faults()).toEqual([]);
   expect(await elsewhere.stacks()).toEqual({ all: { [KEN2]: 3 }, ouo: {} });
-  expect(await world.classes(KEN, KEN2)).toEqual(["Confidential", "Confidential"]);
+  expect((await describeHold(world.db)).sections[2].lines.sort()).toEqual([
+    `${GHA}. It was stacked, so GHA-2017 needs a new decision.`,
+    `${THA}. It was stacked, so THA-2021 needs a new decision.`,
+  ]);
+  await elsewhere.act("confirmRestore", { reason: "Nothing is missing" });
+  expect([await elsewhere.marks("ouo"), await elsewhere.faults()]).toEqual([{ [KEN2]: 3 }, []]);
+  expect(await world.db.run.findMany({ where: { status: { not: "SUCCEEDED" } }, include: { events: true } })).toEqual([]);
+
+  writeFileSync(world.library.dataFileOf(GHA), original);
+  await elsewhere.takeIn();
+  expect([await elsewhere.marks("ouo"), await elsewhere.faults()]).toEqual([{ [GHA]: 3, [KEN2]: 3 }, []]);
 });
 
 test("nothing starts on a restore that could not reach the catalog, while folders that have gone hold nothing up", async () => {

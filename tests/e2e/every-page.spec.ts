@@ -1,3 +1,4 @@
+import { awaitingPurge } from "@/lib/db/restrictions";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
@@ -104,7 +105,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
     await page.goto(`/surveys/${version}`);
     await (await open(page, "Restrict")).getByLabel("Every LFS of Kenya").check();
     await confirm(page, "Restrict now", HOSTILE);
-    await expect.poll(() => app.db.restriction.count({ where: { purgedAt: null } })).toBe(0);
+    await expect.poll(() => awaitingPurge(app.db)).toEqual([]);
 
     await visit("/surveys?standing=restricted", version);
     await page.getByLabel("Select all on this page").check();

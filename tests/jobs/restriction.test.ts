@@ -1,7 +1,9 @@
-import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
+import { awaitingPurge } from "@/lib/db/restrictions";
 import { retryOpenPurges } from "@/lib/stacking/retry-purges";
+import { reviewVersion } from "@/lib/views/version-review";
 import { withDatabase } from "../support/database";
 import { readSnapshot } from "../support/delta";
 import { named, README, READMES } from "../support/library";
@@ -31,6 +33,15 @@ const causes = {
   "an approved README turns Confidential": (world) => world.library.writeReadme(V2, "confidential"),
   "an approved README is blanked": (world) => world.library.writeReadme(V1, "unfilled"),
   "an approved README is deleted": (world) => world.library.remove(V2, README),
+  "words are added that no parser knows": (world) =>
+    world.library.writeReadme(V2, `${READMES.official}The NSO terminated our agreement`),
+  "a second README is added in French": (world) => world.library.write(V2, "Doc/Lisez-moi.txt", "L'accord a pris fin."),
+  "a README is added that has no text to read": (world) => world.library.write(V2, "Doc/LÉEME.pdf", "%PDF-1.4"),
+  "a copy of its data arrives as Confidential under another name": (world) => {
+    const renamed = world.library.add(named("KEN_2016_KLFS", 2), { readme: "confidential" });
+    renameSync(world.library.dataFileOf(V2), world.library.dataFileOf(renamed));
+    world.library.remove(V2);
+  },
   "a contrary README is added": (world) => world.library.write(V2, "Doc/Technical/ReadMe.txt", READMES.confidential),
 };
 
@@ -46,7 +57,8 @@ test.for(Object.keys(causes))("when %s, no version or file of the Official Use s
   expect(await world.stacks()).toEqual({ all: { [OTHER]: 3, [V2]: 3 }, ouo: { [OTHER]: 3 } });
   expect(await Promise.all(history.map((_, version) => world.marks("all", version)))).toEqual(history);
   for (const name of [V1, V2]) expect((await world.record(name)).classification).toBe("Confidential");
-  expect(await world.db.restriction.findMany()).toMatchObject([{ purgedAt: expect.any(Date) }]);
+  expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs" } })).toBe(1);
+  expect(await awaitingPurge(world.db)).toEqual([]);
 
   const log = join(world.tableDir("ouo"), "_delta_log");
   expect(
@@ -70,11 +82,121 @@ test("a version that waited or arrived during a restriction is not reopened with
   for (const name of [V2, V3]) await expect(world.approve(name)).rejects.toMatchObject({ code: "REASON_NEEDED" });
 });
 
-test("a README that changes and still reads Official Use restricts nothing", async () => {
+test("a README that is saved again with other spacing or encoding, or copied, restricts nothing", async () => {
   const world = await stackedTwice();
-  world.library.writeReadme(V2, `${READMES.official}Contact: the labour division`);
+  const respaced = READMES.official.replaceAll("\r\n", "  \n").replace("Data access", "\nData\taccess");
+  world.library.writeReadme(V2, Buffer.from(`\uFEFF${respaced}`, "utf16le"));
+  world.library.write(V1, "Doc/ReadMe - Copy.txt", READMES.official);
   await world.sync();
-  expect(await world.marks("ouo")).toEqual({ [OTHER]: 3, [V2]: 3 });
+  expect([await world.marks("ouo"), await world.inbox()]).toEqual([{ [OTHER]: 3, [V2]: 3 }, []]);
+});
+
+test("a change of wording is shown against what was approved, until a person has confirmed it", async () => {
+  const world = await stackedTwice();
+  const marked = async () =>
+    (await reviewVersion(world.db, "deposit", { name: V2 })).newWording.filter(({ change }) => change);
+  for (const ending of ["none", "none. The NSO terminated our agreement"]) {
+    world.library.writeReadme(V2, READMES.official.replace("other", ending));
+    await world.sync();
+  }
+  expect(await marked()).toEqual([
+    { change: "removed", text: "other" },
+    { change: "added", text: "none. The NSO terminated our agreement" },
+  ]);
+  await expect(world.approve(V2)).rejects.toThrow('added ". The NSO terminated our agreement"');
+  await world.approve(V2, "Official Use", "That was about another survey");
+  expect(await marked()).toEqual([]);
+});
+
+test("approving a restricted version as Confidential closes the one that had been reopened", async () => {
+  const world = await stackedTwice();
+  await world.act("restrict", RESTRICT);
+  await world.approve(V2, "Official Use", "The office has agreed");
+  expect(await world.marksOnDisk("ouo")).toEqual([OTHER, V2]);
+  await world.approve(V1, "Confidential", "The office has changed its mind");
+  expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
+});
+
+describe("a restriction follows the bytes", () => {
+  const RENAMED = named("KEN_2016_KLFS", 2);
+  function copy(world) {
+    world.library.add(RENAMED);
+    cpSync(world.library.dataFileOf(V2), world.library.dataFileOf(RENAMED));
+  }
+
+  test("when a person marks the new name Confidential, and only once", async () => {
+    const world = await stackedTwice();
+    copy(world);
+    await world.sync();
+    await world.approve(RENAMED, "Confidential", "The office asked");
+    expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
+    await world.approve(V2, "Official Use", "The office has agreed");
+    await world.sync();
+    expect(await world.marksOnDisk("ouo")).toEqual([OTHER, V2]);
+  });
+
+  test.for(["restrict", "withhold"])("to a new name whose README reads Official Use, after %s", async (act) => {
+    const world = await stackedTwice();
+    await world.act(act, RESTRICT);
+    copy(world);
+    await world.takeIn();
+    await expect(world.approve(RENAMED)).rejects.toThrow(`same data file as ${V2}`);
+  });
+});
+
+describe("a release reads the READMEs again", () => {
+  async function signed() {
+    const world = await stackedTwice();
+    const { id, digest } = await world.draftRelease("ouo");
+    await world.act("signOff", { id, digest });
+    return { ...world, publish: () => world.act("publish", { id, digest }) };
+  }
+  const away = (world) => renameSync(world.library.root, `${world.library.root}.away`);
+
+  test.for(Object.keys(causes).slice(2))("and is not sent when %s", async (cause) => {
+    const world = await signed();
+    await causes[cause](world);
+    await world.publish();
+    expect(world.deposits()).toEqual([]);
+  });
+
+  test("also once its files have gone, before it goes live", async () => {
+    const world = await signed();
+    interrupt(world.services.lake, "lendPart", "after", () => world.library.writeReadme(V2, "confidential"));
+    await world.publish();
+    expect([world.deposits(), await world.marksOnDisk("ouo")]).toEqual([[], [OTHER]]);
+  });
+
+  test("and is refused until the library answers", async () => {
+    const world = await signed();
+    away(world);
+    await world.publish();
+    expect(world.deposits()).toEqual([]);
+    renameSync(`${world.library.root}.away`, world.library.root);
+
+    world.library.write(V2, "Doc/ReadMe new.txt", "locked");
+    const locked = vi.spyOn(world.services.library, "lend").mockImplementation(crash);
+    await world.publish();
+    expect(world.deposits()).toEqual([]);
+    locked.mockRestore();
+    world.library.remove(V2, "Doc/ReadMe new.txt");
+    await world.publish();
+    expect(world.deposits()).toHaveLength(1);
+  });
+});
+
+test("a series' restriction covers its panel, and a later survey says who restricted it and why", async () => {
+  const world = makeWorld(database);
+  const [panel, other] = [named("KEN_2016-2019_LFS-Urban-Panel"), named("KEN_2005-2007_KIHBS-Panel")];
+  for (const name of [V1, panel, other]) world.library.add(name);
+  await world.takeIn();
+  await world.act("restrict", { ...RESTRICT, scope: "series" });
+  expect((await world.record(panel)).classification).toBe("Confidential");
+  expect((await world.record(other)).classification).toBe("Official Use");
+
+  const later = world.library.add(named("KEN_2020_LFS"));
+  await world.sync();
+  await expect(world.approve(later)).rejects.toThrow(/Ana restricted every LFS of KEN on \S+: The office asked\./);
 });
 
 test.for([
@@ -141,16 +263,24 @@ describe("opening up needs a person", () => {
     expect(await world.marksOnDisk("ouo")).toEqual([]);
   });
 
-  test("a country's restriction that was lifted does not come back with that of one survey", async () => {
+  test("a country's restriction ends only by a person's act, which frees later arrivals and opens nothing", async () => {
     const world = makeWorld(database);
     world.library.add(V1);
     await world.sync();
     await world.act("restrict", { ...RESTRICT, scope: "country" });
     await world.approve(V1, "Official Use", "The office has agreed");
+    const during = world.library.add(named("KEN_2018_KCHS"));
+    await world.sync();
+
+    const end = { id: (await world.db.restriction.findFirst()).id, reason: "A new agreement" };
+    await world.act("endRestriction", end);
+    await expect(world.act("endRestriction", end)).rejects.toMatchObject({ code: "STALE" });
     await world.act("restrict", RESTRICT);
     const later = world.library.add(named("KEN_2017_KCHS"));
     await world.takeIn();
     expect(await world.marksOnDisk("ouo")).toEqual([later]);
+    await expect(world.approve(during)).rejects.toMatchObject({ code: "REASON_NEEDED" });
+    await expect(world.db.restriction.deleteMany()).rejects.toThrow("cannot be changed");
   });
 
   test("neither the README changing back nor bulk approval does it, and a reason opens one version only", async () => {
@@ -223,6 +353,21 @@ describe("restricting never waits", () => {
     expect(await world.marksOnDisk("ouo")).toEqual([mainland]);
   });
 
+  test("a slot that cannot be emptied stops neither the others nor their purge", async () => {
+    const world = await stackedTwice();
+    const { lake } = world.services;
+    const replaceSlot = lake.replaceSlot.bind(lake);
+    vi.spyOn(lake, "replaceSlot").mockImplementation((stack, slot, ...rest) =>
+      slot.country === "GHA" ? crash() : replaceSlot(stack, slot, ...rest),
+    );
+    await world.decide("restrict", { ...RESTRICT, surveyId: "gha_2017_glss" });
+    await world.act("restrict", RESTRICT);
+    expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
+    expect(await world.inbox()).toEqual(
+      expect.arrayContaining(["purge gha_2017_glss", "failed-job Official Use stack job"]),
+    );
+  });
+
   test("the daily job asks for the purge before it ingests anything", async () => {
     const world = await stackedTwice();
     world.library.add(V3, { readme: "confidential" });
@@ -266,6 +411,24 @@ test("a withheld survey is in neither stack and is never drafted, until a person
   expect(await world.marks("all")).toEqual({ [OTHER]: 3 });
   await world.takeIn();
   expect(await world.marks("all")).toEqual({ [OTHER]: 3, [V3]: 3 });
+});
+
+test("a withheld survey leaves the Official Use stack's history, and all that holds it comes to the inbox", async () => {
+  const world = await stackedTwice();
+  const confidential = world.library.add(named("THA_2021_LFS"), { readme: "confidential" });
+  await world.takeIn();
+  for (const name of [V2, confidential, OTHER]) await world.deposit(name);
+  for (const stack of ["all", "ouo"]) await world.release(stack);
+  for (const surveyId of ["ken_2016_lfs", "tha_2021_lfs"])
+    await world.act("withhold", { surveyId, reason: "In doubt" });
+
+  expect([await world.marksOnDisk("ouo"), await world.faults()]).toEqual([[OTHER], []]);
+  expect((await world.inbox({ kind: "exposure" })).sort()).toEqual(
+    ["GLD_HARMONIZED_ALL_V1", "GLD_HARMONIZED_OUO_V1", V2, confidential].map((name) => `exposure ${name}`),
+  );
+  for (const surveyId of ["ken_2016_lfs", "tha_2021_lfs"])
+    await world.act("liftWithholding", { surveyId, reason: "Sound" });
+  expect(await world.inbox({ kind: "exposure" })).toEqual([]);
 });
 
 describe("verify reads the lake itself", () => {

@@ -232,13 +232,10 @@ describe("redoing a stage", () => {
 
   test("evidence that now reads otherwise restricts the survey", async () => {
     const world = makeWorld(database);
-    world.library.add(V1, { readme: "confidential" });
+    world.library.add(V1, { readme: "unfilled" });
     await world.sync();
     // As if an earlier release had misread this README.
-    await world.db.version.updateMany({
-      data: { parsed: "Official Use", readsConfidential: false, restricted: false },
-    });
-    await world.db.survey.updateMany({ data: { restricted: false } });
+    await world.db.version.updateMany({ data: { parsed: "Official Use", basis: "field" } });
     await world.takeIn();
     expect(await world.marks("ouo")).toEqual({ [V1]: 3 });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { mayReopenUnseen, objections } from "@/lib/rules/approval";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
-import { aSurvey, aVersion } from "./build";
+import { aRestriction, aSurvey, aVersion } from "./build";
 
 const fresh = (adaptation, rest = {}) => aVersion(adaptation, { confirmed: null, ...rest });
 const unfilled = { parsed: null, basis: "unfilled" };
@@ -28,6 +28,21 @@ describe("what makes a reason necessary", () => {
       ["ambiguous-data-file"],
     ],
     ["another country in the data", { revision: { rowsOfOtherCountry: 1 } }, [], "Official Use", ["country-differs"]],
+    ["a file with no rows", { revision: { rows: 0 } }, [], "Official Use", ["no-rows"]],
+    [
+      "a variable outside the dictionary",
+      { revision: { unknownColumns: ["phone"] } },
+      [],
+      "Official Use",
+      ["unknown-variables"],
+    ],
+    [
+      "the same, for Confidential",
+      { ...confidential, revision: { unknownColumns: ["phone"] } },
+      [],
+      "Confidential",
+      ["unknown-variables"],
+    ],
     ["another year in the data", { revision: { rowsOfOtherYear: 1 } }, [], "Official Use", ["year-differs"]],
     ["values that the stack would lose", { revision: { losses: [loss] } }, [], "Official Use", ["cast-loss"]],
     ["a sibling that reads Confidential", {}, [fresh(1, confidential)], "Official Use", ["confidential-sibling"]],
@@ -89,7 +104,7 @@ test("a group is one country, survey name and wording, with nothing else against
     keyOf({ basis: "conflict" }),
     keyOf({ revision: { losses: [loss] } }),
     keyOf({}, {}, [fresh(1, confidential)]),
-    keyOf({}, { restricted: true }),
+    keyOf({}, { restrictions: [aRestriction(1)] }),
   ]) {
     expect(key).toBeNull();
   }
@@ -99,6 +114,13 @@ test.for([
   ["nothing speaks against it", {}, {}, true],
   ["its README has gone", { parsed: null, basis: "missing" }, {}, false],
   ["another version's README contradicts itself", {}, { parsed: null, basis: "conflict" }, false],
+  ["its wording has changed", { hasNewWording: true }, {}, false],
+  [
+    "it was never approved, and has a strange variable",
+    { confirmed: null, revision: { unknownColumns: ["phone"] } },
+    {},
+    false,
+  ],
   ["another version reads Confidential", {}, confidential, false],
   ["a person found another version Confidential", {}, { confirmed: "Confidential" }, false],
 ])("a restricted version and a list, when %s", ([, own, other, expected]) => {

@@ -11,6 +11,7 @@ export function aVersion(
     by: "Ana",
     at: new Date(0),
     reason: null,
+    approvedAfter: 0,
     restricted,
     acceptedLosses: [],
   };
@@ -21,9 +22,11 @@ export function aVersion(
     isLight: false,
     dictionaryDigest: "d",
     losses: [],
+    unknownColumns: [],
     rowsOfOtherCountry: 0,
     rowsOfOtherYear: 0,
     decided: false,
+    isLost: false,
     approval,
     ...revision,
   };
@@ -40,12 +43,27 @@ export function aVersion(
     parsed: "Official Use",
     basis: "field",
     readsConfidential: false,
-    restrictedUnapproved: false,
+    hasNewWording: false,
+    arrivedAfter: 0,
     current,
     revisions: [current],
     ...rest,
   };
 }
+
+export const aRestriction = (id, rest = {}) => ({
+  id,
+  kind: "restriction",
+  country: "KEN",
+  series: null,
+  surveyId: null,
+  cause: "The office asked",
+  by: "Ben",
+  at: new Date(0),
+  follows: null,
+  endedIn: null,
+  ...rest,
+});
 
 /** Gives its versions their names: "LFS 1.2" is master 1, adaptation 2. */
 export function aSurvey(versions, { name = "LFS", quarter = null, ...rest } = {}) {
@@ -62,7 +80,8 @@ export function aSurvey(versions, { name = "LFS", quarter = null, ...rest } = {}
     yearEnd: null,
     slotId: slotIdOf(keys),
     panel: false,
-    restricted: false,
+    restrictions: [],
+    withholdings: [],
     withheldReason: null,
     versions: versions.toSorted(newestFirst),
     ...rest,

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { loadSurveys } from "@/lib/db/load-surveys";
 import { sha256OfFile } from "@/lib/disk/disk";
 import { readTable } from "../support/delta";
 
@@ -8,11 +9,11 @@ export async function decisionsIn(db) {
   const read = (model, orderBy, columns) =>
     db[model].findMany({ orderBy, select: Object.fromEntries(columns.split(" ").map((name) => [name, true])) });
   const found = {
-    surveys: await read("survey", { id: "asc" }, "id restricted withheldReason"),
+    surveys: await read("survey", { id: "asc" }, "id withheldReason"),
     revisions: await read(
       "revision",
       { id: "asc" },
-      "id tableVersion rows classification approvedBy approvedAt reason restricted decided",
+      "id tableVersion rows classification approvedBy approvedAt reason decided",
     ),
     slots: await read("slot", { id: "asc" }, "id decidedBy reason override"),
     metadata: await read("metadataCell", [{ country: "asc" }, { column: "asc" }], "country survey column value by"),
@@ -20,6 +21,12 @@ export async function decisionsIn(db) {
     manifests: await read("releaseEntry", [{ releaseId: "asc" }, { version: "asc" }], "releaseId revisionId rows"),
     events: await read("auditEvent", { id: "asc" }, "at actor type subject summary reason"),
   };
+  const surveys = await loadSurveys(db);
+  for (const survey of found.surveys)
+    survey.restricted = surveys.find(({ id }) => id === survey.id).restrictions.some(({ endedIn }) => endedIn === null);
+  const revisions = surveys.flatMap(({ versions }) => versions).flatMap((version) => version.revisions);
+  for (const revision of found.revisions)
+    revision.restricted = revisions.find(({ id }) => id === revision.id).approval?.restricted ?? false;
   return JSON.parse(JSON.stringify(found));
 }
 

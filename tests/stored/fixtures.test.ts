@@ -65,13 +65,15 @@ test.each(readdirSync(FIXTURES))(
     expect(await run("versions")).toMatchObject({ code: 1, stderr: expect.stringContaining("move that folder aside") });
     rmSync(join(data, "database"), { recursive: true });
     cpSync(emptyDatabase, join(data, "database"), { recursive: true });
-    expect(await succeed("restore", join(root, "curator.backup"))).toBe(
-      "Restored. 1 sign-off voided. 4 surveys restricted until confirmed again. 1 later publication put on record.\n",
+    expect(await succeed("restore", join(root, "curator.backup"))).toMatch(
+      /^Restored. 1 sign-off voided. 1 later restriction kept. 1 later publication put on record.\n/,
     );
     await succeed("verify");
-    const { tables } = await filesIn(data);
-    // An unpacked folder is a copy, and cannot vouch for anything.
-    expect(tables).toEqual({ ...files.tables, gld_harmonized_ouo: [] });
+    await succeed("confirm-restore", "--reason", "Nothing is missing", "--as", "Ben");
+    await succeed("verify");
+    // The lake's copy of the log kept the restriction that was made after the backup.
+    const open = files.tables.gld_harmonized_ouo.filter((pid) => !pid.startsWith(signed));
+    expect((await filesIn(data)).tables).toEqual({ ...files.tables, gld_harmonized_ouo: open });
     expect(await runCli(["backup", join(root, "none.backup"), "--data", join(root, "none")])).toMatchObject({
       code: 1,
     });

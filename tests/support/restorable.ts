@@ -42,6 +42,10 @@ export async function makeRestorable(database, names, env = {}) {
     await world.work({ job: "restore" });
     return db.run.findFirst({ where: { job: "restore" }, orderBy: { id: "desc" } });
   }
+  async function confirm() {
+    await world.act("confirmRestore", { reason: "Nothing is missing" });
+    expect(await world.faults()).toEqual([]);
+  }
   return {
     ...world,
     ours,
@@ -50,14 +54,16 @@ export async function makeRestorable(database, names, env = {}) {
     replace,
     finish,
     backUp: () => saveBackup(url, file, quiet),
+    confirm,
     /** With "lost", the database that is replaced has nothing to tell. */
-    async restore(present: "readable" | "lost") {
+    async restore(present: "readable" | "lost", then: "confirm" | "leave on hold" = "confirm") {
       if (present === "lost") await clear(db);
       await replace();
       const run = await finish();
       expect(run.status, run.outcome).toBe("SUCCEEDED");
       await world.work();
       expect(await world.faults()).toEqual([]);
+      if (then === "confirm") await confirm();
       return run.outcome;
     },
     restrict: (name, scope = "survey") =>

@@ -7,6 +7,7 @@ import { destinationOf } from "@/lib/catalog/destination";
 import { commands } from "@/lib/commands/catalogue";
 import { perform } from "@/lib/commands/command";
 import { loadSurveys } from "@/lib/db/load-surveys";
+import { readSetting } from "@/lib/db/settings";
 import { log } from "@/lib/log/log";
 import { findRelease } from "@/lib/publication/release/releases";
 import { readLiveSettings } from "@/lib/settings/settings";
@@ -157,7 +158,8 @@ export function makeWorld({ db, url }, { secondPerson = false, env = {}, disk = 
         // Nearly every test stacks a survey that has no metadata.
         .filter(({ kind }) => kind !== "metadata" || filter.kind)
         .map(({ kind, title }) => `${kind} ${title}`),
-    faults: async () => verifyLake(services.lake, await loadSurveys(db), () => {}),
+    faults: async () =>
+      verifyLake(services.lake, await loadSurveys(db), () => {}, (await readSetting(db, "hold")) !== null),
   };
   return world;
 }

@@ -46,7 +46,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
         <IfRole actor={actor} role="analyst">
           {(kinds.restricted ?? 0) > 1 && (
             <Link href={hrefOf("/surveys", { standing: "restricted", country: filter.country })} className="button">
-              Confirm restricted versions together
+              Decide restricted versions together
             </Link>
           )}
           <BulkApproveSlots hasReady={Boolean(kinds.stacking)} country={filter.country} prefix="slot:" />

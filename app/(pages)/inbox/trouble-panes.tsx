@@ -2,11 +2,16 @@ import type { ReactNode } from "react";
 import { RetryRun, RunNow } from "@/app/_jobs/run-buttons";
 import { RunProgress } from "@/app/_jobs/run-progress";
 import { CommandButton } from "@/app/_ui/command-button";
+import { CommandDialog } from "@/app/_ui/command-form";
+import { Folded } from "@/app/_ui/folded";
 import { hrefOf, versionHref } from "@/app/_ui/href";
-import { Facts, Note } from "@/app/_ui/layout";
+import { IfRole } from "@/app/_ui/if-role";
+import { Facts, Note, Section } from "@/app/_ui/layout";
 import { runLooks } from "@/app/_ui/looks";
 import { Callout, StatusOf } from "@/app/_ui/status";
 import { Identifier } from "@/app/_ui/text";
+import { counted } from "@/lib/text/format";
+import { describeHold } from "@/lib/views/hold";
 import { latestRun } from "@/lib/views/runs";
 import { reviewVersion } from "@/lib/views/version-review";
 import type { PaneOf } from "./pane";
@@ -41,6 +46,43 @@ export const troublePanes: Record<string, PaneOf> = {
               ["Progress", run && <RunProgress run={run} />],
             ]}
           />
+        </>
+      ),
+    };
+  },
+
+  async restore(_id, { db, actor }) {
+    const report = await describeHold(db);
+    if (!report) return null;
+    return {
+      actions: (
+        <IfRole actor={actor} role="approver" to="confirm the restore">
+          <CommandDialog
+            opener={{ label: "Confirm the restore", primary: true }}
+            title="Confirm the restore"
+            command="confirmRestore"
+            input={{}}
+            reason="required"
+            reasonLabel="How did you check the restrictions?"
+            deliberate
+            confirm="The restrictions are complete"
+            done="The restore is confirmed."
+          >
+            <Note>Rows can then enter the Official Use stack again, and publications can be sent.</Note>
+          </CommandDialog>
+        </IfRole>
+      ),
+      body: (
+        <>
+          <Callout tone="failed">{report.intro}</Callout>
+          {report.sections.map(({ title, lines }) => (
+            <Section key={title} title={title}>
+              <div className="text-sm wrap-anywhere">
+                {lines.length === 0 && <Note>None.</Note>}
+                <Folded summary={counted(lines.length, "item")} lines={lines} />
+              </div>
+            </Section>
+          ))}
         </>
       ),
     };

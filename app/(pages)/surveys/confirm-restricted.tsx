@@ -1,21 +1,24 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { Listing, Skipped } from "@/app/_review/bulk-listing";
 import { listVersionsToApprove } from "@/app/_server/actions";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
+import { Choice, Choices } from "@/app/_ui/fields";
 import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
+import { ClassificationLabel } from "@/app/_ui/status";
 import { useAnswer } from "@/app/_ui/use-answer";
+import { classifications, type Classification } from "@/lib/terms/classification";
 import { counted } from "@/lib/text/format";
 
-/** Opens up the ticked versions again with one reason, as after a restore or the restriction of a whole country. */
+/** Keeps the ticked versions Confidential, or opens them up again, with one reason. */
 export function ConfirmRestricted(): ReactNode {
   const ids = useSelectedIds();
   if (ids.length === 0) return null;
-  const label = `Confirm ${counted(ids.length, "selected version")} again`;
+  const label = `Decide ${counted(ids.length, "selected version")}`;
   return (
     <Dialog opener={{ label, primary: true }} title={label}>
       <ConfirmForm ids={ids} />
@@ -23,28 +26,48 @@ export function ConfirmRestricted(): ReactNode {
   );
 }
 
+const MEANINGS: Record<Classification, string> = {
+  "Official Use": "those that are stacked return to the Official Use stack",
+  Confidential: "they stay out of it, and leave the inbox",
+};
+
+const WHY_SKIPPED =
+  "Something other than the restriction stands against it, in its data or in a README. Decide it on its own page.";
+
 function ConfirmForm({ ids }: { ids: string[] }): ReactNode {
   const listed = useAnswer("versions", () => listVersionsToApprove({ ids }));
+  const [classification, setClassification] = useState<Classification | null>(null);
   if (!listed?.ok) return <Listing answer={listed} />;
-  const taken = listed.value.filter((version) => version.mayReopenUnseen);
-  const why =
-    "Its README does not read Official Use, or its survey has a Confidential version, so decide it on its own page.";
-  const skipped = listed.value.filter((version) => !version.mayReopenUnseen).map(({ name }) => ({ name, why }));
+  const taken = listed.value.filter((version) =>
+    classification === "Official Use" ? version.mayReopenUnseen : version.mayKeepUnseen,
+  );
+  const skipped = listed.value.filter((one) => !taken.includes(one)).map(({ name }) => ({ name, why: WHY_SKIPPED }));
   const versions = counted(taken.length, "version");
 
   return (
     <CommandForm
       command="approveVersions"
-      input={taken.length > 0 ? { versions: taken.map(({ shown }) => shown), classification: "Official Use" } : null}
+      input={classification && taken.length > 0 ? { versions: taken.map(({ shown }) => shown), classification } : null}
       reason="required"
       consequences
-      confirm={`Approve ${versions} as Official Use`}
-      done={`Approved ${versions} as Official Use.`}
+      confirm={classification ? `Approve ${versions} as ${classification}` : "Approve"}
+      done={`Approved ${versions} as ${classification}.`}
     >
-      <Note>
-        They count as Confidential now. One reason covers them all, and those that are stacked return to the Official
-        Use stack.
-      </Note>
+      <Note>They are restricted now. One reason covers them all.</Note>
+      <Choices legend="Classification">
+        {classifications.map((value) => (
+          <Choice
+            key={value}
+            type="radio"
+            name="classification"
+            checked={classification === value}
+            onChange={() => setClassification(value)}
+          >
+            <ClassificationLabel value={value} />
+            <span className="text-muted">{MEANINGS[value]}</span>
+          </Choice>
+        ))}
+      </Choices>
       <div className="flex flex-col gap-2 text-sm">
         <Folded summary={versions} lines={taken.map(({ name }) => name)} />
         <Skipped noun="version" skipped={skipped} />

@@ -40,7 +40,7 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
   const tableRows = rows.map((row) => ({
     id: row.id,
     name: row.name,
-    selectable: row.standing === "restricted" && hasRole(actor, "analyst"),
+    selectable: row.awaitsConfirmation && hasRole(actor, "analyst"),
     cells: [
       <>
         <VersionLink name={row.name} /> {row.isLight && <Tag>GLD-Light</Tag>} {row.missing && <Tag>Vanished</Tag>}

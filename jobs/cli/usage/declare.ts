@@ -44,6 +44,9 @@ export function filled(text: string): string {
   throw new InvalidArgumentError("It cannot be empty.");
 }
 
+export const reason = (): Option =>
+  new Option("--reason <text>", "why, for the audit trail; required").argParser(filled).makeOptionMandatory();
+
 export const as = (): Option =>
   new Option("--as <name>", "who is acting, for the audit trail; required, and refused with Entra ID")
     .argParser(filled)

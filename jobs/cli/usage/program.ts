@@ -3,6 +3,7 @@ import { version } from "@/package.json";
 import { filled } from "./declare";
 import { declareMetadata } from "./metadata";
 import { declarePublishing } from "./publishing";
+import { declareRestricting } from "./restricting";
 import { declareReview } from "./review";
 import { declareServing } from "./serving";
 import { declareStacking } from "./stacking";
@@ -57,6 +58,7 @@ export function createProgram(args: string[]): Command {
   declareStacking(program);
   declareMetadata(program.commandsGroup("Publishing:"));
   declarePublishing(program);
+  declareRestricting(program.commandsGroup("Taking data out:"));
   declareUpkeep(program.commandsGroup("Upkeep:"));
   declareTakeover(program);
   return program.helpCommand("help [command]", "explain a command");

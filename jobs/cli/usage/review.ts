@@ -4,6 +4,7 @@ import type { Classification } from "@/lib/terms/classification";
 import type { Approval } from "../review";
 import { A_VERSION, as, declare, using } from "./declare";
 
+const inbox = () => import("../inbox");
 const profile = () => import("../profile");
 const review = () => import("../review");
 const upkeep = () => import("../upkeep");
@@ -33,6 +34,17 @@ export function declareReview(program: Command): void {
       if (names.length > 0 && !redo) command.error("error: versions can be named only with --redo");
       return using(program, upkeep, ({ sync }, session) => sync(session, redo, names));
     });
+
+  declare(program, "inbox", {
+    summary: "list what needs a person",
+    about: "List what the Inbox page lists, disclosure risks first. After a restore it also lists what to check.",
+    examples: ["", "--json"],
+    failsIf: "the data folder cannot be opened",
+  })
+    .option("--json", "one object an item, with kind, key, title, detail, since and owner")
+    .action(({ json = false }: { json?: boolean }) =>
+      using(program, inbox, ({ printInbox }, session) => printInbox(session, json)),
+    );
 
   declare(program, "versions", {
     summary: "list every version and where it stands",

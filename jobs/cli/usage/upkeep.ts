@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { declare, placeOf, using } from "./declare";
+import type { Reasoned } from "../restricting";
+import { as, declare, placeOf, reason, using } from "./declare";
 
 const upkeep = () => import("../upkeep");
 
@@ -25,12 +26,29 @@ export function declareUpkeep(program: Command): void {
   declare(program, "restore", {
     summary: "replace the database with a backup",
     about:
-      "Replace the database with a backup, after saving the present one in the data folder. Stop the server and every worker first. It then voids all sign-offs, restricts whatever may have been restricted since, asks the catalog which release numbers are spent, and runs the daily job. Give it the backup's own data folder, or a new one.",
+      'Replace the database with a backup, after saving the present one in the data folder. Stop the server and every worker first. It then voids all sign-offs, keeps every later restriction that it can find, asks the catalog which release numbers are spent, and runs the daily job. Nothing goes out until "confirm-restore". Give it the backup\'s own data folder, or a new one.',
     examples: ["curator-2030-01-31.backup"],
     failsIf: "the file is not a whole backup of this installation, or the library, lake or catalog is out of reach",
   })
     .argument("<file>", "a file that backup wrote")
     .action(async (file: string) => (await import("../restore")).restore(placeOf(program), file));
+
+  declare(program, "confirm-restore", {
+    summary: "end the hold that follows a restore",
+    about:
+      'Say that no restriction is missing after "restore". Read the list that "inbox" prints first, and add what it lacks with "restrict" or "withhold". Rows can then enter the Official Use stack again, and publications can be sent.',
+    examples: ['--reason "Checked with the team" --as Ben'],
+    failsIf: "no restore is waiting to be confirmed",
+  })
+    .addOption(reason())
+    .addOption(as())
+    .action((options: Reasoned) =>
+      using(
+        program,
+        () => import("../restore"),
+        ({ confirm }, session) => confirm(session, options),
+      ),
+    );
 
   declare(program, "convert", {
     summary: "write one Stata file as a Delta table",

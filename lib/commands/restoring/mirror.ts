@@ -10,8 +10,6 @@ export type Mirror = ReadonlyMap<string, Mirrored>;
 type Mirrored = {
   name: string;
   path: string;
-  classification: string | null;
-  tableVersion: number | null;
   isPublished: boolean;
   /** 0 where no live release holds the version. */
   lastRelease: Record<Stack, number>;
@@ -21,19 +19,16 @@ export async function readMirror(lake: Lake): Promise<Mirror> {
   const rows = await lake.readSummary(summaryTables.versions, [
     "filename",
     "dta_path",
-    "classification",
-    "table_version",
     "published",
     "stacked_all_published_version",
     "stacked_ouo_published_version",
   ]);
   return new Map(
-    rows.map(([filename, dataPath, classification = null, version, published, all, ouo]) => {
+    rows.map(([filename, dataPath, published, all, ouo]) => {
       const name = filename ?? "";
       const path = foldersAbove(dataPath ?? "").find((folder) => posix.basename(folder) === name) ?? name;
       const lastRelease = { all: Number(all), ouo: Number(ouo) };
-      const tableVersion = version ? Number(version) : null;
-      return [name, { name, path, classification, tableVersion, isPublished: published === "true", lastRelease }];
+      return [name, { name, path, isPublished: published === "true", lastRelease }];
     }),
   );
 }

@@ -1,12 +1,12 @@
 import type { Tx } from "@/lib/db/client";
+import { readLog } from "@/lib/db/restrictions";
 import { readSetting, type Traces } from "@/lib/db/settings";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 
 /** From the database that is about to be replaced. That may itself be a restore that was not finished. */
 export async function readTraces(tx: Tx): Promise<Traces> {
   const earlier = (await readSetting(tx, "restore"))?.traces;
-  const restrictions = await tx.restriction.findMany({ orderBy: { id: "asc" } });
-  const surveys = await tx.survey.findMany({ select: { id: true, restricted: true, withheldReason: true } });
+  const isKnown = (await readSetting(tx, "installation")) !== null;
   const versions = await tx.version.findMany({ select: { name: true, path: true } });
   const sent = await tx.publication.findMany({
     // A release keeps its number, whatever became of it.
@@ -30,13 +30,7 @@ export async function readTraces(tx: Tx): Promise<Traces> {
 
   return {
     versions: versions.concat(earlier?.versions ?? []),
-    restrictions: restrictions
-      .map(({ surveyId, scope, cause, at }) => ({ surveyId, scope, cause, at: at.toISOString() }))
-      .concat(earlier?.restrictions ?? []),
-    restricted: surveys.flatMap(({ id, restricted }) => (restricted ? id : [])).concat(earlier?.restricted ?? []),
-    withheld: surveys
-      .flatMap(({ id, withheldReason }) => (withheldReason === null ? [] : { surveyId: id, reason: withheldReason }))
-      .concat(earlier?.withheld ?? []),
+    log: isKnown ? [...(await readLog(tx)), ...(earlier?.log ?? [])] : null,
     sent: sent
       .map(({ status, sentAt, release, ...publication }) => ({
         ...publication,

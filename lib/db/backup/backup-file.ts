@@ -17,7 +17,6 @@ const header = z.object({
   madeAt: z.iso.datetime(),
   migrations: z.array(z.string()).min(1),
   installation,
-  stackFolder: z.string().nullish(),
 });
 export type BackupHeader = z.infer<typeof header>;
 

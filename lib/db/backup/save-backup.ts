@@ -8,7 +8,6 @@ import { flush } from "@/lib/disk/disk";
 import { CuratorError, explain, refusal } from "@/lib/errors/curator-error";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { writeBackupFile, type BackupRow } from "./backup-file";
-import { stackFolderOf } from "./stack-folder";
 
 const ROWS_A_FETCH = 100;
 
@@ -30,7 +29,6 @@ export async function saveBackup(connectionString: string, file: string, onRow: 
       madeAt: new Date().toISOString(),
       migrations: await appliedMigrations(client),
       installation: ours,
-      stackFolder: await stackFolderOf(ours),
     };
     await writeBackupFile(unfinished, header, allRows(client, onRow));
     await rename(unfinished, file);

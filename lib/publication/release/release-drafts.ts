@@ -88,19 +88,21 @@ export async function reviewReleases(change: Change, surveys: readonly LoadedSur
   }
 }
 
-/** After a restriction: where the newest release holds one of these surveys, the next one is drafted. */
+/** After a restriction or a withholding: where the newest release holds one of these surveys, the next one is drafted. */
 export async function replaceExposedReleases(change: Change, surveyIds: string[]): Promise<void> {
   // The purge removes the folder of a rebuild that holds them.
   await change.tx.release.updateMany({
     where: { stack: "ouo", entries: { some: { surveyId: { in: surveyIds } } } },
     data: { rebuilt: Prisma.DbNull },
   });
-  const exposed = await change.tx.release.findMany({
-    where: { publication: { AND: [EXPOSED, holdingSurveys(surveyIds), { status: { not: "WITHDRAWING" } }] } },
-    select: { number: true, publication: { select: { destination: true } } },
-  });
-  for (const { number, publication } of exposed) {
-    const last = await lastRelease(change.tx, "ouo", publication.destination);
-    if (number >= (last?.number ?? 0)) await openReleaseDraft(change, "ouo", publication.destination);
+  for (const stack of stacks) {
+    const exposed = await change.tx.release.findMany({
+      where: { stack, publication: { AND: [EXPOSED, holdingSurveys(surveyIds), { status: { not: "WITHDRAWING" } }] } },
+      select: { number: true, publication: { select: { destination: true } } },
+    });
+    for (const { number, publication } of exposed) {
+      const last = await lastRelease(change.tx, stack, publication.destination);
+      if (number >= (last?.number ?? 0)) await openReleaseDraft(change, stack, publication.destination);
+    }
   }
 }

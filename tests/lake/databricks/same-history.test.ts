@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { awaitingPurge } from "@/lib/db/restrictions";
 import { startDatabricks } from "../../stand-ins/databricks/workspace";
 import { withDatabase } from "../../support/database";
 import { filesUnder } from "../../support/lake";
@@ -64,7 +65,7 @@ describeWithSpark("One history of decisions", () => {
     expect(expected.at(-1)).toMatchObject({ faults: [], failed: 0 });
     expect(marksOf(expected.at(-1).all)).toEqual({ [kenya3]: 2, [thailand]: 3, [uganda]: 3 });
     expect(await pidsInStorage("ouo")).toEqual([`${kenya3}#0`, `${kenya3}#1`]);
-    expect(await remote.db.restriction.count({ where: { purgedAt: null } })).toBe(0);
+    expect(await awaitingPurge(remote.db)).toEqual([]);
     expect(marksOf(expected.at(-1).released)).toEqual({ [kenya3]: 2 });
     expect(filesUnder(remote.dataDir).filter((path) => !path.startsWith("catalog"))).toEqual([]);
     expect(filesUnder(databricks.volumeDir).filter((path) => path.endsWith(".zip"))).toHaveLength(1);

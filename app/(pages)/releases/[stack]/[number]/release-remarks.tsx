@@ -24,7 +24,7 @@ export const ReleaseRemarks = ({ release, mayRefresh }: Props & { mayRefresh: bo
 const Exposed = ({ release: { exposed, publication } }: Props): ReactNode =>
   exposed.length > 0 && (
     <Callout tone={publication.isExposed ? "failed" : "neutral"}>
-      {publication.isAdopted ? "It might hold:" : "Now Confidential:"}
+      {publication.isAdopted ? "It might hold:" : "Now Confidential or withheld:"}
       <Folded summary={counted(exposed.length, "version")} lines={exposed} />
     </Callout>
   );

@@ -1,0 +1,91 @@
+import type { Classification } from "@/lib/terms/classification";
+import { closedBy, type Restriction } from "./restriction";
+import { isApproved, type RevisionState, type SurveyState, type VersionState } from "./survey-state";
+
+type Reading = Pick<VersionState, "name" | "parsed" | "readsConfidential">;
+
+/** Something that has happened to a version. `before` is the version until then, and null for one that is new. */
+export type Happening =
+  | { type: "readmes-read"; before: VersionState | null; now: Reading; wordingChange: string | null }
+  | { type: "approved"; before: VersionState; classification: Classification };
+
+type Trigger = (happening: Happening) => string | false;
+
+const on =
+  <Type extends Happening["type"]>(
+    type: Type,
+    cause: (happening: Happening & { type: Type }) => string | false,
+  ): Trigger =>
+  (happening) =>
+    happening.type === type && cause(happening as Happening & { type: Type });
+
+const wasApproved = (version: VersionState | null): boolean => version?.revisions.some(isApproved) ?? false;
+
+/** Everything that restricts a survey without anyone asking for that. The first that applies gives the cause. */
+const triggers: Trigger[] = [
+  // Only a person can say whether new terms still allow it.
+  on(
+    "readmes-read",
+    ({ before, now, wordingChange }) =>
+      wasApproved(before) &&
+      wordingChange !== null &&
+      `The READMEs of ${now.name} changed after its approval. ${wordingChange}`,
+  ),
+  // A README often lands some time after its folder, so a late one counts as an arrival too.
+  on(
+    "readmes-read",
+    ({ before, now, wordingChange }) =>
+      now.readsConfidential &&
+      (wordingChange !== null || !before?.readsConfidential) &&
+      `${now.name} arrived with a README that reads Confidential.`,
+  ),
+  // The same words can read differently after an upgrade, or with other line breaks.
+  on(
+    "readmes-read",
+    ({ before, now }) =>
+      wasApproved(before) &&
+      before?.parsed === "Official Use" &&
+      now.parsed !== "Official Use" &&
+      `The READMEs of ${now.name} no longer read Official Use.`,
+  ),
+  // Agreeing with a README adds nothing, since that restricted the survey when it arrived.
+  on(
+    "approved",
+    ({ before, classification }) =>
+      classification === "Confidential" &&
+      (before.parsed !== "Confidential" ||
+        before.revisions.some(({ approval }) => approval?.classification === "Official Use")) &&
+      `${before.name} was classified as Confidential.`,
+  ),
+];
+
+/** Why this restricts the version's survey, or null if it does not. */
+export const restrictionCause = (happening: Happening): string | null =>
+  triggers.map((trigger) => trigger(happening)).find(Boolean) || null;
+
+export type Copy = { survey: SurveyState; version: VersionState; revision: RevisionState };
+
+const originOf = ({ id, follows }: Restriction): number => follows ?? id;
+
+/**
+ * A restriction follows the bytes, so that renaming a folder opens nothing. Given the revisions of one data file, these
+ * are the restrictions that their surveys still lack. Each follows once, so a person can then reopen either survey.
+ */
+export function restrictionsOfCopies(
+  copies: readonly Copy[],
+): { survey: SurveyState; cause: string; follows: number }[] {
+  const closed = copies.flatMap(({ survey, version, revision }) =>
+    closedBy(survey, version, revision).map((entry) => ({ name: version.name, follows: originOf(entry) })),
+  );
+  const origins = [...new Map(closed.map((one) => [one.follows, one])).values()];
+  return [...new Set(copies.map(({ survey }) => survey))].flatMap((survey) => {
+    const known = new Set([...survey.withholdings, ...survey.restrictions].map(originOf));
+    return origins
+      .filter(({ follows }) => !known.has(follows))
+      .map(({ name, follows }) => ({
+        survey,
+        follows,
+        cause: `It has the same data file as ${name}, which is restricted or withheld.`,
+      }));
+  });
+}
