@@ -14,7 +14,7 @@ const [earlier, mainland] = [named("KEN_2015_LFS"), named("TZA_2014_ILFS-TAN")];
 /** Beside the hostile versions, one of each case that has a layout of its own. */
 function fill(library) {
   writeHostileLibrary(library.root);
-  library.add(earlier, { columns: { lstatus: ["byte", [1, 2, 3]], age: ["int", 30] } });
+  library.add(earlier, { rows: 12, columns: { lstatus: ["byte", Array(4).fill([1, 2, 3]).flat()], age: ["int", 30] } });
   library.add(mainland);
   library.add(named("TZA_2014_ILFS-ZNZ"), { readme: "confidential" });
   for (const year of [2011, 2012]) library.add(named(`UGA_${year}_UNHS`), { readme: "prose" });

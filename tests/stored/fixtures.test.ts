@@ -65,8 +65,9 @@ test.each(readdirSync(FIXTURES))(
     expect(await run("versions")).toMatchObject({ code: 1, stderr: expect.stringContaining("move that folder aside") });
     rmSync(join(data, "database"), { recursive: true });
     cpSync(emptyDatabase, join(data, "database"), { recursive: true });
+    // Migrating the backup has voided its one sign-off already.
     expect(await succeed("restore", join(root, "curator.backup"))).toMatch(
-      /^Restored. 1 sign-off voided. 1 later restriction kept. 1 later publication put on record.\n/,
+      /^Restored. 0 sign-offs voided. 1 later restriction kept. 1 later publication put on record.\n/,
     );
     await succeed("verify");
     await succeed("confirm-restore", "--reason", "Nothing is missing", "--as", "Ben");
