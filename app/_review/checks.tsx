@@ -80,7 +80,7 @@ export const NoProfile = ({ review: { version }, actor }: Props): ReactNode => (
     <Status tone="neutral">Not checked</Status>
     <Note>
       {version.current
-        ? "Its data could not be profiled; the daily job's events say why."
+        ? "Its data could not be profiled; the daily job's events say why. Each daily job tries again."
         : "There is no ingested data to profile."}
     </Note>
     {version.current && (

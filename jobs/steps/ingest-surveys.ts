@@ -9,17 +9,27 @@ import { identityOf, pinOf } from "@/lib/rules/revision-identity";
 import { counted } from "@/lib/text/format";
 import type { Job } from "../job";
 import { ingestVersion } from "./ingest-version";
-import { openSuspects } from "./suspect-files";
+import { isBlamed, openSuspects } from "./suspect-files";
 
 const RECORD_EVERY_MS = 1_000;
 
 export type IngestionReport = { ingested: number; failed: number };
 
-const isDue = ({ row, missing }: LoadedVersion): boolean =>
-  !missing && row.dataToken !== null && (row.dataToken !== row.readToken || row.redo !== null);
+function isDue(version: LoadedVersion): boolean {
+  const { dataToken, readToken, redo } = version.row;
+  return !version.missing && dataToken !== null && (dataToken !== readToken || redo !== null || isBlamed(version));
+}
+
+/** A version with an error is left out, since its file is not that of its revision, or cannot be read. */
+async function askForMissingProfiles(job: Job): Promise<void> {
+  const where = { current: { profile: null }, error: null, redo: null, missingSince: null };
+  if (await job.db.version.count({ where }))
+    await job.change(({ tx }) => tx.version.updateMany({ where, data: { redo: "profile" } }));
+}
 
 /** Brings every survey table up to the library. Tables go in parallel, and a table's versions one by one. */
 export async function ingestSurveys(job: Job): Promise<IngestionReport> {
+  await askForMissingProfiles(job);
   const surveys = await loadSurveys(job.db);
   const versions = surveys.flatMap((survey) => survey.versions);
   const advance = job.step("Ingest data files", versions.filter(isDue).length);
@@ -49,6 +59,7 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
     for (const version of survey.versions.filter(isDue).reverse()) {
       const ingestion = await suspects.watch(version, () => ingestVersion(job, survey, version));
       if (ingestion.outcome === "failed") fail(version.name, ingestion.error);
+      if (ingestion.profile === "failed") report.failed++;
       if ("loaded" in ingestion) {
         job.log("info", version.name, `Ingested ${counted(ingestion.loaded.rows, "row")}.`);
         report.ingested++;

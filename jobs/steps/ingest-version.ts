@@ -72,7 +72,7 @@ async function load({ job, survey, version, file, copy }: Borrowed): Promise<Ing
 }
 
 /** A profile only informs, so a version without one can still be reviewed; its pages say that it is not checked. */
-async function profile({ job, survey, version, file, copy }: Borrowed): Promise<Profile | undefined> {
+async function profile({ job, survey, version, file, copy }: Borrowed): Promise<Profile | "failed"> {
   const { country, year, panel } = survey;
   const about = {
     fileName: posix.basename(file.path),
@@ -85,7 +85,7 @@ async function profile({ job, survey, version, file, copy }: Borrowed): Promise<
   try {
     return await job.profiler.profile(copy.path, about);
   } catch (error) {
-    job.log("warning", version.name, `It could not be profiled. ${explain(error)}`);
-    return undefined;
+    job.log("error", version.name, `It could not be profiled, and the next daily job tries again. ${explain(error)}`);
+    return "failed";
   }
 }

@@ -10,8 +10,8 @@ export type Ingestion = {
   version: LoadedVersion;
   /** The state of the data file that was read. */
   token: string;
-  /** Absent when the revision already has one, or when none could be made. */
-  profile?: Profile;
+  /** Absent when the revision already has one. */
+  profile?: Profile | "failed";
 } & (
   | { outcome: "loaded"; revisionId: string; sha256: string; size: number; loaded: LoadedRevision }
   | { outcome: "redone"; revisionId: string; loaded: LoadedRevision }
@@ -45,7 +45,7 @@ export async function recordIngestions(change: Change, ingestions: readonly Inge
   const read = ingestions.filter((one) => one.outcome !== "failed");
   await saveProfiles(
     tx,
-    read.flatMap(({ revisionId, profile }) => (profile ? { revisionId, profile } : [])),
+    read.flatMap(({ revisionId, profile }) => (typeof profile === "object" ? { revisionId, profile } : [])),
   );
 
   for (const ingestion of ingestions) await recordOutcome(change, ingestion);
@@ -74,7 +74,12 @@ async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Prom
   const { revisionId, outcome } = ingestion;
   await tx.version.updateMany({
     where: { id },
-    data: { currentId: revisionId, readToken: token, error: null, redo: null },
+    data: {
+      currentId: revisionId,
+      readToken: token,
+      error: null,
+      redo: ingestion.profile === "failed" ? "profile" : null,
+    },
   });
   if (outcome === "known") {
     const summary = `found that the data file of ${name} is an earlier one again`;

@@ -10,7 +10,7 @@ import { claimRun, requeueAbandoned } from "@/lib/db/runs";
 import { readSettings } from "@/lib/settings/settings";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
-import { interrupt, makeWorld } from "../support/world";
+import { crash, interrupt, makeWorld } from "../support/world";
 
 const database = withDatabase();
 const [GHA, KEN, THA] = ["GHA_2017_GLSS", "KEN_2016_LFS", "THA_2021_LFS"].map((survey) => named(survey));
@@ -20,7 +20,7 @@ const never = () => new Promise(() => {});
 async function syncDying(world, port, method, isFatal, by = "crash") {
   await world.decide("runDailyJob", {});
   const { id } = await world.db.run.findFirst({ where: { job: "sync", status: "QUEUED" } });
-  for (let deaths = 0; deaths < 10; deaths++) {
+  for (let deaths = 0; deaths < 20; deaths++) {
     let die;
     const death = new Promise((resolve) => (die = () => resolve("died")));
     const real = world.services[port];
@@ -36,16 +36,37 @@ describe("whatever kills the worker fails alone", () => {
   const reading = (name) => (file) => file.path.endsWith(`${name}_ALL.dta`);
   const ingested = async (world) => (await world.db.version.findMany({ where: { currentId: { not: null } } })).length;
 
-  test("a data file, which is then left until it changes", async () => {
+  test("a data file, which each later daily job tries once more", async () => {
     const world = makeWorld(database);
     for (const name of [GHA, KEN, THA]) world.library.add(name);
     expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 3, status: "PARTIAL" });
     expect(await world.record(KEN)).toMatchObject({ ingested: false, error: expect.stringContaining("memory") });
     expect([await ingested(world), await world.db.note.count()]).toEqual([2, 0]);
-    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 0 });
+    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 1, status: "PARTIAL" });
+    expect(await world.inbox({ kind: "failed-file" })).toEqual([`failed-file ${KEN}`]);
 
-    world.library.writeData(KEN, { rows: 2 });
+    // The worker has been given more memory, and other files have changed.
+    for (const name of [GHA, THA]) world.library.writeData(name, { rows: 2 });
+    const { lend } = world.services.library;
+    const steps = [];
+    vi.spyOn(world.services.library, "lend").mockImplementation(async (file, read) => {
+      if (!file.path.endsWith(".dta")) return lend(file, read);
+      steps.push(reading(KEN)(file) ? "start" : "another");
+      return lend(file, read).finally(() => steps.push(reading(KEN)(file) ? "end" : "another"));
+    });
     expect(await world.sync()).toMatchObject({ status: "SUCCEEDED" });
+    expect(steps).toEqual(["start", "end", ...Array(4).fill("another")]);
+    expect(await world.record(KEN)).toMatchObject({ ingested: true, error: null });
+  });
+
+  test("more blamed files than a run may have crashes, which do not keep a new file out", async () => {
+    const world = makeWorld(database);
+    for (const adaptation of [1, 2, 3, 4, 5, 6]) world.library.add(named("KEN_2016_LFS", adaptation));
+    const isFatal = ({ path }) => /KEN.*\.dta$/.test(path);
+    await syncDying(world, "library", "lend", isFatal);
+    world.library.add(GHA);
+    expect(await syncDying(world, "library", "lend", isFatal)).toMatchObject({ deaths: 6, status: "PARTIAL" });
+    expect(await ingested(world)).toBe(1);
   });
 
   test("several data files, however often that stops their run", async () => {
@@ -71,6 +92,43 @@ describe("whatever kills the worker fails alone", () => {
     let stops = 6;
     const run = await syncDying(world, "library", "lend", (file) => reading(KEN)(file) && stops-- > 0, "shutdown");
     expect(run).toMatchObject({ deaths: 6, status: "SUCCEEDED" });
+  });
+});
+
+describe("a profile that fails", () => {
+  async function failingOnce(request) {
+    const world = makeWorld(database);
+    world.library.add(KEN);
+    const profile = vi.spyOn(world.services.profiler, "profile");
+    await request(world, () => profile.mockImplementationOnce(crash));
+    const run = await world.db.run.findFirst({ where: { job: "sync" }, orderBy: { id: "desc" } });
+    expect(run).toMatchObject({ status: "PARTIAL", outcome: expect.stringContaining("1 failed") });
+    expect(await world.inbox({ kind: "failed-job" })).toEqual(["failed-job Daily job"]);
+    expect(await world.record(KEN)).toMatchObject({ ingested: true, error: null });
+    return { world, profile };
+  }
+
+  test.for([
+    ["a first one", (world, fail) => (fail(), world.sync())],
+    [
+      "one that was asked for again",
+      (world, fail) => world.sync().then(() => (fail(), world.act("redoStage", { stage: "profile", versionIds: [] }))),
+    ],
+  ])("%s fails the run, and is made by the next daily job and no later one", async ([, request]) => {
+    const { world, profile } = await failingOnce(request);
+    profile.mockClear();
+    for (let day = 0; day < 2; day++) expect(await world.sync()).toMatchObject({ status: "SUCCEEDED" });
+    expect([profile.mock.calls.length, await world.db.profile.count()]).toEqual([1, 1]);
+    expect([await world.inbox({ kind: "failed-job" }), world.commits("ken_2016_lfs")]).toEqual([[], 1]);
+  });
+
+  test("is made although an earlier release left no note of the failure", async () => {
+    const world = makeWorld(database);
+    world.library.add(KEN);
+    await world.sync();
+    await world.db.profile.deleteMany();
+    await world.sync();
+    expect(await world.db.profile.count()).toBe(1);
   });
 });
 
