@@ -1,6 +1,7 @@
 import { ACTIVE } from "@/lib/db/runs";
 import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
 import { hasErrorCode } from "@/lib/errors/curator-error";
+import { auditPublication } from "@/lib/publication/publication";
 import { findRelease, openRelease, type Release } from "@/lib/publication/release/releases";
 import type { Stack } from "@/lib/rules/stack-content";
 import type { Job, JobDefinition, Outcome } from "./job";
@@ -33,6 +34,13 @@ export const releaseJob: JobDefinition<Stack> = {
       where: { release: { stack }, status: "DRAFT", digest: null },
       data: { problem },
     });
+    // Retry finds the rebuilds by these events.
+    for (const asked of await tx.publication.findMany({
+      where: { release: { stack, rebuildAskedBy: { not: null } } },
+    })) {
+      const summary = `could not rebuild ${asked.name}`;
+      auditPublication(change, asked, { type: "release.rebuild-failed", summary, reason: problem });
+    }
     await tx.release.updateMany({ where: { stack }, data: { rebuildAskedBy: null } });
   },
 };

@@ -119,7 +119,7 @@ export type RunEnd = { outcome: string } & ({ status: "SUCCEEDED" | "PARTIAL" | 
 
 /** Only the lease's holder may end a run: one that was taken over belongs to its successor. */
 export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEnd, now = new Date()): Promise<void> {
-  await makeChange(db, { name: jobTitle(request), runId: run.id }, async ({ tx }) => {
+  await makeChange(db, { name: jobTitle(request), runId: run.id }, async ({ tx, record }) => {
     const { count } = await tx.lease.deleteMany({ where: { runId: run.id, holder } });
     if (count === 0) return;
     const next =
@@ -127,6 +127,9 @@ export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEn
         ? { status: "QUEUED" as const, notBefore: later(now, end.retryInMs) }
         : { status: end.status, finishedAt: now };
     await tx.run.update({ where: { id: run.id }, data: { ...next, outcome: end.outcome } });
+    if (next.status !== "FAILED" && next.status !== "PARTIAL") return;
+    const summary = `${next.status === "FAILED" ? "failed" : "partly failed"} in run ${run.id}`;
+    record({ type: "job.failed", subject: run.subject, summary, reason: end.outcome });
   });
 }
 

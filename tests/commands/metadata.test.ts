@@ -198,7 +198,7 @@ describe("the sheet", () => {
     expect((await describeLibraryWorkbook(world.db)).edits).toBeNull();
 
     writeFileSync(path, "PK, and then nothing");
-    expect((await world.sync()).status).toBe("SUCCEEDED");
+    expect((await world.sync()).status).toBe("PARTIAL");
     expect((await describeLibraryWorkbook(world.db)).problem).toContain("survey-metadata.xlsx");
   });
 });
