@@ -63,7 +63,7 @@ export async function serve(data, library) {
       const lake = join(data, "lake");
       const tables = readdirSync(lake).filter((name) => name !== "_exports");
       const [{ events }] = await query(
-        `SELECT count(*)::int AS events FROM "AuditEvent" WHERE type <> 'job.requested'`,
+        `SELECT count(*)::int AS events FROM "AuditEvent" WHERE type NOT IN ('job.requested', 'job.failed')`,
       );
       return tables.flatMap((table) => readdirSync(join(lake, table, "_delta_log"))).length + events;
     },

@@ -1,3 +1,4 @@
+import { assertNotOnHold } from "@/lib/db/hold";
 import { ACTIVE } from "@/lib/db/runs";
 import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
 import { hasErrorCode } from "@/lib/errors/curator-error";
@@ -17,6 +18,8 @@ export const releaseJob: JobDefinition<Stack> = {
     for (;;) {
       const asked = await findRelease(job.db, { stack, rebuildAskedBy: { not: null } });
       if (!asked) break;
+      // It may have been asked for before the backup that was restored.
+      await assertNotOnHold(job.db);
       done.push(await rebuildRelease(job, asked).catch(ifOutdated("A decision changed, so it started again.")));
     }
 

@@ -2,12 +2,12 @@ import { refusal } from "@/lib/errors/curator-error";
 import type { Tx } from "./client";
 import { readSetting } from "./settings";
 
+export const ON_HOLD = {
+  problem: "The database was restored from a backup, so nothing goes out until its restrictions have been checked.",
+  nextStep: 'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
+};
+
 /** A restore can have lost restrictions, so nothing goes out until a person has checked them. */
 export async function assertNotOnHold(tx: Tx): Promise<void> {
-  if (!(await readSetting(tx, "hold"))) return;
-  throw refusal(
-    "RESTORE_NOT_CONFIRMED",
-    "The database was restored from a backup, so nothing goes out until its restrictions have been checked.",
-    'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
-  );
+  if (await readSetting(tx, "hold")) throw refusal("RESTORE_NOT_CONFIRMED", ON_HOLD.problem, ON_HOLD.nextStep);
 }

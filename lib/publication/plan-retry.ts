@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
+import { ON_HOLD } from "@/lib/db/hold";
 import { loadVersion } from "@/lib/db/load-surveys";
 import { jobRequest } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
@@ -52,6 +53,7 @@ const aboutPublication = z.object({ publication: z.number() });
 async function planRelease(tx: Tx, { id, subject: stack }: FailedRun, destination: string): Promise<RetryPlan> {
   const failed = await tx.auditEvent.findMany({ where: { type: "release.rebuild-failed", runId: id } });
   const rebuildIds = failed.map(({ details }) => aboutPublication.parse(details).publication);
+  if (rebuildIds.length > 0 && (await readSetting(tx, "hold"))) return ON_HOLD;
   const drafts = await tx.publication.count({
     where: { release: { stack }, destination, status: "DRAFT", digest: null },
   });
@@ -67,7 +69,8 @@ async function planSending(tx: Tx, subject: string, destination: string): Promis
     where: { subject, destination, open: true },
     select: { id: true, status: true, signedBy: true, lapse: true },
   });
-  if (open?.status === "FAILED" && open.signedBy) return { sendingId: open.id };
+  if (open?.status === "FAILED" && open.signedBy)
+    return (await readSetting(tx, "hold")) ? ON_HOLD : { sendingId: open.id };
   if (open && !open.signedBy) {
     const problem = open.lapse ?? "The present draft is not signed off.";
     return { problem, nextStep: "Have the draft signed off, then publish it." };
