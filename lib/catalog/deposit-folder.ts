@@ -63,7 +63,7 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
 
     async lookUp(idno) {
       const location = folderOf(idno);
-      const entries = await entriesOf(location);
+      const entries = await find(idno);
       return entries && { location, isLive: hasFile(entries, MANIFEST) };
     },
 

@@ -50,7 +50,7 @@ export function depositPlace(folder: string, notebook: Notebook, expected: Expec
     throw refusal(
       DEPOSITS_OUT_OF_REACH,
       `The deposit folder is out of reach: ${folder} is missing, or is another folder that lacks ${listedBriefly(lacking, 3)}.`,
-      "Put it back, or a whole copy of it. If what is lacking no longer exists anywhere, an admin can run `gld-curator accept-deposit-folder`.",
+      "Put it back, or a whole copy of it. If what is lacking no longer exists anywhere, an admin can say so on the Status page, or with `gld-curator accept-deposit-folder`.",
     );
   }
 

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { acceptDepositFolder } from "./accept-deposit-folder";
 import { approveClean, approveVersions } from "./approve-versions";
 import { checkConnections } from "./check-connections";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
@@ -48,6 +49,7 @@ export const commands = {
   publishMany,
   overwriteStudy,
   withdraw,
+  acceptDepositFolder,
   comment,
   waiveCheck,
   assign,

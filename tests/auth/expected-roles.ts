@@ -71,5 +71,6 @@ export const COMMAND_ROLES = {
   setSchedule: "admin",
   takeOver: "admin",
   adoptTables: "admin",
+  acceptDepositFolder: "admin",
   checkConnections: "admin",
 };

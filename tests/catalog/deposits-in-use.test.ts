@@ -13,13 +13,12 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { acceptDepositFolder } from "@/lib/commands/accept-deposit-folder";
-import { perform } from "@/lib/commands/command";
 import { listFiles } from "@/lib/disk/disk";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
+import { makeRestorable } from "../support/restorable";
 import { scratch } from "../support/scratch";
-import { ana, makeWorld } from "../support/world";
+import { makeWorld } from "../support/world";
 
 const database = withDatabase();
 const [KEN, GHA] = [named("KEN_2016_LFS"), named("GHA_2017_GLSS")];
@@ -94,11 +93,24 @@ describe("a deposit folder that is out of reach", () => {
     expect([(await world.state()).status, world.deposits()]).toEqual(["WITHDRAWN", [other.idno]]);
   });
 
+  test("a restore goes on without it, and calls no deposit gone", async () => {
+    const world = await makeRestorable(database, [KEN, GHA]);
+    await world.deposit(KEN);
+    await world.backUp();
+    await world.deposit(GHA);
+    await world.release("ouo");
+    renameSync(join(world.dataDir, "catalog"), join(scratch(), "catalog"));
+    await world.restore("readable");
+
+    const sent = () => world.db.publication.findMany({ where: { sentAt: { not: null } } });
+    for (const { id } of await sent()) await world.act("withdraw", { id, reason: "Wrong" });
+    expect((await sent()).map(({ status }) => status)).toEqual(Array(3).fill("WITHDRAWING"));
+  });
+
   test("an admin can give it up, once, and on record", async () => {
     const world = await deposited();
     rmSync(world.folder, { recursive: true });
-    await perform(world.curator, ana, acceptDepositFolder, { reason: "The disk was destroyed" });
-    await world.work();
+    await world.act("acceptDepositFolder", { reason: "The disk was destroyed" });
     expect(await world.db.auditEvent.count({ where: { reason: "The disk was destroyed" } })).toBe(1);
     expect(await world.inbox()).toEqual([`failed-sending ${KEN}`]);
     await world.withdraw();

@@ -3,10 +3,12 @@ import type { ReactNode } from "react";
 import { RunUnderWay } from "@/app/_jobs/run-progress";
 import { visit } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-button";
-import { PageHeader, Section } from "@/app/_ui/layout";
+import { CommandDialog } from "@/app/_ui/command-form";
+import { Note, PageHeader, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout, StatusOf, type Look } from "@/app/_ui/status";
+import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
 import { isActive } from "@/lib/db/runs";
 import type { Check } from "@/lib/errors/check";
 import { formatAge, formatTime } from "@/lib/text/format";
@@ -42,14 +44,33 @@ const Checks = ({ label, checks }: { label: string; checks: Check[] }): ReactNod
 );
 
 export default async function StatusPage(): Promise<ReactNode> {
-  const { db } = await visit("admin");
+  const { db, destination } = await visit("admin");
   const now = new Date();
   const { current, stored, checked, run } = await describeStatus(db, now);
   const hasTeams = stored.some(({ connection, result }) => connection === "Teams" && result !== "not used");
+  const hasDepositFault =
+    destination.id === DEPOSIT_FOLDER.id &&
+    stored.some(({ connection, result }) => connection === "Catalog" && result === "failed");
 
   return (
     <>
       <PageHeader title="Status">
+        {hasDepositFault && (
+          <CommandDialog
+            opener={{ label: "Accept the deposit folder" }}
+            title="Accept the deposit folder as it is now"
+            command="acceptDepositFolder"
+            input={{}}
+            reason="required"
+            confirm="Give up the lacking deposits"
+            done="The folder is accepted, and the catalog check has started."
+          >
+            <Note>
+              Do this only if the deposits that it lacks no longer exist anywhere. They come to the inbox, and
+              withdrawing one then deletes nothing. If the folder has only been moved, put it back instead.
+            </Note>
+          </CommandDialog>
+        )}
         {checked && hasTeams && (
           <CommandButton
             label="Check, and post a test to Teams"

@@ -26,7 +26,8 @@ export async function adoptSending(
       classification,
     },
   });
-  const summary = `found that ${name} was sent after the backup, and is ${found ? "still" : "no longer"} in the catalog`;
+  const state = found === "out of reach" ? "may still be" : found ? "is still" : "is no longer";
+  const summary = `found that ${name} was sent after the backup, and ${state} in the catalog`;
   auditPublication(change, publication, { type: "publication.adopted", summary });
 }
 
@@ -37,6 +38,12 @@ function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterSending): Pa
       withdrawnBy: by,
       withdrawnAt: now,
       withdrawReason: "It was gone from the catalog after a restore.",
+    };
+  if (found === "out of reach")
+    return {
+      status: "FAILED",
+      problem:
+        "It may have been deposited after the backup, and the deposit folder was out of reach at the restore. Withdraw it, or prepare a new draft.",
     };
   if (found.isLive && wasConfirmed) return { location: found.location };
   const problem =

@@ -1,7 +1,9 @@
 import type { Catalog } from "@/lib/catalog/catalog";
+import { DEPOSITS_OUT_OF_REACH } from "@/lib/catalog/deposit-place";
 import type { Tx } from "@/lib/db/client";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting, type Traces } from "@/lib/db/settings";
+import { hasErrorCode } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 import { nextNumber, stackEntries } from "@/lib/publication/release/releases";
@@ -15,6 +17,15 @@ import type { Mirror } from "./mirror";
 /** Withdrawn releases leave gaps in the catalog's numbers. Two years of monthly ones would all have had to go. */
 const NUMBERS_AHEAD = 24;
 
+type Found = Awaited<ReturnType<Catalog["lookUp"]>> | "out of reach";
+
+/** A restore must work where the deposits were lost with the data folder. They are then not known to be gone. */
+const lookFor = (catalog: Catalog, idno: string): Promise<Found> =>
+  catalog.lookUp(idno).catch((error: unknown) => {
+    if (hasErrorCode(error, DEPOSITS_OUT_OF_REACH)) return "out of reach" as const;
+    throw error;
+  });
+
 /** A study that went out after the backup. `found` is null for a release that has been withdrawn again. */
 export type LaterSending = {
   name: string;
@@ -22,7 +33,7 @@ export type LaterSending = {
   classification: string;
   /** It was read back when it was sent. */
   wasConfirmed: boolean;
-  found: Awaited<ReturnType<Catalog["lookUp"]>>;
+  found: Found;
 } & ({ version: LoadedVersion } | { release: ReleaseKey; mightHold: Set<string> });
 
 type Search = {
@@ -68,7 +79,10 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
     select: { id: true, idno: true },
   });
   const arrived: number[] = [];
-  for (const { id, idno } of underWay) if ((await catalog.lookUp(idno))?.isLive) arrived.push(id);
+  for (const { id, idno } of underWay) {
+    const found = await lookFor(catalog, idno);
+    if (found !== "out of reach" && found?.isLive) arrived.push(id);
+  }
   return arrived;
 }
 
@@ -95,7 +109,7 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
     const isKnown = onRecord.get(id)?.some((one) => !wasOpenedAfter(one, trace));
     if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
-    const found = await catalog.lookUp(idno);
+    const found = await lookFor(catalog, idno);
     if (!found) continue;
     // In doubt it counts as sent as Official Use, so that a restriction brings it to the inbox.
     const classification = trace?.classification ?? "Official Use";
@@ -120,8 +134,8 @@ async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, st
   for (let number = first, last = Math.max(first - 1, ...spent); number <= last + NUMBERS_AHEAD; number++) {
     const name = releaseName({ stack, number });
     const idno = idnoFor(name);
-    const found = await catalog.lookUp(idno);
-    if (!found && !spent.has(number)) continue;
+    const found = await lookFor(catalog, idno);
+    if ((!found || found === "out of reach") && !spent.has(number)) continue;
     last = Math.max(last, number);
     const trace = traced.get(name);
     const released = [...mirror].flatMap(([version, { lastRelease }]) => (lastRelease[stack] >= number ? version : []));
