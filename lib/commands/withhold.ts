@@ -17,9 +17,9 @@ export async function setAside(change: Change, surveyId: string): Promise<void> 
     where: { version: { surveyId }, decided: true },
     data: { decided: false },
   });
-  // What is left of the slot's decision is not something that anyone chose.
+  // A pick between surveys has to be made again. An override stands, and remembers what it chose.
   if (count > 0)
-    await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } } }, data: { override: false, seen: [] } });
+    await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } }, override: false }, data: { seen: [] } });
   await settle(change, [surveyId]);
   await tx.publication.updateMany({
     where: { version: { surveyId }, open: true },

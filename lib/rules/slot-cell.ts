@@ -15,7 +15,8 @@ export type CellState = (typeof cellStates)[number];
 export function cellStateOf(state: string, marks: readonly string[], stack: Stack): CellState {
   if (state === "contested" || state === "override-outdated") return "decision";
   if (state === "pending") return "pending";
-  if (marks.includes("excluded") || (stack === "ouo" && marks.includes("confidential"))) return "excluded";
+  const isAllConfidential = marks.includes("confidential") && !marks.includes("mixed");
+  if (marks.includes("excluded") || (stack === "ouo" && isAllConfidential)) return "excluded";
   if (state === "overridden") return "overridden";
   if (state === "empty") return "unapproved";
   return marks.includes("fallback") ? "fallback" : "stacked";

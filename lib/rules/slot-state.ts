@@ -1,13 +1,13 @@
 import { digestOf } from "@/lib/text/digest";
 import { listed } from "@/lib/text/format";
-import { isProposed, mayStack, rankCandidates, type Candidate, type Eligible } from "./stacking";
+import { isProposed, mayStack, rankCandidates, type Candidate, type Contender, type Eligible } from "./stacking";
 import { approvedRevision, countsAs, isApproved, type SurveyState } from "./survey-state";
 
 export const slotStates = ["contested", "pending", "override-outdated", "overridden", "stacked", "empty"] as const;
 export type SlotState = (typeof slotStates)[number];
 
-/** What the grid shows beside a slot's state. */
-export type SlotMark = "light" | "confidential" | "fallback" | "excluded";
+/** What the grid shows beside a slot's state. A mixed slot has Official Use data beside its Confidential data. */
+export type SlotMark = "light" | "confidential" | "mixed" | "fallback" | "excluded";
 
 /** What is recorded about the last decision, beside the revisions that it marked. */
 export type SlotRecord = { id: string; decidedBy: string | null; override: boolean; seen: string[] };
@@ -34,7 +34,7 @@ const decidedIn = (survey: SurveyState): Eligible[] =>
       .map((revision) => ({ survey, version, revision })),
   );
 
-const names = (entries: readonly Eligible[]): string => listed(entries.map((entry) => entry.version.name));
+const names = (entries: readonly Contender[]): string => listed(entries.map((entry) => entry.version.name));
 
 /** What a decision to stack these has weighed: the slot's surveys, the newest version of each, and their own files. */
 export function seenAfter(candidates: readonly Candidate[], stacked: readonly Eligible[]): string[] {
@@ -43,6 +43,27 @@ export function seenAfter(candidates: readonly Candidate[], stacked: readonly El
     ...[...surveys].flatMap((survey) => [survey.id, survey.versions[0]?.id ?? survey.id]),
     ...stacked.flatMap(({ version }) => [`file ${version.current?.id}`, `approval ${approvedRevision(version)?.id}`]),
   ];
+}
+
+function judgeOverride(
+  { decidedBy, seen }: SlotRecord,
+  candidates: readonly Candidate[],
+  decided: readonly Eligible[],
+): [SlotState, string] {
+  // Withholding a survey, or losing its data, takes a version out of the decision that chose it.
+  const takenOut = candidates.filter(
+    ({ version }) =>
+      version.revisions.some(({ id }) => seen.includes(`approval ${id}`)) &&
+      !decided.some((entry) => entry.version === version),
+  );
+  const chosen = [...decided, ...takenOut];
+  const choice = `${decidedBy} chose to ${chosen.length > 0 ? `stack ${names(chosen)}` : "leave it empty"}.`;
+  const undecided = takenOut.filter(({ survey }) => mayStack(survey));
+  if (undecided.length > 0)
+    return ["override-outdated", `${choice} Since then ${names(undecided)} left the stacks. Decide again.`];
+  if (seenAfter(candidates, decided).some((id) => !seen.includes(id)))
+    return ["override-outdated", `Newer data has arrived since ${choice}`];
+  return ["overridden", [choice, ...takenOut.map(({ survey }) => `${survey.id} is withheld.`)].join(" ")];
 }
 
 export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): SlotAssessment {
@@ -59,12 +80,7 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
   const proposed = candidates.find(isProposed) ?? null;
 
   function conclude(): [SlotState, string] {
-    if (slot.override) {
-      const choice = decided.length > 0 ? `stack ${names(decided)}` : "leave it empty";
-      return seenAfter(candidates, decided).some((id) => !slot.seen.includes(id))
-        ? ["override-outdated", `Newer data has arrived since ${slot.decidedBy} chose to ${choice}.`]
-        : ["overridden", `${slot.decidedBy} chose to ${choice}.`];
-    }
+    if (slot.override) return judgeOverride(slot, candidates, decided);
     const unweighed = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
     if (contested && proposed && unweighed) {
       return ["contested", `${listed(rivals.map((survey) => survey.name))} share this slot. Pick one, or both.`];
@@ -91,7 +107,7 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
     note,
     contested,
     flags: flagsOf(slot.id, sameYear),
-    marks: marksOf(decided, candidates),
+    marks: marksOf(slot, decided, candidates),
     candidates,
     proposed,
     decided,
@@ -106,13 +122,15 @@ function whyEmpty(candidates: readonly Candidate[]): string {
   return first.reason;
 }
 
-function marksOf(decided: readonly Eligible[], candidates: readonly Candidate[]): SlotMark[] {
+function marksOf(slot: SlotRecord, decided: readonly Eligible[], candidates: readonly Candidate[]): SlotMark[] {
+  const classifications = new Set(decided.map(({ revision }) => countsAs(revision)));
+  const mayYetFill = candidates.some(({ verdict }) => verdict === "unapproved" || verdict === "proposed");
   const holds: Record<SlotMark, boolean> = {
     light: decided.some(({ revision }) => revision.isLight),
-    confidential: decided.some(({ revision }) => countsAs(revision) === "Confidential"),
+    confidential: classifications.has("Confidential"),
+    mixed: classifications.size > 1,
     fallback: decided.some(({ survey, version }) => survey.versions[0] !== version),
-    excluded:
-      decided.length === 0 && candidates.every(({ verdict }) => verdict !== "unapproved" && verdict !== "proposed"),
+    excluded: decided.length === 0 && (slot.override || !mayYetFill),
   };
   return (Object.keys(holds) as SlotMark[]).filter((mark) => holds[mark]);
 }

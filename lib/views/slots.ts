@@ -32,7 +32,7 @@ export const slotFilter = z.object({
 export type SlotFilter = z.infer<typeof slotFilter>;
 
 /** A slot as the grid needs it. A whole library of these must stay small enough to send at once. */
-export type SlotCell = { id: string; state: CellState; light: boolean; confidential: boolean };
+export type SlotCell = { id: string; state: CellState; light: boolean; confidential: boolean; mixed: boolean };
 
 /** The slots in the filter's country and years, whatever their state. */
 export async function listCells(db: Tx, { table, country, from, to }: SlotFilter): Promise<SlotCell[]> {
@@ -46,6 +46,7 @@ export async function listCells(db: Tx, { table, country, from, to }: SlotFilter
       state: cellStateOf(state, marks, table),
       light: marks.includes("light"),
       confidential: marks.includes("confidential"),
+      mixed: marks.includes("mixed"),
     };
     return ids.split(" ").map((id) => ({ id, ...look }));
   });
@@ -78,7 +79,7 @@ export async function listSlots(
   const { page, skip, take } = windowOf(filter.page, matches.length, extent);
   const shown = matches.slice(skip, skip + take);
 
-  const details = await db.$queryRaw<Omit<SlotRow, "state" | "light" | "confidential">[]>`
+  const details = await db.$queryRaw<Omit<SlotRow, "state" | "light" | "confidential" | "mixed">[]>`
     SELECT id, "stateNote" AS note, contested, "decidedBy", "decidedAt",
       (SELECT coalesce(sum(e.rows), 0)::int FROM "Survey" s JOIN "Version" v ON v."surveyId" = s.id
         JOIN "Revision" r ON r."versionId" = v.id JOIN "StackEntry" e ON e."revisionId" = r.id AND e.stack = ${filter.table}

@@ -121,7 +121,7 @@ describe("deciding slots", () => {
     await expect(world.override("KEN-2016", [V1, V2])).rejects.toMatchObject({ code: "SAME_SURVEY_TWICE" });
   });
 
-  test("an override is flagged when a new file of its version is approved, and ends when its survey is withheld", async () => {
+  test("an override is flagged when a new file of its version is approved", async () => {
     const world = await synced({ [V1]: {} });
     await world.takeIn();
     world.library.writeData(V1, { mark: "new" });
@@ -129,10 +129,6 @@ describe("deciding slots", () => {
     await world.override("KEN-2016", [V1]);
     await world.approve(V1);
     expect(await world.inbox()).toEqual(["contested KEN-2016"]);
-
-    for (const command of ["withhold", "liftWithholding"])
-      await world.act(command, { surveyId: "ken_2016_lfs", reason: "Doubts" });
-    expect(await world.inbox()).toEqual(["stacking KEN-2016"]);
   });
 
   test("withholding one survey of a contested slot does not hand it to the other in bulk", async () => {

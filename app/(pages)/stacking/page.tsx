@@ -59,7 +59,7 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
       </Link>,
       <StatusOf key="state" look={cellLooks[row.state]} />,
       <>
-        {row.note} {row.light && <Tag>GLD-Light</Tag>}{" "}
+        {row.note} {row.light && <Tag>GLD-Light</Tag>} {row.mixed && <ClassificationLabel value="Official Use" />}{" "}
         {row.confidential && <ClassificationLabel value="Confidential" />}
       </>,
       row.rows > 0 ? formatNumber(row.rows) : "",

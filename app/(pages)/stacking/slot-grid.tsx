@@ -83,13 +83,13 @@ function Grid({ cells, countries, openSlot }: Props): ReactNode {
   function mark(id: string, country: string): ReactNode {
     const cell = byId.get(id);
     if (!cell) return <span key={id} />;
-    const { state, light, confidential } = cell;
+    const { state, light, confidential, mixed } = cell;
     const isStacked = cellLooks[state][0] === "done";
     const name = [
       `${country} ${id.slice(4).replace("-", " ")}`,
       cellLooks[state][1],
       light && "GLD-Light",
-      confidential ? "Confidential" : isStacked && "Official Use",
+      mixed ? "Official Use and Confidential" : confidential ? "Confidential" : isStacked && "Official Use",
     ]
       .filter(Boolean)
       .join(", ");
