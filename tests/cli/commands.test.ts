@@ -29,6 +29,8 @@ test.concurrent.for([
   "stacking set KEN-2016 --as Ana",
   "login Ana --role king",
   "sync X",
+  "restrict X --as Ana",
+  "restrict X --scope world --reason Asked --as Ana",
   "metadata export",
   "metadata export sheet.csv",
   "metadata import sheet.csv",

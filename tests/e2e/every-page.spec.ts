@@ -1,4 +1,5 @@
 import { awaitingPurge } from "@/lib/db/restrictions";
+import { readSetting, writeSetting } from "@/lib/db/settings";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
@@ -109,9 +110,39 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
 
     await visit("/surveys?standing=restricted", version);
     await page.getByLabel("Select all on this page").check();
-    await open(page, "Confirm 2 selected versions again");
+    await (await open(page, "Decide 2 selected versions")).getByLabel(/^Official Use/).check();
     await confirm(page, "Approve 2 versions as Official Use", "The office wrote again");
     expect(await app.stacked("ouo")).toEqual([earlier, version]);
+  });
+
+  await test.step("a later survey of the series says who restricted it, and nothing is chosen for it", async () => {
+    const later = app.library.add(named("KEN_2030_LFS"));
+    await page.goto("/jobs");
+    await open(page, "Run now");
+    await expect.poll(() => app.db.version.count({ where: { name: later, standing: "needs-decision" } })).toBe(1);
+    await visit(`/surveys/${later}`, "restricted every LFS of KEN");
+    const dialog = await open(page, "Decide");
+    await expect(dialog).toContainText("restricted every LFS of KEN");
+    await expect(dialog.getByRole("radio", { checked: true })).toHaveCount(0);
+    await button(dialog, "Cancel").click();
+
+    await open(page, "End this restriction");
+    await confirm(page, "End the restriction", "A new agreement");
+    await page.goto("/surveys?standing=needs-decision&q=KEN_2030");
+    await settled(page);
+    await page.getByLabel("Select all on this page").check();
+    await (await open(page, "Decide 1 selected version")).getByLabel(/^Confidential/).check();
+    await confirm(page, "Approve 1 version as Confidential", "It came under the old agreement");
+    expect(await app.db.version.findFirst({ where: { name: later } })).toMatchObject({ standing: "approved" });
+  });
+
+  await test.step("a restore waits in the inbox for an approver", async () => {
+    const now = new Date().toISOString();
+    await writeSetting(app.db, "hold", { madeAt: now, since: now, logs: ["the backup"] });
+    await visit("/inbox?kind=restore", "Restricted or withheld before the backup");
+    await open(page, "Confirm the restore");
+    await confirm(page, "The restrictions are complete", "I asked the team");
+    expect(await readSetting(app.db, "hold")).toBeNull();
   });
 
   await test.step("a takeover shows its report before it saves", async () => {

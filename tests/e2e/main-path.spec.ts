@@ -99,6 +99,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
 
     await page.goto(`/surveys/${THA_V2}`);
     await expect(page.getByRole("link", { name: "Withdraw its publication" })).toBeVisible();
+    await expect(page.getByRole("deletion").filter({ hasText: "OFFICIAL_USE" })).toBeVisible();
     await expect(page.getByText("Before the restriction, approved as")).toBeVisible();
 
     await page.goto("/publications");
@@ -107,8 +108,9 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await page.goto("/surveys?standing=restricted");
     await settled(page);
     await page.getByLabel(`Select ${THA_V2}`).check();
-    const together = await open(page, "Confirm 1 selected version again");
-    await expect(together).toContainText(`Skips ${THA_V2}. Its README does not read Official Use`);
+    const together = await open(page, "Decide 1 selected version");
+    await together.getByLabel(/^Official Use/).check();
+    await expect(together).toContainText(`Skips ${THA_V2}. Something other than the restriction`);
     await expect(button(together, /^Approve/)).toBeDisabled();
 
     await page.goto("/inbox");
