@@ -5,6 +5,7 @@ import { z } from "zod";
 import { isOwnHost } from "@/lib/auth/own-host";
 import { ADDRESS_HEADER } from "@/lib/auth/return-address";
 import { contentSecurityPolicy, securityHeaders } from "@/lib/auth/security-headers";
+import { routeFetchThroughProxies } from "@/lib/http/proxy";
 import { startLogging } from "@/lib/log/log";
 import { readSettings } from "@/lib/settings/settings";
 import { LOOPBACK } from "@/lib/settings/sign-in";
@@ -20,6 +21,7 @@ endWithLauncher();
 const port = z.coerce.number().parse(process.argv[2]);
 const { entra, logLevel } = readSettings(process.env);
 startLogging("web", logLevel);
+await routeFetchThroughProxies(process.env);
 const publicUrl = entra?.publicUrl ?? originOf(port);
 
 const app = next({ dir: packageRoot, hostname: LOOPBACK, port, quiet: false });

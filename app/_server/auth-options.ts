@@ -1,3 +1,4 @@
+import { HttpsProxyAgent } from "https-proxy-agent";
 import type { NextAuthOptions } from "next-auth";
 import type { Provider } from "next-auth/providers/index";
 import AzureAD from "next-auth/providers/azure-ad";
@@ -9,6 +10,7 @@ import { actorSchema, signInMember } from "@/lib/auth/people";
 import { beginSession, endSession, sessionHours } from "@/lib/auth/sessions";
 import { redeemSignInLink } from "@/lib/auth/sign-in-links";
 import type { Db } from "@/lib/db/client";
+import { proxyFor } from "@/lib/http/proxy";
 import { readEntraSettings, type EntraSettings } from "@/lib/settings/sign-in";
 import { installation } from "./installation";
 import { sessionCookie } from "./session-cookie";
@@ -41,6 +43,12 @@ export function authOptions(): NextAuthOptions {
   };
 }
 
+/** next-auth calls Entra ID with Node's `https`, which does not go where `fetch` goes. */
+function agentFor(authorityHost: string): HttpsProxyAgent<string> | undefined {
+  const proxy = proxyFor(authorityHost, process.env);
+  return proxy ? new HttpsProxyAgent(proxy) : undefined;
+}
+
 const entraProvider = ({ authorityHost, tenantId, clientId, clientSecret }: EntraSettings): Provider =>
   AzureAD({
     clientId,
@@ -49,7 +57,7 @@ const entraProvider = ({ authorityHost, tenantId, clientId, clientSecret }: Entr
     authorization: { params: { scope: "openid profile" } },
     checks: ["pkce", "state", "nonce"],
     client: { token_endpoint_auth_method: "client_secret_post" },
-    httpOptions: { timeout: 20_000 },
+    httpOptions: { timeout: 20_000, agent: agentFor(authorityHost) },
     // The default fetches a photo from Microsoft Graph. Who the person is comes from the claims, in the callbacks.
     profile: ({ sub }) => ({ id: sub }),
   });

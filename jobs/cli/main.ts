@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { CuratorError, explain, hasErrorCode } from "@/lib/errors/curator-error";
+import { routeFetchThroughProxies } from "@/lib/http/proxy";
 import { redact } from "@/lib/log/redact";
 import { tell } from "./terminal";
 import { createProgram } from "./usage/program";
@@ -10,6 +11,7 @@ process.stdout.on("error", (error) => {
 });
 
 try {
+  await routeFetchThroughProxies(process.env);
   await createProgram(process.argv.slice(2)).parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

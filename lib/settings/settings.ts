@@ -4,6 +4,7 @@ import type { Level } from "pino";
 import { z } from "zod";
 import type { Connection } from "@/lib/errors/check";
 import { CuratorError } from "@/lib/errors/curator-error";
+import { assertProxiesUsable } from "@/lib/http/proxy";
 import { catalogAdapterOf, lakeAdapterOf } from "./adapters";
 import { readDatabricksSettings, type DatabricksSettings } from "./databricks";
 import { readEditorSettings, type EditorSettings } from "./editor";
@@ -79,6 +80,9 @@ export function examineSettings(env: Environment): { settings: Settings; faults:
     servicePrincipal: read("Library", readServicePrincipal),
     entra,
   };
+  // A proxy that is set for other programs must not stop an installation that calls no service.
+  const { editor, databricks, servicePrincipal, teamsWebhook } = settings;
+  if (entra || editor || databricks || servicePrincipal || teamsWebhook) read("Worker", assertProxiesUsable);
   return { settings, faults };
 }
 

@@ -7,7 +7,7 @@ import { emptyDatabase } from "./empty-database";
 const CLI = resolve(import.meta.dirname, "../../dist/cli.js");
 /** Optimizing all of PGlite costs a server more than it wins back in the time of a test. */
 const SHORT_LIVED = "--wasm-tiering-budget=200000000";
-const SETTING = /^(GLD|DATABASE|AZURE|DATABRICKS|NADA|NEXTAUTH)_/;
+const SETTING = /^(GLD|DATABASE|AZURE|DATABRICKS|NADA|NEXTAUTH)_|^(HTTPS?|NO)_PROXY$/i;
 
 /** Starts the built command line, or an installed `cli`, with none of the settings of whoever runs the tests. */
 export function startCli(args: string[], env = {}, { cli = CLI, ...options } = {}) {
