@@ -22,6 +22,9 @@ export async function RetryRun({ run }: { run: RunRow }): Promise<ReactNode> {
           done="It runs again, and keeps what was finished."
         />
       )}
+      {actions.canDismiss && (
+        <CommandButton label="Dismiss" command="dismissRun" input={input} done="Dismissed. Nothing else was changed." />
+      )}
     </>
   );
 }

@@ -4,7 +4,16 @@ import { approveClean, approveVersions } from "./approve-versions";
 import { checkConnections } from "./check-connections";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "./decide-slots";
 import { chooseFile, chooseForSuperseded, discardDraft, prepareDrafts } from "./drafts";
-import { checkCatalog, dismissFolder, redoStage, retryRun, runDailyJob, runMonthlyJob, setSchedule } from "./jobs";
+import {
+  checkCatalog,
+  dismissFolder,
+  dismissRun,
+  redoStage,
+  retryRun,
+  runDailyJob,
+  runMonthlyJob,
+  setSchedule,
+} from "./jobs";
 import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "./metadata";
 import { overwriteStudy, publish, publishMany, withdraw } from "./publish";
 import {
@@ -65,6 +74,7 @@ export const commands = {
   runMonthlyJob,
   checkCatalog,
   retryRun,
+  dismissRun,
   redoStage,
   setSchedule,
   takeOver,

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Change } from "@/lib/db/change";
 import { jobRequest, jobTitle, requestRun, SYNC } from "@/lib/db/queue";
-import { hasFailed } from "@/lib/db/runs";
+import { hasFailed, mayDismiss } from "@/lib/db/runs";
 import { followFrom, scheduledJobs, schedules } from "@/lib/db/schedule";
 import { readSetting, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
@@ -68,6 +68,17 @@ export const retryRun = defineCommand({
     await tx.run.update({ where: { id: retryId }, data: { retryOfId: runId } });
     change.record({ type: "job.requested", subject: run.subject, summary: `retried run ${runId} as run ${retryId}` });
     return { retryId };
+  },
+});
+
+/** Takes a failed run out of the inbox. It stays failed on Jobs. */
+export const dismissRun = defineCommand({
+  role: "analyst",
+  input: z.object({ runId: rowId }),
+  async apply(change, { runId }) {
+    if (!mayDismiss(await requireFailed(change, runId)))
+      throw refusal("NOT_DISMISSIBLE", `The work of run ${runId} must still be done.`, "Mend the cause, then retry.");
+    change.record({ type: "job.dismissed", subject: `run ${runId}`, summary: `dismissed run ${runId} from the inbox` });
   },
 });
 

@@ -55,6 +55,7 @@ export const COMMAND_ROLES = {
   runMonthlyJob: "analyst",
   checkCatalog: "analyst",
   retryRun: "analyst",
+  dismissRun: "analyst",
   redoStage: "analyst",
 
   signOff: "approver",
