@@ -4,8 +4,10 @@ import { MANY, vacuum } from "@/lib/db/client";
 import { SUMMARY } from "@/lib/db/queue";
 import { resumePublications } from "@/lib/publication/resume";
 import { stacks } from "@/lib/rules/stack-content";
+import { batchesOf } from "@/lib/text/batches-of";
 import { counted, formatNumber } from "@/lib/text/format";
-import type { JobDefinition } from "./job";
+import type { Job, JobDefinition } from "./job";
+import { findTooOpen } from "./steps/find-too-open";
 import { ingestSurveys } from "./steps/ingest-surveys";
 import { mendLake, reloadDamagedTables } from "./steps/mend-lake";
 import { readTableOfCountries } from "./steps/read-country-names";
@@ -18,14 +20,23 @@ async function requestChecks(change: Change): Promise<void> {
     change.request({ job: "check", subject: "catalog" });
 }
 
-async function surveysWithDrafts({ tx }: Change): Promise<string[]> {
-  const where = { publications: { some: { open: true } } };
-  return (await tx.version.findMany({ where, select: { surveyId: true } })).map(({ surveyId }) => surveyId);
+const SURVEYS_A_CHANGE = 250;
+
+/** Each change settles what it touches. That leaves a new release's rules, and drafts whose job has failed. */
+async function settleTheRest(job: Job): Promise<void> {
+  const where = job.done.settledAll ? { versions: { some: { publications: { some: { open: true } } } } } : {};
+  const surveys = await job.db.survey.findMany({ where, select: { id: true }, orderBy: { id: "asc" } });
+  const ids = surveys.map(({ id }) => id);
+  // In several changes, so that a restriction need not wait for them all.
+  for (const batch of batchesOf(ids, SURVEYS_A_CHANGE)) await job.change((change) => settle(change, batch));
+  job.done.settledAll = true;
 }
 
 /** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
 export const syncJob: JobDefinition<"library"> = {
   async run(job) {
+    // First, since it needs only the database, and the library may be out of reach.
+    await findTooOpen(job);
     const library = await readLibrary(job);
     await reloadDamagedTables(job);
     const { ingested, failed } = await ingestSurveys(job);
@@ -34,14 +45,12 @@ export const syncJob: JobDefinition<"library"> = {
     job.step("Apply the rules");
     await job.lake.removeStrayFiles();
     const hasNames = await readTableOfCountries(job);
+    await settleTheRest(job);
     await job.change(async (change) => {
-      // Each change settles what it touches. That leaves a new release's rules, and drafts whose job has failed.
-      await settle(change, job.done.settledAll ? await surveysWithDrafts(change) : "all");
       await requestChecks(change);
       await resumePublications(change, job.catalog.destination);
       change.request(SUMMARY);
     });
-    job.done.settledAll = true;
     if (ingested > MANY) await vacuum(job.db);
 
     const failures = failed + unmended + library.failed + (hasNames ? 0 : 1);

@@ -22,7 +22,10 @@ export const PublicationActions = (props: Props): ReactNode => (
   </>
 );
 
-function DraftActions({ publication: { id, name, stage, version, release }, visit }: Props): ReactNode {
+function DraftActions({ publication, visit }: Props): ReactNode {
+  const { id, name, stage, version, release, whyTooOpen, successorId, destination } = publication;
+  const isReplaceable = whyTooOpen.length > 0 && !successorId && destination.id === visit.destination.id;
+  const needsDraft = stage === "blocked" || (isReplaceable && stage !== "withdrawing");
   const again = { label: "Prepare it again", done: "The draft is being prepared again." };
   return (
     <IfRole actor={visit.actor} role="analyst">
@@ -39,12 +42,10 @@ function DraftActions({ publication: { id, name, stage, version, release }, visi
           <Note>Nothing in the catalog changes, and a new draft can be prepared at any time.</Note>
         </CommandDialog>
       )}
-      {stage === "blocked" && version && (
+      {needsDraft && version && (
         <CommandButton {...again} command="prepareDrafts" input={{ versionIds: [version.id] }} />
       )}
-      {stage === "blocked" && release && (
-        <CommandButton {...again} command="prepareRelease" input={{ stack: release.stack }} />
-      )}
+      {needsDraft && release && <CommandButton {...again} command="prepareRelease" input={{ stack: release.stack }} />}
     </IfRole>
   );
 }

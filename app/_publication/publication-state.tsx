@@ -72,13 +72,19 @@ export const Location = ({ location, children }: { location: string; children?: 
 
 export function PublicationAlerts({ publication, children }: Props & { children?: ReactNode }): ReactNode {
   const { stage, problem, lapse, isExposed, isStale, run, successorId, location, signedBy } = publication;
-  const { destination, isAdopted, release, withMonthlyRun } = publication;
+  const { destination, isAdopted, release, withMonthlyRun, whyTooOpen } = publication;
   const isWorking = stage === "preparing" || stage === "sending" || (stage === "withdrawing" && !problem) || isStale;
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {isExposed && (
         <Callout tone="failed">
           It {isAdopted ? "may hold" : "holds"} data that has since been restricted or withheld. Withdraw it.
+        </Callout>
+      )}
+      {whyTooOpen.length > 0 && (
+        <Callout tone="failed">
+          {whyTooOpen.join(" ")}{" "}
+          {release ? "Release the stack again, and withdraw this release." : "Publish a new draft, or withdraw it."}
         </Callout>
       )}
       {problem && <Callout tone="failed">{problem}</Callout>}
@@ -93,7 +99,7 @@ export function PublicationAlerts({ publication, children }: Props & { children?
         <Callout tone="neutral">The predecessor recorded it as published. It has not been read back.</Callout>
       )}
       {stage === "done" && (
-        <Callout tone={isExposed ? "neutral" : "done"}>
+        <Callout tone={isExposed || whyTooOpen.length > 0 ? "neutral" : "done"}>
           {isAdopted
             ? "Put on record by a takeover or a restore, and found in the catalog:"
             : `${destination.doneWord}, read back, and found as signed:`}

@@ -24,6 +24,7 @@ export const inboxLooks: Record<InboxKind, Look> = {
   exposure: ["failed", "Disclosure risk"],
   purge: ["failed", "Restriction open"],
   restore: ["failed", "Restore to confirm"],
+  "too-open": ["failed", "Shows too much"],
   "failed-job": ["failed", "Failed job"],
   "failed-sending": ["failed", "Catalog failure"],
   restricted: ["attention", "Restricted"],

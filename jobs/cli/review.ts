@@ -1,6 +1,6 @@
 import { approveClean, approveVersions } from "@/lib/commands/approve-versions";
 import { loadSurveys } from "@/lib/db/load-surveys";
-import { byVersionId } from "@/lib/publication/drafts";
+import { byVersionId } from "@/lib/publication/open-drafts";
 import { standingOf } from "@/lib/rules/standing";
 import { currentClassification } from "@/lib/rules/survey-state";
 import type { Classification } from "@/lib/terms/classification";

@@ -4,7 +4,7 @@ import { loadSurveys } from "@/lib/db/load-surveys";
 import { SUMMARY } from "@/lib/db/queue";
 import { lastEntry } from "@/lib/db/restrictions";
 import { refusal } from "@/lib/errors/curator-error";
-import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
+import { byVersionId, type OfVersion } from "@/lib/publication/open-drafts";
 import { isConfirmedAs, objections, suggestedClassification } from "@/lib/rules/approval";
 import { endedByReopening, reachOf } from "@/lib/rules/restriction";
 import { restrictionCause } from "@/lib/rules/restriction-triggers";

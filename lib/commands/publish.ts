@@ -3,26 +3,35 @@ import type { Destination } from "@/lib/catalog/destination";
 import type { Change } from "@/lib/db/change";
 import { assertNotOnHold } from "@/lib/db/hold";
 import { refusal } from "@/lib/errors/curator-error";
-import type { Publication } from "@/lib/generated/prisma/client";
 import { MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
-import { auditPublication } from "@/lib/publication/publication";
-import { requestSending } from "@/lib/publication/record-sending";
+import { auditPublication, type Brief } from "@/lib/publication/publication";
+import { requestSendings } from "@/lib/publication/record-sending";
 import { requestWithdrawal } from "@/lib/publication/withdrawal";
 import { manyOf } from "@/lib/terms/identifiers";
 import { defineCommand, requiredReason, rowId } from "./command";
-import { forEachShown, requireAsShown, requirePublication, shownPublication } from "./shown-publication";
+import { passing, requireAsShown, requirePublication, shownPublication } from "./shown-publication";
 
-async function send(change: Change, publication: Publication, digest: string, to: Destination): Promise<void> {
-  const { name, subject, status, signedBy, lapse } = publication;
-  // Nothing is sent again, but the job checks that the study is still there.
-  if (status === "PUBLISHED" && publication.digest === digest) return change.request({ job: "publish", subject });
+function requireSendable(publication: Brief, digest: string, to: Destination): void {
+  const { name, status, signedBy, lapse } = publication;
+  if (status === "PUBLISHED" && publication.digest === digest) return;
   requireAsShown(publication, digest);
   if (!signedBy || publication.destination !== to.id) {
     const message = `${name} is not signed off for the ${to.name}.${lapse ? ` ${lapse}` : ""}`;
     throw refusal("NOT_SIGNED", message, "Have an approver sign it off first.");
   }
-  await assertNotOnHold(change.tx);
-  await requestSending(change, publication, to);
+}
+
+async function sendAll(change: Change, publications: Brief[], to: Destination): Promise<void> {
+  const unsent = publications.filter(({ status }) => status !== "PUBLISHED");
+  if (unsent.length > 0) await assertNotOnHold(change.tx);
+  // One that is live is not sent again, but its job checks that the study is still there.
+  for (const { subject } of publications) change.request({ job: "publish", subject });
+  await requestSendings(change, unsent, to);
+}
+
+async function send(change: Change, publication: Brief, digest: string, to: Destination): Promise<void> {
+  requireSendable(publication, digest, to);
+  await sendAll(change, [publication], to);
 }
 
 /** Sends what is signed, or tries a failed sending again. */
@@ -36,8 +45,13 @@ export const publish = defineCommand({
 export const publishMany = defineCommand({
   role: "analyst",
   input: z.object({ publications: manyOf(shownPublication) }),
-  apply: (change, { publications }, { destination }) =>
-    forEachShown(change, publications, (publication, digest) => send(change, publication, digest, destination)),
+  async apply(change, { publications }, { destination }) {
+    const { passed, result } = await passing(change, publications, (one, digest) =>
+      requireSendable(one, digest, destination),
+    );
+    await sendAll(change, passed, destination);
+    return result;
+  },
 });
 
 /** A person's word that somebody else's study of the same idno may go. It holds for this sign-off only. */

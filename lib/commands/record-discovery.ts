@@ -6,7 +6,7 @@ import { describeWordingChange } from "@/lib/evidence/wording";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import type { VersionFolder } from "@/lib/names/discover";
 import type { SurveyIdentity } from "@/lib/names/folder-name";
-import { byVersionId } from "@/lib/publication/drafts";
+import { byVersionId } from "@/lib/publication/open-drafts";
 import { restrictionCause } from "@/lib/rules/restriction-triggers";
 import { slotIdOf } from "@/lib/rules/slot-id";
 import { isApproved } from "@/lib/rules/survey-state";

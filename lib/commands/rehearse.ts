@@ -49,7 +49,8 @@ export async function rehearse<Input extends z.ZodType, Result>(
     };
     const result = await command.apply(change, parsed, curator);
 
-    const surveyIds = surveysOf(entries);
+    // What happens to a publication moves no rows, and thousands of surveys take seconds to look at.
+    const surveyIds = surveysOf(entries.filter(({ type }) => !type.startsWith("publication.")));
     const after = await observe(tx, surveyIds);
     await tx.$executeRaw`ROLLBACK TO SAVEPOINT rehearsal`;
     const before = await observe(tx, surveyIds);

@@ -61,26 +61,6 @@ export function requireUnsigned({ signedBy }: Brief): void {
 
 export type BulkResult = { done: string[]; skipped: { name: string; why: string }[] };
 
-/** One item's refusal does not stop the others, so `act` must refuse before it writes. */
-export async function forEachShown(
-  change: Change,
-  items: ShownPublication[],
-  act: (publication: FoundPublication, digest: string) => Promise<unknown>,
-): Promise<BulkResult> {
-  const result: BulkResult = { done: [], skipped: [] };
-  for (const [id, digest] of new Map(items.map(({ id, digest }) => [id, digest]))) {
-    const publication = await requirePublication(change, id);
-    try {
-      await act(publication, digest);
-      result.done.push(publication.name);
-    } catch (error) {
-      if (!(error instanceof CuratorError)) throw error;
-      result.skipped.push({ name: publication.name, why: error.message.replace(" Nothing was saved.", "") });
-    }
-  }
-  return result;
-}
-
 /** Those of the items that `check` does not refuse. One item's refusal does not stop the others. */
 export async function passing(
   { tx }: Change,

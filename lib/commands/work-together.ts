@@ -4,7 +4,7 @@ import { loadVersion } from "@/lib/db/load-surveys";
 import { loadProfile } from "@/lib/db/profiles";
 import { describeCheck } from "@/lib/checks/catalogue";
 import { refusal } from "@/lib/errors/curator-error";
-import type { OfVersion } from "@/lib/publication/drafts";
+import type { OfVersion } from "@/lib/publication/open-drafts";
 import { contentOf, isApproved } from "@/lib/rules/survey-state";
 import { identifier } from "@/lib/terms/identifiers";
 import { unknownVersion } from "@/lib/versions/find-version";

@@ -33,6 +33,7 @@ export const auditTypes = {
   "publication.withdrawn": "Withdrawn",
   "publication.discarded": "Draft discarded",
   "publication.drifted": "Catalog differs",
+  "publication.too-open": "Study shows too much",
   "publication.edited": "Draft changed",
   "publication.overwrite-allowed": "Overwrite allowed",
   "publication.adopted": "Taken over",

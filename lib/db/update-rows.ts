@@ -1,8 +1,15 @@
-import { Prisma, type Revision, type Slot, type Survey, type Version } from "@/lib/generated/prisma/client";
+import {
+  Prisma,
+  type Publication,
+  type Revision,
+  type Slot,
+  type Survey,
+  type Version,
+} from "@/lib/generated/prisma/client";
 import type { Tx } from "./client";
 
-type Tables = { Slot: Slot; Survey: Survey; Version: Version; Revision: Revision };
-export type RowUpdate<Table extends keyof Tables> = Partial<Tables[Table]> & { id: string };
+type Tables = { Slot: Slot; Survey: Survey; Version: Version; Revision: Revision; Publication: Publication };
+export type RowUpdate<Table extends keyof Tables> = Partial<Tables[Table]> & Pick<Tables[Table], "id">;
 
 // PostgreSQL refuses JSON that holds half of a surrogate pair.
 const wellFormed = (_: string, value: unknown): unknown =>

@@ -1,72 +1,36 @@
 import type { Change } from "@/lib/db/change";
-import type { LoadedSurvey, LoadedVersion } from "@/lib/db/load-surveys";
-import { readSetting } from "@/lib/db/settings";
-import { NO_CHOICES, storedChoices, type Choices } from "@/lib/db/stored";
-import type { Publication } from "@/lib/generated/prisma/client";
-import { idnoOf } from "@/lib/record/study-record";
+import type { LoadedSurvey } from "@/lib/db/load-surveys";
+import { updateRows } from "@/lib/db/update-rows";
 import { draftBasis, type DraftBasis } from "@/lib/rules/draft-basis";
-import { formatDay } from "@/lib/text/format";
-import { voidDraft } from "./void-draft";
+import { groupBy } from "@/lib/text/group-by";
+import { byVersionId, openDrafts, type OfVersion } from "./open-drafts";
+import { BRIEF, type Brief } from "./publication";
+import { voidDrafts } from "./void-draft";
 
-export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
+type Outdated = OfVersion & { draft: Brief; why: string };
 
-/** What was left out stays out. A reason for including a file held only for that data and that classification. */
-function choicesFor({ revision, classification }: DraftBasis & { allowed: true }, earlier: Publication): Choices {
-  const choices = storedChoices.parse(earlier.choices);
-  const isSame = earlier.revisionId === revision.id && earlier.classification === classification;
-  return isSame ? choices : { ...choices, include: [] };
-}
+/** Voids any sign-offs, and has each version's draft prepared again from what is now approved. */
+export async function startDraftsOver(change: Change, outdated: readonly Outdated[]): Promise<void> {
+  for (const [why, group] of groupBy(outdated, ({ why }) => why)) {
+    const drafts = group.map(({ draft }) => draft);
+    await voidDrafts(change, drafts, why);
+  }
 
-/** Starts a draft, unless the version has an open publication or may not be drafted. A job then prepares it. */
-export async function openDraft(
-  change: Change,
-  { survey, version }: OfVersion,
-  destination: string,
-): Promise<Publication | null> {
-  const basis = draftBasis(survey, version);
-  if (!basis.allowed) return null;
-  change.request({ job: "draft", subject: version.id });
+  const closed = outdated.filter(({ draft }) => draft.sentAt);
+  for (const [destination, group] of groupBy(closed, ({ draft }) => draft.destination))
+    await openDrafts(change, group, destination);
 
-  const last = await change.tx.publication.findFirst({
-    where: { versionId: version.id, destination },
-    orderBy: { id: "desc" },
+  const emptied = outdated.filter(({ draft }) => !draft.sentAt);
+  const rows = emptied.map(({ survey, version, draft: { id, revisionId, classification } }) => {
+    const basis = draftBasis(survey, version);
+    if (!basis.allowed) return { id, revisionId, classification, problem: `${basis.problem} ${basis.nextStep}` };
+    change.request({ job: "draft", subject: version.id });
+    return { id, revisionId: basis.revision.id, classification: basis.classification, problem: null };
   });
-  if (last?.open) return last;
-  return change.tx.publication.create({
-    data: {
-      name: version.name,
-      subject: version.id,
-      versionId: version.id,
-      revisionId: basis.revision.id,
-      classification: basis.classification,
-      destination,
-      idno: idnoOf(version.name, await readSetting(change.tx, "record")),
-      choices: last ? { ...choicesFor(basis, last), withdrawSuperseded: false } : NO_CHOICES,
-      recordDate: formatDay(change.now),
-      draftedBy: change.by,
-    },
-  });
+  await updateRows(change.tx, "Publication", rows);
 }
 
-/** Voids any sign-off, and has the version's draft prepared again from what is now approved. */
-export async function startDraftOver(
-  change: Change,
-  of: OfVersion,
-  publication: Publication,
-  why: string,
-): Promise<void> {
-  if ((await voidDraft(change, publication, why)) === "closed")
-    return void (await openDraft(change, of, publication.destination));
-
-  const basis = draftBasis(of.survey, of.version);
-  const data = basis.allowed
-    ? { revisionId: basis.revision.id, classification: basis.classification, choices: choicesFor(basis, publication) }
-    : { problem: `${basis.problem} ${basis.nextStep}` };
-  await change.tx.publication.update({ where: { id: publication.id }, data });
-  if (basis.allowed) change.request({ job: "draft", subject: of.version.id });
-}
-
-function whyOutdated(draft: Pick<Publication, "revisionId" | "classification">, basis: DraftBasis): string | null {
+function whyOutdated(draft: Brief, basis: DraftBasis): string | null {
   if (!basis.allowed) return basis.problem;
   if (basis.revision.id !== draft.revisionId) return "A new data file was approved.";
   return basis.classification === draft.classification ? null : `The version now counts as ${basis.classification}.`;
@@ -78,24 +42,21 @@ export async function reviewOpenPublications(
   surveys: readonly LoadedSurvey[],
   justRestricted: readonly LoadedSurvey[],
 ): Promise<void> {
-  const { tx } = change;
-  // Every daily job comes this way, and a draft's dictionary can run to megabytes.
-  const open = await tx.publication.findMany({
+  const open = await change.tx.publication.findMany({
     where: { open: true, version: { surveyId: { in: surveys.map((survey) => survey.id) } } },
-    select: { id: true, subject: true, revisionId: true, classification: true, filesToken: true },
+    select: BRIEF,
   });
   const versions = byVersionId(surveys);
 
-  for (const { id, subject, filesToken, ...draft } of open) {
-    const of = versions.get(subject);
+  const outdated: Outdated[] = [];
+  for (const draft of open) {
+    const of = versions.get(draft.subject);
     if (!of) continue;
     const isRestricted = justRestricted.includes(of.survey) && of.survey.withheldReason === null;
     const why = isRestricted ? "The survey was restricted." : whyOutdated(draft, draftBasis(of.survey, of.version));
-    if (why) await startDraftOver(change, of, await tx.publication.findUniqueOrThrow({ where: { id } }), why);
+    if (why) outdated.push({ ...of, draft, why });
     // A file may only have been touched, so the new digest decides whether the sign-off stands.
-    else if (filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject });
+    else if (draft.filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject: draft.subject });
   }
+  await startDraftsOver(change, outdated);
 }
-
-export const byVersionId = (surveys: readonly LoadedSurvey[]): Map<string, OfVersion> =>
-  new Map(surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }] as const)));

@@ -1,13 +1,17 @@
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
-import { loadSurveys } from "@/lib/db/load-surveys";
+import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
 import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
 import { surveyOfKey } from "@/lib/names/folder-name";
 import { idnoOf } from "@/lib/record/study-record";
 import { draftBasis } from "@/lib/rules/draft-basis";
 import { formatDay } from "@/lib/text/format";
-import { byVersionId, type OfVersion } from "./drafts";
+
+export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
+
+export const byVersionId = (surveys: readonly LoadedSurvey[]): Map<string, OfVersion> =>
+  new Map(surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }] as const)));
 
 /** Those of these versions that exist, in this order. */
 export async function loadVersions(tx: Tx, ids: string[]): Promise<OfVersion[]> {

@@ -9,10 +9,10 @@ import { draftBasis } from "@/lib/rules/draft-basis";
 import type { Classification } from "@/lib/terms/classification";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { digestOf } from "@/lib/text/digest";
-import type { OfVersion } from "./drafts";
 import { MAY_BE_IN_CATALOG } from "./exposure";
 import { stillOpened } from "./file-choices";
 import type { PlannedFile } from "./finish-files";
+import type { OfVersion } from "./open-drafts";
 import { placeAmongStudies } from "./other-studies";
 import { isOfVersion, PLANNED_FROM, type PlannedFrom } from "./publication";
 import { loadRecordInputs } from "./record-inputs";
@@ -113,18 +113,15 @@ export async function planPublication(tx: Tx, publication: PlannedFrom): Promise
   };
 }
 
-/** The version's publication in the catalog, if a new draft would differ from it in nothing but its date. */
-export async function liveAndCurrent(tx: Tx, of: OfVersion, destination: string): Promise<{ id: number } | null> {
-  const id = (await currentStudies(tx, [of], destination)).get(of.version.id);
-  return id === undefined ? null : { id };
-}
-
-/** The ids of such publications, by version. Only one whose data and files are as they were sent has to be planned. */
+/**
+ * By version, the id of its publication in the catalog, if a new draft would differ from it in nothing but its date.
+ * Only one whose data and files are as they were sent has to be planned.
+ */
 export async function currentStudies(tx: Tx, versions: OfVersion[], destination: string): Promise<Map<string, number>> {
   const byId = new Map(versions.map((of) => [of.version.id, of]));
   const published = await tx.publication.findMany({
     where: { versionId: { in: [...byId.keys()] }, destination, status: "PUBLISHED" },
-    select: { ...PLANNED_FROM, subject: true, isAdopted: true, filesToken: true, planDigest: true },
+    select: { ...PLANNED_FROM, isTooOpen: true, subject: true, isAdopted: true, filesToken: true, planDigest: true },
   });
 
   const current = new Map<string, number>();
@@ -132,7 +129,7 @@ export async function currentStudies(tx: Tx, versions: OfVersion[], destination:
     const of = byId.get(live.subject);
     const basis = of && draftBasis(of.survey, of.version);
     if (!of || !basis?.allowed || basis.classification !== live.classification) continue;
-    if ((live.revisionId ?? basis.revision.id) !== basis.revision.id) continue;
+    if (live.isTooOpen || (live.revisionId ?? basis.revision.id) !== basis.revision.id) continue;
     const isCurrent =
       live.isAdopted ||
       (live.filesToken === of.version.row.filesToken &&

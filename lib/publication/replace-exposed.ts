@@ -1,7 +1,8 @@
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
-import { byVersionId, openDraft } from "./drafts";
+import { groupBy } from "@/lib/text/group-by";
 import { EXPOSED } from "./exposure";
+import { byVersionId, openDrafts } from "./open-drafts";
 import { replaceExposedReleases } from "./release/release-drafts";
 
 /** Drafts what can take the place of the studies that these surveys' restrictions have exposed. */
@@ -13,9 +14,9 @@ export async function replaceExposed(change: Change, surveys: readonly LoadedSur
     select: { subject: true, destination: true },
   });
   const versions = byVersionId(surveys);
-  for (const { subject, destination } of exposed) {
-    const of = versions.get(subject);
-    if (of) await openDraft(change, of, destination);
+  for (const [destination, studies] of groupBy(exposed, ({ destination }) => destination)) {
+    const replaced = studies.flatMap(({ subject }) => versions.get(subject) ?? []);
+    await openDrafts(change, replaced, destination);
   }
   await replaceExposedReleases(change, ids);
 }

@@ -2,7 +2,7 @@ import type { Change } from "@/lib/db/change";
 import { loadVersion } from "@/lib/db/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { groupBy } from "@/lib/text/group-by";
-import { startDraftOver } from "./drafts";
+import { startDraftsOver } from "./drafts";
 import { loadVersions, openDrafts } from "./open-drafts";
 import type { Brief } from "./publication";
 import { startReleaseOver } from "./release/release-drafts";
@@ -12,7 +12,7 @@ import { voidDrafts } from "./void-draft";
 export async function startOver(change: Change, publication: Publication, why: string): Promise<void> {
   if (publication.versionId === null) return startReleaseOver(change, publication, why, "keep the pin");
   const of = await loadVersion(change.tx, { id: publication.versionId });
-  if (of) await startDraftOver(change, of, publication, why);
+  if (of) await startDraftsOver(change, [{ ...of, draft: publication, why }]);
 }
 
 /** The same for many drafts of versions, when neither their data nor their classification has changed. */

@@ -4,7 +4,7 @@ import { loadSurveys, loadYears } from "@/lib/db/load-surveys";
 import { readCountryNames } from "@/lib/db/settings";
 import { storedReadmes, type Readme } from "@/lib/db/stored";
 import type { Prisma } from "@/lib/generated/prisma/client";
-import { byVersionId, type OfVersion } from "@/lib/publication/drafts";
+import { byVersionId, type OfVersion } from "@/lib/publication/open-drafts";
 import { mayKeepUnseen, mayReopenUnseen } from "@/lib/rules/approval";
 import { groupKeyOf } from "@/lib/rules/standing";
 import type { Classification } from "@/lib/terms/classification";

@@ -4,6 +4,7 @@ import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { awaitingPurge, surveysToPurge } from "@/lib/db/restrictions";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { EXPOSED } from "@/lib/publication/exposure";
+import { TOO_OPEN } from "@/lib/publication/too-open";
 import { countryParam, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
 import { FAILED_RUNS } from "./runs";
 
@@ -12,6 +13,7 @@ export const inboxKinds = [
   "exposure",
   "purge",
   "restore",
+  "too-open",
   "failed-job",
   "failed-sending",
   "restricted",
@@ -58,7 +60,10 @@ export type InboxItem = z.infer<typeof inboxItem>;
  * another destination, only a disclosure risk is one.
  */
 async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
-  const exposed = (await db.publication.findMany({ where: EXPOSED, select: { id: true } })).map(({ id }) => id);
+  const idsOf = async (where: Prisma.PublicationWhereInput): Promise<number[]> =>
+    (await db.publication.findMany({ where, select: { id: true } })).map(({ id }) => id);
+  const exposed = await idsOf(EXPOSED);
+  const risks = [...exposed, ...(await idsOf(TOO_OPEN))];
   const purges = JSON.stringify(await surveysToPurge(db, await awaitingPurge(db)));
   return Prisma.sql`
     WITH reviews AS (
@@ -81,15 +86,19 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
       SELECT CASE WHEN state = 'pending' THEN 'stacking' ELSE 'contested' END, 'slot:' || id, id, "stateNote", country, "inInboxSince"
       FROM "Slot" WHERE "inInboxSince" IS NOT NULL
       UNION ALL
-      SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' WHEN p.status = 'DRAFT' THEN 'sign-off'
-          WHEN p.status = 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
+      SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' ELSE 'too-open' END, 'publication:' || p.id, p.name,
+        CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
+          WHEN p.id = ANY(${exposed}::int[]) THEN 'It holds data that has been restricted or withheld since it was sent.'
+          ELSE 'Anyone can get a file or a figure of it that should not be open.' END,
+        upper(left(p."versionId", 3)), p."updatedAt"
+      FROM "Publication" p WHERE p.id = ANY(${risks}::int[])
+      UNION ALL
+      SELECT CASE p.status WHEN 'DRAFT' THEN 'sign-off' WHEN 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
         'publication:' || p.id, p.name,
-        CASE WHEN p.id = ANY(${exposed}::int[]) THEN CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
-            ELSE 'It holds data that has been restricted or withheld since it was sent.' END
-          ELSE coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.') END,
+        coalesce(p.problem, p.lapse, 'Signed off by ' || p."signedBy" || '.', p.classification || ' draft by ' || p."draftedBy" || '.'),
         upper(left(p."versionId", 3)), p."updatedAt"
       FROM "Publication" p
-      WHERE p.id = ANY(${exposed}::int[]) OR p.destination = ${destination} AND (
+      WHERE p.id <> ALL(${risks}::int[]) AND p.destination = ${destination} AND (
         (p.open AND p.status <> 'PUBLISHING' AND NOT (p.status = 'SIGNED_OFF' AND p."withMonthlyRun")
           AND coalesce(p.digest, p.problem) IS NOT NULL)
         OR (p.status = 'WITHDRAWING' AND p.problem IS NOT NULL)

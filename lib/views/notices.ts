@@ -5,7 +5,7 @@ import { counted } from "@/lib/text/format";
 import { inboxFilter, listInbox, type InboxItem, type InboxKind } from "./inbox";
 
 const topics = {
-  risk: { name: "disclosure risk", kinds: ["exposure", "purge", "restore"] },
+  risk: { name: "disclosure risk", kinds: ["exposure", "purge", "restore", "too-open"] },
   failure: { name: "failure", kinds: ["failed-job", "failed-sending", "failed-file"] },
   review: { name: "new review", kinds: ["restricted", "decision", "contested", "new-version", "stacking", "missing"] },
   "sign-off": { name: "waiting sign-off", kinds: ["sign-off"] },

@@ -12,6 +12,7 @@ import {
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { EXPOSED, MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
 import { withdrawnWith } from "@/lib/publication/publication";
+import { TOO_OPEN, whyTooOpen } from "@/lib/publication/too-open";
 import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
 import { parseReleaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
@@ -49,6 +50,8 @@ export type PublicationDetail = Omit<
   isStale: boolean;
   isSendable: boolean;
   isExposed: boolean;
+  /** Empty unless the catalog may still show too much of it. */
+  whyTooOpen: string[];
   mayBeInCatalog: boolean;
   /** The latest job that worked on it. */
   run: RunRow | null;
@@ -104,6 +107,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     isStale: version !== null && open && digest !== null && publication.filesToken !== version.filesToken,
     isSendable: isSendable(publication),
     isExposed: await is(EXPOSED),
+    whyTooOpen: publication.isTooOpen && (await is(TOO_OPEN)) ? whyTooOpen(publication) : [],
     mayBeInCatalog: await is(MAY_BE_IN_CATALOG),
     run: await currentRun(db, release && status === "DRAFT" ? { job: "release", subject: release.stack } : { subject }),
     successorId: successor?.id ?? null,

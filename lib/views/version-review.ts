@@ -10,7 +10,7 @@ import { compareProfiles } from "@/lib/findings/changes";
 import type { Profile } from "@/lib/findings/profile";
 import type { Publication, StackEntry } from "@/lib/generated/prisma/client";
 import { EXPOSED } from "@/lib/publication/exposure";
-import { liveAndCurrent } from "@/lib/publication/plan";
+import { currentStudies } from "@/lib/publication/plan";
 import { objections } from "@/lib/rules/approval";
 import { isInForce, unansweredRestrictions, type Restriction } from "@/lib/rules/restriction";
 import { standingOf, type Assessment } from "@/lib/rules/standing";
@@ -126,7 +126,7 @@ export async function reviewVersion(
       where: { versionId: version.id, destination },
       orderBy: { id: "desc" },
     }),
-    liveId: (await liveAndCurrent(db, { survey, version }, destination))?.id ?? null,
+    liveId: (await currentStudies(db, [{ survey, version }], destination)).get(version.id) ?? null,
     exposedId: exposed?.id ?? null,
     restrictions: survey.restrictions.filter((one) => unanswered.includes(one) || (isInForce(one) && !one.surveyId)),
     isAwaitingPurge: (await surveysToPurge(db, await awaitingPurge(db))).some(({ surveyId }) => surveyId === survey.id),

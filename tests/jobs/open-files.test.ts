@@ -140,3 +140,13 @@ describe("a draft that was signed while its program was open to anyone", () => {
     expect(await world.publicationOf(V1)).toMatchObject(GATED_DRAFT);
   });
 });
+
+test("the upgrade leaves among a revision's unknown variables only those that have values", async () => {
+  const world = makeWorld(database);
+  world.library.add(V1, { columns: { fax: ["str", ""], phone: ["str", ["", "0711", ""]] } });
+  await world.sync();
+  await world.db.revision.updateMany({ data: { unknownColumns: ["fax", "phone"] } });
+  const sql = readFileSync("prisma/migrations/20261231235226_find_studies_too_open/migration.sql", "utf8");
+  await world.db.$executeRawUnsafe(sql.slice(sql.indexOf("UPDATE")));
+  expect(await world.db.revision.findMany()).toMatchObject([{ unknownColumns: ["phone"] }]);
+});

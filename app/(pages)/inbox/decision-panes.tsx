@@ -90,7 +90,12 @@ export const decisionPanes: Record<string, PaneOf> = {
     const review = goOn(href, "Review the record and files");
     return {
       href,
-      actions: publication.isExposed ? <PublicationActions publication={publication} visit={visit} /> : review,
+      actions:
+        publication.isExposed || publication.whyTooOpen.length > 0 ? (
+          <PublicationActions publication={publication} visit={visit} />
+        ) : (
+          review
+        ),
       body: (
         <>
           <PublicationAlerts {...props} />

@@ -23,7 +23,7 @@ const BLOCKS: Partial<Record<InboxKind, string>> = {
   "sign-off": "publishing",
 };
 
-const isUrgent = ({ kind }: Item): boolean => kind === "exposure" || kind === "purge";
+const isUrgent = ({ kind }: Item): boolean => kind === "exposure" || kind === "purge" || kind === "too-open";
 
 export function InboxList({ items, shownKey, listedAt, canSelect }: Props): ReactNode {
   const router = useRouter();

@@ -1,7 +1,7 @@
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
 import type { Traces } from "@/lib/db/settings";
 import { identityOfVersion, versionKey } from "@/lib/names/folder-name";
-import { byVersionId } from "@/lib/publication/drafts";
+import { byVersionId } from "@/lib/publication/open-drafts";
 import type { Mirror } from "./mirror";
 
 type Records = { mirror: Mirror; sent: Traces["sent"] };

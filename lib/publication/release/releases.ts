@@ -75,10 +75,10 @@ export function changesSince(release: Manifest | null, entries: Entry[]): Manife
   return compareManifests(since, { entries, columns: since.columns, dictionaryDigest });
 }
 
-/** Null when there is something. A release that was withdrawn, lost or is unverified may be made again, if a person asks. */
+/** Null when there is something. A person may make again a release that is withdrawn, lost, unverified or too open. */
 export function whyNothingToRelease(last: Release | null, entries: Entry[]): string | null {
   if (entries.length === 0) return "The stack is empty, so there is nothing to release.";
-  if (last?.publication.status !== "PUBLISHED" || last.publication.isAdopted) return null;
+  if (last?.publication.status !== "PUBLISHED" || last.publication.isAdopted || last.publication.isTooOpen) return null;
   if (isChanged(changesSince(last, entries))) return null;
   return `The stack has not changed since V${last.number}, so there is nothing to release.`;
 }
