@@ -61,7 +61,7 @@ export function declarePublishing(program: Command): void {
     about:
       "While the deposit folder is away, or another that lacks some of its studies is in its place, nothing is deposited or withdrawn. If those studies no longer exist anywhere, this takes the folder as it is now, or makes a new one. They then come to the inbox, to be drafted again or withdrawn.",
     examples: ['--reason "The disk was destroyed" --as Ana'],
-    failsIf: "GLD_EDITOR_URL is set, or the folder cannot be made or read",
+    failsIf: "GLD_EDITOR_URL is set, or the check that follows the acceptance finds a deposit lacking or changed",
   })
     .requiredOption("--reason <text>", "what became of the deposits; required", filled)
     .addOption(as())
