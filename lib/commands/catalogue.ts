@@ -22,6 +22,7 @@ import {
   setCountryName,
   setDocumentationLinks,
 } from "./record-settings";
+import { redraftTooOpen } from "./redraft-too-open";
 import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "./releases";
 import { confirmRestore } from "./restoring/confirm-restore";
 import { endRestriction, restrict } from "./restrict";
@@ -44,6 +45,7 @@ export const commands = {
   pickSurvey,
   overrideSlot,
   prepareDrafts,
+  redraftTooOpen,
   chooseFile,
   chooseForSuperseded,
   discardDraft,

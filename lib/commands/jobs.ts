@@ -8,7 +8,7 @@ import { readSetting, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import type { Run } from "@/lib/generated/prisma/client";
 import { planRetry } from "@/lib/publication/plan-retry";
-import { requestSending } from "@/lib/publication/record-sending";
+import { requestSendings } from "@/lib/publication/record-sending";
 import { redoStages } from "@/lib/rules/redo-stages";
 import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { counted } from "@/lib/text/format";
@@ -61,7 +61,7 @@ export const retryRun = defineCommand({
     const request = jobRequest.parse(run);
     if (request.job === "sync")
       await tx.version.updateMany({ where: { error: { not: null } }, data: { readToken: null } });
-    if (plan.sendingId) await requestSending(change, await requirePublication(change, plan.sendingId), destination);
+    if (plan.sendingId) await requestSendings(change, [await requirePublication(change, plan.sendingId)], destination);
     if (plan.rebuildIds)
       await tx.release.updateMany({ where: { id: { in: plan.rebuildIds } }, data: { rebuildAskedBy: by } });
     const retryId = await requestRun(tx, request, by, now);

@@ -29,9 +29,6 @@ export async function requestSendings(change: Change, publications: readonly Bri
   }
 }
 
-export const requestSending = (change: Change, publication: Brief, to: Destination): Promise<void> =>
-  requestSendings(change, [publication], to);
-
 /** Our claim to the idno: none, an attempt that may not have reached the catalog, or a study that is ours to replace. */
 export async function claimOn(tx: Tx, publication: Publication): Promise<"none" | "attempted" | "ours"> {
   const sent = await tx.publication.findMany({

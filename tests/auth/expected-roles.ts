@@ -35,6 +35,7 @@ export const COMMAND_ROLES = {
   pickSurvey: "analyst",
   overrideSlot: "analyst",
   prepareDrafts: "analyst",
+  redraftTooOpen: "analyst",
   chooseFile: "analyst",
   discardDraft: "analyst",
   chooseForSuperseded: "analyst",

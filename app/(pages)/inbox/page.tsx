@@ -19,6 +19,7 @@ import { listCountries } from "@/lib/views/countries";
 import { inboxFilter, inboxKinds, listInbox, listPeople } from "@/lib/views/inbox";
 import { InboxList } from "./inbox-list";
 import { ItemPane } from "./item-pane";
+import { RedraftAll } from "./redraft-all";
 
 export const metadata: Metadata = { title: "Inbox" };
 
@@ -44,6 +45,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
     <SelectionProvider ids={rows.map((row) => row.key)}>
       <PageHeader title="Inbox">
         <IfRole actor={actor} role="analyst">
+          {kinds["too-open"] && <RedraftAll />}
           {(kinds.restricted ?? 0) > 1 && (
             <Link href={hrefOf("/surveys", { standing: "restricted", country: filter.country })} className="button">
               Decide restricted versions together
