@@ -2,7 +2,7 @@ import { isAscii, isUtf8 } from "node:buffer";
 import type { Cells } from "./cell-coder";
 import type { NumberColumn, TextColumn } from "./column";
 import { firstMissing, type NumberType } from "./release";
-import { fromWindows1252 } from "./text";
+import { repairText, type TextFault } from "./text";
 
 /** A second code for a missing double, up to release 105. */
 const OLD_MISSING_DOUBLE = 2 ** 333;
@@ -54,25 +54,29 @@ export function decodeFixedStrings({ codes, count, bytes, stride }: Cells): Text
   return { type: "string", codes, bytes: bytes.subarray(0, count * stride), starts, lengths };
 }
 
-/** Rewrites the entries that are not UTF-8, and counts the rows that hold them. */
-export function toUtf8(column: TextColumn): { column: TextColumn; recodedRows: number } {
+/** Rewrites the entries that are not UTF-8, and adds the rows that hold them to `faults`. */
+export function toUtf8(column: TextColumn, faults: Record<TextFault, number>): TextColumn {
   const { bytes, starts, lengths, codes } = column;
   // Nearly all survey text is ASCII, which one native call proves for the whole group.
-  if (isAscii(bytes)) return { column, recodedRows: 0 };
+  if (isAscii(bytes)) return column;
 
   const pieces = [bytes];
-  const isRecoded = new Uint8Array(starts.length);
+  const faultOf = new Array<TextFault | undefined>(starts.length);
   for (let entry = 0, end = bytes.length; entry < starts.length; entry++) {
     const text = bytes.subarray(starts[entry], starts[entry]! + lengths[entry]!);
     if (isUtf8(text)) continue;
-    const recoded = Buffer.from(fromWindows1252(text));
+    const repaired = repairText(text);
+    const recoded = Buffer.from(repaired.text);
     pieces.push(recoded);
-    isRecoded[entry] = 1;
+    faultOf[entry] = repaired.fault;
     starts[entry] = end;
     lengths[entry] = recoded.length;
     end += recoded.length;
   }
-  if (pieces.length === 1) return { column, recodedRows: 0 };
-  const recodedRows = codes.reduce((sum, code) => sum + isRecoded[code]!, 0);
-  return { column: { ...column, bytes: Buffer.concat(pieces) }, recodedRows };
+  if (pieces.length === 1) return column;
+  for (const code of codes) {
+    const fault = faultOf[code];
+    if (fault) faults[fault]++;
+  }
+  return { ...column, bytes: Buffer.concat(pieces) };
 }

@@ -112,8 +112,13 @@ export class StataFile {
       const message = `Lettered missing codes (.a to .z) became NULL, like any missing value, in ${some(lettered)}.`;
       warnings.push({ code: "lettered-missing", message });
     }
-    if (this.text.recoded > 0) {
-      const message = `Windows-1252 was assumed for ${counted(this.text.recoded, "text")} that could not be UTF-8.`;
+    const { cut, recoded } = this.text.faults;
+    if (cut > 0) {
+      const message = `The last letter of ${counted(cut, "text")} is cut short in the file, and became \uFFFD.`;
+      warnings.push({ code: "cut-text", message });
+    }
+    if (recoded > 0) {
+      const message = `Windows-1252 was assumed for ${counted(recoded, "text")} that could not be UTF-8.`;
       warnings.push({ code: "not-utf8", message });
     }
     if (aliases.length > 0) {
@@ -134,11 +139,8 @@ export class StataFile {
 
   private decode({ name, type }: Stored, cells: Cells): StataColumn {
     if (type === "string" || type === "strL") {
-      const { column, recodedRows } = toUtf8(
-        type === "strL" && this.longStrings ? this.longStrings.load(cells) : decodeFixedStrings(cells),
-      );
-      this.text.recoded += recodedRows;
-      return column;
+      const texts = type === "strL" && this.longStrings ? this.longStrings.load(cells) : decodeFixedStrings(cells);
+      return toUtf8(texts, this.text.faults);
     }
     const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.release, this.cursor.littleEndian);
     if (hasLetteredMissing) this.withLetteredMissing.add(name);

@@ -109,3 +109,20 @@ test("pandas 25772: a byte column with missing values stays a byte", async () =>
   expect(fields[0].type).toBe("byte");
   expect(await readParquet(files[0].localPath, "DISTINCT typeof(x) AS type")).toEqual([{ type: "TINYINT" }]);
 });
+
+test("UTF-8 that a width in bytes cut inside its last letter loses only that letter", async () => {
+  const cut = (text: string, bytes = 1) => Buffer.from(text).subarray(0, -bytes);
+  const values = [cut("กรุงเทพ"), cut("กรุงเทพ", 2), cut("Côte boisé"), latin("Bogotá"), latin("Côté")];
+  for (const type of ["str20", "strL"]) {
+    const table = await converted({ variables: one(type, values) });
+    expect(table.column("x")).toEqual(["กรุงเท\uFFFD", "กรุงเท\uFFFD", "Côte bois\uFFFD", "Bogotá", "Côté"]);
+    expect(table.warning("cut-text")).toContain("3 texts");
+    expect(table.warning("not-utf8")).toContain("2 texts");
+  }
+
+  const { fields } = await converted({
+    variables: one("byte", [1], { label: cut("จังหวัด"), valueLabels: "l" }),
+    valueLabels: { l: { 1: cut("เหนือ") } },
+  });
+  expect(fields[0].metadata).toMatchObject({ comment: "จังหวั\uFFFD", "stata.valueLabels": '{"1":"เหนื\uFFFD"}' });
+});
