@@ -2,7 +2,9 @@ import { z } from "zod";
 import { auditTypes, type AuditType } from "@/lib/db/audit";
 import type { Tx } from "@/lib/db/client";
 import type { AuditEvent, Prisma } from "@/lib/generated/prisma/client";
-import { literally, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
+import { containsText } from "@/lib/text/searchable";
+import { oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
+import { contains, matching } from "./search";
 
 const dayParam = z.iso.date().optional().catch(undefined);
 
@@ -27,18 +29,31 @@ async function list(
   return { rows: await db.auditEvent.findMany({ where, orderBy: { id: "desc" }, ...window }), total, page };
 }
 
-export function listAudit(
+/** Events name one survey in several ways: by a version's name or id, by its table, or by its slot. */
+async function about(db: Tx, text: string): Promise<Prisma.AuditEventWhereInput[]> {
+  const versions = await db.version.findMany({
+    where: await matching(db, text),
+    select: { id: true, name: true, survey: { select: { id: true, slotId: true } } },
+  });
+  const subjects = new Set(versions.flatMap(({ id, name, survey }) => [id, name, survey.id, survey.slotId]));
+  return [{ subject: contains(text) }, { subject: { in: [...subjects] } }];
+}
+
+async function actorsNamed(db: Tx, text: string): Promise<string[]> {
+  const actors = await db.auditEvent.groupBy({ by: ["actor"] });
+  return actors.map(({ actor }) => actor).filter((actor) => containsText(actor, text));
+}
+
+export async function listAudit(
   db: Tx,
   filter: z.infer<typeof auditFilter>,
   extent: Extent = "page",
 ): Promise<Page<AuditEvent>> {
   const { actor, by, subject, type, from, to } = filter;
-  const holds = (text: string): Prisma.StringFilter | undefined =>
-    text ? { contains: literally(text), mode: "insensitive" } : undefined;
   const where: Prisma.AuditEventWhereInput = {
     type,
-    actor: holds(actor),
-    subject: holds(subject),
+    actor: actor ? { in: await actorsNamed(db, actor) } : undefined,
+    OR: subject ? await about(db, subject) : undefined,
     runId: by && (by === "people" ? null : { not: null }),
     at: { gte: from && `${from}T00:00:00.000Z`, lte: to && `${to}T23:59:59.999Z` },
   };

@@ -58,7 +58,10 @@ const lists: Record<string, List> = {
   },
   publications: {
     columns: ["name", "idno", "stage", "classification", "signedBy", "problem", "updatedAt"],
-    load: (db, query, destination) => listPublications(db, destination, publicationFilter.parse(query), "all"),
+    async load(db, query, destination) {
+      const { rows, due } = await listPublications(db, destination, publicationFilter.parse(query), "all");
+      return { rows: [...rows, ...due.map((version) => ({ ...version, stage: "ready" }))] };
+    },
   },
   jobs: {
     columns: ["id", "title", "studyName", "status", "outcome", "requestedBy", "startedAt", "finishedAt"],

@@ -74,7 +74,15 @@ export type PublicationRow = Pick<
 export const isSendable = ({ open, signedBy, status }: Pick<Publication, "open" | "signedBy" | "status">): boolean =>
   open && signedBy !== null && status !== "PUBLISHING";
 
-export type PublicationList = Page<PublicationRow> & { counts: Partial<Record<Stage, number>> };
+export type DueVersion = { id: string; name: string; classification: Classification };
+
+export type PublicationList = Page<PublicationRow> & {
+  /** The page's versions that are ready to draft. They follow its publications, and count in its total. */
+  due: DueVersion[];
+  /** All that are ready to draft, whatever the tab and the page. */
+  dueIds: string[];
+  counts: Partial<Record<Stage, number>>;
+};
 
 /** Of versions. Releases have a screen of their own. */
 export async function listPublications(
@@ -93,8 +101,11 @@ export async function listPublications(
   const matches = stages
     .filter((stage) => !filter.stage || stage === filter.stage)
     .flatMap((stage) => byStage.get(stage) ?? []);
-  const { page, skip, take } = windowOf(filter.page, matches.length, extent);
-  const ids = matches.slice(skip, skip + take).map(({ id }) => id);
+  const dueIds = await dueAmong(db, destination, filter.q);
+  const listed = [...matches.map(({ id }) => id), ...(!filter.stage || filter.stage === "ready" ? dueIds : [])];
+  const { page, skip, take } = windowOf(filter.page, listed.length, extent);
+  const onPage = listed.slice(skip, skip + take);
+  const ids = onPage.filter((id) => typeof id === "number");
 
   const shown = await db.publication.findMany({
     where: { id: { in: ids } },
@@ -112,31 +123,30 @@ export async function listPublications(
     }));
   return {
     rows,
-    total: matches.length,
+    due: await describeDue(
+      db,
+      onPage.filter((id) => typeof id === "string"),
+    ),
+    dueIds,
+    total: listed.length,
     page,
     counts: Object.fromEntries([...byStage].map(([stage, group]) => [stage, group.length])),
   };
 }
 
-export type DueVersion = { id: string; name: string; classification: Classification };
-
 /** What the monthly job would draft. */
-export async function listDue(
-  db: Tx,
-  destination: string,
-  filter: PublicationFilter,
-): Promise<Page<DueVersion> & { ids: string[] }> {
+async function dueAmong(db: Tx, destination: string, query: string): Promise<string[]> {
   const due = await versionsDue(db, destination);
-  const where: Prisma.VersionWhereInput = { AND: await matching(db, filter.q), id: { in: due } };
-  const ids = filter.q
-    ? (await db.version.findMany({ where, select: { id: true }, orderBy: { id: "asc" } })).map(({ id }) => id)
-    : due;
-  const { page, skip, take } = windowOf(filter.page, ids.length, "page");
+  if (!query) return due;
+  const where = { AND: await matching(db, query), id: { in: due } };
+  return (await db.version.findMany({ where, select: { id: true }, orderBy: { id: "asc" } })).map(({ id }) => id);
+}
+
+async function describeDue(db: Tx, ids: string[]): Promise<DueVersion[]> {
   const versions = await db.version.findMany({
-    where: { id: { in: filter.stage === "ready" ? ids.slice(skip, skip + take) : [] } },
+    where: { id: { in: ids } },
     orderBy: { id: "asc" },
     select: { id: true, name: true, classification: true },
   });
-  const rows = versions.map((one) => ({ ...one, classification: storedClassification.parse(one.classification) }));
-  return { rows, ids, total: ids.length, page };
+  return versions.map((one) => ({ ...one, classification: storedClassification.parse(one.classification) }));
 }

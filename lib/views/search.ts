@@ -1,12 +1,15 @@
 import type { Tx } from "@/lib/db/client";
 import type { Prisma } from "@/lib/generated/prisma/client";
+import { countryName } from "@/lib/record/country-name";
+import { searchable } from "@/lib/text/searchable";
 import { listCountries } from "./countries";
 import { literally } from "./filters";
 
 const MAX_WORDS = 20;
 
-const contains = (text: string): Prisma.StringFilter => ({ contains: literally(text), mode: "insensitive" });
+export const contains = (text: string): Prisma.StringFilter => ({ contains: literally(text), mode: "insensitive" });
 const endsWith = (text: string): Prisma.StringFilter => ({ endsWith: literally(text), mode: "insensitive" });
+const wordsOf = (text: string): string[] => searchable(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** Versions that match `tha 2021`, `thailand q2`, a table's name, or a pasted file name or path. */
 export async function matching(db: Tx, query: string): Promise<Prisma.VersionWhereInput> {
@@ -22,23 +25,23 @@ export async function matching(db: Tx, query: string): Promise<Prisma.VersionWhe
   }
   if (folder) return { name: contains(folder) };
 
-  const countries = await listCountries(db);
-  const words = text
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean)
-    .slice(0, MAX_WORDS);
+  const words = wordsOf(text).slice(0, MAX_WORDS);
   if (words.length === 0) return { name: contains(text) };
+  const countries = (await listCountries(db)).map(({ code, name }) => ({
+    code,
+    parts: wordsOf(`${name} ${countryName(code)}`),
+  }));
   return {
     AND: words.map((word): Prisma.VersionWhereInput => {
-      const code = countries.find((country) => country.code === word.toUpperCase());
-      if (code) return { survey: { country: code.code } };
-      const named = countries.filter((country) =>
-        country.name
-          .toLowerCase()
-          .split(/\W+/)
-          .some((part) => part.startsWith(word.toLowerCase())),
+      const coded = countries.find(({ code }) => code === word.toUpperCase());
+      const named = countries.filter(({ parts }) =>
+        // A code means its own country, unless it is typed with the rest of a name: "Viet Nam" is not Namibia.
+        coded
+          ? parts.includes(word) && parts.some((part) => part !== word && words.includes(part))
+          : parts.some((part) => part.startsWith(word)),
       );
-      return { OR: [{ name: contains(word) }, { survey: { country: { in: named.map((country) => country.code) } } }] };
+      const byName = { survey: { country: { in: named.map(({ code }) => code) } } };
+      return { OR: [coded ? { survey: { country: coded.code } } : { name: contains(word) }, byName] };
     }),
   };
 }

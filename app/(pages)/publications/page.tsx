@@ -15,9 +15,9 @@ import { SelectionProvider } from "@/app/_ui/selection";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/rules/roles";
 import { exposedAmong } from "@/lib/views/publication-detail";
-import { listDue, listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/views/publications";
+import { listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/views/publications";
 import { BulkDraft, BulkPublish, BulkSignOff, type BulkItem } from "./bulk-actions";
-import { dueColumns, dueRow, publicationColumns, publicationRow } from "./tables";
+import { dueRow, publicationColumns, publicationRow, READY } from "./tables";
 
 export const metadata: Metadata = { title: "Publications" };
 
@@ -31,17 +31,14 @@ const bulkItems = (rows: PublicationRow[]): BulkItem[] =>
 export default async function PublicationsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const { db, actor, destination } = await visit();
   const filter = publicationFilter.parse(await searchParams);
-  const [list, due] = await Promise.all([
-    listPublications(db, destination.id, filter),
-    listDue(db, destination.id, filter),
-  ]);
+  const list = await listPublications(db, destination.id, filter);
   const exposed = await exposedAmong(
     db,
     list.rows.map(({ id }) => id),
   );
   const looks = stageLooks(destination);
   const isDue = filter.stage === "ready";
-  const { page, total } = isDue ? due : list;
+  const { page, total, dueIds } = list;
   const canAct = hasRole(actor, "analyst");
   // A tab of one status offers all its pages at once.
   const isActionable = canAct && (filter.stage === "draft" || filter.stage === "signed" || filter.stage === "failed");
@@ -55,11 +52,12 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
 
   const isSelectable = (row: PublicationRow): boolean =>
     isActionable && (row.isSendable || (isSignable(row) && hasRole(actor, "approver")));
-  const rows = isDue
-    ? due.rows.map((row) => dueRow(row, canAct))
-    : list.rows.map((row) =>
-        publicationRow(row, { look: looks[row.stage], isExposed: exposed.has(row.id), selectable: isSelectable(row) }),
-      );
+  const rows = [
+    ...list.rows.map((row) =>
+      publicationRow(row, { look: looks[row.stage], isExposed: exposed.has(row.id), selectable: isSelectable(row) }),
+    ),
+    ...list.due.map((version) => dueRow(version, { canAct, selectable: canAct && isDue })),
+  ];
 
   return (
     <SelectionProvider ids={rows.filter(({ selectable }) => selectable).map(({ id }) => id)}>
@@ -68,7 +66,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
         summary={`Each version's catalog record and files, on their way to the ${destination.name}.`}
       >
         <IfRole actor={actor} role="analyst">
-          {isDue && <BulkDraft versionIds={due.ids} />}
+          {isDue && <BulkDraft versionIds={dueIds} />}
           <IfRole actor={actor} role="approver">
             <BulkSignOff items={bulkItems(offered.filter(isSignable))} destination={destination.name} />
           </IfRole>
@@ -90,14 +88,14 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
           ...stages
             .filter((stage) => list.counts[stage] ?? stage === filter.stage)
             .map((stage) => tab(stage, looks[stage][1], list.counts[stage])),
-          tab("ready", "Ready to draft", due.total),
+          tab("ready", READY[1], dueIds.length),
         ]}
       />
-      <FilterBar exportAs={isDue ? undefined : "publications"}>
+      <FilterBar exportAs="publications">
         <TextFilter first name="q" label="Filter by name" />
       </FilterBar>
       {total > 0 ? (
-        <DataTable label="Publications" columns={isDue ? dueColumns : publicationColumns} rows={rows} />
+        <DataTable label="Publications" columns={publicationColumns} rows={rows} />
       ) : filter.q ? (
         <NoMatch clearHref="/publications" />
       ) : filter.stage && !isDue ? (
@@ -109,13 +107,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
       ) : (
         <Empty title={isDue ? "No approved version is waiting for a draft" : "Nothing has been drafted yet"}>
           <p>Any approved version can be drafted from its own page.</p>
-          {due.total > 0 ? (
-            <Link href="/publications?stage=ready" className="button">
-              See what is ready to draft
-            </Link>
-          ) : (
-            <GoToInbox />
-          )}
+          <GoToInbox />
         </Empty>
       )}
       <Pager page={page} total={total} />

@@ -7,26 +7,27 @@ import { ClassificationLabel, StatusOf, type Look } from "@/app/_ui/status";
 import { excerpt, formatTime } from "@/lib/text/format";
 import type { DueVersion, PublicationRow } from "@/lib/views/publications";
 
-const VERSION: Column[] = [
+export const publicationColumns: Column[] = [
   { id: "name", title: "Version", className: "w-1/3" },
   { id: "classification", title: "Classification" },
-];
-export const publicationColumns: Column[] = [
-  ...VERSION,
   { id: "stage", title: "Status" },
   { id: "result", title: "Result", className: "min-w-36 text-muted wrap-anywhere" },
   { id: "signer", title: "Signed off by", className: "min-w-40 wrap-anywhere" },
   { id: "updated", title: "Last change", className: "whitespace-nowrap text-muted tabular-nums" },
 ];
-export const dueColumns: Column[] = [...VERSION, { id: "draft", title: "Draft", number: true }];
 
-export const dueRow = ({ id, name, classification }: DueVersion, canAct: boolean): Row => ({
+export const READY: Look = ["neutral", "Ready to draft"];
+
+type DueState = { canAct: boolean; selectable: boolean };
+
+export const dueRow = ({ id, name, classification }: DueVersion, { canAct, selectable }: DueState): Row => ({
   id,
   name,
-  selectable: canAct,
+  selectable,
   cells: [
     <VersionLink key="name" name={name} />,
     <ClassificationLabel key="classification" value={classification} />,
+    <StatusOf key="stage" look={READY} />,
     canAct && (
       <CommandButton
         key="draft"
@@ -37,6 +38,8 @@ export const dueRow = ({ id, name, classification }: DueVersion, canAct: boolean
         done="The draft is being prepared."
       />
     ),
+    null,
+    null,
   ],
 });
 

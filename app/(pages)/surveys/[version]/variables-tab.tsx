@@ -9,6 +9,7 @@ import type { VariableProfile } from "@/lib/findings/profile";
 import { medianOf, rangeOf } from "@/lib/findings/range";
 import { MIN_PEOPLE } from "@/lib/terms/enough-people";
 import { counted, formatFigure, formatNumber, formatShare } from "@/lib/text/format";
+import { containsText } from "@/lib/text/searchable";
 import { windowOf } from "@/lib/views/filters";
 
 function Frequencies({ frequencies, pooled }: VariableProfile): ReactNode {
@@ -32,9 +33,7 @@ function Frequencies({ frequencies, pooled }: VariableProfile): ReactNode {
 
 export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & { q: string; page: number }): ReactNode {
   if (!review.profile) return <NoProfile review={review} actor={actor} />;
-  const variables = review.profile.variables.filter(({ name, label }) =>
-    `${name} ${label}`.toLowerCase().includes(q.toLowerCase()),
-  );
+  const variables = review.profile.variables.filter(({ name, label }) => containsText(`${name} ${label}`, q));
   const { page, skip, take } = windowOf(wanted, variables.length, "page");
   const figure = (value: number | null): string => (value === null ? "" : formatFigure(value));
   const numbers = ["Missing", "Mean", "Median"].map((title) => ({ title, number: true }));
