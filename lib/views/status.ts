@@ -1,7 +1,8 @@
 import type { Tx } from "@/lib/db/client";
+import { jobRequest, type JobRequest } from "@/lib/db/queue";
 import { readSetting } from "@/lib/db/settings";
 import { liveWorkers } from "@/lib/db/workers";
-import { connections, type Check } from "@/lib/errors/check";
+import { connections, type Check, type Connection } from "@/lib/errors/check";
 import { formatTime } from "@/lib/text/format";
 import { latestRun, type RunRow } from "./runs";
 
@@ -24,11 +25,46 @@ export async function checkWorkers(db: Tx, now: Date): Promise<Check[]> {
   }));
 }
 
+/** A failure does not say which connection was at fault, so it puts in doubt each one that its job uses. */
+const USED_BY: Record<JobRequest["job"], Connection[]> = {
+  sync: ["Library", "Lake"],
+  stack: ["Lake"],
+  summary: ["Lake"],
+  documentation: ["GitHub"],
+  draft: ["Library"],
+  release: ["Lake"],
+  publish: ["Library", "Lake", "Catalog"],
+  withdraw: ["Catalog"],
+  check: ["Catalog"],
+  monthly: [],
+  notify: ["Teams"],
+  status: [],
+  restore: [],
+};
+
+type FailedRun = { run: RunRow; uses: Connection[] };
+
+/** Each job's last failure that no later run has put right. A daily job partly fails on any bad file, which is no sign. */
+async function failuresSince(db: Tx, since: Date): Promise<FailedRun[]> {
+  const latest = await db.$queryRaw<{ id: number }[]>`
+    SELECT max(id) AS id FROM (
+      SELECT DISTINCT ON (job, subject) id, job, status FROM "Run" WHERE "finishedAt" > ${since} ORDER BY job, subject, id DESC
+    ) last WHERE status = 'FAILED' OR (status = 'PARTIAL' AND job <> 'sync') GROUP BY job ORDER BY 1`;
+  const runs = await Promise.all(latest.map(({ id }) => latestRun(db, { id })));
+  return runs
+    .flatMap((run) => (run ? { run, uses: USED_BY[jobRequest.parse(run).job] } : []))
+    .filter(({ uses }) => uses.length > 0);
+}
+
+/** "outdated": it passed, and a run that uses its connection has failed since. */
+export type ShownCheck = Omit<Check, "result"> & { result: Check["result"] | "outdated" };
+
 export type InstallationStatus = {
   /** Tried for this very page. */
   current: Check[];
   /** As a worker last found them. A connection that it has not tried is listed as not checked. */
-  stored: Check[];
+  stored: ShownCheck[];
+  failedSince: FailedRun[];
   checked: { at: Date; worker: string } | null;
   run: RunRow | null;
 };
@@ -36,14 +72,17 @@ export type InstallationStatus = {
 export async function describeStatus(db: Tx, now: Date): Promise<InstallationStatus> {
   const current = [await checkDatabase(db), ...(await checkWorkers(db, now))];
   const last = await readSetting(db, "status");
+  const checked = last && { at: new Date(last.at), worker: last.worker };
+  const failedSince = checked ? await failuresSince(db, checked.at) : [];
+  const isOutdated = ({ result, connection }: Check): boolean =>
+    result === "passed" && failedSince.some(({ uses }) => uses.includes(connection));
   const stored = connections
     .filter((connection) => !current.some((check) => check.connection === connection))
-    .flatMap((connection): Check[] => {
+    .flatMap((connection): ShownCheck[] => {
       const found = last?.checks.filter((check) => check.connection === connection) ?? [];
       return found.length > 0
-        ? found
+        ? found.map((check) => (isOutdated(check) ? { ...check, result: "outdated" } : check))
         : [{ connection, title: "Try the connection", result: "not checked", detail: "" }];
     });
-  const checked = last && { at: new Date(last.at), worker: last.worker };
-  return { current, stored, checked, run: await latestRun(db, { job: "status" }) };
+  return { current, stored, failedSince, checked, run: await latestRun(db, { job: "status" }) };
 }

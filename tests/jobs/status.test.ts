@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { writeSetting } from "@/lib/db/settings";
 import { recordHeartbeat } from "@/lib/db/workers";
@@ -6,6 +7,7 @@ import { startTokenStandIn } from "../stand-ins/entra-token";
 import { startGitHubStandIn } from "../stand-ins/github";
 import { startTeamsStandIn } from "../stand-ins/teams";
 import { withDatabase } from "../support/database";
+import { named } from "../support/library";
 import { crash, interrupt, makeWorld } from "../support/world";
 
 const database = withDatabase();
@@ -63,4 +65,26 @@ test("the Status page shows nothing as passed until a worker has tried it, and T
   await world.act("checkConnections", { postToTeams: true });
   expect(await results()).toEqual(expect.arrayContaining(["Catalog passed", "Teams passed", "GitHub passed"]));
   expect(teams.messages()).toEqual([["GLD Curator: this is a test message."]]);
+});
+
+test("a pass is out of date once a run that uses the connection has failed, until that job works again", async () => {
+  const world = makeWorld(database);
+  world.library.add(named("KEN_2016_LFS"));
+  await world.sync();
+  await world.act("checkConnections", { postToTeams: false });
+  async function shown() {
+    const { stored, failedSince } = await describeStatus(world.db, new Date());
+    const resultOf = (name) => [...new Set(stored.filter((one) => one.connection === name).map((one) => one.result))];
+    return [...resultOf("Library"), ...resultOf("Catalog"), ...failedSince.map(({ run }) => run.title)];
+  }
+  expect(await shown()).toEqual(["passed", "passed"]);
+
+  const { root } = world.library;
+  renameSync(root, `${root}-away`);
+  await world.sync();
+  expect(await shown()).toEqual(["outdated", "passed", "Daily job"]);
+
+  renameSync(`${root}-away`, root);
+  await world.sync();
+  expect(await shown()).toEqual(["passed", "passed"]);
 });

@@ -10,22 +10,22 @@ import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout, StatusOf, type Look } from "@/app/_ui/status";
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
 import { isActive } from "@/lib/db/runs";
-import type { Check } from "@/lib/errors/check";
-import { formatAge, formatTime } from "@/lib/text/format";
-import { describeStatus } from "@/lib/views/status";
+import { formatAge, formatTime, listed } from "@/lib/text/format";
+import { describeStatus, type ShownCheck } from "@/lib/views/status";
 
 export const metadata: Metadata = { title: "Status" };
 
 const DAY_MS = 24 * 3_600_000;
 
-const looks: Record<Check["result"], Look> = {
+const looks: Record<ShownCheck["result"], Look> = {
   passed: ["done", "Passed"],
   failed: ["failed", "Failed"],
+  outdated: ["attention", "Out of date"],
   "not checked": ["attention", "Not checked"],
   "not used": ["neutral", "Not used"],
 };
 
-const Checks = ({ label, checks }: { label: string; checks: Check[] }): ReactNode => (
+const Checks = ({ label, checks }: { label: string; checks: ShownCheck[] }): ReactNode => (
   <PlainTable
     label={label}
     columns={[
@@ -46,7 +46,7 @@ const Checks = ({ label, checks }: { label: string; checks: Check[] }): ReactNod
 export default async function StatusPage(): Promise<ReactNode> {
   const { db, destination } = await visit("admin");
   const now = new Date();
-  const { current, stored, checked, run } = await describeStatus(db, now);
+  const { current, stored, failedSince, checked, run } = await describeStatus(db, now);
   const hasTeams = stored.some(({ connection, result }) => connection === "Teams" && result !== "not used");
   const hasDepositFault =
     destination.id === DEPOSIT_FOLDER.id &&
@@ -104,6 +104,16 @@ export default async function StatusPage(): Promise<ReactNode> {
               </Link>
             </Callout>
           )}
+          {failedSince.map(({ run: { id, title, outcome }, uses }) => (
+            <Callout key={id} tone="failed">
+              <span>
+                {title} failed after this check, so check {listed(uses)} again. {outcome}
+              </span>
+              <Link href={`/jobs/${id}`} className="link">
+                Run {id}
+              </Link>
+            </Callout>
+          ))}
           {checked && now.getTime() - checked.at.getTime() > DAY_MS && (
             <Callout tone="attention">
               These results are {formatAge(checked.at, now)} old, and may no longer hold.
