@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
-import { sampleLibraryIn, scratchDirIn } from "@/lib/settings/settings";
+import { stagingDirIn } from "@/lib/settings/data-folder";
+import { sampleLibraryIn } from "@/lib/settings/settings";
 
 export async function embedDatabase(
   dataDir: string,
@@ -17,7 +18,7 @@ export async function embedDatabase(
 export async function makeSample(dataDir: string, tell: (message: string) => void): Promise<void> {
   tell("No library was given, so a synthetic sample is being made.");
   const { writeSampleLibrary } = await import("@/lib/sample/sample-library");
-  const unfinished = join(scratchDirIn(dataDir), "sample");
+  const unfinished = join(stagingDirIn(dataDir), "sample");
   await writeSampleLibrary(unfinished);
   await rename(unfinished, sampleLibraryIn(dataDir));
 }

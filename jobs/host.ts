@@ -1,5 +1,5 @@
 import { closeSync, existsSync, openSync } from "node:fs";
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
@@ -11,10 +11,11 @@ import { migrate } from "@/lib/db/migrate";
 import type { Interruption } from "@/lib/db/runs";
 import { installation } from "@/lib/db/settings";
 import { retireWorker } from "@/lib/db/workers";
+import { emptyFolder } from "@/lib/disk/disk";
 import { removeLeftovers } from "@/lib/lake/local/stray-files";
 import { log } from "@/lib/log/log";
 import { lakeAddressOf } from "@/lib/settings/adapters";
-import { claimDataFolder, type Claim } from "@/lib/settings/data-folder";
+import { claimDataFolder, stagingDirIn, type Claim } from "@/lib/settings/data-folder";
 import {
   sampleLibraryIn,
   scratchDirIn,
@@ -149,8 +150,8 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
 }
 
 async function emptyScratch(dataDir: string): Promise<void> {
-  await rm(scratchDirIn(dataDir), { recursive: true, force: true, maxRetries: 3 });
-  await mkdir(scratchDirIn(dataDir));
+  await emptyFolder(scratchDirIn(dataDir));
+  await emptyFolder(stagingDirIn(dataDir));
 }
 
 function installationOf(settings: Settings, { id: folderId, library }: Claim): Installation {

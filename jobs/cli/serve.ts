@@ -12,7 +12,8 @@ import { makeChange } from "@/lib/db/change";
 import { SYNC } from "@/lib/db/queue";
 import { isActive } from "@/lib/db/runs";
 import { explain, refusal } from "@/lib/errors/curator-error";
-import { scratchDirIn, toEnvironment } from "@/lib/settings/settings";
+import { stagingDirIn } from "@/lib/settings/data-folder";
+import { toEnvironment } from "@/lib/settings/settings";
 import { LOOPBACK, readServingSettings } from "@/lib/settings/sign-in";
 import { followRuns } from "../follow-runs";
 import { openHost, type Host } from "../host";
@@ -146,7 +147,7 @@ async function freePort(port: number, address: string): Promise<number> {
 async function storedSecret(dataDir: string): Promise<string> {
   const file = join(dataDir, "session-secret");
   if (!existsSync(file)) {
-    const unfinished = join(scratchDirIn(dataDir), "session-secret");
+    const unfinished = join(stagingDirIn(dataDir), "session-secret");
     await writeFile(unfinished, randomBytes(32).toString("hex"), { mode: 0o600, flush: true });
     await rename(unfinished, file);
   }

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { flush, ifPresent, withScratch } from "@/lib/disk/disk";
 import { refusal } from "@/lib/errors/curator-error";
 import { findingOf } from "@/lib/errors/finding";
-import { scratchDirIn } from "@/lib/settings/settings";
+import { stagingDirIn } from "@/lib/settings/data-folder";
 import type { Notebook } from "@/lib/terms/notebook";
 import type { Catalog, Sending, Study } from "./catalog";
 import {
@@ -29,7 +29,7 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
   const place = depositPlace(catalogDir, notebook, expected);
   const folderOf = (idno: string): string => join(catalogDir, plainName(idno));
   const asideOf = (idno: string, use: "new" | "old"): string =>
-    join(scratchDirIn(dataDir), `${plainName(idno)}.${use}`);
+    join(stagingDirIn(dataDir), `${plainName(idno)}.${use}`);
 
   /** Null only if the right folder is there and does not have it. */
   async function find(idno: string): Promise<Dirent[] | null> {
@@ -41,7 +41,7 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
   /** Moved aside first, so that nobody ever sees half a study. */
   async function remove(idno: string): Promise<void> {
     const old = asideOf(idno, "old");
-    await mkdir(scratchDirIn(dataDir), { recursive: true });
+    await mkdir(stagingDirIn(dataDir), { recursive: true });
     await erase(old);
     await ifPresent(rename(folderOf(idno), old));
     await erase(old);
@@ -123,7 +123,7 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
       await findingOf("Write to the deposit folder", async () => {
         await place.assertInReach();
         // A study is written beside the folder and moved in, so the probe neither makes the folder nor shows in it.
-        await withScratch(join(scratchDirIn(dataDir), "probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
+        await withScratch(join(stagingDirIn(dataDir), "probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
         await ifPresent(access(`${catalogDir}/`, constants.W_OK));
         return catalogDir;
       }),

@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import { constants, createReadStream, readdirSync, type Dirent } from "node:fs";
-import { copyFile, link, mkdir, mkdtemp, open, rm, rmdir, stat } from "node:fs/promises";
+import { copyFile, link, lstat, mkdir, mkdtemp, open, rm, rmdir, stat } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setImmediate } from "node:timers/promises";
 import { hasErrorCode } from "@/lib/errors/curator-error";
+
+/** A new Linux disk comes with this folder, which only root may touch. */
+export const DISKS_OWN = "lost+found";
 
 /** Null in place of the error for a path that does not exist. */
 export async function ifPresent<T>(operation: Promise<T>): Promise<T | null> {
@@ -108,6 +111,14 @@ export async function removeIfEmpty(dir: string): Promise<boolean> {
     if (hasErrorCode(error, "ENOTEMPTY", "EEXIST")) return false;
     throw error;
   }
+}
+
+/** Leaves an empty folder there. The folder itself stays, since it may be a mounted disk. A link is not followed. */
+export async function emptyFolder(dir: string): Promise<void> {
+  if (!(await ifPresent(lstat(dir)))?.isDirectory()) await rm(dir, { force: true });
+  await mkdir(dir, { recursive: true });
+  for (const { name } of await entriesIn(dir))
+    if (name !== DISKS_OWN) await rm(join(dir, name), { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** Runs `work` with a new folder whose path starts with `prefix`, and removes the folder whatever happens. */

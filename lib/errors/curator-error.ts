@@ -41,11 +41,35 @@ export const isDiskFull = (error: unknown): boolean =>
     : error instanceof Error &&
       /^(?:ENOSPC|EDQUOT):|: (?:No space left on device|Disk quota exceeded)/.test(error.message);
 
+const NO_PERMISSION = ["There is no permission to use", "Give the account that runs GLD Curator access to it"];
+
+/** What went wrong at a path, and what to do, by the system's code. */
+const PATH_TROUBLE: Record<string, string[]> = {
+  ENOTDIR: ["A file is in the way of the folder for", "Move that file away"],
+  EEXIST: ["A file is in the way at", "Move it away"],
+  EISDIR: ["A folder is in the way of the file", "Move that folder away"],
+  EACCES: NO_PERMISSION,
+  EPERM: NO_PERMISSION,
+  EROFS: ["The disk is read-only at", "Mount it for writing"],
+  EBUSY: ["Something else is using", "Close the program that has it open, or unmount it"],
+  EXDEV: [
+    "Nothing can be moved between the two disks of",
+    "Keep the lake, the cache and the deposits on the data folder's disk",
+  ],
+};
+
+/** Also by the words: `ENOTDIR: not a directory, mkdir '/data/catalog'`. */
+function explainPath(message: string): string | undefined {
+  const [, code = "", paths = ""] = /^(E[A-Z]+): [^,]+, \w+ '(.+)'$/.exec(message) ?? [];
+  const [trouble, nextStep] = PATH_TROUBLE[code] ?? [];
+  return trouble && `${trouble} ${paths.replace("' -> '", " and ")}. ${nextStep}, then try again.`;
+}
+
 /** One or two sentences for a person, whatever was thrown. */
 export function explain(error: unknown): string {
   if (error instanceof CuratorError) return `${error.message} ${error.nextStep}`;
   if (isDiskFull(error)) return explain(diskFull("to the data folder or the database"));
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? (explainPath(error.message) ?? error.message) : String(error);
 }
 
 /** Anything we did not foresee is worth another try. */

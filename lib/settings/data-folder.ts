@@ -3,7 +3,9 @@ import {
   chmodSync,
   existsSync,
   linkSync,
+  lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -11,9 +13,9 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { z } from "zod";
-import { isInside } from "@/lib/disk/disk";
+import { DISKS_OWN, isInside } from "@/lib/disk/disk";
 import { hasErrorCode, refusal, type CuratorError } from "@/lib/errors/curator-error";
 import { isWebAddress, readLibraryAddress, urlOf } from "./library-address";
 import { noServicePrincipal } from "./service-principal";
@@ -21,7 +23,7 @@ import { sampleLibraryIn, type Settings } from "./settings";
 
 const MEMORY_FILE = "curator.json";
 /** Folders that GLD Curator writes to and deletes from. */
-const OWN_FOLDERS = ["lake", "catalog", "cache", "tmp", "database"];
+const OWN_FOLDERS = ["lake", "catalog", "cache", "tmp", ".staging", "database"];
 
 const memory = z.object({
   id: z.string(),
@@ -40,6 +42,9 @@ export type Claim = {
   /** Ties the folder to this library and this kind of database. Call it once the database has admitted them. */
   remember(): void;
 };
+
+/** For what is finished by renaming it into the data folder. That cannot be done from `tmp`, which may be another disk. */
+export const stagingDirIn = (dataDir: string): string => join(dataDir, ".staging");
 
 export const isDataFolder = (dataDir: string): boolean => existsSync(join(dataDir, MEMORY_FILE));
 
@@ -101,10 +106,15 @@ function checkLibrary(library: string, dataDir: string): void {
   }
 }
 
+const isEmptyDisk = (dir: string): boolean =>
+  lstatSync(dir).dev !== statSync(dirname(dir)).dev && readdirSync(dir).every((name) => name === DISKS_OWN);
+
 /** Of two processes that do this at once, the first decides, and the other reads what it wrote. */
 function create(dataDir: string, id: string, library: string | null): void {
   if (library !== null) checkLibrary(library, dataDir);
-  const taken = OWN_FOLDERS.find((name) => existsSync(join(dataDir, name)));
+  const taken = OWN_FOLDERS.find(
+    (name) => existsSync(join(dataDir, name)) && !(name === "tmp" && isEmptyDisk(join(dataDir, name))),
+  );
   if (taken && !isDataFolder(dataDir)) {
     throw refusal(
       "FOLDER_IN_USE",

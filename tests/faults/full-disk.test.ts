@@ -34,7 +34,9 @@ async function onSmallDisk() {
       if (!failed.some((run) => run.job === job)) break;
       for (const { outcome } of failed) expect(outcome).toMatch(NAMES_THE_CAUSE);
       expect(await world.inbox()).not.toEqual([]);
-      expect(readdirSync(world.dataDir, { recursive: true }).join("\n")).not.toMatch(/^tmp\/|\.tmp$|\/work\//m);
+      expect(readdirSync(world.dataDir, { recursive: true }).join("\n")).not.toMatch(
+        /^(tmp|\.staging)\/|\.tmp$|\/work\//m,
+      );
       await afterEachFailure();
       seen = Math.max(...failed.map(({ id }) => id));
       disk.fill(room);

@@ -71,7 +71,9 @@ async function filesOf(site) {
     const bytes = readFileSync(join(site.dataDir, path));
     return plain(site, [path, path.includes("_delta_log") ? bytes.toString() : sha256(bytes)]);
   });
-  const temporary = [join(site.dataDir, "tmp"), site.tempDir].flatMap((dir) => readdirSync(dir));
+  const temporary = [join(site.dataDir, "tmp"), join(site.dataDir, ".staging"), site.tempDir].flatMap((dir) =>
+    readdirSync(dir),
+  );
   return [...heads, ...files, ...temporary.map((name) => `temporary ${name}`)];
 }
 

@@ -6,8 +6,7 @@ import { onTestFinished } from "vitest";
 import { scratch } from "../support/scratch";
 
 /** A real file system of that size. It is mounted in a namespace of its own, which ends with the test or its process. */
-export async function smallDisk(megabytes: number) {
-  const mountPoint = scratch();
+export async function smallDisk(megabytes: number, mountPoint = scratch()) {
   const script = `mount -t tmpfs -o size=${megabytes}m tmpfs "$0" && echo && read _`;
   const holder = spawn("unshare", ["-rm", "sh", "-c", script, mountPoint], { stdio: ["pipe", "pipe", "inherit"] });
   onTestFinished(() => void holder.stdin.end());

@@ -49,7 +49,7 @@ describe("a job that is cut off and run again leaves no duplicate", () => {
       }),
     ).toBe(5);
     expect(await world.faults()).toEqual([]);
-    expect(readdirSync(join(world.dataDir, "tmp"))).toEqual([]);
+    for (const name of ["tmp", ".staging"]) expect(readdirSync(join(world.dataDir, name))).toEqual([]);
   });
 });
 

@@ -39,7 +39,7 @@ export function marksOf(rows) {
 export function makeWorld({ db, url }, { secondPerson = false, env = {}, disk = "" } = {}) {
   const root = scratch();
   const [dataDir, libraryDir] = [join(disk || root, "data"), join(root, "library")];
-  for (const dir of [dataDir, libraryDir]) mkdirSync(dir);
+  for (const dir of [dataDir, libraryDir]) mkdirSync(dir, { recursive: true });
   const settings = readLiveSettings({ GLD_DATA_DIR: dataDir, GLD_LIBRARY: libraryDir, DATABASE_URL: url, ...env });
   const services = openServices(db, settings);
   onTestFinished(() => closeServices(services));

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { columnFinder, dictionaryOf, type Dictionary } from "@/lib/dictionary/dictionary";
 import type { StackColumn } from "@/lib/dictionary/dictionary-column";
 import { linkOrCopy, sha256OfFile, withScratch } from "@/lib/disk/disk";
@@ -24,6 +24,7 @@ export class AlignedFiles {
 
   constructor(
     private readonly cacheDir: string,
+    private readonly stagingDir: string,
     readonly dictionary: Dictionary,
     private readonly threads: Threads<Tasks>,
     private readonly surveyTable: (name: string) => SurveyTable,
@@ -78,8 +79,8 @@ export class AlignedFiles {
 
   async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile): Promise<void> {
     const entry: Entry = { ...aligned, key: cacheKeyOf(revision, this.dictionary) };
-    const temporary = join(dirname(path), randomUUID());
-    await mkdir(this.cacheDir, { recursive: true });
+    const temporary = join(this.stagingDir, randomUUID());
+    for (const dir of [this.cacheDir, this.stagingDir]) await mkdir(dir, { recursive: true });
     // Renamed into place and never written over, because the file that it replaces may be linked into a stack.
     await linkOrCopy(path, temporary);
     await rename(temporary, this.pathOf(revision, "parquet"));

@@ -13,6 +13,7 @@ import { variableOf } from "@/lib/lake/survey/survey-schema";
 import { checkedName, notAStack } from "@/lib/lake/table-names";
 import type { Stack } from "@/lib/rules/stack-content";
 import { stackTables } from "@/lib/rules/table-names";
+import { stagingDirIn } from "@/lib/settings/data-folder";
 import { AlignedFiles } from "./aligned-files";
 import { CheckedFiles } from "./checked-files";
 import { removeDamagedExports } from "./count-exports";
@@ -36,7 +37,13 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
   const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
   const damage = new DamageNotes(join(lakeDir, "_damaged"));
   const surveyTable = (name: string): SurveyTable => new SurveyTable(tableNamed(notAStack(name)), damage);
-  const alignedFiles = new AlignedFiles(join(dataDir, "cache"), dictionary, threads, surveyTable);
+  const alignedFiles = new AlignedFiles(
+    join(dataDir, "cache"),
+    stagingDirIn(dataDir),
+    dictionary,
+    threads,
+    surveyTable,
+  );
   const inScratch: InScratch = (work) => withScratch(join(dataDir, "tmp", "lake-"), work);
   function openStack(stack: Stack): StackTable {
     const table = tableNamed(stackTables[stack]);
