@@ -8,7 +8,7 @@ const config = {
   images: { unoptimized: true },
   // `npm run typecheck` does this, and a first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  serverExternalPackages: ["i18n-iso-countries", "read-excel-file", "write-excel-file"],
+  serverExternalPackages: ["i18n-iso-countries", "write-excel-file"],
   experimental: {
     // Next.js would keep its caches inside the installed package.
     isrFlushToDisk: false,

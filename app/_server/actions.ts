@@ -5,9 +5,8 @@ import { z } from "zod";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
 import { perform, rowId, type Command } from "@/lib/commands/command";
 import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
-import { importEdits } from "@/lib/metadata/import-edits";
-import { readMetadataFile } from "@/lib/metadata/metadata-table";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
+import { importEdits, type Import } from "@/lib/metadata/import-edits";
+import { namesInUse, readMetadataFile } from "@/lib/metadata/metadata-table";
 import { requireRole } from "@/lib/rules/roles";
 import { manyOf } from "@/lib/terms/identifiers";
 import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
@@ -58,11 +57,11 @@ export async function listDraftContents(ids: number[]): Promise<Answer<DraftCont
 }
 
 /** Reads a workbook and saves nothing. */
-export async function readUploadedWorkbook(form: FormData): Promise<Answer<MetadataEdits>> {
+export async function readUploadedWorkbook(form: FormData): Promise<Answer<Import>> {
   return answer(async ({ actor, db }) => {
     requireRole(actor, "analyst");
     const { name, bytes } = await uploadedFile(form);
-    return importEdits(db, await readMetadataFile(name, bytes));
+    return importEdits(db, await readMetadataFile(name, bytes, await namesInUse(db)), actor.name);
   });
 }
 

@@ -67,9 +67,9 @@ export function Dialog({ title, children, live, ...props }: Props): ReactNode {
   );
 }
 
-/** The foot of a dialog's form. */
+/** The foot of a dialog's form. It stays on the screen however long the form is. */
 export const DialogButtons = ({ disabled, children }: { disabled?: boolean; children: ReactNode }): ReactNode => (
-  <div className="flex justify-end gap-2">
+  <div className="sticky -bottom-[7vh] -my-2 flex justify-end gap-2 bg-white py-2">
     <Radix.Close className="button">Cancel</Radix.Close>
     <button className="button button-primary" disabled={disabled}>
       {children}

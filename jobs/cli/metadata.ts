@@ -1,21 +1,50 @@
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { saveMetadata } from "@/lib/commands/metadata";
-import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
-import { editsOfImport } from "@/lib/record/metadata-edits";
+import { refusal } from "@/lib/errors/curator-error";
+import { importEdits } from "@/lib/metadata/import-edits";
+import {
+  loadExport,
+  loadMetadata,
+  namesInUse,
+  readMetadataFile,
+  writeMetadataFile,
+} from "@/lib/metadata/metadata-table";
+import { cellKeyOf, rowKeyOf, type CellEdit } from "@/lib/record/metadata-edits";
 import { counted } from "@/lib/text/format";
 import type { Session } from "./session";
 import { openTableFile } from "./table-file";
 import { print, printJson, tell } from "./terminal";
 
-export async function importMetadata(session: Session, path: string, as: string): Promise<void> {
-  const imported = await readMetadataFile(basename(path), await openTableFile(path));
-  const edits = editsOfImport(imported, await loadMetadata(session.db));
-  const { result } = await session.act(as, saveMetadata, { ...edits, reason: `Imported from ${basename(path)}` });
+export async function importMetadata(session: Session, path: string, as: string, overwrite = false): Promise<void> {
+  const { db } = session;
+  const file = basename(path);
+  const imported = await readMetadataFile(file, await openTableFile(path), await namesInUse(db));
+  // Read first, so that even --overwrite replaces only what it lists.
+  const saved = new Map(
+    (await db.metadataCell.findMany()).map((cell) => [cellKeyOf({ ...cell, row: rowKeyOf(cell) }), cell]),
+  );
+  const savedValue = (edit: CellEdit): string => saved.get(cellKeyOf(edit))?.value ?? "";
+  const { edits, kept } = await importEdits(db, imported, (await session.actorNamed(as, "admin")).name);
 
-  // A workbook may be older than what it replaces, so each value that it removes is given in full.
-  for (const { row, column, base, value } of edits.cells.filter((edit) => edit.base))
+  const clashes = edits.cells.filter(({ base }) => base === null);
+  if (clashes.length > 0 && !overwrite) {
+    for (const edit of clashes) {
+      const theirs = `${saved.get(cellKeyOf(edit))?.by ?? "Someone"} saved ${JSON.stringify(savedValue(edit))}`;
+      tell(`Clash in ${edit.column} of ${edit.row}: ${theirs}, and the file has ${JSON.stringify(edit.value)}.`);
+    }
+    throw refusal(
+      "CLASH",
+      `${file} may be older than ${counted(clashes.length, "saved value")} that it would replace. Nothing was saved.`,
+      "Import it on the Metadata page to choose for each cell, or give --overwrite to save the file's values.",
+    );
+  }
+
+  const cells = edits.cells.map((edit) => ({ ...edit, base: edit.base ?? savedValue(edit) }));
+  const { result } = await session.act(as, saveMetadata, { ...edits, cells, reason: `Imported from ${file}` });
+  for (const { row, column, base, value } of cells.filter((edit) => edit.base))
     tell(`${value ? "Replaced" : "Cleared"} ${column} of ${row}, which was ${JSON.stringify(base)}.`);
+  for (const { row, column } of kept) tell(`Kept ${column} of ${row}, which was saved after the file was exported.`);
   print(
     `Read ${counted(imported.rows.length, "row")}: ${counted(edits.rows.length, "new row")}, ${counted(result.cells, "cell")} changed.`,
   );
@@ -26,7 +55,7 @@ export async function importMetadata(session: Session, path: string, as: string)
 }
 
 export async function exportMetadata({ db }: Session, path: string | undefined): Promise<void> {
-  const table = await loadMetadata(db);
+  const table = await (path ? loadExport(db) : loadMetadata(db));
   if (!path) {
     const filled = (values: string[]): object =>
       Object.fromEntries(table.columns.map((column, index) => [column, values[index] || null]));

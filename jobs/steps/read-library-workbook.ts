@@ -2,7 +2,7 @@ import { readSetting, writeSetting, type Setting } from "@/lib/db/settings";
 import { readStart } from "@/lib/disk/disk";
 import { explain, isTransient } from "@/lib/errors/curator-error";
 import { isOutage } from "@/lib/errors/outage";
-import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import { namesInUse, readMetadataFile } from "@/lib/metadata/metadata-table";
 import type { LibraryFile } from "@/lib/terms/library-file";
 import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
 import type { Job } from "../job";
@@ -21,7 +21,7 @@ async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workb
   try {
     // One byte past the limit is enough for it to be refused.
     const bytes = await job.library.lend(file, (copy) => readStart(copy.path, MAX_WORKBOOK_BYTES + 1));
-    return { path, token, table: await readMetadataFile(path, bytes), problem: null };
+    return { path, token, table: await readMetadataFile(path, bytes, await namesInUse(job.db)), problem: null };
   } catch (error) {
     if (isOutage(error)) throw error;
     job.log("error", path, explain(error));

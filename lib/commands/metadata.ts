@@ -3,17 +3,16 @@ import type { Change } from "@/lib/db/change";
 import { refusal } from "@/lib/errors/curator-error";
 import { listColumns } from "@/lib/metadata/metadata-table";
 import { changingRecords } from "@/lib/publication/changing-records";
-import { isCountry } from "@/lib/record/country-name";
 import {
   cellKeyOf,
-  columnMeant,
   columnProblem,
   editsByCell,
   rowKeyOf,
+  rowProblem,
   splitRowKey,
   type CellEdit,
 } from "@/lib/record/metadata-edits";
-import { cellProblem, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { cellProblem, tidyCell } from "@/lib/record/survey-metadata";
 import { identifier } from "@/lib/terms/identifiers";
 import { excerpt } from "@/lib/text/format";
 import { KEY_COLUMNS } from "@/lib/workbook/find-tables";
@@ -28,11 +27,14 @@ const MAX_EDITS = 100_000;
 const cellEdit = z.object({
   row: identifier,
   column: z.string(),
-  base: z.string(),
+  base: z.string().nullable(),
   value: z.string().overwrite(tidyCell),
 });
 const edits = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(MAX_EDITS, "At most 100,000 cells can be saved at once.");
+
+/** An edit whose base is what is saved. */
+type CheckedEdit = CellEdit & { base: string };
 
 const invalid = (where: string, problem: string): Error =>
   refusal("BAD_METADATA", `${where}: ${problem} Nothing was saved.`, "Correct it and save again.");
@@ -57,7 +59,7 @@ export const saveMetadata = defineCommand({
   },
 });
 
-async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CellEdit[]> {
+async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CheckedEdit[]> {
   const saved = new Map(
     (await tx.metadataCell.findMany()).map((cell) => [cellKeyOf({ row: rowKeyOf(cell), column: cell.column }), cell]),
   );
@@ -67,7 +69,7 @@ async function withoutNoOps({ tx }: Change, cells: CellEdit[]): Promise<CellEdit
     if (theirs === edit.value) return [];
     const problem = cellProblem(edit.column, edit.value);
     if (problem) throw invalid(where, problem);
-    if (theirs === edit.base) return edit;
+    if (theirs === edit.base) return { ...edit, base: theirs };
     throw refusal(
       "CLASH",
       `${by} changed ${where} meanwhile, to "${excerpt(theirs)}". Nothing was saved.`,
@@ -80,8 +82,7 @@ async function addColumns(change: Change, names: string[]): Promise<void> {
   const existing = await listColumns(change.tx);
   for (const name of new Set(names)) {
     if (existing.includes(name)) continue;
-    const twin = columnMeant(name, existing);
-    const problem = columnProblem(name) ?? (twin === name ? null : `There is already a column named ${twin}.`);
+    const problem = columnProblem(name, existing);
     if (problem) throw invalid("A new column", problem);
     if (existing.push(name) > MOST_COLUMNS) throw invalid(name, `There can be at most ${MOST_COLUMNS} columns.`);
     await change.tx.metadataColumn.create({ data: { name } });
@@ -92,20 +93,17 @@ async function addColumns(change: Change, names: string[]): Promise<void> {
 async function addRows(change: Change, keys: string[]): Promise<void> {
   const { tx } = change;
   const existing = new Set((await tx.metadataRow.findMany()).map(rowKeyOf));
-  const discovered = new Set((await tx.survey.groupBy({ by: ["country"] })).map(({ country }) => country));
+  const discovered = (await tx.survey.groupBy({ by: ["country"] })).map(({ country }) => country);
   const added = [...new Set(keys)].filter((key) => !existing.has(key));
   for (const key of added) {
-    const { country, survey } = splitRowKey(key);
-    const isKnown = /^[A-Z]{3} /.test(key) && (isCountry(country) || discovered.has(country));
-    const problem = isKnown ? surveyKeyProblem(survey) : `${country} is not a country's code.`;
-    if (problem ?? surveyKeyOf(survey) !== survey)
-      throw invalid(key, problem ?? "One row serves every quarter, so leave the quarter out.");
+    const problem = rowProblem(key, discovered);
+    if (problem) throw invalid(key, problem);
     change.record({ type: "metadata.reshaped", subject: key, summary: `added the metadata row ${key}` });
   }
   await tx.metadataRow.createMany({ data: added.map(splitRowKey) });
 }
 
-async function writeCells({ tx, by, now, record }: Change, cells: CellEdit[], reason: string | null): Promise<void> {
+async function writeCells({ tx, by, now, record }: Change, cells: CheckedEdit[], reason: string | null): Promise<void> {
   const json = JSON.stringify(cells.map(({ row, column, value }) => ({ ...splitRowKey(row), column, value })));
   await tx.$executeRaw`
     INSERT INTO "MetadataCell" (country, survey, "column", value, by, at)

@@ -9,6 +9,8 @@ import type { Tx } from "./client";
 const workbook = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.object({ country: z.string(), survey: z.string(), values: z.array(z.string()) })),
+  /** Which state of the metadata it was exported from. */
+  basedOn: z.string().optional(),
 });
 /** A workbook that has been read. Each row's values are in the order of the columns. */
 export type MetadataTable = z.infer<typeof workbook>;

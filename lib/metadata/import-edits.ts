@@ -1,29 +1,69 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import type { MetadataTable } from "@/lib/db/settings";
-import { cellKeyOf, editsOfImport, type MetadataEdits } from "@/lib/record/metadata-edits";
-import { loadMetadata } from "./metadata-table";
+import { cellKeyOf, editsOfImport, rowKeyOf, type CellEdit, type MetadataEdits } from "@/lib/record/metadata-edits";
+import { groupBy } from "@/lib/text/group-by";
+import { eventOfBase, METADATA_EVENTS } from "./export-base";
+import { listDiscovered, loadMetadata } from "./metadata-table";
 
-const pastEdit = z.object({ column: z.string(), before: z.string() });
+export type Import = {
+  /** One whose base is null is a clash. */
+  edits: MetadataEdits;
+  /** Cells that were saved after the export, and that nobody changed in the file. They stay as saved. */
+  kept: { row: string; column: string }[];
+  /** False when the file differs only by values that have since been replaced. */
+  hasNews: boolean;
+};
 
-/**
- * A workbook as edits to review. Where it holds a value that someone has since replaced, it may simply be older than
- * that edit, so that value is also the cell's base, which makes it a clash.
- */
-export async function importEdits(db: Tx, workbook: MetadataTable): Promise<MetadataEdits> {
-  const edits = editsOfImport(workbook, await loadMetadata(db));
-  const history = await db.auditEvent.findMany({
-    where: { type: "metadata.edited", subject: { in: [...new Set(edits.cells.map(({ row }) => row))] } },
-    select: { subject: true, details: true },
+type PastEdit = { actor: string; before: string };
+const editDetails = z.object({ column: z.string(), before: z.string() });
+
+/** A workbook as edits to review: what `person` changed in it, as far as that can be known. */
+export async function importEdits(db: Tx, workbook: MetadataTable, person: string): Promise<Import> {
+  const differences = editsOfImport(workbook, await loadMetadata(db));
+  const exportedAfter = await eventOfBase(db, workbook.basedOn);
+  const subjects = new Set([...differences.cells.map(({ row }) => row), ...differences.rows, ...differences.columns]);
+  const events = await db.auditEvent.findMany({
+    where: { type: { in: METADATA_EVENTS }, subject: { in: [...subjects] }, id: { gt: exportedAfter ?? 0 } },
+    select: { actor: true, type: true, subject: true, details: true },
+    orderBy: { id: "asc" },
   });
-  const replaced = new Set(
-    history.map(({ subject: row, details }) => {
-      const { column, before } = pastEdit.parse(details);
-      return `${cellKeyOf({ row, column })}\n${before}`;
-    }),
+  const history = groupBy(
+    events
+      .filter(({ type }) => type === "metadata.edited")
+      .map(({ actor, subject: row, details }) => ({ actor, row, ...editDetails.parse(details) })),
+    cellKeyOf,
   );
-  const cells = edits.cells.map((edit) =>
-    replaced.has(`${cellKeyOf(edit)}\n${edit.value}`) ? { ...edit, base: edit.value } : edit,
-  );
-  return { ...edits, cells };
+
+  const [cells, kept]: [CellEdit[], Import["kept"]] = [[], []];
+  let hasNewValue = false;
+  for (const edit of differences.cells) {
+    const past = history.get(cellKeyOf(edit)) ?? [];
+    const { isOld, isClash } = exportedAfter === null ? withoutBase(edit, past, person) : sinceExport(edit, past);
+    hasNewValue ||= !isOld;
+    if (isOld && !isClash) kept.push({ row: edit.row, column: edit.column });
+    else cells.push(isClash ? { ...edit, base: null } : edit);
+  }
+
+  // An export lists the surveys that have no row, and may list what has since been removed. Only a value adds those.
+  const removed = exportedAfter === null ? [] : events.map(({ subject }) => subject);
+  const needsValue = new Set([...(await listDiscovered(db)).map(rowKeyOf), ...removed]);
+  const filled = new Set(cells.flatMap(({ row, column }) => [row, column]));
+  const isAdded = (name: string): boolean => filled.has(name) || !needsValue.has(name);
+  const edits = { cells, rows: differences.rows.filter(isAdded), columns: differences.columns.filter(isAdded) };
+  return { edits, kept, hasNews: hasNewValue || edits.rows.length > 0 };
+}
+
+type Verdict = { isOld: boolean; isClash: boolean };
+
+/** `past` holds the cell's edits since the export, so the first of them replaced the exported value. */
+function sinceExport({ base: saved, value }: CellEdit, past: PastEdit[]): Verdict {
+  const exported = past[0]?.before ?? saved;
+  return { isOld: value === exported, isClash: value !== exported && saved !== exported };
+}
+
+/** The file may be of any age. So it neither replaces another person's value, nor brings back one that was replaced. */
+function withoutBase({ base: saved, value }: CellEdit, past: PastEdit[], person: string): Verdict {
+  const isOld = past.some(({ before }) => before === value);
+  return { isOld, isClash: isOld || (saved !== "" && past.at(-1)?.actor !== person) };
 }

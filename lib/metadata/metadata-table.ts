@@ -1,21 +1,52 @@
 import type { Tx } from "@/lib/db/client";
 import type { MetadataTable } from "@/lib/db/settings";
 import { isCountry } from "@/lib/record/country-name";
-import { columnMeant } from "@/lib/record/metadata-edits";
+import { columnMeant, knownColumnOf, rowKeyOf, rowProblem } from "@/lib/record/metadata-edits";
 import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import type { WorkbookRules } from "@/lib/workbook/read-table";
 import { readWorkbook } from "@/lib/workbook/read-workbook";
 import { writeWorkbook } from "@/lib/workbook/write-workbook";
+import { currentBase } from "./export-base";
 
 const knownColumns = metadataColumns.map(({ name }) => name);
-export const workbookRules = {
-  knownColumns,
-  isCountry,
+
+type Key = { country: string; survey: string };
+/** Sorted here, since a database's order depends on its locale. */
+const byKey = (a: Key, b: Key): number => (a.country + a.survey < b.country + b.survey ? -1 : 1);
+
+/** The team's own columns and the countries that an installation has. Its import accepts them all, as its export holds them. */
+type NamesInUse = { ownColumns: string[]; countries: string[] };
+
+export const workbookRules = (
+  { ownColumns, countries }: NamesInUse = { ownColumns: [], countries: [] },
+): WorkbookRules => ({
+  recognise(heading) {
+    const known = knownColumnOf(heading);
+    // An own column may be named like a known one's title. What it holds is not to be published.
+    return known && ownColumns.includes(columnMeant(String(heading), ownColumns)) ? undefined : known;
+  },
+  isCountry: (code) => isCountry(code) || countries.includes(code),
   surveyKeyOf,
   surveyKeyProblem,
   columnMeant,
   tidyCell,
   cellProblem,
-};
+});
+
+export async function namesInUse(tx: Tx): Promise<NamesInUse> {
+  const keys = [...(await listDiscovered(tx)), ...(await tx.metadataRow.findMany())];
+  return {
+    ownColumns: (await listColumns(tx)).slice(knownColumns.length),
+    countries: keys.map(({ country }) => country),
+  };
+}
+
+/** The key of each survey that discovery has found, and that can have a row. */
+export async function listDiscovered(tx: Tx): Promise<Key[]> {
+  const series = await tx.survey.groupBy({ by: ["country", "name"] });
+  const keys = series.map(({ country, name }) => ({ country, survey: surveyKeyOf(name) }));
+  return keys.filter((key) => !rowProblem(rowKeyOf(key), [key.country]));
+}
 
 /** The known columns, then the team's own in the order in which they came. */
 export async function listColumns(tx: Tx): Promise<string[]> {
@@ -32,12 +63,21 @@ export async function loadMetadata(tx: Tx): Promise<MetadataTable> {
     const values = new Map(cells.map(({ column, value }) => [column, value]));
     return { country, survey, values: columns.map((column) => values.get(column) ?? "") };
   });
-  // Sorted here, since a database's order depends on its locale.
-  return { columns, rows: rows.sort((a, b) => (a.country + a.survey < b.country + b.survey ? -1 : 1)) };
+  return { columns, rows: rows.sort(byKey) };
 }
 
-export async function readMetadataFile(fileName: string, bytes: Buffer): Promise<MetadataTable> {
-  const { columns, rows } = await readWorkbook(fileName, bytes, workbookRules);
+/** What is saved, with its base, and an empty row to fill in for each survey that has none. */
+export async function loadExport(tx: Tx): Promise<MetadataTable> {
+  // First, so that a save in between can only cause a clash, and never hide one.
+  const basedOn = await currentBase(tx);
+  const { columns, rows } = await loadMetadata(tx);
+  const empty = (await listDiscovered(tx)).map((key) => ({ ...key, values: columns.map(() => "") }));
+  const oneEach = new Map([...empty, ...rows].map((row) => [rowKeyOf(row), row]));
+  return { columns, rows: [...oneEach.values()].sort(byKey), basedOn };
+}
+
+export async function readMetadataFile(fileName: string, bytes: Buffer, names?: NamesInUse): Promise<MetadataTable> {
+  const { columns, rows, basedOn } = await readWorkbook(fileName, bytes, workbookRules(names));
   return {
     columns,
     rows: rows.map(({ country, survey, cells }) => ({
@@ -45,14 +85,16 @@ export async function readMetadataFile(fileName: string, bytes: Buffer): Promise
       survey,
       values: columns.map((column) => cells[column] ?? ""),
     })),
+    basedOn,
   };
 }
 
 const cellsOf = (columns: string[], values: string[]): Record<string, string> =>
   Object.fromEntries(columns.map((column, index) => [column, values[index] ?? ""]));
 
-export const writeMetadataFile = ({ columns, rows }: MetadataTable): Promise<Buffer> =>
+export const writeMetadataFile = ({ columns, rows, basedOn }: MetadataTable): Promise<Buffer> =>
   writeWorkbook(
     columns,
     rows.map(({ country, survey, values }) => ({ country, survey, cells: cellsOf(columns, values) })),
+    basedOn,
   );

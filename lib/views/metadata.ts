@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { readCountryNames, readSetting } from "@/lib/db/settings";
 import { storedSuggestions } from "@/lib/db/stored";
-import { importEdits } from "@/lib/metadata/import-edits";
+import { importEdits, type Import } from "@/lib/metadata/import-edits";
 import { listColumns } from "@/lib/metadata/metadata-table";
 import { loadRecordInputs } from "@/lib/publication/record-inputs";
-import { rowKeyOf, splitRowKey, type MetadataEdits } from "@/lib/record/metadata-edits";
+import { rowKeyOf, splitRowKey } from "@/lib/record/metadata-edits";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
 import { groupBy } from "@/lib/text/group-by";
 
@@ -92,14 +92,13 @@ export async function cellHistory(db: Tx, row: string, column: string): Promise<
   }));
 }
 
-/** `edits` is null when the workbook has nothing new: it matches, or differs only by values that have been replaced. */
-export type LibraryWorkbook = { path: string; problem: string | null; edits: MetadataEdits | null };
+/** `offer` is null when the workbook has nothing new: it matches, or differs only by values that have been replaced. */
+export type LibraryWorkbook = { path: string; problem: string | null; offer: Import | null };
 
-export async function describeLibraryWorkbook(db: Tx): Promise<LibraryWorkbook | null> {
+export async function describeLibraryWorkbook(db: Tx, person: string): Promise<LibraryWorkbook | null> {
   const workbook = await readSetting(db, "library-workbook");
   if (!workbook) return null;
   const { path, table, problem } = workbook;
-  const edits = table && (await importEdits(db, table));
-  const hasNews = edits && (edits.rows.length > 0 || edits.cells.some(({ base, value }) => base !== value));
-  return { path, problem, edits: hasNews ? edits : null };
+  const offer = table && (await importEdits(db, table, person));
+  return { path, problem, offer: offer?.hasNews ? offer : null };
 }

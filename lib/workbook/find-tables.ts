@@ -11,14 +11,18 @@ export type Table = { sheet: Sheet; headerRow: number };
 /** The key or known column that a heading names, if any. */
 export type Recognise = (heading: Cell) => string | undefined;
 
-/** "Survey Extended", "survey-extended" and "SurveyExtended" all name survey_extended. */
-export function recogniser(knownColumns: readonly string[]): Recognise {
+/** "Survey Extended", "survey-extended" and "SurveyExtended" all name survey_extended. So does its title, if it has one. */
+export function recogniser(knownColumns: readonly (string | { name: string; title: string })[]): Recognise {
   const bare = (heading: string): string =>
     heading
       .normalize("NFKC")
       .toLowerCase()
       .replace(/[\s\p{Cf}\p{Pd}_."]/gu, "");
-  const names = new Map([...KEY_COLUMNS, ...knownColumns].map((name) => [bare(name), name]));
+  const names = new Map<string, string>();
+  for (const column of [...KEY_COLUMNS, ...knownColumns]) {
+    const { name, title } = typeof column === "string" ? { name: column, title: column } : column;
+    names.set(bare(name), name).set(bare(title), name);
+  }
   return (heading) =>
     typeof heading === "string" && heading.length <= MAX_HEADING_LENGTH ? names.get(bare(heading)) : undefined;
 }

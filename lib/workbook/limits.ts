@@ -2,7 +2,10 @@ import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 
 // The team's workbook has about a hundred rows, so these stop only a wrong or a hostile file.
 export const MAX_WORKBOOK_BYTES = 5_000_000;
-export const MAX_UNPACKED_BYTES = 10_000_000;
+/** Unpacked: the texts and styles that sheets share, which are kept in memory. */
+export const MAX_SHARED_BYTES = 10_000_000;
+/** Unpacked: the visible sheets. One that is formatted down to its last row takes up to 150 MB. */
+export const MAX_SHEET_BYTES = 200_000_000;
 export const MAX_PARTS = 1_000;
 /** Of nested elements, and of one element's attributes. Excel writes a dozen or two, and the parser keeps them all. */
 export const MAX_XML_DEPTH = 100;

@@ -6,7 +6,7 @@ import { columnLetters, quoted, rowName, type Cell, type Fault } from "./sheet";
 
 /** The rules of the survey metadata. They are passed in, so that the grid and the import cannot differ. */
 export type WorkbookRules = {
-  knownColumns: readonly string[];
+  recognise: Recognise;
   isCountry(iso3: string): boolean;
   surveyKeyOf(text: string): string;
   surveyKeyProblem(key: string): string | null;
@@ -24,7 +24,7 @@ export type WorkbookRow = {
   where: string;
 };
 
-type Reading = { fileName: string; rules: WorkbookRules; recognise: Recognise };
+type Reading = { fileName: string; rules: WorkbookRules };
 type TableReading = Reading & Table;
 
 /** Each heading's column, in order, and the columns that have one. */
@@ -33,10 +33,11 @@ type Header = { columnOf: Map<string, number>; headed: Set<number> };
 /** The checked rows below one header. */
 export function readTable(table: TableReading): { columns: string[]; rows: WorkbookRow[] } {
   const header = headerOf(table);
-  const known = [...header.columnOf].filter(([name]) => table.recognise(name));
+  const { recognise } = table.rules;
+  const known = [...header.columnOf].filter(([name]) => recognise(name));
   // As where two files were joined, or the headings are merged over two rows.
   const repeatsHeader = (cells: Cell[]): boolean =>
-    known.every(([name, column]) => table.recognise(cells[column] ?? "") === name);
+    known.every(([name, column]) => recognise(cells[column] ?? "") === name);
 
   const rows = table.sheet.rows.flatMap((cells, row) =>
     row <= table.headerRow || isBlank(cells) || repeatsHeader(cells) ? [] : [rowOf(cells, row, header, table)],
@@ -47,13 +48,13 @@ export function readTable(table: TableReading): { columns: string[]; rows: Workb
 const isBlank = (cells: Cell[]): boolean => cells.every((cell) => typeof cell === "string" && cell.trim() === "");
 
 function headerOf(table: TableReading): Header {
-  const { fileName, sheet, headerRow, rules, recognise } = table;
+  const { fileName, sheet, headerRow, rules } = table;
   const columnOf = new Map<string, number>();
 
   for (const [column, cell] of (sheet.rows[headerRow] ?? []).entries()) {
     const refuse = (fault: Fault): CuratorError => refusalAt("WORKBOOK_HEADER", table, headerRow, column, fault);
     if (typeof cell !== "string") throw refuse(cell);
-    const name = recognise(cell) ?? rules.tidyCell(cell).replace(/\s+/g, " ");
+    const name = rules.recognise(cell) ?? rules.tidyCell(cell).replace(/\s+/g, " ");
     if (name === "") continue;
 
     const problem =

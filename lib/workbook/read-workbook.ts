@@ -1,6 +1,6 @@
 import { refusal } from "@/lib/errors/curator-error";
 import { formatBytes, formatNumber } from "@/lib/text/format";
-import { findTables, recogniser, type Recognise, type Table } from "./find-tables";
+import { findTables, type Recognise, type Table } from "./find-tables";
 import { MAX_CHARACTERS, MAX_ROWS, MAX_WORKBOOK_BYTES, tooLarge } from "./limits";
 import { readCsv } from "./read-csv";
 import { readTable, type WorkbookRow, type WorkbookRules } from "./read-table";
@@ -14,6 +14,8 @@ export type Workbook = {
   columns: string[];
   /** One for each country and survey. */
   rows: WorkbookRow[];
+  /** What `writeWorkbook` was given, if every table came from that one export. */
+  basedOn?: string;
 };
 
 const ZIP = "504b";
@@ -22,8 +24,8 @@ const COMPOUND_FILE = "d0cf11e0";
 
 /** The survey metadata in an .xlsx or .csv file. Whatever could be read in two ways is refused, naming its row. */
 export async function readWorkbook(fileName: string, bytes: Buffer, rules: WorkbookRules): Promise<Workbook> {
-  const reading = { fileName, rules, recognise: recogniser(rules.knownColumns) };
-  const tables = findTables(fileName, await readSheets(fileName, bytes, reading.recognise), reading.recognise);
+  const reading = { fileName, rules };
+  const tables = findTables(fileName, await readSheets(fileName, bytes, rules.recognise), rules.recognise);
   refuseOversized(fileName, tables);
 
   const [first, ...others] = tables;
@@ -40,7 +42,8 @@ export async function readWorkbook(fileName: string, bytes: Buffer, rules: Workb
     }
     rows.push(...more.rows);
   }
-  return { columns, rows: oneRowPerSurvey(fileName, columns, rows) };
+  const basedOn = others.every(({ sheet }) => sheet.basedOn === first.sheet.basedOn) ? first.sheet.basedOn : undefined;
+  return { columns, rows: oneRowPerSurvey(fileName, columns, rows), basedOn };
 }
 
 /** The content counts before the name, since people rename files. */

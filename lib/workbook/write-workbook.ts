@@ -1,12 +1,17 @@
-import writeXlsxFile, { type CellObject } from "write-excel-file/universal";
+import writeXlsxFile, { type CellObject, type Feature } from "write-excel-file/universal";
 import { KEY_COLUMNS } from "./find-tables";
+import { BASE_NAME } from "./sheet";
 
 type Row = { country: string; survey: string; cells: Record<string, string> };
 
 const [NARROWEST, WIDEST] = [10, 60];
 
 /** One sheet that `readWorkbook` reads back unchanged, with the header and the keys frozen. */
-export async function writeWorkbook(columns: readonly string[], rows: readonly Row[]): Promise<Buffer> {
+export async function writeWorkbook(
+  columns: readonly string[],
+  rows: readonly Row[],
+  basedOn?: string,
+): Promise<Buffer> {
   const headings = [...KEY_COLUMNS, ...columns];
   const body = rows.map(({ country, survey, cells }) => {
     // A map, since an object also answers for a column named "constructor".
@@ -22,13 +27,23 @@ export async function writeWorkbook(columns: readonly string[], rows: readonly R
     fontWeight: "bold",
     backgroundColor: "#E7ECF2",
   }));
-  const file = await writeXlsxFile([header, ...body.map((row) => row.map(textCell))], {
-    sheet: "Survey metadata",
-    columns: widths.map((width) => ({ width: Math.min(Math.max(width + 2, NARROWEST), WIDEST) })),
-    stickyRowsCount: 1,
-    stickyColumnsCount: KEY_COLUMNS.length,
-  }).toBlob();
+  const file = await writeXlsxFile(
+    [header, ...body.map((row) => row.map(textCell))],
+    {
+      sheet: "Survey metadata",
+      columns: widths.map((width) => ({ width: Math.min(Math.max(width + 2, NARROWEST), WIDEST) })),
+      stickyRowsCount: 1,
+      stickyColumnsCount: KEY_COLUMNS.length,
+    },
+    { features: basedOn ? [withBase(basedOn)] : [] },
+  ).toBlob();
   return Buffer.from(await file.arrayBuffer());
+}
+
+function withBase(basedOn: string): Feature<Blob> {
+  const name = `<definedName name="${BASE_NAME}" localSheetId="0">"${basedOn}"</definedName>`;
+  const transform = (xml: string): string => xml.replace("<definedNames/>", `<definedNames>${name}</definedNames>`);
+  return { files: { transform: { "xl/workbook.xml": { transform } } } };
 }
 
 /** Under the format "@", Excel makes no formula or date of the text even when someone edits the cell. */

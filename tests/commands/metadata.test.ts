@@ -1,11 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { importMetadata } from "@/jobs/cli/metadata";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { commands } from "@/lib/commands/catalogue";
 import { rehearse } from "@/lib/commands/rehearse";
 import { readSchedules } from "@/lib/db/schedule";
-import { importEdits } from "@/lib/metadata/import-edits";
 import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
 import { editsOfImport } from "@/lib/record/metadata-edits";
 import { defaultRecordSettings } from "@/lib/record/record-settings";
@@ -34,26 +32,6 @@ async function approved(versions = { [KENYA]: {} }) {
 }
 
 describe("saving", () => {
-  test("a workbook that would undo someone's edit clashes with it, and its new values do not", async () => {
-    const world = makeWorld(database);
-    await world.act("saveMetadata", saving(edit("survey_extended", "Old"), edit("producers_name", "KNBS")));
-    await world.act(
-      "saveMetadata",
-      saving(edit("survey_extended", "Ben's", "Old"), edit("geog_coverage", "Urban")),
-      ben,
-    );
-
-    const edits = await importEdits(world.db, {
-      columns: ["survey_extended", "geog_coverage", "producers_name"],
-      rows: [{ country: "KEN", survey: "LFS", values: ["Old", "", "Old"] }],
-    });
-    const [reverts, clears, isNew] = edits.cells;
-    for (const cell of [reverts, clears])
-      await expect(world.act("saveMetadata", saving(cell))).rejects.toMatchObject({ code: "CLASH" });
-    await world.act("saveMetadata", saving(isNew));
-    expect((await loadMetadata(world.db)).rows[0].values.slice(0, 3)).toEqual(["Ben's", "Old", "Urban"]);
-  });
-
   test("a clash or one bad cell saves nothing, and edits of different cells both stand", async () => {
     const world = makeWorld(database);
     await world.act("saveMetadata", saving(edit("survey_extended", "Ben's")), ben);
@@ -94,23 +72,6 @@ describe("saving", () => {
     await world.act("removeMetadataColumn", { column: "Notes" });
     expect(await loadMetadata(world.db)).toEqual({ rows: [], columns: expect.not.arrayContaining(["Notes"]) });
     expect((await cellHistory(world.db, "KEN LFS", "Notes")).map(({ value }) => value)).toEqual(["", "Keep"]);
-  });
-
-  test("the command line saves over newer values, and lists in full each one that it removes", async () => {
-    const world = makeWorld(database);
-    const long = `${"Urban areas. ".repeat(20)}\nAnd the coast.`;
-    await world.act("saveMetadata", saving(edit("survey_extended", "Ben's"), edit("geog_coverage", long)), ben);
-    const path = join(world.dataDir, "old.csv");
-    writeFileSync(path, "country,survey,survey_extended,geog_coverage,producers_name\nKEN,LFS,Old,,KNBS");
-
-    const told = vi.spyOn(process.stderr, "write").mockReturnValue(true);
-    const act = async (_as, _command, input) => ({ result: await world.act("saveMetadata", input) });
-    await importMetadata({ db: world.db, act }, path, "Ana");
-    expect(told.mock.calls.flat()).toEqual([
-      `Replaced survey_extended of KEN LFS, which was "Ben's".\n`,
-      `Cleared geog_coverage of KEN LFS, which was ${JSON.stringify(long)}.\n`,
-    ]);
-    expect(await cellHistory(world.db, "KEN LFS", "geog_coverage")).toMatchObject([{ value: "" }, { value: long }]);
   });
 
   test("the table takes as many columns as a workbook can bring back", async () => {
@@ -188,18 +149,18 @@ describe("the sheet", () => {
       }),
     );
     await world.sync();
-    expect(await describeLibraryWorkbook(world.db)).toMatchObject({
-      edits: { cells: [edit("survey_extended", "From Excel")] },
+    expect(await describeLibraryWorkbook(world.db, "Ana")).toMatchObject({
+      offer: { edits: { cells: [edit("survey_extended", "From Excel")] } },
     });
     expect((await loadMetadata(world.db)).rows).toEqual([]);
 
-    await world.act("saveMetadata", (await describeLibraryWorkbook(world.db)).edits);
+    await world.act("saveMetadata", (await describeLibraryWorkbook(world.db, "Ana")).offer.edits);
     await world.act("saveMetadata", saving(edit("survey_extended", "Corrected in the grid", "From Excel")), ben);
-    expect((await describeLibraryWorkbook(world.db)).edits).toBeNull();
+    expect((await describeLibraryWorkbook(world.db, "Ana")).offer).toBeNull();
 
     writeFileSync(path, "PK, and then nothing");
     expect((await world.sync()).status).toBe("PARTIAL");
-    expect((await describeLibraryWorkbook(world.db)).problem).toContain("survey-metadata.xlsx");
+    expect((await describeLibraryWorkbook(world.db, "Ana")).problem).toContain("survey-metadata.xlsx");
   });
 });
 

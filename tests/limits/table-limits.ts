@@ -13,12 +13,17 @@ const takeover = (...lines) => readExport("a.csv", Buffer.from(lines.flat().join
 const blankAt = (column, row) => `<row r="${row}"><c r="${column}${row}" t="str"><v> </v></c></row>`;
 const tooLarge = (words) => new RegExp(`${words}.* into a new workbook`);
 
-async function unpackingTo(bytes) {
-  const own = Object.values(unzip(await xlsxOf([{ rows: [HEADER, ROW] }]))).reduce(
-    (sum, { length }) => sum + length,
-    0,
-  );
-  return xlsx({}, { "docProps/app.xml": Buffer.alloc(bytes - own, " ") });
+async function sharingTo(bytes) {
+  const parts = unzip(await xlsxOf([{ rows: [HEADER, ROW] }]));
+  const own = parts["xl/workbook.xml"].length + parts["xl/_rels/workbook.xml.rels"].length;
+  return xlsx({}, { "xl/sharedStrings.xml": "<sst/>".padEnd(bytes - own) });
+}
+
+/** The size is only declared, in the central directory, whose last entry is the sheet. */
+async function declaring(bytes) {
+  const zip = await xlsxOf([{ rows: [HEADER, ROW] }]);
+  zip.writeUInt32LE(bytes, zip.lastIndexOf("PK\x01\x02") + 24);
+  return readMetadataFile("a.xlsx", zip);
 }
 
 /** 624 rows share one text of 32,000 characters, and a last row makes up the rest. */
@@ -48,7 +53,19 @@ export const tableLimits: Limit[] = [
     attempt: (bytes) => csv(`${HEADER}\n${`${ROW}${"x".repeat(990)}\n`.repeat(4_999)}`.padEnd(bytes)),
     says: tooLarge("larger than 5.0 MB"),
   },
-  { what: "bytes unpacked", edge: 10_000_000, attempt: unpackingTo, says: tooLarge("unpacks to more than 10.0 MB") },
+  {
+    what: "bytes of texts and styles",
+    edge: 10_000_000,
+    attempt: sharingTo,
+    says: tooLarge("unpack to more than 10.0 MB"),
+  },
+  {
+    what: "bytes of sheets",
+    edge: 200_000_000,
+    attempt: declaring,
+    onlyPast: true,
+    says: tooLarge("unpack to more than 200"),
+  },
   {
     what: "parts of a workbook",
     edge: 1_000,

@@ -3,7 +3,7 @@ import { ZipFile } from "yazl";
 import { workbookRules } from "@/lib/metadata/metadata-table";
 import { readWorkbook } from "@/lib/workbook/read-workbook";
 
-export const read = (fileName, content) => readWorkbook(fileName, Buffer.from(content), workbookRules);
+export const read = (fileName, content) => readWorkbook(fileName, Buffer.from(content), workbookRules());
 
 /** What a file says, wherever in the file it says it. */
 export async function contentOf(fileName, content) {

@@ -46,6 +46,18 @@ describe.each(formats)("%s", (fileName, fileOf, sheet) => {
     expect(await contentOf(fileName, await fileOf(rows))).toEqual(CLEAN);
   });
 
+  test("the grid's titles name the known columns", async () => {
+    const titles = ["Survey title", "PRODUCER", "Geographic coverage", "Access conditions", "Github folder"];
+    const { columns } = await read(fileName, await fileOf([["Country", "Survey", ...titles]]));
+    expect(columns).toEqual([
+      "survey_extended",
+      "producers_name",
+      "geog_coverage",
+      "data_access_note",
+      "github_folder",
+    ]);
+  });
+
   test("a row knows where it stands", async () => {
     const { rows } = await read(fileName, await fileOf([["Title"], HEADER, [], ENE]));
     expect(rows).toMatchObject([{ where: `${sheet}row 4` }]);
@@ -135,6 +147,8 @@ describe("a workbook", () => {
       ["survey", ["e", "<v>#REF!</v>"]],
     ],
   };
+  const unplaced = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
+  const unplacedRow = (cells) => `<row>${cells.map(unplaced).join("")}</row>`;
   const richText = `<is><r><rPr><b/></rPr><t>${TITLE.slice(0, 3)}</t></r><r><t>${TITLE.slice(3)}</t></r></is>`;
 
   test.each([
@@ -166,6 +180,23 @@ describe("a workbook", () => {
       [{ rows: [["📋📋"], ...ROWS], moreRows: '<row/><row r="4000000000"/>' }],
     ],
     ["a header two rows high", [{ rows: [HEADER, [], ENE, LFS], merges: ["A1:A2", "B1:B2", "C1:C2", "D1:D2"] }]],
+    ["cells and rows that do not say where they are", [{ rows: [], moreRows: ROWS.map(unplacedRow).join("") }]],
+    [
+      "only some cells that say where they are",
+      [
+        {
+          rows: [HEADER, ENE],
+          moreRows: `<row r="7">${unplaced("MAR")}${unplaced("LFS")}<c r="C7"/>${unplaced("a; b")}</row>`,
+        },
+      ],
+    ],
+    ["11 MB of formatted rows", [{ rows: ROWS, moreRows: `<row ht="${"1".repeat(1_100)}"/>`.repeat(10_000) }]],
+    [
+      "a formula filled down that gives nothing",
+      [{ rows: ROWS, moreRows: '<row r="50000"><c r="D50000" t="str"><f>""</f><v/></c></row>' }],
+    ],
+    ["a guide to pronunciation", [withTitle(["inlineStr", `<is><t>${TITLE}</t><rPh><t>ヨミ</t></rPh></is>`])]],
+    ["a CDATA section", [withTitle(["inlineStr", `<is>\n  <t><![CDATA[${TITLE}]]></t>\n</is>`])]],
     ["formatting in its last cell", [{ rows: ROWS, moreRows: '<row r="1048576"><c r="XFD1048576" s="0"/></row>' }]],
   ])("with %s reads as the clean one", async (_, sheets) => {
     expect(await contentOf("a.xlsx", await xlsxOf(sheets))).toEqual(CLEAN);
@@ -186,6 +217,7 @@ describe("a workbook", () => {
       ],
     ],
     ["UNREADABLE", "damaged", [{ rows: ROWS, moreRows: "<row" }]],
+    ["UNREADABLE", "damaged", [withTitle(["s", "<v>7</v>"])]],
   ])("is refused with %s, %s", async (code, words, sheets) => {
     await expect(read("a.xlsx", await xlsxOf(sheets))).rejects.toMatchObject(refused(code, words));
   });
@@ -206,6 +238,22 @@ describe("a workbook", () => {
     ["0", "", ["n", "<f>1-1</f><v>0</v>"]],
   ])("shows %s with the settings %j", async (Notes, settings, cell) => {
     expect((await read("a.xlsx", await withBook(settings, cell))).rows).toMatchObject([{ cells: { Notes } }]);
+  });
+
+  test.each([
+    ["2024-02-01", "dd/mm/yyyy;@"],
+    ["2024-02-01", "[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy"],
+    ["45323", "General"],
+    ["45323", "[Red]#,##0 &quot;days&quot;"],
+    ["45323", "0\\ \\h_m"],
+  ])("shows %s under the format %s", async (Notes, code) => {
+    const styles =
+      `<numFmts><numFmt numFmtId="164" formatCode="${code}"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>` +
+      '<cellXfs><xf/><xf numFmtId="164"/></cellXfs><dxfs><dxf><numFmt numFmtId="164" formatCode="0"/></dxf></dxfs>';
+    const file = await xlsxOf([{ rows: [HEADER, LFS.with(3, dated(45323))] }], {
+      "xl/styles.xml": `<styleSheet>${styles}</styleSheet>`,
+    });
+    expect((await read("a.xlsx", file)).rows).toMatchObject([{ cells: { Notes } }]);
   });
 
   test("from a program that cannot calculate is refused at its formula", async () => {

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from "react";
 import { Dialog, DialogButtons, useCloseDialog } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
-import { columnMeant, columnProblem, rowKeyOf } from "@/lib/record/metadata-edits";
-import { surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { columnProblem, rowKeyOf, rowProblem, splitRowKey } from "@/lib/record/metadata-edits";
+import { surveyKeyOf, tidyCell } from "@/lib/record/survey-metadata";
 import type { WorkingSheet } from "./working-sheet";
 
 /** `add` returns what is wrong with the answers, or null once it has added them. */
@@ -41,11 +41,11 @@ type Props = { sheet: WorkingSheet; onAdd(name: string): void };
 
 export function AddRow({ sheet, onAdd }: Props): ReactNode {
   function add([country = "", name = ""]: string[]): string | null {
-    const survey = surveyKeyOf(name);
-    const key = rowKeyOf({ country: country.toUpperCase(), survey });
-    if (!/^[a-z]{3}$/i.test(country)) return "A country's code is three letters, such as KEN.";
-    const problem =
-      surveyKeyProblem(survey) ?? (sheet.rows.some((row) => row.key === key) ? `${key} is already in the grid.` : null);
+    const key = rowKeyOf({ country: country.toUpperCase(), survey: surveyKeyOf(name) });
+    const discovered = sheet.rows.filter(({ years }) => years).map((row) => splitRowKey(row.key).country);
+    const problem = sheet.rows.some((row) => row.key === key)
+      ? `${key} is already in the grid.`
+      : rowProblem(key, discovered);
     if (!problem) onAdd(key);
     return problem;
   }
@@ -58,9 +58,7 @@ export function AddRow({ sheet, onAdd }: Props): ReactNode {
 
 export function AddColumn({ sheet, onAdd }: Props): ReactNode {
   function add([name = ""]: string[]): string | null {
-    const twin = columnMeant(name, sheet.columns);
-    const problem =
-      columnProblem(name) ?? (sheet.columns.includes(twin) ? `There is already a column named ${twin}.` : null);
+    const problem = columnProblem(name, sheet.columns);
     if (!problem) onAdd(name);
     return problem;
   }

@@ -5,11 +5,11 @@ import { hrefOf } from "@/app/_ui/href";
 import { Actions, Note, Section } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
-import { metadataColumns } from "@/lib/record/survey-metadata";
+import { metadataColumns, tidyCell } from "@/lib/record/survey-metadata";
 import type { Sheet, SheetRow } from "@/lib/views/metadata";
 import { CellHistory } from "./cell-history";
 import { Clash } from "./clash";
+import type { PendingEdits } from "./use-pending-edits";
 import { describeColumn, type Cell, type WorkingSheet } from "./working-sheet";
 
 type Props = {
@@ -18,15 +18,21 @@ type Props = {
   row: SheetRow;
   cell: Cell;
   canEdit: boolean;
-  onChange(edits: MetadataEdits): void;
+  onChange: PendingEdits["change"];
 };
 
 /** The active cell in full: its text, what is wrong with it, what is suggested for it, and its past. */
 export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props): ReactNode {
   const { title, help, whenEmpty, long } = describeColumn(cell.column);
-  const [typed, setTyped] = useState<{ text: string; base: string } | null>(null);
-  const savedValue = cell.saved?.value ?? "";
-  const set = (value: string, base?: string): void => onChange(sheet.withValues([{ ...cell, value, base }]));
+  const [typed, setTyped] = useState<{ text: string; base: string; step: symbol } | null>(null);
+  const set = (value: string): void => onChange(sheet.withValues([{ ...cell, value }]));
+
+  /** Each key makes a pending edit, since the panel can go without ever losing the focus. */
+  function type(text: string): void {
+    const { base, step } = typed ?? { base: cell.saved?.value ?? "", step: Symbol() };
+    setTyped({ text, base, step });
+    onChange(sheet.withValues([{ ...cell, value: text, base }]), step);
+  }
 
   return (
     <>
@@ -53,16 +59,17 @@ export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props)
           rows={long ? 6 : 3}
           readOnly={!canEdit}
           className="field py-1.5"
-          value={typed?.text ?? cell.value}
-          onChange={({ target }) => setTyped({ text: target.value, base: typed?.base ?? savedValue })}
-          onBlur={() => (typed && set(typed.text, typed.base), setTyped(null))}
+          // The edit is tidied, which would take away a space as it is typed.
+          value={typed && tidyCell(typed.text) === cell.value ? typed.text : cell.value}
+          onChange={({ target }) => type(target.value)}
+          onBlur={() => setTyped(null)}
         />
         <span className="text-xs text-muted">
           {help} {whenEmpty && `When empty: ${whenEmpty}.`}
         </span>
       </div>
       {cell.problem && <Callout tone="failed">{cell.problem}</Callout>}
-      {cell.isClash && <Clash cell={cell} onResolve={(keep) => onChange(sheet.resolved([cell], keep))} />}
+      {cell.isClash && <Clash cell={cell} sheet={sheet} onChange={onChange} />}
       {cell.column === "github_folder" && <DocumentationLink url={row.documentationUrl} isOn={saved.hasLinks} />}
       {cell.suggestion && (
         <Section title="Suggested">
@@ -81,7 +88,7 @@ export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props)
         </Section>
       )}
       {cell.saved && <CellHistory cell={cell} onRestore={canEdit ? set : null} />}
-      {canEdit && <Removal saved={saved} row={row} column={cell.column} />}
+      {canEdit && <Removal saved={saved} sheet={sheet} row={row} column={cell.column} onChange={onChange} />}
     </>
   );
 }
@@ -106,11 +113,27 @@ function DocumentationLink({ url, isOn }: { url: string | null; isOn: boolean })
   );
 }
 
-function Removal({ saved, row, column }: { saved: Sheet; row: SheetRow; column: string }): ReactNode {
+function Removal({
+  saved,
+  sheet,
+  row,
+  column,
+  onChange,
+}: Omit<Props, "cell" | "canEdit"> & { column: string }): ReactNode {
   const isOwnColumn = saved.columns.indexOf(column) >= metadataColumns.length;
   return (
     <div className="mt-auto">
       <Actions>
+        {sheet.isNew(row) && (
+          <button className="button button-small" onClick={() => onChange(sheet.without("row", row.key))}>
+            Discard the new row
+          </button>
+        )}
+        {!saved.columns.includes(column) && (
+          <button className="button button-small" onClick={() => onChange(sheet.without("column", column))}>
+            Discard the new column
+          </button>
+        )}
         {row.exists && (
           <CommandDialog
             opener={{ label: "Remove the row", small: true }}

@@ -1,42 +1,72 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
 import { formatTime } from "@/lib/text/format";
-import type { Cell } from "./working-sheet";
+import type { Cell, Edits, WorkingSheet } from "./working-sheet";
 
 export const Shown = ({ value }: { value: string | undefined }): ReactNode =>
   value ? <span className="whitespace-pre-wrap wrap-anywhere">{value}</span> : <i className="text-muted">empty</i>;
 
-type Resolve = (keep: "mine" | "theirs") => void;
+type Props = { sheet: WorkingSheet; onChange(edits: Edits): void };
 
-export const ClashChoice = ({
-  onResolve,
-  ...labels
+/** Buttons, each with the edits that it leaves. */
+export const Choice = ({
+  options,
+  onChange,
 }: {
-  mine: string;
-  theirs: string;
-  onResolve: Resolve;
+  options: Record<string, () => Edits>;
+  onChange: Props["onChange"];
 }): ReactNode => (
-  <span className="flex gap-2 pt-1">
-    {(["mine", "theirs"] as const).map((keep) => (
-      <button key={keep} type="button" className="button button-small" onClick={() => onResolve(keep)}>
-        {labels[keep]}
+  <span className="flex flex-wrap gap-2 pt-1">
+    {Object.entries(options).map(([label, edits]) => (
+      <button key={label} type="button" className="button button-small" onClick={() => onChange(edits())}>
+        {label}
       </button>
     ))}
   </span>
 );
 
-/** Neither value is lost: one is chosen, and a saved one stays in the cell's history. */
-export const Clash = ({ cell: { value, saved }, onResolve }: { cell: Cell; onResolve: Resolve }): ReactNode => (
-  <Callout tone="failed">
-    <strong className="font-semibold">
-      {saved ? `${saved.by} saved another value at ${formatTime(saved.at)}.` : "Someone removed this value meanwhile."}
-    </strong>
-    <span>
-      Theirs: <Shown value={saved?.value} />
-    </span>
-    <span>
-      Yours: <Shown value={value} />
-    </span>
-    <ClashChoice mine="Keep mine" theirs="Take theirs" onResolve={onResolve} />
-  </Callout>
-);
+/** Two values for one cell. Neither is lost: one is chosen, and a saved one stays in the cell's history. */
+export function Clash({ cell, sheet, onChange }: Props & { cell: Cell }): ReactNode {
+  const { value, saved, imported } = cell;
+  if (imported !== undefined)
+    return (
+      <Callout tone="failed">
+        <strong className="font-semibold">The file differs from your unsaved edit.</strong>
+        <span>
+          Your edit: <Shown value={value} />
+        </span>
+        <span>
+          The file: <Shown value={imported} />
+        </span>
+        <Choice
+          options={{
+            "Keep my edit": () => sheet.chosen([cell], "typed"),
+            "Take the file's": () => sheet.chosen([cell], "imported"),
+          }}
+          onChange={onChange}
+        />
+      </Callout>
+    );
+  return (
+    <Callout tone="failed">
+      <strong className="font-semibold">
+        {saved
+          ? `${saved.by} saved another value at ${formatTime(saved.at)}.`
+          : "Someone removed this value meanwhile."}
+      </strong>
+      <span>
+        Theirs: <Shown value={saved?.value} />
+      </span>
+      <span>
+        Yours: <Shown value={value} />
+      </span>
+      <Choice
+        options={{
+          "Keep mine": () => sheet.resolved([cell], "mine"),
+          "Take theirs": () => sheet.resolved([cell], "theirs"),
+        }}
+        onChange={onChange}
+      />
+    </Callout>
+  );
+}

@@ -51,7 +51,7 @@ export function GridCell({
       onMouseEnter={({ buttons }) => buttons === 1 && !grid.typing && grid.select({ row, column }, true)}
       onDoubleClick={() => !typing && grid.startTyping()}
       className={clsx(
-        "relative h-8 scroll-mt-8 scroll-ml-64 border-r border-b px-2 outline-none",
+        "relative h-8 scroll-mt-11 scroll-ml-48 border-r border-b px-2 outline-none",
         mark?.tint,
         isActive
           ? "inset-ring-2 inset-ring-edge focus:inset-ring-ink"
@@ -59,7 +59,7 @@ export function GridCell({
       )}
     >
       <span className="flex items-center gap-1">
-        <span className="min-w-0 grow truncate">
+        <span className="my-1 line-clamp-2 min-w-0 grow leading-4 wrap-anywhere">
           {value.replaceAll("\n", " ↵ ")}
           {suggests && suggestion && <i className="text-muted">Suggested: {suggestion.value}</i>}
         </span>

@@ -2,9 +2,9 @@ import { useTransition, type ReactNode } from "react";
 import { readUploadedWorkbook } from "@/app/_server/actions";
 import { FileButton } from "@/app/_ui/file-button";
 import { upload } from "@/app/_ui/upload";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
+import type { Import } from "@/lib/metadata/import-edits";
 
-type Props = { maxBytes: number; onRead(edits: MetadataEdits): void; onRefused(message: string): void };
+type Props = { maxBytes: number; onRead(read: Import): void; onRefused(message: string): void };
 
 /** The server only reads the file. What it holds becomes pending edits, to be reviewed like any others. */
 export function ImportButton({ maxBytes, onRead, onRefused }: Props): ReactNode {

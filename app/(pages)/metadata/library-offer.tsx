@@ -1,23 +1,23 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
+import type { Import } from "@/lib/metadata/import-edits";
 import type { LibraryWorkbook } from "@/lib/views/metadata";
 
 /** Offers the workbook at the library's root, while it holds anything new. */
 export function LibraryOffer({
-  workbook: { path, problem, edits },
+  workbook: { path, problem, offer },
   onImport,
 }: {
   workbook: LibraryWorkbook;
-  onImport(edits: MetadataEdits): void;
+  onImport(offer: Import): void;
 }): ReactNode {
   if (problem) return <Callout tone="attention">The library&apos;s workbook cannot be imported. {problem}</Callout>;
-  if (!edits) return null;
+  if (!offer) return null;
   return (
     <Callout tone="neutral">
       <span className="flex flex-wrap items-center gap-x-3">
         The library has {path}, and it differs from what is saved here.
-        <button className="button button-small" onClick={() => onImport(edits)}>
+        <button className="button button-small" onClick={() => onImport(offer)}>
           Review the differences
         </button>
       </span>

@@ -8,7 +8,8 @@ import { DownloadLink } from "@/app/_ui/link";
 import { announce } from "@/app/_ui/notices";
 import { Callout } from "@/app/_ui/status";
 import { useAddress } from "@/app/_ui/use-address";
-import { cellKeyOf, type MetadataEdits } from "@/lib/record/metadata-edits";
+import type { Import } from "@/lib/metadata/import-edits";
+import { cellKeyOf } from "@/lib/record/metadata-edits";
 import { counted } from "@/lib/text/format";
 import type { LibraryWorkbook, Sheet } from "@/lib/views/metadata";
 import { CellPanel } from "./cell-panel";
@@ -49,10 +50,17 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
   const activeRow = rows.find(({ key }) => key === anchor.row);
   const lacking = saved.rows.filter((row) => !row.exists).length;
 
-  function bringIn(imported: MetadataEdits): void {
+  function bringIn({ edits, kept }: Import): void {
     setRefusal(null);
-    if (countEdits(imported) === 0) return announce({ tone: "done", text: "The workbook matches what is saved." });
-    pending.change(merged(sheet.edits, imported));
+    const stay = `Saved after it was exported, and kept: ${counted(kept.length, "cell")}.`;
+    if (countEdits(edits) === 0) {
+      const text =
+        kept.length > 0 ? `Nothing was changed in the workbook. ${stay}` : "The workbook matches what is saved.";
+      return announce({ tone: "done", text });
+    }
+    if (kept.length > 0) announce({ tone: "done", text: stay });
+    // Typing may have gone on while the file was read.
+    pending.change((present) => merged(present, edits));
     setReviewing(true);
   }
 
@@ -90,7 +98,7 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
           </div>
           <section
             aria-label="The active cell"
-            className="flex shrink-0 flex-col gap-4 overflow-y-auto p-4 max-lg:border-t lg:w-72 lg:border-l"
+            className="flex shrink-0 flex-col gap-4 overflow-y-auto p-4 max-lg:border-t lg:w-64 lg:border-l"
           >
             <CellPanel
               key={cellKeyOf(anchor)}

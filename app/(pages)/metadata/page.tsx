@@ -11,7 +11,7 @@ export const metadata: Metadata = { title: "Survey metadata" };
 
 export default async function MetadataPage(): Promise<ReactNode> {
   const { db, actor } = await visit();
-  const [sheet, libraryWorkbook] = await Promise.all([describeSheet(db), describeLibraryWorkbook(db)]);
+  const [sheet, libraryWorkbook] = await Promise.all([describeSheet(db), describeLibraryWorkbook(db, actor.name)]);
   return (
     // Pending edits are kept in the browser, so the server cannot know what the grid shows.
     <InBrowser>

@@ -1,24 +1,25 @@
 import type { ReactNode } from "react";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandForm } from "@/app/_ui/command-form";
+import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
-import { counted, formatNumber, listed } from "@/lib/text/format";
-import { Clash, ClashChoice, Shown } from "./clash";
-import { countEdits, describeColumn, isTroubled, type WorkingSheet } from "./working-sheet";
+import { counted, formatNumber } from "@/lib/text/format";
+import { Choice, Clash, Shown } from "./clash";
+import { countEdits, describeColumn, isTroubled, type Edits, type WorkingSheet } from "./working-sheet";
 
 const MAX_LISTED = 1000;
 
-type Props = { sheet: WorkingSheet; onChange(edits: MetadataEdits): void; onSaved(): void };
+type Props = { sheet: WorkingSheet; onChange(edits: Edits): void; onSaved(): void };
 
 /** Every pending change beside the value that it replaces. Nothing can be saved past a clash or an invalid cell. */
 export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const { edits } = sheet;
   const cells = edits.cells.map(sheet.cellAt);
   const troubled = cells.filter(isTroubled);
-  const clashes = cells.filter((cell) => cell.isClash);
+  const twoValues = cells.filter((cell) => cell.imported !== undefined);
+  const clashes = cells.filter((cell) => cell.isClash && cell.imported === undefined);
   const count = countEdits(edits);
 
   const rows = [...new Set([...troubled, ...cells])].slice(0, MAX_LISTED).map((cell) => [
@@ -31,7 +32,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {cell.saved?.value && <span className="block text-xs text-muted">Saved by {cell.saved.by}</span>}
     </>,
     cell.isClash ? (
-      <Clash key="new" cell={cell} onResolve={(keep) => onChange(sheet.resolved([cell], keep))} />
+      <Clash key="new" cell={cell} sheet={sheet} onChange={onChange} />
     ) : (
       <>
         <Shown value={cell.value} />
@@ -54,19 +55,35 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {troubled.length > 0 && (
         <Callout tone="failed">
           {counted(troubled.length, "cell needs", "cells need")} you first. Everything is saved together, or nothing is.
+          {twoValues.length > 1 && (
+            <Choice
+              options={{
+                "Keep all my edits": () => sheet.chosen(twoValues, "typed"),
+                "Take all the file's": () => sheet.chosen(twoValues, "imported"),
+              }}
+              onChange={onChange}
+            />
+          )}
           {clashes.length > 1 && (
-            <ClashChoice
-              mine="Keep all of mine"
-              theirs="Take all of theirs"
-              onResolve={(keep) => onChange(sheet.resolved(clashes, keep))}
+            <Choice
+              options={{
+                "Keep all of mine": () => sheet.resolved(clashes, "mine"),
+                "Take all of theirs": () => sheet.resolved(clashes, "theirs"),
+              }}
+              onChange={onChange}
             />
           )}
         </Callout>
       )}
-      {edits.rows.length > 0 && <Note>New rows: {listed(edits.rows.slice(0, MAX_LISTED))}.</Note>}
-      {edits.columns.length > 0 && <Note>New columns, which no record uses: {listed(edits.columns)}.</Note>}
+      <div className="text-sm text-muted empty:hidden">
+        <Folded summary={counted(edits.rows.length, "new row")} lines={edits.rows.map((row) => `New row: ${row}`)} />
+        <Folded
+          summary={`${counted(edits.columns.length, "new column")}, which no record uses`}
+          lines={edits.columns.map((column) => `New column, which no record uses: ${column}`)}
+        />
+      </div>
       {cells.length > 0 && (
-        <div tabIndex={0} role="group" aria-label="Changed cells" className="-mx-2 max-h-[42vh] overflow-y-auto px-2">
+        <div tabIndex={0} role="group" aria-label="Changed cells" className="-mx-2 max-h-[36vh] overflow-y-auto px-2">
           <PlainTable label="Changes" columns={[{ title: "Cell", className: "w-40" }, "− Old", "+ New"]} rows={rows} />
           {cells.length > MAX_LISTED && (
             <Note>The grid marks the other {formatNumber(cells.length - MAX_LISTED)}.</Note>

@@ -19,7 +19,14 @@ type Props = {
 };
 
 const HEAD = "h-8 border-r border-b bg-wash px-2 text-left font-semibold";
-const WIDTHS: Record<string, string> = { survey_extended: "w-64", producers_name: "w-64" };
+/** The least widths. With the key's, they fit beside the panel and a scroll bar at 1280 px. */
+const WIDTHS = new Map([
+  ["survey_extended", "w-44"],
+  ["producers_name", "w-32"],
+  ["geog_coverage", "w-28"],
+  ["data_access_note", "w-28"],
+  ["github_folder", "w-22"],
+]);
 
 export function SheetGrid({ element, sheet, rows, grid, canEdit }: Props): ReactNode {
   const { anchor, reach } = grid.selection;
@@ -42,11 +49,11 @@ export function SheetGrid({ element, sheet, rows, grid, canEdit }: Props): React
       aria-multiselectable
       aria-readonly={!canEdit}
       data-editable
-      className="w-0 table-fixed border-separate border-spacing-0 text-sm"
+      className="w-full table-fixed border-separate border-spacing-0 text-sm"
     >
       <thead className="sticky top-0 z-20">
         <tr>
-          <th scope="col" className={clsx(HEAD, "sticky left-0 w-64 pl-6")}>
+          <th scope="col" className={clsx(HEAD, "sticky left-0 w-48 pl-6")}>
             Country and survey
           </th>
           {sheet.columns.map((column) => (
@@ -74,7 +81,7 @@ export function SheetGrid({ element, sheet, rows, grid, canEdit }: Props): React
                   <span className="text-muted">{splitRowKey(row.key).country}</span> {splitRowKey(row.key).survey}
                 </span>
                 <span className={clsx("ml-auto text-xs text-muted", row.exists ? "truncate" : "shrink-0")}>
-                  {row.exists ? row.countryName : <RowState row={row} sheet={sheet} />}
+                  {row.exists ? row.countryName : sheet.isNew(row) ? "New row" : <Status tone="ready">No row</Status>}
                 </span>
               </span>
             </th>
@@ -94,21 +101,16 @@ export function SheetGrid({ element, sheet, rows, grid, canEdit }: Props): React
   );
 }
 
-function RowState({ row, sheet: { edits } }: { row: SheetRow; sheet: WorkingSheet }): ReactNode {
-  const isAdded = edits.rows.includes(row.key) || edits.cells.some((edit) => edit.row === row.key);
-  return isAdded ? "New row" : <Status tone="ready">No row</Status>;
-}
-
 function SortHead({ column }: { column: string }): ReactNode {
   const { params, hrefWith } = useAddress();
   const direction = params.get("sort") === column ? (params.get("dir") ? "descending" : "ascending") : undefined;
   const next = { sort: direction === "descending" ? null : column, dir: direction === "ascending" ? "desc" : null };
   const Arrow = direction === "descending" ? ArrowDown : ArrowUp;
   return (
-    <th scope="col" aria-sort={direction} className={clsx(HEAD, WIDTHS[column] ?? "w-48")}>
+    <th scope="col" aria-sort={direction} className={clsx(HEAD, WIDTHS.get(column) ?? "w-40")}>
       <Link href={hrefWith(next)} scroll={false} className="flex min-h-6 items-center gap-1">
-        <span className="truncate">{describeColumn(column).title}</span>
-        {direction && <Arrow size={12} aria-hidden />}
+        <span className="line-clamp-2 py-1 leading-4 wrap-anywhere">{describeColumn(column).title}</span>
+        {direction && <Arrow size={12} aria-hidden className="shrink-0" />}
       </Link>
     </th>
   );

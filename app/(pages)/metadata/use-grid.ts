@@ -177,6 +177,14 @@ export function useGrid({ element, axes, sheet, pending, start, canEdit }: Optio
     return () => types.forEach((type) => document.removeEventListener(type, listener));
   }, []);
 
+  // A reload, or the Back button, takes the field away without a blur.
+  const onLeave = useEffectEvent(commit);
+  useEffect(() => {
+    const listener = (): void => onLeave();
+    window.addEventListener("pagehide", listener);
+    return () => (window.removeEventListener("pagehide", listener), onLeave());
+  }, []);
+
   return {
     selection,
     range,

@@ -1,25 +1,26 @@
-import { useEffect, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { z } from "zod";
-import type { MetadataEdits } from "@/lib/record/metadata-edits";
-import { NO_EDITS } from "./working-sheet";
+import { NO_EDITS, type Edits } from "./working-sheet";
 
 const UNDO_STEPS = 200;
 
+const storedValue = z.object({ base: z.string().nullable(), value: z.string() });
 const storedEdits = z
   .object({
     rows: z.array(z.string()),
     columns: z.array(z.string()),
-    cells: z.array(z.object({ row: z.string(), column: z.string(), base: z.string(), value: z.string() })),
+    cells: z.array(storedValue.extend({ row: z.string(), column: z.string(), imported: storedValue.optional() })),
   })
   .catch(NO_EDITS);
 
-type Timeline = { past: MetadataEdits[]; present: MetadataEdits; future: MetadataEdits[]; isStored: boolean };
+type Timeline = { past: Edits[]; present: Edits; future: Edits[]; isStored: boolean; step?: symbol };
 
 export type PendingEdits = {
-  edits: MetadataEdits;
+  edits: Edits;
   /** False when the browser has no room for them, so that a reload would lose them. */
   isStored: boolean;
-  change(edits: MetadataEdits): void;
+  /** A function is given the edits as they are by then. Changes in a row with the same `step` are undone as one. */
+  change(edits: Edits | ((present: Edits) => Edits), step?: symbol): void;
   /** Forgets the edits and the way back to them, once they are saved. */
   finish(): void;
   undo: (() => void) | null;
@@ -29,23 +30,29 @@ export type PendingEdits = {
 /** A person's unsaved edits. They survive a reload, and are shared between that person's tabs. */
 export function usePendingEdits(person: string): PendingEdits {
   const key = `metadata-edits ${person}`;
-  const [{ past, present, future, isStored }, setTimeline] = useState(() => restored(key));
+  const [timeline, setTimeline] = useState(() => restored(key));
+  const { past, present, future, isStored } = timeline;
+  const latest = useRef(timeline);
 
   useEffect(() => {
-    const follow = (event: StorageEvent): void => void (event.key === key && setTimeline(restored(key)));
+    const follow = (event: StorageEvent): void =>
+      void (event.key === key && setTimeline((latest.current = restored(key))));
     window.addEventListener("storage", follow);
     return () => window.removeEventListener("storage", follow);
   }, [key]);
 
-  const moveTo = (timeline: Omit<Timeline, "isStored">): void =>
-    setTimeline({ ...timeline, isStored: store(key, timeline.present) });
+  const moveTo = (to: Omit<Timeline, "isStored">): void =>
+    setTimeline((latest.current = { ...to, isStored: store(key, to.present) }));
   const [previous, next] = [past.at(-1), future[0]];
   return {
     edits: present,
     isStored,
-    change(edits) {
-      if (JSON.stringify(edits) !== JSON.stringify(present))
-        moveTo({ past: [...past, present].slice(-UNDO_STEPS), present: edits, future: [] });
+    change(given, step) {
+      const from = latest.current;
+      const edits = typeof given === "function" ? given(from.present) : given;
+      if (JSON.stringify(edits) === JSON.stringify(from.present)) return;
+      const steps = step && step === from.step ? from.past : [...from.past, from.present].slice(-UNDO_STEPS);
+      moveTo({ past: steps, present: edits, future: [], step });
     },
     finish: () => moveTo({ past: [], present: NO_EDITS, future: [] }),
     undo: previous ? () => moveTo({ past: past.slice(0, -1), present: previous, future: [present, ...future] }) : null,
@@ -60,7 +67,7 @@ const restored = (key: string): Timeline => ({
   isStored: true,
 });
 
-function store(key: string, edits: MetadataEdits): boolean {
+function store(key: string, edits: Edits): boolean {
   try {
     localStorage.setItem(key, JSON.stringify(edits));
     return true;

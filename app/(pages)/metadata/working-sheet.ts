@@ -4,21 +4,27 @@ import type { SavedCell, Sheet, SheetRow, Suggestion } from "@/lib/views/metadat
 
 export type Place = { row: string; column: string };
 
+/** `imported` is what a file has for a cell with another unsaved value. Both are kept until the person chooses. */
+type Edit = CellEdit & { imported?: Pick<CellEdit, "base" | "value"> };
+export type Edits = Omit<MetadataEdits, "cells"> & { cells: Edit[] };
+
 export type Cell = Place & {
   /** What the grid shows: the pending value if there is one. */
   value: string;
   saved: SavedCell | undefined;
   isPending: boolean;
   problem: string | null;
-  /** Someone has saved another value since this edit began. */
+  /** Someone has saved another value since this edit began, or there is an `imported` one. */
   isClash: boolean;
+  /** The other value, where an import disagrees with the pending one. */
+  imported: string | undefined;
   suggestion: Suggestion | undefined;
 };
 
 /** Nothing is saved past such a cell. */
 export const isTroubled = ({ isClash, problem }: Cell): boolean => isClash || problem !== null;
 
-export const NO_EDITS: MetadataEdits = { rows: [], columns: [], cells: [] };
+export const NO_EDITS: Edits = { rows: [], columns: [], cells: [] };
 
 export const describeColumn = (name: string): Omit<MetadataColumn, "maxLength"> =>
   metadataColumns.find((column) => column.name === name) ?? {
@@ -34,36 +40,51 @@ export type WorkingSheet = {
   columns: string[];
   rows: SheetRow[];
   /** The edits that would still change something. */
-  edits: MetadataEdits;
+  edits: Edits;
   cellAt(place: Place): Cell;
+  /** Whether saving would add this row. */
+  isNew(row: SheetRow): boolean;
   /** The edits with these values too. `base` is what the cell held when typing began, if that is known. */
-  withValues(values: (Place & { value: string; base?: string })[]): MetadataEdits;
+  withValues(values: (Place & { value: string; base?: string })[]): Edits;
   /** The edits with these clashes settled for this person's values, or for the ones that were saved. */
-  resolved(places: Place[], keep: "mine" | "theirs"): MetadataEdits;
+  resolved(places: Place[], keep: "mine" | "theirs"): Edits;
+  /** The edits with the typed values, or the imported ones, where these cells have both. */
+  chosen(places: Place[], keep: "typed" | "imported"): Edits;
+  /** The edits without a row or a column that was never saved. */
+  without(axis: "row" | "column", name: string): Edits;
 };
 
-export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet {
+export function workingSheet(sheet: Sheet, pending: Edits): WorkingSheet {
   const savedRows = new Map(sheet.rows.map((row) => [row.key, row]));
   const savedAt = ({ row, column }: Place): SavedCell | undefined =>
     savedRows.get(row)?.cells.find((cell) => cell.column === column);
   const savedValue = (place: Place): string => savedAt(place)?.value ?? "";
 
-  const cells = pending.cells.filter((edit) => edit.value !== savedValue(edit));
-  const edits: MetadataEdits = {
+  const cells = pending.cells
+    .map((edit) => (edit.value === savedValue(edit) ? asImported(edit) : edit))
+    .filter((edit) => edit.value !== savedValue(edit));
+  const edits: Edits = {
     cells,
     rows: pending.rows.filter((row) => !savedRows.get(row)?.exists),
     columns: pending.columns.filter((column) => !sheet.columns.includes(column)),
   };
   const byPlace = editsByCell(cells);
 
+  function changedAt(places: Place[], change: (edit: Edit) => Edit | Edit[]): Edits {
+    const keys = new Set(places.map(cellKeyOf));
+    return { ...edits, cells: cells.flatMap((edit) => (keys.has(cellKeyOf(edit)) ? change(edit) : edit)) };
+  }
+
   // An edit stays in sight even if someone has removed its row or its column meanwhile.
-  const newRows = [...new Set([...edits.rows, ...cells.map(({ row }) => row)])].filter((key) => !savedRows.has(key));
+  const editedRows = new Set([...edits.rows, ...cells.map(({ row }) => row)]);
+  const newRows = [...editedRows].filter((key) => !savedRows.has(key));
   const blank = { exists: false, years: null, cells: [], suggestions: [], documentationUrl: null };
 
   return {
     edits,
     columns: [...new Set([...sheet.columns, ...edits.columns, ...cells.map(({ column }) => column)])],
     rows: [...newRows.map((key) => ({ ...blank, key, countryName: splitRowKey(key).country })), ...sheet.rows],
+    isNew: ({ key, exists }) => !exists && editedRows.has(key),
 
     cellAt(place) {
       const edit = byPlace.get(cellKeyOf(place));
@@ -74,7 +95,8 @@ export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet
         saved: savedAt(place),
         isPending: edit !== undefined,
         problem: edit ? cellProblem(place.column, value) : null,
-        isClash: edit !== undefined && edit.base !== savedValue(place),
+        isClash: edit !== undefined && (edit.base !== savedValue(place) || edit.imported !== undefined),
+        imported: edit?.imported?.value,
         suggestion: value
           ? undefined
           : savedRows.get(place.row)?.suggestions.find(({ column }) => column === place.column),
@@ -85,34 +107,48 @@ export function workingSheet(sheet: Sheet, pending: MetadataEdits): WorkingSheet
       const next = new Map(byPlace);
       for (const { row, column, ...typed } of values) {
         const key = cellKeyOf({ row, column });
-        const edit: CellEdit = {
-          row,
-          column,
-          value: tidyCell(typed.value),
-          base: next.get(key)?.base ?? typed.base ?? savedValue({ row, column }),
-        };
-        if (edit.value === edit.base) next.delete(key);
-        else next.set(key, edit);
+        const { base = typed.base ?? savedValue({ row, column }), imported } = next.get(key) ?? {};
+        const edit = { row, column, value: tidyCell(typed.value), base, imported };
+        if (edit.value !== base && edit.value !== imported?.value) next.set(key, edit);
+        else if (imported) next.set(key, asImported(edit));
+        else next.delete(key);
       }
       return { ...edits, cells: [...next.values()] };
     },
 
-    resolved(places, keep) {
-      const keys = new Set(places.map(cellKeyOf));
-      const settle = (edit: CellEdit): CellEdit[] => (keep === "mine" ? [{ ...edit, base: savedValue(edit) }] : []);
-      return { ...edits, cells: cells.flatMap((edit) => (keys.has(cellKeyOf(edit)) ? settle(edit) : edit)) };
-    },
+    resolved: (places, keep) =>
+      changedAt(places, (edit) => (keep === "mine" ? { ...edit, base: savedValue(edit) } : [])),
+
+    chosen: (places, keep) =>
+      changedAt(places, (edit) => (keep === "typed" ? { ...edit, imported: undefined } : asImported(edit))),
+
+    without: (axis, name) => ({
+      rows: edits.rows.filter((row) => axis !== "row" || row !== name),
+      columns: edits.columns.filter((column) => axis !== "column" || column !== name),
+      cells: cells.filter((edit) => edit[axis] !== name),
+    }),
   };
 }
 
-export const merged = (earlier: MetadataEdits, later: MetadataEdits): MetadataEdits => ({
-  rows: [...new Set([...earlier.rows, ...later.rows])],
-  columns: [...new Set([...earlier.columns, ...later.columns])],
-  cells: [...editsByCell([...earlier.cells, ...later.cells]).values()],
-});
+const asImported = ({ imported, ...edit }: Edit): Edit => ({ ...edit, ...imported });
+
+/** An import never replaces an unsaved value. */
+export function merged(pending: Edits, imported: MetadataEdits): Edits {
+  const cells = editsByCell(pending.cells);
+  for (const edit of imported.cells) {
+    const { base, value } = edit;
+    const typed = cells.get(cellKeyOf(edit)) ?? edit;
+    cells.set(cellKeyOf(edit), typed.value === value ? typed : { ...typed, imported: { base, value } });
+  }
+  return {
+    rows: [...new Set([...pending.rows, ...imported.rows])],
+    columns: [...new Set([...pending.columns, ...imported.columns])],
+    cells: [...cells.values()],
+  };
+}
 
 /** A new row or column counts by itself only while it has no edited cell. */
-export function countEdits({ rows, columns, cells }: MetadataEdits): number {
+export function countEdits({ rows, columns, cells }: Edits): number {
   const used = new Set(cells.flatMap(({ row, column }) => [row, column]));
   return cells.length + [...rows, ...columns].filter((name) => !used.has(name)).length;
 }

@@ -14,19 +14,23 @@ export function declareMetadata(program: Command): void {
   declare(sheet, "import", {
     summary: "save a workbook's rows",
     about:
-      "Save a workbook's rows at once, and list the values that they replace. One row serves every year of a survey. It needs the columns country and survey, and may have survey_extended, producers_name, geog_coverage, data_access_note and github_folder. An empty cell clears its value; rows and columns that the file lacks stay.",
-    examples: ["surveys.xlsx --as Ana"],
-    failsIf: "the file cannot be read whole, and then saves nothing",
+      "Save a workbook's rows at once, and list the values that they replace. One row serves every year of a survey. It needs the columns country and survey, and may have survey_extended, producers_name, geog_coverage, data_access_note and github_folder. An empty cell clears its value; rows and columns that the file lacks stay. From an export, only the cells that were changed in it are saved, and one that was also saved here since is a clash. In any other file, a clash is a cell that would replace another person's value, be emptied, or get back an earlier value.",
+    examples: ["surveys.xlsx --as Ana", "surveys.xlsx --overwrite --as Ana"],
+    failsIf: "the file cannot be read whole or has a clash, and then saves nothing",
   })
     .argument("<file>", "an .xlsx or .csv file")
+    .option("--overwrite", "where there is a clash, save the file's value")
     .addOption(as())
-    .action((file: string, options: { as: string }) =>
-      using(program, metadata, ({ importMetadata }, session) => importMetadata(session, file, options.as)),
+    .action((file: string, options: { as: string; overwrite?: true }) =>
+      using(program, metadata, ({ importMetadata }, session) =>
+        importMetadata(session, file, options.as, options.overwrite),
+      ),
     );
 
   declare(sheet, "export", {
     summary: "write the workbook, or print it",
-    about: 'Write the survey metadata as a workbook that "metadata import" takes back, or print it.',
+    about:
+      'Write the survey metadata as a workbook that "metadata import" takes back, or print it. The workbook also has an empty row for each survey that has none yet.',
     examples: ["surveys.xlsx", "--json"],
     failsIf: "the file cannot be written",
   })

@@ -1,10 +1,10 @@
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { loadMetadata, writeMetadataFile } from "@/lib/metadata/metadata-table";
+import { loadExport, writeMetadataFile } from "@/lib/metadata/metadata-table";
 
 export async function GET(): Promise<Response> {
   const visit = await signedIn();
   if (!visit) return notSignedIn();
-  const bytes = new Uint8Array(await writeMetadataFile(await loadMetadata(visit.db)));
+  const bytes = new Uint8Array(await writeMetadataFile(await loadExport(visit.db)));
   return download(bytes, "survey-metadata.xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
 }
