@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { atMost, count, printFigures } from "./figures.js";
+import { atMost, count, judged, printTable } from "./figures.js";
 import { bundle, input, node } from "./measure.js";
 import { cliPath, options } from "./setting.js";
 
@@ -33,7 +33,10 @@ try {
   const [command, ...args] = node("bench/wait-behind.js", data, String(DRAFTS));
   const { bytes, waits } = JSON.parse(execFileSync(command, args));
   console.log(`\nA restriction's wait behind an act on ${count(DRAFTS)} drafts of ${count(bytes / 1000)} kB each:`);
-  printFigures(Object.fromEntries(Object.entries(waits).map(([act, seconds]) => [act, atMost(seconds, 2, " s")])));
+  printTable(
+    ["Act", "Wait, ≤ 2 s", "CPU s"],
+    Object.entries(waits).map(([act, { seconds, cpu }]) => [act, judged(atMost(seconds, 2, " s")), cpu.toFixed(2)]),
+  );
 } finally {
   rmSync(work, { recursive: true });
 }

@@ -19,11 +19,13 @@ const curator = { db, destination, secondPerson: true };
 const ben = { name: "Ben", role: "admin" };
 const copies = { id: { not: model.id } };
 
-/** Each copy is of a made-up country of its own. */
+/** Each copy has a made-up country and hash of its own, or the restriction would reach it too. */
 async function copyModel(tx) {
   const letter = (worth) => `chr(65 + n / ${worth} % 26)`;
   const country = `${letter(676)} || ${letter(26)} || ${letter(1)}`;
-  const text = `replace(replace(to_json(original)::text, 'ZZA', ${country}), 'zza', lower(${country}))`;
+  const { sha256 } = await tx.revision.findFirstOrThrow();
+  const rehashed = `replace(to_json(original)::text, '${sha256}', repeat(md5(n::text), 2))`;
+  const text = `replace(replace(${rehashed}, 'ZZA', ${country}), 'zza', lower(${country}))`;
   // A version and its revision refer to each other.
   await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
   for (const table of ["Slot", "Survey", "Version", "Revision", "Publication"]) {
@@ -43,8 +45,11 @@ async function behind(name, act) {
   await vacuum(db);
   let acting;
   await new Promise((hasTurn, fail) => (acting = act(hasTurn)).catch(fail));
-  const askedAt = performance.now();
-  const restrict = announcing(commands.restrict, () => (waits[name] = (performance.now() - askedAt) / 1000));
+  const [askedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
+  const restrict = announcing(commands.restrict, () => {
+    const { user, system } = process.cpuUsage(cpuBefore);
+    waits[name] = { seconds: (performance.now() - askedAt) / 1000, cpu: (user + system) / 1e6 };
+  });
   const restricting = perform(curator, ben, restrict, { surveyId: "zza_2020_lfs", scope: "survey", reason: "Asked" });
   return (await Promise.all([acting, restricting]))[0];
 }
