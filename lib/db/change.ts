@@ -1,6 +1,7 @@
 import { diskFull, isDiskFull } from "@/lib/errors/curator-error";
 import type { AuditEntry } from "./audit";
 import type { Db, Tx } from "./client";
+import { insertRows } from "./insert-rows";
 import { keyOfRequest, requestRuns, type JobRequest } from "./queue";
 
 const CHANGE_LOCK = 4_715_002;
@@ -51,10 +52,17 @@ export function makeChange<Result>(
       request: (request) => void requests.set(keyOfRequest(request), request),
     });
 
-    if (entries.length > 0) {
-      const stamp = { at: now, actor: author.name, runId: author.runId };
-      await tx.auditEvent.createMany({ data: entries.map((entry) => ({ details: {}, ...entry, ...stamp })) });
-    }
+    const stamp = { at: now, actor: author.name, runId: author.runId };
+    const events = entries.map(({ type, subject, surveyId, summary, reason, details = {} }) => ({
+      ...stamp,
+      type,
+      subject,
+      surveyId,
+      summary,
+      reason,
+      details,
+    }));
+    await insertRows(tx, "AuditEvent", events);
 
     const runIds = await requestRuns(tx, [...requests.values()], author.name, now);
     if (author.runId !== undefined && runIds.length > 0) {

@@ -1,5 +1,6 @@
 import type { Change } from "@/lib/db/change";
 import type { Tx } from "@/lib/db/client";
+import { insertRows } from "@/lib/db/insert-rows";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/db/load-surveys";
 import { readSetting } from "@/lib/db/settings";
 import { NO_CHOICES, storedChoices } from "@/lib/db/stored";
@@ -59,10 +60,11 @@ export async function openDrafts(
       choices: last ? { ...storedChoices.parse(last.choices), include: [], withdrawSuperseded: false } : NO_CHOICES,
       recordDate: formatDay(change.now),
       draftedBy: change.by,
+      updatedAt: change.now,
     };
   });
-  const created = await tx.publication.createManyAndReturn({ data, select: { id: true, subject: true } });
-  return new Map(
-    [...[...lastOf.values()].filter(({ open }) => open), ...created].map(({ subject, id }) => [subject, id]),
-  );
+  const ids = await insertRows(tx, "Publication", data);
+  const created = data.map(({ subject }, index) => ({ subject, id: ids[index] as number }));
+  const kept = [...lastOf.values()].filter(({ open }) => open);
+  return new Map([...kept, ...created].map(({ subject, id }) => [subject, id]));
 }
