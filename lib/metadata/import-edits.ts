@@ -39,10 +39,10 @@ export async function importEdits(db: Tx, workbook: MetadataTable, person: strin
   let hasNewValue = false;
   for (const edit of differences.cells) {
     const past = history.get(cellKeyOf(edit)) ?? [];
-    const { isOld, isClash } = exportedAfter === null ? withoutBase(edit, past, person) : sinceExport(edit, past);
-    hasNewValue ||= !isOld;
-    if (isOld && !isClash) kept.push({ row: edit.row, column: edit.column });
-    else cells.push(isClash ? { ...edit, base: null } : edit);
+    const verdict = exportedAfter === null ? withoutBase(edit, past, person) : sinceExport(edit, past);
+    hasNewValue ||= !wasReplaced(edit, past);
+    if (verdict === "keep") kept.push({ row: edit.row, column: edit.column });
+    else cells.push(verdict === "clash" ? { ...edit, base: null } : edit);
   }
 
   // An export lists the surveys that have no row, and may list what has since been removed. Only a value adds those.
@@ -54,16 +54,19 @@ export async function importEdits(db: Tx, workbook: MetadataTable, person: strin
   return { edits, kept, hasNews: hasNewValue || edits.rows.length > 0 };
 }
 
-type Verdict = { isOld: boolean; isClash: boolean };
+type Verdict = "save" | "keep" | "clash";
+
+const wasReplaced = ({ value }: CellEdit, past: PastEdit[]): boolean => past.some(({ before }) => before === value);
 
 /** `past` holds the cell's edits since the export, so the first of them replaced the exported value. */
 function sinceExport({ base: saved, value }: CellEdit, past: PastEdit[]): Verdict {
   const exported = past[0]?.before ?? saved;
-  return { isOld: value === exported, isClash: value !== exported && saved !== exported };
+  if (value === exported) return "keep";
+  return saved === exported ? "save" : "clash";
 }
 
 /** The file may be of any age. So it neither replaces another person's value, nor brings back one that was replaced. */
-function withoutBase({ base: saved, value }: CellEdit, past: PastEdit[], person: string): Verdict {
-  const isOld = past.some(({ before }) => before === value);
-  return { isOld, isClash: isOld || (saved !== "" && past.at(-1)?.actor !== person) };
+function withoutBase(edit: CellEdit, past: PastEdit[], person: string): Verdict {
+  const isAnothers = edit.base !== "" && past.at(-1)?.actor !== person;
+  return isAnothers || wasReplaced(edit, past) ? "clash" : "save";
 }

@@ -1,7 +1,8 @@
 import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 
 // The team's workbook has about a hundred rows, so these stop only a wrong or a hostile file.
-export const MAX_WORKBOOK_BYTES = 5_000_000;
+/** A column that is formatted cell by cell down to the last row takes 5.4 MB. An upload can take little more than this. */
+export const MAX_WORKBOOK_BYTES = 8_000_000;
 /** Unpacked: the texts and styles that sheets share, which are kept in memory. */
 export const MAX_SHARED_BYTES = 10_000_000;
 /** Unpacked: the visible sheets. One that is formatted down to its last row takes up to 150 MB. */

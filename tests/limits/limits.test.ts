@@ -40,7 +40,7 @@ describe.skipIf(process.platform !== "linux")("under a memory cap", () => {
 
   test("a file that cannot even be read whole is refused by name", () => {
     expect(outcomeOf("a gigabyte, read whole")).toMatch(/^failed: .*allocation failed/);
-    expect(outcomeOf("a gigabyte, imported")).toMatch(/^refused: huge.csv is larger than 5.0 MB/);
+    expect(outcomeOf("a gigabyte, imported")).toMatch(/^refused: huge.csv is larger than 8.0 MB/);
   });
 
   test.for([...libraryLimits, ...tableLimits, ...callLimits])("$what: at most $edge", ({ what, says, onlyPast }) => {

@@ -49,9 +49,9 @@ const cellOf = (column, edge): Limit => ({
 export const tableLimits: Limit[] = [
   {
     what: "bytes of a workbook",
-    edge: 5_000_000,
-    attempt: (bytes) => csv(`${HEADER}\n${`${ROW}${"x".repeat(990)}\n`.repeat(4_999)}`.padEnd(bytes)),
-    says: tooLarge("larger than 5.0 MB"),
+    edge: 8_000_000,
+    attempt: (bytes) => csv(`${HEADER}\n${`${ROW}${"x".repeat(990)}\n`.repeat(7_999)}`.padEnd(bytes)),
+    says: tooLarge("larger than 8.0 MB"),
   },
   {
     what: "bytes of texts and styles",

@@ -100,6 +100,17 @@ describe("an export", () => {
     expect(await imported(world, table)).toMatchObject({ edits: NOTHING, hasNews: false });
   });
 
+  test("is news until its values were saved, and not again when they are corrected", async () => {
+    const world = makeWorld(database);
+    await save(world, [edit("survey_extended", "Exported")]);
+    const table = await loadExport(world.db);
+    table.rows[0].values[0] = "In the file";
+    const { edits, hasNews } = await imported(world, table);
+    await world.act("saveMetadata", edits);
+    await save(world, [edit("survey_extended", "Corrected", "In the file")], ben);
+    expect([hasNews, (await imported(world, table)).hasNews]).toEqual([true, false]);
+  });
+
   test("from another installation brings all its values, and replaces nobody's", async () => {
     const world = makeWorld(database);
     await save(world, [edit("survey_extended", "Ben's")], ben);

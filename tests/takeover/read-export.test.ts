@@ -102,7 +102,7 @@ test.for(
     [CSV.replace("stacking", "Published"), "columns D and E are both headed published"],
     [CSV.replace("filename", "name"), 'no column headed "filename"'],
     ["filename\n", "no rows below its header"],
-    ["x".repeat(5_000_001), "larger than 5.0 MB"],
+    ["x".repeat(8_000_001), "larger than 8.0 MB"],
   ].map(([content, message]) => [message, content]),
 )("refuses, saying: %s", async ([message, content]) => {
   await expect(read(content)).rejects.toThrow(message);

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { cellProblem, tidyCell } from "@/lib/record/survey-metadata";
 import { writeWorkbook } from "@/lib/workbook/write-workbook";
 import { describeWith, python } from "../support/outside";
-import { contentOf } from "./files";
+import { contentOf, read } from "./files";
 
 const awkward = fc.constantFrom(
   ..."=+@'\",;|<>& \né调📋\uFFFD\uFDD0\u{1FFFE}",
@@ -76,6 +76,21 @@ describeWith(["peers"], "openpyxl", () => {
       "print(json.dumps([cell.value[:4], cell.data_type, cell.number_format, sheet.freeze_panes, sheet.column_dimensions['C'].width]))",
     ];
     expect(JSON.parse(run(script, file))).toEqual(["=1+1", "s", "@", "C2", 60]);
+  });
+
+  test.each([
+    ["keeps the base of a sheet that it edits and moves", "sheet['C2'] = 'New'; book.create_sheet('Notes', 0)", "7 a"],
+    ["leaves no base when another sheet takes its place", "book.copy_worksheet(sheet); book.remove(sheet)", undefined],
+  ])("%s", async (_, change, basedOn) => {
+    const file = await writeWorkbook(["Notes"], [{ country: "THA", survey: "LFS", cells: {} }], "7 a");
+    const script = [
+      "book, out = openpyxl.load_workbook(io.BytesIO(sys.stdin.buffer.read())), io.BytesIO()",
+      "sheet = book.active",
+      change,
+      "book.save(out)",
+      "sys.stdout.buffer.write(out.getvalue())",
+    ];
+    expect((await read("a.xlsx", run(script, file))).basedOn).toBe(basedOn);
   });
 
   test("writes numbers, dates and links that are read as their text", async () => {

@@ -52,7 +52,7 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
 
   function bringIn({ edits, kept }: Import): void {
     setRefusal(null);
-    const stay = `Saved after it was exported, and kept: ${counted(kept.length, "cell")}.`;
+    const stay = `${counted(kept.length, "cell keeps its", "cells keep their")} saved value, which is newer than the export.`;
     if (countEdits(edits) === 0) {
       const text =
         kept.length > 0 ? `Nothing was changed in the workbook. ${stay}` : "The workbook matches what is saved.";

@@ -21,6 +21,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const twoValues = cells.filter((cell) => cell.imported !== undefined);
   const clashes = cells.filter((cell) => cell.isClash && cell.imported === undefined);
   const count = countEdits(edits);
+  const newRows = sheet.rows.filter(sheet.isNew);
 
   const rows = [...new Set([...troubled, ...cells])].slice(0, MAX_LISTED).map((cell) => [
     <span key="cell" className="wrap-anywhere">
@@ -76,7 +77,7 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
         </Callout>
       )}
       <div className="text-sm text-muted empty:hidden">
-        <Folded summary={counted(edits.rows.length, "new row")} lines={edits.rows.map((row) => `New row: ${row}`)} />
+        <Folded summary={counted(newRows.length, "new row")} lines={newRows.map(({ key }) => `New row: ${key}`)} />
         <Folded
           summary={`${counted(edits.columns.length, "new column")}, which no record uses`}
           lines={edits.columns.map((column) => `New column, which no record uses: ${column}`)}
