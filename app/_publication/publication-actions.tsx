@@ -23,10 +23,11 @@ export const PublicationActions = (props: Props): ReactNode => (
 );
 
 function DraftActions({ publication, visit }: Props): ReactNode {
-  const { id, name, stage, version, release, whyTooOpen, successorId, destination } = publication;
-  const isReplaceable = whyTooOpen.length > 0 && !successorId && destination.id === visit.destination.id;
-  const needsDraft = stage === "blocked" || (isReplaceable && stage !== "withdrawing");
-  const again = { label: "Prepare it again", done: "The draft is being prepared again." };
+  const { id, name, stage, version, release, redraft } = publication;
+  const needsDraft = stage === "blocked" || redraft?.allowed;
+  const again = redraft
+    ? { label: "Prepare a new draft", done: "A new draft is being prepared." }
+    : { label: "Prepare it again", done: "The draft is being prepared again." };
   return (
     <IfRole actor={visit.actor} role="analyst">
       {(stage === "draft" || stage === "blocked" || stage === "preparing") && (

@@ -72,7 +72,7 @@ export const Location = ({ location, children }: { location: string; children?: 
 
 export function PublicationAlerts({ publication, children }: Props & { children?: ReactNode }): ReactNode {
   const { stage, problem, lapse, isExposed, isStale, run, successorId, location, signedBy } = publication;
-  const { destination, isAdopted, release, withMonthlyRun, whyTooOpen } = publication;
+  const { destination, isAdopted, release, withMonthlyRun, whyTooOpen, redraft } = publication;
   const isWorking = stage === "preparing" || stage === "sending" || (stage === "withdrawing" && !problem) || isStale;
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -88,6 +88,11 @@ export function PublicationAlerts({ publication, children }: Props & { children?
         </Callout>
       )}
       {problem && <Callout tone="failed">{problem}</Callout>}
+      {redraft?.allowed === false && (problem ?? whyTooOpen[0]) && (
+        <Callout tone="neutral">
+          No new draft can be prepared now. {redraft.problem} {redraft.nextStep}
+        </Callout>
+      )}
       {lapse && !signedBy && stage !== "done" && <Callout tone="attention">{lapse}</Callout>}
       {isWorking && run && (
         <RunUnderWay run={run}>

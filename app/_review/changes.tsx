@@ -17,7 +17,8 @@ const KINDS: Record<Change["kind"], string> = {
   distribution: "Distribution",
 };
 
-export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
+export function ChangeTable({ comparison, most }: { comparison: Comparison; most?: number }): ReactNode {
+  const changes = comparison.changes.slice(0, most);
   if (changes.length === 0) return <Note>The two profiles do not differ.</Note>;
   const rows = changes.map(({ kind, subject, before, after, detail }) => [
     <span key="kind" className="whitespace-nowrap text-muted">
@@ -39,7 +40,10 @@ export function ChangeTable({ changes }: { changes: Change[] }): ReactNode {
       label="Changes, largest first"
       columns={[
         "Change",
-        ...["In", "Before", "This version"].map((title) => ({ title, className: "min-w-20 wrap-anywhere" })),
+        ...["In", comparison.isEarlier ? "Before" : "The other", "This version"].map((title) => ({
+          title,
+          className: "min-w-20 wrap-anywhere",
+        })),
       ]}
       rows={rows}
     />

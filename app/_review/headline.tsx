@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Profile } from "@/lib/findings/profile";
 import { formatNumber } from "@/lib/text/format";
 import { formatIndicator, type Indicator } from "@/lib/views/findings";
+import type { Comparison } from "@/lib/views/version-review";
 
 const rate = (indicator: Indicator) => (profile: Profile) => formatIndicator(indicator, profile.indicators[indicator]);
 
@@ -14,16 +15,20 @@ const FIGURES: [string, (profile: Profile) => string][] = [
   ["Median hourly wage", rate("medianHourlyWage")],
 ];
 
+type Props = { profile: Profile; comparison: Comparison | null };
+
 /** The few figures that tell at a glance whether a file is what it should be. */
-export const Headline = ({ profile, before }: { profile: Profile; before?: Profile }): ReactNode => (
+export const Headline = ({ profile, comparison }: Props): ReactNode => (
   <dl className="flex flex-wrap gap-x-8 gap-y-2 tabular-nums">
     {FIGURES.map(([title, figureOf]) => (
       <div key={title}>
         <dt className="text-xs text-muted">{title}</dt>
         <dd>
           <span className="font-semibold">{figureOf(profile)}</span>
-          {before && figureOf(before) !== figureOf(profile) && (
-            <span className="block text-xs text-muted">was {figureOf(before)}</span>
+          {comparison && figureOf(comparison.before) !== figureOf(profile) && (
+            <span className="block text-xs text-muted">
+              {comparison.isEarlier ? "was" : `${comparison.why}:`} {figureOf(comparison.before)}
+            </span>
           )}
         </dd>
       </div>

@@ -42,7 +42,7 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
     <div className="@container flex flex-col gap-6">
       <VersionAlerts review={review} actor={actor} />
       <WordingChange passages={review.newWording} />
-      {profile && <Headline profile={profile} before={comparison?.before} />}
+      {profile && <Headline profile={profile} comparison={comparison} />}
       <div className="grid gap-x-10 gap-y-6 @5xl:grid-cols-2">
         <div className="flex min-w-0 flex-col gap-6">
           <ReadmeEvidence parsed={version.parsed} rule={review.rule} readmes={review.readmes}>
@@ -79,7 +79,7 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
           {comparison ? (
             <>
               <ComparedWith comparison={comparison} />
-              <ChangeTable changes={comparison.changes.slice(0, SHOWN.changes)} />
+              <ChangeTable comparison={comparison} most={SHOWN.changes} />
             </>
           ) : (
             profile && <Note>There is no earlier version or survey to compare it with.</Note>

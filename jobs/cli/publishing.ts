@@ -74,12 +74,9 @@ async function describeContents({ db }: Session, id: number): Promise<string> {
 
 export async function preview(session: Session, target: string, as: string | undefined): Promise<void> {
   const where = { id: { in: await prepare(session, target, as) } };
-  const { id, name, record, digest, problem, status, classification, isAdopted } =
-    await session.db.publication.findFirstOrThrow({ where });
-  if (isAdopted) {
-    const message = `${name} was put on record by a takeover or a restore, so only the catalog has its record.`;
-    throw refusal("ADOPTED", message, "Withdraw it first to send it anew.");
-  }
+  const { id, name, record, digest, problem, status, classification } = await session.db.publication.findFirstOrThrow({
+    where,
+  });
   if (record === null || digest === null)
     throw refusal("BLOCKED", `There is no draft of ${name}.`, problem ?? "Try again.");
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { AuditType } from "@/lib/db/audit";
 import type { Change } from "@/lib/db/change";
 import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/db/load-surveys";
 import { updateRows } from "@/lib/db/update-rows";
@@ -153,6 +154,11 @@ const proposalOf = (slot: LoadedSlot, reason: string | null): Decision => ({
   reason,
 });
 
+function actOf(slot: LoadedSlot, override: boolean): [type: AuditType, verb: string] {
+  if (override) return ["slot.overridden", "overrode"];
+  return slot.override ? ["slot.override-lifted", "lifted the override of"] : ["slot.approved", "approved"];
+}
+
 async function save(change: Change, decisions: Decision[]): Promise<string[]> {
   if (decisions.length === 0) return [];
   const { tx, by, now } = change;
@@ -170,11 +176,12 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
 
   for (const { slot, stacked, override, reason } of decisions) {
     const { decided } = slot.assessment;
+    const [type, verb] = actOf(slot, override);
     change.record({
-      type: override ? "slot.overridden" : "slot.approved",
+      type,
       subject: slot.id,
       surveyId: (stacked[0] ?? decided[0])?.survey.id,
-      summary: `${override ? "overrode" : "approved"} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` in place of ${names(decided)}` : ""}`,
+      summary: `${verb} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` in place of ${names(decided)}` : ""}`,
       reason,
       details: { before: revisionIds(decided), after: revisionIds(stacked) },
     });

@@ -82,6 +82,7 @@ const DECISIONS: AuditType[] = [
   "survey.released",
   "slot.approved",
   "slot.overridden",
+  "slot.override-lifted",
   "publication.signed-off",
   "publication.requested",
 ];

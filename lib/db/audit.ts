@@ -22,6 +22,7 @@ export const auditTypes = {
   "survey.released": "Withholding lifted",
   "slot.approved": "Stacking approved",
   "slot.overridden": "Stacking overridden",
+  "slot.override-lifted": "Override lifted",
   "stack.changed": "Stack changed",
   "publication.drafted": "Draft prepared",
   "publication.signed-off": "Signed off",

@@ -115,13 +115,13 @@ export async function planPublication(tx: Tx, publication: PlannedFrom): Promise
 
 /**
  * By version, the id of its publication in the catalog, if a new draft would differ from it in nothing but its date.
- * Only one whose data and files are as they were sent has to be planned.
+ * What an adopted one shows is unknown. Only one whose data and files are as they were sent has to be planned.
  */
 export async function currentStudies(tx: Tx, versions: OfVersion[], destination: string): Promise<Map<string, number>> {
   const byId = new Map(versions.map((of) => [of.version.id, of]));
   const published = await tx.publication.findMany({
-    where: { versionId: { in: [...byId.keys()] }, destination, status: "PUBLISHED" },
-    select: { ...PLANNED_FROM, isTooOpen: true, subject: true, isAdopted: true, filesToken: true, planDigest: true },
+    where: { versionId: { in: [...byId.keys()] }, destination, status: "PUBLISHED", isAdopted: false },
+    select: { ...PLANNED_FROM, isTooOpen: true, subject: true, filesToken: true, planDigest: true },
   });
 
   const current = new Map<string, number>();
@@ -129,12 +129,11 @@ export async function currentStudies(tx: Tx, versions: OfVersion[], destination:
     const of = byId.get(live.subject);
     const basis = of && draftBasis(of.survey, of.version);
     if (!of || !basis?.allowed || basis.classification !== live.classification) continue;
-    if (live.isTooOpen || (live.revisionId ?? basis.revision.id) !== basis.revision.id) continue;
+    if (live.isTooOpen || live.revisionId !== basis.revision.id) continue;
     const isCurrent =
-      live.isAdopted ||
-      (live.filesToken === of.version.row.filesToken &&
-        isOfVersion(live) &&
-        live.planDigest === (await planPublication(tx, live)).digest);
+      live.filesToken === of.version.row.filesToken &&
+      isOfVersion(live) &&
+      live.planDigest === (await planPublication(tx, live)).digest;
     if (isCurrent) current.set(live.subject, live.id);
   }
   return current;

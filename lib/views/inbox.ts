@@ -3,6 +3,7 @@ import type { Tx } from "@/lib/db/client";
 import { jobRequest, jobTitle } from "@/lib/db/queue";
 import { awaitingPurge, surveysToPurge } from "@/lib/db/restrictions";
 import { Prisma } from "@/lib/generated/prisma/client";
+import { exposedSince } from "@/lib/publication/exposed-since";
 import { EXPOSED } from "@/lib/publication/exposure";
 import { TOO_OPEN } from "@/lib/publication/too-open";
 import { countryParam, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
@@ -57,13 +58,15 @@ export type InboxItem = z.infer<typeof inboxItem>;
 
 /**
  * Items are not stored: each is a row of some other table that is in a state that needs a person. Of publications for
- * another destination, only a disclosure risk is one.
+ * another destination, only a disclosure risk is one. Working out how old a risk is takes time, which a count can save.
  */
-async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
+async function itemsSql(db: Tx, destination: string, need: "ages" | "count"): Promise<Prisma.Sql> {
   const idsOf = async (where: Prisma.PublicationWhereInput): Promise<number[]> =>
     (await db.publication.findMany({ where, select: { id: true } })).map(({ id }) => id);
   const exposed = await idsOf(EXPOSED);
   const risks = [...exposed, ...(await idsOf(TOO_OPEN))];
+  const ages = need === "ages" && exposed.length > 0 ? await exposedSince(db, exposed) : [];
+  const since = JSON.stringify(Object.fromEntries(ages));
   const purges = JSON.stringify(await surveysToPurge(db, await awaitingPurge(db)));
   return Prisma.sql`
     WITH reviews AS (
@@ -90,7 +93,9 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
         CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
           WHEN p.id = ANY(${exposed}::int[]) THEN 'It holds data that has been restricted or withheld since it was sent.'
           ELSE 'Anyone can get a file or a figure of it that should not be open.' END,
-        upper(left(p."versionId", 3)), p."updatedAt"
+        upper(left(p."versionId", 3)),
+        coalesce((${since}::text::jsonb->>p.id::text)::timestamp,
+          (SELECT max(at) FROM "AuditEvent" WHERE subject = p.name AND type = 'publication.too-open'), p."updatedAt")
       FROM "Publication" p WHERE p.id = ANY(${risks}::int[])
       UNION ALL
       SELECT CASE p.status WHEN 'DRAFT' THEN 'sign-off' WHEN 'SIGNED_OFF' THEN 'to-send' ELSE 'failed-sending' END,
@@ -130,7 +135,7 @@ async function itemsSql(db: Tx, destination: string): Promise<Prisma.Sql> {
 
 /** What the rail shows. Versions that were returned wait on their authors, not on us. */
 export async function countInbox(db: Tx, destination: string): Promise<number> {
-  const [row] = await db.$queryRaw<{ items: number }[]>`${await itemsSql(db, destination)}
+  const [row] = await db.$queryRaw<{ items: number }[]>`${await itemsSql(db, destination, "count")}
     SELECT count(*)::int AS items FROM items WHERE kind <> 'returned'`;
   return row?.items ?? 0;
 }
@@ -145,7 +150,7 @@ export async function listInbox(
   extent: Extent = "page",
 ): Promise<Inbox> {
   const { kind, country, owner } = filter;
-  const items = await itemsSql(db, destination);
+  const items = await itemsSql(db, destination, "ages");
   const from = Prisma.sql`FROM items LEFT JOIN "Assignment" a ON a.item = items.key
     WHERE (${country ?? null}::text IS NULL OR country = ${country ?? null}) AND (${owner} = '' OR coalesce(a.owner, '-') = ${owner})`;
 

@@ -11,11 +11,14 @@ import {
 } from "@/lib/db/stored";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { EXPOSED, MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { loadVersions } from "@/lib/publication/open-drafts";
+import { currentStudies } from "@/lib/publication/plan";
 import { withdrawnWith } from "@/lib/publication/publication";
 import { TOO_OPEN, whyTooOpen } from "@/lib/publication/too-open";
 import { recordChanges, type RecordChange } from "@/lib/record/record-changes";
 import { parseReleaseName, type ReleaseKey } from "@/lib/record/release-name";
 import { surveyKeyOf } from "@/lib/record/survey-metadata";
+import { draftBasis } from "@/lib/rules/draft-basis";
 import type { Classification } from "@/lib/terms/classification";
 import { contentsOf, type DraftContents } from "./draft-contents";
 import { isSendable, stageOf, type Stage } from "./publications";
@@ -57,7 +60,22 @@ export type PublicationDetail = Omit<
   run: RunRow | null;
   /** The open publication of its version or its stack, when that is another one. */
   successorId: number | null;
+  /** Whether a new draft can follow it. Null where none is called for. */
+  redraft: Redraft | null;
 };
+
+type Redraft = { allowed: true } | { allowed: false; problem: string; nextStep: string };
+
+/** For a finished publication that no open one follows. A sound release is followed from Releases. */
+async function redraftOf(db: Tx, publication: Publication, isTooOpen: boolean): Promise<Redraft | null> {
+  const { versionId, status, destination } = publication;
+  if (status === "WITHDRAWING" || status === "REPLACED") return null;
+  if (versionId === null) return status === "FAILED" || isTooOpen ? { allowed: true } : null;
+  const [of] = await loadVersions(db, [versionId]);
+  if (!of || (await currentStudies(db, [of], destination)).size > 0) return null;
+  const basis = draftBasis(of.survey, of.version);
+  return basis.allowed ? { allowed: true } : basis;
+}
 
 export async function describePublication(db: Tx, id: number, current: Destination): Promise<PublicationDetail | null> {
   const found = await db.publication.findUnique({
@@ -83,6 +101,8 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     },
     select: { id: true },
   });
+  const isTooOpen = publication.isTooOpen === true && (await is(TOO_OPEN));
+  const isLast = !open && !successor && destination === current.id;
 
   return {
     ...publication,
@@ -107,10 +127,11 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     isStale: version !== null && open && digest !== null && publication.filesToken !== version.filesToken,
     isSendable: isSendable(publication),
     isExposed: await is(EXPOSED),
-    whyTooOpen: publication.isTooOpen && (await is(TOO_OPEN)) ? whyTooOpen(publication) : [],
+    whyTooOpen: isTooOpen ? whyTooOpen(publication) : [],
     mayBeInCatalog: await is(MAY_BE_IN_CATALOG),
     run: await currentRun(db, release && status === "DRAFT" ? { job: "release", subject: release.stack } : { subject }),
     successorId: successor?.id ?? null,
+    redraft: isLast ? await redraftOf(db, publication, isTooOpen) : null,
   };
 }
 

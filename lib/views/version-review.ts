@@ -134,21 +134,35 @@ export async function reviewVersion(
   };
 }
 
-export type Comparison = ReturnType<typeof compareProfiles> & { against: string; why: string; before: Profile };
+export type Comparison = ReturnType<typeof compareProfiles> & {
+  against: string;
+  why: string;
+  before: Profile;
+  /** Only then may its figures be called what this version's were. A chosen version is never taken for earlier. */
+  isEarlier: boolean;
+};
 
-type Counterpart = { name: string; revision: Pick<RevisionState, "id" | "rows">; why: string };
+type Counterpart = { name: string; revision: Pick<RevisionState, "id" | "rows">; why: string; isEarlier: boolean };
 
 /** Against any named version. By default, against what is stacked now, or else whatever came before. */
 export async function compareVersion(db: Tx, review: VersionReview, againstName = ""): Promise<Comparison | null> {
   const other = againstName ? await named(db, againstName) : await byDefault(db, review);
   const before = other && (await loadProfile(db, other.revision));
   if (!other || !before || !review.profile) return null;
-  return { ...compareProfiles(before, review.profile), against: other.name, why: other.why, before };
+  return {
+    ...compareProfiles(before, review.profile),
+    against: other.name,
+    why: other.why,
+    before,
+    isEarlier: other.isEarlier,
+  };
 }
 
 async function named(db: Tx, name: string): Promise<Counterpart | null> {
   const version = (await findVersion(db, name))?.version;
-  return version?.current ? { name: version.name, revision: version.current, why: "chosen by you" } : null;
+  return version?.current
+    ? { name: version.name, revision: version.current, why: "chosen by you", isEarlier: false }
+    : null;
 }
 
 async function byDefault(db: Tx, { survey, version, slot }: VersionReview): Promise<Counterpart | null> {
@@ -156,13 +170,16 @@ async function byDefault(db: Tx, { survey, version, slot }: VersionReview): Prom
   const own = stacked.find((entry) => entry.survey.id === survey.id) ?? stacked[0];
   if (own) {
     const why = own.version.id === version.id ? "its own earlier data file, which is stacked now" : "stacked now";
-    return { name: own.version.name, revision: own.revision, why };
+    const isEarlier = own.survey.id === survey.id && newestFirst(version, own.version) <= 0;
+    return { name: own.version.name, revision: own.revision, why, isEarlier };
   }
 
   const earlierFile = version.revisions.findLast((revision) => revision.id !== version.current?.id);
-  if (earlierFile) return { name: version.name, revision: earlierFile, why: "its own earlier data file" };
+  if (earlierFile)
+    return { name: version.name, revision: earlierFile, why: "its own earlier data file", isEarlier: true };
   const previous = survey.versions.find((other) => other.current && newestFirst(version, other) < 0);
-  if (previous?.current) return { name: previous.name, revision: previous.current, why: "the version before" };
+  if (previous?.current)
+    return { name: previous.name, revision: previous.current, why: "the version before", isEarlier: true };
 
   const { country, name, quarter, year } = survey;
   const lastYear = await db.version.findFirst({
@@ -170,7 +187,9 @@ async function byDefault(db: Tx, { survey, version, slot }: VersionReview): Prom
     orderBy: [{ survey: { year: "desc" } }, { master: "desc" }, { adaptation: "desc" }],
     select: { name: true, current: { select: { id: true, rows: true } } },
   });
-  return lastYear?.current ? { name: lastYear.name, revision: lastYear.current, why: "the survey before" } : null;
+  return lastYear?.current
+    ? { name: lastYear.name, revision: lastYear.current, why: "the survey before", isEarlier: true }
+    : null;
 }
 
 /** The versions that are offered for comparison: the newest of each survey in the series. Any name can be typed. */

@@ -46,7 +46,7 @@ function worldWith(readmes, options?) {
 const outcomes = (adoptions) => adoptions.map(({ outcome }) => outcome);
 const ouoReleases = ({ releases }) => releases.find(({ stack }) => stack === "ouo");
 
-test("published versions are adopted once, as rehearsed, and are neither drafted again nor revived", async () => {
+test("published versions are adopted once, as rehearsed, and are neither due for a draft nor revived", async () => {
   const world = worldWith({ [KEN]: "official", [GHA]: "official" });
   await world.takeIn();
   const signed = await world.sign(KEN);
@@ -74,7 +74,6 @@ test("published versions are adopted once, as rehearsed, and are neither drafted
   await expect(world.act("publish", signed)).rejects.toThrow();
   expect(await versionsDue(world.db, "deposit")).toEqual([await world.idOf(GHA)]);
   expect(await versionsDue(world.db, "another catalog")).toHaveLength(2);
-  expect(await world.draft(KEN)).toEqual(study);
   expect(world.deposits()).toEqual([]);
 
   const adopted = await world.everything();

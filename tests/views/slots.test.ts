@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { auditFilter, listAudit } from "@/lib/views/audit-trail";
 import { describeSlot, listCells, slotFilter } from "@/lib/views/slots";
 import { withDatabase } from "../support/database";
 import { named } from "../support/library";
@@ -73,4 +74,14 @@ test("the grid calls a slot excluded just when the chosen stack has nothing of i
 
   await world.override("TZA-2014", []);
   expect(await cells()).toMatchObject(Array(2).fill({ state: "excluded", confidential: false }));
+});
+
+test("Audit tells the lifting of an override from an approval", async () => {
+  const world = await overridden("KEN-2016", { [V1]: {}, [V2]: {} }, [V1]);
+  await world.approveSlot("KEN-2016");
+  const { rows } = await listAudit(world.db, auditFilter.parse({ subject: "KEN-2016", by: "people" }));
+  expect(rows[0]).toMatchObject({
+    type: "slot.override-lifted",
+    summary: `lifted the override of KEN-2016: ${V2} in place of ${V1}`,
+  });
 });

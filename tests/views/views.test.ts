@@ -102,12 +102,17 @@ test("a version is compared with the one now stacked, or any other, and a repeat
   expect(await compareVersion(world.db, review)).toMatchObject({
     against: V1,
     why: "stacked now",
+    isEarlier: true,
     changes: expect.arrayContaining([expect.objectContaining({ kind: "rows", before: "4", after: "3" })]),
   });
   expect(await compareVersion(world.db, review, V2)).toMatchObject({
     against: V2,
     changes: [{ kind: "added", subject: "whours" }],
   });
+
+  await world.takeIn();
+  const superseded = await reviewVersion(world.db, "deposit", { name: V1 });
+  expect(await compareVersion(world.db, superseded)).toMatchObject({ against: V3, isEarlier: false });
 });
 
 test("a series follows the stacked versions, with this one beside them", async () => {

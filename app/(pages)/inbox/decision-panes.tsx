@@ -91,7 +91,7 @@ export const decisionPanes: Record<string, PaneOf> = {
     return {
       href,
       actions:
-        publication.isExposed || publication.whyTooOpen.length > 0 ? (
+        publication.isExposed || publication.whyTooOpen.length > 0 || !publication.open ? (
           <PublicationActions publication={publication} visit={visit} />
         ) : (
           review

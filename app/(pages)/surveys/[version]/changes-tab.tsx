@@ -46,7 +46,7 @@ export async function ChangesTab({
       <div className="grid gap-x-10 gap-y-6 xl:grid-cols-[3fr_2fr]">
         {comparison && (
           <Section title="Changes, largest first">
-            <ChangeTable changes={comparison.changes} />
+            <ChangeTable comparison={comparison} />
             {comparison.unchanged.length > 0 && (
               <details className="text-sm">
                 <summary className="min-h-6">{counted(comparison.unchanged.length, "variable")} unchanged</summary>
