@@ -3,7 +3,6 @@ import {
   createColumnHelper,
   createFilteredRowModel,
   createSortedRowModel,
-  filterFn_includesString,
   globalFilteringFeature,
   rowSortingFeature,
   sortFn_text,
@@ -11,6 +10,7 @@ import {
   useTable,
 } from "@tanstack/react-table";
 import { useMemo } from "react";
+import { containsText } from "@/lib/text/searchable";
 import type { SheetRow } from "@/lib/views/metadata";
 import type { WorkingSheet } from "./working-sheet";
 
@@ -21,7 +21,6 @@ const features = tableFeatures({
   sortedRowModel: createSortedRowModel(),
   filteredRowModel: createFilteredRowModel(),
   sortFns: { text: sortFn_text },
-  filterFns: { includesString: filterFn_includesString },
 });
 const helper = createColumnHelper<typeof features, SheetRow>();
 
@@ -49,7 +48,7 @@ export function useShownRows(sheet: WorkingSheet, params: URLSearchParams): Shee
     columns,
     data,
     state: { sorting, globalFilter: query },
-    globalFilterFn: "includesString",
+    globalFilterFn: (row, column, text: string) => containsText(row.getValue<string>(column), text),
   });
   return table.getRowModel().rows.map((row) => row.original);
 }
