@@ -23,7 +23,7 @@ describe("throttling", () => {
     const calls = [read(file)];
     await asleep(1);
     const before = sent();
-    calls.push(read(file), paths("KEN"), worker().paths());
+    calls.push(worker().read(file), paths("KEN"), worker().paths());
     await asleep(4);
     expect([sent(), sleepers.map(({ ms }) => ms)]).toEqual([before, Array(4).fill(30_000)]);
 

@@ -48,23 +48,30 @@ export async function startDownloadHost(drive) {
   const requests = [];
   const planned = [];
 
-  const server = await listen(async ({ url, headers }, response) => {
-    const id = addresses.get(url);
-    addresses.delete(url);
-    const name = drive.get(id)?.name;
+  async function serve(id, headers, response) {
+    const { name, content } = drive.get(id);
     requests.push({ name, headers });
-    if (!name || headers.authorization) return faults.expired(response);
-
     const index = planned.findIndex(({ of }) => of.test(name));
     const { fault = send, meanwhile } = index < 0 ? {} : planned.splice(index, 1)[0];
-    const { content } = drive.get(id);
     await meanwhile?.();
     fault(response, content, headers.range);
+  }
+
+  const server = await listen(({ url, headers }, response) => {
+    const id = addresses.get(url);
+    addresses.delete(url);
+    if (drive.get(id) && !headers.authorization) return serve(id, headers, response);
+    requests.push({ headers });
+    faults.expired(response);
   });
 
   return {
     ...server,
     requests,
+    /** For Graph, when it sends the bytes itself. */
+    serve,
+    /** With pre-authentication off. It would take a token for SharePoint, which Graph's is not. */
+    plainAddressOf: (id) => `${server.url}/_layouts/15/download.aspx?UniqueId=${id}&ApiVersion=2.0`,
     addressOf(id) {
       const path = `/_layouts/15/download.aspx?UniqueId=${id}&tempauth=SECRET${randomUUID()}&ApiVersion=2.0`;
       addresses.set(path, id);

@@ -29,6 +29,8 @@ export async function startGraphStandIn(dir: string, { site = "/teams/GLD" } = {
   const tenant = {
     granted: true,
     pageSize: 7,
+    /** How a request for a file's content is answered. From April 2027 it is with the bytes. */
+    content: "pre-authenticated address" as keyof typeof contents,
     /** The status with which delta queries are refused. */
     deltaRefusal: null,
     deltaOmitsHashes: false,
@@ -60,6 +62,15 @@ export async function startGraphStandIn(dir: string, { site = "/teams/GLD" } = {
     page(response, { values, last: { "@odata.deltaLink": `${address}(token='${tenant.linkEpoch};${drive.now()}')` } });
   }
 
+  const redirect = (response, location) => response.writeHead(302, { location }).end();
+  const contents = {
+    "pre-authenticated address": (id, response) => redirect(response, downloads.addressOf(id)),
+    "plain address": (id, response) => redirect(response, downloads.plainAddressOf(id)),
+    "Graph address": (id, response) =>
+      redirect(response, `${server.url}/v1.0/drives/${DRIVE}/items/${id}/contentStream`),
+    bytes: (id, response) => downloads.serve(id, response.req.headers, response),
+  };
+
   function librariesOf(path) {
     const assets = { id: "b!assets", name: "Site Assets", webUrl: `${SHAREPOINT}${path}/SiteAssets` };
     const documents = { id: DRIVE, name: "Documents", webUrl: `${SHAREPOINT}${path}/Shared%20Documents` };
@@ -89,9 +100,9 @@ export async function startGraphStandIn(dir: string, { site = "/teams/GLD" } = {
         page(response, { values: drive.childrenOf(folder).map((item) => toDriveItem(item)) }),
       );
     if ((match = inDrive("items/(\\w+)/content")))
-      return ifFound(drive.get(match[1]), ({ id }) =>
-        response.writeHead(302, { location: downloads.addressOf(id) }).end(),
-      );
+      return ifFound(drive.get(match[1]), ({ id }) => contents[tenant.content](id, response));
+    if ((match = inDrive("items/(\\w+)/contentStream")))
+      return ifFound(drive.get(match[1]), ({ id }) => contents.bytes(id, response));
     refuse(response, 400, "invalidRequest");
   }
 

@@ -11,6 +11,7 @@ import { sharedPause, type Clock } from "./pause";
 /** SharePoint throttles traffic that is named in this form last. */
 const USER_AGENT = "NONISV|WorldBank|GLDCurator/1.0";
 const TIMEOUT_MS = 120_000;
+const MAX_REDIRECTS = 3;
 
 export type Connection = { principal: ServicePrincipal; notebook: Notebook; clock: Clock };
 export type Patience = { attempts: number; longestWaitMs: number };
@@ -24,6 +25,13 @@ export type Graph = {
   getAll<Item>(pathOrLink: string, item: z.ZodType<Item>): Promise<{ items: Item[]; deltaLink?: string }>;
   /** A file's bytes from an offset on, with 206, or else all of them, with 200. */
   content(itemPath: string, from: number): Promise<Response>;
+};
+
+type Call<Result> = {
+  read(response: Response): Promise<Result>;
+  headers?: Record<string, string>;
+  /** The error for a reply that did not come, or could not be read. */
+  silence(cause: unknown): Error;
 };
 
 export const backoffMs = (failures: number): number => 1000 * 2 ** (failures - 1);
@@ -62,35 +70,65 @@ export function openGraph({ principal, notebook, clock }: Connection, patience: 
     }
   }
 
-  function call<Result>(pathOrLink: string, read: (response: Response) => Promise<Result>): Promise<Result> {
+  const isOwn = (url: string): boolean => url.startsWith(`${graphHost}/`);
+
+  function call<Result>(pathOrLink: string, { read, headers, silence }: Call<Result>): Promise<Result> {
     const url = pathOrLink.startsWith("/") ? `${graphHost}/v1.0${pathOrLink}` : pathOrLink;
-    if (!url.startsWith(`${graphHost}/`)) {
+    if (!isOwn(url)) {
       throw unreachable(`Graph gave a link outside ${graphHost}, so it was not followed.`, "Check GLD_GRAPH_HOST.");
     }
-    const unanswered = (error: unknown): never => {
-      throw unreachable(
-        `${graphHost} gave no answer that Microsoft Graph would give${networkCodeOf(error)}.`,
-        "If this lasts, check GLD_GRAPH_HOST, and that the network lets this machine reach it.",
-        true,
-      );
-    };
+    const unanswered = (cause: unknown): Promise<never> => Promise.reject(silence(cause));
     return retrying(async (attempt, last) => {
-      const headers = { authorization: `Bearer ${await token(isRefusal(last, 401))}`, "user-agent": USER_AGENT };
-      const signal = AbortSignal.timeout(TIMEOUT_MS);
-      const response = await fetch(url, { headers, signal, redirect: "manual" }).catch(unanswered);
-      return read(await accepted(response, attempt)).catch(unanswered);
+      const authorization = `Bearer ${await token(isRefusal(last, 401))}`;
+      // The limit ends with `read`, since a file may be gigabytes. Node gives up by itself after five silent minutes.
+      const limit = new AbortController();
+      const timer = setTimeout(() => limit.abort(), TIMEOUT_MS);
+      try {
+        const response = await fetch(url, {
+          headers: { ...headers, authorization, "user-agent": USER_AGENT },
+          signal: limit.signal,
+          redirect: "manual",
+        }).catch(unanswered);
+        return await read(await accepted(response, attempt)).catch(unanswered);
+      } finally {
+        clearTimeout(timer);
+      }
     });
   }
 
   const get: Graph["get"] = async (url, schema) =>
-    call(url, async (response) => schema.parse(await replyJson(response)));
+    call(url, {
+      read: async (response) => schema.parse(await replyJson(response)),
+      silence: (cause) =>
+        unreachable(
+          `${graphHost} gave no answer that Microsoft Graph would give${networkCodeOf(cause)}.`,
+          "If this lasts, check GLD_GRAPH_HOST, and that the network lets this machine reach it.",
+          true,
+        ),
+    });
 
-  async function downloadAddress(response: Response): Promise<string> {
+  async function fileOrAddress(response: Response): Promise<Response | string> {
+    if (response.status === 200 || response.status === 206) return response;
     await response.body?.cancel();
     // It is passed on as it came: a reordered query is refused.
     const address = response.headers.get("location") ?? "";
     if (!["https:", new URL(graphHost).protocol].includes(new URL(address).protocol)) throw new Error("Not secure");
     return address;
+  }
+
+  /** The address is itself a credential, good for a few minutes. The token must not go with it. */
+  async function fromOtherHost(address: string, headers: Record<string, string>): Promise<Response> {
+    const { host, searchParams } = new URL(address);
+    await pause.waitOut();
+    const response = await fetch(address, { headers: { ...headers, "user-agent": USER_AGENT } }).catch(
+      (cause: unknown) => Promise.reject(silenceOf(address, cause)),
+    );
+    return accepted(response, 1).catch((error: unknown) => {
+      if (isRefusal(error, 401) && !searchParams.has("tempauth")) throw preAuthenticationOff(host);
+      throw error instanceof GraphRefusal && error.reason !== "malwareDetected"
+        ? new DownloadFault(`${host} answered ${error.status}`)
+        : error;
+    });
   }
 
   return {
@@ -113,29 +151,33 @@ export function openGraph({ principal, notebook, clock }: Connection, patience: 
     },
 
     async content(itemPath, from) {
-      // The address is itself a credential, good for a few minutes. The token must not go with it.
-      const address = await call(`${itemPath}/content`, downloadAddress);
-      const headers = {
-        "user-agent": USER_AGENT,
-        "accept-encoding": "identity",
-        ...(from > 0 && { range: `bytes=${from}-` }),
-      };
-      await pause.waitOut();
-      // No limit on the whole, which may be gigabytes. Node gives up by itself after five silent minutes.
-      const response = await fetch(address, { headers }).catch((error: unknown) => {
-        throw new DownloadFault(`${new URL(address).host} did not answer${networkCodeOf(error)}`);
-      });
-      return accepted(response, 1).catch((error: unknown) => {
-        throw error instanceof GraphRefusal && error.reason !== "malwareDetected"
-          ? new DownloadFault(`${new URL(address).host} answered ${error.status}`)
-          : error;
-      });
+      const headers = { "accept-encoding": "identity", ...(from > 0 && { range: `bytes=${from}-` }) };
+      const request = { read: fileOrAddress, headers, silence: (cause: unknown) => silenceOf(graphHost, cause) };
+      // Graph redirects to SharePoint until Microsoft retires that, from April 2027. Then it sends the bytes itself.
+      let url = `${itemPath}/content`;
+      for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+        const reply = await call(url, request);
+        if (typeof reply !== "string") return reply;
+        if (!isOwn(reply)) return fromOtherHost(reply, headers);
+        url = reply;
+      }
+      throw new DownloadFault(`${new URL(graphHost).host} redirected it again and again`);
     },
   };
 }
 
-/** A failure of the download host, which a new address may cure. */
+/** A failure of one file's download, which another request may cure. */
 export class DownloadFault extends Error {}
+
+const silenceOf = (address: string, cause: unknown): DownloadFault =>
+  new DownloadFault(`${new URL(address).host} did not answer${networkCodeOf(cause)}`);
+
+const preAuthenticationOff = (host: string): CuratorError =>
+  unreachable(
+    `${host} gives out no file, because pre-authenticated addresses are turned off there.`,
+    "Ask the SharePoint administrator to run Set-SPOTenantPreAuthSettings with -UseGraphUrlIsEnabled $true, " +
+      "and this application's ID in -UseGraphUrlAppsList.",
+  );
 
 /** Whether the same request may succeed if it is sent again. */
 function mayPass(error: unknown, last: unknown): boolean {

@@ -43,7 +43,7 @@ export async function probeSharePoint(address: LibraryAddress, connection: Conne
     if (file) await (await graph.content(itemPath(drive, file), 0)).body?.cancel();
     report(file ? "A file could be opened." : "No file was found to try. Check GLD_LIBRARY.", file !== null);
   } catch (error) {
-    const advice = "Files come from that host, not from Graph: check that the network lets this machine reach it.";
+    const advice = "Files come from that host: check that the network lets this machine reach it.";
     report(error instanceof DownloadFault ? `${error.message}. ${advice}` : explain(error), false);
   }
   return findings;
