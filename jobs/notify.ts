@@ -6,13 +6,15 @@ import { readSetting, writeSetting } from "@/lib/db/settings";
 import { refusal } from "@/lib/errors/curator-error";
 import { postCard } from "@/lib/teams/post-card";
 import { counted } from "@/lib/text/format";
-import { cardOf, isSignOff, listNotices, type Notice } from "@/lib/views/notices";
+import { cardOf, isRisk, isSignOff, listNotices, type Notice } from "@/lib/views/notices";
 import { describeActivity } from "@/lib/views/runs";
 import type { JobDefinition } from "./job";
 import type { Services } from "./services";
 
 const MINUTE_MS = 60_000;
 const LONGEST_HOLD_MS = 60 * MINUTE_MS;
+/** A workflow answers before it runs, so a card that it accepted may never have been posted. */
+const REPEAT_RISKS_MS = 24 * 60 * MINUTE_MS;
 const RETRY_MS = { risk: MINUTE_MS, other: 15 * MINUTE_MS };
 
 /** Posts, as one message, whatever in the inbox Teams has not been told of. */
@@ -33,7 +35,7 @@ export const notifyJob: JobDefinition<"teams"> = {
     await job.change(async ({ tx }) =>
       writeSetting(tx, "told-items", [...(await readSetting(tx, "told-items")), ...news.map(({ id }) => id)]),
     );
-    return { text: `Told Teams of ${counted(news.length, "item")}.`, failures: 0 };
+    return { text: `Handed ${counted(news.length, "item")} to the Teams workflow.`, failures: 0 };
   },
 };
 
@@ -51,35 +53,42 @@ export function watchInbox({ db, settings, catalog }: Services): (now?: Date) =>
     if (stamp === quietStamp) return [];
 
     const isBusy = active > 0;
-    const news = await inTurn(db, async (tx) => untold(tx, await listNotices(tx, catalog.destination.id), isBusy));
+    const { notices, news } = await inTurn(db, async (tx) => {
+      const notices = await listNotices(tx, catalog.destination.id);
+      return { notices, news: await untold(tx, notices, isBusy, now) };
+    });
     // A stacking change follows an approval by someone who is already there, so it goes out only with other news.
     const hasNews = news.some(({ kind }) => kind !== "stacking");
-    quietStamp = hasNews ? null : stamp;
+    quietStamp = hasNews || notices.some(({ id }) => isRisk(id)) ? null : stamp;
     heldSince = hasNews ? (heldSince ?? now.getTime()) : null;
     if (heldSince === null) return [];
 
-    const isRisk = news.some(({ topic }) => topic === "risk");
-    if (isBusy && !isRisk && now.getTime() - heldSince < LONGEST_HOLD_MS) return [];
+    const hasRisk = news.some(({ id }) => isRisk(id));
+    if (isBusy && !hasRisk && now.getTime() - heldSince < LONGEST_HOLD_MS) return [];
     heldSince = null;
     const { runIds } = await makeChange(db, { name: "Inbox" }, async (change) => {
-      if (await maySend(change.tx, isRisk, now)) change.request(NOTIFY);
+      if (await maySend(change.tx, hasRisk, now)) change.request(NOTIFY);
     });
     return runIds;
   };
 }
 
-/** Forgets the items that have left the inbox, so that one that comes back is news again. */
-async function untold(tx: Tx, notices: Notice[], isBusy: boolean): Promise<Notice[]> {
+/** Forgets the items that have left the inbox, and each day the risks, so that they can be news again. */
+async function untold(tx: Tx, notices: Notice[], isBusy: boolean, now: Date): Promise<Notice[]> {
   const told = new Set(await readSetting(tx, "told-items"));
   const present = new Set(notices.map(({ id }) => id));
+  const repeatsRisks = now.getTime() - (await readSetting(tx, "risks-told-at")) >= REPEAT_RISKS_MS;
   // A draft leaves the inbox for as long as a job prepares it again.
-  const kept = [...told].filter((id) => present.has(id) || (isBusy && isSignOff(id)));
+  const isKept = (id: string): boolean =>
+    told.has(id) && (present.has(id) || (isBusy && isSignOff(id))) && !(repeatsRisks && isRisk(id));
+  const kept = [...told].filter(isKept);
   if (kept.length < told.size) await writeSetting(tx, "told-items", kept);
-  return notices.filter(({ id }) => !told.has(id));
+  if (!kept.some(isRisk) && [...present].some(isRisk)) await writeSetting(tx, "risks-told-at", now.getTime());
+  return notices.filter(({ id }) => !isKept(id));
 }
 
-async function maySend(tx: Tx, isRisk: boolean, now: Date): Promise<boolean> {
+async function maySend(tx: Tx, hasRisk: boolean, now: Date): Promise<boolean> {
   const last = await tx.run.findFirst({ where: NOTIFY, orderBy: { id: "desc" } });
   if (!last || last.status === "SUCCEEDED") return true;
-  return !isActive(last) && now.getTime() - Number(last.finishedAt) >= RETRY_MS[isRisk ? "risk" : "other"];
+  return !isActive(last) && now.getTime() - Number(last.finishedAt) >= RETRY_MS[hasRisk ? "risk" : "other"];
 }

@@ -63,6 +63,8 @@ const settings = {
   "purged-through": z.number().default(0),
   /** The inbox items that Teams has been told of. */
   "told-items": z.array(z.string()).default([]),
+  /** When the open disclosure risks were last all news, in milliseconds. */
+  "risks-told-at": z.number().default(0),
   /** What the last connection check found. */
   status: z
     .object({ at: z.string(), worker: z.string(), checks: z.array(check) })

@@ -24,6 +24,7 @@ export async function listNotices(db: Tx, destination: string): Promise<Notice[]
   });
 }
 
+export const isRisk = (id: string): boolean => id.startsWith("risk ");
 export const isSignOff = (id: string): boolean => id.startsWith("sign-off ");
 
 /** With no public address there are no links, since nobody else could open them. */

@@ -81,6 +81,31 @@ test("a monthly job's drafts make one message, but a disclosure risk waits for n
   expect(await world.beat()).toEqual(["2 disclosure risks"]);
 });
 
+test("an open disclosure risk is repeated each day, since a workflow can accept a card and lose it", async () => {
+  const world = watchedWorld();
+  world.library.add(THA);
+  await world.takeIn();
+  await world.deposit(THA);
+  const versions = [await world.shown(THA)];
+  await world.act("approveVersions", { versions, classification: "Confidential", reason: "The office asked" });
+  const atHour = (hour) => world.beat(inMinutes(60 * hour));
+
+  teams.flow.state = "failing";
+  expect(await atHour(0)).toEqual([]);
+  const run = await world.db.run.findFirst({ where: { job: "notify" } });
+  expect(run.outcome).toMatch(/^Handed \d items? to the Teams workflow/);
+  teams.flow.state = "on";
+  const posted = [];
+  for (const hour of [23, 25, 26, 48, 50]) posted.push(await atHour(hour));
+  expect(posted).toEqual([[], ["1 disclosure risk"], [], [], ["1 disclosure risk"]]);
+
+  await world.act("withdraw", {
+    id: (await world.db.publication.findFirst({ where: { status: "PUBLISHED" } })).id,
+    reason: "Restricted",
+  });
+  expect(await atHour(100)).not.toContainEqual(expect.stringContaining("risk"));
+});
+
 test("news is held for an hour at most while jobs go on", async () => {
   const world = watchedWorld();
   world.library.add(GHA);

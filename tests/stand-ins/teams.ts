@@ -23,7 +23,7 @@ function cardIn(body: Buffer) {
 export async function startTeamsStandIn() {
   const cards = [];
   const requests = [];
-  const flow = { state: "on" as "on" | "off" | "throttled" | "down" };
+  const flow = { state: "on" as "on" | "failing" | "off" | "throttled" | "down" };
 
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://127.0.0.1");
@@ -37,7 +37,8 @@ export async function startTeamsStandIn() {
     if (request.method !== "POST") return refuse(response, 400, "TriggerRequestMethodNotValid");
 
     const card = request.headers["content-type"] === "application/json" && cardIn(body);
-    if (card) cards.push(card);
+    // A run fails after the answer, as when the connection of the workflow's owner has lapsed.
+    if (card && flow.state !== "failing") cards.push(card);
     response.writeHead(202).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
