@@ -5,9 +5,9 @@ x-curator: &curator
   build: .
   init: true
   restart: unless-stopped
-  env_file: curator.env
+  # The later file wins, so curator.env can name another database.
+  env_file: [compose.defaults, curator.env]
   environment:
-    DATABASE_URL: postgresql://gld:${POSTGRES_PASSWORD:?set it in .env}@database/gld
     GLD_DATA_DIR: /data
     GLD_LISTEN: 0.0.0.0
   cap_drop: [ALL]

@@ -7,6 +7,8 @@ import { sha256 } from "@/lib/text/digest";
 
 const MIGRATION_LOCK = 4_715_001;
 const INSUFFICIENT_PRIVILEGE = "42501";
+/** What a user gets who may not even use the schema. */
+const NO_SCHEMA = "3F000";
 const CONNECT_MS = 15_000;
 
 export async function openConnection(connectionString: string): Promise<pg.Client> {
@@ -34,10 +36,12 @@ export async function migrate(connectionString: string, migrationsDir: string): 
     await applyMigrations(client, migrationsDir);
     await client.query("COMMIT");
   } catch (cause) {
-    if (!hasErrorCode(cause, INSUFFICIENT_PRIVILEGE)) throw cause;
+    if (!hasErrorCode(cause, INSUFFICIENT_PRIVILEGE, NO_SCHEMA)) throw cause;
     throw new CuratorError("DATABASE_DENIED", {
       message: `The database refused a change to its tables (${explain(cause)}).`,
-      nextStep: "Make the user in DATABASE_URL the owner of the database.",
+      nextStep:
+        "Make the user in DATABASE_URL the owner of the database. On Azure that is not enough, so also have the " +
+        `administrator run this in that database: GRANT USAGE, CREATE ON SCHEMA public TO ${pg.escapeIdentifier(client.user ?? "")};`,
       cause,
     });
   } finally {

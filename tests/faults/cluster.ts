@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { vi } from "vitest";
 import { openConnection } from "@/lib/db/migrate";
 import { postgresBin } from "../support/locations";
 
@@ -24,16 +24,18 @@ export async function startCluster() {
   let postmaster;
   const isUp = () => postmaster?.exitCode === null && postmaster.signalCode === null;
   /** It refuses to start for as long as any process of its last life is left. */
-  const start = () =>
-    vi.waitFor(
-      async () => {
-        // A kill loses nothing that the system was handed, so flushing would only cost time.
-        const args = ["-D", "data", "-F", "-h", "", "-k", dir, "-p", "5432"];
-        if (!isUp()) postmaster = spawn(join(postgresBin, "postgres"), args, options);
-        await (await openConnection(url)).end();
-      },
-      { timeout: 300_000, interval: 200 },
-    );
+  async function start() {
+    for (const deadline = Date.now() + 300_000; ; await setTimeout(200)) {
+      // A kill loses nothing that the system was handed, so flushing would only cost time.
+      const args = ["-D", "data", "-F", "-h", "", "-k", dir, "-p", "5432"];
+      if (!isUp()) postmaster = spawn(join(postgresBin, "postgres"), args, options);
+      try {
+        return await (await openConnection(url)).end();
+      } catch (error) {
+        if (Date.now() > deadline) throw error;
+      }
+    }
+  }
   await start();
 
   return {
