@@ -165,7 +165,7 @@ export function editorContract(servers, has) {
     [{ GLD_EDITOR_CONNECTION: "9999" }, /GLD_EDITOR_CONNECTION/],
     [{ GLD_EDITOR_TEMPLATE: "nothing" }, /GLD_EDITOR_TEMPLATE/],
     [{ GLD_EDITOR_COLLECTION: "9999" }, /GLD_EDITOR_COLLECTION/],
-    [{ GLD_NADA_COLLECTION: "nothing" }, /no collection nothing.*GLD_NADA_COLLECTION/],
+    [{ GLD_NADA_COLLECTION: "nothing" }, /no collection nothing.*create it.*GLD_NADA_COLLECTION/],
     [{ GLD_NADA_ADMIN_KEY: "wrong-key" }, /GLD_NADA_ADMIN_KEY/],
   ])("the probe names the setting when given %j", async (settings, words) => {
     const failed = (await catalogOn(servers(), settings).probe()).filter(({ ok }) => !ok);

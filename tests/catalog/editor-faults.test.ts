@@ -14,6 +14,33 @@ const withVariables = (change) => ({
   dictionary: { ...aStudy().dictionary, variables: change(aStudy().dictionary.variables) },
 });
 
+test("what a withdrawal left without the NADA key is not held against a later study once the key is set", async () => {
+  const { standIn, notebook, catalog, study } = await onStandIn();
+  await catalog.publish(study, aSending());
+  await catalog.withdraw(study.idno, aSending());
+  const later = restricted(study);
+  await catalog.publish(later, aSending());
+  const withKey = catalogOn(standIn, { GLD_NADA_ADMIN_KEY: standIn.nadaKey }, notebook);
+  expect((await withKey.readBack(later, "quick")).differences).toEqual([]);
+
+  standIn.studies.get(study.idno).files.set(README.fileName, Buffer.from("Put back from a backup of NADA"));
+  expect((await withKey.readBack(later, "quick")).differences).toEqual(["README.txt is on NADA's disk, unsigned."]);
+});
+
+test("with no figures to go by, a number is called continuous only where the dictionary says so", async () => {
+  const { standIn, catalog, study } = await onStandIn();
+  const variables = ["male", "weight", "region_code"].map((name) => ({
+    name,
+    label: name,
+    type: "numeric",
+    categories: [],
+    statistics: null,
+  }));
+  await catalog.publish({ ...restricted(study), ...withVariables(() => variables) }, aSending());
+  const sent = standIn.projects.get(study.idno).variables;
+  expect(sent.map(({ var_intrvl }) => var_intrvl)).toEqual(["discrete", "contin", undefined]);
+});
+
 test.each([
   [{ accessPolicy: "open" }, "anyone could download"],
   [{ ...restricted(aStudy({ idno: "A" })), accessPolicy: "public" }, 'must be "licensed"'],

@@ -72,8 +72,13 @@ export async function assertAcceptable(study: Study, editor: Api, nada: Nada, se
 export async function assertCollection(nada: Nada, name: string): Promise<void> {
   const spelling = await nada.collection(name);
   if (spelling === name) return;
-  const message = spelling ? `NADA spells the collection ${spelling}, not ${name}.` : `NADA has no collection ${name}.`;
-  throw refusal("CATALOG_NO_COLLECTION", message, "Correct GLD_NADA_COLLECTION.");
+  const [message, nextStep] = spelling
+    ? [`NADA spells the collection ${spelling}, not ${name}.`, "Correct GLD_NADA_COLLECTION."]
+    : [
+        `NADA has no collection ${name}.`,
+        "Ask NADA's administrator to create it, or name another in GLD_NADA_COLLECTION.",
+      ];
+  throw refusal("CATALOG_NO_COLLECTION", message, nextStep);
 }
 
 function* policyFaults({ accessPolicy, classification }: Study, known: string[]): Generator<string> {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { columnFinder, dictionary as gldDictionary } from "@/lib/dictionary/dictionary";
 import { CuratorError } from "@/lib/errors/curator-error";
 import { notesOn, type Category, type DataDictionary, type DescribedVariable } from "@/lib/record/data-dictionary";
 import { count, success, valuesOf } from "./api";
@@ -45,6 +46,16 @@ export async function sendDictionary(visit: Visit, project: number, dictionary: 
 export const categoriesOf = ({ categories }: DescribedVariable): Category[] =>
   categories.filter(({ value }) => value.trim() !== "");
 
+const findColumn = columnFinder(gldDictionary);
+
+/** A Confidential variable has no categories, whatever it holds. NADA says nothing of an interval that is left out. */
+function intervalOf(variable: DescribedVariable): "discrete" | "contin" | undefined {
+  const column = findColumn(variable.name);
+  const isCoded = categoriesOf(variable).length > 0 || column?.allowed?.kind === "codes";
+  if (isCoded || variable.type === "character") return "discrete";
+  return variable.statistics || column?.type === "double" ? "contin" : undefined;
+}
+
 function describe(variable: DescribedVariable, index: number): object {
   const { name, label, type, statistics } = variable;
   const categories = categoriesOf(variable);
@@ -55,7 +66,7 @@ function describe(variable: DescribedVariable, index: number): object {
     vid: `V${index + 1}`,
     name,
     labl: [...label].slice(0, LONGEST_LABEL).join(""),
-    var_intrvl: categories.length > 0 || type === "character" ? "discrete" : "contin",
+    var_intrvl: intervalOf(variable),
     var_format: { type },
     // A code that is missing here is exported as a number, and NADA then refuses the whole JSON.
     var_catgry_labels: categories.map(({ value, label }) => ({ value, labl: label ?? "" })),

@@ -3,6 +3,7 @@ import type { DataDictionary, DescribedVariable } from "@/lib/record/data-dictio
 import { counted, excerpt, formatNumber, listedBriefly } from "@/lib/text/format";
 import { GATED_TYPE } from "./acceptable";
 import { categoriesOf, FILE_ID } from "./dictionary";
+import { PLACEHOLDER } from "./erase-files";
 import type { Nada, ShownResource, ShownStudy, ShownVariable, StoredFile } from "./nada";
 import { readRecord, type StudyRecord } from "./record";
 
@@ -78,9 +79,12 @@ function* onDisk(stored: StoredFile[], { files, idno }: Study): Generator<string
     if (!file) yield `${fileName} is not on NADA's disk.`;
     else if (!couldBe(size, file.size)) yield `${fileName} is ${file.size} in NADA, not ${counted(size, "byte")}.`;
   }
-  for (const { rel_path: path } of stored) {
+  for (const { rel_path: path, size } of stored) {
     const isOwnExport = path.startsWith(idno) && /\.(xml|json)$/.test(path);
-    if (!isOwnExport && !files.some(({ fileName }) => fileName === path)) yield `${path} is on NADA's disk, unsigned.`;
+    // What a withdrawal or a replacement wrote over a file when it had no key to delete it.
+    const isErased = couldBe(PLACEHOLDER.length, size);
+    if (!isOwnExport && !isErased && !files.some(({ fileName }) => fileName === path))
+      yield `${path} is on NADA's disk, unsigned.`;
   }
 }
 

@@ -7,7 +7,7 @@ import type { ShownResource } from "./nada";
 import { deleteResource, listResources } from "./resources";
 import type { Visit } from "./visit";
 
-const PLACEHOLDER = "This file was withdrawn.\n";
+export const PLACEHOLDER = "This file was withdrawn.\n";
 
 /**
  * Deletes all of a study's resources in NADA, and erases their files but those that the `coming` ones will replace.
