@@ -7,8 +7,16 @@ import { readServicePrincipal, type ServicePrincipal } from "./service-principal
 const named = (pattern: RegExp, shape: string) => z.string().regex(pattern, `must be ${shape}`).toLowerCase();
 const name = named(/^[\w-]+$/, "one name, of letters, digits, _ and -");
 
+/** An address that a whole account or region shares names the workspace only in `?o=`, and needs another kind of token. */
+function namesOneWorkspace(address: string): boolean {
+  const { hostname, searchParams } = new URL(address);
+  if (/^adb-|\.(cloud|gcp)\.databricks\.com$/.test(hostname)) return true;
+  return !searchParams.has("o") && !hostname.endsWith(".azuredatabricks.net");
+}
+const OWN_ADDRESS = "must be the workspace's own address, https://adb-…, which the Azure portal shows as its URL";
+
 const variables = z.object({
-  DATABRICKS_HOST: secureAddress,
+  DATABRICKS_HOST: secureAddress.pipe(z.string().refine(namesOneWorkspace, OWN_ADDRESS)),
   DATABRICKS_WAREHOUSE_ID: z.string().regex(/^\w+$/, "must be the warehouse's ID, which ends its HTTP path"),
   DATABRICKS_CATALOG: name,
   DATABRICKS_SCHEMA: name,

@@ -52,7 +52,8 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
   }
   const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
   const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage);
-  const stackNamed = (name: Stack): StackTable => new StackTable(tableNamed(stackTables[name]), dictionary);
+  const stackNamed = (name: Stack): StackTable =>
+    new StackTable(tableNamed(stackTables[name]), dictionary, name === "ouo");
   const alignedFiles = new AlignedFiles({ dictionary, volume, threads, downloadRows, surveyTable });
   const exported: Record<Stack, StoredExports> = {
     all: new StoredExports(volume, "exports/all", inScratch),
@@ -82,11 +83,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
       inScratch((scratchDir) =>
         replaceSlot(stackNamed(stack), alignedFiles, { slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
       ),
-    purge: (name, allowed) =>
-      purge(
-        { stack: stackNamed(name), exported: exported[name], volume, staging, keepsHistory: name === "all" },
-        allowed,
-      ),
+    purge: (name, allowed) => purge({ stack: stackNamed(name), exported: exported[name], volume, staging }, allowed),
     async countStackRows(stack) {
       const count = await stackNamed(stack).count(await exported[stack].count());
       const parts = await exported[stack].damagedParts();
@@ -125,7 +122,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     removeStrayFiles: () => staging.removeStrays(),
     probe: () =>
       inScratch((scratchDir) => {
-        const stacks = Object.values(stackTables).map(tableNamed);
+        const stacks = [stackNamed("all"), stackNamed("ouo")];
         return probe({ settings, workspace, warehouse, notebook, volume, stacks, scratchDir });
       }),
     close: () => threads.close(),

@@ -9,7 +9,8 @@ import type { Notebook } from "@/lib/terms/notebook";
 import { counted } from "@/lib/text/format";
 import { readCountryNames } from "./country-names";
 import { readLedger } from "./ledger";
-import { qualified } from "./sql";
+import type { StackTable } from "./stack-table";
+import { predictiveOptimizationOf, TURNED_OFF, turningOff } from "./statistics";
 import { Table } from "./table";
 import type { Volume } from "./volume";
 import type { Warehouse } from "./warehouse";
@@ -21,7 +22,7 @@ type Parts = {
   warehouse: Warehouse;
   notebook: Notebook;
   volume: Volume;
-  stacks: readonly Table[];
+  stacks: readonly StackTable[];
   scratchDir: string;
 };
 
@@ -80,17 +81,22 @@ export async function probe(parts: Parts): Promise<Finding[]> {
       `USE CATALOG on ${catalog}, and USE SCHEMA and CREATE TABLE on ${catalog}.${name}`,
       `DATABRICKS_CATALOG and ${name === schema ? "DATABRICKS_SCHEMA" : "DATABRICKS_OPEN_SCHEMA"}`,
       async () => {
-        await warehouse.query(`CREATE TABLE ${qualified([catalog, name, own])} (tried int) USING DELTA`);
-        await warehouse.query(`DROP TABLE ${qualified([catalog, name, own])}`);
+        const table = new Table([catalog, name, own], warehouse, notebook);
+        await warehouse.query(`CREATE TABLE ${table.sql} (tried string) USING DELTA`);
+        // A schema's default collation shows in the type.
+        await table.fields().finally(() => warehouse.query(`DROP TABLE ${table.sql}`));
         return "An empty one was created and dropped";
       },
     );
   }
-  for (const table of stacks) {
+  for (const { table, isPurged } of stacks) {
     await attempt(`Read the history of ${table.name}`, `to own ${table.name}`, "the schema", async () => {
       const reading = await readLedger(table);
       if (reading.state === "missing") return "It will be created on first use";
-      if (reading.state === "ours") return `At version ${reading.headVersion}`;
+      if (reading.state === "ours") {
+        const mustKeepNone = isPurged && reading.entries.length > 0;
+        return `At version ${reading.headVersion}${mustKeepNone ? `. ${await describeStatistics(table)}` : ""}`;
+      }
       await table.assertAdopted();
       return "Adopted. The next daily job empties it, and stacks it anew";
     });
@@ -125,4 +131,15 @@ export async function probe(parts: Parts): Promise<Finding[]> {
     );
   }
   return findings;
+}
+
+async function describeStatistics(table: Table): Promise<string> {
+  const setting = await predictiveOptimizationOf(table);
+  if (setting === null) return "Databricks names no predictive optimization for it";
+  if (setting === TURNED_OFF) return "Predictive optimization is off";
+  throw refusal(
+    "STATISTICS_GATHERED",
+    `Predictive optimization of ${table.name} is ${setting}, so Databricks may keep its minimum and maximum values.`,
+    `The next write or purge turns it off. To do that now, run ${turningOff(table)}.`,
+  );
 }

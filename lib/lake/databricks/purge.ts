@@ -8,6 +8,7 @@ import { propertyList } from "./sql";
 import { stackProperties } from "./stack-sql";
 import type { StackTable } from "./stack-table";
 import type { Staging } from "./staging";
+import { dropStatistics, stopGatheringStatistics } from "./statistics";
 import type { StoredExports } from "./stored-exports";
 import type { Table } from "./table";
 import type { Volume } from "./volume";
@@ -16,17 +17,17 @@ import type { Volume } from "./volume";
 const DRY_RUN_LIMIT = 1000;
 const MAX_VACUUMS = 3;
 
-type Parts = { stack: StackTable; exported: StoredExports; volume: Volume; staging: Staging; keepsHistory: boolean };
+type Parts = { stack: StackTable; exported: StoredExports; volume: Volume; staging: Staging };
 
 /** Deletes all that is left of rows which are not allowed, in the table's storage and in the volume. Counts files. */
 export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise<number> {
-  const { stack, exported, volume, staging, keepsHistory } = parts;
+  const { stack, exported, volume, staging } = parts;
   const { table } = stack;
   const ledger = await stack.open("cancel");
   await liveLabels(stack, ledger, allowed);
 
   const forbidden = ledger.traces.filter(({ label }) => !allowed.has(label));
-  if (keepsHistory && forbidden.length > 0) {
+  if (!stack.isPurged && forbidden.length > 0) {
     throw refusal(
       "PURGE_WOULD_LOSE_HISTORY",
       `A purge of ${table.name} would delete every earlier version of it. Nothing was purged.`,
@@ -47,6 +48,8 @@ export async function purge(parts: Parts, allowed: ReadonlySet<string>): Promise
   // A statement that nobody got to note may have committed since the first look.
   const live = await liveLabels(stack, kept, allowed);
   await assertUnreadable(table, forbidden);
+  await stopGatheringStatistics(table);
+  await dropStatistics(table);
   await writeLedger(table, { ...kept, traces: live.map((label) => ({ label, seen: null })), pending: null });
   return exportFiles + staged + vacuumed;
 }
@@ -78,8 +81,8 @@ async function removeStaged(volume: Volume, staging: Staging, labels: readonly s
  */
 async function vacuum(table: Table): Promise<number> {
   const keepNothing = { ...stackProperties(newCommitId()), "delta.deletedFileRetentionDuration": "interval 0 hours" };
-  // Its compactions would lose their files. Where it does not exist this may fail, which must not hold up a purge.
-  await table.write(`ALTER TABLE ${table.sql} DISABLE PREDICTIVE OPTIMIZATION`).catch((error: unknown) => {
+  // A failure must not keep the files from going. The purge asks again before it ends.
+  await stopGatheringStatistics(table).catch((error: unknown) => {
     if (!hasErrorCode(error, "DATABRICKS_STATEMENT_FAILED")) throw error;
   });
   await table.write(`ALTER TABLE ${table.sql} SET ${propertyList(keepNothing)}`);
@@ -112,10 +115,10 @@ function keepFilesAgain(table: Table, ledger: Ledger): Promise<Ledger> {
 /** A dry run would also be empty if the vacuum had kept the files. So ask for the rows, as anyone else could. */
 async function assertUnreadable(table: Table, traces: readonly Trace[]): Promise<void> {
   const queries = traces.flatMap(({ seen }) =>
-    seen ? `SELECT hash(*) FROM ${table.at(seen.version)} WHERE ${seen.where} LIMIT 1` : [],
+    seen ? `hash(*) FROM ${table.at(seen.version)} WHERE ${seen.where} LIMIT 1` : [],
   );
-  for (const sql of new Set(queries)) {
-    if ((await table.queryIfPresent(sql))?.length) {
+  for (const query of new Set(queries)) {
+    if ((await table.selectIfPresent(query))?.length) {
       throw incomplete(
         `Rows that were purged can still be read in an earlier version of ${table.name}.`,
         "Restart the SQL warehouse, which may hold them in its disk cache.",

@@ -19,6 +19,7 @@ import {
   unionOf,
 } from "./stack-sql";
 import { stackedRevisionOf, type StackTable } from "./stack-table";
+import { stopGatheringStatistics } from "./statistics";
 
 /** A revision that the stack is to hold, and the entry that holds it now. */
 type Wanted = { revision: PinnedRevision; held: Entry | undefined };
@@ -91,7 +92,7 @@ class SlotReplacement {
   }
 
   private async restack(wanted: readonly Wanted[], written: Written[]): Promise<Ledger> {
-    const { table } = this.stack;
+    const { table, isPurged } = this.stack;
     const { dictionary } = this.alignedFiles;
     const { slot, lossesAccepted } = this.request;
     const current = await table.fields();
@@ -115,12 +116,15 @@ class SlotReplacement {
     const staying = (some: readonly { revision: PinnedRevision }[]): string[] =>
       some.map(labelOf).filter((label) => !written.some((one) => labelOf(one) === label));
 
+    if (isPurged) await stopGatheringStatistics(table);
+
     // ALTER TABLE can neither retype a column nor, without column mapping, drop one.
     if (retyped.length > 0 || current.some(({ name }) => !fields.some((field) => field.name === name))) {
       const kept = selectStaying(table, fields, current, staying([...elsewhere, ...wanted]));
       const rows = unionOf([kept, ...written.map(({ aligned }) => selectAligned(fields, aligned))]);
       const sql = (id: string): string => `CREATE OR REPLACE TABLE ${table.sql} ${stackClauses(id)} AS ${rows}`;
       const ledger = await this.commit({ written, replaced: EVERY_ROW, sql });
+      if (isPurged) await stopGatheringStatistics(table);
       await this.alter(await table.fields(), fields);
       return ledger;
     }

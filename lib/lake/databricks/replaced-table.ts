@@ -41,7 +41,7 @@ export class ReplacedTable {
   /** For a small table. No rows unless its head is a load of ours. */
   async read(columns: readonly string[]): Promise<(string | null)[][]> {
     if (!(await this.versions()).at(-1)?.load) return [];
-    const rows = await this.table.queryIfPresent(`SELECT ${columns.map(identifier).join(", ")} FROM ${this.table.sql}`);
+    const rows = await this.table.selectIfPresent(`${columns.map(identifier).join(", ")} FROM ${this.table.sql}`);
     return rows?.map((row) => columns.map((name) => row[name] ?? null)) ?? [];
   }
 

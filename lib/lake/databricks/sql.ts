@@ -1,5 +1,6 @@
 import { refusal } from "@/lib/errors/curator-error";
 import type { Field } from "@/lib/lake/delta/snapshot";
+import type { ColumnType } from "@/lib/parquet/column";
 
 // A warehouse takes no parameter markers in comments, properties or paths, so all text goes through these.
 
@@ -26,17 +27,23 @@ export const propertyList = (properties: Readonly<Record<string, string>>): stri
     .map(([key, value]) => `${literal(key)} = ${literal(value)}`)
     .join(", ")})`;
 
-/** SQL's name for each type that Delta's log spells otherwise. */
-const SQL_TYPES = new Map([
-  ["byte", "tinyint"],
-  ["short", "smallint"],
-  ["integer", "int"],
-]);
+/** SQL's name for each type that a survey or a stack can have. */
+const SQL_TYPES: Record<ColumnType, string> = {
+  byte: "tinyint",
+  short: "smallint",
+  integer: "int",
+  float: "float",
+  double: "double",
+  string: "string",
+};
 
-export const sqlTypeOf = (type: string): string => SQL_TYPES.get(type) ?? type;
+export const sqlTypeOf = (type: string): string => SQL_TYPES[type as ColumnType] ?? type;
 
-export const deltaTypeOf = (sqlType: string): string =>
-  [...SQL_TYPES].find(([, name]) => name === sqlType)?.[0] ?? sqlType;
+/** Null for a type that we never write. Under any collation but the binary one, different texts can be equal. */
+export function deltaTypeOf(sqlType: string): string | null {
+  const plain = sqlType.toLowerCase().replace(/^string collate (system\.builtin\.)?utf8_binary$/, "string");
+  return Object.entries(SQL_TYPES).find(([, name]) => name === plain)?.[0] ?? null;
+}
 
 export const columnList = (fields: readonly Field[]): string =>
   fields

@@ -43,8 +43,9 @@ export const carrying = (id: string, predicate: string): string => `${noneOf("su
 /** In the table's order, since an insert matches columns by position. */
 function select(fields: readonly Field[], present: readonly string[], from: string): string {
   const has = new Set(present);
-  const cells = fields.map(({ name, type }) =>
-    has.has(name) ? identifier(name) : `CAST(NULL AS ${sqlTypeOf(type)}) AS ${identifier(name)}`,
+  const cells = fields.map(
+    ({ name, type }) =>
+      `CAST(${has.has(name) ? identifier(name) : "NULL"} AS ${sqlTypeOf(type)}) AS ${identifier(name)}`,
   );
   return `SELECT ${cells.join(", ")} FROM ${from}`;
 }
@@ -52,16 +53,15 @@ function select(fields: readonly Field[], present: readonly string[], from: stri
 export const selectAligned = (fields: readonly Field[], { columns, path }: AlignedFile): string =>
   select(fields, [...FOLDER_COLUMNS, ...columns], parquetAt(path));
 
-/** The revisions that stay as they are while the table is rebuilt. None of them has a value in a retyped column. */
+/** The revisions that stay as they are while the table is rebuilt. A column that the table has is never left out. */
 export function selectStaying(
   table: Table,
   fields: readonly Field[],
   current: readonly Field[],
   labels: readonly string[],
 ): string {
-  const same = current.filter(({ name, type }) => fields.some((one) => one.name === name && one.type === type));
   const where = labels.length > 0 ? `${REVISION_COLUMN} IN (${labels.map(literal).join(", ")})` : "FALSE";
-  const names = same.map(({ name }) => name);
+  const names = current.map(({ name }) => name);
   return select(fields, names, `${table.sql} WHERE ${where}`);
 }
 

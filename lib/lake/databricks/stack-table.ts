@@ -36,6 +36,8 @@ export class StackTable {
   constructor(
     readonly table: Table,
     private readonly dictionary: Dictionary,
+    /** Whether rows that leave it must leave no trace. */
+    readonly isPurged: boolean,
   ) {}
 
   /** For whoever holds the lease. An adopted table starts empty, with the rows that it had in its history. */
@@ -142,8 +144,8 @@ export class StackTable {
   /** By what the rows themselves say. Null when files are missing. */
   private async rowsIn(source: string, where = EVERY_ROW): Promise<StackRows[] | null> {
     const keys = FOLDER_COLUMNS.join(", ");
-    const found = await this.table.queryIfPresent(
-      `SELECT ${keys}, count(*) AS n FROM ${source} WHERE ${where} GROUP BY ${keys} ORDER BY ${keys}`,
+    const found = await this.table.selectIfPresent(
+      `${keys}, count(*) AS n FROM ${source} WHERE ${where} GROUP BY ${keys} ORDER BY ${keys}`,
     );
     return (
       found?.map((row) => ({ ...keysOf(row), label: row[REVISION_COLUMN] ?? UNKNOWN, rows: Number(row.n) })) ?? null

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { CuratorError } from "@/lib/errors/curator-error";
+import { hasErrorCode, type CuratorError } from "@/lib/errors/curator-error";
 import type { Warning } from "@/lib/errors/warning";
 import type { Content } from "@/lib/lake/delta/content";
 import type { Field } from "@/lib/lake/delta/snapshot";
@@ -7,7 +7,7 @@ import type { LoadedRevision, PinnedRevision, TableDescription, TableVersion } f
 import { REVISION_TAG } from "@/lib/lake/stack/revision-marks";
 import type { Conversion } from "@/lib/lake/survey/conversion";
 import { filesDamaged, notInTable } from "@/lib/lake/survey/refusals";
-import { ORIGINAL_NAME, variableNameOf, variableOf } from "@/lib/lake/survey/survey-schema";
+import { ORIGINAL_NAME, variableNameOf, variableOf, VALUE_LABELS } from "@/lib/lake/survey/survey-schema";
 import { digestOf } from "@/lib/text/digest";
 import type { DamageNotes } from "./damage-notes";
 import { jsonText } from "./history";
@@ -28,6 +28,11 @@ const about = jsonText(
 const LABELS_NOT_KEPT: Warning = {
   code: "labels-not-kept",
   message: "The table's comments in Databricks differ from the file's variable labels. It may lack value labels too.",
+};
+
+const VALUE_LABELS_NOT_KEPT: Warning = {
+  code: "value-labels-not-kept",
+  message: "Databricks refused the value labels as too long, so the table has none. They are still in the Stata file.",
 };
 
 const labelOf = (load: Load | null): string | null => load?.properties[REVISION_TAG] ?? null;
@@ -51,7 +56,12 @@ export class SurveyTable {
     const versions = await this.replaced.versionsToWrite("all");
     const earlier = await this.readableIn(versions, label);
     if (earlier?.digest !== digestOfContent(content)) {
-      return this.replaced.replace(content, { owner: label, isNew: versions.length === 0, beforeCommit });
+      const options = { owner: label, isNew: versions.length === 0, beforeCommit };
+      return this.replaced.replace(content, options).catch((error: unknown) => {
+        // Unity Catalog limits a column's description, and does not document to what.
+        if (!hasErrorCode(error, "DATABRICKS_TOO_LONG")) throw error;
+        return this.replaced.replace(contentOf(label, withoutValueLabels(conversion)), options);
+      });
     }
     await beforeCommit();
     return earlier;
@@ -122,6 +132,18 @@ export class SurveyTable {
     const load = versions.findLast((one) => one.load?.version === one.version && labelOf(one.load) === label)?.load;
     return load && (await this.replaced.isReadable(load)) ? load : null;
   }
+}
+
+function withoutValueLabels({ definition, warnings, ...conversion }: Conversion): Conversion {
+  const fields = definition.fields.map((one) => ({
+    ...one,
+    metadata: Object.fromEntries(Object.entries(one.metadata).filter(([key]) => key !== VALUE_LABELS)),
+  }));
+  return {
+    ...conversion,
+    definition: { ...definition, fields, properties: {} },
+    warnings: [...warnings, VALUE_LABELS_NOT_KEPT],
+  };
 }
 
 function contentOf(label: string, { definition, files, warnings }: Conversion): Content {

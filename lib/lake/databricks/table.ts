@@ -1,8 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { field, RETENTION, type Field } from "@/lib/lake/delta/snapshot";
 import type { Notebook } from "@/lib/terms/notebook";
 import { carries, commitOf, type Commit } from "./history";
-import { deltaTypeOf, qualified } from "./sql";
+import { deltaTypeOf, literal, qualified } from "./sql";
 import type { Row, Warehouse } from "./warehouse";
 
 const FIRST_HISTORY_PAGE = 20;
@@ -71,15 +72,23 @@ export class Table {
   async fields(version?: number): Promise<Field[]> {
     const source = version === undefined ? this.sql : this.at(version);
     const columns = await this.warehouse.query(`DESCRIBE QUERY SELECT * FROM ${source}`);
-    return columns.map(({ col_name: name, data_type: type, comment }) =>
-      field(name ?? "", deltaTypeOf(type ?? ""), comment ? { comment } : {}),
-    );
+    return columns.map(({ col_name: name, data_type: reported, comment }) => {
+      const type = deltaTypeOf(reported ?? "");
+      if (type) return field(name ?? "", type, comment ? { comment } : {});
+      throw refusal(
+        "DATABRICKS_UNKNOWN_TYPE",
+        `Column ${name} of ${this.name} has the type ${reported}, which GLD Curator does not know, so the table was not used.`,
+        "If the schema or the column has been given a default collation, set it to UTF8_BINARY. " +
+          "If someone changed the column's type, change it back. Otherwise report this.",
+      );
+    });
   }
 
-  /** Null when the query needs files that are no longer there. */
-  async queryIfPresent(sql: string): Promise<Row[] | null> {
+  /** `selection` is all that follows the word SELECT. Null when it needs files that are no longer there. */
+  async selectIfPresent(selection: string): Promise<Row[] | null> {
     try {
-      return await this.warehouse.query(sql);
+      // A warehouse answers a query that it has seen before from a stored result, and then reads no file.
+      return await this.warehouse.query(`SELECT ${literal(randomUUID())} AS gld_asked, ${selection}`);
     } catch (error) {
       if (hasErrorCode(error, "DATABRICKS_FILES_GONE")) return null;
       throw error;
@@ -88,7 +97,7 @@ export class Table {
 
   /** Reads every value, since a bare count is answered from the log. Null when files are missing. */
   async countRows(version: number): Promise<number | null> {
-    const found = await this.queryIfPresent(`SELECT count(*) AS n, max(hash(*)) AS read FROM ${this.at(version)}`);
+    const found = await this.selectIfPresent(`count(*) AS n, max(hash(*)) AS read FROM ${this.at(version)}`);
     return found && Number(found[0]?.n);
   }
 

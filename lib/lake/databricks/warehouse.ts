@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { z } from "zod";
-import { CuratorError, refusal } from "@/lib/errors/curator-error";
+import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import { secureAddress } from "@/lib/settings/group";
 import type { Notebook } from "@/lib/terms/notebook";
 import { statementFailure } from "./statement-failure";
@@ -31,8 +31,9 @@ const statement = z.object({
       truncated: z.boolean().default(false),
     })
     .optional(),
-  result: inlineChunk.optional(),
+  result: inlineChunk.extend({ external_links: z.array(link).default([]) }).optional(),
 });
+type Link = z.infer<typeof link>;
 type Statement = z.infer<typeof statement>;
 type Result = Statement & Required<Pick<Statement, "manifest">>;
 
@@ -64,10 +65,11 @@ export class Warehouse {
    * Chunks are JSON, because Databricks' CSV writes NULL and the text "null" alike.
    */
   async download(sql: string, localPath: string, take: () => Promise<number>): Promise<void> {
-    const { statement_id: id, manifest } = await this.read(sql, "EXTERNAL_LINKS");
+    const { statement_id: id, manifest, result } = await this.read(sql, "EXTERNAL_LINKS");
     let rows = 0;
     for (let index = 0; index < manifest.total_chunk_count; index++) {
-      await this.fetchChunk(id, index, localPath);
+      const given = index === 0 ? result?.external_links[0] : undefined;
+      await this.fetchChunk(id, index, given ?? (await this.linkTo(id, index)), localPath);
       rows += await take();
     }
     if (rows !== manifest.total_row_count) throw incomplete(id);
@@ -141,19 +143,18 @@ export class Warehouse {
     return this.workspace.json({ method: "GET", path: `${STATEMENTS}/${id}/result/chunks/${index}` }, schema);
   }
 
-  /** A link lasts minutes, so each try asks for its own. It is a secret itself, and is never sent our token. */
-  private async fetchChunk(id: string, index: number, localPath: string): Promise<void> {
-    for (let attempt = 1; attempt <= LINK_ATTEMPTS; attempt++) {
+  private async linkTo(id: string, index: number): Promise<Link> {
+    return (await this.chunk(id, index, linkedChunk)).external_links[0];
+  }
+
+  /** Giving the last chunk's link may close the statement, so a link is tried again until storage refuses it. */
+  private async fetchChunk(id: string, index: number, first: Link, localPath: string): Promise<void> {
+    let current: Link | null = first;
+    for (let attempt = 1; current && attempt <= LINK_ATTEMPTS; attempt++) {
       if (attempt > 1) await this.workspace.pause(1000 * attempt);
-      const [{ external_link: url, http_headers: headers }] = (await this.chunk(id, index, linkedChunk)).external_links;
-      try {
-        const response = await fetch(url, { headers, redirect: "error" });
-        if (response.ok) return await writeFile(localPath, (response.body ?? "") as AsyncIterable<Uint8Array>);
-        await response.body?.cancel();
-      } catch (error) {
-        // That is how fetch reports the network. A full disk is no reason to ask again.
-        if (!(error instanceof TypeError)) throw error;
-      }
+      const outcome = await saveLinked(current, localPath);
+      if (outcome === "saved") return;
+      if (outcome === "refused") current = await this.linkTo(id, index).catch(nullIfClosed);
     }
     throw new CuratorError("DATABRICKS_RESULT_UNREACHABLE", {
       message: `The result of statement ${id} could not be fetched from the workspace's storage.`,
@@ -161,6 +162,24 @@ export class Warehouse {
       transient: true,
     });
   }
+}
+
+/** A link is a secret itself, lasts minutes, and is never sent our token. */
+async function saveLinked(link: Link, localPath: string): Promise<"saved" | "refused" | "failed"> {
+  try {
+    const { ok, status, body } = await fetch(link.external_link, { headers: link.http_headers, redirect: "error" });
+    await (ok ? writeFile(localPath, (body ?? "") as AsyncIterable<Uint8Array>) : body?.cancel());
+    return ok ? "saved" : status === 403 ? "refused" : "failed";
+  } catch (error) {
+    // That is how fetch reports the network. A full disk is no reason to ask again.
+    if (error instanceof TypeError) return "failed";
+    throw error;
+  }
+}
+
+function nullIfClosed(error: unknown): null {
+  if (hasErrorCode(error, "DATABRICKS_REFUSED", "DATABRICKS_NOT_FOUND")) return null;
+  throw error;
 }
 
 const noteOn = (table: string): string => `statement ${table}`;

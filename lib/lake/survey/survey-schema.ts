@@ -5,6 +5,7 @@ import type { Variable } from "@/lib/lake/lake";
 import { some, type StataFile, type StataVariable } from "@/lib/stata/stata-file";
 
 export const ORIGINAL_NAME = "stata.name";
+export const VALUE_LABELS = "stata.valueLabels";
 
 /** What the variable is called in the Stata file. */
 export const variableNameOf = ({ name, metadata }: Field): string => metadata[ORIGINAL_NAME] ?? name;
@@ -43,7 +44,7 @@ const fieldOf = ({ name, type, label, format, valueLabels }: StataVariable, colu
     ...(label.trim() !== "" && { comment: label }),
     ...(name !== columnName && { [ORIGINAL_NAME]: name }),
     ...(format !== "" && { "stata.format": format }),
-    ...(valueLabels && { "stata.valueLabels": JSON.stringify(valueLabels) }),
+    ...(valueLabels && { [VALUE_LABELS]: JSON.stringify(valueLabels) }),
   });
 
 /** Delta's names are unique ignoring case, and Spark refuses some characters. A name that is fine never changes. */

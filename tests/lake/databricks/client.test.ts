@@ -121,6 +121,14 @@ describe("results", () => {
     });
   });
 
+  test("the last chunk's link is given only once, so it is tried again as it is", async () => {
+    const { download, control } = await connect();
+    control.storageFailures = 2;
+    expect(await download("SELECT 5")).toEqual(numbered(5));
+    control.storageFailures = 9;
+    await refused(download("SELECT 5"), { code: "DATABRICKS_RESULT_UNREACHABLE", transient: true });
+  });
+
   test("one that is truncated or short is not used", async () => {
     const { warehouse, download, control, faults } = await connect();
     const incomplete = { code: "DATABRICKS_RESULT_INCOMPLETE" };
@@ -154,6 +162,21 @@ describe("results", () => {
       false,
     ],
     ["[DELTA_CONCURRENT_APPEND] Amina's update", "2D521", "DATABRICKS_CONFLICT", "DELTA_CONCURRENT_APPEND", true],
+    [
+      "[RequestId=9e42-05bc ErrorClass=INVALID_PARAMETER_VALUE.INVALID_FIELD_LENGTH] Amina is too long",
+      "",
+      "DATABRICKS_TOO_LONG",
+      "INVALID_PARAMETER_VALUE.INVALID_FIELD_LENGTH",
+      false,
+    ],
+    [
+      "[RequestId=9e42 ErrorClass=INVALID_PARAMETER_VALUE] Amina",
+      "",
+      "DATABRICKS_STATEMENT_FAILED",
+      "INVALID_PARAMETER_VALUE",
+      false,
+    ],
+    ["[RequestId=9e42 ErrorClass=PERMISSION_DENIED] No MODIFY", "", "DATABRICKS_DENIED", "No MODIFY", false],
     ["The cluster died reading Amina", "", "DATABRICKS_STATEMENT_FAILED", "BAD_REQUEST", true],
     ["[INSUFFICIENT_PERMISSIONS] User does not have MODIFY", "42501", "DATABRICKS_DENIED", "not have MODIFY", false],
   ])("%s, under HTTP 200, is a failure that quotes no value", async (error, sqlState, code, shown, transient) => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { readSetting } from "@/lib/db/settings";
 import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { withDatabase } from "../../support/database";
+import { clear, withDatabase } from "../../support/database";
 import { named } from "../../support/library";
 import { makeRestorable } from "../../support/restorable";
 import { marksOf } from "../../support/world";
@@ -32,12 +33,17 @@ describeWithSpark("A restore against Databricks", () => {
 
   test("ends although the Official Use stack has been made anew, and takes that table's word for nothing", async () => {
     const { world, databricks, nameOf } = await backedUp();
-    const [{ gld_revision: label }] = await databricks.sql(`SELECT gld_revision FROM ${nameOf("ouo")} LIMIT 1`);
+    const [{ gld_revision: label }] = await databricks.sql(
+      `SELECT gld_revision FROM ${nameOf("ouo")} WHERE year = 2016`,
+    );
+    await world.restrict(KEN);
     await databricks.sql(`DROP TABLE ${nameOf("ouo")}`);
     await databricks.sql(`CREATE TABLE ${nameOf("ouo")} AS SELECT '${label}' AS gld_revision`);
 
+    await clear(world.db);
     await world.replace();
     expect((await world.finish()).status).toBe("SUCCEEDED");
-    expect(await world.classes(KEN, GHA)).toEqual(["Confidential", "Confidential"]);
+    expect(await world.classes(KEN, GHA)).toEqual(["Confidential", "Official Use"]);
+    expect(await readSetting(world.db, "hold")).not.toBeNull();
   });
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { expect, test } from "vitest";
@@ -7,7 +7,7 @@ import { aNotebook } from "../../catalog/a-study";
 import { flipBitOf } from "../../support/delta";
 import { dta } from "../../support/dta";
 import { filesUnder, people } from "../../support/lake";
-import { aDatabricksLake, describeWithSpark } from "../contract-lakes";
+import { aDatabricksLake, describeWithSpark, smallDictionary } from "../contract-lakes";
 
 const refused = (call, code) => expect(call).rejects.toMatchObject({ code });
 const labels = (...revisions) => new Set(revisions.map(({ label }) => label));
@@ -277,10 +277,7 @@ describeWithSpark("The purge", () => {
       await stacked();
     await databricks.sql(`ALTER TABLE ${nameOf("ouo")} SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')`);
     await databricks.sql(`OPTIMIZE ${nameOf("ouo")}`);
-    databricks.overrides.push({
-      on: /PREDICTIVE/,
-      answer: async () => ({ error: "Not in this region", sqlState: "" }),
-    });
+    databricks.unity.control.hasPredictiveOptimization = false;
     // As a killed load leaves its files.
     const mark = markOf(secret.label);
     cpSync(join(cacheDir, mark), join(cacheDir, "../staging", `${mark}-killed`), { recursive: true });
@@ -361,6 +358,86 @@ describeWithSpark("What a table is told to keep", () => {
       tableVersion: 1,
       warnings: [{ code: "labels-not-kept" }],
     });
+  });
+});
+
+describeWithSpark("A column's type", () => {
+  test("that we do not know stops every write of rows, but no restriction", async () => {
+    const { lake, load, databricks, rows, pidsInStorage, secret, other } = await stacked();
+    const third = await load("GHA_2017_GLSS_V01", people("third"));
+    const before = await rows("ouo");
+    for (const type of ["string collate UTF8_LCASE", "varchar(255)"]) {
+      databricks.unity.control.stringType = type;
+      await refused(lake.replaceSlot("ouo", third, [third]), "DATABRICKS_UNKNOWN_TYPE");
+    }
+    expect(await rows("ouo")).toEqual(before);
+    await lake.replaceSlot("ouo", secret, []);
+    await lake.purge("ouo", labels(other));
+    expect(await pidsInStorage("ouo")).toEqual(["other"]);
+  });
+
+  test("that is reported as another of ours costs no value when the stack is rebuilt", async () => {
+    const { lake, load, databricks, pids } = await stacked();
+    const third = await load("GHA_2017_GLSS_V01", people("third"));
+    databricks.unity.control.stringType = "double";
+    await lake.replaceSlot("ouo", third, [third]);
+    expect(await pids("ouo")).toEqual(["other", "secret", "third"]);
+  });
+});
+
+describeWithSpark("Statistics of the Official Use stack", () => {
+  test("are never gathered, also after a rebuild, and go with a purge if someone had them gathered", async () => {
+    const { lake, worker, databricks, nameOf, secret, other } = await stacked();
+    const { unity } = databricks;
+    const failures = async () => (await lake.probe()).filter(({ ok }) => !ok).map(({ detail }) => detail);
+    const rebuilt = worker(smallDictionary({ weight: { type: "float" } })).lake;
+    await rebuilt.replaceSlot("ouo", secret, [secret]);
+    expect([unity.hasStatistics(nameOf("ouo")), await failures()]).toEqual([false, []]);
+
+    await unity.run(`ALTER TABLE ${nameOf("ouo")} ENABLE PREDICTIVE OPTIMIZATION`);
+    await unity.run(`INSERT INTO ${nameOf("ouo")} SELECT * FROM ${nameOf("ouo")} WHERE FALSE`);
+    expect(unity.hasStatistics(nameOf("ouo"))).toBe(true);
+    expect(await failures()).toEqual([expect.stringContaining("DISABLE PREDICTIVE OPTIMIZATION")]);
+    await rebuilt.replaceSlot("ouo", secret, []);
+    databricks.overrides.push({ on: /^ANALYZE/, answer: async () => ({ error: "Failed", sqlState: "" }) });
+    await refused(rebuilt.purge("ouo", labels(other)), "DATABRICKS_STATEMENT_FAILED");
+    databricks.overrides.pop();
+    await rebuilt.purge("ouo", labels(other));
+    expect(unity.hasStatistics(nameOf("ouo"))).toBe(false);
+  });
+
+  test("that cannot be turned off keep rows out, unless the region gathers none", async () => {
+    const { lake, load, databricks, pids } = await aDatabricksLake();
+    const kenya = await load("KEN_2016_LFS_V01", people("k"));
+    databricks.overrides.push({ on: /DISABLE PRED/, answer: async () => ({ error: "Failed", sqlState: "" }) });
+    await refused(lake.replaceSlot("ouo", kenya, [kenya]), "DATABRICKS_STATEMENT_FAILED");
+    expect(await pids("ouo")).toEqual([]);
+    databricks.unity.control.hasPredictiveOptimization = false;
+    await lake.replaceSlot("ouo", kenya, [kenya]);
+    expect(await pids("ouo")).toEqual(["k"]);
+  });
+});
+
+describeWithSpark("A warehouse", () => {
+  test("that keeps results does not hide a lost file from a second check", async () => {
+    const { lake, load, dirOf } = await aDatabricksLake();
+    const { table } = await load("KEN_2016_LFS_V01", people("k"));
+    expect((await lake.describeTable(table)).head).toMatchObject({ filesPresent: true });
+    rmSync(dirOf(table), { recursive: true });
+    expect((await lake.describeTable(table)).head).toMatchObject({ filesPresent: false });
+  });
+
+  test("that refuses value labels as too long takes the rows without them, and the version says so", async () => {
+    const { load, databricks, rows, fields, dirOf } = await aDatabricksLake();
+    const error = "[RequestId=9e42 ErrorClass=INVALID_PARAMETER_VALUE.INVALID_FIELD_LENGTH] CreateTable: too long.";
+    databricks.overrides.push({ on: /^CREATE/, answer: async () => (databricks.overrides.pop(), { error }) });
+    const variables = [{ name: "male", type: "byte", values: [1], label: "Sex", valueLabels: "sex" }];
+    const valueLabels = { sex: { 1: "A long label" }, spare: { 2: "A long label" } };
+    const { table, warnings } = await load("KEN_2016_LFS_V01", dta({ variables, valueLabels }));
+    expect(warnings).toMatchObject([{ code: "value-labels-not-kept" }]);
+    expect([await rows(table), await fields(table)]).toEqual([[{ male: 1 }], [["male", "Sex"]]]);
+    for (const path of filesUnder(dirOf(table)))
+      expect(readFileSync(join(dirOf(table), path), "latin1")).not.toContain("A long label");
   });
 });
 

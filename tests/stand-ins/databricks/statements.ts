@@ -12,7 +12,14 @@ const refusal = (status, error_code, message) => ({ status, json: { error_code, 
 export function statementsApi(execute, linkOrigin) {
   const statements = new Map();
   const links = new Map();
-  const control = { hold: null, truncate: null, cancelComesTooLate: false, linksToExpire: 0, linksAllowed: true };
+  const control = {
+    hold: null,
+    truncate: null,
+    cancelComesTooLate: false,
+    linksToExpire: 0,
+    storageFailures: 0,
+    linksAllowed: true,
+  };
 
   function start(statement) {
     statement.state = "RUNNING";
@@ -54,11 +61,14 @@ export function statementsApi(execute, linkOrigin) {
     return { status: 200, json: { ...json, manifest, result: rows.length > 0 ? chunk(statement, 0) : {} } };
   }
 
-  function chunk({ rows, disposition }, index) {
+  function chunk(statement, index) {
+    const { rows, disposition } = statement;
     const size = ROWS_A_CHUNK[disposition];
     const taken = rows.slice(index * size, (index + 1) * size);
     const about = { chunk_index: index, row_offset: index * size, row_count: taken.length };
     if (disposition === "INLINE") return { ...about, data_array: taken };
+    // Giving the link to the last chunk closes the statement.
+    statement.isClosed = (index + 1) * size >= rows.length;
     const signature = randomUUID();
     links.set(signature, taken);
     return {
@@ -72,6 +82,7 @@ export function statementsApi(execute, linkOrigin) {
     if (method === "POST" && !id) return submit(body);
     const statement = statements.get(id);
     if (!statement) return refusal(404, "NOT_FOUND", `The statement ${id} was not found.`);
+    if (action === "result" && statement.isClosed) return refusal(400, "BAD_REQUEST", "The statement is closed.");
     if (action === "result") return { status: 200, json: chunk(statement, Number(index)) };
     if (action === "cancel") {
       if (statement.state === "PENDING" && control.cancelComesTooLate) void start(statement);
@@ -88,9 +99,10 @@ export function statementsApi(execute, linkOrigin) {
   function answerLink(url, headers) {
     if (headers.authorization || Object.entries(LINK_HEADERS).some(([name, value]) => headers[name] !== value))
       return { status: 400 };
+    if (control.storageFailures-- > 0) return { status: 503 };
+    if (control.linksToExpire-- > 0) links.delete(url.searchParams.get("sig"));
     const rows = links.get(url.searchParams.get("sig"));
-    links.delete(url.searchParams.get("sig"));
-    return !rows || control.linksToExpire-- > 0 ? { status: 403 } : { status: 200, json: rows };
+    return rows ? { status: 200, json: rows } : { status: 403 };
   }
 
   const pending = () => [...statements.values()].filter(({ state }) => state === "PENDING");

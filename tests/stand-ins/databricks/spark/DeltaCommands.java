@@ -8,8 +8,8 @@ import org.apache.spark.sql.connector.catalog.Identifier;
 class DeltaCommands {
   static final Pattern COMMAND =
       Pattern.compile(
-          "(DESCRIBE HISTORY|RESTORE TABLE|REORG TABLE|VACUUM|OPTIMIZE|ALTER TABLE) (\\S+)"
-              + "( LIMIT \\d+| TO VERSION AS OF \\d+| APPLY \\(PURGE\\)| DRY RUN| DISABLE PREDICTIVE OPTIMIZATION|)");
+          "(DESCRIBE HISTORY|RESTORE TABLE|REORG TABLE|VACUUM|OPTIMIZE) (\\S+)"
+              + "( LIMIT \\d+| TO VERSION AS OF \\d+| APPLY \\(PURGE\\)| DRY RUN|)");
 
   static Optional<Server.Result> run(String sql) throws Exception {
     var words = COMMAND.matcher(sql);
@@ -43,7 +43,6 @@ class DeltaCommands {
       }
       // Into one file, where Delta would make one for each partition.
       case "OPTIMIZE" -> log.commitFiles(log.write(Log.read(log.head().schema(), files), List.of()), "OPTIMIZE", Map.of(), null);
-      case "ALTER TABLE DISABLE PREDICTIVE OPTIMIZATION" -> {}
       default -> {
         return Optional.empty();
       }
