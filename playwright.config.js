@@ -20,7 +20,7 @@ export default defineConfig({
       executablePath: findBrowser(),
       args: [
         // The name behind the tests' own TLS proxy leads to this machine, and no other name leads anywhere.
-        "--host-resolver-rules=MAP curator.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        "--host-resolver-rules=MAP curator.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2",
         // With no graphics card, Chromium would emulate one.
         "--disable-gpu",
       ],

@@ -1,4 +1,5 @@
-// Runs the tests that need Spark, with one Spark behind the Databricks stand-in. Arguments go to Vitest, and choose others.
+// Runs the tests that need Spark, with one Spark behind the Databricks stand-in. Arguments choose others:
+// they go to Playwright if the first is a .spec.ts, and else to Vitest.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -46,10 +47,17 @@ const report = join(dir, "report.json");
 const everyTest = [...files, "-t", ON_SPARK, "--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
 const chosen = process.argv.slice(2);
 
+const env = { GLD_TEST_SPARK: address, GLD_TEST_SPARK_TABLES: join(dir, "tables") };
+const vitest = (args) => node("node_modules/vitest/vitest.mjs", ["run", "--testTimeout=600000", ...args], { env });
+const playwright = (args) => node("node_modules/@playwright/test/cli.js", ["test", ...args], { env });
+
 // Spark ends with this process, however that ends, because its input closes.
-node("node_modules/vitest/vitest.mjs", ["run", "--testTimeout=600000", ...(chosen.length > 0 ? chosen : everyTest)], {
-  env: { GLD_TEST_SPARK: address, GLD_TEST_SPARK_TABLES: join(dir, "tables") },
-});
+if (chosen.length > 0) (chosen[0].endsWith(".spec.ts") ? playwright : vitest)(chosen);
+else {
+  vitest(everyTest);
+  node("scripts/build.js");
+  playwright(["tests/e2e/connected.spec.ts"]);
+}
 spark.stdin.end();
 
 // Vitest also succeeds when it has skipped everything.

@@ -16,11 +16,16 @@ function page(response, body) {
 /**
  * One Entra ID tenant on loopback: a certified OpenID provider with Entra's paths and claims. `accounts` maps the
  * account picker's labels to claims, and a test may change it. Unlike Entra, it will also issue another tenant's `tid`.
+ * `reachedAt` turns its own address into that of whatever stands in front of it.
  */
-export async function startOidcStandIn(publicUrl: string, accounts: Record<string, object>) {
+export async function startOidcStandIn(
+  publicUrl: string,
+  accounts: Record<string, object>,
+  reachedAt = async (own) => own,
+) {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
+  const url = await reachedAt(`http://127.0.0.1:${server.address().port}`);
   const authorizations = [];
 
   const policy = interactionPolicy.base();
@@ -62,6 +67,7 @@ export async function startOidcStandIn(publicUrl: string, accounts: Record<strin
     cookies: { keys: [randomUUID()] },
     ttl: { AccessToken: 3600, IdToken: 3600, Grant: 3600, Interaction: 3600, Session: 3600 },
   });
+  provider.proxy = true;
   const handle = provider.callback();
 
   server.on("request", (request, response) => {
