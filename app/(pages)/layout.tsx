@@ -5,6 +5,7 @@ import { Brand } from "@/app/_shell/brand";
 import { LiveUpdates } from "@/app/_shell/live-updates";
 import { Breadcrumb, Rail, SignOut } from "@/app/_shell/navigation";
 import { Shortcuts } from "@/app/_shell/shortcuts";
+import { TypedBy } from "@/app/_ui/unsaved";
 import { capitalized, formatTime } from "@/lib/text/format";
 import { countInbox } from "@/lib/views/inbox";
 import { countFailedRuns, describeActivity, lastDiscovery } from "@/lib/views/runs";
@@ -70,7 +71,7 @@ export default async function PagesLayout({ children }: { children: ReactNode })
           )}
         </header>
         <main id="main" tabIndex={-1} className="relative flex min-h-0 grow flex-col overflow-y-auto outline-none">
-          {children}
+          <TypedBy person={actor.name}>{children}</TypedBy>
         </main>
       </div>
     </div>

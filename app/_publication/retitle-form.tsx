@@ -2,10 +2,12 @@
 
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
+import { useTyped } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 
 export function RetitleForm(props: { id: number; digest: string; fileName: string; title: string }): ReactNode {
-  const [{ id, digest, fileName, title }, setFile] = useState(props);
+  const [{ id, digest, fileName }] = useState(props);
+  const [title, setTitle] = useTyped(fileName, props.title);
   return (
     <CommandForm
       command="chooseFile"
@@ -14,12 +16,7 @@ export function RetitleForm(props: { id: number; digest: string; fileName: strin
       done="Retitled. The draft is being prepared again."
     >
       <Field label="Title in the catalog">
-        <input
-          required
-          className="field"
-          value={title}
-          onChange={({ target }) => setFile({ id, digest, fileName, title: target.value })}
-        />
+        <input required className="field" value={title} onChange={({ target }) => setTitle(target.value)} />
       </Field>
     </CommandForm>
   );

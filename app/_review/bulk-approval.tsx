@@ -15,25 +15,35 @@ import { StackToo } from "./approve-form";
 import { Listing, Skipped } from "./bulk-listing";
 
 type Props = {
-  /** Whether there is anything to approve with no row selected. */
-  hasReady: boolean;
-  country?: string;
-  /** What a selected row's id starts with, if it is of this kind. */
+  /** What is ready with no row selected: under a filter, the ids that it lists on all of its pages. */
+  ready: string[] | "all";
+  /** What a row's id starts with, if it is of this kind. */
   prefix?: string;
 };
 
-function useChoice({ country, prefix = "" }: Props): BulkChoice {
-  return { country, ids: useSelectedIds().flatMap((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : [])) };
+/** Null when there is nothing to approve. */
+function useChoice(
+  { ready, prefix = "" }: Props,
+  noun: string,
+  all: string,
+): { choice: BulkChoice; label: string } | null {
+  const ofThisKind = (ids: string[]): string[] =>
+    ids.flatMap((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : []));
+  const these = (ids: string[], word: string) =>
+    ids.length > 0 ? { choice: { ids }, label: `Approve ${counted(ids.length, `${word} ${noun}`)}` } : null;
+  return (
+    these(ofThisKind(useSelectedIds()), "selected") ??
+    (ready === "all" ? { choice: { ids: [] }, label: all } : these(ofThisKind(ready), "listed"))
+  );
 }
 
 const outcome = (noun: string) => (result: { approved: string[]; skipped: unknown[] }) =>
   `Approved ${counted(result.approved.length, noun)}${result.skipped.length > 0 ? `, and skipped ${result.skipped.length}` : ""}.`;
 
 export function BulkApproveVersions(props: Props): ReactNode {
-  const choice = useChoice(props);
-  if (choice.ids.length === 0 && !props.hasReady) return null;
-  const label =
-    choice.ids.length > 0 ? `Approve ${counted(choice.ids.length, "selected version")}` : "Approve all clean versions";
+  const offer = useChoice(props, "version", "Approve all clean versions");
+  if (!offer) return null;
+  const { choice, label } = offer;
   return (
     <Dialog opener={{ label }} title={label}>
       <VersionsForm choice={choice} />
@@ -70,7 +80,7 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
       <Note>
         Each is confirmed as its README reads. Only clean versions are taken: a filled Classification field, ingested
         data and no blocking warning.
-        {choice.ids.length === 0 && ` It covers ${choice.country ?? "every country"}, superseded versions included.`}
+        {choice.ids.length === 0 && " It covers every country, superseded versions included."}
       </Note>
       <StackToo checked={stack} onChange={setStack} />
     </CommandForm>
@@ -78,10 +88,9 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
 }
 
 export function BulkApproveSlots(props: Props): ReactNode {
-  const choice = useChoice(props);
-  if (choice.ids.length === 0 && !props.hasReady) return null;
-  const label =
-    choice.ids.length > 0 ? `Approve ${counted(choice.ids.length, "selected slot")}` : "Approve all stacking changes";
+  const offer = useChoice(props, "slot", "Approve all stacking changes");
+  if (!offer) return null;
+  const { choice, label } = offer;
   return (
     <Dialog opener={{ label }} title={label}>
       <SlotsForm choice={choice} />

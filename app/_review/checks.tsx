@@ -33,11 +33,9 @@ export function CheckTable({
   const rows = checks.map((check) => [
     <StatusOf key="result" look={checkLooks[check.result]} />,
     <>
-      {check.title}
+      <span className="font-semibold">{check.title}</span>
+      <span className="block wrap-anywhere">{check.observed}</span>
       <span className="block text-xs text-muted">Expected: {check.expected}</span>
-    </>,
-    <>
-      <span className="wrap-anywhere">{check.observed}</span>
       {check.waiver && (
         <span className="block text-xs text-muted wrap-anywhere">{`Waived by ${check.waiver.by}: ${check.waiver.reason}`}</span>
       )}
@@ -65,8 +63,7 @@ export function CheckTable({
       // Several of these stand under one another, so their widths are set.
       columns={[
         { title: "Result", className: "w-32" },
-        { title: "Check", className: "w-2/5" },
-        "Observed",
+        "Check, and what was observed",
         { title: "Rows", number: true, className: "w-20" },
         { title: "Waiver", number: true, className: "w-20" },
       ]}

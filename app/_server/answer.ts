@@ -3,12 +3,14 @@ import { CuratorError, explain } from "@/lib/errors/curator-error";
 import { log } from "@/lib/log/log";
 import { signedIn, type Visit } from "./visit";
 
-export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string };
+/** With `isTemporary`, the same call may work later. */
+export type Answer<Value> = { ok: true; value: Value } | { ok: false; message: string; isTemporary?: true };
 
 /** Every action is a public endpoint, so each checks its own caller here. Commands then check the role. */
 export async function answer<Value>(work: (visit: Visit) => Promise<Value>): Promise<Answer<Value>> {
   const visit = await signedIn();
-  if (!visit) return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again." };
+  if (!visit)
+    return { ok: false, message: "You are no longer signed in. Nothing was saved. Sign in again.", isTemporary: true };
   try {
     return { ok: true, value: await work(visit) };
   } catch (error) {

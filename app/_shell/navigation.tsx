@@ -1,10 +1,11 @@
 "use client";
 
 import { ChevronRight, LogOut } from "lucide-react";
-import { signOut } from "next-auth/react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
+import { announce } from "@/app/_ui/notices";
+import { postToAuth } from "@/app/_ui/post-to-auth";
 import { Status } from "@/app/_ui/status";
 import type { Role } from "@/lib/rules/roles";
 import { formatNumber } from "@/lib/text/format";
@@ -58,11 +59,13 @@ export function Breadcrumb(): ReactNode {
   );
 }
 
+async function signOut(): Promise<void> {
+  if (await postToAuth("signout")) window.location.replace("/sign-in");
+  else announce({ tone: "failed", text: "The server did not answer, so you may still be signed in. Sign out again." });
+}
+
 export const SignOut = (): ReactNode => (
-  <button
-    className="rail-item"
-    onClick={() => signOut({ redirect: false }).then(() => window.location.replace("/sign-in"))}
-  >
+  <button className="rail-item" onClick={signOut}>
     <LogOut size={16} aria-hidden className="text-muted" /> Sign out
   </button>
 );

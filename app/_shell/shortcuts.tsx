@@ -1,10 +1,10 @@
 "use client";
 
 import { Keyboard } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { useEffect, type ReactNode } from "react";
+import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Dialog } from "@/app/_ui/dialog";
+import { useNextPage } from "@/app/_ui/next-page";
 import type { Role } from "@/lib/rules/roles";
 import { KeyList } from "./key-list";
 import { screensFor } from "./screens";
@@ -42,7 +42,14 @@ function selectRow(): boolean {
 }
 
 export function Shortcuts({ role }: { role: Role }): ReactNode {
-  const router = useRouter();
+  const nextPage = useNextPage();
+  const open = useEffectEvent((href: string) => nextPage.open(href));
+  const pressWhenShown = useEffectEvent((key: string) => nextPage.whenShown(() => press(key)));
+  const openRow = useEffectEvent(
+    (row: Element) =>
+      (nextPage.awaited === row.getAttribute("href") || row.matches("[aria-current]")) &&
+      nextPage.whenShown(() => press("Enter")),
+  );
 
   useEffect(() => {
     setSingleKeys(areSingleKeysOn());
@@ -65,20 +72,20 @@ export function Shortcuts({ role }: { role: Role }): ReactNode {
 
       const screen = Date.now() - pressedG < SEQUENCE_MS && screensFor(role).find(({ letter }) => letter === key);
       pressedG = key === "g" ? Date.now() : 0;
-      if (screen) router.push(screen.href);
+      if (screen) open(screen.href);
       if (screen) return true;
       if (key === "j" || key === "k") return moveRow(key === "j" ? 1 : -1);
       // A key that is held down would go on to the next item, and the next.
       if (repeat) return false;
-      if (key === "Enter")
-        return target instanceof Element && target.matches("[data-row=shows] [aria-current]") && press(key);
-      return key === "x" ? selectRow() : press(key);
+      if (key === "x") return selectRow();
+      if (key === "Enter") return target instanceof Element && target.matches("[data-row=shows] a") && openRow(target);
+      return /^[\da-z]$/.test(key) ? pressWhenShown(key) : press(key);
     }
 
     const listener = (event: KeyboardEvent): void => void (handle(event) && event.preventDefault());
     document.addEventListener("keydown", listener);
     return () => document.removeEventListener("keydown", listener);
-  }, [router, role]);
+  }, [role]);
 
   const trigger = (
     <button data-shortcut="?" className="rail-item">

@@ -5,7 +5,7 @@ import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
 import { ConsequenceList } from "./consequence-list";
-import { Dialog, DialogButtons, useCloseDialog, type Opener } from "./dialog";
+import { Dialog, DialogButtons, useCloseDialog, useTyped, type Opener } from "./dialog";
 import { Field } from "./fields";
 import { announce } from "./notices";
 import { Callout, Status } from "./status";
@@ -40,7 +40,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
   const router = useRouter();
   const close = useCloseDialog();
 
-  const [text, setText] = useState("");
+  const [text, setText] = useTyped("reason");
   const [refusals, setRefusals] = useState<string[]>([]);
   const [isSaving, startSaving] = useTransition();
 

@@ -4,11 +4,31 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { createContext, use, useState, type KeyboardEvent, type ReactElement, type ReactNode } from "react";
+import { z } from "zod";
 import { dropSecondClick } from "./drop-second-click";
 import { KeyHint } from "./key-hint";
+import { useUnsaved } from "./unsaved";
 
-const Close = createContext(() => {});
-export const useCloseDialog = (): (() => void) => use(Close);
+const typedTexts = z.record(z.string(), z.string());
+type Opened = { typed: Record<string, string>; keep(typed: Record<string, string>): void; close(): void };
+const OpenDialog = createContext<Opened>({ typed: {}, keep() {}, close() {} });
+
+/** Closes the dialog and forgets what was typed in it, for when that is saved or cancelled. */
+export const useCloseDialog = (): (() => void) => use(OpenDialog).close;
+
+/** The text of a dialog's field. If the dialog goes in any other way, such as by Escape or Back, it opens with this again. */
+export function useTyped(field: string, initial = ""): [string, (text: string) => void] {
+  const { typed, keep } = use(OpenDialog);
+  const [text, setText] = useState(typed[field] ?? initial);
+  return [text, (next) => (setText(next), keep({ ...typed, [field]: next }))];
+}
+
+function Opening({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }): ReactNode {
+  // Some titles, such as a check's, are the same for every version.
+  const [name] = useState(() => `${title} at ${location.pathname}${location.search}`);
+  const [typed, keep] = useUnsaved("sessionStorage", name, typedTexts);
+  return <OpenDialog value={{ typed: typed ?? {}, keep, close: () => (keep(null), onClose()) }}>{children}</OpenDialog>;
+}
 
 export type Opener = { label: string; primary?: boolean; small?: boolean; shortcut?: string };
 
@@ -56,7 +76,9 @@ export function Dialog({ title, children, live, ...props }: Props): ReactNode {
             className="relative mx-auto flex max-w-2xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
           >
             <Radix.Title className="pr-8 font-semibold wrap-anywhere">{title}</Radix.Title>
-            <Close value={() => setOpen(false)}>{children}</Close>
+            <Opening title={title} onClose={() => setOpen(false)}>
+              {children}
+            </Opening>
             <Radix.Close aria-label="Close" className="absolute top-4 right-4 icon-button">
               <X size={16} aria-hidden />
             </Radix.Close>
@@ -68,11 +90,16 @@ export function Dialog({ title, children, live, ...props }: Props): ReactNode {
 }
 
 /** The foot of a dialog's form. It stays on the screen however long the form is. */
-export const DialogButtons = ({ disabled, children }: { disabled?: boolean; children: ReactNode }): ReactNode => (
-  <div className="sticky -bottom-[7vh] -my-2 flex justify-end gap-2 bg-white py-2">
-    <Radix.Close className="button">Cancel</Radix.Close>
-    <button className="button button-primary" disabled={disabled}>
-      {children}
-    </button>
-  </div>
-);
+export function DialogButtons({ disabled, children }: { disabled?: boolean; children: ReactNode }): ReactNode {
+  const close = useCloseDialog();
+  return (
+    <div className="sticky -bottom-[7vh] -my-2 flex justify-end gap-2 bg-white py-2">
+      <button type="button" className="button" onClick={close}>
+        Cancel
+      </button>
+      <button className="button button-primary" disabled={disabled}>
+        {children}
+      </button>
+    </div>
+  );
+}

@@ -1,11 +1,28 @@
+"use client";
+
 import { Download } from "lucide-react";
 import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { isReleaseName, parseReleaseName } from "@/lib/record/release-name";
 import { releaseHref, versionHref } from "./href";
+import { useNextPage } from "./next-page";
+
+type Props = Omit<ComponentProps<"a">, "href"> & { href: string; scroll?: boolean };
 
 /** Without prefetching, which would render fifty pages for every list that is opened. */
-export const Link = (props: ComponentProps<typeof NextLink>): ReactNode => <NextLink prefetch={false} {...props} />;
+export function Link(props: Props): ReactNode {
+  const { open } = useNextPage();
+  return (
+    <NextLink
+      {...props}
+      prefetch={false}
+      onNavigate={(event) => {
+        event.preventDefault();
+        open(props.href, { scroll: props.scroll });
+      }}
+    />
+  );
+}
 
 export const VersionLink = ({ name }: { name: string }): ReactNode => (
   <Link href={versionHref(name)} className="link identifier">

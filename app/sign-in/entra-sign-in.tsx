@@ -1,17 +1,20 @@
 "use client";
 
-import { signIn } from "next-auth/react";
 import { useState, type ReactNode } from "react";
 import { InBrowser } from "@/app/_ui/in-browser";
+import { postToAuth } from "@/app/_ui/post-to-auth";
 import { Callout } from "@/app/_ui/status";
 
 export function EntraSignIn({ returnTo, problem }: { returnTo: string; problem: string | null }): ReactNode {
   const [offline, setOffline] = useState(false);
-  // Entra ID remembers the last account, so someone who was refused must be offered the choice of another.
-  const begin = (): Promise<unknown> =>
-    signIn("azure-ad", { callbackUrl: returnTo }, problem ? { prompt: "select_account" } : {}).catch(() =>
-      setOffline(true),
-    );
+  async function begin(): Promise<void> {
+    // Entra ID remembers the last account, so someone who was refused must be offered the choice of another.
+    const next = await postToAuth(`signin/azure-ad${problem ? "?prompt=select_account" : ""}`, {
+      callbackUrl: returnTo,
+    });
+    if (next) window.location.assign(next);
+    else setOffline(true);
+  }
   return (
     <>
       {(offline || problem) && (

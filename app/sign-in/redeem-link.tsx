@@ -1,26 +1,34 @@
 "use client";
 
-import { signIn } from "next-auth/react";
 import { useEffect, useState, type ReactNode } from "react";
+import { postToAuth } from "@/app/_ui/post-to-auth";
 import { Callout, Status } from "@/app/_ui/status";
 
 /** Spends the link from the browser, so that a chat program's preview of it spends nothing. */
 export function RedeemLink({ token, children }: { token: string; children: ReactNode }): ReactNode {
-  const [refused, setRefused] = useState(false);
+  const [state, setState] = useState<"trying" | "refused" | "unanswered">("trying");
   useEffect(() => {
-    signIn("link", { token, redirect: false }).then(
-      (answer) => (answer?.ok ? window.location.replace("/inbox") : setRefused(true)),
-      () => setRefused(true),
-    );
-  }, [token]);
+    if (state !== "trying") return;
+    void postToAuth("callback/link", { token, callbackUrl: "/inbox" }).then((next) => {
+      if (next?.pathname === "/inbox") window.location.replace("/inbox");
+      // Only this code means that the link was looked up. With any other, the database may have been away.
+      else setState(next?.searchParams.get("error") === "CredentialsSignin" ? "refused" : "unanswered");
+    });
+  }, [token, state]);
 
-  if (!refused) return <Status tone="running">Signing you in</Status>;
+  if (state === "trying") return <Status tone="running">Signing you in</Status>;
   return (
     <>
       <Callout tone="failed" role="alert">
-        This link has already been used, or has expired.
+        {state === "refused" ? "This link has already been used, or has expired." : "The server did not answer."}
       </Callout>
-      {children}
+      {state === "refused" ? (
+        children
+      ) : (
+        <button className="button button-primary self-start" onClick={() => setState("trying")}>
+          Try again
+        </button>
+      )}
     </>
   );
 }

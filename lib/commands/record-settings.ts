@@ -24,7 +24,7 @@ export const saveRecordSettings = defineCommand({
           throw refusal(
             "CLASH",
             `${last?.actor ?? "Someone"} changed "${title}" meanwhile. Nothing was saved.`,
-            "Copy your text, and reload the page.",
+            "Close this dialog. Your text is kept, and theirs appears under it.",
           );
         }
         const details = { before: saved[name], after: values[name] };

@@ -3,10 +3,8 @@ import { auditTypes, type AuditType } from "@/lib/db/audit";
 import type { Tx } from "@/lib/db/client";
 import type { AuditEvent, Prisma } from "@/lib/generated/prisma/client";
 import { containsText } from "@/lib/text/searchable";
-import { oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
+import { dayParam, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "./filters";
 import { contains, matching } from "./search";
-
-const dayParam = z.iso.date().optional().catch(undefined);
 
 export const auditFilter = z.object({
   actor: textParam,

@@ -10,13 +10,9 @@ import { groupKeyOf } from "@/lib/rules/standing";
 import type { Classification } from "@/lib/terms/classification";
 import { identifier, manyOf } from "@/lib/terms/identifiers";
 import { asShown, type ShownVersion } from "@/lib/versions/as-shown";
-import { countryParam } from "./filters";
 
-/** Chosen ids, or with none everything that is ready, in one country or in all. */
-export const bulkChoice = z.object({
-  ids: manyOf(identifier),
-  country: countryParam,
-});
+/** Chosen ids, or with none everything that is ready. */
+export const bulkChoice = z.object({ ids: manyOf(identifier) });
 export type BulkChoice = z.input<typeof bulkChoice>;
 
 export type ListedVersion = {
@@ -46,22 +42,19 @@ const toListed = (of: OfVersion): ListedVersion => ({
 });
 
 /** What a bulk approval lists, with the hashes that it will name. With no choice: every clean version, and those of the inbox that it will say it skips. */
-export async function versionsToApprove(
-  db: Tx,
-  { ids, country }: z.output<typeof bulkChoice>,
-): Promise<ListedVersion[]> {
+export async function versionsToApprove(db: Tx, { ids }: z.output<typeof bulkChoice>): Promise<ListedVersion[]> {
   const where =
     ids.length > 0
       ? { id: { in: ids } }
-      : { OR: [{ standing: "clean" }, { inInboxSince: { not: null } }], survey: { country, withheldReason: null } };
+      : { OR: [{ standing: "clean" }, { inInboxSince: { not: null } }], survey: { withheldReason: null } };
   return (await load(db, where)).map(toListed);
 }
 
 export async function slotsToApprove(
   db: Tx,
-  { ids, country }: z.output<typeof bulkChoice>,
+  { ids }: z.output<typeof bulkChoice>,
 ): Promise<{ id: string; digest: string }[]> {
-  const where = ids.length > 0 ? { id: { in: ids } } : { country, inInboxSince: { not: null } };
+  const where = ids.length > 0 ? { id: { in: ids } } : { inInboxSince: { not: null } };
   const wanted = new Set((await db.slot.findMany({ where, select: { id: true } })).map(({ id }) => id));
   const { slots } = await loadYears(db, { slotId: { in: [...wanted] } });
   return slots.filter(({ id }) => wanted.has(id)).map(({ id, assessment }) => ({ id, digest: assessment.digest }));

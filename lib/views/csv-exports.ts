@@ -1,5 +1,7 @@
 import { stringify } from "csv-stringify/sync";
+import type { z } from "zod";
 import type { Tx } from "@/lib/db/client";
+import { refusal } from "@/lib/errors/curator-error";
 import { auditFilter, listAudit } from "./audit-trail";
 import { finderFilter, findSurveys } from "./finder";
 import { inboxFilter, listInbox } from "./inbox";
@@ -8,7 +10,17 @@ import { listRuns, runFilter } from "./runs";
 import { listCells, listSlots, slotFilter } from "./slots";
 import { listVersions, versionFilter } from "./version-list";
 
-type List = { columns: string[]; load(db: Tx, query: unknown, destination: string): Promise<{ rows: object[] }> };
+type Query = Record<string, string>;
+
+/** A page says that it could not read a year or a date. A file cannot, and would only hold more than was asked for. */
+function withRange<Filter extends { from?: unknown; to?: unknown }>(schema: z.ZodType<Filter>, query: Query): Filter {
+  const filter = schema.parse(query);
+  const unread = (["from", "to"] as const).find((name) => query[name]?.trim() && !filter[name]);
+  if (unread) throw refusal("BAD_FILTER", `The filter "${unread}" cannot be read.`, "Correct it, and export again.");
+  return filter;
+}
+
+type List = { columns: string[]; load(db: Tx, query: Query, destination: string): Promise<{ rows: object[] }> };
 
 /** Each takes the address of its page, so that an export is what the page shows, on all of its pages. */
 const lists: Record<string, List> = {
@@ -34,7 +46,7 @@ const lists: Record<string, List> = {
   stacking: {
     columns: ["id", "state", "note", "rows", "light", "confidential", "contested", "decidedBy", "decidedAt"],
     async load(db, query) {
-      const filter = slotFilter.parse(query);
+      const filter = withRange(slotFilter, query);
       return listSlots(db, await listCells(db, filter), filter, "all");
     },
   },
@@ -54,7 +66,7 @@ const lists: Record<string, List> = {
       "isic_sections",
       "covered",
     ],
-    load: (db, query) => findSurveys(db, finderFilter.parse(query), "all"),
+    load: (db, query) => findSurveys(db, withRange(finderFilter, query), "all"),
   },
   publications: {
     columns: ["name", "idno", "stage", "classification", "signedBy", "problem", "updatedAt"],
@@ -69,12 +81,12 @@ const lists: Record<string, List> = {
   },
   audit: {
     columns: ["at", "actor", "runId", "type", "subject", "summary", "reason", "details"],
-    load: (db, query) => listAudit(db, auditFilter.parse(query), "all"),
+    load: (db, query) => listAudit(db, withRange(auditFilter, query), "all"),
   },
 };
 
 /** Null when there is no such list. */
-export async function exportList(db: Tx, destination: string, name: string, query: unknown): Promise<string | null> {
+export async function exportList(db: Tx, destination: string, name: string, query: Query): Promise<string | null> {
   const list = Object.hasOwn(lists, name) ? lists[name] : undefined;
   if (!list) return null;
   const { rows } = await list.load(db, query, destination);

@@ -18,6 +18,7 @@ export const countryParam = z
   .optional()
   .catch(undefined);
 export const yearParam = z.coerce.number().int().min(1800).max(2200).optional().catch(undefined);
+export const dayParam = z.iso.date().optional().catch(undefined);
 export const pageParam = z.coerce.number().int().min(1).max(1_000_000).catch(1);
 /** No row has the id 0. */
 export const idParam = z.coerce.number().pipe(z.int32()).catch(0);

@@ -33,9 +33,10 @@ test("a bulk approval of versions, and of slots, takes as many queries for eight
   addYears("GHA", 8);
   await sync();
   async function queriesFor(country) {
-    const versions = (await versionsToApprove(db, { ids: [], country })).map(({ shown }) => shown);
+    const listed = (await versionsToApprove(db, { ids: [] })).filter(({ name }) => name.startsWith(country));
+    const versions = listed.map(({ shown }) => shown);
     const approving = await costOf(() => decide("approveClean", { versions }));
-    const slots = await slotsToApprove(db, { ids: [], country });
+    const slots = (await slotsToApprove(db, { ids: [] })).filter(({ id }) => id.startsWith(country));
     return [approving.queries, (await costOf(() => decide("approveRoutineSlots", { slots }))).queries];
   }
 

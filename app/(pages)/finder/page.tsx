@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
 import { Empty, GoToInbox, NoMatch } from "@/app/_ui/empty";
-import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
+import { CountryFilter, FilterBar, SelectFilter, TextFilter, YearFilters } from "@/app/_ui/filters";
 import { hrefOf, versionHref } from "@/app/_ui/href";
 import { PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
@@ -103,8 +103,7 @@ export default async function FinderPage({ searchParams }: PageProps): Promise<R
         <SelectFilter name="isco" label="Occupation depth" any="Any ISCO depth" options={depths("ISCO")} />
         <SelectFilter name="isic" label="Industry depth" any="Any ISIC depth" options={depths("ISIC")} />
         <CountryFilter countries={countries} />
-        <TextFilter name="from" label="From year" width="w-24" />
-        <TextFilter name="to" label="To year" width="w-24" />
+        <YearFilters />
         <SelectFilter name="table" label="Stack" any={stackTitles.all} options={[["ouo", stackTitles.ouo]]} />
       </FilterBar>
       {unknown.length > 0 && (

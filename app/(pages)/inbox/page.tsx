@@ -4,7 +4,7 @@ import { LibraryState } from "@/app/_jobs/library-state";
 import { BulkApproveSlots, BulkApproveVersions } from "@/app/_review/bulk-approval";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { NoMatch } from "@/app/_ui/empty";
-import { CountryFilter, FilterBar, SelectFilter } from "@/app/_ui/filters";
+import { CountryFilter, FilterBar, OwnerFilter, SelectFilter } from "@/app/_ui/filters";
 import { hrefOf } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
@@ -16,7 +16,7 @@ import { SelectionProvider } from "@/app/_ui/selection";
 import { hasRole } from "@/lib/rules/roles";
 import { formatAge, formatNumber } from "@/lib/text/format";
 import { listCountries } from "@/lib/views/countries";
-import { inboxFilter, inboxKinds, listInbox, listPeople } from "@/lib/views/inbox";
+import { inboxFilter, inboxKinds, listInbox, listPeople, type InboxKind } from "@/lib/views/inbox";
 import { InboxList } from "./inbox-list";
 import { ItemPane } from "./item-pane";
 import { RedraftAll } from "./redraft-all";
@@ -40,33 +40,32 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
     .filter((kind) => kinds[kind] || kind === filter.kind)
     .map((kind): [string, string] => [kind, `${inboxLooks[kind][1]} (${formatNumber(kinds[kind] ?? 0)})`]);
   const isFiltered = Boolean(filter.kind || filter.country || filter.owner);
+  const isListed = (kind: InboxKind): boolean => Boolean(kinds[kind]) && kind === (filter.kind ?? kind);
+  async function ready(kind: InboxKind): Promise<string[] | "all"> {
+    if (!isListed(kind)) return [];
+    if (!isFiltered) return "all";
+    const all = inbox.total > rows.length ? await listInbox(db, destination.id, { ...filter, kind }, "all") : inbox;
+    return all.rows.filter((row) => row.kind === kind).map(({ key }) => key);
+  }
 
   return (
     <SelectionProvider ids={rows.map((row) => row.key)}>
       <PageHeader title="Inbox">
         <IfRole actor={actor} role="analyst">
-          {kinds["too-open"] && <RedraftAll />}
+          {isListed("too-open") && !filter.country && !filter.owner && <RedraftAll />}
           {(kinds.restricted ?? 0) > 1 && (
             <Link href={hrefOf("/surveys", { standing: "restricted", country: filter.country })} className="button">
               Decide restricted versions together
             </Link>
           )}
-          <BulkApproveSlots hasReady={Boolean(kinds.stacking)} country={filter.country} prefix="slot:" />
-          <BulkApproveVersions hasReady={Boolean(kinds["new-version"])} country={filter.country} prefix="version:" />
+          <BulkApproveSlots ready={await ready("stacking")} prefix="slot:" />
+          <BulkApproveVersions ready={await ready("new-version")} prefix="version:" />
         </IfRole>
       </PageHeader>
       <FilterBar exportAs="inbox">
         <SelectFilter name="kind" label="Kind" any="Everything to do" options={kindOptions} first wide />
         <CountryFilter countries={countries} />
-        <SelectFilter
-          name="owner"
-          label="Owner"
-          any="Any owner"
-          options={[
-            ["-", "Unassigned"],
-            ...people.map((name): [string, string] => [name, name === actor.name ? `${name} (you)` : name]),
-          ]}
-        />
+        <OwnerFilter people={people} you={actor.name} />
       </FilterBar>
       {rows.length === 0 ? (
         isFiltered ? (

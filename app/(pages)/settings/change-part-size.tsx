@@ -1,8 +1,8 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
-import { Dialog } from "@/app/_ui/dialog";
+import { Dialog, useTyped } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 import { Note } from "@/app/_ui/layout";
 
@@ -13,7 +13,7 @@ export const ChangePartSize = ({ megabytes }: { megabytes: number }): ReactNode 
 );
 
 function PartSizeForm({ saved }: { saved: number }): ReactNode {
-  const [megabytes, setMegabytes] = useState(String(saved));
+  const [megabytes, setMegabytes] = useTyped("megabytes", String(saved));
   return (
     <CommandForm
       command="setPartSize"

@@ -9,24 +9,28 @@ import { LinksTab } from "./links-tab";
 import { RecordForm } from "./record-form";
 import { ReleasesTab } from "./releases-tab";
 import { SettingsHeader, settingsTabs } from "./settings-header";
+import { UnsavedNote } from "./unsaved-note";
 
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage({ searchParams }: PageProps): Promise<ReactNode> {
   const caller = await visit();
   const tab = oneOfParam(settingsTabs).parse((await searchParams).tab);
+  const saved = await readSetting(caller.db, "record");
+  const canEdit = hasRole(caller.actor, "admin");
 
   return (
     <>
       <SettingsHeader actor={caller.actor} tab={tab} />
       {tab ? (
         <div className="flex max-w-3xl flex-col gap-4 px-6 py-5">
+          {canEdit && <UnsavedNote saved={saved} />}
           {tab === "countries" && <CountriesTab {...caller} />}
           {tab === "links" && <LinksTab {...caller} />}
           {tab === "releases" && <ReleasesTab {...caller} />}
         </div>
       ) : (
-        <RecordForm saved={await readSetting(caller.db, "record")} canEdit={hasRole(caller.actor, "admin")} />
+        <RecordForm saved={saved} canEdit={canEdit} />
       )}
     </>
   );

@@ -1,9 +1,9 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandForm } from "@/app/_ui/command-form";
-import { Dialog } from "@/app/_ui/dialog";
+import { Dialog, useTyped } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 
 type Country = { code: string; name: string; standardName: string };
@@ -15,7 +15,7 @@ export const RenameCountry = (country: Country): ReactNode => (
 );
 
 function RenameForm({ code, standardName, ...country }: Country): ReactNode {
-  const [name, setName] = useState(country.name);
+  const [name, setName] = useTyped("name", country.name);
   return (
     <CommandForm
       command="setCountryName"

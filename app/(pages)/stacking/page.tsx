@@ -5,7 +5,7 @@ import { BulkApproveSlots } from "@/app/_review/bulk-approval";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { DataTable, type Column } from "@/app/_ui/data-table";
 import { NoMatch } from "@/app/_ui/empty";
-import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
+import { CountryFilter, FilterBar, SelectFilter, YearFilters } from "@/app/_ui/filters";
 import { hrefOf, type Params } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
@@ -46,6 +46,10 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
   ]);
   const list = filter.view === "list" ? await listSlots(db, cells, filter) : null;
   const hrefWith = (changes: Params): string => hrefOf("/stacking", { ...query, ...changes });
+  const isFiltered = Boolean(filter.country ?? filter.from ?? filter.to ?? filter.state);
+  const pending = cells
+    .filter(({ state }) => state === "pending" && state === (filter.state ?? state))
+    .map(({ id }) => id);
 
   // Beside an open slot, there is room for the first three.
   const shownColumns = slot ? 3 : columns.length;
@@ -78,10 +82,7 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
         ))}
       >
         <IfRole actor={actor} role="analyst">
-          <BulkApproveSlots
-            hasReady={cells.some((cell) => cell.state === "pending") && !filter.from && !filter.to}
-            country={filter.country}
-          />
+          <BulkApproveSlots ready={isFiltered || pending.length === 0 ? pending : "all"} />
         </IfRole>
       </PageHeader>
       <Tabs
@@ -94,8 +95,7 @@ export default async function StackingPage({ searchParams }: PageProps): Promise
       <FilterBar exportAs="stacking">
         <SelectFilter name="table" label="Stack" any={stackTitles.all} options={[["ouo", stackTitles.ouo]]} />
         <CountryFilter countries={countries} />
-        <TextFilter first name="from" label="From year" width="w-24" />
-        <TextFilter name="to" label="To year" width="w-24" />
+        <YearFilters first />
         {list && <SelectFilter name="state" label="State" any="Any state" options={optionsOf(cellLooks)} />}
       </FilterBar>
       <div className="flex min-h-0 grow flex-col lg:flex-row">

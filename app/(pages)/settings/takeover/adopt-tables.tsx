@@ -2,7 +2,7 @@
 
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
-import { Dialog } from "@/app/_ui/dialog";
+import { Dialog, useTyped } from "@/app/_ui/dialog";
 import { Choice, Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
 import { ADOPTION_WARNING } from "@/lib/views/takeover";
@@ -15,7 +15,7 @@ export const AdoptTables = (): ReactNode => (
 
 function AdoptionForm(): ReactNode {
   const [isAll, setAll] = useState(false);
-  const [text, setText] = useState("");
+  const [text, setText] = useTyped("tables");
   const names = text.split(/[\s,]+/).filter(Boolean);
   return (
     <CommandForm

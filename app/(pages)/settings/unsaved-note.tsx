@@ -1,0 +1,15 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Callout } from "@/app/_ui/status";
+import type { RecordSettings } from "@/lib/record/record-settings";
+import { counted } from "@/lib/text/format";
+import { useRecordEdits } from "./use-record-edits";
+
+export function UnsavedNote({ saved }: { saved: RecordSettings }): ReactNode {
+  const { edits } = useRecordEdits(saved);
+  if (edits.length === 0) return null;
+  return (
+    <Callout tone="attention">You have not yet saved {counted(edits.length, "change")} on the Record tab.</Callout>
+  );
+}
