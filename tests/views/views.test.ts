@@ -82,6 +82,8 @@ test("text stays text in an export", async () => {
   ])
     expect(csv).toContain(cell);
   expect(await exportList(world.db, "deposit", "constructor", {})).toBeNull();
+  for (const list of ["audit", "finder", "stacking"])
+    await expect(exportList(world.db, "deposit", list, { to: "19" })).rejects.toThrow('"to" cannot be read');
   expect(
     (await listAudit(world.db, auditFilter.parse({ by: "people", subject: "ken_2016", to: "2999-01-01" }))).total,
   ).toBe(reasons.length);
