@@ -89,11 +89,11 @@ export function Dialog({ title, children, live, ...props }: Props): ReactNode {
   );
 }
 
-/** The foot of a dialog's form. It stays on the screen however long the form is. */
+/** The foot of a dialog's form. */
 export function DialogButtons({ disabled, children }: { disabled?: boolean; children: ReactNode }): ReactNode {
   const close = useCloseDialog();
   return (
-    <div className="sticky -bottom-[7vh] -my-2 flex justify-end gap-2 bg-white py-2">
+    <div className="flex justify-end gap-2">
       <button type="button" className="button" onClick={close}>
         Cancel
       </button>
