@@ -63,7 +63,10 @@ export async function inSession(
     const runs = await followRuns(db, runIds, { execute, onPoll: showRuns });
     const failed = runs.filter((run) => run.status !== "SUCCEEDED");
     for (const run of failed) await tellFailure(host, run);
-    if (failed.length > 0) process.exitCode = 1;
+    // A restriction that worked has not failed because the replacement that it drafted is blocked. `preview` judges its own.
+    const isBlockedDraft = ({ job, status }: Run): boolean =>
+      status === "PARTIAL" && (job === "draft" || job === "release");
+    if (!failed.every(isBlockedDraft)) process.exitCode = 1;
 
     // With no worker here to tell Teams, the command does. It has done its own work either way.
     const notices = execute ? await watchInbox(services)() : [];
