@@ -64,7 +64,7 @@ async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Prom
     const { error, transient } = ingestion;
     await tx.version.updateMany({
       where: { id, dataToken: token },
-      data: { error, readToken: transient ? null : token, redo: null },
+      data: { error, readToken: transient ? null : token, redo: transient ? undefined : null },
     });
     if (error !== version.error)
       record({ ...about, type: "version.ingestion-failed", summary: `could not ingest ${name}`, reason: error });
