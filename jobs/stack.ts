@@ -32,7 +32,13 @@ export const stackJob: JobDefinition<Stack> = {
         await takeOut(job, stack, removals, tally);
         continue;
       }
-      if (stack === "ouo") await purge(job, plan, restrictions);
+      if (stack === "ouo") {
+        // The copy of the log matters most when the purge has failed.
+        const purged = purge(job, plan, restrictions);
+        await purged.catch(() => {});
+        if (await mirrorRestrictions(job)) continue;
+        await purged;
+      }
 
       const changes = plan.changes.filter(({ id }) => !tally.failed.has(id));
       if (changes.length === 0) {
@@ -68,13 +74,9 @@ async function purge(job: Job, { allowed, removals }: StackPlan, restrictions: L
   const held = stuck.size > 0 ? await job.lake.stackContents("ouo") : [];
   const staying = held.filter((revision) => stuck.has(slotIdOf(revision))).map(({ label }) => label);
   await job.assertLease();
-  try {
-    const files = await job.lake.purge("ouo", new Set([...allowed, ...staying]));
-    if (files > 0) job.log("info", null, `Purged ${counted(files, "file")}.`);
-    if (restrictions.length > 0 && stuck.size === 0) await job.change((change) => recordPurge(change, restrictions));
-  } finally {
-    await mirrorRestrictions(job);
-  }
+  const files = await job.lake.purge("ouo", new Set([...allowed, ...staying]));
+  if (files > 0) job.log("info", null, `Purged ${counted(files, "file")}.`);
+  if (restrictions.length > 0 && stuck.size === 0) await job.change((change) => recordPurge(change, restrictions));
 }
 
 /** A release's draft can wait for the stacks to be up to date. */

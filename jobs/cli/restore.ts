@@ -1,4 +1,4 @@
-import { confirmRestore } from "@/lib/commands/restoring/confirm-restore";
+import { confirmRestore } from "@/lib/commands/restoring/hold";
 import { examineBackupFile, type BackupHeader } from "@/lib/db/backup/backup-file";
 import { makeChange } from "@/lib/db/change";
 import { knownMigrations } from "@/lib/db/migrate";

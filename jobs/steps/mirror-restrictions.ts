@@ -1,6 +1,7 @@
+import { beginHold } from "@/lib/commands/restoring/hold";
 import { readLog } from "@/lib/db/restrictions";
 import type { Lake } from "@/lib/lake/lake";
-import { newEntry, type NewEntry } from "@/lib/rules/restriction";
+import { missingFrom, newEntry, type NewEntry } from "@/lib/rules/restriction";
 import { restrictionsTable } from "@/lib/rules/table-names";
 import type { Job } from "../job";
 
@@ -14,10 +15,28 @@ const COLUMNS = {
   made_at: "When, in UTC",
 };
 
-/** Keeps a copy of the log in the lake, which can outlive the database. */
-export async function mirrorRestrictions(job: Job): Promise<void> {
-  const log = await readLog(job.db);
-  if (log.length === 0) return;
+const ROLLED_BACK =
+  "The lake's copy of the log has restrictions that the database lacked, so the database has been rolled back.";
+
+/** Keeps a copy of the log in the lake, which can outlive the database. Returns true if the copy knew more. */
+export async function mirrorRestrictions(job: Job): Promise<boolean> {
+  const [mirrored, log] = [await readMirroredLog(job.lake), await readLog(job.db)];
+  // As after a database server's own recovery to an earlier time, which no command of ours takes part in.
+  const [lost] = missingFrom(log, mirrored);
+  if (lost) {
+    await job.change(async (change) => {
+      await beginHold(change, mirrored, { madeAt: new Date(Number(lost.at) - 1).toISOString(), why: ROLLED_BACK });
+      const summary = "found that the database has been rolled back";
+      change.record({ type: "database.restored", subject: "database", summary });
+    });
+    return true;
+  }
+  const isAsMirrored = log.length === mirrored.length && missingFrom(mirrored, log).length === 0;
+  if (!isAsMirrored) await writeMirror(job, log);
+  return false;
+}
+
+async function writeMirror(job: Job, log: NewEntry[]): Promise<void> {
   const rows = log.map(({ kind, country, series, surveyId, cause, by, at }) => {
     return { kind, country, series, survey_table: surveyId, cause, made_by: by, made_at: at.toISOString() };
   });

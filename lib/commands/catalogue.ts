@@ -24,7 +24,7 @@ import {
 } from "./record-settings";
 import { redraftTooOpen } from "./redraft-too-open";
 import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "./releases";
-import { confirmRestore } from "./restoring/confirm-restore";
+import { confirmRestore } from "./restoring/hold";
 import { endRestriction, restrict } from "./restrict";
 import { returnPublication, signOff, signOffMany } from "./sign-off";
 import { adoptTables, takeOver } from "./takeover";

@@ -3,7 +3,7 @@ import type { Tx } from "./client";
 import { readSetting } from "./settings";
 
 export const ON_HOLD = {
-  problem: "The database was restored from a backup, so nothing goes out until its restrictions have been checked.",
+  problem: "The database was restored, so nothing goes out until its restrictions have been checked.",
   nextStep: 'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
 };
 

@@ -54,11 +54,8 @@ const settings = {
   installation: installation.nullable().default(null),
   /** Set from when a backup is loaded until it has been held against the lake and the catalog. Nothing starts meanwhile. */
   restore: z.object({ madeAt: z.string(), traces }).nullable().default(null),
-  /** Set from then until an approver has checked the restrictions. `logs` names where those were read. */
-  hold: z
-    .object({ madeAt: z.string(), since: z.string(), logs: z.array(z.string()) })
-    .nullable()
-    .default(null),
+  /** Set from then until an approver has checked the restrictions. The database went back to `madeAt`. */
+  hold: z.object({ madeAt: z.string(), since: z.string(), why: z.string() }).nullable().default(null),
   /** The last entry of the log of restrictions that a verified purge has followed. */
   "purged-through": z.number().default(0),
   /** The inbox items that Teams has been told of. */

@@ -5,7 +5,6 @@ import { readSetting } from "@/lib/db/settings";
 import { describeRestriction } from "@/lib/rules/restriction";
 import { versionNameOf } from "@/lib/rules/revision-identity";
 import { belongsIn } from "@/lib/rules/stack-content";
-import { formatTime, listed } from "@/lib/text/format";
 
 /** What an approver reads before confirming a restore, on the page and on the command line. */
 export type HoldReport = { intro: string; sections: { title: string; lines: string[] }[] };
@@ -25,9 +24,7 @@ export async function describeHold(db: Tx): Promise<HoldReport | null> {
   });
 
   return {
-    intro:
-      `The backup is from ${formatTime(madeAt)}. Restrictions were read from ${listed(hold.logs)}, and a later one may be ` +
-      "in none of them. Ask the team, restrict or withhold whatever is missing below, and then confirm.",
+    intro: `${hold.why} A later restriction may still be missing. Ask the team, restrict or withhold whatever is not listed below, and then confirm.`,
     sections: [
       {
         title: "Restricted or withheld since the backup",

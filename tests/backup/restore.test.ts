@@ -317,7 +317,7 @@ test("after a disk is rolled back, nothing enters or is sent until an approver h
 
   await world.restrict(KEN);
   const { intro, sections } = await describeHold(world.db);
-  expect(intro).toContain("read from the backup, and");
+  expect(intro).toContain("read from the backup.");
   expect(sections.map(({ lines }) => lines)).toEqual([[expect.stringContaining("ken_2016_lfs")], [THA], [], []]);
   const analyst = { name: "Cy", role: "analyst" };
   await expect(world.act("confirmRestore", { reason: "Fine" }, analyst)).rejects.toMatchObject({ code: "ROLE_NEEDED" });
@@ -337,6 +337,18 @@ test("with the database lost, the lake's copy of the log keeps a country's restr
   const later = world.library.add(named("KEN_2019_QLFS"));
   await world.sync();
   await expect(world.approve(later)).rejects.toThrow("Ana restricted every survey of KEN");
+});
+
+test("a database that is rolled back without a restore gets its restrictions from the lake, and is put on hold", async () => {
+  const world = await installed(KEN, GHA);
+  await world.backUp();
+  await world.restrict(KEN);
+  await world.replace();
+  await writeSetting(world.db, "restore", null);
+
+  await world.sync();
+  expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
+  expect(await world.inbox()).toEqual(["restore Restored database", `restricted ${KEN}`]);
 });
 
 test("the approval of a corrected file does not vouch for the one that was restricted", async () => {
@@ -403,7 +415,9 @@ test("without the lake, the tables are made again, and what the library no longe
   ]);
   await elsewhere.act("confirmRestore", { reason: "Nothing is missing" });
   expect([await elsewhere.marks("ouo"), await elsewhere.faults()]).toEqual([{ [KEN2]: 3 }, []]);
-  expect(await world.db.run.findMany({ where: { status: { not: "SUCCEEDED" } }, include: { events: true } })).toEqual([]);
+  expect(await world.db.run.findMany({ where: { status: { not: "SUCCEEDED" } }, include: { events: true } })).toEqual(
+    [],
+  );
 
   writeFileSync(world.library.dataFileOf(GHA), original);
   await elsewhere.takeIn();

@@ -1,8 +1,8 @@
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { readSetting, writeSetting } from "@/lib/db/settings";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
+import { awaitingPurge } from "@/lib/db/restrictions";
+import { readSetting, writeSetting } from "@/lib/db/settings";
 import { hostile, HOSTILE, MARKUP, writeHostileLibrary } from "../support/hostile-library";
 import { named } from "../support/library";
 import { button, confirm, expect, expectAccessible, open, settled, test } from "./fixtures";
@@ -138,7 +138,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
 
   await test.step("a restore waits in the inbox for an approver", async () => {
     const now = new Date().toISOString();
-    await writeSetting(app.db, "hold", { madeAt: now, since: now, logs: ["the backup"] });
+    await writeSetting(app.db, "hold", { madeAt: now, since: now, why: "The backup is from today." });
     await visit("/inbox?kind=restore", "Restricted or withheld before the backup");
     await open(page, "Confirm the restore");
     await confirm(page, "The restrictions are complete", "I asked the team");

@@ -1,17 +1,14 @@
-import { appendToLog } from "@/lib/commands/restriction-log";
-import { settle } from "@/lib/commands/settle";
-import { setAside } from "@/lib/commands/withhold";
 import type { Change } from "@/lib/db/change";
 import type { LoadedSurvey } from "@/lib/db/load-surveys";
-import { readLog } from "@/lib/db/restrictions";
 import { writeSetting, type Setting } from "@/lib/db/settings";
 import { replaceExposed } from "@/lib/publication/replace-exposed";
 import { startReleaseOver } from "@/lib/publication/release/release-drafts";
 import { startOver } from "@/lib/publication/start-over";
-import { missingFrom, type NewEntry } from "@/lib/rules/restriction";
-import { counted, formatTime } from "@/lib/text/format";
+import type { NewEntry } from "@/lib/rules/restriction";
+import { counted, formatTime, listed } from "@/lib/text/format";
 import { adoptSending } from "./adopt-sending";
 import type { LaterSending } from "./find-sendings";
+import { beginHold } from "./hold";
 
 const RESTORED = "The database was restored from a backup.";
 
@@ -42,19 +39,15 @@ export async function recordRestore(
   }
   await replaceExposed(change, sendings.length > 0 ? surveys : []);
 
-  const later = missingFrom(await readLog(tx), [...(traces.log ?? []), ...mirroredLog]);
-  await appendToLog(change, later);
-  for (const { kind, surveyId } of later) if (kind === "withholding" && surveyId) await setAside(change, surveyId);
-  await settle(change, "all");
-
   const logs = ["the backup", traces.log && "the replaced database", mirroredLog.length > 0 && "the lake's copy"];
-  await writeSetting(tx, "hold", { madeAt, since: now.toISOString(), logs: logs.flatMap((log) => log || []) });
+  const why = `The backup is from ${formatTime(new Date(madeAt))}. Restrictions were read from ${listed(logs.flatMap((log) => log || []))}.`;
+  const kept = await beginHold(change, [...(traces.log ?? []), ...mirroredLog], { madeAt, why });
   await writeSetting(tx, "restore", null);
 
   const summary = `restored the backup of ${formatTime(new Date(madeAt))}`;
   const reason = [
     `${counted(signOffs, "sign-off")} voided.`,
-    `${counted(later.length, "later restriction")} kept.`,
+    `${counted(kept, "later restriction")} kept.`,
     `${counted(sendings.length, "later publication")} put on record.`,
   ].join(" ");
   change.record({ type: "database.restored", subject: "database", summary, reason, details: { madeAt } });
