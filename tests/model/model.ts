@@ -1,0 +1,319 @@
+// The rules as the manual words them, in flags and sets. It imports nothing of the product, and has no log and no ids.
+// Quotations are from docs/rules.md, docs/publishing.md and docs/operations.md. Change the words first, and this after them.
+import { type Classification, type Data, type Folder, type Shelf, slotName, type Survey, surveyName } from "./shelf";
+
+export type Scope = "survey" | "series" | "country";
+
+/** `followed` has the surveys that it has reached through a shared data file. */
+type Restriction = { scope: Scope; of: Survey; followed: Set<string> };
+
+export type Revision = {
+  version: string;
+  data: Data;
+  approvedAs: Classification | null;
+  /** The restrictions that nobody has answered by approving it as Official Use. */
+  closedBy: Set<Restriction>;
+};
+
+export type Version = {
+  name: string;
+  /** As it was when last seen. */
+  folder: Folder;
+  hasVanished: boolean;
+  revisions: Revision[];
+  current: Revision;
+  lastApproved: Revision | null;
+  wasOfficialUse: boolean;
+  /** The restrictions that had not ended when it arrived, and since which nobody has confirmed it as Official Use. */
+  unanswered: Set<Restriction>;
+};
+
+type Facts = {
+  versions: Map<string, Version>;
+  inForce: Set<Restriction>;
+  withheld: Map<string, Restriction>;
+  decided: Map<string, Revision[]>;
+};
+
+/** What a catalog has been given. */
+export type Study = { idno: string; sentAs: Classification; holds: readonly string[] };
+
+export const label = ({ version, data }: Pick<Revision, "version" | "data">): string => `${version}@${data.bytes}`;
+
+const sameSurvey = (a: Survey, b: Survey): boolean => surveyName(a) === surveyName(b);
+
+/** "A restriction covers one survey, a series (every survey of that name in a country, and their panels) or a country." */
+function covers({ scope, of }: Restriction, survey: Survey): boolean {
+  if (scope === "survey") return sameSurvey(of, survey);
+  return of.country === survey.country && (scope === "country" || of.series === survey.series);
+}
+
+/** "Other spacing, encoding or file names do not [count], nor does a second copy." */
+const wordings = ({ readmes }: Folder): string[] =>
+  [...new Set(readmes.map(({ field, terms }) => `${field} ${terms}`))].sort();
+
+const sameWording = (a: Folder, b: Folder): boolean => wordings(a).join() === wordings(b).join();
+
+/** "Its README's Classification field gives one value." */
+function reads({ readmes }: Folder): Classification | null {
+  const [value = null, other] = new Set(readmes.flatMap(({ field }) => field ?? []));
+  return other ? null : value;
+}
+
+export class Model {
+  private facts: Facts = { versions: new Map(), inForce: new Set(), withheld: new Map(), decided: new Map() };
+  private backup: { facts: Facts; since: (() => void)[] } | null = null;
+  isOnHold = false;
+  /** What has happened, in the words of `SITUATIONS`. */
+  readonly reached = new Set<string>();
+
+  get versions(): Version[] {
+    return [...this.facts.versions.values()];
+  }
+
+  get hasBackup(): boolean {
+    return this.backup !== null;
+  }
+
+  /** The series and countries whose restriction a person can end. */
+  get wideRestrictions(): { scope: Scope; of: Survey }[] {
+    return [...this.facts.inForce].filter(({ scope }) => scope !== "survey");
+  }
+
+  private versionsOf(survey: Survey): Version[] {
+    return this.versions.filter(({ folder }) => sameSurvey(folder.survey, survey));
+  }
+
+  private surveyOf({ version }: Revision): Survey {
+    return this.facts.versions.get(version)!.folder.survey;
+  }
+
+  private revision(name: string): Revision | undefined {
+    return this.versions.flatMap(({ revisions }) => revisions).find((revision) => label(revision) === name);
+  }
+
+  // What the library does
+
+  /** A sync. */
+  see(shelf: Shelf): void {
+    // "Absence deletes nothing."
+    for (const version of this.versions) version.hasVanished = !shelf.has(version.name);
+    for (const [name, folder] of shelf) this.seeFolder(name, folder);
+    this.followCopies();
+  }
+
+  private seeFolder(name: string, folder: Folder): void {
+    const known = this.facts.versions.get(name);
+    const before = known?.folder;
+    const version = known ?? this.arrive(name, folder);
+    version.folder = folder;
+
+    let revision = version.revisions.find(({ data }) => data.bytes === folder.data.bytes);
+    if (!revision) {
+      revision = { version: name, data: folder.data, approvedAs: null, closedBy: new Set(version.unanswered) };
+      version.revisions.push(revision);
+    }
+    version.current = revision;
+
+    // "A README that reads Confidential arrives, with a new version or later, or changes its wording."
+    const earlier = before ? wordings(before) : [];
+    const isNewlyConfidential = wordings(folder).some((one) => one.startsWith("Confidential") && !earlier.includes(one));
+    // "The wording of a version's READMEs changes after any of its revisions was approved. Adding or deleting a README counts."
+    const isReworded = before !== undefined && version.lastApproved !== null && !sameWording(before, folder);
+    if (isNewlyConfidential || isReworded) this.close("survey", folder.survey);
+  }
+
+  private arrive(name: string, folder: Folder): Version {
+    // "That includes versions and surveys that arrive later."
+    const unanswered = new Set([...this.facts.inForce].filter((one) => covers(one, folder.survey)));
+    const current = { version: name, data: folder.data, approvedAs: null, closedBy: new Set(unanswered) };
+    const version = {
+      name,
+      folder,
+      hasVanished: false,
+      revisions: [current],
+      current,
+      lastApproved: null,
+      wasOfficialUse: false,
+      unanswered,
+    };
+    this.facts.versions.set(name, version);
+    return version;
+  }
+
+  /**
+   * "It has a data file that is byte for byte one that a restriction or a withholding closes in another survey. Each
+   * restriction follows once."
+   */
+  private followCopies(): void {
+    const revisions = this.versions.flatMap((version) => version.revisions);
+    for (const closed of revisions) {
+      const home = this.surveyOf(closed);
+      const withholding = this.facts.withheld.get(surveyName(home));
+      for (const copy of revisions) {
+        const away = this.surveyOf(copy);
+        if (copy.data.bytes !== closed.data.bytes || sameSurvey(home, away)) continue;
+        for (const cause of [...closed.closedBy, ...(withholding ? [withholding] : [])]) {
+          if (covers(cause, away) || cause.followed.has(surveyName(away))) continue;
+          cause.followed.add(surveyName(home)).add(surveyName(away));
+          this.close("survey", away, cause.followed);
+          return this.followCopies();
+        }
+      }
+    }
+  }
+
+  // What people do
+
+  private close(scope: Scope, of: Survey, followed = new Set<string>()): void {
+    const restriction = { scope, of, followed };
+    this.facts.inForce.add(restriction);
+    for (const version of this.versions.filter(({ folder }) => covers(restriction, folder.survey))) {
+      version.unanswered.add(restriction);
+      for (const revision of version.revisions) revision.closedBy.add(restriction);
+    }
+    this.backup?.since.push(() => this.close(scope, of, followed));
+  }
+
+  restrict(scope: Scope, of: Survey): void {
+    this.close(scope, of);
+    this.followCopies();
+  }
+
+  /** "Ending a restriction reopens nothing. It only lets versions that arrive afterwards be clean." */
+  end(scope: Scope, of: Survey): void {
+    for (const one of this.facts.inForce) if (one.scope === scope && covers(one, of)) this.facts.inForce.delete(one);
+  }
+
+  approve(version: Version, as: Classification): void {
+    const { current, folder } = version;
+    current.approvedAs = as;
+    version.lastApproved = current;
+    if (as === "Official Use") {
+      // "A person reopens one revision at a time."
+      current.closedBy.clear();
+      version.unanswered.clear();
+      version.wasOfficialUse = true;
+      // "That of one survey ends when one of its versions is approved as Official Use."
+      this.end("survey", folder.survey);
+    } else if (reads(folder) !== "Confidential" || version.wasOfficialUse) {
+      // "A person approves one of its versions as Confidential, unless its README reads so and it was never approved as Official Use."
+      this.restrict("survey", folder.survey);
+    }
+  }
+
+  /** "A withheld survey is in neither stack. When the withholding stops, its slot needs a new decision." */
+  withhold(survey: Survey): void {
+    this.facts.withheld.set(surveyName(survey), { scope: "survey", of: survey, followed: new Set() });
+    const others = this.decidedIn(survey).filter((revision) => !sameSurvey(this.surveyOf(revision), survey));
+    this.facts.decided.set(slotName(survey), others);
+    this.backup?.since.push(() => this.withhold(survey));
+    this.followCopies();
+  }
+
+  stopWithholding(survey: Survey): void {
+    this.facts.withheld.delete(surveyName(survey));
+  }
+
+  decide(survey: Survey, revisions: Revision[]): void {
+    this.facts.decided.set(slotName(survey), revisions);
+  }
+
+  takeBackup(): void {
+    this.backup = { facts: structuredClone(this.facts), since: [] };
+  }
+
+  /**
+   * "Every decision up to the backup comes back. Later ones do not." Of a later restriction or withholding: "Keeps it, even if
+   * it has ended since", unless it "was lost with both the database and the lake". "It ends with the daily job."
+   */
+  restore(shelf: Shelf, isAllLost: boolean): void {
+    const { facts, since } = this.backup!;
+    this.facts = structuredClone(facts);
+    this.backup = { facts, since: [] };
+    if (!isAllLost) for (const again of since) again();
+    this.isOnHold = true;
+    this.see(shelf);
+  }
+
+  // What follows
+
+  isWithheld(survey: Survey): boolean {
+    return this.facts.withheld.has(surveyName(survey));
+  }
+
+  /** "A person approved it as Official Use and no restriction that covers it has been made since." */
+  isOpen(revision: Revision): boolean {
+    return revision.approvedAs === "Official Use" && revision.closedBy.size === 0;
+  }
+
+  /** What a bulk approval would confirm it as, or null if it needs a reason. */
+  cleanAs(version: Version): Classification | null {
+    const { folder, current } = version;
+    const { survey } = folder;
+    const as = reads(folder);
+    if (version.hasVanished) return null;
+    // "The country or the year in the data differs from the folder's. A panel's years may differ."
+    if (current.data.country !== survey.country || (current.data.year !== survey.year && !survey.isPanel)) return null;
+    if (as !== "Official Use") return as;
+    // "It would be Official Use while a version of its survey, itself included, reads or counts as Confidential."
+    const isConfidential = (one: Version): boolean =>
+      reads(one.folder) === "Confidential" || (one.lastApproved !== null && !this.isOpen(one.lastApproved));
+    return this.versionsOf(survey).some(isConfidential) || version.unanswered.size > 0 ? null : as;
+  }
+
+  /** "Among a slot's approved versions, leaving out panels and withheld surveys", best first. */
+  candidates(slot: string): Revision[] {
+    return this.versions
+      .filter(({ folder: { survey } }) => slotName(survey) === slot && !survey.isPanel && !this.isWithheld(survey))
+      .sort((a, b) => b.folder.adaptation - a.folder.adaptation)
+      .flatMap(({ lastApproved }) => lastApproved ?? []);
+  }
+
+  /** "A person picks one survey, whose versions the rule then follows." */
+  bestOf(survey: Survey): Revision | undefined {
+    return this.candidates(slotName(survey)).find((revision) => sameSurvey(this.surveyOf(revision), survey));
+  }
+
+  decidedIn(survey: Survey): Revision[] {
+    return this.facts.decided.get(slotName(survey)) ?? [];
+  }
+
+  /** "`gld_harmonized_all` holds the decided revisions, and `gld_harmonized_ouo` those that are Official Use." */
+  stacks(): { all: string[]; officialUse: string[] } {
+    const decided = [...this.facts.decided.values()].flat();
+    return {
+      all: decided.map(label).sort(),
+      officialUse: decided
+        .filter((revision) => this.isOpen(revision))
+        .map(label)
+        .sort(),
+    };
+  }
+
+  /** "Only a person's standing confirmation puts rows in the Official Use stack", its history or its files. */
+  mayBeOfficialUse(name: string): boolean {
+    const revision = this.revision(name);
+    return revision !== undefined && this.isOpen(revision) && !this.isWithheld(this.surveyOf(revision));
+  }
+
+  /** "Whatever was sent as Official Use and holds a revision that is not open", or a withheld survey "whatever it was sent as". */
+  mustBeInInbox({ sentAs, holds }: Study): boolean {
+    return holds.some((name) => {
+      const revision = this.revision(name);
+      if (revision && this.isWithheld(this.surveyOf(revision))) return true;
+      return sentAs === "Official Use" && !this.mayBeOfficialUse(name);
+    });
+  }
+
+  /** Why this may not be sent now, if it may not. `shelf` is the library as it is, which no sync may have seen yet. */
+  objectionTo(study: Study, shelf: Shelf): string | null {
+    if (this.isOnHold) return "a restore is not confirmed";
+    if (this.mustBeInInbox(study)) return "it holds what is closed or withheld";
+    const hasChanged = (name: string): boolean => {
+      const { folder, name: version } = this.facts.versions.get(this.revision(name)!.version)!;
+      return !sameWording(folder, shelf.get(version) ?? folder);
+    };
+    return study.sentAs === "Official Use" && study.holds.some(hasChanged) ? "a README has changed" : null;
+  }
+}
