@@ -1,4 +1,5 @@
 import type { Classification } from "@/lib/terms/classification";
+import { groupBy } from "@/lib/text/group-by";
 import { closedBy, type Restriction } from "./restriction";
 import { isApproved, type RevisionState, type SurveyState, type VersionState } from "./survey-state";
 
@@ -67,6 +68,15 @@ export type Copy = { survey: SurveyState; version: VersionState; revision: Revis
 
 const originOf = ({ id, follows }: Restriction): number => follows ?? id;
 
+/** A series' or a country's can cover a survey and yet pass a new file by: it has ended, or the version was reopened. */
+function originsMetBy({ survey, version, revision }: Copy): number[] {
+  const isNew = revision === version.current && !isApproved(revision);
+  const closing = closedBy(survey, version, revision);
+  return [...survey.withholdings, ...survey.restrictions]
+    .filter((entry) => !isNew || entry.surveyId !== null || closing.includes(entry))
+    .map(originOf);
+}
+
 /**
  * A restriction follows the bytes, so that renaming a folder opens nothing. Given the revisions of one data file, these
  * are the restrictions that their surveys still lack. Each follows once, so a person can then reopen either survey.
@@ -75,17 +85,19 @@ export function restrictionsOfCopies(
   copies: readonly Copy[],
 ): { survey: SurveyState; cause: string; follows: number }[] {
   const closed = copies.flatMap(({ survey, version, revision }) =>
-    closedBy(survey, version, revision).map((entry) => ({ name: version.name, follows: originOf(entry) })),
+    closedBy(survey, version, revision).map((entry) => ({
+      home: survey,
+      name: version.name,
+      follows: originOf(entry),
+    })),
   );
-  const origins = [...new Map(closed.map((one) => [one.follows, one])).values()];
-  return [...new Set(copies.map(({ survey }) => survey))].flatMap((survey) => {
-    const known = new Set([...survey.withholdings, ...survey.restrictions].map(originOf));
-    return origins
-      .filter(({ follows }) => !known.has(follows))
-      .map(({ name, follows }) => ({
-        survey,
-        follows,
-        cause: `It has the same data file as ${name}, which is restricted or withheld.`,
-      }));
+  return [...groupBy(copies, ({ survey }) => survey)].flatMap(([survey, own]) => {
+    const met = own.map(originsMetBy);
+    const lacking = closed.filter(({ home, follows }) => home !== survey && met.some((ids) => !ids.includes(follows)));
+    return [...new Map(lacking.map(({ follows, name }) => [follows, name]))].map(([follows, name]) => ({
+      survey,
+      follows,
+      cause: `It has the same data file as ${name}, which is restricted or withheld.`,
+    }));
   });
 }

@@ -142,6 +142,27 @@ describe("a restriction follows the bytes", () => {
     await world.takeIn();
     await expect(world.approve(RENAMED)).rejects.toThrow(`same data file as ${V2}`);
   });
+
+  test("to a name that arrives after the country's restriction has ended", async () => {
+    const world = await stackedTwice();
+    await world.act("restrict", { ...RESTRICT, scope: "country" });
+    await world.act("endRestriction", { id: (await world.db.restriction.findFirst()).id, reason: "For new surveys" });
+    copy(world);
+    await world.takeIn();
+    expect(await world.record(RENAMED)).toMatchObject({ classification: null });
+    await expect(world.approve(RENAMED)).rejects.toThrow(`same data file as ${V2}`);
+  });
+
+  test("to a reopened version of the restricted country, when it gets a file that is still closed", async () => {
+    const world = await stackedTwice();
+    world.library.add(RENAMED);
+    await world.sync();
+    await world.act("restrict", { ...RESTRICT, scope: "country" });
+    await world.approve(RENAMED, "Official Use", "The office has agreed to this one");
+    copy(world);
+    await world.takeIn();
+    expect(await world.record(RENAMED)).toMatchObject({ classification: null });
+  });
 });
 
 describe("a release reads the READMEs again", () => {
