@@ -1,17 +1,17 @@
 // The rules as the manual words them, in flags and sets. It imports nothing of the product, and has no log and no ids.
 // Quotations are from docs/rules.md, docs/publishing.md and docs/operations.md. Change the words first, and this after them.
-import { type Classification, type Data, type Folder, type Shelf, slotName, type Survey, surveyName } from "./shelf";
+import { type Classification, type Data, type Folder, type Shelf, slotName, type Survey, surveyOf } from "./shelf";
 
 export type Scope = "survey" | "series" | "country";
 
-/** `followed` has the surveys that it has reached through a shared data file. */
-type Restriction = { scope: Scope; of: Survey; followed: Set<string> };
+/** `followed` has the surveys that it has reached through a shared data file. `source` is the one that it has followed. */
+type Restriction = { scope: Scope; of: Survey; followed: Set<string>; source?: Restriction };
 
 export type Revision = {
   version: string;
   data: Data;
   approvedAs: Classification | null;
-  /** The restrictions that nobody has answered by approving it as Official Use. */
+  /** The restrictions that close it. Until it is approved, this is its version's very own `unanswered`. */
   closedBy: Set<Restriction>;
 };
 
@@ -22,7 +22,8 @@ export type Version = {
   hasVanished: boolean;
   revisions: Revision[];
   current: Revision;
-  lastApproved: Revision | null;
+  /** Its approved revisions, the last to be approved first. */
+  approved: Revision[];
   wasOfficialUse: boolean;
   /** The restrictions that had not ended when it arrived, and since which nobody has confirmed it as Official Use. */
   unanswered: Set<Restriction>;
@@ -30,6 +31,7 @@ export type Version = {
 
 type Facts = {
   versions: Map<string, Version>;
+  everMade: Restriction[];
   inForce: Set<Restriction>;
   withheld: Map<string, Restriction>;
   decided: Map<string, Revision[]>;
@@ -38,9 +40,9 @@ type Facts = {
 /** What a catalog has been given. */
 export type Study = { idno: string; sentAs: Classification; holds: readonly string[] };
 
-export const label = ({ version, data }: Pick<Revision, "version" | "data">): string => `${version}@${data.bytes}`;
+const label = ({ version, data }: Pick<Revision, "version" | "data">): string => `${version}@${data.bytes}`;
 
-const sameSurvey = (a: Survey, b: Survey): boolean => surveyName(a) === surveyName(b);
+const sameSurvey = (a: Survey, b: Survey): boolean => a.name === b.name;
 
 /** "A restriction covers one survey, a series (every survey of that name in a country, and their panels) or a country." */
 function covers({ scope, of }: Restriction, survey: Survey): boolean {
@@ -52,7 +54,10 @@ function covers({ scope, of }: Restriction, survey: Survey): boolean {
 const wordings = ({ readmes }: Folder): string[] =>
   [...new Set(readmes.map(({ field, terms }) => `${field} ${terms}`))].sort();
 
-const sameWording = (a: Folder, b: Folder): boolean => wordings(a).join() === wordings(b).join();
+const sameWording = (a: Folder, b: Folder): boolean =>
+  a.readmes === b.readmes || wordings(a).join() === wordings(b).join();
+
+const hasConfidentialReadme = ({ readmes }: Folder): boolean => readmes.some(({ field }) => field === "Confidential");
 
 /** "Its README's Classification field gives one value." */
 function reads({ readmes }: Folder): Classification | null {
@@ -61,11 +66,17 @@ function reads({ readmes }: Folder): Classification | null {
 }
 
 export class Model {
-  private facts: Facts = { versions: new Map(), inForce: new Set(), withheld: new Map(), decided: new Map() };
+  private facts: Facts = {
+    versions: new Map(),
+    everMade: [],
+    inForce: new Set(),
+    withheld: new Map(),
+    decided: new Map(),
+  };
   private backup: { facts: Facts; since: (() => void)[] } | null = null;
   isOnHold = false;
-  /** What has happened, in the words of `SITUATIONS`. */
-  readonly reached = new Set<string>();
+  /** How many times a restriction has followed a copy. */
+  followed = 0;
 
   get versions(): Version[] {
     return [...this.facts.versions.values()];
@@ -84,12 +95,8 @@ export class Model {
     return this.versions.filter(({ folder }) => sameSurvey(folder.survey, survey));
   }
 
-  private surveyOf({ version }: Revision): Survey {
-    return this.facts.versions.get(version)!.folder.survey;
-  }
-
   private revision(name: string): Revision | undefined {
-    return this.versions.flatMap(({ revisions }) => revisions).find((revision) => label(revision) === name);
+    return this.facts.versions.get(name.split("@")[0]!)?.revisions.find((revision) => label(revision) === name);
   }
 
   // What the library does
@@ -110,30 +117,29 @@ export class Model {
 
     let revision = version.revisions.find(({ data }) => data.bytes === folder.data.bytes);
     if (!revision) {
-      revision = { version: name, data: folder.data, approvedAs: null, closedBy: new Set(version.unanswered) };
+      revision = { version: name, data: folder.data, approvedAs: null, closedBy: version.unanswered };
       version.revisions.push(revision);
     }
     version.current = revision;
 
-    // "A README that reads Confidential arrives, with a new version or later, or changes its wording."
-    const earlier = before ? wordings(before) : [];
-    const isNewlyConfidential = wordings(folder).some((one) => one.startsWith("Confidential") && !earlier.includes(one));
+    // "A version's READMEs arrive or change their wording, and one of them reads Confidential."
+    const isNewlyConfidential = hasConfidentialReadme(folder) && !(before && sameWording(before, folder));
     // "The wording of a version's READMEs changes after any of its revisions was approved. Adding or deleting a README counts."
-    const isReworded = before !== undefined && version.lastApproved !== null && !sameWording(before, folder);
+    const isReworded = before !== undefined && version.approved.length > 0 && !sameWording(before, folder);
     if (isNewlyConfidential || isReworded) this.close("survey", folder.survey);
   }
 
   private arrive(name: string, folder: Folder): Version {
     // "That includes versions and surveys that arrive later."
     const unanswered = new Set([...this.facts.inForce].filter((one) => covers(one, folder.survey)));
-    const current = { version: name, data: folder.data, approvedAs: null, closedBy: new Set(unanswered) };
+    const current = { version: name, data: folder.data, approvedAs: null, closedBy: unanswered };
     const version = {
       name,
       folder,
       hasVanished: false,
       revisions: [current],
       current,
-      lastApproved: null,
+      approved: [],
       wasOfficialUse: false,
       unanswered,
     };
@@ -148,15 +154,21 @@ export class Model {
   private followCopies(): void {
     const revisions = this.versions.flatMap((version) => version.revisions);
     for (const closed of revisions) {
-      const home = this.surveyOf(closed);
-      const withholding = this.facts.withheld.get(surveyName(home));
+      const home = surveyOf(closed.version);
+      const withholding = this.facts.withheld.get(home.name);
       for (const copy of revisions) {
-        const away = this.surveyOf(copy);
-        if (copy.data.bytes !== closed.data.bytes || sameSurvey(home, away)) continue;
-        for (const cause of [...closed.closedBy, ...(withholding ? [withholding] : [])]) {
-          if (covers(cause, away) || cause.followed.has(surveyName(away))) continue;
-          cause.followed.add(surveyName(home)).add(surveyName(away));
-          this.close("survey", away, cause.followed);
+        if (copy.data.bytes !== closed.data.bytes) continue;
+        const away = surveyOf(copy.version);
+        if (sameSurvey(home, away)) continue;
+        for (const closing of [...closed.closedBy, ...(withholding ? [withholding] : [])]) {
+          const cause = closing.source ?? closing;
+          // "That of a series or a country also follows within it, to a new file that would otherwise be clean."
+          const awaitsApproval = copy.approvedAs === null && this.facts.versions.get(copy.version)!.current === copy;
+          const hasMetIt = cause.scope === "survey" || copy.closedBy.has(cause) || !awaitsApproval;
+          if ((covers(cause, away) && hasMetIt) || cause.followed.has(away.name)) continue;
+          cause.followed.add(away.name);
+          this.close("survey", away, cause);
+          this.followed++;
           return this.followCopies();
         }
       }
@@ -165,14 +177,15 @@ export class Model {
 
   // What people do
 
-  private close(scope: Scope, of: Survey, followed = new Set<string>()): void {
-    const restriction = { scope, of, followed };
+  private close(scope: Scope, of: Survey, source?: Restriction): void {
+    const restriction = { scope, of, followed: new Set<string>(), source };
+    this.facts.everMade.push(restriction);
     this.facts.inForce.add(restriction);
     for (const version of this.versions.filter(({ folder }) => covers(restriction, folder.survey))) {
       version.unanswered.add(restriction);
       for (const revision of version.revisions) revision.closedBy.add(restriction);
     }
-    this.backup?.since.push(() => this.close(scope, of, followed));
+    this.backup?.since.push(() => this.close(scope, of));
   }
 
   restrict(scope: Scope, of: Survey): void {
@@ -185,34 +198,38 @@ export class Model {
     for (const one of this.facts.inForce) if (one.scope === scope && covers(one, of)) this.facts.inForce.delete(one);
   }
 
-  approve(version: Version, as: Classification): void {
-    const { current, folder } = version;
-    current.approvedAs = as;
-    version.lastApproved = current;
-    if (as === "Official Use") {
-      // "A person reopens one revision at a time."
-      current.closedBy.clear();
+  approve(approvals: { version: Version; as: Classification }[]): void {
+    for (const { version, as } of approvals) {
+      const { current, folder } = version;
+      current.approvedAs = as;
+      version.approved.unshift(current);
+      // "A person reopens one revision at a time." One approved as Confidential is "closed by every restriction that covers it".
+      current.closedBy = new Set(
+        this.facts.everMade.filter((one) => as === "Confidential" && covers(one, folder.survey)),
+      );
+      if (as === "Confidential") continue;
       version.unanswered.clear();
       version.wasOfficialUse = true;
       // "That of one survey ends when one of its versions is approved as Official Use."
       this.end("survey", folder.survey);
-    } else if (reads(folder) !== "Confidential" || version.wasOfficialUse) {
-      // "A person approves one of its versions as Confidential, unless its README reads so and it was never approved as Official Use."
-      this.restrict("survey", folder.survey);
     }
+    // "A person approves one of its versions as Confidential, unless its README reads so and it was never approved as Official Use."
+    for (const { version, as } of approvals)
+      if (as === "Confidential" && (reads(version.folder) !== "Confidential" || version.wasOfficialUse))
+        this.restrict("survey", version.folder.survey);
   }
 
   /** "A withheld survey is in neither stack. When the withholding stops, its slot needs a new decision." */
   withhold(survey: Survey): void {
-    this.facts.withheld.set(surveyName(survey), { scope: "survey", of: survey, followed: new Set() });
-    const others = this.decidedIn(survey).filter((revision) => !sameSurvey(this.surveyOf(revision), survey));
+    this.facts.withheld.set(survey.name, { scope: "survey", of: survey, followed: new Set() });
+    const others = this.decidedIn(survey).filter((revision) => !sameSurvey(surveyOf(revision.version), survey));
     this.facts.decided.set(slotName(survey), others);
     this.backup?.since.push(() => this.withhold(survey));
     this.followCopies();
   }
 
   stopWithholding(survey: Survey): void {
-    this.facts.withheld.delete(surveyName(survey));
+    this.facts.withheld.delete(survey.name);
   }
 
   decide(survey: Survey, revisions: Revision[]): void {
@@ -239,12 +256,24 @@ export class Model {
   // What follows
 
   isWithheld(survey: Survey): boolean {
-    return this.facts.withheld.has(surveyName(survey));
+    return this.facts.withheld.has(survey.name);
   }
 
   /** "A person approved it as Official Use and no restriction that covers it has been made since." */
   isOpen(revision: Revision): boolean {
     return revision.approvedAs === "Official Use" && revision.closedBy.size === 0;
+  }
+
+  /** "The revision that is stacked stands for the version, or else the last to be approved." One or none. */
+  private standingFor({ current, approved, folder }: Version): Revision[] {
+    if (current.approvedAs) return [current];
+    const stacked = approved.filter((revision) => this.decidedIn(folder.survey).includes(revision));
+    return [...stacked, ...approved].slice(0, 1);
+  }
+
+  /** "Approving a revision again as what a person has confirmed, and still stands, changes nothing." */
+  isConfirmedAs({ current }: Version, as: Classification): boolean {
+    return as === "Confidential" ? current.approvedAs === as : this.isOpen(current);
   }
 
   /** What a bulk approval would confirm it as, or null if it needs a reason. */
@@ -256,9 +285,9 @@ export class Model {
     // "The country or the year in the data differs from the folder's. A panel's years may differ."
     if (current.data.country !== survey.country || (current.data.year !== survey.year && !survey.isPanel)) return null;
     if (as !== "Official Use") return as;
-    // "It would be Official Use while a version of its survey, itself included, reads or counts as Confidential."
+    // "It would be Official Use while a version of its survey, itself included, counts as Confidential or has a README that reads so."
     const isConfidential = (one: Version): boolean =>
-      reads(one.folder) === "Confidential" || (one.lastApproved !== null && !this.isOpen(one.lastApproved));
+      hasConfidentialReadme(one.folder) || this.standingFor(one).some((revision) => !this.isOpen(revision));
     return this.versionsOf(survey).some(isConfidential) || version.unanswered.size > 0 ? null : as;
   }
 
@@ -267,12 +296,12 @@ export class Model {
     return this.versions
       .filter(({ folder: { survey } }) => slotName(survey) === slot && !survey.isPanel && !this.isWithheld(survey))
       .sort((a, b) => b.folder.adaptation - a.folder.adaptation)
-      .flatMap(({ lastApproved }) => lastApproved ?? []);
+      .flatMap((version) => this.standingFor(version));
   }
 
   /** "A person picks one survey, whose versions the rule then follows." */
   bestOf(survey: Survey): Revision | undefined {
-    return this.candidates(slotName(survey)).find((revision) => sameSurvey(this.surveyOf(revision), survey));
+    return this.candidates(slotName(survey)).find((revision) => sameSurvey(surveyOf(revision.version), survey));
   }
 
   decidedIn(survey: Survey): Revision[] {
@@ -294,21 +323,27 @@ export class Model {
   /** "Only a person's standing confirmation puts rows in the Official Use stack", its history or its files. */
   mayBeOfficialUse(name: string): boolean {
     const revision = this.revision(name);
-    return revision !== undefined && this.isOpen(revision) && !this.isWithheld(this.surveyOf(revision));
+    return revision !== undefined && this.isOpen(revision) && !this.isWithheld(surveyOf(revision.version));
   }
 
-  /** "Whatever was sent as Official Use and holds a revision that is not open", or a withheld survey "whatever it was sent as". */
+  /**
+   * "Whatever was sent as Official Use and holds a revision that is not open", or a withheld survey "whatever it was sent as".
+   * A restore can take the approval away. It then puts the study "on record, so that a restriction brings it to the inbox".
+   */
   mustBeInInbox({ sentAs, holds }: Study): boolean {
     return holds.some((name) => {
+      if (this.isWithheld(surveyOf(name))) return true;
       const revision = this.revision(name);
-      if (revision && this.isWithheld(this.surveyOf(revision))) return true;
-      return sentAs === "Official Use" && !this.mayBeOfficialUse(name);
+      if (sentAs !== "Official Use") return false;
+      if (revision) return revision.approvedAs ? !this.isOpen(revision) : revision.closedBy.size > 0;
+      return [...this.facts.inForce].some((restriction) => covers(restriction, surveyOf(name)));
     });
   }
 
   /** Why this may not be sent now, if it may not. `shelf` is the library as it is, which no sync may have seen yet. */
   objectionTo(study: Study, shelf: Shelf): string | null {
     if (this.isOnHold) return "a restore is not confirmed";
+    if (study.holds.some((name) => !this.revision(name)?.approvedAs)) return "it holds what nobody has approved";
     if (this.mustBeInInbox(study)) return "it holds what is closed or withheld";
     const hasChanged = (name: string): boolean => {
       const { folder, name: version } = this.facts.versions.get(this.revision(name)!.version)!;
