@@ -44,12 +44,14 @@ const USED_BY: Record<JobRequest["job"], Connection[]> = {
 
 type FailedRun = { run: RunRow; uses: Connection[] };
 
-/** Each job's last failure that no later run has put right. A daily job partly fails on any bad file, which is no sign. */
+/** Each job's last failure that no later run has put right. A bad file, or a study found to differ, is no such failure. */
 async function failuresSince(db: Tx, since: Date): Promise<FailedRun[]> {
   const latest = await db.$queryRaw<{ id: number }[]>`
     SELECT max(id) AS id FROM (
       SELECT DISTINCT ON (job, subject) id, job, status FROM "Run" WHERE "finishedAt" > ${since} ORDER BY job, subject, id DESC
-    ) last WHERE status = 'FAILED' OR (status = 'PARTIAL' AND job <> 'sync') GROUP BY job ORDER BY 1`;
+    ) last WHERE status = 'FAILED' OR (status = 'PARTIAL' AND job <> 'sync'
+      AND EXISTS (SELECT FROM "RunEvent" WHERE "runId" = last.id AND level = 'error'))
+    GROUP BY job ORDER BY 1`;
   const runs = await Promise.all(latest.map(({ id }) => latestRun(db, { id })));
   return runs
     .flatMap((run) => (run ? { run, uses: USED_BY[jobRequest.parse(run).job] } : []))

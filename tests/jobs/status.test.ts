@@ -1,4 +1,5 @@
-import { renameSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { writeSetting } from "@/lib/db/settings";
 import { recordHeartbeat } from "@/lib/db/workers";
@@ -69,14 +70,17 @@ test("the Status page shows nothing as passed until a worker has tried it, and T
 
 test("a pass is out of date once a run that uses the connection has failed, until that job works again", async () => {
   const world = makeWorld(database);
-  world.library.add(named("KEN_2016_LFS"));
-  await world.sync();
+  const name = world.library.add(named("KEN_2016_LFS"));
+  await world.takeIn();
+  const { idno } = await world.deposit(name);
   await world.act("checkConnections", { postToTeams: false });
   async function shown() {
     const { stored, failedSince } = await describeStatus(world.db, new Date());
     const resultOf = (name) => [...new Set(stored.filter((one) => one.connection === name).map((one) => one.result))];
     return [...resultOf("Library"), ...resultOf("Catalog"), ...failedSince.map(({ run }) => run.title)];
   }
+  rmSync(join(world.dataDir, "catalog", idno, `${idno}.json`));
+  await world.act("checkCatalog", {});
   expect(await shown()).toEqual(["passed", "passed"]);
 
   const { root } = world.library;

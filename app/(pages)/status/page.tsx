@@ -107,7 +107,7 @@ export default async function StatusPage(): Promise<ReactNode> {
           {failedSince.map(({ run: { id, title, outcome }, uses }) => (
             <Callout key={id} tone="failed">
               <span>
-                {title} failed after this check, so check {listed(uses)} again. {outcome}
+                {title} has failed since then, so the results for {listed(uses)} may no longer hold. {outcome}
               </span>
               <Link href={`/jobs/${id}`} className="link">
                 Run {id}
