@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/db/client";
 import { storedClassification } from "@/lib/db/stored";
-import type { Prisma, Publication } from "@/lib/generated/prisma/client";
+import type { Publication } from "@/lib/generated/prisma/client";
 import { withdrawnWith } from "@/lib/publication/publication";
 import { versionsDue } from "@/lib/publication/versions-due";
 import type { Classification } from "@/lib/terms/classification";
