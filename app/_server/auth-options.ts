@@ -49,18 +49,20 @@ function agentFor(authorityHost: string): HttpsProxyAgent<string> | undefined {
   return proxy ? new HttpsProxyAgent(proxy) : undefined;
 }
 
-const entraProvider = ({ authorityHost, tenantId, clientId, clientSecret }: EntraSettings): Provider =>
-  AzureAD({
+const entraProvider = ({ authorityHost, tenantId, clientId, clientSecret }: EntraSettings): Provider => ({
+  ...AzureAD({
     clientId,
     clientSecret,
     wellKnown: `${authorityHost}/${tenantId}/v2.0/.well-known/openid-configuration`,
     authorization: { params: { scope: "openid profile" } },
     checks: ["pkce", "state", "nonce"],
     client: { token_endpoint_auth_method: "client_secret_post" },
-    httpOptions: { timeout: 20_000, agent: agentFor(authorityHost) },
     // The default fetches a photo from Microsoft Graph. Who the person is comes from the claims, in the callbacks.
     profile: ({ sub }) => ({ id: sub }),
-  });
+  }),
+  // Not among the options above, which next-auth copies field by field: the agent would lose its methods.
+  httpOptions: { timeout: 20_000, agent: agentFor(authorityHost) },
+});
 
 const linkProvider = (db: Db): Provider =>
   Credentials({

@@ -25,7 +25,7 @@ const approver = (name) => ({ oid: randomUUID(), name, preferred_username: `${na
 
 const test = base.extend({
   /** The production build with every connection set. Entra ID, Databricks and the Editor are beyond a proxy. */
-  async bank({}, provide) {
+  async bank({}, provide, testInfo) {
     const root = mkdtempSync(join(tmpdir(), "gld-connected-"));
     const folder = (name) => mkdirSync(join(root, name), { recursive: true });
     const started = [];
@@ -55,6 +55,7 @@ const test = base.extend({
       const db = connect(cluster.url);
       started.unshift({ close: () => db.$disconnect() }, { close: server.stop });
       await provide({ url: front.url, library, network, databricks, catalog, teams, db });
+      if (testInfo.status !== "passed") console.error(server.output.stderr);
     } finally {
       for (const { close } of started) await close();
       rmSync(root, { recursive: true, force: true });

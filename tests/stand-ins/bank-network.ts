@@ -14,7 +14,9 @@ const [USER, PASSWORD] = ["curator", "p@ss:word/of the proxy"];
 /** A proxy that wants a password, and hosts beyond it whose certificate is from the bank's own authority. */
 export async function startBankNetwork(dir: string) {
   const call = `req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=outside -keyout key -out cert -addext`;
-  execFileSync("openssl", [...call.split(" "), `subjectAltName=IP:${OUTSIDE}`], { cwd: dir, stdio: "pipe" });
+  // Through a tunnel to a bare IP address, Node's `https` looks for the name localhost.
+  const names = `subjectAltName=IP:${OUTSIDE},DNS:localhost`;
+  execFileSync("openssl", [...call.split(" "), names], { cwd: dir, stdio: "pipe" });
   const [key, cert] = ["key", "cert"].map((file) => readFileSync(join(dir, file)));
   const servers = [];
   const hosts = new Set();
