@@ -22,7 +22,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
 
   for (const country of ["KEN", "THA"]) {
     await ana.goto(`/inbox?country=${country}`);
-    await (await open(ana, "Approve all clean versions")).getByLabel("Also approve the stacking").check();
+    await (await open(ana, /^Approve \d+ listed versions/)).getByLabel("Also approve the stacking").check();
     await confirm(ana, "Approve them");
   }
 
