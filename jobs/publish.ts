@@ -2,7 +2,6 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Sending } from "@/lib/catalog/catalog";
 import { notOurs, STUDY_NOT_OURS } from "@/lib/catalog/not-ours";
-import { assertNotOnHold } from "@/lib/db/hold";
 import { sha256OfFile, withScratch } from "@/lib/disk/disk";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
@@ -21,6 +20,7 @@ import { checkStudies } from "./check";
 import type { Job, JobDefinition } from "./job";
 import { checkRelease, checkVersion } from "./steps/check-terms";
 import { findStudies } from "./steps/find-studies";
+import { assertLogIsWhole } from "./steps/mirror-restrictions";
 import { prepareDraft } from "./steps/prepare-draft";
 import { removeStudy } from "./steps/remove-study";
 import { withdrawDue } from "./withdraw";
@@ -38,7 +38,7 @@ export const publishJob: JobDefinition<string> = {
       return checkStudies(job, subject);
     }
 
-    await assertNotOnHold(job.db);
+    await assertLogIsWhole(job);
     await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
       const gather = publication.versionId ? gatherVersion : gatherRelease;
       const lend = await gather(job, publication, study, folder);

@@ -1,4 +1,3 @@
-import { assertNotOnHold } from "@/lib/db/hold";
 import { ACTIVE } from "@/lib/db/runs";
 import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
 import { hasErrorCode } from "@/lib/errors/curator-error";
@@ -7,6 +6,7 @@ import { findRelease, openRelease, type Release } from "@/lib/publication/releas
 import type { Stack } from "@/lib/rules/stack-content";
 import type { Job, JobDefinition, Outcome } from "./job";
 import { EXPORT_OUTDATED } from "./steps/export-release";
+import { assertLogIsWhole } from "./steps/mirror-restrictions";
 import { prepareRelease } from "./steps/prepare-release";
 import { rebuildRelease } from "./steps/rebuild-release";
 
@@ -19,7 +19,7 @@ export const releaseJob: JobDefinition<Stack> = {
       const asked = await findRelease(job.db, { stack, rebuildAskedBy: { not: null } });
       if (!asked) break;
       // It may have been asked for before the backup that was restored.
-      await assertNotOnHold(job.db);
+      await assertLogIsWhole(job);
       done.push(await rebuildRelease(job, asked).catch(ifOutdated("A decision changed, so it started again.")));
     }
 

@@ -24,7 +24,7 @@ export type Services = {
   githubApi?: string;
   scratchDir: string;
   /** What this process need not work out again. Another may be of a release with other rules, so it is not stored. */
-  done: { settledAll?: boolean; summary?: { stamp: string; rows: Map<string, number> } };
+  done: { settledAll?: boolean; comparedLog?: boolean; summary?: { stamp: string; rows: Map<string, number> } };
 };
 
 export const openServices = (db: Db, settings: LiveSettings): Services => ({

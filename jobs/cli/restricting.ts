@@ -4,6 +4,7 @@ import { liftWithholding, withhold } from "@/lib/commands/withhold";
 import { awaitingPurge } from "@/lib/db/restrictions";
 import { refusal } from "@/lib/errors/curator-error";
 import { EXPOSED, holdingSurveys, MAY_BE_IN_CATALOG } from "@/lib/publication/exposure";
+import { adoptedForDeposit } from "@/lib/publication/predecessor";
 import { parseReleaseName, releaseName } from "@/lib/record/release-name";
 import { describeReach, isInForce, reachOf, type Scope } from "@/lib/rules/restriction";
 import { counted } from "@/lib/text/format";
@@ -85,5 +86,19 @@ export async function withdrawStudy(session: Session, target: string, { reason, 
   const left = await db.publication.findFirst({ where, select });
   if (left)
     throw refusal("NOT_WITHDRAWN", `${left.idno} was not seen to be gone.`, left.problem ?? "Withdraw it again.");
-  for (const { idno } of sent) print(`Withdrew ${idno}, and found it gone from the ${destination.name}.`);
+  const wasNeverHere = await db.publication.count({ where: { subject, AND: await adoptedForDeposit(db) } });
+  if (wasNeverHere > 0) {
+    const message = `${target} was closed for the deposit folder only. The predecessor's study may still be live.`;
+    throw refusal("NOT_WITHDRAWN", message, "Connect the catalog, and it is looked for there.");
+  }
+  for (const { idno } of sent) {
+    const other = await session.services.catalog.lookUp(idno);
+    if (other?.isLive)
+      throw refusal(
+        "NOT_WITHDRAWN",
+        `What we sent is gone, but somebody else's ${idno} is at ${other.location}.`,
+        "Ask its owner.",
+      );
+    print(`Withdrew ${idno}, and found it gone from the ${destination.name}.`);
+  }
 }

@@ -1,4 +1,5 @@
 import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
+import { readSetting } from "@/lib/db/settings";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { isPredecessors, otherIdnos } from "@/lib/publication/predecessor";
 import { studyOf } from "@/lib/publication/publication";
@@ -50,6 +51,15 @@ export async function checkWithdrawn(job: Job, study: WithdrawnStudy): Promise<b
   const isOurs = found !== undefined && (await catalog.isOurs(study.idno, await sentRecords(db, study)));
   if (found && !isOurs) job.log("warning", study.idno, `Somebody else's study has this idno, at ${found.location}.`);
   const back = isOurs ? found : (await findTwins(job, study))[0];
+  // The restored database may not know that it was sent again, and a drill must delete nothing.
+  if (back && (await readSetting(db, "hold"))) {
+    job.log(
+      "error",
+      back.idno,
+      `It is on record as withdrawn, but is at ${back.location}. Confirming the restore withdraws it again.`,
+    );
+    return true;
+  }
   if (!back || !(await job.change((change) => recordFoundAgain(change, study, back)))) return false;
   job.log("error", back.idno, `It was withdrawn, but was found at ${back.location}. Find out who or what put it back.`);
   return true;

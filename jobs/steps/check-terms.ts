@@ -1,9 +1,10 @@
 import { settle } from "@/lib/commands/settle";
 import { storedFiles, storedWarnings } from "@/lib/db/stored";
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal, type CuratorError } from "@/lib/errors/curator-error";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { surveyOfKey } from "@/lib/names/folder-name";
 import { assertStillSigned } from "@/lib/publication/record-sending";
+import { foldersAbove } from "@/lib/terms/library-file";
 import { isPartlyUnreadable } from "@/lib/versions/read-evidence";
 import type { Job } from "../job";
 import { readLibrary, readmeUnreadable, readSurveyFolder } from "./read-library";
@@ -19,19 +20,32 @@ export async function checkRelease(job: Job, publication: Publication): Promise<
   await readLibrary(job);
   const versions = await job.db.version.findMany({
     where: { survey: inRelease(publication) },
-    select: { name: true, surveyId: true, warnings: true, missingSince: true },
+    select: { name: true, path: true, surveyId: true, warnings: true, missingSince: true, dismissedBy: true },
   });
   await assertStillAllowed(
     job,
     publication,
     versions.map(({ surveyId }) => surveyId),
   );
-  const unread = versions.find(
-    (one) => !one.missingSince && storedWarnings.parse(one.warnings).some(isPartlyUnreadable),
-  );
-  if (unread) throw readmeUnreadable(unread.name);
+  const strays = await job.db.strayFolder.findMany({ where: { code: "unreadable" } });
+  const unreadable = new Set(strays.map(({ path }) => path));
+  for (const { name, path, warnings, missingSince, dismissedBy } of versions) {
+    const isUnread = missingSince
+      ? [...foldersAbove(path), path].some((folder) => unreadable.has(folder))
+      : storedWarnings.parse(warnings).some(isPartlyUnreadable);
+    if (isUnread) throw readmeUnreadable(name);
+    // One that had gone before the sign-off was in the inbox for the signer to see.
+    if (missingSince && !dismissedBy && Number(missingSince) > Number(publication.signedAt)) throw vanished(name);
+  }
   await assertNoRestrictedCopy(job, publication);
 }
+
+const vanished = (name: string): CuratorError =>
+  refusal(
+    "README_UNREADABLE",
+    `${name} has left the library since the sign-off, so its terms could not be read.`,
+    "Put it back, or dismiss it from the inbox if it was removed on purpose. Then choose Retry.",
+  );
 
 const inRelease = ({ id }: Publication) => ({ releaseEntries: { some: { releaseId: id } } });
 
@@ -46,7 +60,7 @@ async function assertNoRestrictedCopy({ db }: Job, publication: Publication): Pr
   const revisions = await db.revision.findMany({ where: inRelease(publication), select: { size: true } });
   const sizes = new Set(revisions.map(({ size }) => Number(size)));
   const waiting = await db.version.findMany({
-    where: { standing: "waiting", isClosed: true },
+    where: { standing: { in: ["waiting", "failed"] }, isClosed: true },
     select: { name: true, files: true, dataPath: true },
   });
   const copy = waiting.find(({ files, dataPath }) =>
@@ -56,6 +70,6 @@ async function assertNoRestrictedCopy({ db }: Job, publication: Publication): Pr
   throw refusal(
     "NOT_INGESTED",
     `${copy.name} is restricted and not yet ingested, and may have the same data as a survey of this release.`,
-    "Run the daily job, then choose Retry.",
+    "Run the daily job, and mend that file if it fails. Then choose Retry.",
   );
 }

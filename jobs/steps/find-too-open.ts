@@ -7,6 +7,12 @@ const STUDIES_IN_MEMORY = 50;
 
 /** Judges each study once, and stores the answer so that the inbox reads no dictionary. What was sent never changes. */
 export async function findTooOpen(job: Job): Promise<void> {
+  // Until a study has gone, its dictionary is needed to read it back.
+  await job.change(
+    ({ tx }) => tx.$executeRaw`
+      UPDATE "Publication" SET dictionary = NULL
+      WHERE "isTooOpen" AND status IN ('WITHDRAWN', 'REPLACED') AND dictionary IS NOT NULL`,
+  );
   for (;;) {
     const studies = await job.db.publication.findMany({
       where: { ...MAY_BE_IN_CATALOG, isTooOpen: null, digest: { not: null } },

@@ -1,4 +1,5 @@
 import { beginHold } from "@/lib/commands/restoring/hold";
+import { assertNotOnHold } from "@/lib/db/hold";
 import { readLog } from "@/lib/db/restrictions";
 import type { Lake } from "@/lib/lake/lake";
 import { missingFrom, newEntry, type NewEntry } from "@/lib/rules/restriction";
@@ -21,19 +22,32 @@ const ROLLED_BACK =
 /** Keeps a copy of the log in the lake, which can outlive the database. Returns true if the copy knew more. */
 export async function mirrorRestrictions(job: Job): Promise<boolean> {
   const [mirrored, log] = [await readMirroredLog(job.lake), await readLog(job.db)];
-  // As after a database server's own recovery to an earlier time, which no command of ours takes part in.
-  const [lost] = missingFrom(log, mirrored);
-  if (lost) {
-    await job.change(async (change) => {
-      await beginHold(change, mirrored, { madeAt: new Date(Number(lost.at) - 1).toISOString(), why: ROLLED_BACK });
-      const summary = "found that the database has been rolled back";
-      change.record({ type: "database.restored", subject: "database", summary });
-    });
-    return true;
-  }
+  if (await holdIfRolledBack(job, log, mirrored)) return true;
   const isAsMirrored = log.length === mirrored.length && missingFrom(mirrored, log).length === 0;
   if (!isAsMirrored) await writeMirror(job, log);
   return false;
+}
+
+/** Before anything goes out. A process looks at the lake's copy once, since a rollback needs a new start. */
+export async function assertLogIsWhole(job: Job): Promise<void> {
+  if (!job.done.comparedLog) {
+    const mirrored = await readMirroredLog(job.lake);
+    await holdIfRolledBack(job, await readLog(job.db), mirrored);
+    job.done.comparedLog = true;
+  }
+  await assertNotOnHold(job.db);
+}
+
+/** As after a database server's own recovery to an earlier time, which no command of ours takes part in. */
+async function holdIfRolledBack(job: Job, log: NewEntry[], mirrored: NewEntry[]): Promise<boolean> {
+  const [lost] = missingFrom(log, mirrored);
+  if (!lost) return false;
+  await job.change(async (change) => {
+    await beginHold(change, mirrored, { madeAt: new Date(Number(lost.at) - 1).toISOString(), why: ROLLED_BACK });
+    const summary = "found that the database has been rolled back";
+    change.record({ type: "database.restored", subject: "database", summary });
+  });
+  return true;
 }
 
 async function writeMirror(job: Job, log: NewEntry[]): Promise<void> {

@@ -95,7 +95,9 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
       const until =
         waiting.length > 0
           ? `someone has given a reason for what the changed dictionary loses in ${excerpt(listed(waiting), 200)}`
-          : "its job has finished without a failure";
+          : stack === "ouo" && (await readSetting(change.tx, "hold"))
+            ? "an approver has confirmed the restore"
+            : "its job has finished without a failure";
       const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft follows once ${until}.`;
       return block(change, current, problem);
     }

@@ -4,6 +4,7 @@ import { storedReadmes } from "@/lib/db/stored";
 import { explain } from "@/lib/errors/curator-error";
 import { isOutage } from "@/lib/errors/outage";
 import type { VersionFolder } from "@/lib/names/discover";
+import { isReadme } from "@/lib/names/file-kinds";
 import { countryOfKey } from "@/lib/names/folder-name";
 import { byPath } from "@/lib/names/folder-tree";
 import type { LibraryFile } from "@/lib/terms/library-file";
@@ -146,19 +147,18 @@ async function noteMissing(job: Job, missing: Known[], files: LibraryFile[]): Pr
 
 /** A vanished version keeps its rows in the stacks, so a README that it left beside the raw data still counts. */
 async function readLeftReadmes(job: Job, missing: Known[], files: LibraryFile[]): Promise<void> {
-  const listed = new Map(files.map((file) => [file.path, file]));
+  const listed = missing.length > 0 ? files.filter(({ path }) => isReadme(path)) : [];
   const stored = await job.db.version.findMany({
     where: { id: { in: ids(missing) } },
-    select: { id: true, readmes: true, readmeDigest: true },
+    select: { id: true, path: true, readmes: true, readmeDigest: true },
   });
-  for (const { id, readmes, readmeDigest } of stored) {
+  for (const { id, path, readmes, readmeDigest } of stored) {
     const known = storedReadmes.parse(readmes);
-    const { evidence } = await readReadmes(
-      job.library,
-      known.flatMap(({ path }) => listed.get(path) ?? []),
-      known,
-      () => true,
-    );
+    const master = `${path.replace(/_V\d+(-[A-Z]{2})?_A(_GLD)?$/i, "")}/`.toUpperCase();
+    const isInMaster = (file: LibraryFile): boolean =>
+      file.path.toUpperCase().startsWith(master) && !/^work\//i.test(file.path.slice(master.length));
+    const left = listed.filter((file) => isInMaster(file) || known.some((readme) => readme.path === file.path));
+    const { evidence } = await readReadmes(job.library, left, known, () => true);
     if (evidence.readmeDigest !== readmeDigest)
       await job.change((change) => recordReadmes(change, id, evidence, readmeDigest));
   }

@@ -46,7 +46,7 @@ export async function restrictCopies(change: Change, surveyIds: string[]): Promi
   const shared = await change.tx.$queryRaw<{ sha256: string }[]>`
     SELECT DISTINCT own.sha256 FROM "Version" v
     JOIN "Revision" own ON own."versionId" = v.id AND own.rows > 0
-    JOIN "Revision" other ON other.sha256 = own.sha256 AND split_part(other."versionId", '/', 1) <> v."surveyId"
+    JOIN "Revision" other ON other.sha256 = own.sha256 AND other."versionId" <> v.id
     WHERE v."surveyId" = ANY(${surveyIds}::text[])`;
   if (shared.length === 0) return [];
 
@@ -58,11 +58,10 @@ export async function restrictCopies(change: Change, surveyIds: string[]): Promi
     survey.versions.flatMap((version) => version.revisions.map((revision) => ({ survey, version, revision }))),
   );
   const files = groupBy(copies, ({ revision }) => revision.sha256);
-  const lacking = hashes.flatMap((hash) => restrictionsOfCopies(files.get(hash) ?? []));
-  const once = new Map(lacking.map((one) => [`${one.survey.id} ${one.follows}`, one]));
+  const lacking = restrictionsOfCopies(hashes.map((hash) => files.get(hash) ?? []));
   const restricted = await appendToLog(
     change,
-    [...once.values()].map(({ survey, ...why }) => ({ kind: "restriction", ...reachOf(survey, "survey"), ...why })),
+    lacking.map(({ survey, ...why }) => ({ kind: "restriction", ...reachOf(survey, "survey"), ...why })),
   );
   return restricted.length > 0 ? [...restricted, ...(await restrictCopies(change, restricted))] : [];
 }

@@ -7,6 +7,7 @@ import {
   isApproved,
   shortName,
   unacceptedLosses,
+  type ApprovedRevision,
   type SurveyState,
   type VersionState,
 } from "./survey-state";
@@ -47,9 +48,11 @@ export function objections(
       object("confidential-sibling", `${listed(others)} of this survey ${verb} as Confidential.`);
     }
     if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
-    for (const restriction of unansweredRestrictions(survey, version))
-      object("restricted", describeRestriction(restriction));
   }
+  // A copy under a new name is never clean, since its original may be withheld from the All stack too.
+  for (const restriction of unansweredRestrictions(survey, version))
+    if (classification === "Official Use" || restriction.follows !== null)
+      object("restricted", describeRestriction(restriction));
 
   if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
   if (parsed && classification && parsed !== classification) object("departure", `The README reads ${parsed}.`);
@@ -92,16 +95,22 @@ export function suggestedClassification({ current, parsed }: VersionState): Clas
   return isApproved(current) && !current.approval.restricted ? current.approval.classification : parsed;
 }
 
+/** Approved as clean under an earlier rule or dictionary, with data that now needs a reason. */
+export const lacksReason = ({ approval, rows, unknownColumns }: ApprovedRevision): boolean =>
+  approval.reason === null && (rows === 0 || unknownColumns.length > 0);
+
 /** True when approving again would say nothing new. */
 export function isConfirmedAs(survey: SurveyState, { current }: VersionState, classification: Classification): boolean {
-  if (!isApproved(current) || current.approval.restricted) return false;
+  if (!isApproved(current) || current.approval.restricted || lacksReason(current)) return false;
   return current.approval.classification === classification && (survey.panel || unacceptedLosses(current).length === 0);
 }
 
 /** Whether a restricted version can be kept Confidential from a list, where nobody sees what else stands against it. */
 export const mayKeepUnseen = (survey: SurveyState, version: VersionState): boolean =>
   isApproved(version.current) ||
-  objections(survey, version, "Confidential").every(({ code }) => code === "departure" || code === "unclear-readme");
+  objections(survey, version, "Confidential").every(({ code }) =>
+    ["restricted", "departure", "unclear-readme"].includes(code),
+  );
 
 /** Whether a restricted version can be confirmed again from a list, where nobody sees its README. */
 export function mayReopenUnseen(survey: SurveyState, version: VersionState): boolean {

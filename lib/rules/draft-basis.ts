@@ -1,4 +1,5 @@
 import type { Classification } from "@/lib/terms/classification";
+import { lacksReason } from "./approval";
 import { countsAs, isApproved, type ApprovedRevision, type SurveyState, type VersionState } from "./survey-state";
 
 export type DraftBasis =
@@ -20,6 +21,10 @@ export function draftBasis(survey: SurveyState, version: VersionState): DraftBas
       ? `The data file of ${name} was replaced, and the new one has not been approved.`
       : `${name} has not been approved.`;
     return { allowed: false, problem, nextStep: "Approve the version first." };
+  }
+  if (lacksReason(current)) {
+    const problem = `${name} has no rows, or has variables outside the dictionary, and was approved without a reason.`;
+    return { allowed: false, problem, nextStep: "Approve it again, with a reason." };
   }
   return { allowed: true, revision: current, classification: countsAs(current) };
 }

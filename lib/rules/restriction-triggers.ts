@@ -1,7 +1,7 @@
 import type { Classification } from "@/lib/terms/classification";
 import { groupBy } from "@/lib/text/group-by";
 import { closedBy, type Restriction } from "./restriction";
-import { isApproved, type RevisionState, type SurveyState, type VersionState } from "./survey-state";
+import { isApproved, isOfficialUse, type RevisionState, type SurveyState, type VersionState } from "./survey-state";
 
 type Reading = Pick<VersionState, "name" | "parsed" | "readsConfidential">;
 
@@ -77,13 +77,35 @@ function originsMetBy({ survey, version, revision }: Copy): number[] {
     .map(originOf);
 }
 
-/**
- * A restriction follows the bytes, so that renaming a folder opens nothing. Given the revisions of one data file, these
- * are the restrictions that their surveys still lack. Each follows once, so a person can then reopen either survey.
- */
-export function restrictionsOfCopies(
-  copies: readonly Copy[],
-): { survey: SurveyState; cause: string; follows: number }[] {
+type OfCopy = { survey: SurveyState; cause: string; follows: number | null };
+
+/** Given the revisions of each data file, the restrictions that their surveys still lack. Ask again until there are none. */
+export function restrictionsOfCopies(files: readonly (readonly Copy[])[]): OfCopy[] {
+  const following = files.flatMap(followingCopies);
+  const lacking = following.length > 0 ? following : files.flatMap(rewordedCopies);
+  return [...new Map(lacking.map((one) => [`${one.survey.id} ${one.follows}`, one])).values()];
+}
+
+/** A folder that was renamed and reworded at once has changed its terms all the same. */
+function rewordedCopies(copies: readonly Copy[]): OfCopy[] {
+  const arrivals = copies.filter(
+    ({ version, revision }) => !version.missing && revision === version.current && !isApproved(revision),
+  );
+  return copies.flatMap(({ survey, version, revision }) => {
+    const differs = ({ version: other }: Copy): boolean =>
+      other.readmeDigest !== version.readmeDigest && other.wordingDigest !== version.wordingDigest;
+    const renamed = version.missing && isOfficialUse(revision) && arrivals.find(differs);
+    if (!renamed) return [];
+    return {
+      survey,
+      follows: null,
+      cause: `The data of ${version.name} is now in ${renamed.version.name}, whose READMEs say something else.`,
+    };
+  });
+}
+
+/** A restriction follows the bytes, so that renaming a folder opens nothing. Each follows once, so a person can reopen either survey. */
+function followingCopies(copies: readonly Copy[]): OfCopy[] {
   const closed = copies.flatMap(({ survey, version, revision }) =>
     closedBy(survey, version, revision).map((entry) => ({
       home: survey,

@@ -1,4 +1,4 @@
-import { isConfirmedAs, objections, suggestedClassification } from "./approval";
+import { isConfirmedAs, lacksReason, objections, suggestedClassification } from "./approval";
 import { approvedRevision, isApproved, type SurveyState, type VersionState } from "./survey-state";
 
 export const standings = [
@@ -35,7 +35,9 @@ export function standingOf(survey: SurveyState, version: VersionState): Assessme
     }
     return {
       standing: "needs-decision",
-      note: "The stacks' dictionary changed, and would now lose some of its values.",
+      note: lacksReason(current)
+        ? "It was approved without a reason, but has no rows or has variables outside the dictionary."
+        : "The stacks' dictionary changed, and would now lose some of its values.",
     };
   }
 

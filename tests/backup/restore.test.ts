@@ -339,17 +339,22 @@ test("with the database lost, the lake's copy of the log keeps a country's restr
   await expect(world.approve(later)).rejects.toThrow("Ana restricted every survey of KEN");
 });
 
-test("a database that is rolled back without a restore gets its restrictions from the lake, and is put on hold", async () => {
-  const world = await installed(KEN, GHA);
-  await world.backUp();
-  await world.restrict(KEN);
-  await world.replace();
-  await writeSetting(world.db, "restore", null);
+test.for(["a sending", "the daily job"])(
+  "%s finds that the database was rolled back without a restore, and holds",
+  async (first) => {
+    const world = await installed(KEN, GHA);
+    const signed = await world.sign(KEN);
+    await world.backUp();
+    await world.restrict(KEN);
+    await world.replace();
+    await writeSetting(world.db, "restore", null);
 
-  await world.sync();
-  expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
-  expect(await world.inbox()).toEqual(["restore Restored database", `restricted ${KEN}`]);
-});
+    await world.act(...{ "a sending": ["publish", signed], "the daily job": ["runDailyJob", {}] }[first]);
+    expect(world.deposits()).toEqual([]);
+    expect(await world.marksOnDisk("ouo")).toEqual([GHA]);
+    expect(await world.inbox()).toEqual(expect.arrayContaining(["restore Restored database", `restricted ${KEN}`]));
+  },
+);
 
 test("the approval of a corrected file does not vouch for the one that was restricted", async () => {
   const world = await installed(GHA);

@@ -6,6 +6,7 @@ import { loadSurveys } from "@/lib/db/load-surveys";
 import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/db/migrate";
 import { awaitingPurge } from "@/lib/db/restrictions";
 import { readSetting } from "@/lib/db/settings";
+import { storedReadmes } from "@/lib/db/stored";
 import { describeReach, isInForce, unansweredRestrictions } from "@/lib/rules/restriction";
 import { currentClassification } from "@/lib/rules/survey-state";
 import { migrationsDir, startDatabase } from "../support/database";
@@ -100,6 +101,7 @@ test("every restriction of the first release stands, and what that release left 
   await old.version("ken_2018_lfs", 1, { flagged: true });
   await old.survey("ken_2015_lfs_panel");
   await old.version("ken_2015_lfs_panel", 1, { on: 2 });
+  await old.version("ken_2015_lfs_panel", 2, { on: 5 });
 
   // Reopened by a machine whose clock was behind, and a version that came afterwards.
   await old.survey("rwa_2018_lfs");
@@ -142,6 +144,7 @@ test("every restriction of the first release stands, and what that release left 
   expect(Object.fromEntries(states)).toEqual({
     "gha_2010_open/1/1": "Official Use",
     "ken_2015_lfs_panel/1/1": "Confidential",
+    "ken_2015_lfs_panel/1/2": "Confidential",
     "ken_2016_lfs/1/1": "Confidential",
     "ken_2016_lfs/1/2": "Official Use",
     "ken_2016_lfs/1/3": "needs a reason",
@@ -155,6 +158,10 @@ test("every restriction of the first release stands, and what that release left 
     "zmb_2019_lfs/1/1": "Confidential",
     "zmb_2019_lfs/1/2": "Confidential",
   });
+  const reworded = await db.version.findMany({ where: { hasNewWording: true } });
+  expect(reworded.map(({ id, approvedReadmes }) => [id, storedReadmes.parse(approvedReadmes).length])).toEqual([
+    ["tha_2021_lfs/1/1", 1],
+  ]);
   const inForce = surveys.flatMap((survey) => survey.restrictions.filter(isInForce).map(describeReach));
   expect(inForce).toContain("every LFS of KEN");
   expect(inForce).not.toContain("ken_2016_lfs");

@@ -42,6 +42,15 @@ const causes = {
     renameSync(world.library.dataFileOf(V2), world.library.dataFileOf(renamed));
     world.library.remove(V2);
   },
+  "its folder has gone, and a README is added beside the raw data": (world) => {
+    world.library.remove(V2);
+    world.library.write("KEN_2016_LFS_V01_M", "Doc/LISEZMOI.txt", "L'accord a pris fin.");
+  },
+  "its folder is renamed and its README reworded at once": (world) => {
+    const renamed = world.library.add(named("KEN_2016_KLFS", 2), { readme: `${READMES.official}The agreement ended` });
+    renameSync(world.library.dataFileOf(V2), world.library.dataFileOf(renamed));
+    world.library.remove(V2);
+  },
   "a contrary README is added": (world) => world.library.write(V2, "Doc/Technical/ReadMe.txt", READMES.confidential),
 };
 
@@ -57,7 +66,9 @@ test.for(Object.keys(causes))("when %s, no version or file of the Official Use s
   expect(await world.stacks()).toEqual({ all: { [OTHER]: 3, [V2]: 3 }, ouo: { [OTHER]: 3 } });
   expect(await Promise.all(history.map((_, version) => world.marks("all", version)))).toEqual(history);
   for (const name of [V1, V2]) expect((await world.record(name)).classification).toBe("Confidential");
-  expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs" } })).toBe(1);
+  expect(await world.db.restriction.count({ where: { surveyId: "ken_2016_lfs" } })).toBe(
+    /beside the raw data/.test(cause) ? 2 : 1,
+  );
   expect(await awaitingPurge(world.db)).toEqual([]);
 
   const log = join(world.tableDir("ouo"), "_delta_log");
@@ -141,6 +152,9 @@ describe("a restriction follows the bytes", () => {
     copy(world);
     await world.takeIn();
     await expect(world.approve(RENAMED)).rejects.toThrow(`same data file as ${V2}`);
+    world.library.writeReadme(RENAMED, "confidential");
+    await world.takeIn();
+    expect((await world.record(RENAMED)).classification).toBeNull();
   });
 
   test("to a name that arrives after the country's restriction has ended", async () => {
@@ -186,6 +200,16 @@ describe("a release reads the READMEs again", () => {
     interrupt(world.services.lake, "lendPart", "after", () => world.library.writeReadme(V2, "confidential"));
     await world.publish();
     expect([world.deposits(), await world.marksOnDisk("ouo")]).toEqual([[], [OTHER]]);
+  });
+
+  test("and is refused when a survey has left the library since the sign-off, until a person has seen that", async () => {
+    const world = await signed();
+    world.library.remove(V2);
+    await world.publish();
+    expect(world.deposits()).toEqual([]);
+    await world.act("dismissFolder", { path: (await world.find(V2)).version.row.path });
+    await world.publish();
+    expect(world.deposits()).toHaveLength(1);
   });
 
   test("and is refused until the library answers", async () => {

@@ -173,6 +173,23 @@ export class Model {
         }
       }
     }
+    // "An open version has vanished, and its data file waits for approval in another version whose READMEs say something else."
+    const renamed = this.versions.filter(({ hasVanished, revisions, folder }) =>
+      revisions.some(
+        (revision) =>
+          hasVanished &&
+          this.isOpen(revision) &&
+          this.versions.some(
+            (other) =>
+              !other.hasVanished &&
+              !other.current.approvedAs &&
+              other.current.data.bytes === revision.data.bytes &&
+              !sameWording(folder, other.folder),
+          ),
+      ),
+    );
+    for (const survey of new Set(renamed.map(({ folder }) => folder.survey))) this.close("survey", survey);
+    if (renamed.length > 0) this.followCopies();
   }
 
   // What people do
@@ -216,7 +233,8 @@ export class Model {
     // "A person approves one of its versions as Confidential, unless its README reads so and it was never approved as Official Use."
     for (const { version, as } of approvals)
       if (as === "Confidential" && (reads(version.folder) !== "Confidential" || version.wasOfficialUse))
-        this.restrict("survey", version.folder.survey);
+        this.close("survey", version.folder.survey);
+    this.followCopies();
   }
 
   /** "A withheld survey is in neither stack. When the withholding stops, its slot needs a new decision." */
@@ -284,6 +302,8 @@ export class Model {
     if (version.hasVanished) return null;
     // "The country or the year in the data differs from the folder's. A panel's years may differ."
     if (current.data.country !== survey.country || (current.data.year !== survey.year && !survey.isPanel)) return null;
+    // "Whatever it would be, that restriction has followed its data file from another survey."
+    if ([...version.unanswered].some(({ source }) => source)) return null;
     if (as !== "Official Use") return as;
     // "It would be Official Use while a version of its survey, itself included, counts as Confidential or has a README that reads so."
     const isConfidential = (one: Version): boolean =>

@@ -263,7 +263,9 @@ export async function play(steps: Step[], product: Product, note: (situation: Si
       const folder = among([...shelf.values()], pick);
       const place = freePlace(among(SURVEYS, option)!);
       if (!folder || !place) return;
-      const readmes = option % 4 === 1 ? [readme("Confidential")] : folder.readmes;
+      const readmes = [folder.readmes, [readme("Confidential")], folder.readmes, [readme("Official Use", 1)]][
+        option % 4
+      ]!;
       put({ ...folder, ...place, readmes }, `is a copy of ${folderName(folder)}, ${describe(readmes)}`);
       if (option % 3 === 1) remove(folder);
     },

@@ -94,11 +94,9 @@ export function pureRules(): Product {
     const shared = [...groupBy(db.copies, ({ revision }) => revision.sha256).values()].filter(
       ({ length }) => length > 1,
     );
-    const lacking = new Map(
-      shared.flatMap(restrictionsOfCopies).map((one) => [`${one.survey.id} ${one.follows}`, one]),
-    );
-    append([...lacking.values()].map(({ survey, cause, follows }) => ({ ...closing(survey, cause), follows })));
-    if (lacking.size > 0) settle();
+    const lacking = restrictionsOfCopies(shared);
+    append(lacking.map(({ survey, cause, follows }) => ({ ...closing(survey, cause), follows })));
+    if (lacking.length > 0) settle();
   }
 
   function readFolder(name: string, folder: Folder) {
@@ -147,7 +145,13 @@ export function pureRules(): Product {
       const cause = restrictionCause({ type: "approved", before: version, classification });
       return cause ? closing(survey, cause) : [];
     });
-    const stamp = { by: "Ana", at: new Date(++clock), approvedAfter: db.entries.length, acceptedLosses: [] };
+    const stamp = {
+      by: "Ana",
+      reason: "Checked",
+      at: new Date(++clock),
+      approvedAfter: db.entries.length,
+      acceptedLosses: [],
+    };
     for (const { version, classification } of approving)
       version.current.approval = { ...stamp, classification, restricted: false };
     const reopened = approving.filter(({ classification }) => classification === "Official Use");

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { mayReopenUnseen, objections } from "@/lib/rules/approval";
+import { draftBasis } from "@/lib/rules/draft-basis";
 import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
 import { aRestriction, aSurvey, aVersion } from "./build";
 
@@ -61,6 +62,18 @@ describe("what makes a reason necessary", () => {
       expected,
     );
   });
+
+  test.for([{ rows: 0 }, { unknownColumns: ["phone"] }])(
+    "an earlier approval with no reason does not cover %o",
+    (revision) => {
+      const version = aVersion(1, { revision });
+      const survey = aSurvey([version]);
+      const state = () => [standingOf(survey, version).standing, draftBasis(survey, version).allowed];
+      expect(state()).toEqual(["needs-decision", false]);
+      version.current.approval.reason = "It is the interviewer's number";
+      expect(state()).toEqual(["approved", true]);
+    },
+  );
 
   test("a loss that a new dictionary adds reopens an approved version, and an accepted one does not", () => {
     const version = aVersion(1, { revision: { losses: [loss] } });

@@ -22,22 +22,30 @@ WHERE NOT EXISTS (SELECT FROM "Restriction" r WHERE r."surveyId" = s.id)
 GROUP BY s.id HAVING s.restricted OR bool_or(v.restricted);
 
 CREATE TEMP TABLE opened AS
-SELECT s.country, v."surveyId", v.name, v."readmeDigest", r.sha256, r."approvedAt"
+SELECT s.country, s.panel, s.name AS series, v."surveyId", v.id, v.name, v."readmeDigest", r.sha256, r."approvedAt"
 FROM "Revision" r JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
 WHERE r.classification = 'Official Use' AND NOT r.restricted;
 
--- Two things now restrict that did not. The earlier text of a README was not kept, so any change to it counts.
-INSERT INTO entry (country, "surveyId", cause, by, at, "isNew", "isPurged")
-SELECT o.country, o."surveyId",
-  'The READMEs of ' || o.name || ' changed after its approval, and nobody has confirmed it since.', 'Upgrade',
-  max(greatest(changed.at, o."approvedAt" + interval '1 ms')), true, false
+-- Three things now restrict that did not. The earlier text of a README was not kept, so any change to it counts.
+CREATE TEMP TABLE reworded AS
+SELECT o.country, o."surveyId", o.id, o.name, max(greatest(changed.at, o."approvedAt" + interval '1 ms')) AS at
 FROM opened o
 JOIN "AuditEvent" approval ON approval."surveyId" = o."surveyId" AND approval.type = 'version.approved'
   AND approval.at = o."approvedAt" AND approval.details->>'sha256' = o.sha256
 LEFT JOIN "AuditEvent" changed ON changed."surveyId" = o."surveyId" AND changed.type = 'version.evidence-changed'
   AND changed.details->>'after' = o."readmeDigest"
 WHERE approval.details->>'readmeDigest' <> o."readmeDigest"
-GROUP BY o.country, o."surveyId", o.name;
+GROUP BY o.country, o."surveyId", o.id, o.name;
+
+INSERT INTO entry (country, "surveyId", cause, by, at, "isNew", "isPurged")
+SELECT country, "surveyId", 'The READMEs of ' || name || ' changed after its approval.', 'Upgrade', at, true, false FROM reworded;
+
+-- Nobody who approved a panel was shown the restriction of its series.
+INSERT INTO entry (country, "surveyId", cause, by, at, "isNew")
+SELECT o.country, o."surveyId", e.cause, e.by, max(o."approvedAt") + interval '1 ms', true
+FROM opened o JOIN entry e ON e.country = o.country AND e.series <> o.series AND e.at < o."approvedAt"
+WHERE o.panel AND regexp_split_to_array(o.series, '[-_]') @> regexp_split_to_array(e.series, '[-_]')
+GROUP BY o.country, o."surveyId", e.cause, e.by;
 
 INSERT INTO entry (country, "surveyId", cause, by, at, "isNew", "isPurged")
 SELECT DISTINCT o.country, o."surveyId", e.subject || ' was classified as Confidential.', e.actor, e.at, true, false
@@ -92,6 +100,11 @@ ALTER TABLE "Revision"
   ADD COLUMN "isClosed" BOOLEAN NOT NULL DEFAULT false,
   ADD COLUMN "isLost" BOOLEAN NOT NULL DEFAULT false;
 
+UPDATE "Version" SET "hasNewWording" = true, "approvedReadmes" = '[{
+  "path": "", "sha256": "", "text": "[The text that was approved was not kept.]",
+  "reading": { "classification": null, "basis": "unrecognised", "rule": "", "marks": [] } }]'
+WHERE id IN (SELECT id FROM reworded);
+
 UPDATE "Survey" s SET "lastRestriction" = own.id
 FROM (SELECT "surveyId", max(id) AS id FROM entry WHERE NOT "isNew" GROUP BY 1) own WHERE own."surveyId" = s.id;
 
@@ -128,7 +141,7 @@ WHERE key = 'restore';
 ALTER TABLE "Survey" DROP COLUMN "restricted";
 ALTER TABLE "Version" DROP COLUMN "restricted";
 ALTER TABLE "Revision" DROP COLUMN "restricted";
-DROP TABLE entry, opened;
+DROP TABLE entry, opened, reworded;
 
 CREATE FUNCTION refuse_restriction_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

@@ -87,4 +87,5 @@ SELECT DISTINCT 'withdraw', subject, 'Upgrade', at, at, '{}'::integer[] FROM out
 
 DROP TABLE outdated;
 
-UPDATE "Publication" SET dictionary = NULL WHERE status = 'DISCARDED' AND "sentAt" IS NULL;
+UPDATE "Publication" SET dictionary = NULL
+WHERE status = 'DISCARDED' AND "sentAt" IS NULL OR status IN ('WITHDRAWN', 'REPLACED') AND classification = 'Official Use';
