@@ -94,6 +94,13 @@ test("a restriction goes from SharePoint out of Databricks and the catalog, and 
   const [ana, ben] = [await signIn("Ana"), await signIn("Ben")];
   const topItem = ben.getByRole("list", { name: "Items" }).getByRole("listitem").first();
 
+  async function runDailyJob() {
+    await ben.goto("/jobs");
+    await open(ben, "Run now");
+    await expect(ben.getByText("The daily job has started.")).toBeVisible();
+    await jobsDone();
+  }
+
   async function withdraw() {
     await ben.goto("/inbox");
     await open(ben, "Withdraw");
@@ -124,10 +131,7 @@ test("a restriction goes from SharePoint out of Databricks and the catalog, and 
   await test.step("its README turns Confidential, and the rows go although the catalog is out of reach", async () => {
     catalog.intercept(() => "cut-before");
     library.writeReadme(KENYA, "confidential");
-    await ben.goto("/jobs");
-    await open(ben, "Run now");
-    await expect(ben.getByText("The daily job has started.")).toBeVisible();
-    await jobsDone();
+    await runDailyJob();
     expect([await inOpenStorage(), databricks.unity.hasStatistics(openStack)]).toEqual([[THAILAND], false]);
     const all = await databricks.sql(`SELECT pid FROM main.${databricks.schema}.gld_harmonized_all`);
     expect(surveysOf(all)).toEqual([KENYA, THAILAND]);
@@ -147,22 +151,21 @@ test("a restriction goes from SharePoint out of Databricks and the catalog, and 
     });
   }
 
-  await test.step("a study that NADA itself wrongly denied is found by the next check, and taken down", async () => {
+  await test.step("a study that NADA itself wrongly denied is found after the next daily job, and taken down", async () => {
     const denial = { status: 400, json: { status: "failed", message: "IDNO-NOT-FOUND" } };
     catalog.intercept(({ service, path }) => (service === "nada" && path.includes(IDNO) ? denial : undefined));
     await withdraw();
     expect(isLive()).toBe(true);
 
     catalog.intercept(null);
-    await ben.goto("/publications");
-    await open(ben, /^Check the catalog/);
-    await expect.poll(isLive).toBe(false);
-    await jobsDone();
+    await runDailyJob();
+    expect(isLive()).toBe(false);
     const held = [...catalog.studies.get(IDNO).files.values()];
     expect(held.filter((bytes) => bytes.includes(`${KENYA}#0`))).toEqual([]);
-    await ben.goto("/inbox");
+    await ben.goto("/inbox?kind=failed-job");
     await expect(ben.getByText("back in the catalog after being withdrawn").first()).toBeVisible();
-    await expect(ben.getByText("Disclosure risk")).toHaveCount(0);
+    await ben.goto("/inbox");
+    await expect(topItem).not.toContainText("Disclosure risk");
   });
 
   await test.step("only the browser went past the proxy", () => {
