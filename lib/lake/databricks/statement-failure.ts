@@ -38,7 +38,7 @@ const KINDS: Kind[] = [
 /** For a statement that ended in any state but success. Its id finds the whole message in the query history. */
 export function statementFailure(id: string, { state, sql_state: sqlState = "", error }: Status): CuratorError {
   // Unity Catalog writes its classes in a way of its own.
-  const said = (error?.message ?? "").replace(/^\[RequestId=\S+ ErrorClass=/, "[");
+  const said = (error?.message ?? "").replace(/^\[(RequestId=\S+ )?ErrorClass=/, "[");
   const kind = KINDS.find(({ pattern }) => pattern.test(said) || pattern.test(sqlState));
   const errorClass = /^\[([A-Z][A-Z\d_.]+)\]/.exec(said)?.[1] ?? error?.error_code ?? state;
   const reason = kind?.isQuotable ? excerpt(said, 300) : `${errorClass}.`;

@@ -177,6 +177,7 @@ describe("results", () => {
       false,
     ],
     ["[RequestId=9e42 ErrorClass=PERMISSION_DENIED] No MODIFY", "", "DATABRICKS_DENIED", "No MODIFY", false],
+    ["[ErrorClass=INVALID_PARAMETER_VALUE] Amina", "", "DATABRICKS_STATEMENT_FAILED", "INVALID_PARAMETER_VALUE", false],
     ["The cluster died reading Amina", "", "DATABRICKS_STATEMENT_FAILED", "BAD_REQUEST", true],
     ["[INSUFFICIENT_PERMISSIONS] User does not have MODIFY", "42501", "DATABRICKS_DENIED", "not have MODIFY", false],
   ])("%s, under HTTP 200, is a failure that quotes no value", async (error, sqlState, code, shown, transient) => {
