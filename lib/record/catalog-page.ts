@@ -74,7 +74,6 @@ export function catalogPage({ idno, doc_desc: document, study_desc: study, tags 
       ["Conditions", use.conditions, cell("data_access_note")],
       ["Access authority", parties(use.contact), ...contact],
       ["Citation requirement", use.cit_req, setting("citationRequirement")],
-      [`Citation (${study.bib_citation_format})`, study.bib_citation, ...title, country, setting("teamAffiliation")],
       ["Disclaimer", use.disclaimer, setting("disclaimer")],
     ]),
     // The document's version statement repeats the study's.
@@ -82,6 +81,9 @@ export function catalogPage({ idno, doc_desc: document, study_desc: study, tags 
       ["Name", document.title, folder],
       ["Prepared by", parties(document.producers), ...team, ...documenter],
       ["Prepared on", document.prod_date, draft],
+    ]),
+    section("In the record, but not on NADA's page", [
+      [`Citation (${study.bib_citation_format})`, study.bib_citation, ...title, country, setting("teamAffiliation")],
     ]),
   ];
   return { title: study.title_statement.title, sections };

@@ -23,6 +23,14 @@ test("a field that the record leaves out is not on the page", () => {
   expect(labels(filledIn).filter((label) => !bare.includes(label))).toEqual(["What changed", "Conditions"]);
 });
 
+test("the citation is set apart, since NADA shows a visitor only the citation requirement", () => {
+  const { title, fields } = catalogPage(recordOf(QUARTER, filledIn)).sections.at(-1);
+  expect([title, ...fields.map(({ label }) => label)]).toEqual([
+    "In the record, but not on NADA's page",
+    "Citation (text)",
+  ]);
+});
+
 const before = { ...filledIn, metadata: { data_access_note: "Ask" } };
 const changes = [
   [{ kind: "folder" }, { name: "OTHER", country: "LAO", year: 1999, survey: "HS", master: 3 }],
