@@ -48,6 +48,10 @@ test("nothing that is typed in the metadata is lost, and all of it fits at 1280 
     await open(page, "Add a row");
     await dialog.getByLabel("Country code").fill("KNE");
     await dialog.getByLabel("Survey name").fill("ZZZ");
+    await keyboard.press("Escape");
+    await expect(dialog).toBeHidden();
+    await open(page, "Add a row");
+    await expect(dialog.getByLabel("Survey name")).toHaveValue("ZZZ");
     await button(dialog, "Add the row").click();
     await expect(dialog.getByRole("alert")).toHaveText("KNE is not a country's code.");
     await dialog.getByLabel("Country code").fill("KEN");

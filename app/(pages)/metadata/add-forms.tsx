@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from "react";
-import { Dialog, DialogButtons, useCloseDialog } from "@/app/_ui/dialog";
+import { Dialog, DialogButtons, useCloseDialog, useTyped } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
 import { columnProblem, rowKeyOf, rowProblem, splitRowKey } from "@/lib/record/metadata-edits";
@@ -8,6 +8,22 @@ import type { WorkingSheet } from "./working-sheet";
 
 /** `add` returns what is wrong with the answers, or null once it has added them. */
 type FormProps = { fields: string[]; confirm: string; add(answers: string[]): string | null };
+
+function Answer({ label }: { label: string }): ReactNode {
+  const [text, setText] = useTyped(label);
+  return (
+    <Field label={label}>
+      <input
+        name="answer"
+        required
+        autoComplete="off"
+        className="field"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+    </Field>
+  );
+}
 
 function AddForm({ fields, confirm, add }: FormProps): ReactNode {
   const close = useCloseDialog();
@@ -23,9 +39,7 @@ function AddForm({ fields, confirm, add }: FormProps): ReactNode {
       }}
     >
       {fields.map((label) => (
-        <Field key={label} label={label}>
-          <input name="answer" required autoComplete="off" className="field" />
-        </Field>
+        <Answer key={label} label={label} />
       ))}
       {problem && (
         <Callout tone="failed" role="alert">
