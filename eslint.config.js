@@ -87,7 +87,7 @@ const config = [
   ...layerRules,
   restrict(["app/**"], [rows, { group: ["@/jobs/*"], message: "Pages reach jobs only through the queue." }]),
   restrict(
-    ["jobs/web-process.ts"],
+    ["jobs/runner/web-process.ts"],
     [rows, { group: ["./services", "./host"], message: "The web process runs no job." }],
   ),
 ];

@@ -1,5 +1,5 @@
 // Exports the Official Use stack, and leaves the parts in the lake: export-stack.js DATA_DIR
-import { openLocalLake } from "@/lib/lake/local/local-lake";
+import { openLocalLake } from "../lib/adapters/lake/local/local-lake";
 
 const lake = openLocalLake(process.argv[2]);
 const { tableVersion, columns, revisions } = await lake.stackHead("ouo");

@@ -1,4 +1,4 @@
-import { sha256OfFile } from "@/lib/disk/disk";
+import { sha256OfFile } from "../lib/base/disk";
 
 /** Hashes a file and loads it as a version of that year's survey. The result is a pinned revision, and its slot. */
 export async function load(lake, localPath, { country = "ZZA", year = 2020, version = 1 } = {}) {

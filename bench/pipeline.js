@@ -1,5 +1,5 @@
 // All that the lake does for one file: pipeline.js FILE.dta DATA_DIR
-import { openLocalLake } from "@/lib/lake/local/local-lake";
+import { openLocalLake } from "../lib/adapters/lake/local/local-lake";
 import { load } from "./load.js";
 
 const [path, dataDir] = process.argv.slice(2);

@@ -1,8 +1,8 @@
 // What one slot costs in a small and in a large stack: replace-slot.js SMALL.dta LARGE.dta DATA_DIR ROUNDS
 // Prints CPU milliseconds a call, as JSON.
-import { openLocalLake } from "@/lib/lake/local/local-lake";
-import { load } from "./load.js";
+import { openLocalLake } from "../lib/adapters/lake/local/local-lake";
 import { median } from "./figures.js";
+import { load } from "./load.js";
 
 const [smallFile, largeFile, dataDir, rounds] = process.argv.slice(2);
 const lake = openLocalLake(dataDir);

@@ -1,14 +1,14 @@
 // Copies a data folder's one draft, then times a restriction behind each bulk act: wait-behind.js DATA_DIR DRAFTS
 // Prints the size of a draft and the seconds of each wait, as JSON.
 import { join } from "node:path";
-import { monthlyJob } from "@/jobs/monthly";
-import { commands } from "@/lib/commands/catalogue";
-import { perform } from "@/lib/commands/command";
-import { asRehearsed, rehearse } from "@/lib/commands/rehearse";
-import { makeChange } from "@/lib/db/change";
-import { connect, vacuum } from "@/lib/db/client";
-import { startEmbeddedDatabase } from "@/lib/db/embedded/embedded-database";
-import { readSetting } from "@/lib/db/settings";
+import { monthlyJob } from "../jobs/monthly";
+import { asRehearsed, rehearse } from "../lib/application/preview";
+import { commands } from "../lib/application/registry";
+import { perform } from "../lib/core/command";
+import { makeChange } from "../lib/core/db/change";
+import { connect, vacuum } from "../lib/core/db/client";
+import { startEmbeddedDatabase } from "../lib/core/db/embedded/embedded-database";
+import { readSetting } from "../lib/core/db/settings";
 
 const [dataDir, drafts] = [process.argv[2], Number(process.argv[3])];
 const database = await startEmbeddedDatabase(join(dataDir, "database"));

@@ -1,12 +1,12 @@
-import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
-import { carryOver } from "@/lib/commands/taking-over/carry-over";
-import { explain, hasErrorCode } from "@/lib/errors/curator-error";
-import { WATCHED } from "@/lib/publication/record-check";
-import { withdrawnStudies } from "@/lib/publication/withdrawn-studies";
-import { counted, formatNumber } from "@/lib/text/format";
-import type { Job, JobDefinition, Outcome } from "./job";
-import { checkWithdrawn, checkStudy } from "./steps/check-study";
-import { leasedNotebook } from "./leased-notebook";
+import { explain, hasErrorCode } from "@/lib/base/errors";
+import { counted, formatNumber } from "@/lib/base/format";
+import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
+import type { Job, JobDefinition, Outcome } from "@/lib/features/job";
+import { checkStudy, checkWithdrawn } from "@/lib/features/publishing/live-studies/check-study";
+import { WATCHED } from "@/lib/features/publishing/live-studies/save-check";
+import { withdrawnStudies } from "@/lib/features/publishing/live-studies/withdrawn-studies";
+import { carryOver } from "@/lib/features/takeover/carry-over";
+import { leasedNotebook } from "./runner/leased-notebook";
 
 const MAX_UNREAD = 10;
 /** The daily job checks, so each deposit is hashed once a week. */

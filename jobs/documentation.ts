@@ -1,8 +1,8 @@
-import { readSetting, writeSetting } from "@/lib/db/settings";
-import { fetchDocumentationListing } from "@/lib/github/documentation-listing";
-import { changingRecords } from "@/lib/publication/changing-records";
-import { counted } from "@/lib/text/format";
-import type { JobDefinition } from "./job";
+import { fetchDocumentationListing } from "@/lib/adapters/github/documentation-listing";
+import { counted } from "@/lib/base/format";
+import { readSetting, writeSetting } from "@/lib/core/db/settings";
+import type { JobDefinition } from "@/lib/features/job";
+import { changingRecords } from "@/lib/features/metadata/changing-records";
 
 /** Lists GitHub's documentation folders in one call. If that fails, the last good listing stays. */
 export const documentationJob: JobDefinition<"github"> = {

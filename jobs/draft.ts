@@ -1,10 +1,10 @@
-import { loadVersion } from "@/lib/db/load-surveys";
-import { isOfVersion } from "@/lib/publication/publication";
-import { draftBasis } from "@/lib/rules/draft-basis";
-import { counted } from "@/lib/text/format";
-import type { JobDefinition } from "./job";
-import { prepareDraft } from "./steps/prepare-draft";
-import { readSurveyFolder } from "./steps/read-library";
+import { counted } from "@/lib/base/format";
+import { readSurveyFolder } from "@/lib/features/discovery/read-library";
+import type { JobDefinition } from "@/lib/features/job";
+import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
+import { prepareDraft } from "@/lib/features/publishing/drafts/prepare-draft";
+import { isOfVersion } from "@/lib/features/publishing/publication";
+import { loadVersion } from "@/lib/features/surveys/load-surveys";
 
 /** Brings a version's open draft up to the library. */
 export const draftJob: JobDefinition<string> = {

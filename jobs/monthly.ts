@@ -1,14 +1,14 @@
-import type { Change } from "@/lib/db/change";
-import { loadVersions, openDrafts } from "@/lib/publication/open-drafts";
-import { BRIEF } from "@/lib/publication/publication";
-import { requestSendings } from "@/lib/publication/record-sending";
-import { refreshRelease } from "@/lib/publication/release/refresh-release";
-import { changesSince, lastRelease, openRelease, stackEntries } from "@/lib/publication/release/releases";
-import { versionsDue } from "@/lib/publication/versions-due";
-import { isChanged } from "@/lib/record/manifest";
-import { stacks } from "@/lib/rules/stack-content";
-import { counted } from "@/lib/text/format";
-import type { JobDefinition } from "./job";
+import { counted } from "@/lib/base/format";
+import type { Change } from "@/lib/core/db/change";
+import { stacks } from "@/lib/core/surveys/stacks";
+import type { JobDefinition } from "@/lib/features/job";
+import { loadVersions, openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
+import { versionsDue } from "@/lib/features/publishing/drafts/versions-due";
+import { BRIEF } from "@/lib/features/publishing/publication";
+import { isChanged } from "@/lib/features/publishing/releases/manifest";
+import { refreshRelease } from "@/lib/features/publishing/releases/refresh-release";
+import { changesSince, lastRelease, openRelease, stackEntries } from "@/lib/features/publishing/releases/releases";
+import { requestSendings } from "@/lib/features/publishing/sending/save-attempt";
 
 async function draftSurveys(change: Change, destination: string): Promise<number> {
   const ids = await versionsDue(change.tx, destination);

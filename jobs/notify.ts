@@ -1,15 +1,15 @@
-import { inTurn, makeChange } from "@/lib/db/change";
-import type { Tx } from "@/lib/db/client";
-import { NOTIFY } from "@/lib/db/queue";
-import { isActive } from "@/lib/db/runs";
-import { readSetting, writeSetting } from "@/lib/db/settings";
-import { refusal } from "@/lib/errors/curator-error";
-import { postCard } from "@/lib/teams/post-card";
-import { counted } from "@/lib/text/format";
-import { cardOf, isRisk, isSignOff, listNotices, type Notice } from "@/lib/views/notices";
-import { describeActivity } from "@/lib/views/runs";
-import type { JobDefinition } from "./job";
-import type { Services } from "./services";
+import { postCard } from "@/lib/adapters/teams/post-card";
+import { refusal } from "@/lib/base/errors";
+import { counted } from "@/lib/base/format";
+import { inTurn, makeChange } from "@/lib/core/db/change";
+import type { Tx } from "@/lib/core/db/client";
+import { readSetting, writeSetting } from "@/lib/core/db/settings";
+import { NOTIFY } from "@/lib/core/runs/queue";
+import { isActive } from "@/lib/core/runs/runs";
+import { cardOf, isRisk, isSignOff, listNotices, type Notice } from "@/lib/features/inbox/notices";
+import type { JobDefinition } from "@/lib/features/job";
+import { describeActivity } from "@/lib/features/operations/list-runs";
+import type { Services } from "./runner/services";
 
 const MINUTE_MS = 60_000;
 const LONGEST_HOLD_MS = 60 * MINUTE_MS;

@@ -1,28 +1,22 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Sending } from "@/lib/catalog/catalog";
-import { notOurs, STUDY_NOT_OURS } from "@/lib/catalog/not-ours";
-import { sha256OfFile, withScratch } from "@/lib/disk/disk";
-import { CuratorError, hasErrorCode, refusal } from "@/lib/errors/curator-error";
+import type { Sending } from "@/lib/adapters/catalog/catalog";
+import { notOurs, STUDY_NOT_OURS } from "@/lib/adapters/catalog/not-ours";
+import { sha256OfFile, withScratch } from "@/lib/base/disk";
+import { CuratorError, hasErrorCode, refusal } from "@/lib/base/errors";
+import type { Job, JobDefinition } from "@/lib/features/job";
+import { prepareDraft } from "@/lib/features/publishing/drafts/prepare-draft";
+import { isOfVersion, studyOf, type SignedStudy } from "@/lib/features/publishing/publication";
+import { releaseTexts } from "@/lib/features/publishing/releases/release-files";
+import { loadRelease } from "@/lib/features/publishing/releases/releases";
+import { checkRelease, checkVersion } from "@/lib/features/publishing/sending/check-terms";
+import { findStudies } from "@/lib/features/publishing/sending/find-studies";
+import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
+import { removeStudy } from "@/lib/features/publishing/sending/remove-study";
+import { assertStillSigned, claimOn, recordConfirmed, recordFailure, recordSending } from "@/lib/features/publishing/sending/save-attempt";
+import { assertLogIsWhole } from "@/lib/features/restriction/mirror";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { isPredecessors, otherIdnos } from "@/lib/publication/predecessor";
-import { isOfVersion, studyOf, type SignedStudy } from "@/lib/publication/publication";
-import {
-  assertStillSigned,
-  claimOn,
-  recordConfirmed,
-  recordFailure,
-  recordSending,
-} from "@/lib/publication/record-sending";
-import { releaseTexts } from "@/lib/publication/release/release-files";
-import { loadRelease } from "@/lib/publication/release/releases";
 import { checkStudies } from "./check";
-import type { Job, JobDefinition } from "./job";
-import { checkRelease, checkVersion } from "./steps/check-terms";
-import { findStudies } from "./steps/find-studies";
-import { assertLogIsWhole } from "./steps/mirror-restrictions";
-import { prepareDraft } from "./steps/prepare-draft";
-import { removeStudy } from "./steps/remove-study";
 import { withdrawDue } from "./withdraw";
 
 /** Sends the signed publication of a version or a release, and reads it back. */

@@ -1,14 +1,14 @@
-import { ACTIVE } from "@/lib/db/runs";
-import { storedFinishedFiles, storedRebuild } from "@/lib/db/stored";
-import { hasErrorCode } from "@/lib/errors/curator-error";
-import { auditPublication } from "@/lib/publication/publication";
-import { findRelease, openRelease, type Release } from "@/lib/publication/release/releases";
-import type { Stack } from "@/lib/rules/stack-content";
-import type { Job, JobDefinition, Outcome } from "./job";
-import { EXPORT_OUTDATED } from "./steps/export-release";
-import { assertLogIsWhole } from "./steps/mirror-restrictions";
-import { prepareRelease } from "./steps/prepare-release";
-import { rebuildRelease } from "./steps/rebuild-release";
+import { hasErrorCode } from "@/lib/base/errors";
+import { storedFinishedFiles, storedRebuild } from "@/lib/core/db/stored";
+import { ACTIVE } from "@/lib/core/runs/runs";
+import type { Stack } from "@/lib/core/surveys/stacks";
+import type { Job, JobDefinition, Outcome } from "@/lib/features/job";
+import { auditPublication } from "@/lib/features/publishing/publication";
+import { EXPORT_OUTDATED } from "@/lib/features/publishing/releases/export-release";
+import { prepareRelease } from "@/lib/features/publishing/releases/prepare-release";
+import { rebuildRelease } from "@/lib/features/publishing/releases/rebuild-release";
+import { findRelease, openRelease, type Release } from "@/lib/features/publishing/releases/releases";
+import { assertLogIsWhole } from "@/lib/features/restriction/mirror";
 
 /** Prepares the stack's open draft, and rebuilds any past release that someone has asked for. */
 export const releaseJob: JobDefinition<Stack> = {

@@ -1,15 +1,15 @@
-import { findArrived, findSendings } from "@/lib/commands/restoring/find-sendings";
-import { keepDeparted } from "@/lib/commands/restoring/keep-departed";
-import { readMirror } from "@/lib/commands/restoring/mirror";
-import { recordRestore } from "@/lib/commands/restoring/record-restore";
-import { respell } from "@/lib/commands/restoring/respell";
-import { loadSurveys } from "@/lib/db/load-surveys";
-import { SYNC } from "@/lib/db/queue";
-import { readSetting } from "@/lib/db/settings";
-import type { JobDefinition } from "./job";
-import { readMirroredLog } from "./steps/mirror-restrictions";
-import { readLibrary } from "./steps/read-library";
-import { recoverTables } from "./steps/recover-tables";
+import { readSetting } from "@/lib/core/db/settings";
+import { SYNC } from "@/lib/core/runs/queue";
+import { findArrived, findSendings } from "@/lib/features/backup/find-later-studies";
+import { keepDeparted } from "@/lib/features/backup/keep-departed";
+import { readMirror } from "@/lib/features/backup/read-summary";
+import { recoverTables } from "@/lib/features/backup/recover-tables";
+import { respell } from "@/lib/features/backup/respell";
+import { recordRestore } from "@/lib/features/backup/save-restore";
+import { readLibrary } from "@/lib/features/discovery/read-library";
+import type { JobDefinition } from "@/lib/features/job";
+import { readMirroredLog } from "@/lib/features/restriction/mirror";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 
 /** Compares a backup that has just been loaded with the library, the lake and the catalog, which have all moved on. */
 export const restoreJob: JobDefinition<"database"> = {

@@ -1,17 +1,17 @@
-import { MANY, vacuum } from "@/lib/db/client";
-import { loadApprovedRevisions } from "@/lib/db/load-surveys";
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { readSetting } from "@/lib/db/settings";
-import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import { explain, hasErrorCode, isDiskFull, refusal } from "@/lib/errors/curator-error";
-import type { LogEntry } from "@/lib/rules/restriction";
-import { slotIdOf } from "@/lib/rules/slot-id";
-import { stacks, type Stack } from "@/lib/rules/stack-content";
-import { planStack, type SlotChange, type StackPlan } from "@/lib/stacking/plan-stack";
-import { recordPurge, recordStack } from "@/lib/stacking/record-stack";
-import { counted } from "@/lib/text/format";
-import type { Job, JobDefinition } from "./job";
-import { mirrorRestrictions } from "./steps/mirror-restrictions";
+import { explain, hasErrorCode, isDiskFull, refusal } from "@/lib/base/errors";
+import { counted } from "@/lib/base/format";
+import { MANY, vacuum } from "@/lib/core/db/client";
+import { readSetting } from "@/lib/core/db/settings";
+import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
+import { slotIdOf } from "@/lib/core/names/slot-id";
+import { stacks, type Stack } from "@/lib/core/surveys/stacks";
+import type { Job, JobDefinition } from "@/lib/features/job";
+import { mirrorRestrictions } from "@/lib/features/restriction/mirror";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import type { LogEntry } from "@/lib/features/restriction/rules";
+import { planStack, type SlotChange, type StackPlan } from "@/lib/features/stacking/plan-stack";
+import { recordPurge, recordStack } from "@/lib/features/stacking/save-stack";
+import { loadApprovedRevisions } from "@/lib/features/surveys/load-surveys";
 
 /** `stuck` has the error of each slot whose rows could not be taken out. */
 type Tally = { changed: Set<string>; failed: Set<string>; stuck: Map<string, unknown> };

@@ -1,7 +1,7 @@
-import { writeSetting } from "@/lib/db/settings";
-import { counted } from "@/lib/text/format";
-import type { JobDefinition } from "./job";
-import { tryConnections } from "./try-connections";
+import { counted } from "@/lib/base/format";
+import { writeSetting } from "@/lib/core/db/settings";
+import type { JobDefinition } from "@/lib/features/job";
+import { tryConnections } from "@/lib/features/operations/try-connections";
 
 /** Stores what it finds for the Status page. That page explains a failed check, so it is no inbox item. */
 export const statusJob: JobDefinition<"connections" | "teams"> = {

@@ -1,12 +1,12 @@
-import type { Tx } from "@/lib/db/client";
-import { stampOf } from "@/lib/db/stamp";
-import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
-import type { SummaryColumn, SummaryRow } from "@/lib/lake/lake";
-import { summaryTables } from "@/lib/rules/table-names";
-import { counted } from "@/lib/text/format";
-import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/views/finder";
-import { versionRecords, type VersionRecord } from "@/lib/views/version-records";
-import type { Job, JobDefinition } from "./job";
+import type { SummaryColumn, SummaryRow } from "@/lib/adapters/lake/lake";
+import { counted } from "@/lib/base/format";
+import type { Tx } from "@/lib/core/db/client";
+import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
+import { summaryTables } from "@/lib/core/names/table-names";
+import type { Job, JobDefinition } from "@/lib/features/job";
+import { stampOf } from "@/lib/features/operations/stamp";
+import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/features/quality/finder";
+import { versionRecords, type VersionRecord } from "@/lib/features/review/version-rows";
 
 type Columns<Row> = Record<keyof Row, [type: SummaryColumn["type"], comment: string]>;
 

@@ -1,17 +1,17 @@
-import { settle } from "@/lib/commands/settle";
-import type { Change } from "@/lib/db/change";
-import { MANY, vacuum } from "@/lib/db/client";
-import { SUMMARY } from "@/lib/db/queue";
-import { resumePublications } from "@/lib/publication/resume";
-import { stacks } from "@/lib/rules/stack-content";
-import { batchesOf } from "@/lib/text/batches-of";
-import { counted, formatNumber } from "@/lib/text/format";
-import type { Job, JobDefinition } from "./job";
-import { findTooOpen } from "./steps/find-too-open";
-import { ingestSurveys } from "./steps/ingest-surveys";
-import { mendLake, reloadDamagedTables } from "./steps/mend-lake";
-import { readTableOfCountries } from "./steps/read-country-names";
-import { readLibrary } from "./steps/read-library";
+import { settle } from "@/lib/application/refresh";
+import { batchesOf } from "@/lib/base/batches-of";
+import { counted, formatNumber } from "@/lib/base/format";
+import type { Change } from "@/lib/core/db/change";
+import { MANY, vacuum } from "@/lib/core/db/client";
+import { SUMMARY } from "@/lib/core/runs/queue";
+import { stacks } from "@/lib/core/surveys/stacks";
+import { readLibrary } from "@/lib/features/discovery/read-library";
+import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
+import type { Job, JobDefinition } from "@/lib/features/job";
+import { readTableOfCountries } from "@/lib/features/metadata/read-country-names";
+import { mendLake, reloadDamagedTables } from "@/lib/features/operations/mend-lake";
+import { findTooOpen } from "@/lib/features/publishing/live-studies/find-too-open";
+import { resumePublications } from "@/lib/features/publishing/sending/resume";
 
 /** These follow decisions, not the library, so they run even when it is out of reach. */
 async function requestChecks(change: Change): Promise<void> {

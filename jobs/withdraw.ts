@@ -1,12 +1,12 @@
-import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/errors/curator-error";
+import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/base/errors";
+import { listed } from "@/lib/base/format";
+import type { Job, JobDefinition } from "@/lib/features/job";
+import { findStudies } from "@/lib/features/publishing/sending/find-studies";
+import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
+import { removeStudy } from "@/lib/features/publishing/sending/remove-study";
+import { claimOn } from "@/lib/features/publishing/sending/save-attempt";
+import { recordWithdrawn } from "@/lib/features/publishing/sending/withdrawal";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { isPredecessors, otherIdnos } from "@/lib/publication/predecessor";
-import { claimOn } from "@/lib/publication/record-sending";
-import { recordWithdrawn } from "@/lib/publication/withdrawal";
-import { listed } from "@/lib/text/format";
-import type { Job, JobDefinition } from "./job";
-import { findStudies } from "./steps/find-studies";
-import { removeStudy } from "./steps/remove-study";
 
 /** Removes whatever people have asked to be withdrawn of a version or a release, and says what went. */
 export async function withdrawDue(job: Job, subject: string): Promise<string[]> {

@@ -6,11 +6,11 @@ import { root } from "./run.js";
 const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
-    cli: "jobs/cli/main.ts",
-    worker: "jobs/worker-process.ts",
-    web: "jobs/web-process.ts",
-    "lake-thread": "lib/lake/thread.ts",
-    "profile-thread": "lib/profile/thread.ts",
+    cli: "cli/main.ts",
+    worker: "jobs/runner/worker-process.ts",
+    web: "jobs/runner/web-process.ts",
+    "lake-thread": "lib/adapters/lake/thread.ts",
+    "profile-thread": "lib/features/quality/profile/thread.ts",
   },
   outdir: "dist",
   bundle: true,

@@ -14,7 +14,7 @@ if (!/^[a-z0-9_]+$/.test(name ?? "")) {
 
 const outfile = join(root, "node_modules/.cache/bridge.js");
 await build({
-  entryPoints: [join(root, "lib/db/embedded/bridge.ts")],
+  entryPoints: [join(root, "lib/core/db/embedded/bridge.ts")],
   bundle: true,
   packages: "external",
   platform: "node",

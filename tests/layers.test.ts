@@ -19,17 +19,17 @@ test.for([
   ["app/page.ts", "@/lib/library/open-library", false],
   ["app/page.ts", "@/jobs/services", false],
   ["app/page.ts", "@/app/../lib/lake/open-lake", false],
-  ["jobs/web-process.ts", "./services", false],
+  ["jobs/runner/web-process.ts", "./services", false],
   ["lib/views/rows.ts", "@/lib/stata/stata-file", false],
   ["lib/views/rows.ts", "../lake/open-lake", false],
   ["lib/rules/rule.ts", "@/lib/db/client", false],
   ["lib/stacking/step.ts", "@/lib/publication/drafts", false],
   ["lib/stacking/step.ts", "@/lib/rules/stacking", true],
   ["lib/lake/databricks/part.ts", "@/lib/lake/local/purge", false],
-  ["lib/lake/export/part.ts", "@/lib/lake/databricks/sql", false],
+  ["lib/adapters/lake/export/part.ts", "@/lib/lake/databricks/sql", false],
   ["lib/lake/local/part.ts", "@/lib/db/client", false],
   ["lib/lake/local/part.ts", "@/lib/lake/export/part", true],
-  ["jobs/job.ts", "@/lib/lake/open-lake", true],
+  ["lib/features/job.ts", "@/lib/lake/open-lake", true],
 ])("%s importing %s is allowed: %s", async ([filePath, source, allowed]) => {
   expect(await isAllowed(filePath, `import { thing } from "${source}";`)).toBe(allowed);
 });

@@ -6,9 +6,9 @@ import { LiveUpdates } from "@/app/_shell/live-updates";
 import { Breadcrumb, Rail, SignOut } from "@/app/_shell/navigation";
 import { Shortcuts } from "@/app/_shell/shortcuts";
 import { TypedBy } from "@/app/_ui/unsaved";
-import { capitalized, formatTime } from "@/lib/text/format";
-import { countInbox } from "@/lib/views/inbox";
-import { countFailedRuns, describeActivity, lastDiscovery } from "@/lib/views/runs";
+import { capitalized, formatTime } from "@/lib/base/format";
+import { countInbox } from "@/lib/features/inbox/list-inbox";
+import { countFailedRuns, describeActivity, lastDiscovery } from "@/lib/features/operations/list-runs";
 
 export default async function PagesLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { db, actor, destination, isSample } = await visit();

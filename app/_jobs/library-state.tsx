@@ -4,9 +4,9 @@ import { Empty } from "@/app/_ui/empty";
 import { IfRole } from "@/app/_ui/if-role";
 import { Callout } from "@/app/_ui/status";
 import { Identifier, Time } from "@/app/_ui/text";
-import { isActive } from "@/lib/db/runs";
-import { listCountries } from "@/lib/views/countries";
-import { latestRun } from "@/lib/views/runs";
+import { isActive } from "@/lib/core/runs/runs";
+import { latestRun } from "@/lib/features/operations/list-runs";
+import { listCountries } from "@/lib/features/surveys/countries";
 import { RunNow } from "./run-buttons";
 import { RunProgress } from "./run-progress";
 

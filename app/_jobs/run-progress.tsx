@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import { formatBytes, formatNumber } from "@/lib/text/format";
-import type { RunRow } from "@/lib/views/runs";
+import { formatBytes, formatNumber } from "@/lib/base/format";
+import type { RunRow } from "@/lib/features/operations/list-runs";
 
 /** Where a running job has got to, or what a finished one did. */
 export function RunProgress({ run }: { run: RunRow }): ReactNode {

@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import { metadataHref, versionHref } from "@/app/_ui/href";
 import { Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { catalogPage, type Source } from "@/lib/record/catalog-page";
-import { rowKeyOf } from "@/lib/record/metadata-edits";
-import { catalogRecord } from "@/lib/record/record-schema";
-import { settingFields } from "@/lib/record/record-settings";
-import { metadataColumns } from "@/lib/record/survey-metadata";
-import type { PublicationDetail } from "@/lib/views/publication-detail";
+import { settingFields } from "@/lib/core/catalog-record/record-settings";
+import { metadataColumns } from "@/lib/core/catalog-record/survey-metadata";
+import { rowKeyOf } from "@/lib/features/metadata/metadata-edits";
+import { catalogPage, type Source } from "@/lib/features/publishing/catalog-record/catalog-page";
+import { catalogRecord } from "@/lib/features/publishing/catalog-record/record-schema";
+import type { PublicationDetail } from "@/lib/features/publishing/publication-detail";
 
 /** Where a person goes to see or change what a field is made from. */
 function placeOf(source: Source, { name, version }: PublicationDetail): [title: string, href: string] | null {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { groupBy } from "@/lib/text/group-by";
-import type { DraftContents } from "@/lib/views/draft-contents";
+import { groupBy } from "@/lib/base/collections";
+import type { DraftContents } from "@/lib/features/publishing/drafts/draft-contents";
 
 /** Each file and who can get it, and the variables that no dictionary says are harmless. */
 export function ContentsList({ contents: { files, unknownVariables } }: { contents: DraftContents }): ReactNode {

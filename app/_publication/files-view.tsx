@@ -4,11 +4,11 @@ import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
-import type { ShownPublication } from "@/lib/commands/shown-publication";
-import { audienceOf, GATED } from "@/lib/record/open-files";
-import { canBeOpened } from "@/lib/record/resources";
-import { formatBytes } from "@/lib/text/format";
-import type { PublicationDetail } from "@/lib/views/publication-detail";
+import { formatBytes } from "@/lib/base/format";
+import { audienceOf, GATED } from "@/lib/features/publishing/catalog-record/open-files";
+import { canBeOpened } from "@/lib/features/publishing/catalog-record/resources";
+import type { PublicationDetail } from "@/lib/features/publishing/publication-detail";
+import type { ShownPublication } from "@/lib/features/publishing/shown-publication";
 import { RetitleForm } from "./retitle-form";
 
 export function FilesView({

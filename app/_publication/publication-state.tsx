@@ -5,8 +5,8 @@ import { Link } from "@/app/_ui/link";
 import { inboxLooks } from "@/app/_ui/looks";
 import { Callout, ClassificationLabel, StatusOf } from "@/app/_ui/status";
 import { Identifier, Time } from "@/app/_ui/text";
-import { capitalized, counted, formatBytes, listed } from "@/lib/text/format";
-import type { PublicationDetail } from "@/lib/views/publication-detail";
+import { capitalized, counted, formatBytes, listed } from "@/lib/base/format";
+import type { PublicationDetail } from "@/lib/features/publishing/publication-detail";
 
 type Props = { publication: PublicationDetail };
 

@@ -3,7 +3,7 @@ import { Note } from "@/app/_ui/layout";
 import { DownloadLink, Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { DiffLine } from "@/app/_ui/text";
-import type { Difference } from "@/lib/views/publication-detail";
+import type { Difference } from "@/lib/features/publishing/publication-detail";
 
 /** Keys are greyed so that the values can be read, and long lines wrap under their own indent. */
 export const JsonView = ({ id, record }: { id: number; record: string }): ReactNode => (

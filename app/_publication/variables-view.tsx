@@ -2,16 +2,10 @@ import type { ReactNode } from "react";
 import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { rangeOf } from "@/lib/findings/range";
-import {
-  dataDictionary,
-  notesOn,
-  showsTooFew,
-  type Category,
-  type DescribedVariable,
-} from "@/lib/record/data-dictionary";
-import { MIN_PEOPLE } from "@/lib/terms/enough-people";
-import { counted, formatFigure, formatNumber } from "@/lib/text/format";
+import { counted, formatFigure, formatNumber } from "@/lib/base/format";
+import { dataDictionary, notesOn, showsTooFew, type Category, type DescribedVariable } from "@/lib/core/catalog-record/data-dictionary";
+import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
+import { rangeOf } from "@/lib/features/quality/changes/range";
 
 const SHOWN = 500;
 

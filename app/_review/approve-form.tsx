@@ -4,9 +4,9 @@ import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Choice, Choices } from "@/app/_ui/fields";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
-import { classifications, type Classification } from "@/lib/terms/classification";
-import { counted } from "@/lib/text/format";
-import type { ShownVersion } from "@/lib/versions/as-shown";
+import { counted } from "@/lib/base/format";
+import { classifications, type Classification } from "@/lib/core/surveys/classification";
+import type { ShownVersion } from "@/lib/features/review/as-shown";
 
 export type Approvable = {
   versions: ShownVersion[];

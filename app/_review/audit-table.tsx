@@ -4,10 +4,10 @@ import { hrefOf } from "@/app/_ui/href";
 import { Link } from "@/app/_ui/link";
 import { Pager } from "@/app/_ui/pager";
 import { Tag } from "@/app/_ui/status";
-import { auditTypes, type AuditType } from "@/lib/db/audit";
+import { formatTime } from "@/lib/base/format";
+import { auditTypes, type AuditType } from "@/lib/core/db/audit";
+import type { Page } from "@/lib/core/paging";
 import type { AuditEvent } from "@/lib/generated/prisma/client";
-import { formatTime } from "@/lib/text/format";
-import type { Page } from "@/lib/views/filters";
 
 const columns = [
   { id: "at", title: "Time", className: "w-0 whitespace-nowrap  text-muted tabular-nums" },

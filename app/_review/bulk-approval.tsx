@@ -8,9 +8,9 @@ import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
 import { useAnswer } from "@/app/_ui/use-answer";
-import { classifications } from "@/lib/terms/classification";
-import { counted } from "@/lib/text/format";
-import type { BulkChoice } from "@/lib/views/bulk";
+import { counted } from "@/lib/base/format";
+import { classifications } from "@/lib/core/surveys/classification";
+import type { BulkChoice } from "@/lib/features/review/bulk-approval";
 import { StackToo } from "./approve-form";
 import { Listing, Skipped } from "./bulk-listing";
 

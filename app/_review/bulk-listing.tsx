@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { Answer } from "@/app/_server/answer";
 import { Folded } from "@/app/_ui/folded";
 import { Callout, Status } from "@/app/_ui/status";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
 
 export const Listing = ({ answer }: { answer: Answer<unknown> | null }): ReactNode =>
   answer?.ok === false ? (

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Folded } from "@/app/_ui/folded";
-import type { ChangedRecord } from "@/lib/publication/changing-records";
-import { counted, listed } from "@/lib/text/format";
+import { counted, listed } from "@/lib/base/format";
+import type { ChangedRecord } from "@/lib/features/metadata/changing-records";
 
 export function ChangedRecords({ records }: { records: ChangedRecord[] }): ReactNode {
   if (records.length === 0) return <p>No catalog record changes.</p>;

@@ -3,8 +3,8 @@ import { Note } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import type { Change } from "@/lib/findings/changes";
-import type { Comparison, VersionReview } from "@/lib/views/version-review";
+import type { Change } from "@/lib/features/quality/changes/changes";
+import type { Comparison, VersionReview } from "@/lib/features/review/version-review";
 
 const KINDS: Record<Change["kind"], string> = {
   rows: "Row count",

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { IfRole } from "@/app/_ui/if-role";
 import { Note, Section } from "@/app/_ui/layout";
-import { formatTime } from "@/lib/text/format";
-import { listComments } from "@/lib/views/audit-trail";
+import { formatTime } from "@/lib/base/format";
+import { listComments } from "@/lib/features/operations/audit-trail";
 import type { ReviewProps } from "./review-props";
 
 export async function Comments({ db, review: { version }, actor }: ReviewProps): Promise<ReactNode> {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { Profile } from "@/lib/findings/profile";
-import { formatNumber } from "@/lib/text/format";
-import { formatIndicator, type Indicator } from "@/lib/views/findings";
-import type { Comparison } from "@/lib/views/version-review";
+import { formatNumber } from "@/lib/base/format";
+import type { Profile } from "@/lib/core/surveys/profile";
+import { formatIndicator, type Indicator } from "@/lib/features/quality/findings";
+import type { Comparison } from "@/lib/features/review/version-review";
 
 const rate = (indicator: Indicator) => (profile: Profile) => formatIndicator(indicator, profile.indicators[indicator]);
 

@@ -5,8 +5,8 @@ import { CommandForm } from "@/app/_ui/command-form";
 import { Choice, Choices } from "@/app/_ui/fields";
 import { Note } from "@/app/_ui/layout";
 import { ClassificationLabel } from "@/app/_ui/status";
-import type { ShownSlot } from "@/lib/commands/decide-slots";
-import type { Classification } from "@/lib/terms/classification";
+import type { Classification } from "@/lib/core/surveys/classification";
+import type { ShownSlot } from "@/lib/features/stacking/decide-slots";
 
 type Option = { id: string; surveyId: string; name: string; classification: Classification; decided: boolean };
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Note, Section } from "@/app/_ui/layout";
 import { ClassificationLabel } from "@/app/_ui/status";
-import type { Readme } from "@/lib/db/stored";
-import type { Classification } from "@/lib/terms/classification";
+import type { Readme } from "@/lib/core/db/stored";
+import type { Classification } from "@/lib/core/surveys/classification";
 
 const MARKS = {
   deciding: {

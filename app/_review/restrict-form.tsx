@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Choice, Choices } from "@/app/_ui/fields";
 import { Note } from "@/app/_ui/layout";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
 
 type Props = { surveyId: string; series: string; country: string };
 

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
-import type { ShownSlot } from "@/lib/commands/decide-slots";
-import type { LoadedSlot } from "@/lib/db/load-surveys";
-import { mayStack } from "@/lib/rules/stacking";
-import { countsAs } from "@/lib/rules/survey-state";
+import { countsAs } from "@/lib/core/surveys/survey-state";
+import type { ShownSlot } from "@/lib/features/stacking/decide-slots";
+import { mayStack } from "@/lib/features/stacking/rules";
+import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
 import { OverrideForm } from "./override-form";
 
 type Props = { slot: LoadedSlot };

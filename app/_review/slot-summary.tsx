@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { Note, Section } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { Callout, ClassificationLabel, Status, Tag } from "@/app/_ui/status";
-import type { LoadedSlot } from "@/lib/db/load-surveys";
-import { needsPerson } from "@/lib/rules/slot-state";
-import { countsAs } from "@/lib/rules/survey-state";
-import { counted, formatTime } from "@/lib/text/format";
+import { counted, formatTime } from "@/lib/base/format";
+import { countsAs } from "@/lib/core/surveys/survey-state";
+import { needsPerson } from "@/lib/features/stacking/slot-state";
+import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
 
 /** A slot's decision, and every candidate in rank order with the rule's reason. */
 export function SlotSummary({ slot }: { slot: LoadedSlot }): ReactNode {

@@ -5,11 +5,11 @@ import { Dialog } from "@/app/_ui/dialog";
 import { slotHref } from "@/app/_ui/href";
 import { Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { draftBasis } from "@/lib/rules/draft-basis";
-import { isRoutineChange } from "@/lib/rules/slot-state";
-import { currentClassification, isApproved } from "@/lib/rules/survey-state";
-import type { Classification } from "@/lib/terms/classification";
-import type { VersionReview } from "@/lib/views/version-review";
+import type { Classification } from "@/lib/core/surveys/classification";
+import { currentClassification, isApproved } from "@/lib/core/surveys/survey-state";
+import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
+import type { VersionReview } from "@/lib/features/review/version-review";
+import { isRoutineChange } from "@/lib/features/stacking/slot-state";
 import { ApproveForm } from "./approve-form";
 import { ApproveSlot } from "./slot-actions";
 

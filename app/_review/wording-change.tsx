@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Section } from "@/app/_ui/layout";
-import type { Passage } from "@/lib/evidence/wording";
+import type { Passage } from "@/lib/features/discovery/evidence/wording";
 
 const REMOVED = "rounded-xs bg-failed-tint px-0.5";
 const ADDED = "rounded-xs bg-attention-tint px-0.5 font-semibold";

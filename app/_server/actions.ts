@@ -2,17 +2,17 @@
 
 import { refresh } from "next/cache";
 import { z } from "zod";
-import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/commands/catalogue";
-import { perform, rowId, type Command } from "@/lib/commands/command";
-import { asRehearsed, rehearse, type Rehearsal } from "@/lib/commands/rehearse";
-import { importEdits, type Import } from "@/lib/metadata/import-edits";
-import { namesInUse, readMetadataFile } from "@/lib/metadata/metadata-table";
-import { requireRole } from "@/lib/rules/roles";
-import { manyOf } from "@/lib/terms/identifiers";
-import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/views/bulk";
-import { listContents, type DraftContents } from "@/lib/views/draft-contents";
-import { textParam } from "@/lib/views/filters";
-import { cellHistory, type PastValue } from "@/lib/views/metadata";
+import { asRehearsed, rehearse, type Rehearsal } from "@/lib/application/preview";
+import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/application/registry";
+import { perform, rowId, type Command } from "@/lib/core/command";
+import { manyOf } from "@/lib/core/identifiers";
+import { textParam } from "@/lib/core/paging";
+import { requireRole } from "@/lib/core/roles";
+import { cellHistory, type PastValue } from "@/lib/features/metadata/describe-sheet";
+import { importEdits, type Import } from "@/lib/features/metadata/import-edits";
+import { namesInUse, readMetadataFile } from "@/lib/features/metadata/metadata-table";
+import { listContents, type DraftContents } from "@/lib/features/publishing/drafts/draft-contents";
+import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/features/review/bulk-approval";
 import { answer, type Answer } from "./answer";
 import { uploadedFile } from "./uploaded-file";
 

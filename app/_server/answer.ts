@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { CuratorError, explain } from "@/lib/errors/curator-error";
-import { log } from "@/lib/log/log";
+import { CuratorError, explain } from "@/lib/base/errors";
+import { log } from "@/lib/base/log";
 import { signedIn, type Visit } from "./visit";
 
 /** With `isTemporary`, the same call may work later. */

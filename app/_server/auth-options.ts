@@ -1,17 +1,17 @@
 import { HttpsProxyAgent } from "https-proxy-agent";
 import type { NextAuthOptions } from "next-auth";
-import type { Provider } from "next-auth/providers/index";
 import AzureAD from "next-auth/providers/azure-ad";
 import Credentials from "next-auth/providers/credentials";
+import type { Provider } from "next-auth/providers/index";
 import { z } from "zod";
 import { hrefOf } from "@/app/_ui/href";
-import { admitMember } from "@/lib/auth/entra-claims";
-import { actorSchema, signInMember } from "@/lib/auth/people";
-import { beginSession, endSession, sessionHours } from "@/lib/auth/sessions";
-import { redeemSignInLink } from "@/lib/auth/sign-in-links";
-import type { Db } from "@/lib/db/client";
-import { proxyFor } from "@/lib/http/proxy";
-import { readEntraSettings, type EntraSettings } from "@/lib/settings/sign-in";
+import { proxyFor } from "@/lib/base/proxy";
+import type { Db } from "@/lib/core/db/client";
+import { readEntraSettings, type EntraSettings } from "@/lib/core/settings/sign-in";
+import { admitMember } from "@/lib/features/auth/entra-claims";
+import { actorSchema, signInMember } from "@/lib/features/auth/people";
+import { beginSession, endSession, sessionHours } from "@/lib/features/auth/sessions";
+import { redeemSignInLink } from "@/lib/features/auth/sign-in-links";
 import { installation } from "./installation";
 import { sessionCookie } from "./session-cookie";
 

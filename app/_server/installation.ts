@@ -1,7 +1,7 @@
-import { destinationOf } from "@/lib/catalog/destination";
-import type { Curator } from "@/lib/commands/command";
-import { connect } from "@/lib/db/client";
-import { readLiveSettings, sampleLibraryIn } from "@/lib/settings/settings";
+import type { Curator } from "@/lib/core/command";
+import { connect } from "@/lib/core/db/client";
+import { destinationOf } from "@/lib/core/settings/destination";
+import { readLiveSettings, sampleLibraryIn } from "@/lib/core/settings/settings";
 
 export type Installation = Curator & { isSample: boolean };
 

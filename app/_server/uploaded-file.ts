@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/base/errors";
 
 const upload = z
   .instanceof(FormData)

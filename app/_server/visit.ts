@@ -2,10 +2,10 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { hrefOf } from "@/app/_ui/href";
-import { ADDRESS_HEADER, returnAddress } from "@/lib/auth/return-address";
-import { actorOfSession } from "@/lib/auth/sessions";
-import { hasRole, type Actor, type Role } from "@/lib/rules/roles";
-import { readEntraSettings } from "@/lib/settings/sign-in";
+import { hasRole, type Actor, type Role } from "@/lib/core/roles";
+import { readEntraSettings } from "@/lib/core/settings/sign-in";
+import { ADDRESS_HEADER, returnAddress } from "@/lib/features/auth/return-address";
+import { actorOfSession } from "@/lib/features/auth/sessions";
 import { installation, type Installation } from "./installation";
 import { readSessionCookie } from "./session-cookie";
 

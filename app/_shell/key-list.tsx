@@ -1,7 +1,7 @@
 import { Fragment, useState, type ReactNode } from "react";
 import { Choice } from "@/app/_ui/fields";
 import { Section } from "@/app/_ui/layout";
-import type { Role } from "@/lib/rules/roles";
+import type { Role } from "@/lib/core/roles";
 import { screensFor } from "./screens";
 import { areSingleKeysOn, setSingleKeys } from "./single-keys";
 

@@ -6,7 +6,7 @@ import { z } from "zod";
 import { Link } from "@/app/_ui/link";
 import { ACTED, Notices } from "@/app/_ui/notices";
 import { Status } from "@/app/_ui/status";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
 
 const activity = z.object({ active: z.number(), stamp: z.string() });
 const POLL_MS = { busy: 1_000, idle: 5_000 };

@@ -7,8 +7,8 @@ import { Link } from "@/app/_ui/link";
 import { announce } from "@/app/_ui/notices";
 import { postToAuth } from "@/app/_ui/post-to-auth";
 import { Status } from "@/app/_ui/status";
-import type { Role } from "@/lib/rules/roles";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/format";
+import type { Role } from "@/lib/core/roles";
 import { screens, screensFor } from "./screens";
 
 type RailProps = { inbox: number; failedJobs: number; role: Role };

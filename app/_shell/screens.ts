@@ -1,17 +1,5 @@
-import {
-  Activity,
-  BookOpenCheck,
-  Inbox,
-  Layers,
-  ListChecks,
-  Package,
-  ScanSearch,
-  ScrollText,
-  Settings2,
-  Sheet,
-  Table2,
-} from "lucide-react";
-import type { Role } from "@/lib/rules/roles";
+import { Activity, BookOpenCheck, Inbox, Layers, ListChecks, Package, ScanSearch, ScrollText, Settings2, Sheet, Table2 } from "lucide-react";
+import type { Role } from "@/lib/core/roles";
 
 /** `letter` follows `g` on the keyboard. */
 export const screens = [

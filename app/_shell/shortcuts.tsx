@@ -5,7 +5,7 @@ import { useEffect, useEffectEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { Dialog } from "@/app/_ui/dialog";
 import { useNextPage } from "@/app/_ui/next-page";
-import type { Role } from "@/lib/rules/roles";
+import type { Role } from "@/lib/core/roles";
 import { KeyList } from "./key-list";
 import { screensFor } from "./screens";
 import { areSingleKeysOn, setSingleKeys } from "./single-keys";

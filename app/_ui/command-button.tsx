@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useTransition, type ReactNode } from "react";
 import { performCommand } from "@/app/_server/actions";
-import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
+import type { CommandName, InputOf, ResultOf } from "@/lib/application/registry";
 import { buttonClass, type Opener } from "./dialog";
 import { dropSecondClick } from "./drop-second-click";
 import { KeyHint } from "./key-hint";

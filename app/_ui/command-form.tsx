@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState, useTransition, type ReactNode } from "react";
 import { performCommand, rehearseCommand } from "@/app/_server/actions";
-import type { CommandName, InputOf, ResultOf } from "@/lib/commands/catalogue";
+import type { CommandName, InputOf, ResultOf } from "@/lib/application/registry";
 import { ConsequenceList } from "./consequence-list";
 import { Dialog, DialogButtons, useCloseDialog, useTyped, type Opener } from "./dialog";
 import { Field } from "./fields";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import type { Consequences, Movement } from "@/lib/commands/rehearse";
-import { stacks, stackTitles } from "@/lib/rules/stack-content";
-import { counted, listed } from "@/lib/text/format";
+import type { Consequences, Movement } from "@/lib/application/preview";
+import { counted, listed } from "@/lib/base/format";
+import { stacks, stackTitles } from "@/lib/core/surveys/stacks";
 import { Folded, SHOWN_AT_ONCE } from "./folded";
 import { Callout } from "./status";
 

@@ -1,7 +1,7 @@
 "use client";
 
 import { useEffect, useRef, useState, type MouseEvent, type ReactNode } from "react";
-import { countryParam, dayParam, textParam, yearParam } from "@/lib/views/filters";
+import { countryParam, dayParam, textParam, yearParam } from "@/lib/core/paging";
 import { hrefOf } from "./href";
 import { DownloadLink } from "./link";
 import { useAddress } from "./use-address";

@@ -1,4 +1,4 @@
-import { slotKeysOf } from "@/lib/rules/slot-id";
+import { slotKeysOf } from "@/lib/core/names/slot-id";
 
 export type Params = Record<string, string | number | string[] | null | undefined>;
 

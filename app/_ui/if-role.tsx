@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { hasRole, type Actor, type Role } from "@/lib/rules/roles";
+import { hasRole, type Actor, type Role } from "@/lib/core/roles";
 import { Note } from "./layout";
 
 /** Shows controls to those who may use them, and tells the others which role they lack. */

@@ -3,7 +3,7 @@
 import { Download } from "lucide-react";
 import NextLink from "next/link";
 import type { ComponentProps, ReactNode } from "react";
-import { isReleaseName, parseReleaseName } from "@/lib/record/release-name";
+import { isReleaseName, parseReleaseName } from "@/lib/core/names/release-name";
 import { releaseHref, versionHref } from "./href";
 import { useNextPage } from "./next-page";
 

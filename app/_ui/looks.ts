@@ -1,10 +1,10 @@
-import type { Destination } from "@/lib/catalog/destination";
+import type { Destination } from "@/lib/core/settings/destination";
+import type { InboxKind } from "@/lib/features/inbox/list-inbox";
+import type { Stage } from "@/lib/features/publishing/list-publications";
+import type { DescribedCheck } from "@/lib/features/quality/findings";
+import type { Standing } from "@/lib/features/review/review-status";
+import type { CellState } from "@/lib/features/stacking/slot-cell";
 import type { RunStatus } from "@/lib/generated/prisma/enums";
-import type { CellState } from "@/lib/rules/slot-cell";
-import type { Standing } from "@/lib/rules/standing";
-import type { DescribedCheck } from "@/lib/views/findings";
-import type { InboxKind } from "@/lib/views/inbox";
-import type { Stage } from "@/lib/views/publications";
 import type { Look } from "./status";
 
 /** The word and the tone for every state, so that each is said the same way on every page. */

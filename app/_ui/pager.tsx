@@ -2,8 +2,8 @@
 
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { formatNumber } from "@/lib/text/format";
-import { PAGE_SIZE } from "@/lib/views/page-size";
+import { formatNumber } from "@/lib/base/format";
+import { PAGE_SIZE } from "@/lib/core/page-size";
 import { Link } from "./link";
 import { useAddress } from "./use-address";
 

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, CircleDashed, CircleDot, CircleX, LoaderCircle, Lock } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Classification } from "@/lib/terms/classification";
+import type { Classification } from "@/lib/core/surveys/classification";
 
 /** Colour means status, and never comes without a glyph and a word. */
 const tones = {

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatNumber } from "@/lib/text/format";
+import { formatNumber } from "@/lib/base/format";
 import { Link } from "./link";
 
 type Tab = { title: string; href: string; isCurrent: boolean; count?: number };

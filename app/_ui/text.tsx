@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatTime } from "@/lib/text/format";
+import { formatTime } from "@/lib/base/format";
 
 export const Identifier = ({ children }: { children: ReactNode }): ReactNode => (
   <span className="identifier">{children}</span>

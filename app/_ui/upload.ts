@@ -1,5 +1,5 @@
 import type { Answer } from "@/app/_server/answer";
-import { formatBytes } from "@/lib/text/format";
+import { formatBytes } from "@/lib/base/format";
 import { reach } from "./use-answer";
 
 type Options = { maxBytes: number; ifTooLarge: string };

@@ -3,8 +3,8 @@ import type { NextRequest } from "next/server";
 import { visit } from "@/app/_server/visit";
 import { screens } from "@/app/_shell/screens";
 import { hrefOf, versionHref } from "@/app/_ui/href";
-import { textParam } from "@/lib/views/filters";
-import { onlyMatch } from "@/lib/views/search";
+import { textParam } from "@/lib/core/paging";
+import { onlyMatch } from "@/lib/features/surveys/search";
 
 export async function GET(request: NextRequest): Promise<never> {
   const { db } = await visit();

@@ -3,9 +3,9 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { signedIn, type PageProps } from "@/app/_server/visit";
 import { BarePage } from "@/app/_shell/bare-page";
-import { returnAddress } from "@/lib/auth/return-address";
-import { readEntraSettings } from "@/lib/settings/sign-in";
-import { textParam } from "@/lib/views/filters";
+import { textParam } from "@/lib/core/paging";
+import { readEntraSettings } from "@/lib/core/settings/sign-in";
+import { returnAddress } from "@/lib/features/auth/return-address";
 import { EntraSignIn } from "./entra-sign-in";
 import { RedeemLink } from "./redeem-link";
 

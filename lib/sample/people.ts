@@ -1,4 +1,4 @@
-import { twoDigits } from "@/lib/text/format";
+import { twoDigits } from "@/lib/base/format";
 import { Dice } from "./dice";
 import type { Economy } from "./economies";
 import { labourOf } from "./labour";

@@ -1,11 +1,11 @@
-import { dictionary } from "@/lib/dictionary/dictionary";
-import type { VersionIdentity } from "@/lib/names/folder-name";
-import { twoDigits } from "@/lib/text/format";
+import { twoDigits } from "@/lib/base/format";
+import { dictionary } from "@/lib/core/dictionary/dictionary";
+import type { VersionIdentity } from "@/lib/core/names/folder-name";
 import { economyOf } from "./economies";
 import { peopleOf, type Person } from "./people";
 import { SYNTHETIC } from "./sample-documents";
 import type { SampleVersion } from "./sample-versions";
-import { type DtaColumn, encodeDta } from "./write-dta";
+import { encodeDta, type DtaColumn } from "./write-dta";
 
 const HOUSEHOLDS = 480;
 /** GLD-Light files are cut from another database, which has little detail about jobs. */

@@ -1,5 +1,5 @@
-import type { VersionIdentity } from "@/lib/names/folder-name";
-import { countryName } from "@/lib/record/country-name";
+import { countryName } from "@/lib/core/names/country-name";
+import type { VersionIdentity } from "@/lib/core/names/folder-name";
 
 export const SYNTHETIC = "Synthetic sample data made by GLD Curator";
 

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { parseFolderName } from "@/lib/names/folder-name";
+import { parseFolderName } from "@/lib/core/names/folder-name";
 import { economyOf } from "./economies";
 import { dataFileOf, rowsOf, smallDataFile } from "./sample-data";
 import { headerlessProgramOf, programOf, questionnaire, readmes, samplingNote } from "./sample-documents";
-import { type SampleVersion, sampleVersions } from "./sample-versions";
+import { sampleVersions, type SampleVersion } from "./sample-versions";
 
 /** Contents by path. */
 type Files = Record<string, Buffer | string>;

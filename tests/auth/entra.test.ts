@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { admitMember } from "@/lib/auth/entra-claims";
-import { personName, signInMember } from "@/lib/auth/people";
-import { actorOfSession, beginSession, endSession } from "@/lib/auth/sessions";
-import { issueSignInLink, redeemSignInLink } from "@/lib/auth/sign-in-links";
-import { adoptSignInMode, requireTrustedName } from "@/lib/auth/sign-in-mode";
-import { makeChange } from "@/lib/db/change";
-import { readSetting } from "@/lib/db/settings";
-import { withDatabase } from "../support/database";
+import { makeChange } from "@/lib/core/db/change";
+import { readSetting } from "@/lib/core/db/settings";
+import { admitMember } from "@/lib/features/auth/entra-claims";
+import { personName, signInMember } from "@/lib/features/auth/people";
+import { actorOfSession, beginSession, endSession } from "@/lib/features/auth/sessions";
+import { issueSignInLink, redeemSignInLink } from "@/lib/features/auth/sign-in-links";
+import { adoptSignInMode, requireTrustedName } from "@/lib/features/auth/sign-in-mode";
+import { withDatabase } from "@/tests/support/database";
 
 const database = withDatabase();
 const HOUR = 3_600_000;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { commands } from "@/lib/commands/catalogue";
+import { commands } from "@/lib/application/registry";
 import { COMMAND_ROLES } from "./expected-roles";
 
 test("every command is in the table of roles, and asks for the role that the table gives", () => {

@@ -21,7 +21,7 @@ export const ACTION_ROLES = {
   readUploadedExport: "admin",
 };
 
-/** Every command of lib/commands/catalogue.ts. */
+/** Every command of lib/application/registry.ts. */
 export const COMMAND_ROLES = {
   approveVersions: "analyst",
   approveClean: "analyst",

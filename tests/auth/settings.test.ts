@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readEntraSettings, readServingSettings } from "@/lib/settings/sign-in";
+import { readEntraSettings, readServingSettings } from "@/lib/core/settings/sign-in";
 
 const set = {
   AZURE_AD_TENANT_ID: "7D1F0A52-3C4B-4E8A-9B61-0F2E5D7C8A90",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { issueSignInLink, redeemSignInLink } from "@/lib/auth/sign-in-links";
-import { withDatabase } from "../support/database";
+import { issueSignInLink, redeemSignInLink } from "@/lib/features/auth/sign-in-links";
+import { withDatabase } from "@/tests/support/database";
 
 const database = withDatabase();
 const ana = { name: "Ana", role: "approver" } as const;

@@ -1,15 +1,15 @@
 import { mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openHost } from "@/jobs/host";
-import { assertLakeUnused } from "@/jobs/lake-in-use";
-import { replaceDatabase } from "@/jobs/replace-database";
-import { examineBackupFile } from "@/lib/db/backup/backup-file";
-import { saveBackup } from "@/lib/db/backup/save-backup";
-import { readSettings } from "@/lib/settings/settings";
-import { startDatabricks } from "../stand-ins/databricks/workspace";
-import { withDatabase } from "../support/database";
-import { scratch } from "../support/scratch";
+import { openHost } from "@/jobs/runner/host";
+import { readSettings } from "@/lib/core/settings/settings";
+import { examineBackupFile } from "@/lib/features/backup/backup-file";
+import { assertLakeUnused } from "@/lib/features/backup/lake-in-use";
+import { replaceDatabase } from "@/lib/features/backup/replace-database";
+import { saveBackup } from "@/lib/features/backup/save-backup";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { withDatabase } from "@/tests/support/database";
+import { scratch } from "@/tests/support/scratch";
 
 const database = withDatabase();
 const quiet = () => {};

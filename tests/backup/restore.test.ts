@@ -2,22 +2,22 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFil
 import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { examineBackupFile } from "@/lib/db/backup/backup-file";
-import { loadBackup } from "@/lib/db/backup/load-backup";
-import { saveBackup } from "@/lib/db/backup/save-backup";
-import { makeChange } from "@/lib/db/change";
-import { migrate } from "@/lib/db/migrate";
-import { writeSetting } from "@/lib/db/settings";
-import { recordHeartbeat } from "@/lib/db/workers";
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/base/errors";
+import { makeChange } from "@/lib/core/db/change";
+import { migrate } from "@/lib/core/db/migrate";
+import { writeSetting } from "@/lib/core/db/settings";
+import { recordHeartbeat } from "@/lib/core/runs/workers";
+import { examineBackupFile } from "@/lib/features/backup/backup-file";
+import { describeHold } from "@/lib/features/backup/describe-hold";
+import { loadBackup } from "@/lib/features/backup/load-backup";
+import { saveBackup } from "@/lib/features/backup/save-backup";
 import { Prisma } from "@/lib/generated/prisma/client";
-import { describeHold } from "@/lib/views/hold";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { migrationsDir, query, startDatabase, withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeRestorable } from "../support/restorable";
-import { scratch } from "../support/scratch";
-import { interrupt, makeWorld } from "../support/world";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { migrationsDir, query, startDatabase, withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeRestorable } from "@/tests/support/restorable";
+import { scratch } from "@/tests/support/scratch";
+import { interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [KEN, KEN2, GHA, THA, UGA] = [

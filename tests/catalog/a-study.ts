@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { sha256 } from "@/lib/text/digest";
-import { QUARTER, recordOf } from "../record/a-record";
-import { scratch } from "../support/scratch";
+import { sha256 } from "@/lib/base/digest";
+import { QUARTER, recordOf } from "@/tests/record/a-record";
+import { scratch } from "@/tests/support/scratch";
 
 const contents = new Map();
 

@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { depositFolder } from "@/lib/catalog/deposit-folder";
-import { listFiles } from "@/lib/disk/disk";
-import { scratch } from "../support/scratch";
+import { depositFolder } from "@/lib/adapters/catalog/deposit-folder";
+import { listFiles } from "@/lib/base/disk";
+import { scratch } from "@/tests/support/scratch";
 import { aFile, aNotebook, aSending, aStudy, DATA } from "./a-study";
 import { catalogContract } from "./contract";
 

@@ -1,24 +1,12 @@
-import {
-  cpSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { listFiles } from "@/lib/disk/disk";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeRestorable } from "../support/restorable";
-import { scratch } from "../support/scratch";
-import { makeWorld } from "../support/world";
+import { listFiles } from "@/lib/base/disk";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeRestorable } from "@/tests/support/restorable";
+import { scratch } from "@/tests/support/scratch";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [KEN, GHA] = [named("KEN_2016_LFS"), named("GHA_2017_GLSS")];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { explain } from "@/lib/errors/curator-error";
-import { readEditorSettings } from "@/lib/settings/editor";
+import { explain } from "@/lib/base/errors";
+import { readEditorSettings } from "@/lib/core/settings/editor";
 import { aFile, aSending, aStudy, DATA, README, restricted } from "./a-study";
 import { expectGone, expectLive } from "./contract";
 import { catalogOn, intercept, onStandIn } from "./servers";

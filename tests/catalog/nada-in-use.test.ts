@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { tryConnections } from "@/jobs/try-connections";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { tryConnections } from "@/lib/features/operations/try-connections";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const KEN = named("KEN_2016_LFS");

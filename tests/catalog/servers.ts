@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from "vitest";
-import { editorCatalog } from "@/lib/catalog/editor/editor-catalog";
-import { readEditorSettings } from "@/lib/settings/editor";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
+import { editorCatalog } from "@/lib/adapters/catalog/editor/editor-catalog";
+import { readEditorSettings } from "@/lib/core/settings/editor";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
 import { aNotebook, aStudy } from "./a-study";
 
 const { env } = process;

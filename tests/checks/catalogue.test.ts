@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { catalogue, describeCheck } from "@/lib/checks/catalogue";
-import { profileRows, resultOf, tenOfEach, type Row } from "../profile/survey-file";
+import { catalogue, describeCheck } from "@/lib/features/quality/checks/registry";
+import { profileRows, resultOf, tenOfEach, type Row } from "@/tests/profile/survey-file";
 import { faults } from "./faults";
 import { soundSurvey } from "./sound-survey";
 

@@ -1,5 +1,5 @@
-import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
-import type { Row } from "../profile/survey-file";
+import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
+import type { Row } from "@/tests/profile/survey-file";
 
 // A survey that passes every check. Each kind of person is a couple, and the weights make the shares plausible.
 

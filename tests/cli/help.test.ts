@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createProgram } from "@/jobs/cli/usage/program";
+import { createProgram } from "@/cli/usage/program";
 
 const withChildren = (command) => [command, ...command.commands.flatMap(withChildren)];
 

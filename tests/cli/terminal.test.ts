@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from "vitest";
-import { printJson, showProgress, tell } from "@/jobs/cli/terminal";
+import { printJson, showProgress, tell } from "@/cli/terminal";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

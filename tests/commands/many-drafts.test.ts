@@ -1,11 +1,11 @@
 import pg from "pg";
 import { expect, test, vi } from "vitest";
-import { commands } from "@/lib/commands/catalogue";
-import { rehearse } from "@/lib/commands/rehearse";
-import { readSetting } from "@/lib/db/settings";
-import { clear, withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ana, makeWorld } from "../support/world";
+import { rehearse } from "@/lib/application/preview";
+import { commands } from "@/lib/application/registry";
+import { readSetting } from "@/lib/core/db/settings";
+import { clear, withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ana, makeWorld } from "@/tests/support/world";
 
 // A restriction waits for whichever of these has its turn. `npm run bench -- drafts` times that wait.
 

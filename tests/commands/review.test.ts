@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { commands } from "@/lib/commands/catalogue";
-import { perform } from "@/lib/commands/command";
-import { asRehearsed, rehearse } from "@/lib/commands/rehearse";
-import { roles } from "@/lib/rules/roles";
-import { describeGroup } from "@/lib/views/bulk";
-import { inboxFilter, listInbox } from "@/lib/views/inbox";
-import { reviewVersion } from "@/lib/views/version-review";
-import { withDatabase } from "../support/database";
-import { named, READMES } from "../support/library";
-import { ana, ben, makeWorld } from "../support/world";
+import { asRehearsed, rehearse } from "@/lib/application/preview";
+import { commands } from "@/lib/application/registry";
+import { perform } from "@/lib/core/command";
+import { roles } from "@/lib/core/roles";
+import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
+import { describeGroup } from "@/lib/features/review/bulk-approval";
+import { reviewVersion } from "@/lib/features/review/version-review";
+import { withDatabase } from "@/tests/support/database";
+import { named, READMES } from "@/tests/support/library";
+import { ana, ben, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));

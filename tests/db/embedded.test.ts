@@ -4,10 +4,10 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import pg from "pg";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
-import { openDurablePglite } from "@/lib/db/embedded/durable-pglite";
-import { query, startPglite } from "../support/database";
-import { emptyDatabase } from "../support/empty-database";
-import { scratch } from "../support/scratch";
+import { openDurablePglite } from "@/lib/core/db/embedded/durable-pglite";
+import { query, startPglite } from "@/tests/support/database";
+import { emptyDatabase } from "@/tests/support/empty-database";
+import { scratch } from "@/tests/support/scratch";
 
 describe("the bridge", () => {
   let database;

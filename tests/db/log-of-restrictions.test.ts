@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
-import { settle } from "@/lib/commands/settle";
-import { makeChange } from "@/lib/db/change";
-import { connect } from "@/lib/db/client";
-import { loadSurveys } from "@/lib/db/load-surveys";
-import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/db/migrate";
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { readSetting } from "@/lib/db/settings";
-import { storedReadmes } from "@/lib/db/stored";
-import { describeReach, isInForce, unansweredRestrictions } from "@/lib/rules/restriction";
-import { currentClassification } from "@/lib/rules/survey-state";
-import { migrationsDir, startDatabase } from "../support/database";
+import { settle } from "@/lib/application/refresh";
+import { makeChange } from "@/lib/core/db/change";
+import { connect } from "@/lib/core/db/client";
+import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/core/db/migrate";
+import { readSetting } from "@/lib/core/db/settings";
+import { storedReadmes } from "@/lib/core/db/stored";
+import { currentClassification } from "@/lib/core/surveys/survey-state";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { describeReach, isInForce, unansweredRestrictions } from "@/lib/features/restriction/rules";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
+import { migrationsDir, startDatabase } from "@/tests/support/database";
 
 const day = (number) => `2026-03-${String(number).padStart(2, "0")}T00:00:00Z`;
 

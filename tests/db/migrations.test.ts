@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { migrate } from "@/lib/db/migrate";
+import { migrate } from "@/lib/core/db/migrate";
 import { schemaSql } from "@/scripts/schema-sql.js";
-import { migrationsDir, query, startDatabase } from "../support/database";
+import { migrationsDir, query, startDatabase } from "@/tests/support/database";
 
 const SHAPE = `
   SELECT concat_ws(' ', table_name, column_name, udt_name, is_nullable, column_default) AS line

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cast, LOST } from "@/lib/dictionary/cast";
+import { cast, LOST } from "@/lib/core/dictionary/cast";
 
 test.each([
   [12, 12],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/dictionary/dictionary";
-import { FOLDER_COLUMNS } from "@/lib/lake/stack/stack-keys";
+import { FOLDER_COLUMNS } from "@/lib/adapters/lake/stack/stack-keys";
+import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/core/dictionary/dictionary";
 
 const find = columnFinder(dictionary);
 

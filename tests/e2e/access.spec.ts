@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { roles } from "@/lib/rules/roles";
-import { endpoint, inBuild, inFileTree, pageAlone, serverActions } from "../auth/endpoints";
-import { ACTION_ROLES, COMMAND_ROLES, OPEN_TO_ALL, PAGE_ROLES } from "../auth/expected-roles";
+import { roles } from "@/lib/core/roles";
+import { endpoint, inBuild, inFileTree, pageAlone, serverActions } from "@/tests/auth/endpoints";
+import { ACTION_ROLES, COMMAND_ROLES, OPEN_TO_ALL, PAGE_ROLES } from "@/tests/auth/expected-roles";
 import { button, expect, KENYA, settled, test } from "./fixtures";
 
 const rolesUpTo = (needed) => roles.slice(0, roles.indexOf(needed) + 1);

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { readSetting, writeSetting } from "@/lib/db/settings";
-import { hostile, HOSTILE, MARKUP, writeHostileLibrary } from "../support/hostile-library";
-import { named } from "../support/library";
+import { readSetting, writeSetting } from "@/lib/core/db/settings";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { hostile, HOSTILE, MARKUP, writeHostileLibrary } from "@/tests/support/hostile-library";
+import { named } from "@/tests/support/library";
 import { button, confirm, expect, expectAccessible, open, settled, test } from "./fixtures";
 
 test.use({ hasSample: false });

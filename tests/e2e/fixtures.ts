@@ -1,13 +1,13 @@
 import { cpSync, mkdirSync, mkdtempSync } from "node:fs";
 import { dirname, join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { test as base, expect, type Page } from "@playwright/test";
-import { issueSignInLink } from "@/lib/auth/sign-in-links";
-import { connect } from "@/lib/db/client";
-import { startGitHubStandIn } from "../stand-ins/github";
-import { quickDataFolder, runCli, startServer } from "../support/cli";
-import { readTable } from "../support/delta";
-import { libraryAt } from "../support/library";
+import { expect, test as base, type Page } from "@playwright/test";
+import { connect } from "@/lib/core/db/client";
+import { issueSignInLink } from "@/lib/features/auth/sign-in-links";
+import { startGitHubStandIn } from "@/tests/stand-ins/github";
+import { quickDataFolder, runCli, startServer } from "@/tests/support/cli";
+import { readTable } from "@/tests/support/delta";
+import { libraryAt } from "@/tests/support/library";
 
 export { expect };
 

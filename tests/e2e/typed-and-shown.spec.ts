@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { issueSignInLink } from "@/lib/auth/sign-in-links";
+import { issueSignInLink } from "@/lib/features/auth/sign-in-links";
 import { button, confirm, expect, expectAccessible, open, settled, test, THA_V2 } from "./fixtures";
 
 test.use({ viewport: { width: 1280, height: 800 } });

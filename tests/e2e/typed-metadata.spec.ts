@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
+import { readMetadataFile, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
 import { button, confirm, expect, expectAccessible, open, test } from "./fixtures";
 
 test.use({ viewport: { width: 1280, height: 720 } });

@@ -4,11 +4,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { appToken } from "@/lib/entra/app-token";
-import { explain } from "@/lib/errors/curator-error";
-import { readServicePrincipal } from "@/lib/settings/service-principal";
-import { startTokenStandIn } from "../stand-ins/entra-token";
-import { scratch } from "../support/scratch";
+import { appToken } from "@/lib/adapters/entra/app-token";
+import { explain } from "@/lib/base/errors";
+import { readServicePrincipal } from "@/lib/core/settings/service-principal";
+import { startTokenStandIn } from "@/tests/stand-ins/entra-token";
+import { scratch } from "@/tests/support/scratch";
 
 const GRAPH = "https://graph.microsoft.com";
 

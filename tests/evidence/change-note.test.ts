@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readChangeNote } from "@/lib/evidence/change-note";
+import { readChangeNote } from "@/lib/features/discovery/evidence/change-note";
 
 const OPEN = "<_Version Control_>";
 const CLOSE = "</_Version Control_>";

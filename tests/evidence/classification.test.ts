@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { combineReadings, readClassification } from "@/lib/evidence/classification";
-import { readReadme } from "@/lib/evidence/readme";
+import { combineReadings, readClassification } from "@/lib/features/discovery/evidence/classification";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
 
 // The expected values in this file are model-labelled.
 const OFFICIAL = "Official Use";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readChangeNote } from "@/lib/evidence/change-note";
-import { readReadme } from "@/lib/evidence/readme";
-import { parseFolderName } from "@/lib/names/folder-name";
-import { decodeText } from "@/lib/text/decode-text";
-import { describeWith, shared } from "../support/outside";
+import { decodeText } from "@/lib/base/decode-text";
+import { parseFolderName } from "@/lib/core/names/folder-name";
+import { readChangeNote } from "@/lib/features/discovery/evidence/change-note";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
+import { describeWith, shared } from "@/tests/support/outside";
 
 const casesOf = (file) => JSON.parse(readFileSync(shared("gld/cases", file), "utf8")).cases;
 const bytesOf = ({ text, bytesBase64 }) => (bytesBase64 ? Buffer.from(bytesBase64, "base64") : Buffer.from(text));

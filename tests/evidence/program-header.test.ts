@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { suggestMetadata } from "@/lib/evidence/program-header";
+import { suggestMetadata } from "@/lib/features/discovery/evidence/program-header";
 
 const tagged = (tag, value) => suggestMetadata(`/*\n<_${tag}_>\t\t${value}\t</_${tag}_>\n<_Currency_> Baht\n*/`);
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { readReadme } from "@/lib/evidence/readme";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
 
 const FORM = "Classification: OFFICIAL_USE\r\nClassification_code: OUO\r\n\r\nReçu de l’institut en février.\r\n";
 

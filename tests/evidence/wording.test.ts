@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
-import { readReadme } from "@/lib/evidence/readme";
-import { describeWordingChange } from "@/lib/evidence/wording";
-import { sha256 } from "@/lib/text/digest";
+import { sha256 } from "@/lib/base/digest";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
+import { describeWordingChange } from "@/lib/features/discovery/evidence/wording";
 
 const saved = (bytes, path = "ReadMe.txt") => ({
   path,

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
-import { openConnection } from "@/lib/db/migrate";
-import { postgresBin } from "../support/locations";
+import { openConnection } from "@/lib/core/db/migrate";
+import { postgresBin } from "@/tests/support/locations";
 
 const idOfPostgres = (flag) => Number(execFileSync("id", [flag, "postgres"]));
 

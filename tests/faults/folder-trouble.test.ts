@@ -1,14 +1,14 @@
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openHost } from "@/jobs/host";
-import { explain } from "@/lib/errors/curator-error";
-import { readSettings } from "@/lib/settings/settings";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { describeWith } from "../support/outside";
-import { scratch } from "../support/scratch";
-import { makeWorld } from "../support/world";
+import { openHost } from "@/jobs/runner/host";
+import { explain } from "@/lib/base/errors";
+import { readSettings } from "@/lib/core/settings/settings";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { describeWith } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
+import { makeWorld } from "@/tests/support/world";
 import { smallDisk } from "./small-disk";
 
 const database = withDatabase();

@@ -1,17 +1,17 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { exportTo } from "@/jobs/cli/export";
-import { makeChange } from "@/lib/db/change";
-import { connect } from "@/lib/db/client";
-import { startEmbeddedDatabase } from "@/lib/db/embedded/embedded-database";
-import { migrate } from "@/lib/db/migrate";
-import { migrationsDir, withDatabase } from "../support/database";
-import { emptyDatabase } from "../support/empty-database";
-import { named } from "../support/library";
-import { describeWith } from "../support/outside";
-import { ana, makeWorld, marksOf } from "../support/world";
-import { csvRows } from "../support/zip";
+import { exportTo } from "@/cli/export";
+import { makeChange } from "@/lib/core/db/change";
+import { connect } from "@/lib/core/db/client";
+import { startEmbeddedDatabase } from "@/lib/core/db/embedded/embedded-database";
+import { migrate } from "@/lib/core/db/migrate";
+import { migrationsDir, withDatabase } from "@/tests/support/database";
+import { emptyDatabase } from "@/tests/support/empty-database";
+import { named } from "@/tests/support/library";
+import { describeWith } from "@/tests/support/outside";
+import { ana, makeWorld, marksOf } from "@/tests/support/world";
+import { csvRows } from "@/tests/support/zip";
 import { smallDisk } from "./small-disk";
 
 const database = withDatabase();

@@ -1,17 +1,17 @@
 import { describe, expect, test, vi } from "vitest";
-import { loadSurveys } from "@/lib/db/load-surveys";
-import { openLocalLake } from "@/lib/lake/local/local-lake";
+import { openLocalLake } from "@/lib/adapters/lake/local/local-lake";
+import { formatDay } from "@/lib/base/format";
+import { verifyLake } from "@/lib/features/stacking/verify-lake";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import { Dice } from "@/lib/sample/dice";
-import { verifyLake } from "@/lib/stacking/verify-lake";
-import { formatDay } from "@/lib/text/format";
-import { runCli } from "../support/cli";
-import { postgresBin } from "../support/locations";
-import { describeWith } from "../support/outside";
-import "../support/shared-threads";
+import { runCli } from "@/tests/support/cli";
+import { postgresBin } from "@/tests/support/locations";
+import { describeWith } from "@/tests/support/outside";
 import { differences, outcomeOf } from "./outcome";
 import { playRound } from "./round";
 import { withSite } from "./site";
 import { ACTS, PHASES } from "./story";
+import "@/tests/support/shared-threads";
 
 const { KILLS, SEED = "2026" } = process.env;
 vi.setConfig({ testTimeout: KILLS ? 3_600_000 : 900_000, maxConcurrency: 3 });

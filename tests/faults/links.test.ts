@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { folderLibrary } from "@/lib/library/folder/folder-library";
-import { withDatabase } from "../support/database";
-import { named, README } from "../support/library";
-import { scratch } from "../support/scratch";
-import { makeWorld } from "../support/world";
+import { folderLibrary } from "@/lib/adapters/library/folder/folder-library";
+import { withDatabase } from "@/tests/support/database";
+import { named, README } from "@/tests/support/library";
+import { scratch } from "@/tests/support/scratch";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const V1 = named("KEN_2016_LFS");

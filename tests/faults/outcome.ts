@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { listFiles } from "@/lib/disk/disk";
-import { sha256 } from "@/lib/text/digest";
-import { readCommits, readTable } from "../support/delta";
+import { sha256 } from "@/lib/base/digest";
+import { listFiles } from "@/lib/base/disk";
+import { readCommits, readTable } from "@/tests/support/delta";
 import { BYSTANDER } from "./story";
 
 /** These tell how the work went, and not what came of it. */

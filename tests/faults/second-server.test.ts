@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { claimDataFolder } from "@/lib/settings/data-folder";
-import { readSettings } from "@/lib/settings/settings";
-import { runCli, startServer } from "../support/cli";
-import { withDatabase } from "../support/database";
-import { scratch } from "../support/scratch";
+import { claimDataFolder } from "@/lib/core/settings/data-folder";
+import { readSettings } from "@/lib/core/settings/settings";
+import { runCli, startServer } from "@/tests/support/cli";
+import { withDatabase } from "@/tests/support/database";
+import { scratch } from "@/tests/support/scratch";
 
 const database = withDatabase();
 

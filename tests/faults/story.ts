@@ -1,7 +1,7 @@
 import { truncateSync } from "node:fs";
-import { findRelease } from "@/lib/publication/release/releases";
-import { versionsToApprove } from "@/lib/views/bulk";
-import { named } from "../support/library";
+import { findRelease } from "@/lib/features/publishing/releases/releases";
+import { versionsToApprove } from "@/lib/features/review/bulk-approval";
+import { named } from "@/tests/support/library";
 
 /** The runs that make up each phase, as "job subject". */
 export const PHASES = {

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
-import { commands } from "@/lib/commands/catalogue";
-import { perform } from "@/lib/commands/command";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ana, ben, makeWorld } from "../support/world";
+import { commands } from "@/lib/application/registry";
+import { perform } from "@/lib/core/command";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ana, ben, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2] = [named("KEN_2016_LFS"), named("KEN_2016_LFS", 2)];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareProfiles } from "@/lib/findings/changes";
-import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/findings/profile";
+import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/core/surveys/profile";
+import { compareProfiles } from "@/lib/features/quality/changes/changes";
 
 const aVariable = (name: string, details: Partial<VariableProfile> = {}): VariableProfile => ({
   ...{ name, label: null, type: "byte", missingShare: 0, min: null, max: null, mean: null },

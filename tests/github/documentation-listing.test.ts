@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { explain } from "@/lib/errors/curator-error";
-import { fetchDocumentationListing } from "@/lib/github/documentation-listing";
-import { startGitHubStandIn } from "../stand-ins/github";
+import { fetchDocumentationListing } from "@/lib/adapters/github/documentation-listing";
+import { explain } from "@/lib/base/errors";
+import { startGitHubStandIn } from "@/tests/stand-ins/github";
 
 async function start() {
   const github = await startGitHubStandIn(["IND/PLFS 2017 - 2024", "BLZ", "ALB/utilities"]);

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { proxyFor } from "@/lib/http/proxy";
-import { readSettings } from "@/lib/settings/settings";
-import { startBankNetwork } from "../stand-ins/bank-network";
-import { startDatabricks } from "../stand-ins/databricks/workspace";
-import { startGraphStandIn } from "../stand-ins/graph";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { startTeamsStandIn } from "../stand-ins/teams";
-import { quickDataFolder, runCli } from "../support/cli";
-import { scratch } from "../support/scratch";
+import { proxyFor } from "@/lib/base/proxy";
+import { readSettings } from "@/lib/core/settings/settings";
+import { startBankNetwork } from "@/tests/stand-ins/bank-network";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { startGraphStandIn } from "@/tests/stand-ins/graph";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { startTeamsStandIn } from "@/tests/stand-ins/teams";
+import { quickDataFolder, runCli } from "@/tests/support/cli";
+import { scratch } from "@/tests/support/scratch";
 
 const PROXY = "http://proxy.bank.test:8080";
 

@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { executeRun } from "@/jobs/execute-run";
-import { startWorker } from "@/jobs/worker";
-import { makeChange } from "@/lib/db/change";
-import { claimRun, endRun, renewLease, requeueAbandoned } from "@/lib/db/runs";
-import { followFrom, isWorkerAlive } from "@/lib/db/schedule";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { crash, interrupt, makeWorld } from "../support/world";
+import { executeRun } from "@/jobs/runner/execute-run";
+import { startWorker } from "@/jobs/runner/worker";
+import { makeChange } from "@/lib/core/db/change";
+import { claimRun, endRun, renewLease, requeueAbandoned } from "@/lib/core/runs/runs";
+import { followFrom, isWorkerAlive } from "@/lib/core/runs/schedule";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { crash, interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));

@@ -1,16 +1,16 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { executeRun } from "@/jobs/execute-run";
-import { openHost } from "@/jobs/host";
-import { startWorker } from "@/jobs/worker";
-import { listFiles } from "@/lib/disk/disk";
-import { claimRun, requeueAbandoned } from "@/lib/db/runs";
-import { readSettings } from "@/lib/settings/settings";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { crash, interrupt, makeWorld } from "../support/world";
+import { executeRun } from "@/jobs/runner/execute-run";
+import { openHost } from "@/jobs/runner/host";
+import { startWorker } from "@/jobs/runner/worker";
+import { listFiles } from "@/lib/base/disk";
+import { claimRun, requeueAbandoned } from "@/lib/core/runs/runs";
+import { readSettings } from "@/lib/core/settings/settings";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { crash, interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [GHA, KEN, THA] = ["GHA_2017_GLSS", "KEN_2016_LFS", "THA_2021_LFS"].map((survey) => named(survey));

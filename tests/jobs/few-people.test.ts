@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loadProfile } from "@/lib/db/profiles";
-import { showsTooFew } from "@/lib/record/data-dictionary";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { migrationsDir, query, withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { crash, interrupt, makeWorld } from "../support/world";
+import { showsTooFew } from "@/lib/core/catalog-record/data-dictionary";
+import { loadProfile } from "@/lib/features/quality/stored-profiles";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { migrationsDir, query, withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { crash, interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [KENYA, RWANDA, EGYPT] = [named("KEN_2016_LFS"), named("RWA_2018_LFS"), named("EGY_2010_LFS")];

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { dueRuns } from "@/lib/db/runs";
-import { slotsToApprove, versionsToApprove } from "@/lib/views/bulk";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { dueRuns } from "@/lib/core/runs/runs";
+import { slotsToApprove, versionsToApprove } from "@/lib/features/review/bulk-approval";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 

@@ -3,27 +3,19 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { download } from "@/app/_server/download";
-import { printProfile } from "@/jobs/cli/profile";
-import { tellFailure } from "@/jobs/cli/show-runs";
+import { printProfile } from "@/cli/profile";
+import { tellFailure } from "@/cli/show-runs";
 import { watchInbox } from "@/jobs/notify";
-import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/metadata/metadata-table";
-import { editsOfImport } from "@/lib/record/metadata-edits";
-import { exportList } from "@/lib/views/csv-exports";
-import { inboxFilter, listInbox } from "@/lib/views/inbox";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { startTeamsStandIn } from "../stand-ins/teams";
-import { withDatabase } from "../support/database";
-import {
-  ESCAPES,
-  FORMULA,
-  HOSTILE,
-  HOSTILE_NAME,
-  hostile,
-  MARKUP,
-  writeHostileLibrary,
-} from "../support/hostile-library";
-import { makeWorld } from "../support/world";
-import { csvRows, unzip } from "../support/zip";
+import { exportList } from "@/lib/application/csv-exports";
+import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
+import { editsOfImport } from "@/lib/features/metadata/metadata-edits";
+import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { startTeamsStandIn } from "@/tests/stand-ins/teams";
+import { withDatabase } from "@/tests/support/database";
+import { ESCAPES, FORMULA, HOSTILE, hostile, HOSTILE_NAME, MARKUP, writeHostileLibrary } from "@/tests/support/hostile-library";
+import { makeWorld } from "@/tests/support/world";
+import { csvRows, unzip } from "@/tests/support/zip";
 
 const database = withDatabase();
 const { version, variable } = hostile;

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { retryWithdrawals } from "@/lib/publication/resume";
-import { inboxFilter, listInbox } from "@/lib/views/inbox";
-import { aFile, aSending, aStudy } from "../catalog/a-study";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ben, makeWorld, marksOf } from "../support/world";
-import { csvRows } from "../support/zip";
+import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
+import { retryWithdrawals } from "@/lib/features/publishing/sending/resume";
+import { aFile, aSending, aStudy } from "@/tests/catalog/a-study";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ben, makeWorld, marksOf } from "@/tests/support/world";
+import { csvRows } from "@/tests/support/zip";
 
 const database = withDatabase();
 const [V1, V2] = [named("KEN_2016_LFS"), named("KEN_2016_LFS", 2)];

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { nextRunOf } from "@/lib/db/schedule";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ben, makeWorld } from "../support/world";
+import { nextRunOf } from "@/lib/core/runs/schedule";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ben, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [OLD, KENYA, GHANA, UGANDA] = [

@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { executeRun } from "@/jobs/execute-run";
 import { watchInbox } from "@/jobs/notify";
-import { writeSetting } from "@/lib/db/settings";
-import { postCard } from "@/lib/teams/post-card";
-import { cardOf } from "@/lib/views/notices";
-import { startTeamsStandIn } from "../stand-ins/teams";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { crash, makeWorld } from "../support/world";
+import { executeRun } from "@/jobs/runner/execute-run";
+import { postCard } from "@/lib/adapters/teams/post-card";
+import { writeSetting } from "@/lib/core/db/settings";
+import { cardOf } from "@/lib/features/inbox/notices";
+import { startTeamsStandIn } from "@/tests/stand-ins/teams";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { crash, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [GHA, KEN, THA] = ["GHA_2017_GLSS", "KEN_2016_LFS", "THA_2021_LFS"].map((survey) => named(survey));

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { signedDigest } from "@/lib/publication/publication";
-import { withDatabase } from "../support/database";
-import { aDoc, aDocx, aPdf, aWorkbook } from "../support/documents";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
-import { unzip } from "../support/zip";
+import { signedDigest } from "@/lib/features/publishing/publication";
+import { withDatabase } from "@/tests/support/database";
+import { aDoc, aDocx, aPdf, aWorkbook } from "@/tests/support/documents";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
+import { unzip } from "@/tests/support/zip";
 
 const database = withDatabase();
 const V1 = named("KEN_2016_LFS");

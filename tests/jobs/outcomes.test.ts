@@ -1,12 +1,12 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { requestRun } from "@/lib/db/queue";
-import { writeSetting } from "@/lib/db/settings";
-import { planRetry } from "@/lib/publication/plan-retry";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ben, crash, makeWorld } from "../support/world";
+import { writeSetting } from "@/lib/core/db/settings";
+import { requestRun } from "@/lib/core/runs/queue";
+import { planRetry } from "@/lib/features/operations/plan-retry";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ben, crash, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const KEN = named("KEN_2016_LFS");

@@ -1,13 +1,13 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { retryOpenPurges } from "@/lib/stacking/retry-purges";
-import { reviewVersion } from "@/lib/views/version-review";
-import { withDatabase } from "../support/database";
-import { readSnapshot } from "../support/delta";
-import { named, README, READMES } from "../support/library";
-import { crash, interrupt, makeWorld } from "../support/world";
+import { retryOpenPurges } from "@/lib/features/restriction/purge";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { reviewVersion } from "@/lib/features/review/version-review";
+import { withDatabase } from "@/tests/support/database";
+import { readSnapshot } from "@/tests/support/delta";
+import { named, README, READMES } from "@/tests/support/library";
+import { crash, interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2, V3] = [1, 2, 3].map((adaptation) => named("KEN_2016_LFS", adaptation));

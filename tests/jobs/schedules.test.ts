@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { fireSchedules } from "@/jobs/schedules";
-import { connect } from "@/lib/db/client";
-import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/db/migrate";
-import { clear, migrationsDir, query, startDatabase, withDatabase } from "../support/database";
-import { makeWorld } from "../support/world";
+import { fireSchedules } from "@/jobs/runner/schedules";
+import { connect } from "@/lib/core/db/client";
+import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/core/db/migrate";
+import { clear, migrationsDir, query, startDatabase, withDatabase } from "@/tests/support/database";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [DAILY, SURVEYS, RELEASES] = ["sync library", "monthly surveys", "monthly releases"];

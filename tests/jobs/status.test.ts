@@ -1,15 +1,15 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { writeSetting } from "@/lib/db/settings";
-import { recordHeartbeat } from "@/lib/db/workers";
-import { describeStatus } from "@/lib/views/status";
-import { startTokenStandIn } from "../stand-ins/entra-token";
-import { startGitHubStandIn } from "../stand-ins/github";
-import { startTeamsStandIn } from "../stand-ins/teams";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { crash, interrupt, makeWorld } from "../support/world";
+import { writeSetting } from "@/lib/core/db/settings";
+import { recordHeartbeat } from "@/lib/core/runs/workers";
+import { describeStatus } from "@/lib/features/operations/status";
+import { startTokenStandIn } from "@/tests/stand-ins/entra-token";
+import { startGitHubStandIn } from "@/tests/stand-ins/github";
+import { startTeamsStandIn } from "@/tests/stand-ins/teams";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { crash, interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 

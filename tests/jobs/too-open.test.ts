@@ -1,11 +1,11 @@
 import { relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { whyTooOpen } from "@/lib/publication/too-open";
-import { listNotices } from "@/lib/views/notices";
-import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { listNotices } from "@/lib/features/inbox/notices";
+import { whyTooOpen } from "@/lib/features/publishing/live-studies/too-open";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [KENYA, RWANDA, UGANDA] = ["KEN_2016_LFS", "RWA_2018_LFS", "UGA_2019_LFS"].map((survey) => named(survey));

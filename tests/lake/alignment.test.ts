@@ -2,9 +2,9 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cast, LOST } from "@/lib/dictionary/cast";
-import { readParquet, readSnapshot, readTable } from "../support/delta";
-import { aLake } from "../support/lake";
+import { cast, LOST } from "@/lib/core/dictionary/cast";
+import { readParquet, readSnapshot, readTable } from "@/tests/support/delta";
+import { aLake } from "@/tests/support/lake";
 
 async function stacked(variables) {
   const { lake, load, stackDir } = aLake();

@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { dictionary, dictionaryDigest, dictionaryOf } from "@/lib/dictionary/dictionary";
-import { integer, text } from "@/lib/dictionary/dictionary-column";
-import { readCommits, readParquet, readSnapshot, readTable } from "../support/delta";
-import { aLake, people } from "../support/lake";
+import { dictionary, dictionaryDigest, dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { integer, text } from "@/lib/core/dictionary/dictionary-column";
+import { readCommits, readParquet, readSnapshot, readTable } from "@/tests/support/delta";
+import { aLake, people } from "@/tests/support/lake";
 
 const adding = (column) => dictionaryOf([...dictionary.columns, column]);
 const without = (name) => dictionaryOf(dictionary.columns.filter((column) => column.name !== name));

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, onTestFinished, test } from "vitest";
-import { dictionaryOf } from "@/lib/dictionary/dictionary";
-import { columns } from "@/lib/dictionary/columns";
-import { openDatabricksLake } from "@/lib/lake/databricks/databricks-lake";
-import { readDatabricksSettings } from "@/lib/settings/databricks";
-import { aNotebook } from "../catalog/a-study";
-import { startDatabricks } from "../stand-ins/databricks/workspace";
-import { readParquet, readSnapshot, readTable } from "../support/delta";
-import { aLake, dataFilesUnder, filesUnder } from "../support/lake";
-import { scratch } from "../support/scratch";
-import "../support/shared-threads";
+import { openDatabricksLake } from "@/lib/adapters/lake/databricks/databricks-lake";
+import { columns } from "@/lib/core/dictionary/columns";
+import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { readDatabricksSettings } from "@/lib/core/settings/databricks";
+import { aNotebook } from "@/tests/catalog/a-study";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { readParquet, readSnapshot, readTable } from "@/tests/support/delta";
+import { aLake, dataFilesUnder, filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
+import "@/tests/support/shared-threads";
 
 // Each lake, with a way to look at its tables that does not go through it.
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { sha256 } from "@/lib/text/digest";
-import { dta } from "../support/dta";
-import { people } from "../support/lake";
-import { csvRows } from "../support/zip";
+import { sha256 } from "@/lib/base/digest";
+import { dta } from "@/tests/support/dta";
+import { people } from "@/tests/support/lake";
+import { csvRows } from "@/tests/support/zip";
 import { aDatabricksLake, aLocalLake, describeWithSpark, smallDictionary } from "./contract-lakes";
 
 const HOSTILE = "It's \"a\" \\ \\' \\n `b` $c ${env:HOME} :d %_ -- /* é 😀\n'); DROP TABLE e";

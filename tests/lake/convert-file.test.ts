@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/local/convert-file";
-import { readTable } from "../support/delta";
-import { dta } from "../support/dta";
-import { aLake, converted, filesUnder, people } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { convertFile } from "@/lib/adapters/lake/local/convert-file";
+import { readTable } from "@/tests/support/delta";
+import { dta } from "@/tests/support/dta";
+import { aLake, converted, filesUnder, people } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 test("converting into an earlier result makes its next version, and reports progress", async () => {
   const { path, tableDir, result } = await converted({ variables: people("a") });

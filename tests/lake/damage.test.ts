@@ -3,10 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, test } from "vitest";
-import { dictionaryOf } from "@/lib/dictionary/dictionary";
-import { editLoggedFiles, flipBitOf, readParquet, readSnapshot } from "../support/delta";
-import { anExportingLake, readPart, smallDictionary } from "../support/export";
-import { people } from "../support/lake";
+import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { editLoggedFiles, flipBitOf, readParquet, readSnapshot } from "@/tests/support/delta";
+import { anExportingLake, readPart, smallDictionary } from "@/tests/support/export";
+import { people } from "@/tests/support/lake";
 
 const WEIGHT = 1234.5678;
 

@@ -1,13 +1,13 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { randomUUID } from "node:crypto";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { DeltaTable } from "@/lib/lake/delta/delta-table";
-import { isCheckpointDue } from "@/lib/lake/delta/log";
-import { field, filesOf } from "@/lib/lake/delta/snapshot";
-import { readCommits, readSnapshot } from "../support/delta";
-import { aLake, dataFilesUnder, filesUnder, people } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { DeltaTable } from "@/lib/formats/delta/delta-table";
+import { isCheckpointDue } from "@/lib/formats/delta/log";
+import { field, filesOf } from "@/lib/formats/delta/snapshot";
+import { readCommits, readSnapshot } from "@/tests/support/delta";
+import { aLake, dataFilesUnder, filesUnder, people } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 const logFile = (dir: string, version: number, kind = "json") =>
   join(dir, "_delta_log", `${String(version).padStart(20, "0")}.${kind}`);

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dictionary, dictionaryOf } from "@/lib/dictionary/dictionary";
-import { readTable, readWithDeltaRs, runDeltaRs } from "../support/delta";
-import { aLake, people } from "../support/lake";
-import { describeWith, python, shared } from "../support/outside";
-import { scratch } from "../support/scratch";
+import { dictionary, dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { readTable, readWithDeltaRs, runDeltaRs } from "@/tests/support/delta";
+import { aLake, people } from "@/tests/support/lake";
+import { describeWith, python, shared } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
 
 const byPid = (rows) => rows.toSorted((a, b) => a.pid.localeCompare(b.pid));
 

@@ -5,10 +5,10 @@ import fc from "fast-check";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { openPromise } from "yauzl";
-import { countZip } from "@/lib/lake/export/count-zip";
-import { CsvCounter } from "@/lib/lake/export/csv-counter";
-import { frameBytes, zipClosing, zipOpening } from "@/lib/lake/export/zip-frame";
-import { scratch } from "../support/scratch";
+import { countZip } from "@/lib/adapters/lake/export/count-zip";
+import { CsvCounter } from "@/lib/adapters/lake/export/csv-counter";
+import { frameBytes, zipClosing, zipOpening } from "@/lib/formats/zip/zip-frame";
+import { scratch } from "@/tests/support/scratch";
 
 function count(text: string, column: string, chunkBytes = Infinity) {
   const [counter, bytes] = [new CsvCounter(column), Buffer.from(text)];

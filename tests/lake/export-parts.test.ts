@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { deflateBlock, ZipWriter } from "@/lib/lake/export/zip-writer";
-import { ExportFolder } from "@/lib/lake/local/export-folder";
-import { exportFromMemory, inMemory, pidsOf, readPart } from "../support/export";
-import { filesUnder } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { ExportFolder } from "@/lib/adapters/lake/local/export-folder";
+import { deflateBlock, ZipWriter } from "@/lib/formats/zip/zip-writer";
+import { exportFromMemory, inMemory, pidsOf, readPart } from "@/tests/support/export";
+import { filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
-vi.mock("@/lib/disk/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
+vi.mock("@/lib/base/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
 
 const aStore = () => new ExportFolder(scratch());
 const read = (store, { id }) => store.lend(id, async (path) => readPart(readFileSync(path)));

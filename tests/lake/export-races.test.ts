@@ -4,12 +4,12 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { exportParts } from "@/lib/lake/export/export-parts";
-import { ExportFolder } from "@/lib/lake/local/export-folder";
-import { purgeExports } from "@/lib/lake/local/purge-exports";
-import { sha256 } from "@/lib/text/digest";
-import { filesUnder } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { exportParts } from "@/lib/adapters/lake/export/export-parts";
+import { ExportFolder } from "@/lib/adapters/lake/local/export-folder";
+import { purgeExports } from "@/lib/adapters/lake/local/purge-exports";
+import { sha256 } from "@/lib/base/digest";
+import { filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 // A purge and an export take turns at the file system, so that a test can choose where each interrupts the other.
 const turns = vi.hoisted(() => ({ wait: async () => {} }));
@@ -22,7 +22,7 @@ vi.mock("node:fs/promises", async (original) => {
 });
 // Folders are listed synchronously, after one of these.
 vi.mock("node:timers/promises", async (original) => ({ ...(await original()), setImmediate: () => turns.wait() }));
-vi.mock("@/lib/disk/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
+vi.mock("@/lib/base/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
 
 /** The two run by turns, each for the next of `bursts` calls. After those, whoever has the turn runs to the end. */
 function interleave(tasks, bursts: number[], afterEachCall: () => void) {

@@ -1,13 +1,13 @@
 import { cpSync, existsSync, linkSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { dictionaryOf } from "@/lib/dictionary/dictionary";
-import { sha256 } from "@/lib/text/digest";
-import { readSnapshot, readTable, replaceUnnoticed } from "../support/delta";
-import { anExportingLake, readPart, smallDictionary } from "../support/export";
-import { filesUnder } from "../support/lake";
-import { scratch } from "../support/scratch";
-import { unzip } from "../support/zip";
+import { sha256 } from "@/lib/base/digest";
+import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { readSnapshot, readTable, replaceUnnoticed } from "@/tests/support/delta";
+import { anExportingLake, readPart, smallDictionary } from "@/tests/support/export";
+import { filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
+import { unzip } from "@/tests/support/zip";
 
 const reuseOf = (parts) => parts.map(({ isReused }) => isReused);
 const zipsUnder = (dir) => filesUnder(dir).filter((path) => path.endsWith(".zip"));

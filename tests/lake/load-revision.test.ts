@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { readCommits, readSnapshot, readTable } from "../support/delta";
-import { dta } from "../support/dta";
-import { aLake, dataFilesUnder, people } from "../support/lake";
+import { CuratorError } from "@/lib/base/errors";
+import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
+import { readCommits, readSnapshot, readTable } from "@/tests/support/delta";
+import { dta } from "@/tests/support/dta";
+import { aLake, dataFilesUnder, people } from "@/tests/support/lake";
 
 const survey = [
   { name: "countrycode", type: "str3", values: ["KEN", "ken", "UGA", ""] },

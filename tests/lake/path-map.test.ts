@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PathMap } from "@/lib/lake/delta/path-map";
+import { PathMap } from "@/lib/formats/delta/path-map";
 
 const PATHS = ["a", "b", "x/a", "x/y/a", "xx/a", "y/a", "/a"];
 const change = fc.tuple(fc.constantFrom(...PATHS), fc.option(fc.nat(), { freq: 3, nil: undefined }));

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { dictionaryDigest } from "@/lib/dictionary/dictionary";
-import { readCommits, readSnapshot, readTable } from "../support/delta";
-import { aLake, dataFilesUnder, filesUnder, people } from "../support/lake";
+import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
+import { readCommits, readSnapshot, readTable } from "@/tests/support/delta";
+import { aLake, dataFilesUnder, filesUnder, people } from "@/tests/support/lake";
 
 describe("a stack", () => {
   test("starts as an empty table with the dictionary's columns", async () => {

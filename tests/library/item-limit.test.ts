@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { aFolderLibrary, aSharePointLibrary } from "./libraries";
 
 // A million files take too long to make, so all but ten are only counted.
-vi.mock("@/lib/library/item-limit", async (original) => {
+vi.mock("@/lib/adapters/library/item-limit", async (original) => {
   const { requireListable } = await original();
   return { requireListable: (items) => requireListable(items + 999_990) };
 });

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { openLibrary } from "@/lib/library/open-library";
-import { readSettings } from "@/lib/settings/settings";
-import { startGraphStandIn } from "../stand-ins/graph";
-import { scratch } from "../support/scratch";
+import { openLibrary } from "@/lib/adapters/library/open-library";
+import { readSettings } from "@/lib/core/settings/settings";
+import { startGraphStandIn } from "@/tests/stand-ins/graph";
+import { scratch } from "@/tests/support/scratch";
 
 export const DAY = 24 * 60 * 60 * 1000;
 

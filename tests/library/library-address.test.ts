@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readLibraryAddress, urlOf } from "@/lib/settings/library-address";
+import { readLibraryAddress, urlOf } from "@/lib/core/settings/library-address";
 
 const HOST = "https://bank.sharepoint.com";
 const LIBRARY = `${HOST}/teams/GLD/Shared%20Documents`;

@@ -1,11 +1,11 @@
-import fc from "fast-check";
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { QuickXorHash } from "@/lib/library/sharepoint/quick-xor-hash";
-import { slowQuickXorHash } from "../stand-ins/graph-drive";
+import { QuickXorHash } from "@/lib/adapters/library/sharepoint/quick-xor-hash";
+import { slowQuickXorHash } from "@/tests/stand-ins/graph-drive";
 import { aSharePointLibrary } from "./libraries";
 
 const noise = (seed, length) => createHash("shake128", { outputLength: length }).update(seed).digest();

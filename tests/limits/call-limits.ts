@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
-import { personName } from "@/lib/auth/people";
-import { openApi, success } from "@/lib/catalog/editor/api";
-import { commands } from "@/lib/commands/catalogue";
-import { admit } from "@/lib/commands/command";
-import { defaultRecordSettings } from "@/lib/record/record-settings";
-import { textParam } from "@/lib/views/filters";
+import { openApi, success } from "@/lib/adapters/catalog/editor/api";
+import { commands } from "@/lib/application/registry";
+import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { admit } from "@/lib/core/command";
+import { textParam } from "@/lib/core/paging";
+import { personName } from "@/lib/features/auth/people";
 import { refuseIfTold, type Limit } from "./limit";
 
 const shown = { id: 1, digest: "0".repeat(64) };

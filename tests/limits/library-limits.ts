@@ -1,14 +1,14 @@
 import { appendFileSync, mkdtempSync, truncateSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { readChangeNote } from "@/lib/evidence/change-note";
-import { readReadme } from "@/lib/evidence/readme";
-import { convert } from "@/lib/lake/survey/conversion";
-import { folderLibrary } from "@/lib/library/folder/folder-library";
-import { discover } from "@/lib/names/discover";
-import { StataFile } from "@/lib/stata/stata-file";
-import { readEvidence } from "@/lib/versions/read-evidence";
-import { dta, dtaParts } from "../support/dta";
-import { libraryAt, named } from "../support/library";
+import { convert } from "@/lib/adapters/lake/survey/conversion";
+import { folderLibrary } from "@/lib/adapters/library/folder/folder-library";
+import { readChangeNote } from "@/lib/features/discovery/evidence/change-note";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
+import { discover } from "@/lib/features/discovery/folders/discover";
+import { readEvidence } from "@/lib/features/discovery/read-evidence";
+import { StataFile } from "@/lib/formats/stata/stata-file";
+import { dta, dtaParts } from "@/tests/support/dta";
+import { libraryAt, named } from "@/tests/support/library";
 import { refuseIfTold, times, type Limit } from "./limit";
 
 const MIB = 1 << 20;

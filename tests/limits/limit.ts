@@ -1,4 +1,4 @@
-import { refusal } from "@/lib/errors/curator-error";
+import { refusal } from "@/lib/base/errors";
 
 /** `attempt(edge)` must be accepted, and `attempt(edge + 1)` refused in these words. */
 export type Limit = {

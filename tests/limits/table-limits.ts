@@ -1,7 +1,7 @@
-import { readMetadataFile } from "@/lib/metadata/metadata-table";
-import { readExport } from "@/lib/takeover/read-export";
-import { unzip } from "../support/zip";
-import { xlsxOf } from "../workbook/files";
+import { readMetadataFile } from "@/lib/features/metadata/metadata-table";
+import { readExport } from "@/lib/features/takeover/read-export";
+import { unzip } from "@/tests/support/zip";
+import { xlsxOf } from "@/tests/workbook/files";
 import { times, type Limit } from "./limit";
 
 const HEADER = ["country", "survey", "notes"];

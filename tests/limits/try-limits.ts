@@ -1,8 +1,8 @@
 // The process that runs under the caps. It prints a line for each attempt, so that a crash shows which one it was.
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { openTableFile } from "@/jobs/cli/table-file";
-import { CuratorError, explain } from "@/lib/errors/curator-error";
-import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import { openTableFile } from "@/cli/table-file";
+import { CuratorError, explain } from "@/lib/base/errors";
+import { readMetadataFile } from "@/lib/features/metadata/metadata-table";
 import { callLimits } from "./call-limits";
 import { libraryLimits } from "./library-limits";
 import { tableLimits } from "./table-limits";

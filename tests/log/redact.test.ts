@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { log } from "@/lib/log/log";
-import { redact } from "@/lib/log/redact";
+import { log } from "@/lib/base/log";
+import { redact } from "@/lib/base/redact";
 
 afterEach(() => void (vi.unstubAllEnvs(), vi.restoreAllMocks()));
 

@@ -2,20 +2,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { importMetadata } from "@/jobs/cli/metadata";
-import { importEdits } from "@/lib/metadata/import-edits";
-import {
-  loadExport,
-  loadMetadata,
-  namesInUse,
-  readMetadataFile,
-  writeMetadataFile,
-} from "@/lib/metadata/metadata-table";
-import { columnProblem, editsOfImport } from "@/lib/record/metadata-edits";
-import { metadataColumns } from "@/lib/record/survey-metadata";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ana, ben, makeWorld } from "../support/world";
+import { importMetadata } from "@/cli/metadata";
+import { metadataColumns } from "@/lib/core/catalog-record/survey-metadata";
+import { importEdits } from "@/lib/features/metadata/import-edits";
+import { columnProblem, editsOfImport } from "@/lib/features/metadata/metadata-edits";
+import { loadExport, loadMetadata, namesInUse, readMetadataFile, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ana, ben, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const NOTHING = { rows: [], columns: [], cells: [] };

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import * as checkTerms from "@/jobs/steps/check-terms";
-import * as restriction from "@/lib/rules/restriction";
-import * as triggers from "@/lib/rules/restriction-triggers";
-import * as stackContent from "@/lib/rules/stack-content";
-import * as planning from "@/lib/stacking/plan-stack";
-import { withDatabase } from "../support/database";
+import * as stackContent from "@/lib/core/surveys/stacks";
+import * as checkTerms from "@/lib/features/publishing/sending/check-terms";
+import * as triggers from "@/lib/features/restriction/causes";
+import * as restriction from "@/lib/features/restriction/rules";
+import * as planning from "@/lib/features/stacking/plan-stack";
+import { withDatabase } from "@/tests/support/database";
 import { histories, lastMinuteChanges } from "./histories";
 import { pureRules } from "./pure-rules";
 import { search } from "./search";

@@ -1,22 +1,22 @@
 // The product's pure rules, over facts in memory. This stands where the database and the lake would: it stores what the rules
 // conclude, in the order of lib/commands and jobs/stack.ts, and leaves every question to them.
-import { readClassification } from "@/lib/evidence/classification";
-import { describeWordingChange } from "@/lib/evidence/wording";
-import { draftBasis } from "@/lib/rules/draft-basis";
-import * as log from "@/lib/rules/restriction";
-import { restrictionCause, restrictionsOfCopies } from "@/lib/rules/restriction-triggers";
-import { slotIdOf } from "@/lib/rules/slot-id";
-import { assessSlot, needsPerson, seenAfter } from "@/lib/rules/slot-state";
-import { mayBeReleased } from "@/lib/rules/stack-content";
-import { isProposed, rankCandidates } from "@/lib/rules/stacking";
-import { standingOf } from "@/lib/rules/standing";
-import { countsAs, isApproved, newestFirst } from "@/lib/rules/survey-state";
-import { planStack } from "@/lib/stacking/plan-stack";
-import { sha256 } from "@/lib/text/digest";
-import { groupBy } from "@/lib/text/group-by";
-import { evidenceOf } from "@/lib/versions/read-evidence";
-import { type Interruption, type Product, RELEASES } from "./product";
-import { type Folder, type Shelf, slotName, type Survey, textOf } from "./shelf";
+import { groupBy } from "@/lib/base/collections";
+import { sha256 } from "@/lib/base/digest";
+import { slotIdOf } from "@/lib/core/names/slot-id";
+import { mayBeReleased } from "@/lib/core/surveys/stacks";
+import { countsAs, isApproved, newestFirst } from "@/lib/core/surveys/survey-state";
+import { readClassification } from "@/lib/features/discovery/evidence/classification";
+import { describeWordingChange } from "@/lib/features/discovery/evidence/wording";
+import { evidenceOf } from "@/lib/features/discovery/read-evidence";
+import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
+import { restrictionCause, restrictionsOfCopies } from "@/lib/features/restriction/causes";
+import * as log from "@/lib/features/restriction/rules";
+import { standingOf } from "@/lib/features/review/review-status";
+import { planStack } from "@/lib/features/stacking/plan-stack";
+import { isProposed, rankCandidates } from "@/lib/features/stacking/rules";
+import { assessSlot, needsPerson, seenAfter } from "@/lib/features/stacking/slot-state";
+import { RELEASES, type Interruption, type Product } from "./product";
+import { slotName, textOf, type Folder, type Shelf, type Survey } from "./shelf";
 
 const DICTIONARY = "dictionary";
 
@@ -62,7 +62,7 @@ export function pureRules(): Product {
   const named = (name) => db.versions.find(({ version }) => version.name === name);
   const copyOf = (label) => db.copies.find(({ revision }) => revision.id === label);
 
-  /** As lib/db/load-surveys.ts. */
+  /** As lib/features/surveys/load-surveys.ts. */
   function load(): void {
     const entries = log.withEnds(db.entries);
     for (const survey of db.surveys) Object.assign(survey, log.restrictionsOf(survey, entries));

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { discover } from "@/lib/names/discover";
+import { discover } from "@/lib/features/discovery/folders/discover";
 import { listingOf, tidy } from "./listing";
 
 const NAME = "GHA_2015_LFS_V01_M_V02_A_GLD";

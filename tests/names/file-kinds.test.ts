@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isClutter, isReadme } from "@/lib/names/file-kinds";
+import { isClutter, isReadme } from "@/lib/core/names/file-kinds";
 
 test.each([
   ["Doc/Where is this data from - ReadMe.txt", true],

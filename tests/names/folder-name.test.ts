@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseFolderName } from "@/lib/names/folder-name";
+import { parseFolderName } from "@/lib/core/names/folder-name";
 
 test.each([
   ["GHA_2015_LFS", "survey"],

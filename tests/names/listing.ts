@@ -1,4 +1,4 @@
-import type { LibraryListing } from "@/lib/terms/library-file";
+import type { LibraryListing } from "@/lib/core/library-file";
 
 /** A listing of the given paths. One that ends in "/" is an empty folder. */
 export const listingOf = (paths: string[], unreadable: string[] = []): LibraryListing => ({

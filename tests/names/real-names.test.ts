@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { discover } from "@/lib/names/discover";
-import { parseFolderName } from "@/lib/names/folder-name";
-import { describeWith, shared } from "../support/outside";
+import { parseFolderName } from "@/lib/core/names/folder-name";
+import { discover } from "@/lib/features/discovery/folders/discover";
+import { describeWith, shared } from "@/tests/support/outside";
 import { listingOf, tidy } from "./listing";
 
 describeWith(["shared"], "GLD's names", () => {

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { columnOfEntries, columnOfValues, entriesOf } from "@/lib/parquet/column";
-import { encodeColumn } from "@/lib/parquet/encode-column";
-import { ParquetFile } from "@/lib/parquet/parquet-file";
-import { readRowGroups } from "@/lib/parquet/read-parquet";
-import { readParquet } from "../support/delta";
-import { scratch } from "../support/scratch";
+import { columnOfEntries, columnOfValues, entriesOf } from "@/lib/formats/parquet/column";
+import { encodeColumn } from "@/lib/formats/parquet/encode-column";
+import { ParquetFile } from "@/lib/formats/parquet/parquet-file";
+import { readRowGroups } from "@/lib/formats/parquet/read-parquet";
+import { readParquet } from "@/tests/support/delta";
+import { scratch } from "@/tests/support/scratch";
 
 /** The column's values as DuckDB reads them, having checked that both of our own readers agree. */
 async function readBack(type, encoded) {

@@ -1,8 +1,8 @@
 import { parquetMetadata } from "hyparquet";
 import { expect, test } from "vitest";
-import { columnOfValues } from "@/lib/parquet/column";
-import { encodeColumn } from "@/lib/parquet/encode-column";
-import { Footer } from "@/lib/parquet/footer";
+import { columnOfValues } from "@/lib/formats/parquet/column";
+import { encodeColumn } from "@/lib/formats/parquet/encode-column";
+import { Footer } from "@/lib/formats/parquet/footer";
 
 // Thrift writes a list's length in another way from 15 on.
 test.each([1, 14, 15, 200])("a footer of %i columns and row groups holds offsets beyond 4 GiB", (count) => {

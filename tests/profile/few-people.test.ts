@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareProfiles } from "@/lib/findings/changes";
-import { describeVariable } from "@/lib/publication/describe-variable";
-import { dictionaryText, showsTooFew } from "@/lib/record/data-dictionary";
+import { dictionaryText, showsTooFew } from "@/lib/core/catalog-record/data-dictionary";
+import { describeVariable } from "@/lib/features/publishing/catalog-record/describe-variable";
+import { compareProfiles } from "@/lib/features/quality/changes/changes";
 import { columnsOf, profileColumns, profileRows, resultOf, variableOf, type Row } from "./survey-file";
 
 // The rule: store and show no value, area, label or extreme that fewer than 10 people have.

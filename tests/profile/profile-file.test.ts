@@ -1,20 +1,11 @@
 import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { dictionary, stackColumns } from "@/lib/dictionary/dictionary";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { dta } from "../support/dta";
-import { describeWith, shared } from "../support/outside";
-import {
-  profileAt,
-  profileColumns,
-  profileRows,
-  resultOf,
-  saved,
-  tenOfEach,
-  variableOf,
-  type Row,
-} from "./survey-file";
+import { CuratorError } from "@/lib/base/errors";
+import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
+import { dta } from "@/tests/support/dta";
+import { describeWith, shared } from "@/tests/support/outside";
+import { profileAt, profileColumns, profileRows, resultOf, saved, tenOfEach, variableOf, type Row } from "./survey-file";
 
 const hidden = { min: null, max: null, mean: null, percentiles: null, frequencies: null };
 

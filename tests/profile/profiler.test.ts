@@ -3,10 +3,10 @@ import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { openProfiler } from "@/lib/profile/profiler";
+import { CuratorError } from "@/lib/base/errors";
+import { openProfiler } from "@/lib/features/quality/profile/profiler";
 import { encodeDta } from "@/lib/sample/write-dta";
-import { soundSurvey } from "../checks/sound-survey";
+import { soundSurvey } from "@/tests/checks/sound-survey";
 import { about, columnsOf, profileAt, saved } from "./survey-file";
 
 const survey = encodeDta(columnsOf(soundSurvey()));
@@ -44,7 +44,7 @@ test("a process waits for a profile, but not for an idle thread", () => {
   const outfile = resolve(`dist/never-closed-${process.pid}.js`);
   onTestFinished(() => rmSync(outfile));
   const contents = `
-    import { openProfiler } from "@/lib/profile/profiler";
+    import { openProfiler } from "@/lib/features/quality/profile/profiler";
     openProfiler().profile(process.argv[2], ${JSON.stringify(about)}).then(({ rows }) => console.log(String(rows)));`;
   buildSync({
     stdin: { contents, resolveDir: "." },

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { profileSchema, type Profile } from "@/lib/findings/profile";
-import { limits } from "@/lib/profile/limits";
-import { profileFile } from "@/lib/profile/profile-file";
+import { profileSchema, type Profile } from "@/lib/core/surveys/profile";
+import { limits } from "@/lib/features/quality/profile/limits";
+import { profileFile } from "@/lib/features/quality/profile/profile-file";
 import { encodeDta, type DtaColumn } from "@/lib/sample/write-dta";
-import { scratch } from "../support/scratch";
+import { scratch } from "@/tests/support/scratch";
 
 export type Row = Record<string, any>; // eslint-disable-line @typescript-eslint/no-explicit-any
 

@@ -1,8 +1,8 @@
-import { parseFolderName } from "@/lib/names/folder-name";
-import { countryName } from "@/lib/record/country-name";
-import { defaultRecordSettings } from "@/lib/record/record-settings";
-import { buildReleaseRecord } from "@/lib/record/release-record";
-import { buildSurveyRecord } from "@/lib/record/survey-record";
+import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { countryName } from "@/lib/core/names/country-name";
+import { parseFolderName } from "@/lib/core/names/folder-name";
+import { buildSurveyRecord } from "@/lib/features/publishing/catalog-record/survey-record";
+import { buildReleaseRecord } from "@/lib/features/publishing/releases/release-record";
 
 export const QUARTER = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { catalogPage } from "@/lib/record/catalog-page";
-import { defaultRecordSettings } from "@/lib/record/record-settings";
+import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { catalogPage } from "@/lib/features/publishing/catalog-record/catalog-page";
 import { filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
 
 const fieldsOf = (record) => catalogPage(record).sections.flatMap(({ fields }) => fields);

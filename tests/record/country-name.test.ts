@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { countryName, isCountry } from "@/lib/record/country-name";
+import { countryName, isCountry } from "@/lib/core/names/country-name";
 
 test.each([
   ["THA", "Thailand"],

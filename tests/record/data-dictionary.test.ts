@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dataDictionary, showsTooFew } from "@/lib/record/data-dictionary";
+import { dataDictionary, showsTooFew } from "@/lib/core/catalog-record/data-dictionary";
 
 const counts = (...counts: (number | null)[]) => ({
   categories: counts.map((count, i) => ({ value: String(i + 1), label: null, count })),

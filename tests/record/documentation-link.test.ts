@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { documentationUrl } from "@/lib/record/documentation-link";
+import { documentationUrl } from "@/lib/features/publishing/catalog-record/documentation-link";
 
 const ROOT = "https://github.com/worldbank/gld/tree/main/Support/B%20-%20Country%20Survey%20Details";
 const folders = [

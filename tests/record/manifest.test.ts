@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { dictionaryText } from "@/lib/record/data-dictionary";
-import { compareManifests, isChanged, versionStatement } from "@/lib/record/manifest";
-import { parseReleaseName, releaseName } from "@/lib/record/release-name";
+import { dictionaryText } from "@/lib/core/catalog-record/data-dictionary";
+import { parseReleaseName, releaseName } from "@/lib/core/names/release-name";
+import { compareManifests, isChanged, versionStatement } from "@/lib/features/publishing/releases/manifest";
 import { aReleaseRecord } from "./a-record";
 
 const COLUMNS = [

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { catalogRecord } from "@/lib/record/record-schema";
-import { accessPolicyOf, defaultRecordSettings, recordSettings, settingFields } from "@/lib/record/record-settings";
+import { accessPolicyOf, defaultRecordSettings, recordSettings, settingFields } from "@/lib/core/catalog-record/record-settings";
+import { catalogRecord } from "@/lib/features/publishing/catalog-record/record-schema";
 import { QUARTER, recordOf } from "./a-record";
 
 const parse = (change) => recordSettings.safeParse({ ...defaultRecordSettings, ...change });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { defaultRecordSettings } from "@/lib/record/record-settings";
-import { planResources } from "@/lib/record/resources";
+import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { planResources } from "@/lib/features/publishing/catalog-record/resources";
 
 const NAME = "GHA_2015_LFS_V01_M_V01_A_GLD";
 const FOLDER = `GHA/GHA_2015_LFS/${NAME}`;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseFolderName } from "@/lib/names/folder-name";
-import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/record/survey-metadata";
+import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import { parseFolderName } from "@/lib/core/names/folder-name";
 
 test.each([
   [" Labour Force Survey\u00A0\n", "Labour Force Survey"],

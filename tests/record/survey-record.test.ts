@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { describe, expect, test } from "vitest";
-import { catalogRecord } from "@/lib/record/record-schema";
-import { defaultRecordSettings } from "@/lib/record/record-settings";
-import { idnoOf } from "@/lib/record/study-record";
-import { describeWith, shared } from "../support/outside";
+import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { catalogRecord } from "@/lib/features/publishing/catalog-record/record-schema";
+import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
+import { describeWith, shared } from "@/tests/support/outside";
 import { aReleaseRecord, filledIn, nodesOf, QUARTER, recordOf } from "./a-record";
 
 const record = recordOf(QUARTER);

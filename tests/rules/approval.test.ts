@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { mayReopenUnseen, objections } from "@/lib/rules/approval";
-import { draftBasis } from "@/lib/rules/draft-basis";
-import { groupKeyOf, standingOf, versionsToReview } from "@/lib/rules/standing";
+import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
+import { groupKeyOf, standingOf, versionsToReview } from "@/lib/features/review/review-status";
+import { mayReopenUnseen, objections } from "@/lib/features/review/rules";
 import { aRestriction, aSurvey, aVersion } from "./build";
 
 const fresh = (adaptation, rest = {}) => aVersion(adaptation, { confirmed: null, ...rest });

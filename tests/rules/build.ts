@@ -1,5 +1,5 @@
-import { slotIdOf } from "@/lib/rules/slot-id";
-import { newestFirst } from "@/lib/rules/survey-state";
+import { slotIdOf } from "@/lib/core/names/slot-id";
+import { newestFirst } from "@/lib/core/surveys/survey-state";
 
 /** A clean version, approved as Official Use unless `confirmed` says otherwise. */
 export function aVersion(

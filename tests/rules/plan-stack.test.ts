@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planStack } from "@/lib/stacking/plan-stack";
+import { planStack } from "@/lib/features/stacking/plan-stack";
 import { aSurvey, aVersion } from "./build";
 
 const held = (dictionaryDigest) => [

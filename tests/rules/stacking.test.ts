@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { assessSlot, isRoutineChange, seenAfter } from "@/lib/rules/slot-state";
-import { rankCandidates } from "@/lib/rules/stacking";
+import { rankCandidates } from "@/lib/features/stacking/rules";
+import { assessSlot, isRoutineChange, seenAfter } from "@/lib/features/stacking/slot-state";
 import { aSurvey, aVersion } from "./build";
 
 const light = { revision: { isLight: true } };

@@ -2,15 +2,15 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { readChangeNote } from "@/lib/evidence/change-note";
-import { combineReadings } from "@/lib/evidence/classification";
-import { readReadme } from "@/lib/evidence/readme";
-import { discover } from "@/lib/names/discover";
+import { sha256 } from "@/lib/base/digest";
+import { readChangeNote } from "@/lib/features/discovery/evidence/change-note";
+import { combineReadings } from "@/lib/features/discovery/evidence/classification";
+import { readReadme } from "@/lib/features/discovery/evidence/readme";
+import { discover } from "@/lib/features/discovery/folders/discover";
 import { writeSampleLibrary } from "@/lib/sample/sample-library";
-import { sha256 } from "@/lib/text/digest";
-import { listingOf } from "../names/listing";
-import { describeWith } from "../support/outside";
-import { scratch } from "../support/scratch";
+import { listingOf } from "@/tests/names/listing";
+import { describeWith } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
 import { readWithPandas } from "./read-with-pandas";
 
 const TRUNCATED = "PAK_2020_LFS_V01_M_V02_A_GLD";

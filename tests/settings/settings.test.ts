@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { explain } from "@/lib/errors/curator-error";
-import { claimDataFolder } from "@/lib/settings/data-folder";
-import { readServicePrincipal } from "@/lib/settings/service-principal";
-import { readSettings } from "@/lib/settings/settings";
-import { scratch } from "../support/scratch";
+import { explain } from "@/lib/base/errors";
+import { claimDataFolder } from "@/lib/core/settings/data-folder";
+import { readServicePrincipal } from "@/lib/core/settings/service-principal";
+import { readSettings } from "@/lib/core/settings/settings";
+import { scratch } from "@/tests/support/scratch";
 
 function folders() {
   const root = scratch();

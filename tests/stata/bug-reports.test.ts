@@ -1,11 +1,11 @@
 import { appendFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/local/convert-file";
-import { readParquet, readSnapshot } from "../support/delta";
-import { dtaParts } from "../support/dta";
-import { converted } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { convertFile } from "@/lib/adapters/lake/local/convert-file";
+import { readParquet, readSnapshot } from "@/tests/support/delta";
+import { dtaParts } from "@/tests/support/dta";
+import { converted } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 // Each test is a way in which another Stata reader has failed its users, named after the public report.
 

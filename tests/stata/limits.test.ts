@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { StataFile } from "@/lib/stata/stata-file";
-import { readParquet, readSnapshot } from "../support/delta";
-import { dta, dtaParts, type Dta } from "../support/dta";
-import { converted } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { StataFile } from "@/lib/formats/stata/stata-file";
+import { readParquet, readSnapshot } from "@/tests/support/delta";
+import { dta, dtaParts, type Dta } from "@/tests/support/dta";
+import { converted } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 const MIB = 1 << 20;
 const sequence = <T>(length: number, make: (i: number) => T) => Array.from({ length }, (_, i) => make(i));

@@ -2,13 +2,13 @@ import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { convertFile } from "@/lib/lake/local/convert-file";
-import { StataFile } from "@/lib/stata/stata-file";
-import { readTable } from "../support/delta";
-import { dta, releases } from "../support/dta";
-import { converted } from "../support/lake";
-import { scratch } from "../support/scratch";
+import { convertFile } from "@/lib/adapters/lake/local/convert-file";
+import { CuratorError } from "@/lib/base/errors";
+import { StataFile } from "@/lib/formats/stata/stata-file";
+import { readTable } from "@/tests/support/delta";
+import { dta, releases } from "@/tests/support/dta";
+import { converted } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 const seed = 20_250_101;
 

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { convertFile } from "@/lib/lake/local/convert-file";
-import { readTable, runDeltaRs } from "../support/delta";
-import { describeWith, shared } from "../support/outside";
-import { scratch } from "../support/scratch";
+import { convertFile } from "@/lib/adapters/lake/local/convert-file";
+import { readTable, runDeltaRs } from "@/tests/support/delta";
+import { describeWith, shared } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
 
 const pathOf = (name: string) => shared("stata/files", name);
 const isTooOld = (name: string) => [102, 103].includes(readFileSync(pathOf(name))[0]);

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadSurveys } from "@/lib/db/load-surveys";
-import { sha256OfFile } from "@/lib/disk/disk";
-import { readTable } from "../support/delta";
+import { sha256OfFile } from "@/lib/base/disk";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
+import { readTable } from "@/tests/support/delta";
 
 /** What people decided and what was done, which every later release must find as it was left. */
 export async function decisionsIn(db) {

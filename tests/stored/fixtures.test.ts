@@ -1,12 +1,12 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "@/lib/db/client";
-import { startEmbeddedDatabase } from "@/lib/db/embedded/embedded-database";
-import { runCli, startServer } from "../support/cli";
-import { query } from "../support/database";
-import { emptyDatabase } from "../support/empty-database";
-import { scratch } from "../support/scratch";
+import { connect } from "@/lib/core/db/client";
+import { startEmbeddedDatabase } from "@/lib/core/db/embedded/embedded-database";
+import { runCli, startServer } from "@/tests/support/cli";
+import { query } from "@/tests/support/database";
+import { emptyDatabase } from "@/tests/support/empty-database";
+import { scratch } from "@/tests/support/scratch";
 import { unpack } from "./archive";
 import { decisionsIn, filesIn } from "./contents";
 

@@ -2,15 +2,15 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { importMetadata } from "@/jobs/cli/metadata";
-import { preview, publishSigned, signDraft } from "@/jobs/cli/publishing";
-import { approveAllClean, approveNamed } from "@/jobs/cli/review";
-import { inSession } from "@/jobs/cli/session";
-import { approveAllSlots, setSlot } from "@/jobs/cli/stacking";
-import { sync } from "@/jobs/cli/upkeep";
-import { commands } from "@/lib/commands/catalogue";
-import { saveBackup } from "@/lib/db/backup/save-backup";
-import { libraryAt, named } from "../support/library";
+import { importMetadata } from "@/cli/metadata";
+import { preview, publishSigned, signDraft } from "@/cli/publishing";
+import { approveAllClean, approveNamed } from "@/cli/review";
+import { inSession } from "@/cli/session";
+import { approveAllSlots, setSlot } from "@/cli/stacking";
+import { sync } from "@/cli/upkeep";
+import { commands } from "@/lib/application/registry";
+import { saveBackup } from "@/lib/features/backup/save-backup";
+import { libraryAt, named } from "@/tests/support/library";
 import { pack } from "./archive";
 import { decisionsIn, filesIn } from "./contents";
 

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "@/lib/db/client";
-import { startEmbeddedDatabase } from "@/lib/db/embedded/embedded-database";
-import { migrate } from "@/lib/db/migrate";
-import { loadProfile } from "@/lib/db/profiles";
-import { studyOf } from "@/lib/publication/publication";
-import { showsTooFew } from "@/lib/record/data-dictionary";
-import { migrationsDir, query } from "../support/database";
-import { scratch } from "../support/scratch";
+import { showsTooFew } from "@/lib/core/catalog-record/data-dictionary";
+import { connect } from "@/lib/core/db/client";
+import { startEmbeddedDatabase } from "@/lib/core/db/embedded/embedded-database";
+import { migrate } from "@/lib/core/db/migrate";
+import { studyOf } from "@/lib/features/publishing/publication";
+import { loadProfile } from "@/lib/features/quality/stored-profiles";
+import { migrationsDir, query } from "@/tests/support/database";
+import { scratch } from "@/tests/support/scratch";
 import { unpack } from "./archive";
 
 test("the profiles of 0.1.0, of three or four people each, show no value once migrated", async () => {

@@ -5,9 +5,9 @@ import { join, resolve } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach } from "vitest";
-import { connect, type Db } from "@/lib/db/client";
-import { sessionOf, startBridge } from "@/lib/db/embedded/bridge";
-import { migrate } from "@/lib/db/migrate";
+import { connect, type Db } from "@/lib/core/db/client";
+import { sessionOf, startBridge } from "@/lib/core/db/embedded/bridge";
+import { migrate } from "@/lib/core/db/migrate";
 import { emptyDatabase } from "./empty-database";
 
 export const migrationsDir = resolve(import.meta.dirname, "../../prisma/migrations");

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { dictionary, dictionaryOf } from "@/lib/dictionary/dictionary";
-import { exportParts } from "@/lib/lake/export/export-parts";
-import { fitsIn, writePart } from "@/lib/lake/export/write-part";
-import { columnOfValues } from "@/lib/parquet/column";
-import { sha256 } from "@/lib/text/digest";
+import { exportParts } from "@/lib/adapters/lake/export/export-parts";
+import { fitsIn, writePart } from "@/lib/adapters/lake/export/write-part";
+import { sha256 } from "@/lib/base/digest";
+import { dictionary, dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { columnOfValues } from "@/lib/formats/parquet/column";
 import { aLake } from "./lake";
 import { unzip } from "./zip";
 

@@ -1,9 +1,9 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { onTestFinished } from "vitest";
-import { convertFile } from "@/lib/lake/local/convert-file";
-import { openLocalLake } from "@/lib/lake/local/local-lake";
-import { sha256 } from "@/lib/text/digest";
+import { convertFile } from "@/lib/adapters/lake/local/convert-file";
+import { openLocalLake } from "@/lib/adapters/lake/local/local-lake";
+import { sha256 } from "@/lib/base/digest";
 import { readSnapshot, readTable } from "./delta";
 import { dta, type Dta, type DtaVariable } from "./dta";
 import { scratch } from "./scratch";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { replaceDatabase } from "@/jobs/replace-database";
-import { examineBackupFile } from "@/lib/db/backup/backup-file";
-import { saveBackup } from "@/lib/db/backup/save-backup";
-import { makeChange } from "@/lib/db/change";
-import { joinInstallation } from "@/lib/db/installation";
-import { lakeAddressOf } from "@/lib/settings/adapters";
+import { makeChange } from "@/lib/core/db/change";
+import { joinInstallation } from "@/lib/core/db/installation";
+import { lakeAddressOf } from "@/lib/core/settings/adapters";
+import { examineBackupFile } from "@/lib/features/backup/backup-file";
+import { replaceDatabase } from "@/lib/features/backup/replace-database";
+import { saveBackup } from "@/lib/features/backup/save-backup";
 import { clear } from "./database";
 import { scratch } from "./scratch";
 import { makeWorld } from "./world";

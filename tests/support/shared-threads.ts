@@ -1,4 +1,4 @@
-import { Threads } from "@/lib/threads/threads";
+import { Threads } from "@/lib/base/threads";
 
 // Starting worker threads costs more than most tests do, so a file's installations share one pool of each kind.
 const pools = new Map();

@@ -1,4 +1,4 @@
-import { readExport } from "@/lib/takeover/read-export";
+import { readExport } from "@/lib/features/takeover/read-export";
 
 /** A CSV file with every column that any row has, and `null` in the gaps, as Databricks saves it. */
 export function csvOf(rows: object[]) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { pastReleases } from "@/lib/takeover/past-releases";
-import { named } from "../support/library";
+import { pastReleases } from "@/lib/features/takeover/past-releases";
+import { named } from "@/tests/support/library";
 import { readRows, stamped } from "./export-file";
 
 const [KEN1, KEN2, GHA, EGY] = [

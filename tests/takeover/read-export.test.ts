@@ -2,9 +2,9 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import writeXlsxFile from "write-excel-file/universal";
-import { CuratorError } from "@/lib/errors/curator-error";
-import { predecessorRow } from "@/lib/takeover/predecessor-row";
-import { readExport } from "@/lib/takeover/read-export";
+import { CuratorError } from "@/lib/base/errors";
+import { predecessorRow } from "@/lib/features/takeover/predecessor-row";
+import { readExport } from "@/lib/features/takeover/read-export";
 import { readRows } from "./export-file";
 
 const [KEN, CIV] = ["KEN_2016_LFS_V01_M_V01_A_GLD", "CIV_2019_ENE_v01_M_v02_A_GLD"];

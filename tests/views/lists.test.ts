@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { writeSetting } from "@/lib/db/settings";
-import { auditFilter, listAudit } from "@/lib/views/audit-trail";
-import { exportList } from "@/lib/views/csv-exports";
-import { listPublications, publicationFilter } from "@/lib/views/publications";
-import { listVersions, versionFilter } from "@/lib/views/version-list";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { exportList } from "@/lib/application/csv-exports";
+import { writeSetting } from "@/lib/core/db/settings";
+import { auditFilter, listAudit } from "@/lib/features/operations/audit-trail";
+import { listPublications, publicationFilter } from "@/lib/features/publishing/list-publications";
+import { listVersions, versionFilter } from "@/lib/features/review/version-list";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 

@@ -1,13 +1,13 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { inboxFilter, listInbox } from "@/lib/views/inbox";
-import { describePublication } from "@/lib/views/publication-detail";
-import { reviewVersion } from "@/lib/views/version-review";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { ben, makeWorld } from "../support/world";
-import { readRows } from "../takeover/export-file";
+import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
+import { describePublication } from "@/lib/features/publishing/publication-detail";
+import { reviewVersion } from "@/lib/features/review/version-review";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { ben, makeWorld } from "@/tests/support/world";
+import { readRows } from "@/tests/takeover/export-file";
 
 const database = withDatabase();
 const KEN = named("KEN_2016_LFS");

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { auditFilter, listAudit } from "@/lib/views/audit-trail";
-import { describeSlot, listCells, slotFilter } from "@/lib/views/slots";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { auditFilter, listAudit } from "@/lib/features/operations/audit-trail";
+import { describeSlot, listCells, slotFilter } from "@/lib/features/stacking/list-slots";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));

@@ -1,15 +1,15 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
-import { auditFilter, listAudit } from "@/lib/views/audit-trail";
-import { exportList } from "@/lib/views/csv-exports";
-import { finderFilter, findSurveys } from "@/lib/views/finder";
-import { countrySeries } from "@/lib/views/series";
-import { listCells, slotFilter } from "@/lib/views/slots";
-import { listVersions, versionFilter } from "@/lib/views/version-list";
-import { compareVersion, reviewVersion } from "@/lib/views/version-review";
-import { withDatabase } from "../support/database";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { exportList } from "@/lib/application/csv-exports";
+import { auditFilter, listAudit } from "@/lib/features/operations/audit-trail";
+import { finderFilter, findSurveys } from "@/lib/features/quality/finder";
+import { countrySeries } from "@/lib/features/quality/series";
+import { listVersions, versionFilter } from "@/lib/features/review/version-list";
+import { compareVersion, reviewVersion } from "@/lib/features/review/version-review";
+import { listCells, slotFilter } from "@/lib/features/stacking/list-slots";
+import { withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2, V3] = [1, 2, 3].map((adaptation) => named("KEN_2016_LFS", adaptation));

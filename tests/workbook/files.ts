@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { ZipFile } from "yazl";
-import { workbookRules } from "@/lib/metadata/metadata-table";
-import { readWorkbook } from "@/lib/workbook/read-workbook";
+import { workbookRules } from "@/lib/features/metadata/metadata-table";
+import { readWorkbook } from "@/lib/formats/workbook/read-workbook";
 
 export const read = (fileName, content) => readWorkbook(fileName, Buffer.from(content), workbookRules());
 

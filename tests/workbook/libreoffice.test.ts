@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readMetadataFile } from "@/lib/metadata/metadata-table";
+import { readMetadataFile } from "@/lib/features/metadata/metadata-table";
 
 const read = (name) => readMetadataFile(name, readFileSync(join(import.meta.dirname, "libreoffice", name)));
 

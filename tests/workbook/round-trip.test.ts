@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cellProblem, tidyCell } from "@/lib/record/survey-metadata";
-import { writeWorkbook } from "@/lib/workbook/write-workbook";
-import { describeWith, python } from "../support/outside";
+import { cellProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import { writeWorkbook } from "@/lib/formats/workbook/write-workbook";
+import { describeWith, python } from "@/tests/support/outside";
 import { contentOf, read } from "./files";
 
 const awkward = fc.constantFrom(

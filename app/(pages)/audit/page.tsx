@@ -5,9 +5,9 @@ import { visit, type PageProps } from "@/app/_server/visit";
 import { NoMatch } from "@/app/_ui/empty";
 import { FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { PageHeader } from "@/app/_ui/layout";
-import { auditTypes } from "@/lib/db/audit";
-import { counted } from "@/lib/text/format";
-import { auditFilter, listAudit } from "@/lib/views/audit-trail";
+import { counted } from "@/lib/base/format";
+import { auditTypes } from "@/lib/core/db/audit";
+import { auditFilter, listAudit } from "@/lib/features/operations/audit-trail";
 
 export const metadata: Metadata = { title: "Audit" };
 

@@ -10,13 +10,13 @@ import { PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { Pager } from "@/app/_ui/pager";
 import { Callout, ClassificationLabel } from "@/app/_ui/status";
-import { columnFinder, dictionary } from "@/lib/dictionary/dictionary";
-import { ANNUAL } from "@/lib/rules/slot-id";
-import { stackTitles } from "@/lib/rules/stack-content";
-import { counted, listed } from "@/lib/text/format";
-import { listCountries } from "@/lib/views/countries";
-import { finderFilter, findSurveys, topics, variablesOf } from "@/lib/views/finder";
-import { stackTotals } from "@/lib/views/slots";
+import { counted, listed } from "@/lib/base/format";
+import { columnFinder, dictionary } from "@/lib/core/dictionary/dictionary";
+import { ANNUAL } from "@/lib/core/names/slot-id";
+import { stackTitles } from "@/lib/core/surveys/stacks";
+import { finderFilter, findSurveys, topics, variablesOf } from "@/lib/features/quality/finder";
+import { stackTotals } from "@/lib/features/stacking/list-slots";
+import { listCountries } from "@/lib/features/surveys/countries";
 
 export const metadata: Metadata = { title: "Survey finder" };
 

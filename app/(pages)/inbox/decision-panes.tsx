@@ -14,11 +14,11 @@ import { Note, Section } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import { counted, formatNumber } from "@/lib/text/format";
-import { describeGroup } from "@/lib/views/bulk";
-import { describePublication } from "@/lib/views/publication-detail";
-import { describeSlot } from "@/lib/views/slots";
-import { reviewVersion } from "@/lib/views/version-review";
+import { counted, formatNumber } from "@/lib/base/format";
+import { describePublication } from "@/lib/features/publishing/publication-detail";
+import { describeGroup } from "@/lib/features/review/bulk-approval";
+import { reviewVersion } from "@/lib/features/review/version-review";
+import { describeSlot } from "@/lib/features/stacking/list-slots";
 import type { PaneOf } from "./pane";
 
 const goOn = (href: string, label: string): ReactNode => (

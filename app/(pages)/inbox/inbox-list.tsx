@@ -8,7 +8,7 @@ import { inboxLooks } from "@/app/_ui/looks";
 import { useSelection } from "@/app/_ui/selection";
 import { StatusOf } from "@/app/_ui/status";
 import { useAddress } from "@/app/_ui/use-address";
-import type { InboxItem, InboxKind } from "@/lib/views/inbox";
+import type { InboxItem, InboxKind } from "@/lib/features/inbox/list-inbox";
 
 type Item = Omit<InboxItem, "since"> & { age: string; since: number };
 type Props = { items: Item[]; shownKey: string; listedAt: number; canSelect: boolean };

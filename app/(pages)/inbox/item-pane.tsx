@@ -3,7 +3,7 @@ import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
 import { Actions, Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import type { InboxItem } from "@/lib/views/inbox";
+import type { InboxItem } from "@/lib/features/inbox/list-inbox";
 import { AssignSelect } from "./assign-select";
 import { decisionPanes } from "./decision-panes";
 import type { PaneOf } from "./pane";

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { Note } from "@/app/_ui/layout";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
 
 export const RedraftAll = (): ReactNode => (
   <CommandDialog

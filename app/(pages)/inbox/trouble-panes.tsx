@@ -10,10 +10,10 @@ import { Facts, Note, Section } from "@/app/_ui/layout";
 import { runLooks } from "@/app/_ui/looks";
 import { Callout, StatusOf } from "@/app/_ui/status";
 import { Identifier } from "@/app/_ui/text";
-import { counted } from "@/lib/text/format";
-import { describeHold } from "@/lib/views/hold";
-import { latestRun } from "@/lib/views/runs";
-import { reviewVersion } from "@/lib/views/version-review";
+import { counted } from "@/lib/base/format";
+import { describeHold } from "@/lib/features/backup/describe-hold";
+import { latestRun } from "@/lib/features/operations/list-runs";
+import { reviewVersion } from "@/lib/features/review/version-review";
 import type { PaneOf } from "./pane";
 
 const dismiss = (path: string): ReactNode => (

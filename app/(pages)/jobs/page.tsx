@@ -10,11 +10,11 @@ import { Link } from "@/app/_ui/link";
 import { optionsOf, runLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { Callout, StatusOf } from "@/app/_ui/status";
-import { jobTitles } from "@/lib/db/queue";
-import { isWorkerAlive } from "@/lib/db/schedule";
-import { hasRole } from "@/lib/rules/roles";
-import { formatDuration, formatTime } from "@/lib/text/format";
-import { describeSchedules, listRuns, runFilter } from "@/lib/views/runs";
+import { formatDuration, formatTime } from "@/lib/base/format";
+import { hasRole } from "@/lib/core/roles";
+import { jobTitles } from "@/lib/core/runs/queue";
+import { isWorkerAlive } from "@/lib/core/runs/schedule";
+import { describeSchedules, listRuns, runFilter } from "@/lib/features/operations/list-runs";
 import { Schedules } from "./schedules";
 
 export const metadata: Metadata = { title: "Jobs" };

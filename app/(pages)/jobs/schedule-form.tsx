@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
 import { Choice, Field } from "@/app/_ui/fields";
-import type { Schedule, ScheduleName } from "@/lib/db/schedule";
+import type { Schedule, ScheduleName } from "@/lib/core/runs/schedule";
 
 export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Schedule }): ReactNode {
   const [schedule, setSchedule] = useState(saved);

@@ -8,10 +8,10 @@ import { Link } from "@/app/_ui/link";
 import { runLooks } from "@/app/_ui/looks";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { StatusOf } from "@/app/_ui/status";
-import type { ScheduleName } from "@/lib/db/schedule";
-import type { Actor } from "@/lib/rules/roles";
-import { formatTime } from "@/lib/text/format";
-import type { ScheduledJob } from "@/lib/views/runs";
+import { formatTime } from "@/lib/base/format";
+import type { Actor } from "@/lib/core/roles";
+import type { ScheduleName } from "@/lib/core/runs/schedule";
+import type { ScheduledJob } from "@/lib/features/operations/list-runs";
 import { ScheduleForm } from "./schedule-form";
 
 const DOES: Record<ScheduleName, string> = {

@@ -3,7 +3,7 @@ import { readCellHistory } from "@/app/_server/actions";
 import { Section } from "@/app/_ui/layout";
 import { Callout } from "@/app/_ui/status";
 import { useAnswer } from "@/app/_ui/use-answer";
-import { formatTime } from "@/lib/text/format";
+import { formatTime } from "@/lib/base/format";
 import { Shown } from "./clash";
 import type { Cell } from "./working-sheet";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
-import { formatTime } from "@/lib/text/format";
+import { formatTime } from "@/lib/base/format";
 import type { Cell, Edits, WorkingSheet } from "./working-sheet";
 
 export const Shown = ({ value }: { value: string | undefined }): ReactNode =>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { SheetRow } from "@/lib/views/metadata";
+import type { SheetRow } from "@/lib/features/metadata/describe-sheet";
 import { AddColumn, AddRow } from "./add-forms";
 import { placesIn } from "./range";
 import type { Grid } from "./use-grid";

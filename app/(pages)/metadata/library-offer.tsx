@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
-import type { Import } from "@/lib/metadata/import-edits";
-import type { LibraryWorkbook } from "@/lib/views/metadata";
+import type { LibraryWorkbook } from "@/lib/features/metadata/describe-sheet";
+import type { Import } from "@/lib/features/metadata/import-edits";
 
 /** Offers the workbook at the library's root, while it holds anything new. */
 export function LibraryOffer({

@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { InBrowser } from "@/app/_ui/in-browser";
-import { hasRole } from "@/lib/rules/roles";
-import { describeLibraryWorkbook, describeSheet } from "@/lib/views/metadata";
-import { MAX_WORKBOOK_BYTES } from "@/lib/workbook/read-workbook";
+import { hasRole } from "@/lib/core/roles";
+import { describeLibraryWorkbook, describeSheet } from "@/lib/features/metadata/describe-sheet";
+import { MAX_WORKBOOK_BYTES } from "@/lib/formats/workbook/read-workbook";
 import { MetadataEditor } from "./metadata-editor";
 
 export const metadata: Metadata = { title: "Survey metadata" };

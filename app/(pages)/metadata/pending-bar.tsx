@@ -3,7 +3,7 @@ import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
 import { announce } from "@/app/_ui/notices";
 import { Status } from "@/app/_ui/status";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
 import { Tool } from "./grid-tools";
 import { ReviewForm } from "./review-form";
 import type { Grid } from "./use-grid";

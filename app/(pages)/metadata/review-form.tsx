@@ -5,7 +5,7 @@ import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import { counted, formatNumber } from "@/lib/text/format";
+import { counted, formatNumber } from "@/lib/base/format";
 import { Choice, Clash, Shown } from "./clash";
 import { countEdits, describeColumn, isTroubled, type Edits, type WorkingSheet } from "./working-sheet";
 

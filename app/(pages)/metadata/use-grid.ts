@@ -2,21 +2,9 @@ import { useEffect, useEffectEvent, useState, type KeyboardEvent, type RefObject
 import { flushSync } from "react-dom";
 import { z } from "zod";
 import { announce } from "@/app/_ui/notices";
-import { cellKeyOf } from "@/lib/record/metadata-edits";
-import { counted } from "@/lib/text/format";
-import {
-  filledDown,
-  fromClipboardText,
-  pasted,
-  placesIn,
-  rangeOf,
-  shifted,
-  stepOf,
-  toClipboardText,
-  type Axes,
-  type Selection,
-  type Value,
-} from "./range";
+import { counted } from "@/lib/base/format";
+import { cellKeyOf } from "@/lib/features/metadata/metadata-edits";
+import { filledDown, fromClipboardText, pasted, placesIn, rangeOf, shifted, stepOf, toClipboardText, type Axes, type Selection, type Value } from "./range";
 import type { PendingEdits } from "./use-pending-edits";
 import { describeColumn, type Place, type WorkingSheet } from "./working-sheet";
 

@@ -11,10 +11,10 @@ import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
 import { Callout, Status } from "@/app/_ui/status";
 import { useAnswer } from "@/app/_ui/use-answer";
-import type { BulkResult } from "@/lib/commands/shown-publication";
-import { counted, formatNumber, listed } from "@/lib/text/format";
-import type { DraftContents } from "@/lib/views/draft-contents";
-import type { PublicationRow } from "@/lib/views/publications";
+import { counted, formatNumber, listed } from "@/lib/base/format";
+import type { DraftContents } from "@/lib/features/publishing/drafts/draft-contents";
+import type { PublicationRow } from "@/lib/features/publishing/list-publications";
+import type { BulkResult } from "@/lib/features/publishing/shown-publication";
 
 export type BulkItem = Pick<PublicationRow, "id" | "name" | "classification" | "accessPolicy" | "withdraws"> & {
   digest: string;

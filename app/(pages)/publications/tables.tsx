@@ -4,8 +4,8 @@ import { CommandButton } from "@/app/_ui/command-button";
 import type { Column, Row } from "@/app/_ui/data-table";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { ClassificationLabel, StatusOf, type Look } from "@/app/_ui/status";
-import { excerpt, formatTime } from "@/lib/text/format";
-import type { DueVersion, PublicationRow } from "@/lib/views/publications";
+import { excerpt, formatTime } from "@/lib/base/format";
+import type { DueVersion, PublicationRow } from "@/lib/features/publishing/list-publications";
 
 export const publicationColumns: Column[] = [
   { id: "name", title: "Version", className: "w-1/3" },

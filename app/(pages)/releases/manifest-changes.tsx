@@ -3,9 +3,9 @@ import { slotHref } from "@/app/_ui/href";
 import { Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { DiffLine, Identifier } from "@/app/_ui/text";
-import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/record/manifest";
-import { capitalized, counted, formatNumber, listed } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group-by";
+import { groupBy } from "@/lib/base/collections";
+import { capitalized, counted, formatNumber, listed } from "@/lib/base/format";
+import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/features/publishing/releases/manifest";
 
 /** "3 slots added, 1 slot removed and a revised dictionary". */
 export function summaryOf({ slots, columns, isRecast }: ManifestDifference): string {

@@ -11,11 +11,11 @@ import { Link } from "@/app/_ui/link";
 import { stageLooks } from "@/app/_ui/looks";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
-import { releaseClassification } from "@/lib/record/release-record";
-import { stacks, stackTitles, type Stack } from "@/lib/rules/stack-content";
-import { stackTables } from "@/lib/rules/table-names";
-import { capitalized, counted, formatDay, formatNumber } from "@/lib/text/format";
-import { describeStackReleases } from "@/lib/views/releases";
+import { capitalized, counted, formatDay, formatNumber } from "@/lib/base/format";
+import { stackTables } from "@/lib/core/names/table-names";
+import { stacks, stackTitles, type Stack } from "@/lib/core/surveys/stacks";
+import { describeStackReleases } from "@/lib/features/publishing/releases/list-releases";
+import { releaseClassification } from "@/lib/features/publishing/releases/release-record";
 import { summaryOf } from "./manifest-changes";
 
 export const metadata: Metadata = { title: "Releases" };

@@ -3,9 +3,9 @@ import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
 import { Empty, GoToInbox } from "@/app/_ui/empty";
-import { hasRole, roles } from "@/lib/rules/roles";
-import { readEntraSettings } from "@/lib/settings/sign-in";
-import { oneOfParam } from "@/lib/views/filters";
+import { oneOfParam } from "@/lib/core/paging";
+import { hasRole, roles } from "@/lib/core/roles";
+import { readEntraSettings } from "@/lib/core/settings/sign-in";
 
 export const metadata: Metadata = { title: "Role needed" };
 

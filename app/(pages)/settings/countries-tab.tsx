@@ -3,8 +3,8 @@ import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { readStandardNames } from "@/lib/db/settings";
-import { listCountries } from "@/lib/views/countries";
+import { readStandardNames } from "@/lib/core/db/settings";
+import { listCountries } from "@/lib/features/surveys/countries";
 import { RenameCountry } from "./rename-country";
 
 export async function CountriesTab({ db, actor }: Visit): Promise<ReactNode> {

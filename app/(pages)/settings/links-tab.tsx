@@ -8,10 +8,10 @@ import { Actions, Facts, Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { runLooks } from "@/app/_ui/looks";
 import { StatusOf } from "@/app/_ui/status";
-import { readSetting } from "@/lib/db/settings";
-import { counted, formatTime } from "@/lib/text/format";
-import { describeSheet } from "@/lib/views/metadata";
-import { latestRun } from "@/lib/views/runs";
+import { counted, formatTime } from "@/lib/base/format";
+import { readSetting } from "@/lib/core/db/settings";
+import { describeSheet } from "@/lib/features/metadata/describe-sheet";
+import { latestRun } from "@/lib/features/operations/list-runs";
 import { ToggleLinks } from "./toggle-links";
 
 export async function LinksTab({ db, actor }: Visit): Promise<ReactNode> {

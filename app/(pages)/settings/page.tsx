@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { visit, type PageProps } from "@/app/_server/visit";
-import { readSetting } from "@/lib/db/settings";
-import { hasRole } from "@/lib/rules/roles";
-import { oneOfParam } from "@/lib/views/filters";
+import { readSetting } from "@/lib/core/db/settings";
+import { oneOfParam } from "@/lib/core/paging";
+import { hasRole } from "@/lib/core/roles";
 import { CountriesTab } from "./countries-tab";
 import { LinksTab } from "./links-tab";
 import { RecordForm } from "./record-form";

@@ -5,9 +5,9 @@ import { ChangedRecords } from "@/app/_review/changed-records";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { Note, Section } from "@/app/_ui/layout";
 import { Callout, Status } from "@/app/_ui/status";
-import { recordSettings, settingFields, type RecordSettings, type SettingField } from "@/lib/record/record-settings";
-import { counted, listed } from "@/lib/text/format";
-import { groupBy } from "@/lib/text/group-by";
+import { groupBy } from "@/lib/base/collections";
+import { counted, listed } from "@/lib/base/format";
+import { recordSettings, settingFields, type RecordSettings, type SettingField } from "@/lib/core/catalog-record/record-settings";
 import { useRecordEdits } from "./use-record-edits";
 
 export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit: boolean }): ReactNode {

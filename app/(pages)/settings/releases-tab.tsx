@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
 import { Actions, Facts, Note } from "@/app/_ui/layout";
-import { readSetting } from "@/lib/db/settings";
-import { formatBytes } from "@/lib/text/format";
+import { formatBytes } from "@/lib/base/format";
+import { readSetting } from "@/lib/core/db/settings";
 import { ChangePartSize } from "./change-part-size";
 
 export async function ReleasesTab({ db, actor }: Visit): Promise<ReactNode> {

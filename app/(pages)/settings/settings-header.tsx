@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { PageHeader } from "@/app/_ui/layout";
 import { Tabs } from "@/app/_ui/tabs";
-import { hasRole, type Actor } from "@/lib/rules/roles";
+import { hasRole, type Actor } from "@/lib/core/roles";
 
 export const settingsTabs = ["countries", "links", "releases"] as const;
 

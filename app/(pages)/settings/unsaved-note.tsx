@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { Callout } from "@/app/_ui/status";
-import type { RecordSettings } from "@/lib/record/record-settings";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
+import type { RecordSettings } from "@/lib/core/catalog-record/record-settings";
 import { useRecordEdits } from "./use-record-edits";
 
 export function UnsavedNote({ saved }: { saved: RecordSettings }): ReactNode {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { useUnsaved } from "@/app/_ui/unsaved";
-import { recordSettings, settingFields, type RecordSettings } from "@/lib/record/record-settings";
+import { recordSettings, settingFields, type RecordSettings } from "@/lib/core/catalog-record/record-settings";
 
 type Name = keyof RecordSettings;
 

@@ -15,11 +15,11 @@ import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
 import { Tabs } from "@/app/_ui/tabs";
-import { hasRole } from "@/lib/rules/roles";
-import { stacks, stackTitles } from "@/lib/rules/stack-content";
-import { counted, formatNumber } from "@/lib/text/format";
-import { listCountries } from "@/lib/views/countries";
-import { describeSlot, listCells, listSlots, slotFilter, stackTotals } from "@/lib/views/slots";
+import { counted, formatNumber } from "@/lib/base/format";
+import { hasRole } from "@/lib/core/roles";
+import { stacks, stackTitles } from "@/lib/core/surveys/stacks";
+import { describeSlot, listCells, listSlots, slotFilter, stackTotals } from "@/lib/features/stacking/list-slots";
+import { listCountries } from "@/lib/features/surveys/countries";
 import { SlotGrid } from "./slot-grid";
 import { SlotPane } from "./slot-pane";
 

@@ -5,11 +5,11 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import { InBrowser } from "@/app/_ui/in-browser";
 import { cellLooks } from "@/app/_ui/looks";
 import { useAddress } from "@/app/_ui/use-address";
-import type { CellState } from "@/lib/rules/slot-cell";
-import { slotKeysOf } from "@/lib/rules/slot-id";
-import { groupBy } from "@/lib/text/group-by";
-import type { Country } from "@/lib/views/countries";
-import type { SlotCell } from "@/lib/views/slots";
+import { groupBy } from "@/lib/base/collections";
+import { slotKeysOf } from "@/lib/core/names/slot-id";
+import type { SlotCell } from "@/lib/features/stacking/list-slots";
+import type { CellState } from "@/lib/features/stacking/slot-cell";
+import type { Country } from "@/lib/features/surveys/countries";
 import { MARK, MARKS, SlotLegend } from "./slot-legend";
 
 const QUARTERS = ["Q1", "Q2", "Q3", "Q4"];

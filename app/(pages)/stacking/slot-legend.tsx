@@ -3,9 +3,9 @@ import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
 import { cellLooks } from "@/app/_ui/looks";
 import { useAddress } from "@/app/_ui/use-address";
-import { cellStates, type CellState } from "@/lib/rules/slot-cell";
-import { groupBy } from "@/lib/text/group-by";
-import type { SlotCell } from "@/lib/views/slots";
+import { groupBy } from "@/lib/base/collections";
+import type { SlotCell } from "@/lib/features/stacking/list-slots";
+import { cellStates, type CellState } from "@/lib/features/stacking/slot-cell";
 
 export const MARKS: Record<CellState, { glyph: string; className: string }> = {
   stacked: { glyph: "✓", className: "bg-done-tint text-done" },

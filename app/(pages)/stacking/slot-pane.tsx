@@ -5,8 +5,8 @@ import { SlotSummary } from "@/app/_review/slot-summary";
 import { IfRole } from "@/app/_ui/if-role";
 import { Actions } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import type { LoadedSlot } from "@/lib/db/load-surveys";
-import type { Actor } from "@/lib/rules/roles";
+import type { Actor } from "@/lib/core/roles";
+import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
 
 type Props = { slot: LoadedSlot; actor: Actor; closeHref: string };
 

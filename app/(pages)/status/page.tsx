@@ -8,10 +8,10 @@ import { Note, PageHeader, Section } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout, StatusOf, type Look } from "@/app/_ui/status";
-import { DEPOSIT_FOLDER } from "@/lib/catalog/destination";
-import { isActive } from "@/lib/db/runs";
-import { formatAge, formatTime, listed } from "@/lib/text/format";
-import { describeStatus, type ShownCheck } from "@/lib/views/status";
+import { formatAge, formatTime, listed } from "@/lib/base/format";
+import { isActive } from "@/lib/core/runs/runs";
+import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
+import { describeStatus, type ShownCheck } from "@/lib/features/operations/status";
 
 export const metadata: Metadata = { title: "Status" };
 

@@ -11,8 +11,8 @@ import { Note } from "@/app/_ui/layout";
 import { useSelectedIds } from "@/app/_ui/selection";
 import { ClassificationLabel } from "@/app/_ui/status";
 import { useAnswer } from "@/app/_ui/use-answer";
-import { classifications, type Classification } from "@/lib/terms/classification";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
+import { classifications, type Classification } from "@/lib/core/surveys/classification";
 
 /** Keeps the ticked versions Confidential, or opens them up again, with one reason. */
 export function ConfirmRestricted(): ReactNode {

@@ -11,11 +11,11 @@ import { optionsOf, standingLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
-import { hasRole } from "@/lib/rules/roles";
-import { classifications } from "@/lib/terms/classification";
-import { counted, formatDay, formatNumber } from "@/lib/text/format";
-import { listCountries } from "@/lib/views/countries";
-import { listVersions, versionFilter } from "@/lib/views/version-list";
+import { counted, formatDay, formatNumber } from "@/lib/base/format";
+import { hasRole } from "@/lib/core/roles";
+import { classifications } from "@/lib/core/surveys/classification";
+import { listVersions, versionFilter } from "@/lib/features/review/version-list";
+import { listCountries } from "@/lib/features/surveys/countries";
 import { ConfirmRestricted } from "./confirm-restricted";
 
 export const metadata: Metadata = { title: "Surveys" };

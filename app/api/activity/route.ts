@@ -1,5 +1,5 @@
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { describeActivity } from "@/lib/views/runs";
+import { describeActivity } from "@/lib/features/operations/list-runs";
 
 export async function GET(): Promise<Response> {
   const visit = await signedIn();

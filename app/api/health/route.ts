@@ -1,5 +1,5 @@
 import { installation } from "@/app/_server/installation";
-import { isWorkerAlive } from "@/lib/db/schedule";
+import { isWorkerAlive } from "@/lib/core/runs/schedule";
 
 /** The one route that is open to a stranger. It tells only whether each part is up. */
 export async function GET(): Promise<Response> {

@@ -1,8 +1,8 @@
 import type { NextRequest } from "next/server";
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { CuratorError, explain } from "@/lib/errors/curator-error";
-import { exportList } from "@/lib/views/csv-exports";
+import { exportList } from "@/lib/application/csv-exports";
+import { CuratorError, explain } from "@/lib/base/errors";
 
 export async function GET(request: NextRequest, { params }: { params: Promise<{ list: string }> }): Promise<Response> {
   const visit = await signedIn();

@@ -1,17 +1,17 @@
 import { mkdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { chunkToParquet } from "@/lib/lake/chunk-to-parquet";
-import { Staging } from "@/lib/lake/databricks/staging";
-import { tokenSource } from "@/lib/lake/databricks/token";
-import { Volume } from "@/lib/lake/databricks/volume";
-import { Warehouse } from "@/lib/lake/databricks/warehouse";
-import { Workspace } from "@/lib/lake/databricks/workspace";
-import { readDatabricksSettings } from "@/lib/settings/databricks";
-import { aNotebook } from "../../catalog/a-study";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { filesUnder } from "../../support/lake";
-import { scratch } from "../../support/scratch";
+import { chunkToParquet } from "@/lib/adapters/lake/chunk-to-parquet";
+import { Staging } from "@/lib/adapters/lake/databricks/staging";
+import { tokenSource } from "@/lib/adapters/lake/databricks/token";
+import { Volume } from "@/lib/adapters/lake/databricks/volume";
+import { Warehouse } from "@/lib/adapters/lake/databricks/warehouse";
+import { Workspace } from "@/lib/adapters/lake/databricks/workspace";
+import { readDatabricksSettings } from "@/lib/core/settings/databricks";
+import { aNotebook } from "@/tests/catalog/a-study";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 const numbered = (count) =>
   Array.from({ length: count }, (_, row) => [row === 1 ? null : row === 2 ? "null" : `${row}`]);

@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test } from "vitest";
-import { liveWorkers } from "@/lib/db/workers";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { startGraphStandIn } from "../../stand-ins/graph";
-import { startMicrodataStandIn } from "../../stand-ins/microdata";
-import { runCli, startCli } from "../../support/cli";
-import { withDatabase } from "../../support/database";
-import { libraryAt, named } from "../../support/library";
-import { scratch } from "../../support/scratch";
-import { marksOf } from "../../support/world";
-import { csvRows } from "../../support/zip";
-import { describeWithSpark, viewOf } from "../contract-lakes";
+import { liveWorkers } from "@/lib/core/runs/workers";
+import { describeWithSpark, viewOf } from "@/tests/lake/contract-lakes";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { startGraphStandIn } from "@/tests/stand-ins/graph";
+import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
+import { runCli, startCli } from "@/tests/support/cli";
+import { withDatabase } from "@/tests/support/database";
+import { libraryAt, named } from "@/tests/support/library";
+import { scratch } from "@/tests/support/scratch";
+import { marksOf } from "@/tests/support/world";
+import { csvRows } from "@/tests/support/zip";
 
 const [KENYA, THAILAND, EGYPT] = ["KEN_2016_LFS", "THA_2021_LFS-Q2", "EGY_2010_LFS"].map((survey) => named(survey));
 

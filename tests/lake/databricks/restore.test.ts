@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { readSetting } from "@/lib/db/settings";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { clear, withDatabase } from "../../support/database";
-import { named } from "../../support/library";
-import { makeRestorable } from "../../support/restorable";
-import { marksOf } from "../../support/world";
-import { describeWithSpark, viewOf } from "../contract-lakes";
+import { readSetting } from "@/lib/core/db/settings";
+import { describeWithSpark, viewOf } from "@/tests/lake/contract-lakes";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { clear, withDatabase } from "@/tests/support/database";
+import { named } from "@/tests/support/library";
+import { makeRestorable } from "@/tests/support/restorable";
+import { marksOf } from "@/tests/support/world";
 
 const [KEN, GHA, UGA] = ["KEN_2016_LFS", "GHA_2017_GLSS", "UGA_2019_UNHS"].map((survey) => named(survey));
 

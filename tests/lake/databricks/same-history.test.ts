@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { awaitingPurge } from "@/lib/db/restrictions";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { withDatabase } from "../../support/database";
-import { filesUnder } from "../../support/lake";
-import { named } from "../../support/library";
-import { makeWorld, marksOf } from "../../support/world";
-import { csvRows } from "../../support/zip";
-import { describeWithSpark, inOrder, viewOf } from "../contract-lakes";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { describeWithSpark, inOrder, viewOf } from "@/tests/lake/contract-lakes";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { withDatabase } from "@/tests/support/database";
+import { filesUnder } from "@/tests/support/lake";
+import { named } from "@/tests/support/library";
+import { makeWorld, marksOf } from "@/tests/support/world";
+import { csvRows } from "@/tests/support/zip";
 
 const TABLES = ["all", "ouo", "ken_2016_lfs", "tha_2021_lfs_q2", "gld_availability", "gld_variable_coverage"];
 const [kenya1, kenya2, kenya3] = [1, 2, 3].map((adaptation) => named("KEN_2016_LFS", adaptation));

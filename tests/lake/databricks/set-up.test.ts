@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readDatabricksSettings } from "@/lib/settings/databricks";
-import { aDatabricksLake, describeWithSpark } from "../contract-lakes";
+import { readDatabricksSettings } from "@/lib/core/settings/databricks";
+import { aDatabricksLake, describeWithSpark } from "@/tests/lake/contract-lakes";
 
 const env = {
   DATABRICKS_HOST: "https://adb-1.2.azuredatabricks.net/?o=1",

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { identifier, literal } from "@/lib/lake/databricks/sql";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { describeWithSpark } from "../contract-lakes";
+import { identifier, literal } from "@/lib/adapters/lake/databricks/sql";
+import { describeWithSpark } from "@/tests/lake/contract-lakes";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 
 const pieces = [
   "'",

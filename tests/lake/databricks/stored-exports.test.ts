@@ -1,15 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { StoredExports } from "@/lib/lake/databricks/stored-exports";
-import { tokenSource } from "@/lib/lake/databricks/token";
-import { Volume } from "@/lib/lake/databricks/volume";
-import { Workspace } from "@/lib/lake/databricks/workspace";
-import { readDatabricksSettings } from "@/lib/settings/databricks";
-import { sha256 } from "@/lib/text/digest";
-import { startDatabricks } from "../../stand-ins/databricks/workspace";
-import { filesUnder } from "../../support/lake";
-import { scratch } from "../../support/scratch";
+import { StoredExports } from "@/lib/adapters/lake/databricks/stored-exports";
+import { tokenSource } from "@/lib/adapters/lake/databricks/token";
+import { Volume } from "@/lib/adapters/lake/databricks/volume";
+import { Workspace } from "@/lib/adapters/lake/databricks/workspace";
+import { sha256 } from "@/lib/base/digest";
+import { readDatabricksSettings } from "@/lib/core/settings/databricks";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+import { filesUnder } from "@/tests/support/lake";
+import { scratch } from "@/tests/support/scratch";
 
 const id = sha256("rows");
 const span = { label: "secret", from: 0, rows: 1, deflated: 4, origin: id };

@@ -2,12 +2,12 @@ import { appendFileSync, cpSync, readFileSync, renameSync, rmSync } from "node:f
 import { join } from "node:path";
 import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { expect, test } from "vitest";
-import { markOf } from "@/lib/lake/stack/revision-marks";
-import { aNotebook } from "../../catalog/a-study";
-import { flipBitOf } from "../../support/delta";
-import { dta } from "../../support/dta";
-import { filesUnder, people } from "../../support/lake";
-import { aDatabricksLake, describeWithSpark, smallDictionary } from "../contract-lakes";
+import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
+import { aNotebook } from "@/tests/catalog/a-study";
+import { aDatabricksLake, describeWithSpark, smallDictionary } from "@/tests/lake/contract-lakes";
+import { flipBitOf } from "@/tests/support/delta";
+import { dta } from "@/tests/support/dta";
+import { filesUnder, people } from "@/tests/support/lake";
 
 const refused = (call, code) => expect(call).rejects.toMatchObject({ code });
 const labels = (...revisions) => new Set(revisions.map(({ label }) => label));

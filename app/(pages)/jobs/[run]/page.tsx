@@ -14,10 +14,10 @@ import { optionsOf, runLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Status, StatusOf, type Look } from "@/app/_ui/status";
-import { parseFolderName } from "@/lib/names/folder-name";
-import { formatBytes, formatDuration, formatNumber, formatTime } from "@/lib/text/format";
-import { idParam } from "@/lib/views/filters";
-import { describeRun, eventFilter } from "@/lib/views/runs";
+import { formatBytes, formatDuration, formatNumber, formatTime } from "@/lib/base/format";
+import { parseFolderName } from "@/lib/core/names/folder-name";
+import { idParam } from "@/lib/core/paging";
+import { describeRun, eventFilter } from "@/lib/features/operations/list-runs";
 
 type Props = PageProps<{ run: string }>;
 

@@ -1,6 +1,6 @@
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { loadExport, writeMetadataFile } from "@/lib/metadata/metadata-table";
+import { loadExport, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
 
 export async function GET(): Promise<Response> {
   const visit = await signedIn();

@@ -7,11 +7,11 @@ import { CommandButton } from "@/app/_ui/command-button";
 import { metadataHref, releaseHref } from "@/app/_ui/href";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import { rowKeyOf } from "@/lib/record/metadata-edits";
-import { hasRole } from "@/lib/rules/roles";
-import { counted } from "@/lib/text/format";
-import { idParam } from "@/lib/views/filters";
-import { describePublication, type PublicationDetail } from "@/lib/views/publication-detail";
+import { counted } from "@/lib/base/format";
+import { idParam } from "@/lib/core/paging";
+import { hasRole } from "@/lib/core/roles";
+import { rowKeyOf } from "@/lib/features/metadata/metadata-edits";
+import { describePublication, type PublicationDetail } from "@/lib/features/publishing/publication-detail";
 
 type Props = PageProps<{ id: string }>;
 

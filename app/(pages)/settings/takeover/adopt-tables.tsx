@@ -5,7 +5,7 @@ import { CommandForm } from "@/app/_ui/command-form";
 import { Dialog, useTyped } from "@/app/_ui/dialog";
 import { Choice, Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
-import { ADOPTION_WARNING } from "@/lib/views/takeover";
+import { ADOPTION_WARNING } from "@/lib/features/takeover/describe-takeover";
 
 export const AdoptTables = (): ReactNode => (
   <Dialog opener={{ label: "Adopt tables" }} title="Adopt tables">

@@ -4,10 +4,10 @@ import { SettingsHeader } from "@/app/(pages)/settings/settings-header";
 import { visit, type Visit } from "@/app/_server/visit";
 import { Actions, Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { readDatabricksSettings } from "@/lib/settings/databricks";
-import { EVERY_TABLE, listAdoptedTables } from "@/lib/takeover/adopted-tables";
-import { formatBytes, formatNumber, formatTime } from "@/lib/text/format";
-import { MAX_ROWS, MAX_WORKBOOK_BYTES } from "@/lib/workbook/limits";
+import { formatBytes, formatNumber, formatTime } from "@/lib/base/format";
+import { readDatabricksSettings } from "@/lib/core/settings/databricks";
+import { EVERY_TABLE, listAdoptedTables } from "@/lib/features/takeover/adopted-tables";
+import { MAX_ROWS, MAX_WORKBOOK_BYTES } from "@/lib/formats/workbook/limits";
 import { AdoptTables } from "./adopt-tables";
 import { TakeoverForm } from "./takeover-form";
 

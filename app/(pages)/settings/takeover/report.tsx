@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Identifier } from "@/app/_ui/text";
-import type { TakeoverReport } from "@/lib/takeover/report";
-import { formatNumber } from "@/lib/text/format";
-import { describeTakeover } from "@/lib/views/takeover";
+import { formatNumber } from "@/lib/base/format";
+import { describeTakeover } from "@/lib/features/takeover/describe-takeover";
+import type { TakeoverReport } from "@/lib/features/takeover/report";
 
 /** A longer list starts folded, unless it is the first and gravest. */
 const SHORT_LIST = 25;

@@ -9,9 +9,9 @@ import { announce } from "@/app/_ui/notices";
 import { Callout, Status } from "@/app/_ui/status";
 import { upload } from "@/app/_ui/upload";
 import { reach } from "@/app/_ui/use-answer";
-import type { PredecessorExport } from "@/lib/takeover/predecessor-row";
-import type { TakeoverReport } from "@/lib/takeover/report";
-import { counted } from "@/lib/text/format";
+import { counted } from "@/lib/base/format";
+import type { PredecessorExport } from "@/lib/features/takeover/predecessor-row";
+import type { TakeoverReport } from "@/lib/features/takeover/report";
 import { readUploadedExport } from "./actions";
 import { Report } from "./report";
 

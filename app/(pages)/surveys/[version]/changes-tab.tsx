@@ -6,9 +6,9 @@ import { TextFilter } from "@/app/_ui/filters";
 import { Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import { counted } from "@/lib/text/format";
-import { describeIndicators, formatIndicator } from "@/lib/views/findings";
-import { comparableVersions, compareVersion } from "@/lib/views/version-review";
+import { counted } from "@/lib/base/format";
+import { describeIndicators, formatIndicator } from "@/lib/features/quality/findings";
+import { comparableVersions, compareVersion } from "@/lib/features/review/version-review";
 
 export async function ChangesTab({
   db,

@@ -5,7 +5,7 @@ import { SelectFilter } from "@/app/_ui/filters";
 import { Section } from "@/app/_ui/layout";
 import { checkLooks, optionsOf } from "@/app/_ui/looks";
 import { Callout, Status } from "@/app/_ui/status";
-import { groupBy } from "@/lib/text/group-by";
+import { groupBy } from "@/lib/base/collections";
 
 export function ChecksTab({ review, actor, result }: ReviewProps & { result: string }): ReactNode {
   const blocking = review.objections[review.version.parsed ?? "Official Use"];

@@ -1,6 +1,6 @@
 import { dot, gridY, line, plot, pointerX, text, tip } from "@observablehq/plot";
-import { formatFigure, formatShare } from "@/lib/text/format";
-import type { SeriesPoint } from "@/lib/views/series";
+import { formatFigure, formatShare } from "@/lib/base/format";
+import type { SeriesPoint } from "@/lib/features/quality/series";
 
 export type Point = Omit<SeriesPoint, "indicators"> & { value: number };
 

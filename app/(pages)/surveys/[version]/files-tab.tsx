@@ -5,7 +5,7 @@ import { Facts, Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Tag } from "@/app/_ui/status";
 import { Identifier, Time } from "@/app/_ui/text";
-import { formatBytes, formatNumber } from "@/lib/text/format";
+import { formatBytes, formatNumber } from "@/lib/base/format";
 
 export function FilesTab({ review: { survey, version, files, readmes } }: ReviewProps): ReactNode {
   const { path, dataPath, programPath, revisions } = version.row;

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { isWebAddress, readLibraryAddress, urlOf } from "@/lib/settings/library-address";
-import { readLiveSettings } from "@/lib/settings/settings";
+import { isWebAddress, readLibraryAddress, urlOf } from "@/lib/core/settings/library-address";
+import { readLiveSettings } from "@/lib/core/settings/settings";
 
 /** A page cannot open a folder on a disk, so only SharePoint's have a link. */
 export function FolderLink({ path }: { path: string }): ReactNode {

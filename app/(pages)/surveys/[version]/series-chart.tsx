@@ -5,8 +5,8 @@ import { Section } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Tag } from "@/app/_ui/status";
-import { formatFigure, formatShare } from "@/lib/text/format";
-import type { SeriesPoint } from "@/lib/views/series";
+import { formatFigure, formatShare } from "@/lib/base/format";
+import type { SeriesPoint } from "@/lib/features/quality/series";
 import type { Point } from "./draw-series";
 
 type Props = { title: string; isShare: boolean; surveys: Omit<SeriesPoint, "indicators">[]; values: (number | null)[] };

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { NoProfile } from "@/app/_review/checks";
 import type { ReviewProps } from "@/app/_review/review-props";
 import { Note } from "@/app/_ui/layout";
-import { indicatorTitles } from "@/lib/findings/profile";
-import { countrySeries } from "@/lib/views/series";
+import { indicatorTitles } from "@/lib/core/surveys/profile";
+import { countrySeries } from "@/lib/features/quality/series";
 import { SeriesChart } from "./series-chart";
 
 const CHARTED = [

@@ -5,12 +5,12 @@ import { TextFilter } from "@/app/_ui/filters";
 import { Note } from "@/app/_ui/layout";
 import { Pager } from "@/app/_ui/pager";
 import { PlainTable } from "@/app/_ui/plain-table";
-import type { VariableProfile } from "@/lib/findings/profile";
-import { medianOf, rangeOf } from "@/lib/findings/range";
-import { MIN_PEOPLE } from "@/lib/terms/enough-people";
-import { counted, formatFigure, formatNumber, formatShare } from "@/lib/text/format";
-import { containsText } from "@/lib/text/searchable";
-import { windowOf } from "@/lib/views/filters";
+import { counted, formatFigure, formatNumber, formatShare } from "@/lib/base/format";
+import { containsText } from "@/lib/base/searchable";
+import { windowOf } from "@/lib/core/paging";
+import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
+import type { VariableProfile } from "@/lib/core/surveys/profile";
+import { medianOf, rangeOf } from "@/lib/features/quality/changes/range";
 
 function Frequencies({ frequencies, pooled }: VariableProfile): ReactNode {
   if (!frequencies) return null;

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
-import type { StataColumn } from "@/lib/stata/column";
-import { StataFile } from "@/lib/stata/stata-file";
-import { extensionOf } from "../files";
+import type { StataColumn } from "@/lib/formats/stata/column";
+import { StataFile } from "@/lib/formats/stata/stata-file";
+import { extensionOf } from "@/tests/stand-ins/microdata/files";
 
 type Cell = string | number | null;
 type Column = { name: string; cells: Cell[]; label?: string; format?: string; valueLabels?: object | null };

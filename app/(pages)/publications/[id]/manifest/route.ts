@@ -1,7 +1,7 @@
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { idParam } from "@/lib/views/filters";
-import { exportManifest } from "@/lib/views/releases";
+import { idParam } from "@/lib/core/paging";
+import { exportManifest } from "@/lib/features/publishing/releases/list-releases";
 
 export async function GET(_request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
   const visit = await signedIn();

@@ -1,7 +1,7 @@
 import { download } from "@/app/_server/download";
 import { notSignedIn, signedIn } from "@/app/_server/visit";
-import { idParam } from "@/lib/views/filters";
-import { describePublication } from "@/lib/views/publication-detail";
+import { idParam } from "@/lib/core/paging";
+import { describePublication } from "@/lib/features/publishing/publication-detail";
 
 export async function GET(_request: Request, { params }: { params: Promise<{ id: string }> }): Promise<Response> {
   const visit = await signedIn();

@@ -7,11 +7,11 @@ import { CommandButton } from "@/app/_ui/command-button";
 import { releaseHref } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { Tag } from "@/app/_ui/status";
-import { releaseName, type ReleaseKey } from "@/lib/record/release-name";
-import { hasRole } from "@/lib/rules/roles";
-import { stacks, stackTitles } from "@/lib/rules/stack-content";
-import { idParam, oneOfParam, textParam } from "@/lib/views/filters";
-import { describeRelease } from "@/lib/views/releases";
+import { releaseName, type ReleaseKey } from "@/lib/core/names/release-name";
+import { idParam, oneOfParam, textParam } from "@/lib/core/paging";
+import { hasRole } from "@/lib/core/roles";
+import { stacks, stackTitles } from "@/lib/core/surveys/stacks";
+import { describeRelease } from "@/lib/features/publishing/releases/list-releases";
 import { ReleaseRemarks } from "./release-remarks";
 import { ChangesView, ManifestView } from "./release-views";
 

@@ -5,9 +5,9 @@ import { CommandDialog } from "@/app/_ui/command-form";
 import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { Callout } from "@/app/_ui/status";
-import { rowsOf } from "@/lib/record/manifest";
-import { counted, formatTime } from "@/lib/text/format";
-import type { ReleaseDetail } from "@/lib/views/releases";
+import { counted, formatTime } from "@/lib/base/format";
+import type { ReleaseDetail } from "@/lib/features/publishing/releases/list-releases";
+import { rowsOf } from "@/lib/features/publishing/releases/manifest";
 
 type Props = { release: ReleaseDetail };
 

@@ -6,11 +6,11 @@ import { SelectFilter } from "@/app/_ui/filters";
 import { Note, Section } from "@/app/_ui/layout";
 import { DownloadLink, VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
-import { rowsOf } from "@/lib/record/manifest";
-import { parseReleaseName, releaseName } from "@/lib/record/release-name";
-import { hasRole } from "@/lib/rules/roles";
-import { capitalized, counted, formatNumber } from "@/lib/text/format";
-import { compareReleases, listComparable, type ReleaseDetail } from "@/lib/views/releases";
+import { capitalized, counted, formatNumber } from "@/lib/base/format";
+import { parseReleaseName, releaseName } from "@/lib/core/names/release-name";
+import { hasRole } from "@/lib/core/roles";
+import { compareReleases, listComparable, type ReleaseDetail } from "@/lib/features/publishing/releases/list-releases";
+import { rowsOf } from "@/lib/features/publishing/releases/manifest";
 import { NoteForm } from "./note-form";
 
 const UNPINNED = <Note>The manifest appears here once the stack has been pinned.</Note>;

@@ -1,0 +1,48 @@
+import { refusal } from "@/lib/base/errors";
+import { counted, formatShare } from "@/lib/base/format";
+import { rangeOf } from "@/lib/features/quality/changes/range";
+import { describeChecks, describeIndicators } from "@/lib/features/quality/findings";
+import { loadProfile } from "@/lib/features/quality/stored-profiles";
+import { requireVersion } from "@/lib/features/surveys/find-version";
+import type { Session } from "./session";
+import { print, printJson, printTable } from "./terminal";
+
+export async function printProfile({ db }: Session, name: string, json: boolean): Promise<void> {
+  const { version } = await requireVersion(db, name);
+  const profile = version.current && (await loadProfile(db, version.current));
+  if (!version.current || !profile) {
+    throw refusal(
+      "NO_PROFILE",
+      `${version.name} has no profile.`,
+      version.error ?? `Run "gld-curator sync --redo profile ${version.name}".`,
+    );
+  }
+
+  const checks = describeChecks(
+    profile.checks,
+    await db.waiver.findMany({ where: { revisionId: version.current.id } }),
+  );
+  if (json) return printJson({ ...profile, checks });
+
+  print(`${version.name}: ${counted(profile.rows, "row")}\n`);
+  printTable(
+    ["Indicator", "Weighted"],
+    describeIndicators(profile.indicators).map(({ title, text }) => [title, text]),
+  );
+  print("");
+  printTable(
+    ["Variable", "Type", "Missing", "Range", "Label"],
+    profile.variables.map((variable) => [
+      variable.name,
+      variable.type,
+      formatShare(variable.missingShare),
+      rangeOf(variable, String) ?? "",
+      variable.label ?? "",
+    ]),
+  );
+  print("");
+  printTable(
+    ["Result", "Check", "Observed"],
+    checks.map(({ result, title, observed }) => [result, title, observed]),
+  );
+}

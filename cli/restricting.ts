@@ -1,0 +1,104 @@
+import { refusal } from "@/lib/base/errors";
+import { counted } from "@/lib/base/format";
+import { parseReleaseName, releaseName } from "@/lib/core/names/release-name";
+import { withdraw } from "@/lib/features/publishing/sending/commands";
+import { adoptedForDeposit } from "@/lib/features/publishing/sending/predecessor";
+import { EXPOSED, holdingSurveys, MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
+import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
+import { describeReach, isInForce, reachOf, type Scope } from "@/lib/features/restriction/rules";
+import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";
+import { requireVersion } from "@/lib/features/surveys/find-version";
+import type { Session } from "./session";
+import { print, tell } from "./terminal";
+
+export type Reasoned = { reason: string; as: string };
+
+export async function restrictSurvey(
+  session: Session,
+  name: string,
+  scope: Scope,
+  { reason, as }: Reasoned,
+): Promise<void> {
+  const { survey } = await requireVersion(session.db, name);
+  const { result } = await session.act(as, restrict, { surveyId: survey.id, scope, reason });
+  const what =
+    scope === "survey"
+      ? survey.id
+      : `${describeReach(reachOf(survey, scope))}: ${counted(result.restricted.length, "survey")}`;
+  await reportClosed(session, `Restricted ${what}.`, result.restricted);
+}
+
+export async function stopRestricting(
+  session: Session,
+  name: string,
+  scope: Scope,
+  { reason, as }: Reasoned,
+): Promise<void> {
+  const { survey } = await requireVersion(session.db, name);
+  const scopeOf = ({ surveyId, series }: (typeof survey.restrictions)[number]): Scope =>
+    surveyId ? "survey" : series ? "series" : "country";
+  const ending = survey.restrictions.filter(isInForce).filter((one) => scopeOf(one) === scope);
+  if (ending.length === 0)
+    throw refusal("NOT_RESTRICTED", `No restriction of this ${scope} is in force.`, "Check the --scope.");
+  for (const { id } of ending) await session.act(as, endRestriction, { id, reason });
+  print(
+    `Ended the restriction of ${describeReach(reachOf(survey, scope))}. Versions that are here already stay restricted.`,
+  );
+}
+
+export async function withholdSurvey(
+  session: Session,
+  name: string,
+  stop: boolean,
+  { reason, as }: Reasoned,
+): Promise<void> {
+  const { survey } = await requireVersion(session.db, name);
+  await session.act(as, stop ? liftWithholding : withhold, { surveyId: survey.id, reason });
+  if (stop) print(`Stopped withholding ${survey.id}. It enters the stacks once its slot is approved.`);
+  else await reportClosed(session, `Withheld ${survey.id}.`, [survey.id]);
+}
+
+async function reportClosed({ db }: Session, done: string, surveyIds: string[]): Promise<void> {
+  const isPurged = (await awaitingPurge(db)).length === 0;
+  print(`${done} The purge of the Official Use stack is ${isPurged ? "verified" : "NOT verified yet"}.`);
+  if (!isPurged) process.exitCode = 1;
+  const where = { AND: [EXPOSED, holdingSurveys(surveyIds)] };
+  for (const { name } of await db.publication.findMany({ where, select: { name: true }, distinct: "name" }))
+    tell(`${name} has been sent, and needs withdrawing: gld-curator withdraw ${name}`);
+}
+
+export async function withdrawStudy(session: Session, target: string, { reason, as }: Reasoned): Promise<void> {
+  const { db, destination } = session;
+  const release = parseReleaseName(target);
+  const subject = release ? releaseName(release) : (await requireVersion(db, target)).version.id;
+  const where = { subject, destination: destination.id, ...MAY_BE_IN_CATALOG };
+  const select = { id: true, idno: true, problem: true };
+  const sent = await db.publication.findMany({ where, select, distinct: "idno", orderBy: { id: "desc" } });
+  if (sent.length === 0)
+    throw refusal(
+      "NOT_IN_CATALOG",
+      `Nothing of ${target} is on record as being in the ${destination.name}.`,
+      "Check the name.",
+    );
+
+  for (const { id } of sent) await session.act(as, withdraw, { id, reason });
+  const left = await db.publication.findFirst({ where, select });
+  if (left)
+    throw refusal("NOT_WITHDRAWN", `${left.idno} was not seen to be gone.`, left.problem ?? "Withdraw it again.");
+  const wasNeverHere = await db.publication.count({ where: { subject, AND: await adoptedForDeposit(db) } });
+  if (wasNeverHere > 0) {
+    const message = `${target} was closed for the deposit folder only. The predecessor's study may still be live.`;
+    throw refusal("NOT_WITHDRAWN", message, "Connect the catalog, and it is looked for there.");
+  }
+  for (const { idno } of sent) {
+    const other = await session.services.catalog.lookUp(idno);
+    if (other?.isLive)
+      throw refusal(
+        "NOT_WITHDRAWN",
+        `What we sent is gone, but somebody else's ${idno} is at ${other.location}.`,
+        "Ask its owner.",
+      );
+    print(`Withdrew ${idno}, and found it gone from the ${destination.name}.`);
+  }
+}

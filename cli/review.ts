@@ -1,0 +1,57 @@
+import { counted, formatNumber } from "@/lib/base/format";
+import type { Classification } from "@/lib/core/surveys/classification";
+import { currentClassification } from "@/lib/core/surveys/survey-state";
+import { byVersionId } from "@/lib/features/publishing/drafts/open-drafts";
+import { approveClean, approveVersions } from "@/lib/features/review/approve-versions";
+import { asShown } from "@/lib/features/review/as-shown";
+import { standingOf } from "@/lib/features/review/review-status";
+import { versionRecords } from "@/lib/features/review/version-rows";
+import { requireVersion } from "@/lib/features/surveys/find-version";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
+import type { Session } from "./session";
+import { print, printJson, printTable, tell } from "./terminal";
+
+export async function listVersions({ db, destination }: Session, json: boolean): Promise<void> {
+  if (json) return printJson(await versionRecords(db, destination.id));
+  const rows = (await loadSurveys(db)).flatMap((survey) =>
+    survey.versions
+      .toReversed()
+      .map((version) => [
+        version.name,
+        standingOf(survey, version).standing,
+        version.current ? formatNumber(version.current.rows) : "",
+        version.parsed ?? `(${version.basis})`,
+        currentClassification(version) ?? "",
+        version.revisions.some((revision) => revision.decided) ? "yes" : "",
+      ]),
+  );
+  printTable(["Version", "Standing", "Rows", "README reads", "Confirmed", "Stacked"], rows);
+}
+
+export type Approval = { classification?: Classification; reason?: string; as: string };
+
+export async function approveNamed(
+  session: Session,
+  names: string[],
+  { classification, reason, as }: Approval,
+): Promise<void> {
+  const versions = [];
+  for (const name of names) versions.push(asShown(await requireVersion(session.db, name)));
+  const { result } = await session.act(as, approveVersions, { versions, classification, reason });
+  print(result.approved.length > 0 ? `Approved ${counted(result.approved.length, "version")}.` : "Already approved.");
+}
+
+/** A classification narrows the choice to the versions that read so; it never changes what a README says. */
+export async function approveAllClean(session: Session, { classification, reason, as }: Approval): Promise<void> {
+  const all = [...byVersionId(await loadSurveys(session.db)).values()];
+  const standing = all.map((of) => ({ of, ...standingOf(of.survey, of.version) }));
+  const clean = standing.filter(
+    (one) => one.standing === "clean" && (!classification || one.of.version.parsed === classification),
+  );
+
+  const { result } = await session.act(as, approveClean, { versions: clean.map((one) => asShown(one.of)), reason });
+  for (const { name, why } of result.skipped) tell(`Skipped ${name}. ${why}`);
+  print(`Approved ${counted(result.approved.length, "clean version")}.`);
+  const left = standing.filter((one) => one.standing === "needs-decision" || one.standing === "restricted").length;
+  if (left > 0) tell(`${counted(left, "version needs", "versions need")} a decision with a reason.`);
+}

@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import { as, declare, using } from "./declare";
+
+const metadata = () => import("@/cli/metadata");
+
+export function declareMetadata(program: Command): void {
+  const sheet = declare(program, "metadata", {
+    summary: "import or export the survey metadata workbook",
+    about: "The workbook gives catalog records their titles, producers and conditions of use.",
+    examples: ["export surveys.xlsx", "import surveys.xlsx --as Ana"],
+    failsIf: "the file cannot be read or written",
+  });
+
+  declare(sheet, "import", {
+    summary: "save a workbook's rows",
+    about:
+      "Save a workbook's rows at once, and list the values that they replace. One row serves every year of a survey. It needs the columns country and survey, and may have survey_extended, producers_name, geog_coverage, data_access_note and github_folder. An empty cell clears its value; rows and columns that the file lacks stay. From an export, only the cells that were changed in it are saved, and one that was also saved here since is a clash. In any other file, a clash is a cell that would replace another person's value, be emptied, or get back an earlier value.",
+    examples: ["surveys.xlsx --as Ana", "surveys.xlsx --overwrite --as Ana"],
+    failsIf: "the file cannot be read whole or has a clash, and then saves nothing",
+  })
+    .argument("<file>", "an .xlsx or .csv file")
+    .option("--overwrite", "where there is a clash, save the file's value")
+    .addOption(as())
+    .action((file: string, options: { as: string; overwrite?: true }) =>
+      using(program, metadata, ({ importMetadata }, session) =>
+        importMetadata(session, file, options.as, options.overwrite),
+      ),
+    );
+
+  declare(sheet, "export", {
+    summary: "write the workbook, or print it",
+    about:
+      'Write the survey metadata as a workbook that "metadata import" takes back, or print it. The workbook also has an empty row for each survey that has none yet.',
+    examples: ["surveys.xlsx", "--json"],
+    failsIf: "the file cannot be written",
+  })
+    .argument("[file]", "the .xlsx file to write, or to replace")
+    .option("--json", "in place of a file: print one object a row, by country and survey")
+    .action((file: string | undefined, { json }: { json?: true }, command: Command) => {
+      if (Boolean(json) === Boolean(file)) command.error("error: name a file, or give --json");
+      if (file && !/\.xlsx$/i.test(file)) command.error("error: the file's name must end in .xlsx");
+      return using(program, metadata, ({ exportMetadata }, session) => exportMetadata(session, file));
+    });
+}

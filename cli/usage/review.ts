@@ -1,0 +1,98 @@
+import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Approval } from "@/cli/review";
+import { redoStages, type RedoStage } from "@/lib/core/runs/redo-stages";
+import type { Classification } from "@/lib/core/surveys/classification";
+import { A_VERSION, as, declare, using } from "./declare";
+
+const inbox = () => import("@/cli/inbox");
+const profile = () => import("@/cli/profile");
+const review = () => import("@/cli/review");
+const upkeep = () => import("@/cli/upkeep");
+
+function classification(text: string): Classification {
+  if (/^official[-_ ]use$/i.test(text)) return "Official Use";
+  if (/^confidential$/i.test(text)) return "Confidential";
+  throw new InvalidArgumentError("Give official-use or confidential.");
+}
+
+export function declareReview(program: Command): void {
+  declare(program, "sync", {
+    summary: "find new versions in the library, and load them",
+    about:
+      "Run the daily job now: find the library's version folders, read their READMEs and programs, and load and profile each new or changed data file. It also finishes interrupted jobs, so it is safe to stop and run again. It approves nothing.",
+    examples: ["--library /mnt/gld", `--redo ingest ${A_VERSION}`],
+    failsIf: "the library cannot be read, and for as long as any file in it fails to load",
+  })
+    .argument("[version...]", "with --redo, only these versions")
+    .addOption(
+      new Option(
+        "--redo <stage>",
+        "do a stage again although the files have not changed; evidence is READMEs and programs",
+      ).choices(redoStages),
+    )
+    .action((names: string[], { redo }: { redo?: RedoStage }, command: Command) => {
+      if (names.length > 0 && !redo) command.error("error: versions can be named only with --redo");
+      return using(program, upkeep, ({ sync }, session) => sync(session, redo, names));
+    });
+
+  declare(program, "inbox", {
+    summary: "list what needs a person",
+    about: "List what the Inbox page lists, disclosure risks first. After a restore it also lists what to check.",
+    examples: ["", "--json"],
+    failsIf: "the data folder cannot be opened",
+  })
+    .option("--json", "one object an item, with kind, key, title, detail, since and owner")
+    .action(({ json = false }: { json?: boolean }) =>
+      using(program, inbox, ({ printInbox }, session) => printInbox(session, json)),
+    );
+
+  declare(program, "versions", {
+    summary: "list every version and where it stands",
+    about:
+      'List the versions that "sync" has found: where each stands, what its README reads, what a person confirmed, and whether it is stacked. Other commands take these names, in any letter case.',
+    examples: ["", "--json"],
+    failsIf: "the data folder cannot be opened",
+  })
+    .option("--json", "one object a version, with its warnings and its error")
+    .action(({ json = false }: { json?: boolean }) =>
+      using(program, review, ({ listVersions }, session) => listVersions(session, json)),
+    );
+
+  declare(program, "profile", {
+    summary: "print a version's rates, variables and checks",
+    about: 'Print the headline rates, the variables and the quality checks of a version that "sync" has loaded.',
+    examples: [A_VERSION],
+    failsIf: "the version is unknown or has no profile",
+  })
+    .argument("<version>", 'a name from "versions"')
+    .option("--json", "one object, with rows, variables, checks and indicators")
+    .action((name: string, { json = false }: { json?: boolean }) =>
+      using(program, profile, ({ printProfile }, session) => printProfile(session, name, json)),
+    );
+
+  declare(program, "approve", {
+    summary: "confirm or change the classification of versions",
+    about:
+      'Confirm versions that "sync" has loaded as Official Use or Confidential, so that they can be stacked and published. A version is clean when its README gives one classification and no warning blocks it. Changing one to Confidential takes its survey out of the Official Use stack at once.',
+    examples: [
+      "--clean --as Ana",
+      `${A_VERSION} --as Ana \\\n    --classification confidential --reason "The agreement has ended"`,
+    ],
+    failsIf: "a named version is unknown or not loaded, or needs a classification or a reason",
+  })
+    .argument("[version...]", 'names from "versions"; all are approved, or none')
+    .option("--clean", "in place of names: every clean version, superseded ones too")
+    .option(
+      "--classification <value>",
+      "official-use or confidential (default: what the README reads); with --clean, only versions that read so",
+      classification,
+    )
+    .option("--reason <text>", "needed unless the version is clean and you confirm what its README reads")
+    .addOption(as())
+    .action((names: string[], options: Approval & { clean?: true }, command: Command) => {
+      if (Boolean(options.clean) === names.length > 0) command.error("error: name versions, or give --clean");
+      return using(program, review, ({ approveAllClean, approveNamed }, session) =>
+        options.clean ? approveAllClean(session, options) : approveNamed(session, names, options),
+      );
+    });
+}

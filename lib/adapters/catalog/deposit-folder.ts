@@ -1,0 +1,146 @@
+import type { Dirent } from "node:fs";
+import { access, constants, copyFile, mkdir, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { flush, ifPresent, withScratch } from "@/lib/base/disk";
+import { refusal } from "@/lib/base/errors";
+import { findingOf } from "@/lib/base/probe-result";
+import type { Notebook } from "@/lib/core/notebook";
+import { stagingDirIn } from "@/lib/core/settings/data-folder";
+import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
+import type { Catalog, Sending, Study } from "./catalog";
+import { compare, compareWithManifest, DICTIONARY, entriesOf, hasFile, isSomebodyElses, MANIFEST, manifestOf, namesIn } from "./deposit-contents";
+import { depositPlace, type ExpectedDeposits } from "./deposit-place";
+import { notOurs } from "./not-ours";
+import { unshareFiles } from "./unshare-files";
+
+/** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
+export function depositFolder(dataDir: string, notebook: Notebook, expected: ExpectedDeposits): Catalog {
+  const catalogDir = join(dataDir, "catalog");
+  const place = depositPlace(catalogDir, notebook, expected);
+  const folderOf = (idno: string): string => join(catalogDir, plainName(idno));
+  const asideOf = (idno: string, use: "new" | "old"): string =>
+    join(stagingDirIn(dataDir), `${plainName(idno)}.${use}`);
+
+  /** Null only if the right folder is there and does not have it. */
+  async function find(idno: string): Promise<Dirent[] | null> {
+    const entries = await entriesOf(folderOf(idno));
+    if (!entries) await place.assertInReach();
+    return entries;
+  }
+
+  /** Moved aside first, so that nobody ever sees half a study. */
+  async function remove(idno: string): Promise<void> {
+    const old = asideOf(idno, "old");
+    await mkdir(stagingDirIn(dataDir), { recursive: true });
+    await erase(old);
+    await ifPresent(rename(folderOf(idno), old));
+    await erase(old);
+  }
+
+  return {
+    destination: DEPOSIT_FOLDER,
+
+    async assertAcceptable(study) {
+      plainName(study.idno);
+      const names = namesIn(study).map(plainName);
+      const repeated = names.find((name, index) => names.indexOf(name) !== index);
+      if (repeated === undefined) return;
+      throw refusal("STUDY_NOT_ACCEPTABLE", `Two files would be called ${repeated}.`, "Leave one of them out.");
+    },
+
+    // Nothing serves this folder to visitors.
+    assertSafe: place.open,
+
+    async lookUp(idno) {
+      const location = folderOf(idno);
+      const entries = await find(idno);
+      return entries && { location, isLive: hasFile(entries, MANIFEST) };
+    },
+
+    isOurs: async (idno) => !(await isSomebodyElses(folderOf(idno))),
+
+    async publish(study, sending) {
+      const staged = asideOf(study.idno, "new");
+      await sending.assertLease();
+      await erase(staged);
+      try {
+        await stage(study, sending, staged);
+        sending.step("Deposit the study");
+        await sending.beforeLive();
+        await sending.assertLease();
+        if (sending.isFirst && (await isSomebodyElses(folderOf(study.idno))))
+          throw notOurs({ idno: study.idno, location: folderOf(study.idno) });
+        await place.open();
+        await remove(study.idno);
+        await rename(staged, folderOf(study.idno));
+        await flush(catalogDir);
+        await place.recognize();
+      } finally {
+        await erase(staged);
+      }
+    },
+
+    // Nothing is ever queued here.
+    async halt() {},
+
+    async readBack(study, look) {
+      const location = folderOf(study.idno);
+      const entries = await find(study.idno);
+      return entries && { location, differences: await compare(study, location, entries, look) };
+    },
+
+    findDamage: (idno) => compareWithManifest(folderOf(idno)),
+
+    async withdraw(idno, errand) {
+      errand.step("Delete the study");
+      await errand.assertLease();
+      await erase(asideOf(idno, "new"));
+      // A whole copy of the folder can be known only while it is whole. From a part of one, the study still goes.
+      await place.recognize();
+      const isTheirs = errand.isFirst && (await isSomebodyElses(folderOf(idno)));
+      if (!isTheirs) await remove(idno);
+      await ifPresent(flush(catalogDir));
+      await place.assertInReach();
+      return isTheirs ? "left somebody else's" : "removed";
+    },
+
+    async upkeep() {
+      await place.recognize();
+      for (const name of (await ifPresent(readdir(catalogDir))) ?? []) await unshareFiles(join(catalogDir, name));
+    },
+
+    probe: async () => [
+      await findingOf("Write to the deposit folder", async () => {
+        await place.assertInReach();
+        // A study is written beside the folder and moved in, so the probe neither makes the folder nor shows in it.
+        await withScratch(join(stagingDirIn(dataDir), "probe-"), (dir) => writeFile(join(dir, MANIFEST), "{}"));
+        await ifPresent(access(`${catalogDir}/`, constants.W_OK));
+        return catalogDir;
+      }),
+    ],
+  };
+}
+
+async function stage(study: Study, sending: Sending, folder: string): Promise<void> {
+  const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
+  const report = sending.step("Copy the files", totalBytes, "bytes");
+  await mkdir(folder, { recursive: true });
+  let copied = 0;
+  for (const file of study.files) {
+    await sending.lend(file, (path) => copyFile(path, join(folder, plainName(file.fileName)), constants.COPYFILE_EXCL));
+    report((copied += file.size));
+  }
+  const write = (name: string, text: string): Promise<void> => writeFile(join(folder, name), text, { flag: "wx" });
+  await write(`${study.idno}.json`, study.record);
+  await write(DICTIONARY, `${JSON.stringify(study.dictionary, null, 2)}\n`);
+  await write(MANIFEST, `${JSON.stringify(manifestOf(study), null, 2)}\n`);
+  for (const name of await readdir(folder)) await flush(join(folder, name));
+  await flush(folder);
+}
+
+function plainName(name: string): string {
+  if (name !== "" && name === basename(name) && !name.startsWith(".")) return name;
+  throw refusal("STUDY_NOT_ACCEPTABLE", `"${name}" is not a plain file name.`, "Rename it, or leave it out.");
+}
+
+const erase = (path: string): Promise<void> => rm(path, { recursive: true, force: true });

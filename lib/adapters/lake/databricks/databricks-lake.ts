@@ -1,0 +1,136 @@
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { InScratch } from "@/lib/adapters/lake/in-scratch";
+import type { Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
+import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
+import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
+import { summaryContent } from "@/lib/adapters/lake/summary-content";
+import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
+import { withScratch } from "@/lib/base/disk";
+import { dictionary as todaysDictionary, type Dictionary } from "@/lib/core/dictionary/dictionary";
+import { openTables, stackTables } from "@/lib/core/names/table-names";
+import type { Notebook } from "@/lib/core/notebook";
+import type { DatabricksSettings } from "@/lib/core/settings/databricks";
+import type { Stack } from "@/lib/core/surveys/stacks";
+import { AlignedFiles } from "./aligned-files";
+import { readCountryNames } from "./country-names";
+import { DamageNotes } from "./damage-notes";
+import { rowDownloader } from "./download-rows";
+import { exportStack } from "./export-stack";
+import { probe } from "./probe";
+import { purge } from "./purge";
+import { replaceSlot } from "./replace-slot";
+import { digestOfContent, ReplacedTable, type Load } from "./replaced-table";
+import { StackTable } from "./stack-table";
+import { Staging } from "./staging";
+import { StoredExports } from "./stored-exports";
+import { SurveyTable } from "./survey-table";
+import { Table } from "./table";
+import { tokenSource } from "./token";
+import { Volume, volumeRootOf } from "./volume";
+import { Warehouse } from "./warehouse";
+import { Workspace, type Pause } from "./workspace";
+
+type Options = { scratchDir: string; notebook: Notebook; dictionary?: Dictionary; pause?: Pause };
+
+/** Tables in Unity Catalog. Nothing is kept on this machine between calls, so any worker can go on from any other. */
+export function openDatabricksLake(settings: DatabricksSettings, options: Options): Lake {
+  const { host, catalog, schema, openSchema, countryTable } = settings;
+  const { notebook, dictionary = todaysDictionary, pause = setTimeout } = options;
+  const workspace = new Workspace(host, tokenSource(settings), pause);
+  const warehouse = new Warehouse(workspace, settings.warehouseId, notebook);
+  const volume = new Volume(workspace, volumeRootOf(settings));
+  const staging = new Staging(volume);
+  const threads = lakeThreads();
+  const downloadRows = rowDownloader(warehouse, threads);
+  const inScratch: InScratch = (work) => withScratch(join(options.scratchDir, "lake-"), work);
+  const damage = new DamageNotes(volume, inScratch);
+
+  function tableNamed(given: string): Table {
+    const name = checkedName(given).toLowerCase();
+    return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, notebook);
+  }
+  const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage);
+  const stackNamed = (name: Stack): StackTable =>
+    new StackTable(tableNamed(stackTables[name]), dictionary, name === "ouo");
+  const alignedFiles = new AlignedFiles({ dictionary, volume, threads, downloadRows, surveyTable });
+  const exported: Record<Stack, StoredExports> = {
+    all: new StoredExports(volume, "exports/all", inScratch),
+    ouo: new StoredExports(volume, "exports/ouo", inScratch),
+  };
+
+  return {
+    loadRevision: (revision, source, { redo = false } = {}) =>
+      inScratch(async (scratchDir) => {
+        const table = surveyTable(revision.table);
+        const pinnedTo = ({ version }: Load) => ({ ...revision, tableVersion: version });
+        const earlier = redo ? null : await table.findLoaded(revision.label);
+        if (earlier) {
+          await source.beforeCommit();
+          return loaded(table, earlier, await alignedFiles.lend(pinnedTo(earlier), scratchDir));
+        }
+        const { localPath, displayName } = source;
+        const input = { revision, dictionary, scratchDir, localPath, displayName };
+        const { conversion, aligned } = await threads.run("ingest", input);
+        const load = await table.commit(revision.label, conversion, () => source.beforeCommit());
+        return loaded(table, load, await alignedFiles.keep(pinnedTo(load), aligned, scratchDir));
+      }),
+    restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
+    measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    stackContents: (stack) => stackNamed(stack).contents(),
+    replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
+      inScratch((scratchDir) =>
+        replaceSlot(stackNamed(stack), alignedFiles, { slot, revisions, scratchDir, beforeCommit, lossesAccepted }),
+      ),
+    purge: (name, allowed) => purge({ stack: stackNamed(name), exported: exported[name], volume, staging }, allowed),
+    async countStackRows(stack) {
+      const count = await stackNamed(stack).count(await exported[stack].count());
+      const parts = await exported[stack].damagedParts();
+      for (const label of parts.flatMap(({ labels }) => labels)) await damage.add(label);
+      return { ...count, damagedFiles: [...count.damagedFiles, ...parts.map(({ folder }) => volume.locate(folder))] };
+    },
+    stackHead: (stack) => stackNamed(stack).head(),
+    countRevisionRows: (stack, tableVersion) => stackNamed(stack).countRevisionRows(tableVersion),
+    exportStack: (request, hooks) =>
+      inScratch((scratchDir) => {
+        const [stack, store] = [stackNamed(request.source.stack), exported[request.stack]];
+        return exportStack(request, hooks, { stack, store, threads, downloadRows, scratchDir });
+      }),
+    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
+    pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
+    describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage).describe(),
+    noteDamage: (label) => damage.add(label),
+    damagedAmong: (labels) => damage.among(labels),
+    async mend(revision) {
+      for (const exports of Object.values(exported)) {
+        for (const { folder } of await exports.damagedParts(revision.label)) await volume.removeFolder(folder);
+      }
+      await surveyTable(revision.table).assertReadable(revision);
+      await damage.remove(revision.label);
+    },
+    writeSummary: (name, columns, rows) =>
+      inScratch(async (scratchDir) => {
+        const table = replacedTable(name);
+        const content = await summaryContent(columns, rows, scratchDir);
+        const head = (await table.versionsToWrite("recent")).at(-1);
+        if (head?.load?.digest === digestOfContent(content)) return head.load.version;
+        return (await table.replace(content, { owner: name, isNew: !head })).version;
+      }),
+    readSummary: (name, columns) => replacedTable(name).read(columns),
+    removeStrayFiles: () => staging.removeStrays(),
+    probe: () =>
+      inScratch((scratchDir) => {
+        const stacks = [stackNamed("all"), stackNamed("ouo")];
+        return probe({ settings, workspace, warehouse, notebook, volume, stacks, scratchDir });
+      }),
+    close: () => threads.close(),
+    ...(countryTable && { countryNames: () => readCountryNames(warehouse, countryTable) }),
+  };
+}
+
+async function loaded(table: SurveyTable, load: Load, aligned: AlignedFile): Promise<LoadedRevision> {
+  const { rows, harmonization, householdLevel, fit } = aligned;
+  return { tableVersion: load.version, rows, harmonization, householdLevel, fit, ...(await table.variablesOf(load)) };
+}

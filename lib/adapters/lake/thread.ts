@@ -1,0 +1,4 @@
+import { serveTasks } from "@/lib/base/serve-tasks";
+import { tasks } from "./tasks";
+
+export default serveTasks(tasks);

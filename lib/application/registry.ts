@@ -1,0 +1,76 @@
+import type { z } from "zod";
+import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "@/lib/features/metadata/commands";
+import { refreshDocumentationLinks, saveRecordSettings, setCountryName, setDocumentationLinks } from "@/lib/features/metadata/settings-commands";
+import { checkConnections } from "@/lib/features/operations/check-connections";
+import { checkCatalog, dismissFolder, dismissRun, redoStage, retryRun, runDailyJob, runMonthlyJob, setSchedule } from "@/lib/features/operations/commands";
+import { chooseFile, chooseForSuperseded, discardDraft, prepareDrafts } from "@/lib/features/publishing/drafts/commands";
+import { redraftTooOpen } from "@/lib/features/publishing/live-studies/redraft-too-open";
+import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "@/lib/features/publishing/releases/commands";
+import { acceptDepositFolder } from "@/lib/features/publishing/sending/accept-deposit-folder";
+import { overwriteStudy, publish, publishMany, withdraw } from "@/lib/features/publishing/sending/commands";
+import { returnPublication, signOff, signOffMany } from "@/lib/features/publishing/sign-off";
+import { confirmRestore } from "@/lib/features/restriction/hold";
+import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
+import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";
+import { approveClean, approveVersions } from "@/lib/features/review/approve-versions";
+import { assign, comment, returnVersion, waiveCheck } from "@/lib/features/review/work-together";
+import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "@/lib/features/stacking/decide-slots";
+import { adoptTables, takeOver } from "@/lib/features/takeover/commands";
+
+/** Everything that a person can do from a page. */
+export const commands = {
+  approveVersions,
+  approveClean,
+  returnVersion,
+  restrict,
+  endRestriction,
+  withhold,
+  liftWithholding,
+  approveSlots,
+  approveRoutineSlots,
+  pickSurvey,
+  overrideSlot,
+  prepareDrafts,
+  redraftTooOpen,
+  chooseFile,
+  chooseForSuperseded,
+  discardDraft,
+  prepareRelease,
+  setReleaseNote,
+  rebuildRelease,
+  setPartSize,
+  signOff,
+  signOffMany,
+  returnPublication,
+  publish,
+  publishMany,
+  overwriteStudy,
+  withdraw,
+  acceptDepositFolder,
+  comment,
+  waiveCheck,
+  assign,
+  saveMetadata,
+  removeMetadataRow,
+  removeMetadataColumn,
+  saveRecordSettings,
+  setCountryName,
+  setDocumentationLinks,
+  refreshDocumentationLinks,
+  dismissFolder,
+  runDailyJob,
+  runMonthlyJob,
+  checkCatalog,
+  retryRun,
+  dismissRun,
+  redoStage,
+  setSchedule,
+  takeOver,
+  adoptTables,
+  checkConnections,
+  confirmRestore,
+};
+
+export type CommandName = keyof typeof commands;
+export type InputOf<Name extends CommandName> = z.input<(typeof commands)[Name]["input"]>;
+export type ResultOf<Name extends CommandName> = Awaited<ReturnType<(typeof commands)[Name]["apply"]>>;

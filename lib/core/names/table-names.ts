@@ -1,0 +1,17 @@
+import type { Stack } from "@/lib/core/surveys/stacks";
+
+// The lake's tables, apart from those of the surveys. The names are the predecessor's.
+
+export const stackTables: Record<Stack, string> = { all: "gld_harmonized_all", ouo: "gld_harmonized_ouo" };
+
+export const summaryTables = {
+  versions: "_ingestion_metadata",
+  availability: "gld_availability",
+  coverage: "gld_variable_coverage",
+};
+
+/** A copy of the log of restrictions, for a restore that has lost the database. */
+export const restrictionsTable = "_restrictions";
+
+/** The only tables that may stand where people without access to Confidential data can read them. */
+export const openTables = [stackTables.ouo, summaryTables.availability, summaryTables.coverage];

@@ -1,0 +1,38 @@
+import { catalogAdapterOf, type CatalogSettings } from "./adapters";
+import type { EditorSettings } from "./editor";
+
+/** Where publications go. State is kept for each destination, so a rehearsal never counts for production. */
+export type Destination = {
+  id: string;
+  /** Follows "the" in a sentence. */
+  name: string;
+  /** What pages call a study that has been confirmed there. */
+  doneWord: string;
+};
+
+export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folder", doneWord: "Deposited" };
+
+export const notebookOwnerOf = ({ id }: Destination): string => `catalog ${id}`;
+
+/** A publication keeps the destination that it was made for, and a rehearsal must never read as the real thing. */
+export function destinationWithId(id: string, current: Destination): Destination {
+  if (id === current.id) return current;
+  return id === DEPOSIT_FOLDER.id ? DEPOSIT_FOLDER : { id, name: `other catalog at ${id}`, doneWord: "Sent elsewhere" };
+}
+
+export function destinationOf(settings: CatalogSettings): Destination {
+  const adapter = catalogAdapterOf(settings);
+  switch (adapter.kind) {
+    case "embedded":
+      return DEPOSIT_FOLDER;
+    case "editor":
+      return editorDestination(adapter.settings);
+  }
+}
+
+/** One Editor can feed several catalogs, so its connection is part of the identity. */
+const editorDestination = ({ url, connectionId, catalogName }: EditorSettings): Destination => ({
+  id: `${url}#${connectionId}`,
+  name: catalogName ?? `Microdata Library behind ${new URL(url).host}`,
+  doneWord: "Published",
+});

@@ -1,0 +1,47 @@
+import type { Tx } from "@/lib/core/db/client";
+import { readSetting } from "@/lib/core/db/settings";
+import { versionNameOf } from "@/lib/core/surveys/revision-identity";
+import { belongsIn } from "@/lib/core/surveys/stacks";
+import { readLog } from "@/lib/features/restriction/read-log";
+import { describeRestriction } from "@/lib/features/restriction/rules";
+import { loadApprovedRevisions } from "@/lib/features/surveys/load-surveys";
+
+/** What an approver reads before confirming a restore, on the page and on the command line. */
+export type HoldReport = { intro: string; sections: { title: string; lines: string[] }[] };
+
+export async function describeHold(db: Tx): Promise<HoldReport | null> {
+  const hold = await readSetting(db, "hold");
+  if (!hold) return null;
+  const madeAt = new Date(hold.madeAt);
+  const log = (await readLog(db, { kind: { not: "end" } })).reverse();
+  const stacked = new Set((await db.stackEntry.findMany({ where: { stack: "ouo" } })).map((one) => one.revisionId));
+  const entering = (await loadApprovedRevisions(db)).filter(
+    ({ survey, revision }) => belongsIn("ouo", survey, revision) && !stacked.has(revision.id),
+  );
+  const lost = await db.auditEvent.findMany({
+    where: { type: "version.lost", at: { gt: madeAt } },
+    orderBy: { id: "asc" },
+  });
+
+  return {
+    intro: `${hold.why} A later restriction may still be missing. Ask the team, restrict or withhold whatever is not listed below, and then confirm.`,
+    sections: [
+      {
+        title: "Restricted or withheld since the backup",
+        lines: log.filter(({ at }) => at > madeAt).map(describeRestriction),
+      },
+      {
+        title: "Enters the Official Use stack once you confirm",
+        lines: entering.map(({ revision }) => versionNameOf(revision.id)),
+      },
+      {
+        title: "Data files that are gone for good",
+        lines: lost.map(({ subject, reason }) => `${subject}. ${reason ?? "No stack has lost rows by it."}`),
+      },
+      {
+        title: "Restricted or withheld before the backup",
+        lines: log.filter(({ at }) => at <= madeAt).map(describeRestriction),
+      },
+    ],
+  };
+}

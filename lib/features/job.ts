@@ -1,0 +1,29 @@
+import type { Services } from "@/jobs/runner/services";
+import type { Change } from "@/lib/core/db/change";
+
+export type Level = "info" | "warning" | "error";
+
+/** What a running job is given. */
+export type Job = Services & {
+  runId: number;
+  /** How often a worker has died with this run in hand. */
+  crashes: number;
+  /** Starts the next step, ending the one before. Call what it returns as the step's items are done. */
+  step(name: string, total?: number, unit?: "bytes"): (done?: number, total?: number) => void;
+  log(level: Level, subject: string | null, message: string): void;
+  /** One transaction, on record as this run's. It is refused if the run has lost its lease. */
+  change<Result>(work: (change: Change) => Promise<Result>): Promise<Result>;
+  /** Call just before writing to a table or a study. */
+  assertLease(): Promise<void>;
+  /** Changes whenever a later change asks for this same job. */
+  demand(): Promise<string>;
+};
+
+/** Outcomes count things, so that "41 ingested, 2 failed" is never plain success. */
+export type Outcome = { text: string; failures: number };
+
+export type JobDefinition<Subject> = {
+  run(job: Job, subject: Subject): Promise<Outcome>;
+  /** Writes the failure where people will look, once there will be no further attempt. */
+  giveUp?(change: Change, subject: Subject, problem: string): Promise<void>;
+};

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Tx } from "@/lib/core/db/client";
+import { readSetting } from "@/lib/core/db/settings";
+import { jobRequest } from "@/lib/core/runs/queue";
+import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
+import { ON_HOLD } from "@/lib/features/restriction/on-hold";
+import { loadVersion } from "@/lib/features/surveys/load-surveys";
+import type { Run } from "@/lib/generated/prisma/client";
+
+/** What must be asked for again beside the run, since its failure took that request back. Or why there is no retry. */
+export type RetryPlan = { sendingId?: number; rebuildIds?: number[] } | { problem: string; nextStep: string };
+
+type FailedRun = Pick<Run, "id" | "job" | "subject">;
+
+/** A retry is another run of the job. It is offered only where that run would do what failed. */
+export async function planRetry(tx: Tx, run: FailedRun, destination: string): Promise<RetryPlan> {
+  const { job, subject } = jobRequest.parse(run);
+  switch (job) {
+    case "sync":
+    case "stack":
+    case "summary":
+    case "check":
+    case "monthly":
+    case "notify":
+    case "status":
+      return {};
+    case "documentation":
+      if ((await readSetting(tx, "documentation-links")).enabled) return {};
+      return { problem: "Documentation links are off.", nextStep: "An admin can turn them on in Settings." };
+    case "restore":
+      return { problem: "A restore cannot be started from here.", nextStep: 'Use "gld-curator restore".' };
+    case "draft":
+      return planDraft(tx, subject, destination);
+    case "release":
+      return planRelease(tx, run, destination);
+    case "publish":
+      return planSending(tx, subject, destination);
+    case "withdraw":
+      return planWithdrawal(tx, subject, destination);
+  }
+}
+
+async function planDraft(tx: Tx, id: string, destination: string): Promise<RetryPlan> {
+  const where = { versionId: id, destination, open: true, status: { not: "PUBLISHING" } } as const;
+  const of = (await tx.publication.count({ where })) > 0 && (await loadVersion(tx, { id }));
+  if (!of) return { problem: "No draft of this version waits.", nextStep: "Its page shows what can be done next." };
+  const basis = draftBasis(of.survey, of.version);
+  return basis.allowed ? {} : { problem: basis.problem, nextStep: basis.nextStep };
+}
+
+const aboutPublication = z.object({ publication: z.number() });
+
+async function planRelease(tx: Tx, { id, subject: stack }: FailedRun, destination: string): Promise<RetryPlan> {
+  const failed = await tx.auditEvent.findMany({ where: { type: "release.rebuild-failed", runId: id } });
+  const rebuildIds = failed.map(({ details }) => aboutPublication.parse(details).publication);
+  if (rebuildIds.length > 0 && (await readSetting(tx, "hold"))) return ON_HOLD;
+  const drafts = await tx.publication.count({
+    where: { release: { stack }, destination, status: "DRAFT", digest: null },
+  });
+  if (rebuildIds.length + drafts > 0) return { rebuildIds };
+  return {
+    problem: "No draft of this stack waits to be prepared, and this run names no rebuild.",
+    nextStep: "Prepare or rebuild the release from Releases.",
+  };
+}
+
+async function planSending(tx: Tx, subject: string, destination: string): Promise<RetryPlan> {
+  const open = await tx.publication.findFirst({
+    where: { subject, destination, open: true },
+    select: { id: true, status: true, signedBy: true, lapse: true },
+  });
+  if (open?.status === "FAILED" && open.signedBy)
+    return (await readSetting(tx, "hold")) ? ON_HOLD : { sendingId: open.id };
+  if (open && !open.signedBy) {
+    const problem = open.lapse ?? "The present draft is not signed off.";
+    return { problem, nextStep: "Have the draft signed off, then publish it." };
+  }
+  return { problem: "No failed sending of this study waits.", nextStep: "Its page shows what can be done next." };
+}
+
+async function planWithdrawal(tx: Tx, subject: string, destination: string): Promise<RetryPlan> {
+  const abandoned = { status: "FAILED", open: false, signedBy: null, isAdopted: false } as const;
+  if (await tx.publication.count({ where: { subject, destination, OR: [{ status: "WITHDRAWING" }, abandoned] } }))
+    return {};
+  return { problem: "Nothing is left to withdraw.", nextStep: "The study's page shows what became of it." };
+}

@@ -1,0 +1,66 @@
+import { readSetting } from "@/lib/core/db/settings";
+import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
+import type { Job } from "@/lib/features/job";
+import { studyOf } from "@/lib/features/publishing/publication";
+import { findStudies, type FoundStudy } from "@/lib/features/publishing/sending/find-studies";
+import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
+import type { Publication } from "@/lib/generated/prisma/client";
+import { recordCheck, recordWhereFound } from "./save-check";
+import { recordFoundAgain, sentRecords, type WithdrawnStudy } from "./withdrawn-studies";
+
+const GONE = "The study is no longer in the catalog.";
+
+/** What the predecessor left of this study under another idno. */
+const findTwins = async ({ db, catalog }: Job, study: WithdrawnStudy): Promise<FoundStudy[]> =>
+  (await isPredecessors(db, study.subject)) ? findStudies(catalog, await otherIdnos(db, study)) : [];
+
+const alsoThere = ({ idno }: FoundStudy): string => `The catalog has it a second time, as ${idno}.`;
+
+async function differencesOf(job: Job, publication: Publication, look: "quick" | "full"): Promise<string[]> {
+  const { catalog } = job;
+  const study = studyOf(publication);
+  const twins = await findTwins(job, publication);
+  if (study) return [...((await catalog.readBack(study, look))?.differences ?? [GONE]), ...twins.map(alsoThere)];
+
+  // Of an adopted study we know only that it should be live. The predecessor's were never in a deposit folder.
+  if (catalog.destination === DEPOSIT_FOLDER && publication.location === null) return [];
+  const found = [...(await findStudies(catalog, [publication.idno])), ...twins];
+  const live = found.find(({ isLive }) => isLive);
+  if (!live) return ["It is on record as published, but the catalog does not show it."];
+  if (live.location !== publication.location || live.idno !== publication.idno)
+    await job.change((change) => recordWhereFound(change, publication, live));
+  const damage = look === "full" ? await catalog.findDamage(live.idno) : [];
+  return [...damage, ...found.filter((other) => other !== live).map(alsoThere)];
+}
+
+/** True if a published study is no longer as it was sent. */
+export async function checkStudy(job: Job, id: number, look: "quick" | "full"): Promise<boolean> {
+  const publication = await job.db.publication.findUniqueOrThrow({ where: { id } });
+  // A quick look cannot clear what a full one found.
+  const differences = await differencesOf(job, publication, publication.hasDrifted ? "full" : look);
+  const differs = differences.length > 0;
+  if (differs) job.log("warning", publication.idno, differences.join(" "));
+  if (differs || publication.hasDrifted) await job.change((change) => recordCheck(change, id, differences));
+  return differs;
+}
+
+/** True if a withdrawn study is back, as after a restore of the catalog. It is then withdrawn again. */
+export async function checkWithdrawn(job: Job, study: WithdrawnStudy): Promise<boolean> {
+  const { db, catalog } = job;
+  const [found] = await findStudies(catalog, [study.idno]);
+  const isOurs = found !== undefined && (await catalog.isOurs(study.idno, await sentRecords(db, study)));
+  if (found && !isOurs) job.log("warning", study.idno, `Somebody else's study has this idno, at ${found.location}.`);
+  const back = isOurs ? found : (await findTwins(job, study))[0];
+  // The restored database may not know that it was sent again, and a drill must delete nothing.
+  if (back && (await readSetting(db, "hold"))) {
+    job.log(
+      "error",
+      back.idno,
+      `It is on record as withdrawn, but is at ${back.location}. Confirming the restore withdraws it again.`,
+    );
+    return true;
+  }
+  if (!back || !(await job.change((change) => recordFoundAgain(change, study, back)))) return false;
+  job.log("error", back.idno, `It was withdrawn, but was found at ${back.location}. Find out who or what put it back.`);
+  return true;
+}

@@ -1,0 +1,22 @@
+import { groupBy } from "@/lib/base/collections";
+import type { Change } from "@/lib/core/db/change";
+import { byVersionId, openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
+import { replaceExposedReleases } from "@/lib/features/publishing/releases/release-drafts";
+import { EXPOSED } from "@/lib/features/restriction/exposure";
+import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
+
+/** Drafts what can take the place of the studies that these surveys' restrictions have exposed. */
+export async function replaceExposed(change: Change, surveys: readonly LoadedSurvey[]): Promise<void> {
+  if (surveys.length === 0) return;
+  const ids = surveys.map(({ id }) => id);
+  const exposed = await change.tx.publication.findMany({
+    where: { version: { surveyId: { in: ids } }, ...EXPOSED, NOT: { status: "WITHDRAWING" } },
+    select: { subject: true, destination: true },
+  });
+  const versions = byVersionId(surveys);
+  for (const [destination, studies] of groupBy(exposed, ({ destination }) => destination)) {
+    const replaced = studies.flatMap(({ subject }) => versions.get(subject) ?? []);
+    await openDrafts(change, replaced, destination);
+  }
+  await replaceExposedReleases(change, ids);
+}

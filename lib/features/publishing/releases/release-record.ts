@@ -1,0 +1,45 @@
+import { twoDigits } from "@/lib/base/format";
+import type { RecordSettings } from "@/lib/core/catalog-record/record-settings";
+import { releaseName, type ReleaseKey } from "@/lib/core/names/release-name";
+import type { Classification } from "@/lib/core/surveys/classification";
+import type { Stack } from "@/lib/core/surveys/stacks";
+import type { CatalogRecord } from "@/lib/features/publishing/catalog-record/record-schema";
+import { buildStudyRecord, yearsOf } from "@/lib/features/publishing/catalog-record/study-record";
+import { countryOf, yearOf, type ManifestEntry } from "./manifest";
+
+type ReleaseFacts = ReleaseKey & {
+  entries: readonly ManifestEntry[];
+  statement: string;
+  note: string | null;
+  date: string;
+  settings: RecordSettings;
+  nameOfCountry(code: string): string;
+};
+
+export const releaseClassification = (stack: Stack): Classification =>
+  stack === "ouo" ? "Official Use" : "Confidential";
+
+export function buildReleaseRecord(facts: ReleaseFacts): CatalogRecord {
+  const { stack, entries, settings } = facts;
+  const years = entries.map(yearOf);
+  const span = { firstYear: Math.min(...years), lastYear: Math.max(...years) };
+  const title = `${stack === "ouo" ? "Official Use" : "All"} Surveys ${yearsOf(span)}, ${settings.titleSuffix}`;
+
+  return buildStudyRecord(settings, {
+    ...span,
+    name: releaseName(facts),
+    title,
+    citedAs: title,
+    abstract: settings.releaseAbstract,
+    version: `V${twoDigits(facts.number)}`,
+    versionNotes: [facts.statement, facts.note].filter(Boolean).join("\n\n"),
+    date: facts.date,
+    nations: [...new Set(entries.map(countryOf))]
+      .sort()
+      .map((code) => ({ name: facts.nameOfCountry(code), abbreviation: code })),
+    producer: "National Statistical Offices of the countries covered",
+    coverage: "International",
+    householdLevel: true,
+    classification: releaseClassification(stack),
+  });
+}

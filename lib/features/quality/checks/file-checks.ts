@@ -1,0 +1,157 @@
+import { counted, formatNumber } from "@/lib/base/format";
+import { flagged, hasValues, notChecked, passed, type Check, type Heading } from "./check";
+import { holds, rowRule, type Case } from "./row-rule";
+import { number, text } from "./rows";
+import type { Survey, Variable } from "./survey";
+import { isPersonLevel, mayBeNumeric, surveyConstants } from "./variables";
+import { named } from "./wording";
+
+// Block 1: the file's name, and its variables taken whole.
+
+const FILE_NAME = /^[A-Z]{3}_\d{4}(-\d{4})?_[A-Z\d-]+_V\d\d_M_V\d\d_A_GLD_[A-Z\d-]+\.dta$/i;
+
+/** A check that whole variables break. `find` gives the names that it looked at, and those at fault. */
+function variableRule({
+  find,
+  ...heading
+}: Heading & { find: (survey: Survey) => { checked: readonly string[]; faulty: readonly string[] } }): Check {
+  return {
+    ...heading,
+    prepare: (survey) => () => {
+      const { checked, faulty } = find(survey);
+      const total = counted(checked.length, "variable");
+      if (checked.length === 0) return notChecked("The file has no variable that this applies to.");
+      if (faulty.length === 0) return passed(`No exception among ${total}.`);
+      return flagged(`${formatNumber(faulty.length)} of ${total}: ${named(faulty)}.`);
+    },
+  };
+}
+
+type Test = (variable: Variable) => boolean;
+
+function among(survey: Survey, applies: Test, isFaulty: Test): { checked: string[]; faulty: string[] } {
+  const checked = [...survey.variables.values()].filter(applies);
+  const names = (variables: Variable[]): string[] => variables.map(({ definition }) => definition.name);
+  return { checked: names(checked), faulty: names(checked.filter(isFaulty)) };
+}
+
+/** By number, so that V02 and v2 agree. Their spelling has a check of its own. */
+const versionsAre = (master: number, adaptation: number): Case[] =>
+  Object.entries({ vermast: master, veralt: adaptation }).map(([name, version]) =>
+    holds(
+      name,
+      text(name, (value) => Number(/^\s*v?(\d+)\s*$/i.exec(value)?.[1]) === version),
+    ),
+  );
+
+const versionsInName = ({ about }: Survey): RegExpExecArray | null => /_V(\d+)_M_V(\d+)_A/i.exec(about.fileName);
+
+const versionsMatchName = rowRule({
+  id: "versions-match-file-name",
+  title: "Versions match the file's name",
+  expected: "vermast and veralt are the versions in the file's name.",
+  severity: "contradiction",
+  cases(survey) {
+    const [, master, adaptation] = versionsInName(survey) ?? [];
+    return versionsAre(Number(master), Number(adaptation));
+  },
+});
+
+// prettier-ignore
+export const fileChecks: Check[] = [
+  {
+    id: "file-name",
+    title: "The file's name follows the convention",
+    expected: "CCC_YYYY_SURVEY_Vnn_M_Vnn_A_GLD, then a suffix such as _ALL.",
+    severity: "contradiction",
+    prepare: ({ about }) => () => FILE_NAME.test(about.fileName) ? passed("It does.") : flagged("The name has another form."),
+  },
+  {
+    ...versionsMatchName,
+    prepare: (survey) => versionsInName(survey) ? versionsMatchName.prepare(survey) : () => notChecked("The name holds no versions."),
+  },
+  rowRule({
+    id: "versions-match-folder",
+    title: "Versions match the folder",
+    expected: "vermast and veralt are the versions in the folder's name.",
+    severity: "contradiction",
+    cases: ({ about }) => versionsAre(about.master, about.adaptation),
+  }),
+  rowRule({
+    id: "country-matches-folder",
+    title: "Country matches the folder",
+    expected: "countrycode is the country in the folder's name.",
+    severity: "contradiction",
+    cases: ({ about }) => [holds("countrycode", text("countrycode", (code) => code.trim().toUpperCase() === about.country))],
+  }),
+  rowRule({
+    id: "year-matches-folder",
+    title: "Year matches the folder",
+    expected: "year is the year in the folder's name, or in a panel a later one.",
+    severity: "contradiction",
+    cases: ({ about }) => [holds("year", number("year", (year) => year === about.year || (about.panel && year > about.year)))],
+  }),
+  variableRule({
+    id: "required-variables",
+    title: "Required variables have values",
+    expected: "The file has values of every variable that the dictionary requires, pid and weight among them.",
+    severity: "contradiction",
+    find(survey) {
+      const checked = survey.dictionary.filter(({ required }) => required).map(({ name }) => name);
+      return { checked, faulty: checked.filter((name) => !hasValues(survey, name)) };
+    },
+  }),
+  variableRule({
+    id: "absent-variables",
+    title: "No dictionary variable is absent",
+    expected: "The file has every variable of the dictionary, even if it is empty.",
+    severity: "oddity",
+    find({ dictionary, variables }) {
+      const checked = dictionary.map(({ name }) => name);
+      return { checked, faulty: checked.filter((name) => !variables.has(name)) };
+    },
+  }),
+  variableRule({
+    id: "unknown-variables",
+    title: "No variable is unknown",
+    expected: "Every variable of the file is in the dictionary.",
+    severity: "oddity",
+    find: ({ variables, unknownVariables }) => ({ checked: [...variables.keys(), ...unknownVariables], faulty: unknownVariables }),
+  }),
+  variableRule({
+    id: "storage-kind",
+    title: "Numbers are stored as numbers, and text as text",
+    expected: "A variable with values is stored as the dictionary says. The survey's own codes may be either.",
+    severity: "contradiction",
+    find: (survey) => among(
+      survey,
+      ({ definition, filled }) => filled > 0 && !mayBeNumeric(definition.name),
+      ({ definition, isText }) => isText !== (definition.type === "string"),
+    ),
+  }),
+  variableRule({
+    id: "empty-variables",
+    title: "No variable is wholly missing",
+    expected: "Every dictionary variable in the file has at least one value.",
+    severity: "oddity",
+    find: (survey) => among(survey, () => true, ({ filled }) => filled === 0),
+  }),
+  variableRule({
+    id: "survey-constants",
+    title: "Survey-level variables are constant",
+    expected: "The survey's identifiers and versions, migrated_ref_time and minlaborage have one value. A panel's year may vary.",
+    severity: "contradiction",
+    find: (survey) => among(
+      survey,
+      ({ definition: { name }, filled }) => filled > 0 && surveyConstants.includes(name) && !(survey.about.panel && name === "year"),
+      ({ varies }) => varies,
+    ),
+  }),
+  variableRule({
+    id: "single-valued-variables",
+    title: "Person-level variables vary",
+    expected: "A variable that describes people has more than one value.",
+    severity: "oddity",
+    find: (survey) => among(survey, ({ definition, filled }) => filled > 1 && isPersonLevel(definition), ({ varies }) => !varies),
+  }),
+];

@@ -1,0 +1,89 @@
+import { counted, formatNumber } from "@/lib/base/format";
+import { flagged, hasValues, lacking, notChecked, passed, tooLarge, type Check, type Heading } from "./check";
+import { filledFor, rowRule } from "./row-rule";
+import { everyone } from "./rows";
+import { TOO_LARGE, type HouseholdCount, type Households } from "./survey";
+import { householdVariables } from "./variables";
+import { named, percent } from "./wording";
+
+// Block 1: people and their households.
+
+/** A check that whole households break. It applies to those that have a value of any of the `variables`. */
+function householdRule({
+  variables,
+  faulty,
+  ...heading
+}: Heading & { variables: string[]; faulty: (households: Households, variables: string[]) => HouseholdCount }): Check {
+  return {
+    ...heading,
+    prepare: (survey) => () => {
+      const present = variables.filter((name) => hasValues(survey, name));
+      const unchecked = lacking(survey, ["hhid", ...(present.length > 0 ? [] : variables)]);
+      if (unchecked) return unchecked;
+      const households = survey.households();
+      if (households === TOO_LARGE) return tooLarge;
+
+      const total = households.having(present).households;
+      if (total === 0) return notChecked("No household has the values that this needs.");
+      const { households: count, rows } = faulty(households, present);
+      const where = (names: string[]): string => (variables.length > 1 ? `, in ${named(names)}` : "");
+      if (count === 0) return passed(`No exception among ${counted(total, "household")}${where(present)}.`, 0);
+      const culprits = where(present.filter((name) => faulty(households, [name]).households > 0));
+      const share = percent(count / total);
+      return flagged(`${formatNumber(count)} of ${counted(total, "household")} (${share})${culprits}.`, rows);
+    },
+  };
+}
+
+const sharedByMembers = (id: string, what: string, variables: string[]): Check =>
+  householdRule({
+    id,
+    title: `A household has one ${what}`,
+    expected: `The members of a household have the same ${named(variables)}.`,
+    severity: "oddity",
+    variables,
+    faulty: (households, names) => households.varyingIn(names),
+  });
+
+export const householdChecks: Check[] = [
+  rowRule({
+    id: "pid-filled",
+    title: "Everyone has an identifier",
+    expected: "No row lacks pid.",
+    severity: "contradiction",
+    cases: [filledFor("pid", everyone)],
+  }),
+  {
+    id: "pid-unique",
+    title: "Person identifiers are unique",
+    expected: "No two rows have the same pid. In a panel, no two of one year, wave and visit.",
+    severity: "contradiction",
+    prepare: (survey) => () => {
+      const rows = survey.rowsSharingPid();
+      if (rows === TOO_LARGE) return tooLarge;
+      if (rows > 0) return flagged(`${formatNumber(rows)} rows share their pid with another.`, rows);
+      return lacking(survey, ["pid"]) ?? passed("No pid is repeated.", 0);
+    },
+  },
+  householdRule({
+    id: "household-size",
+    title: "Household size counts the members",
+    expected: "hsize is the number of rows with that hhid.",
+    severity: "contradiction",
+    variables: ["hsize"],
+    faulty: (households) => households.withWrongSize(),
+  }),
+  householdRule({
+    id: "household-head",
+    title: "A household has one head",
+    expected: "Exactly one member of each household has relationharm 1.",
+    severity: "contradiction",
+    variables: ["relationharm"],
+    faulty: (households) => households.withoutOneHead(),
+  }),
+  sharedByMembers("household-date-varies", "interview date", householdVariables.date),
+  sharedByMembers("household-weight-varies", "weight", householdVariables.weight),
+  sharedByMembers("household-design-varies", "place in the sample design", householdVariables.design),
+  sharedByMembers("household-area-varies", "area", householdVariables.area),
+  sharedByMembers("household-size-varies", "size", householdVariables.size),
+];

@@ -1,0 +1,156 @@
+import { columns } from "@/lib/core/dictionary/columns";
+import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
+import { flagged, hasValues, notChecked, type Check } from "./check";
+import { holds, rowRule, type Case } from "./row-rule";
+import { between, is, matches, number, text, type Rows } from "./rows";
+import type { Survey } from "./survey";
+import { jobs } from "./variables";
+
+// Block 1: each value taken alone.
+
+function validFor({ name, type, allowed }: DictionaryColumn): Rows | null {
+  switch (allowed?.kind) {
+    case "codes":
+      return is(name, ...Object.keys(allowed.labels).map(Number));
+    case "range":
+      return number(name, (n) => n >= allowed.min && n <= allowed.max && (type === "double" || Number.isInteger(n)));
+    case "texts":
+      return text(name, (value) => allowed.texts.includes(value));
+    default:
+      return null;
+  }
+}
+
+/** The chosen variables hold only what the dictionary allows. */
+function asInDictionary(isChosen: (definition: DictionaryColumn) => boolean): (survey: Survey) => Case[] {
+  return ({ dictionary }) =>
+    dictionary.filter(isChosen).flatMap((definition) => {
+      const valid = validFor(definition);
+      return valid ? holds(definition.name, valid) : [];
+    });
+}
+
+/** Ranges that are often broken, and so are checked and waived apart from the rest. */
+const ownRanges = { weeklyHours: /^whours/, yearlyHours: /^t_hours/, months: /^wmonths/, age: /^age$/ };
+const hasOwnRange = (name: string): boolean => Object.values(ownRanges).some((pattern) => pattern.test(name));
+
+/** Codes can be read only against their edition. The manual's lists lack the earliest ones, which many surveys use. */
+function editionRule(scheme: string, codes: string, earliest: string): Check {
+  const variable = `${scheme.toLowerCase()}_version`;
+  const inManual = columns.find(({ name }) => name === variable)?.allowed;
+  const editions = [earliest, ...(inManual?.kind === "texts" ? inManual.texts : [])];
+  const allowed = rowRule({
+    id: `${scheme.toLowerCase()}-version`,
+    title: `${scheme} codes name their edition`,
+    expected: `A file with ${scheme} codes has ${variable}, which is one of ${editions.join(", ")}.`,
+    severity: "contradiction",
+    cases: [
+      holds(
+        variable,
+        text(variable, (edition) => editions.includes(edition)),
+      ),
+    ],
+  });
+  return {
+    ...allowed,
+    prepare(survey) {
+      const verdict = allowed.prepare(survey);
+      return () => {
+        if (hasValues(survey, variable)) return verdict();
+        const hasCodes = jobs.some((job) => hasValues(survey, codes + job));
+        return hasCodes ? flagged(`There are codes, but no ${variable}.`) : notChecked(`No ${scheme} codes.`);
+      };
+    },
+  };
+}
+
+const spelled = (name: string, pattern: RegExp): Case => holds(name, matches(name, pattern));
+
+// prettier-ignore
+export const valueChecks: Check[] = [
+  rowRule({
+    id: "codes",
+    title: "Coded variables hold only their codes",
+    expected: "Every value is in the dictionary's list of codes for its variable.",
+    severity: "contradiction",
+    cases: asInDictionary(({ allowed }) => allowed?.kind === "codes"),
+  }),
+  rowRule({
+    id: "age-range",
+    title: "Ages are possible",
+    expected: "age is from 0 to 120, and a whole number above 5.",
+    severity: "contradiction",
+    cases: [holds("age", number("age", (age) => age >= 0 && age <= 120 && (age <= 5 || Number.isInteger(age))))],
+  }),
+  rowRule({
+    id: "weekly-hours-range",
+    title: "Weekly hours are in range",
+    expected: "Weekly hours in each job are from 1 to 84.",
+    severity: "contradiction",
+    cases: asInDictionary(({ name }) => ownRanges.weeklyHours.test(name)),
+  }),
+  rowRule({
+    id: "yearly-hours-range",
+    title: "Yearly hours are in range",
+    expected: "Yearly hours are from 1 to 3,120.",
+    severity: "contradiction",
+    cases: asInDictionary(({ name }) => ownRanges.yearlyHours.test(name)),
+  }),
+  rowRule({
+    id: "months-range",
+    title: "Months worked are in range",
+    expected: "Months worked in each job are from 1 to 12.",
+    severity: "contradiction",
+    cases: asInDictionary(({ name }) => ownRanges.months.test(name)),
+  }),
+  rowRule({
+    id: "other-ranges",
+    title: "Other numbers are in range",
+    expected: "Numbers are in the dictionary's ranges: int_month from 1 to 12, educat_isced from 100 to 999.",
+    severity: "contradiction",
+    cases: asInDictionary(({ name, allowed }) => allowed?.kind === "range" && !hasOwnRange(name)),
+  }),
+  rowRule({
+    id: "year-range",
+    title: "Years are possible",
+    expected: "year and int_year are from 1880 to the present.",
+    severity: "contradiction",
+    cases: ({ thisYear }) => ["year", "int_year"].map((name) => holds(name, between(name, 1880, thisYear))),
+  }),
+  rowRule({
+    id: "listed-texts",
+    title: "Harmonization and ISCED edition are known",
+    expected: "harmonization and isced_version are among those that the dictionary lists.",
+    severity: "contradiction",
+    cases: asInDictionary(({ name, allowed }) => allowed?.kind === "texts" && !/^is(co|ic)_version$/.test(name)),
+  }),
+  rowRule({
+    id: "identifier-spelling",
+    title: "The survey's identifiers are well formed",
+    expected: "countrycode is three capitals, vermast and veralt Vnn, icls_v ICLS-nn, and survname letters, digits and hyphens.",
+    severity: "contradiction",
+    cases: [
+      spelled("countrycode", /^[A-Z]{3}$/),
+      spelled("survname", /^[A-Za-z\d-]+$/),
+      spelled("vermast", /^[Vv]\d\d$/),
+      spelled("veralt", /^[Vv]\d\d$/),
+      spelled("icls_v", /^ICLS-\d\d$/),
+    ],
+  }),
+  rowRule({
+    id: "isic-form",
+    title: "ISIC codes are well formed",
+    expected: "An ISIC code is one section letter, or four digits with its leading zeros.",
+    severity: "contradiction",
+    cases: jobs.map((job) => spelled(`industrycat_isic${job}`, /^([A-Z]|\d{4})$/)),
+  }),
+  rowRule({
+    id: "isco-form",
+    title: "ISCO codes are well formed",
+    expected: "An ISCO code is four digits with its leading zeros.",
+    severity: "contradiction",
+    cases: jobs.map((job) => spelled(`occup_isco${job}`, /^\d{4}$/)),
+  }),
+  editionRule("ISIC", "industrycat_isic", "isic_1"),
+  editionRule("ISCO", "occup_isco", "isco_1958"),
+];

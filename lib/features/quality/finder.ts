@@ -1,0 +1,103 @@
+import { z } from "zod";
+import type { Tx } from "@/lib/core/db/client";
+import { ANNUAL } from "@/lib/core/names/slot-id";
+import { countryParam, directionParam, pageParam, textParam, windowOf, yearParam, type Extent, type Page } from "@/lib/core/paging";
+import type { Classification } from "@/lib/core/surveys/classification";
+import { stacks } from "@/lib/core/surveys/stacks";
+import { Prisma } from "@/lib/generated/prisma/client";
+import { splitCovered } from "./stored-profiles";
+
+/** What analysts ask for by its meaning. A survey has one if it has any of its variables. */
+export const topics = {
+  wages: { title: "Wages", variables: ["wage_no_compen"] },
+  hours: { title: "Hours", variables: ["whours"] },
+  informality: { title: "Informality", variables: ["contract", "healthins", "socialsec"] },
+  areas: { title: "Areas", variables: ["subnatid1"] },
+  "second-job": { title: "Second job", variables: ["empstat_2", "industrycat10_2", "occup_2"] },
+  recall: { title: "12-month recall", variables: ["lstatus_year"] },
+  migration: { title: "Migration", variables: ["migrated_binary"] },
+} satisfies Record<string, { title: string; variables: string[] }>;
+
+/** The variables that count for a topic, or for a variable asked for by name. */
+export const variablesOf = (wanted: string): string[] =>
+  Object.hasOwn(topics, wanted) ? topics[wanted as keyof typeof topics].variables : [wanted];
+
+const depthParam = z.coerce.number().int().min(1).max(4).optional().catch(undefined);
+
+export const finderFilter = z.object({
+  /** Topics and variable names, all of which a survey must have. */
+  has: textParam.transform((text) =>
+    [
+      ...new Set(
+        text
+          .toLowerCase()
+          .split(/[\s,;]+/)
+          .filter(Boolean),
+      ),
+    ].slice(0, 20),
+  ),
+  isco: depthParam,
+  isic: depthParam,
+  country: countryParam,
+  from: yearParam,
+  to: yearParam,
+  table: z.enum(stacks).catch("all"),
+  sort: z.enum(["survey", "year"]).catch("survey"),
+  dir: directionParam,
+  page: pageParam,
+});
+export type FinderFilter = z.infer<typeof finderFilter>;
+
+/** Named as in `gld_variable_coverage`. */
+export type CoveredSurvey = {
+  filename: string;
+  country: string;
+  year: number;
+  quarter: string;
+  survey: string;
+  classification: Classification;
+  icls: string | null;
+  isco: string | null;
+  isco_depth: number | null;
+  isic: string | null;
+  isic_depth: number | null;
+  isic_sections: boolean;
+  covered: string[];
+};
+
+const covers = (variable: string): Prisma.Sql => Prisma.sql`strpos(' ' || p.covered || ' ', ${` ${variable} `}) > 0`;
+
+/** The surveys that a stack holds now, by what their data covers. */
+export async function findSurveys(db: Tx, filter: FinderFilter, extent: Extent = "page"): Promise<Page<CoveredSurvey>> {
+  const { has, isco, isic, country, from, to, table } = filter;
+  const conditions = [
+    Prisma.sql`e.stack = ${table} AND s.year BETWEEN ${from ?? 0} AND ${to ?? 9999}`,
+    ...has.map((wanted) => Prisma.sql`(${Prisma.join(variablesOf(wanted).map(covers), " OR ")})`),
+    ...(country ? [Prisma.sql`s.country = ${country}`] : []),
+    ...(isco ? [Prisma.sql`p."iscoDepth" >= ${isco}`] : []),
+    ...(isic ? [Prisma.sql`p."isicDepth" >= ${isic}`] : []),
+  ];
+  const direction = Prisma.raw(filter.dir);
+  const matches = await db.$queryRaw<{ id: string }[]>`
+    SELECT e."revisionId" AS id FROM "StackEntry" e JOIN "Profile" p ON p."revisionId" = e."revisionId"
+      JOIN "Revision" r ON r.id = e."revisionId" JOIN "Survey" s ON s.id = split_part(r."versionId", '/', 1)
+    WHERE ${Prisma.join(conditions, " AND ")}
+    ORDER BY ${filter.sort === "year" ? Prisma.sql`s.year ${direction},` : Prisma.empty} s.id COLLATE "C" ${direction}`;
+
+  const { page, skip, take } = windowOf(filter.page, matches.length, extent);
+  const ids = matches.slice(skip, skip + take).map(({ id }) => id);
+  const found = await db.$queryRaw<(Omit<CoveredSurvey, "covered"> & { covered: string; isClosed: boolean })[]>`
+    SELECT v.name AS filename, s.country, s.year, coalesce(s.quarter, ${ANNUAL}) AS quarter, s.name AS survey,
+      r."isClosed",
+      p.icls, p.isco, p."iscoDepth" AS isco_depth, p.isic, p."isicDepth" AS isic_depth, p."isicSections" AS isic_sections, p.covered
+    FROM unnest(${ids}::text[]) WITH ORDINALITY AS shown (id, place)
+      JOIN "Profile" p ON p."revisionId" = shown.id JOIN "Revision" r ON r.id = shown.id
+      JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
+    ORDER BY place`;
+  const rows = found.map(({ isClosed, ...row }): CoveredSurvey => ({
+    ...row,
+    classification: isClosed ? "Confidential" : "Official Use",
+    covered: splitCovered(row.covered),
+  }));
+  return { rows, total: matches.length, page };
+}

@@ -1,0 +1,98 @@
+import type { IsEnough } from "@/lib/core/surveys/enough-people";
+import type { Percentile, VariableProfile } from "@/lib/core/surveys/profile";
+
+export type Figures = Pick<VariableProfile, "min" | "max" | "mean" | "percentiles">;
+
+export const NO_FIGURES: Figures = { min: null, max: null, mean: null, percentiles: null };
+
+const PERCENTS = [1, 5, 10, 25, 50, 75, 90, 95, 99];
+
+/** What a percentile is rounded to, in order: three digits, or four from 1,000 to 9,999, so that years stay whole. */
+const ROUND_NUMBERS = ((): Float64Array => {
+  const positive: number[] = [];
+  for (let power = -6; power <= 15; power++) {
+    if (power === 1) for (let whole = 1000; whole < 10_000; whole++) positive.push(whole);
+    else for (let digits = 100; digits < 1000; digits++) positive.push(Number(`${digits}e${power}`));
+  }
+  return Float64Array.from([...positive.map((number) => -number).reverse(), 0, ...positive]);
+})();
+
+/** Twice the place of a round number. The odd cells hold what lies between two of them. */
+function cellOf(value: number): number {
+  let [low, high] = [0, ROUND_NUMBERS.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ROUND_NUMBERS[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return ROUND_NUMBERS[low] === value ? 2 * low : 2 * low - 1;
+}
+
+type Extreme = { value: number; rows: number };
+
+/** The numbers of one variable, in bounded memory, and the figures of them that enough people stand behind. */
+export class Amounts {
+  private readonly cells = new Map<number, number>();
+  private lowest: Extreme = { value: Infinity, rows: 0 };
+  private highest: Extreme = { value: -Infinity, rows: 0 };
+  private rows = 0;
+  private sum = 0;
+  private sumOfSizes = 0;
+
+  add(value: number, rows: number): void {
+    const cell = cellOf(value);
+    this.cells.set(cell, (this.cells.get(cell) ?? 0) + rows);
+    this.rows += rows;
+    this.sum += value * rows;
+    this.sumOfSizes += Math.abs(value) * rows;
+    if (value < this.lowest.value) this.lowest = { value, rows: 0 };
+    if (value > this.highest.value) this.highest = { value, rows: 0 };
+    if (value === this.lowest.value) this.lowest.rows += rows;
+    if (value === this.highest.value) this.highest.rows += rows;
+  }
+
+  /** For a variable whose every value is listed, so that these tell nothing more. */
+  exact(): Figures {
+    return { min: this.lowest.value, max: this.highest.value, mean: this.mean(), percentiles: null };
+  }
+
+  figures(isEnough: IsEnough): Figures {
+    if (!isEnough(this.rows)) return NO_FIGURES;
+    const { lowest, highest } = this;
+    const percentiles = this.percentiles(isEnough);
+
+    // The mean gives away the sum of whatever the values that are shown do not account for.
+    const shown = new Map(percentiles.map(({ value }) => [value, this.cells.get(cellOf(value)) ?? 0]));
+    for (const { value, rows } of [lowest, highest]) if (isEnough(rows)) shown.set(value, rows);
+    const rest = [...shown.values()].reduce((left, rows) => (isEnough(rows) ? left - rows : left), this.rows);
+    const isDominated = [lowest, highest].some(
+      ({ value, rows }) => !isEnough(rows) && 2 * Math.abs(value) * rows > this.sumOfSizes,
+    );
+    return {
+      min: isEnough(lowest.rows) ? lowest.value : null,
+      max: isEnough(highest.rows) ? highest.value : null,
+      mean: (rest === 0 || isEnough(rest)) && !isDominated ? this.mean() : null,
+      percentiles: percentiles.length > 0 ? percentiles : null,
+    };
+  }
+
+  private mean(): number | null {
+    return Number.isFinite(this.sum) ? this.sum / this.rows : null;
+  }
+
+  /** Each is rounded down, or else up, to a number that has enough people at or below it, and at or above it. */
+  private percentiles(isEnough: IsEnough): Percentile[] {
+    const cells = [...this.cells].sort(([a], [b]) => a - b);
+    const rowsUpTo = (last: number): number =>
+      cells.reduce((sum, [cell, rows]) => (cell <= last ? sum + rows : sum), 0);
+    const isInside = (cell: number): boolean => isEnough(rowsUpTo(cell)) && isEnough(this.rows - rowsUpTo(cell - 1));
+
+    return PERCENTS.flatMap((percent) => {
+      let below = 0;
+      const [cell] = cells.find(([, rows]) => 100 * (below += rows) >= percent * this.rows)!;
+      const round = (cell % 2 === 0 ? [cell] : [cell - 1, cell + 1]).find(isInside);
+      const isOnScale = cell >= 0 && cell <= 2 * (ROUND_NUMBERS.length - 1);
+      return round !== undefined && isOnScale ? { percent, value: ROUND_NUMBERS[round / 2]! } : [];
+    });
+  }
+}

@@ -1,0 +1,39 @@
+import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
+import { NO_KEY } from "./key-table";
+
+const TOO_FEW = MIN_PEOPLE - 1;
+
+/** How rows relate to people. Rows that share a pid are taken to be one person, whether by design or by mistake. */
+export class Headcount {
+  private readonly rowsByPerson: Int32Array;
+  /** The rounds that have a row of unknown person. Such a person may be in every one of them. */
+  private readonly unknownIn = new Set<number>();
+  private most?: number;
+
+  constructor(capacity: number) {
+    this.rowsByPerson = new Int32Array(capacity);
+  }
+
+  add(rows: number, persons: Int32Array | undefined, rounds: Int32Array | null): void {
+    for (let row = 0; row < rows; row++) {
+      const person = persons?.[row] ?? NO_KEY;
+      if (person === NO_KEY) this.unknownIn.add(rounds?.[row] ?? 0);
+      else this.rowsByPerson[person]!++;
+    }
+  }
+
+  /** The most rows that too few people could have between them. To be asked once every row has been added. */
+  mostRowsOfTooFew(): number {
+    return (this.most ??= this.largest().reduce((sum, rows) => sum + rows));
+  }
+
+  private largest(): Int32Array {
+    const largest = new Int32Array(TOO_FEW).fill(Math.max(1, this.unknownIn.size));
+    for (const rows of this.rowsByPerson) {
+      if (rows <= largest[0]!) continue;
+      largest[0] = rows;
+      largest.sort();
+    }
+    return largest;
+  }
+}

@@ -1,0 +1,90 @@
+import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } from "@/lib/core/dictionary/dictionary";
+import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
+import type { IsEnough } from "@/lib/core/surveys/enough-people";
+import type { Profile } from "@/lib/core/surveys/profile";
+import { catalogue } from "@/lib/features/quality/checks/registry";
+import type { About, Survey } from "@/lib/features/quality/checks/survey";
+import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
+import { Column } from "./column";
+import { CoverageSummary } from "./coverage";
+import { prepareIndicators } from "./indicators";
+import { limits as usualLimits, type Limits } from "./limits";
+import { People } from "./people";
+import { RowGroup } from "./row-group";
+import { Totals } from "./totals";
+import { VariableSummary } from "./variable-summary";
+import { Wages } from "./wages";
+
+const gldVariables = stackColumns(dictionary, []).filter(isGldVariable);
+const findColumn = columnFinder(dictionary);
+
+/** Asks every question first, answers them all in one pass over the rows, and then gathers the answers. */
+export function profileFile(
+  path: string,
+  about: About,
+  { thisYear, limits = usualLimits }: { thisYear: number; limits?: Limits },
+): Promise<Profile> {
+  return StataFile.read(path, about.fileName, (file) => {
+    const definitions = define(file.variables);
+    const summaries = file.variables.map((variable, i) => new VariableSummary(variable, definitions[i] ?? null));
+    const byGldName = <Item>(items: readonly Item[]): Map<string, Item> => {
+      const named = new Map<string, Item>();
+      for (const [i, definition] of definitions.entries()) if (definition) named.set(definition.name, items[i]!);
+      return named;
+    };
+
+    const counts = new Totals((group, rows) => group.count(rows));
+    const weights = new Totals((group, rows) => group.weigh(rows));
+    const people = new People(file.rows, about.panel, limits);
+    const isEnough: IsEnough = (rows) => rows > people.mostRowsOfTooFew();
+    const wages = new Wages(Math.min(file.rows, limits.wages), isEnough);
+    const coverage = new CoverageSummary();
+    const survey: Survey = {
+      about,
+      thisYear,
+      dictionary: gldVariables,
+      variables: byGldName(summaries as VariableSummary<DictionaryColumn>[]),
+      unknownVariables: file.variables.filter((_, i) => !definitions[i]).map(({ name }) => name),
+      isEnough,
+      count: (rows) => counts.of(rows),
+      weigh: (rows) => weights.of(rows),
+      trimmedMedianWage: (rows) => wages.median(rows, "trimmed"),
+      rowsSharingPid: () => people.rowsSharingPid(),
+      households: () => people.households(),
+    };
+    const indicators = prepareIndicators(survey, wages);
+    const checks = catalogue.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
+
+    for (const stored of file.rowGroups()) {
+      const columns = stored.map((column) => new Column(column));
+      for (const [i, column] of columns.entries()) summaries[i]!.add(column);
+      const group = new RowGroup(columns[0]!.codes.length, byGldName(columns));
+      for (const gatherer of [counts, weights, people, wages, coverage]) gatherer.add(group);
+    }
+
+    const variables = summaries.map((summary) => summary.profile(file.rows, isEnough));
+    return {
+      rows: file.rows,
+      variables,
+      indicators: indicators(),
+      checks: checks.map(({ id, verdict }) => ({ id, ...verdict() })),
+      coverage: coverage.coverage(byGldName(variables)),
+    };
+  });
+}
+
+/** The dictionary's line for each variable. Of rivals for one line, the nearest in spelling takes it. */
+function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[] {
+  const found = variables.map(({ name }) => {
+    const column = findColumn(name);
+    if (!column || !isGldVariable(column)) return null;
+    return { column, distance: distanceOf(name, column.name) };
+  });
+  const nearest = new Map<string, (typeof found)[number]>();
+  for (const match of found) {
+    if (match && match.distance < (nearest.get(match.column.name)?.distance ?? Infinity)) {
+      nearest.set(match.column.name, match);
+    }
+  }
+  return found.map((match) => (match && nearest.get(match.column.name) === match ? match.column : null));
+}

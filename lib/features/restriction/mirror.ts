@@ -1,0 +1,67 @@
+import type { Lake } from "@/lib/adapters/lake/lake";
+import { restrictionsTable } from "@/lib/core/names/table-names";
+import type { Job } from "@/lib/features/job";
+import { beginHold } from "./hold";
+import { assertNotOnHold } from "./on-hold";
+import { readLog } from "./read-log";
+import { missingFrom, newEntry, type NewEntry } from "./rules";
+
+const COLUMNS = {
+  kind: "restriction, withholding, or the end of an earlier entry",
+  country: "Country code",
+  series: "The survey name, if it covers one series",
+  survey_table: "The survey table, if it covers one survey",
+  cause: "Why",
+  made_by: "Who",
+  made_at: "When, in UTC",
+};
+
+const ROLLED_BACK =
+  "The lake's copy of the log has restrictions that the database lacked, so the database has been rolled back.";
+
+/** Keeps a copy of the log in the lake, which can outlive the database. Returns true if the copy knew more. */
+export async function mirrorRestrictions(job: Job): Promise<boolean> {
+  const [mirrored, log] = [await readMirroredLog(job.lake), await readLog(job.db)];
+  if (await holdIfRolledBack(job, log, mirrored)) return true;
+  const isAsMirrored = log.length === mirrored.length && missingFrom(mirrored, log).length === 0;
+  if (!isAsMirrored) await writeMirror(job, log);
+  return false;
+}
+
+/** Before anything goes out. A process looks at the lake's copy once, since a rollback needs a new start. */
+export async function assertLogIsWhole(job: Job): Promise<void> {
+  if (!job.done.comparedLog) {
+    const mirrored = await readMirroredLog(job.lake);
+    await holdIfRolledBack(job, await readLog(job.db), mirrored);
+    job.done.comparedLog = true;
+  }
+  await assertNotOnHold(job.db);
+}
+
+/** As after a database server's own recovery to an earlier time, which no command of ours takes part in. */
+async function holdIfRolledBack(job: Job, log: NewEntry[], mirrored: NewEntry[]): Promise<boolean> {
+  const [lost] = missingFrom(log, mirrored);
+  if (!lost) return false;
+  await job.change(async (change) => {
+    await beginHold(change, mirrored, { madeAt: new Date(Number(lost.at) - 1).toISOString(), why: ROLLED_BACK });
+    const summary = "found that the database has been rolled back";
+    change.record({ type: "database.restored", subject: "database", summary });
+  });
+  return true;
+}
+
+async function writeMirror(job: Job, log: NewEntry[]): Promise<void> {
+  const rows = log.map(({ kind, country, series, surveyId, cause, by, at }) => {
+    return { kind, country, series, survey_table: surveyId, cause, made_by: by, made_at: at.toISOString() };
+  });
+  const columns = Object.entries(COLUMNS).map(([name, comment]) => ({ name, type: "string" as const, comment }));
+  await job.assertLease();
+  await job.lake.writeSummary(restrictionsTable, columns, rows);
+}
+
+export async function readMirroredLog(lake: Lake): Promise<NewEntry[]> {
+  const rows = await lake.readSummary(restrictionsTable, Object.keys(COLUMNS));
+  return rows.map(([kind, country, series, surveyId, cause, by, at]) =>
+    newEntry.parse({ kind, country, series, surveyId, cause, by, at }),
+  );
+}

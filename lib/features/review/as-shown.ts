@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { digestOf } from "@/lib/base/digest";
+import { identifier } from "@/lib/core/identifiers";
+import { classificationOf, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+
+/** A version as a person was shown it: the hashes of its data and READMEs, and a digest of the decisions around it. */
+export const shownVersion = z.object({
+  id: identifier,
+  sha256: z.string(),
+  readmeDigest: z.string(),
+  decision: z.string(),
+});
+export type ShownVersion = z.infer<typeof shownVersion>;
+
+export function asShown({ survey, version }: { survey: SurveyState; version: VersionState }): ShownVersion {
+  const { id, current, readmeDigest, returned, parsed } = version;
+  const confidential = survey.versions.filter(
+    (other) => other.readsConfidential || classificationOf(other) === "Confidential",
+  );
+  const decisions = [
+    current?.id,
+    current?.approval,
+    current?.losses,
+    parsed,
+    returned,
+    // Restricting it a second time changes nothing else, and must not be undone by someone who has not seen that.
+    survey.restrictions.at(-1)?.id,
+    confidential.map((other) => other.id),
+  ];
+  return { id, sha256: current?.sha256 ?? "", readmeDigest, decision: digestOf(decisions).slice(0, 16) };
+}

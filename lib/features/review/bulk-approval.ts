@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { Tx } from "@/lib/core/db/client";
+import { readCountryNames } from "@/lib/core/db/settings";
+import { storedReadmes, type Readme } from "@/lib/core/db/stored";
+import { identifier, manyOf } from "@/lib/core/identifiers";
+import type { Classification } from "@/lib/core/surveys/classification";
+import { byVersionId, type OfVersion } from "@/lib/features/publishing/drafts/open-drafts";
+import { loadSurveys, loadYears } from "@/lib/features/surveys/load-surveys";
+import type { Prisma } from "@/lib/generated/prisma/client";
+import { asShown, type ShownVersion } from "./as-shown";
+import { groupKeyOf } from "./review-status";
+import { mayKeepUnseen, mayReopenUnseen } from "./rules";
+
+/** Chosen ids, or with none everything that is ready. */
+export const bulkChoice = z.object({ ids: manyOf(identifier) });
+export type BulkChoice = z.input<typeof bulkChoice>;
+
+export type ListedVersion = {
+  name: string;
+  parsed: Classification | null;
+  mayKeepUnseen: boolean;
+  mayReopenUnseen: boolean;
+  rows: number | null;
+  shown: ShownVersion;
+};
+
+async function load(db: Tx, where: Prisma.VersionWhereInput): Promise<OfVersion[]> {
+  const matches = await db.version.findMany({ where, select: { id: true, surveyId: true }, orderBy: { name: "asc" } });
+  const known = byVersionId(
+    await loadSurveys(db, { id: { in: [...new Set(matches.map((match) => match.surveyId))] } }),
+  );
+  return matches.flatMap(({ id }) => known.get(id) ?? []);
+}
+
+const toListed = (of: OfVersion): ListedVersion => ({
+  name: of.version.name,
+  parsed: of.version.parsed,
+  mayKeepUnseen: mayKeepUnseen(of.survey, of.version),
+  mayReopenUnseen: mayReopenUnseen(of.survey, of.version),
+  rows: of.version.current?.rows ?? null,
+  shown: asShown(of),
+});
+
+/** What a bulk approval lists, with the hashes that it will name. With no choice: every clean version, and those of the inbox that it will say it skips. */
+export async function versionsToApprove(db: Tx, { ids }: z.output<typeof bulkChoice>): Promise<ListedVersion[]> {
+  const where =
+    ids.length > 0
+      ? { id: { in: ids } }
+      : { OR: [{ standing: "clean" }, { inInboxSince: { not: null } }], survey: { withheldReason: null } };
+  return (await load(db, where)).map(toListed);
+}
+
+export async function slotsToApprove(
+  db: Tx,
+  { ids }: z.output<typeof bulkChoice>,
+): Promise<{ id: string; digest: string }[]> {
+  const where = ids.length > 0 ? { id: { in: ids } } : { inInboxSince: { not: null } };
+  const wanted = new Set((await db.slot.findMany({ where, select: { id: true } })).map(({ id }) => id));
+  const { slots } = await loadYears(db, { slotId: { in: [...wanted] } });
+  return slots.filter(({ id }) => wanted.has(id)).map(({ id, assessment }) => ({ id, digest: assessment.digest }));
+}
+
+export type ReadmeGroup = {
+  country: string;
+  survey: string;
+  parsed: Classification | null;
+  rule: string;
+  readmes: Readme[];
+  versions: ListedVersion[];
+};
+
+/** Versions of one series whose READMEs say the same, and have nothing else against them. */
+export async function describeGroup(db: Tx, groupKey: string): Promise<ReadmeGroup | null> {
+  const members = (await load(db, { groupKey })).filter((of) => groupKeyOf(of.survey, of.version) === groupKey);
+  const [first] = members;
+  if (!first) return null;
+  const { rule, readmes } = await db.version.findUniqueOrThrow({
+    where: { id: first.version.id },
+    select: { rule: true, readmes: true },
+  });
+  return {
+    country: (await readCountryNames(db))(first.survey.country),
+    survey: first.survey.name,
+    parsed: first.version.parsed,
+    rule,
+    readmes: storedReadmes.parse(readmes),
+    versions: members.map(toListed),
+  };
+}

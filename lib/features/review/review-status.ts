@@ -1,0 +1,97 @@
+import { approvedRevision, isApproved, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import { isConfirmedAs, lacksReason, objections, suggestedClassification } from "./rules";
+
+export const standings = [
+  "waiting",
+  "no-data",
+  "failed",
+  "clean",
+  "needs-decision",
+  "returned",
+  "restricted",
+  "approved",
+] as const;
+export type Standing = (typeof standings)[number];
+
+export type Assessment = { standing: Standing; note: string };
+
+/** Where a version stands in review, and why. */
+export function standingOf(survey: SurveyState, version: VersionState): Assessment {
+  const { current } = version;
+  if (version.dataFile === "failed") return { standing: "failed", note: version.error ?? "" };
+  if (version.dataFile === "unread") return { standing: "waiting", note: "Its data file is waiting to be ingested." };
+  if (!current) {
+    const warning = version.warnings.find(({ code }) => code === "no-data-file" || code === "ambiguous-data-file");
+    return { standing: "no-data", note: warning?.message ?? "There is no data file." };
+  }
+
+  if (isApproved(current)) {
+    const { restricted, classification, by } = current.approval;
+    if (restricted) {
+      return { standing: "restricted", note: "Counts as Confidential until someone confirms it again with a reason." };
+    }
+    if (isConfirmedAs(survey, version, classification)) {
+      return { standing: "approved", note: `Approved as ${classification} by ${by}.` };
+    }
+    return {
+      standing: "needs-decision",
+      note: lacksReason(current)
+        ? "It was approved without a reason, but has no rows or has variables outside the dictionary."
+        : "The stacks' dictionary changed, and would now lose some of its values.",
+    };
+  }
+
+  if (version.returned)
+    return { standing: "returned", note: `Returned by ${version.returned.by}: ${version.returned.reason}` };
+
+  const found = objections(survey, version, suggestedClassification(version));
+  const replaced = approvedRevision(version) ? "Its data file was replaced. " : "";
+  return found.length === 0
+    ? { standing: "clean", note: `${replaced}The README reads ${version.parsed}.` }
+    : { standing: "needs-decision", note: replaced + found.map((objection) => objection.message).join(" ") };
+}
+
+/**
+ * Versions whose only trouble is a README without a filled field share a key when their country, survey name and
+ * wording are the same. One decision with one reason then covers them all.
+ */
+export function groupKeyOf(survey: SurveyState, version: VersionState): string | null {
+  if (survey.withheldReason !== null || version.basis === "conflict" || isApproved(version.current)) return null;
+  if (standingOf(survey, version).standing !== "needs-decision") return null;
+  const found = objections(survey, version, version.parsed ?? "Official Use");
+  if (found.some((objection) => objection.code !== "unclear-readme")) return null;
+  return `${survey.country}-${survey.name}-${version.wordingDigest.slice(0, 12)}`;
+}
+
+/**
+ * The versions of a survey that a person should look at: the newest, and an older one only as the fallback for newer
+ * ones that cannot simply be approved. A fault in the library is shown wherever it is.
+ */
+export function versionsToReview(survey: SurveyState): Set<VersionState> {
+  const review = new Set<VersionState>();
+  let looking: "for any" | "for a clean one" | "no more" = "for any";
+  let passedApproved = false;
+
+  for (const version of survey.withheldReason === null ? survey.versions : []) {
+    const { standing } = standingOf(survey, version);
+    const inUse = version.revisions.some((revision) => revision.decided);
+    const approved = approvedRevision(version) !== null;
+
+    // It has an inbox item of its own, and should not hide the version before it.
+    if (version.missing && !approved) continue;
+    if (standing === "failed" || standing === "no-data") review.add(version);
+    else if (standing === "waiting") looking = "no more";
+    else if (approved) {
+      if (standing !== "approved" && (inUse || !passedApproved)) review.add(version);
+    } else if (looking === "for any" || (looking === "for a clean one" && standing === "clean")) {
+      review.add(version);
+      looking = standing === "clean" ? "no more" : "for a clean one";
+    }
+
+    if (approved) {
+      looking = "no more";
+      passedApproved = true;
+    }
+  }
+  return review;
+}

@@ -1,0 +1,115 @@
+import { counted, listed, listedBriefly } from "@/lib/base/format";
+import type { Warning } from "@/lib/base/warning";
+import type { Basis, Classification } from "@/lib/core/surveys/classification";
+import { classificationOf, isApproved, shortName, unacceptedLosses, type ApprovedRevision, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import { describeRestriction, unansweredRestrictions } from "@/lib/features/restriction/rules";
+
+const unclearReadme: Record<Exclude<Basis, "field">, string> = {
+  prose: "The README is prose, with no Classification field.",
+  unfilled: "The README's Classification field is not filled in.",
+  conflict: "The README contradicts itself, or the READMEs disagree.",
+  unrecognised: "The README gives no classification that can be read.",
+  missing: "There is no README.",
+};
+
+/** Warnings about the folder that leave doubt over what would be approved. */
+const BLOCKING_CODES = new Set(["ambiguous-data-file", "partly-unreadable"]);
+
+const NAMES_SHOWN = 30;
+
+/**
+ * Why approving the version with this classification needs a reason. With nothing here, and the parsed
+ * classification, the version is clean.
+ */
+export function objections(
+  survey: SurveyState,
+  version: VersionState,
+  classification: Classification | null,
+): Warning[] {
+  const found: Warning[] = [];
+  const object = (code: string, message: string): number => found.push({ code, message });
+  const { current, parsed } = version;
+
+  if (classification === "Official Use") {
+    const confidential = survey.versions.filter(
+      (other) => classificationOf(other) === "Confidential" || (other !== version && other.readsConfidential),
+    );
+    const others = confidential.filter((other) => other !== version).map(shortName);
+    if (others.length > 0) {
+      const verb = others.length === 1 ? "reads or counts" : "read or count";
+      object("confidential-sibling", `${listed(others)} of this survey ${verb} as Confidential.`);
+    }
+    if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
+  }
+  // A copy under a new name is never clean, since its original may be withheld from the All stack too.
+  for (const restriction of unansweredRestrictions(survey, version))
+    if (classification === "Official Use" || restriction.follows !== null)
+      object("restricted", describeRestriction(restriction));
+
+  if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
+  if (parsed && classification && parsed !== classification) object("departure", `The README reads ${parsed}.`);
+
+  if (version.returned) object("returned", `${version.returned.by} returned it: ${version.returned.reason}`);
+  found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
+  if (!current) return found;
+
+  if (version.missing && !current.approval) object("vanished", "Its data is no longer in the library.");
+  if (version.dataFile === "failed") {
+    object("older-data", "The file now in the library could not be read, so this approves the one before it.");
+  }
+  if (current.rows === 0) object("no-rows", "The data file has no rows.");
+  if (current.unknownColumns.length > 0) {
+    const names = listedBriefly(current.unknownColumns, NAMES_SHOWN);
+    object("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
+  }
+  if (current.rowsOfOtherCountry > 0) {
+    object(
+      "country-differs",
+      `The country code is not ${survey.country} in ${counted(current.rowsOfOtherCountry, "row")}.`,
+    );
+  }
+  // A panel spans years, and is never stacked.
+  if (survey.panel) return found;
+  if (current.rowsOfOtherYear > 0) {
+    object("year-differs", `The year is not ${survey.year} in ${counted(current.rowsOfOtherYear, "row")}.`);
+  }
+  for (const { column, stackType, values } of unacceptedLosses(current)) {
+    object(
+      "cast-loss",
+      `The stacks would lose ${counted(values, "value")} of ${column}, which they hold as ${stackType}.`,
+    );
+  }
+  return found;
+}
+
+/** What approving means when nobody names a classification: keep a standing one, or else confirm the README's. */
+export function suggestedClassification({ current, parsed }: VersionState): Classification | null {
+  return isApproved(current) && !current.approval.restricted ? current.approval.classification : parsed;
+}
+
+/** Approved as clean under an earlier rule or dictionary, with data that now needs a reason. */
+export const lacksReason = ({ approval, rows, unknownColumns }: ApprovedRevision): boolean =>
+  approval.reason === null && (rows === 0 || unknownColumns.length > 0);
+
+/** True when approving again would say nothing new. */
+export function isConfirmedAs(survey: SurveyState, { current }: VersionState, classification: Classification): boolean {
+  if (!isApproved(current) || current.approval.restricted || lacksReason(current)) return false;
+  return current.approval.classification === classification && (survey.panel || unacceptedLosses(current).length === 0);
+}
+
+/** Whether a restricted version can be kept Confidential from a list, where nobody sees what else stands against it. */
+export const mayKeepUnseen = (survey: SurveyState, version: VersionState): boolean =>
+  isApproved(version.current) ||
+  objections(survey, version, "Confidential").every(({ code }) =>
+    ["restricted", "departure", "unclear-readme"].includes(code),
+  );
+
+/** Whether a restricted version can be confirmed again from a list, where nobody sees its README. */
+export function mayReopenUnseen(survey: SurveyState, version: VersionState): boolean {
+  const speaksAgainst = ({ readsConfidential, hasNewWording, basis, revisions }: VersionState): boolean =>
+    readsConfidential ||
+    hasNewWording ||
+    basis === "conflict" ||
+    revisions.some(({ approval }) => approval?.classification === "Confidential");
+  return version.parsed === "Official Use" && mayKeepUnseen(survey, version) && !survey.versions.some(speaksAgainst);
+}

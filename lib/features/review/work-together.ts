@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { settle } from "@/lib/application/refresh";
+import { refusal } from "@/lib/base/errors";
+import { defineCommand, libraryText, requiredReason } from "@/lib/core/command";
+import type { Change } from "@/lib/core/db/change";
+import { identifier } from "@/lib/core/identifiers";
+import { contentOf, isApproved } from "@/lib/core/surveys/survey-state";
+import type { OfVersion } from "@/lib/features/publishing/drafts/open-drafts";
+import { describeCheck } from "@/lib/features/quality/checks/registry";
+import { loadProfile } from "@/lib/features/quality/stored-profiles";
+import { unknownVersion } from "@/lib/features/surveys/find-version";
+import { loadVersion } from "@/lib/features/surveys/load-surveys";
+
+async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {
+  const of = await loadVersion(tx, { id });
+  if (!of) throw unknownVersion(id);
+  return of;
+}
+
+const about = ({ survey, version }: OfVersion): { subject: string; surveyId: string } => ({
+  subject: version.name,
+  surveyId: survey.id,
+});
+
+/** A comment is an audit event, so it stands in the version's history and cannot be edited. */
+export const comment = defineCommand({
+  role: "analyst",
+  input: z.object({ versionId: identifier, reason: requiredReason }),
+  async apply(change, { versionId, reason }) {
+    const of = await lookUp(change, versionId);
+    change.record({ ...about(of), type: "version.commented", summary: `commented on ${of.version.name}`, reason });
+  },
+});
+
+/** Sends a version back to its authors. It stays out of bulk approval until its data or its READMEs change. */
+export const returnVersion = defineCommand({
+  role: "analyst",
+  input: z.object({ versionId: identifier, revisionId: identifier, reason: requiredReason }),
+  async apply(change, { versionId, revisionId, reason }) {
+    const of = await lookUp(change, versionId);
+    const { name, current, readmeDigest } = of.version;
+    if (current?.id !== revisionId)
+      throw refusal("STALE", `The data file of ${name} changed since you looked.`, "Look at it again.");
+    if (isApproved(current)) {
+      throw refusal(
+        "STALE",
+        `${current.approval.by} has approved ${name}.`,
+        "To take it out of the stacks, override its slot or withhold the survey.",
+      );
+    }
+    await change.tx.version.updateMany({
+      where: { id: versionId },
+      data: { returnedBy: change.by, returnedReason: reason, returnedOn: contentOf(revisionId, readmeDigest) },
+    });
+    change.record({ ...about(of), type: "version.returned", summary: `returned ${name} to its authors`, reason });
+    await settle(change, [of.survey.id]);
+  },
+});
+
+/** A waiver belongs to one revision, so a new data file is checked afresh. */
+export const waiveCheck = defineCommand({
+  role: "analyst",
+  input: z.object({ versionId: identifier, revisionId: identifier, checkId: identifier, reason: requiredReason }),
+  async apply(change, { versionId, revisionId, checkId, reason }) {
+    const { tx, by, now } = change;
+    const of = await lookUp(change, versionId);
+    const { name, current } = of.version;
+    const profile = current?.id === revisionId ? await loadProfile(tx, current) : null;
+    if (!profile?.checks.some((check) => check.id === checkId && check.status === "flagged")) {
+      throw refusal("STALE", `That check is not flagged for the present data of ${name}.`, "Reload the page.");
+    }
+    const earlier = await tx.waiver.findFirst({ where: { revisionId, checkId } });
+    if (earlier) throw refusal("STALE", `${earlier.by} has already waived it. Nothing was saved.`, "Reload the page.");
+
+    await tx.waiver.create({ data: { revisionId, checkId, by, at: now, reason } });
+    const summary = `waived "${describeCheck(checkId)?.title ?? checkId}" for ${name}`;
+    change.record({ ...about(of), type: "check.waived", summary, reason, details: { checkId, revisionId } });
+  },
+});
+
+export const assign = defineCommand({
+  role: "analyst",
+  input: z.object({ item: libraryText, title: libraryText, owner: identifier.nullable() }),
+  async apply(change, { item, title, owner }) {
+    const { tx } = change;
+    if (owner !== null && !(await tx.person.count({ where: { name: owner } }))) {
+      throw refusal("UNKNOWN_PERSON", `${owner} has never signed in.`, "Choose someone from the list.");
+    }
+    await tx.assignment.deleteMany({ where: { item } });
+    if (owner !== null) await tx.assignment.create({ data: { item, owner } });
+    change.record({
+      type: "item.assigned",
+      subject: title,
+      summary: `assigned ${title} to ${owner ?? "nobody"}`,
+      details: { item },
+    });
+  },
+});

@@ -1,0 +1,85 @@
+import type { Lake, StackCount, TableVersion } from "@/lib/adapters/lake/lake";
+import { groupBy } from "@/lib/base/collections";
+import { counted } from "@/lib/base/format";
+import { belongsIn, isAllowedIn, stacks, stackTitles, type Stack } from "@/lib/core/surveys/stacks";
+import type { RevisionState, SurveyState } from "@/lib/core/surveys/survey-state";
+
+export type Fault = { rule: "no leak" | "exact stacks" | "convergence"; message: string };
+
+/** Holds the lake's own files against the decisions. It believes neither the stacks' logs nor our copy of them. */
+export async function verifyLake(
+  lake: Lake,
+  surveys: readonly SurveyState[],
+  onTable: () => void,
+  isOnHold = false,
+): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  for (const stack of stacks) {
+    faults.push(...checkStack(stack, await lake.countStackRows(stack), surveys, isOnHold && stack === "ouo"));
+    onTable();
+  }
+  for (const survey of surveys) {
+    faults.push(...(await checkSurveyTable(lake, survey)));
+    onTable();
+  }
+  return faults;
+}
+
+function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveyState[], isOnHold: boolean): Fault[] {
+  const faults: Fault[] = [];
+  const fault = (rule: Fault["rule"], message: string): number =>
+    faults.push({ rule, message: `${stackTitles[stack]}: ${message}` });
+  const known = surveys.flatMap((survey) =>
+    survey.versions.flatMap(({ revisions }) => revisions.map((revision) => ({ survey, revision }))),
+  );
+
+  const allowed = new Set(
+    known.filter(({ survey, revision }) => isAllowedIn(stack, survey, revision)).map(({ revision }) => revision.id),
+  );
+  for (const label of stack === "ouo" ? count.labelsOnDisk.filter((label) => !allowed.has(label)) : []) {
+    fault("no leak", `a file holds rows of ${label}, which is withheld or not confirmed as Official Use.`);
+  }
+
+  const unexplained = groupBy(count.live, (rows) => rows.label);
+  for (const { survey, revision } of known.filter((one) => belongsIn(stack, one.survey, one.revision))) {
+    const held = unexplained.get(revision.id) ?? [];
+    unexplained.delete(revision.id);
+    const rows = held.reduce((sum, part) => sum + part.rows, 0);
+    const waitsToEnter = isOnHold && rows === 0;
+    if (rows !== revision.rows && !waitsToEnter)
+      fault("exact stacks", `it holds ${counted(rows, "row")} of ${revision.id}, not ${revision.rows}.`);
+    const isMisplaced = held.some(
+      (part) =>
+        part.country !== survey.country ||
+        part.year !== survey.year ||
+        part.quarter !== survey.quarter ||
+        part.survey !== survey.name,
+    );
+    if (isMisplaced)
+      fault("exact stacks", `rows of ${revision.id} have another country, year, survey name or quarter.`);
+  }
+  for (const label of unexplained.keys())
+    fault("exact stacks", `it holds rows of ${label}, which no decision puts there.`);
+
+  for (const file of count.damagedFiles) fault("exact stacks", `${file} is missing or damaged.`);
+  for (const file of count.strayFiles) fault("convergence", `${file} belongs to no commit.`);
+  return faults;
+}
+
+export function holdsRevision(versions: readonly TableVersion[], { id, rows, tableVersion }: RevisionState): boolean {
+  const pinned = versions.find((held) => held.version === tableVersion);
+  return pinned?.label === id && pinned.rows === rows && pinned.filesPresent;
+}
+
+async function checkSurveyTable(lake: Lake, survey: SurveyState): Promise<Fault[]> {
+  const { versions, head } = await lake.describeTable(survey.id);
+  const lost = survey.versions
+    .flatMap((version) => version.revisions)
+    .filter((revision) => !revision.isLost && !holdsRevision(versions, revision));
+  for (const { id } of lost) await lake.noteDamage(id);
+  const messages = lost.map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
+
+  const highest = survey.versions.find(({ current }) => current && !current.isLost)?.current;
+  if (highest && head?.label !== highest.id) messages.push(`its head is not its highest version, ${highest.id}.`);
+  return messages.map((message) => ({ rule: "convergence", message: `${survey.id}: ${message}` }));
+}

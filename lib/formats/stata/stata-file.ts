@@ -1,0 +1,156 @@
+import { closeSync, fstatSync, openSync } from "node:fs";
+import { endianness } from "node:os";
+import { hasErrorCode } from "@/lib/base/errors";
+import { counted, listedBriefly } from "@/lib/base/format";
+import type { Warning } from "@/lib/base/warning";
+import { batchSizes } from "./batch-sizes";
+import { cellCoder, type Block, type CellCoder, type Cells } from "./cell-coder";
+import type { StataColumn } from "./column";
+import { Cursor } from "./cursor";
+import { decodeFixedStrings, decodeNumbers, toUtf8 } from "./decode-cells";
+import { readHeader, type Descriptor, type Header } from "./header";
+import { LongStrings } from "./long-strings";
+import { notStata, noVariables, unfinished } from "./refusals";
+import { TextReader } from "./text";
+import { endsInZeros, hasRowOfZeros } from "./unwritten";
+import { readValueLabels, type ValueLabels } from "./value-labels";
+
+export type StataVariable = {
+  name: string;
+  type: StataColumn["type"];
+  label: string;
+  /** Such as `%td`. Dates stay the numbers that Stata stores. */
+  format: string;
+  valueLabels: ValueLabels | null;
+};
+
+type Stored = Descriptor & { type: Exclude<Descriptor["type"], "alias"> };
+
+/** A .dta file of release 104 to 121. Opening it checks its whole structure; the rows are then streamed. */
+export class StataFile {
+  readonly rows: number;
+  readonly label: string;
+  readonly variables: StataVariable[];
+  /** Tables that no variable uses, such as those of a second language. */
+  readonly unusedValueLabels: Record<string, ValueLabels>;
+
+  private readonly text = new TextReader();
+  private readonly cursor: Cursor;
+  private readonly header: Header;
+  private readonly stored: Stored[];
+  private readonly longStrings: LongStrings | null;
+  /** No row of one can be all zeros: that is no country in the year 0, since a missing number is not stored as zero. */
+  private readonly isSurvey: boolean;
+  private readonly withLetteredMissing = new Set<string>();
+
+  /** `displayName` is what messages call the file. */
+  static async read<T>(path: string, displayName: string, work: (file: StataFile) => T | Promise<T>): Promise<T> {
+    if (endianness() !== "LE") throw new Error("Reading Stata files needs a little-endian processor.");
+    const fd = openSync(path, "r");
+    try {
+      return await work(new StataFile(fd, displayName));
+    } catch (error) {
+      throw hasErrorCode(error, "DTA_DAMAGED", "DTA_NOT_STATA") && endsInZeros(fd) ? unfinished(displayName) : error;
+    } finally {
+      closeSync(fd);
+    }
+  }
+
+  private constructor(fd: number, displayName: string) {
+    const stats = fstatSync(fd);
+    if (!stats.isFile()) throw notStata(displayName);
+    this.cursor = new Cursor(fd, stats.size, displayName);
+    this.header = readHeader(this.cursor, this.text);
+    this.rows = this.header.rows;
+    this.label = this.header.label;
+    this.stored = this.header.descriptors.filter((variable): variable is Stored => variable.type !== "alias");
+    if (this.stored.length === 0) throw noVariables(displayName);
+    this.isSurvey = ["countrycode", "year"].every((key) => this.stored.some(({ name }) => name.toLowerCase() === key));
+
+    const tables = readValueLabels(this.cursor, this.text, this.header);
+    this.variables = this.stored.map(({ name, type, label, format, valueLabelName }) => ({
+      name,
+      type: type === "strL" ? "string" : type,
+      label,
+      format,
+      valueLabels: tables.get(valueLabelName) ?? null,
+    }));
+    for (const { valueLabelName } of this.stored) tables.delete(valueLabelName);
+    this.unusedValueLabels = Object.fromEntries(tables);
+
+    const hasLongStrings = this.stored.some(({ type }) => type === "strL");
+    this.longStrings = hasLongStrings ? new LongStrings(this.cursor, this.header) : null;
+  }
+
+  /** One column for each variable. Their memory is reused, so a group is valid only until the next is asked for. */
+  *rowGroups(): Generator<StataColumn[]> {
+    const { rows, rowWidth } = this.header;
+    const { groupRows, blockRows } = batchSizes(rows, rowWidth, this.stored.length);
+    const bytes = new Uint8Array(blockRows * rowWidth + 3);
+    const block: Block = { bytes, view: new DataView(bytes.buffer), rowWidth, rows: 0 };
+    const coders = this.stored.map(({ offset, width }) => cellCoder(offset, width, groupRows));
+
+    for (let start = 0; start < rows;) {
+      const wanted = Math.min(groupRows, rows - start);
+      let filled = 0;
+      this.longStrings?.startGroup();
+      while (filled < wanted && this.readBlock(block, start + filled, Math.min(blockRows, wanted - filled))) {
+        addBlock(coders, block, filled);
+        filled += block.rows;
+      }
+      yield coders.map((coder, i) => this.decode(this.stored[i]!, coder.take(filled)));
+      start += filled;
+    }
+  }
+
+  /** Complete once every row group has been read. */
+  warnings(): Warning[] {
+    const aliases = this.header.descriptors.filter(({ type }) => type === "alias").map(({ name }) => name);
+    const lettered = this.stored.map(({ name }) => name).filter((name) => this.withLetteredMissing.has(name));
+    const warnings: Warning[] = [];
+    if (lettered.length > 0) {
+      const message = `Lettered missing codes (.a to .z) became NULL, like any missing value, in ${some(lettered)}.`;
+      warnings.push({ code: "lettered-missing", message });
+    }
+    const { cut, recoded } = this.text.faults;
+    if (cut > 0) {
+      const message = `The last letter of ${counted(cut, "text")} is cut short in the file, and became \uFFFD.`;
+      warnings.push({ code: "cut-text", message });
+    }
+    if (recoded > 0) {
+      const message = `Windows-1252 was assumed for ${counted(recoded, "text")} that could not be UTF-8.`;
+      warnings.push({ code: "not-utf8", message });
+    }
+    if (aliases.length > 0) {
+      const message = `Alias variables, whose values are in another file, were left out: ${some(aliases)}.`;
+      warnings.push({ code: "alias-variables", message });
+    }
+    return warnings;
+  }
+
+  /** False if long strings leave the row group no room for any of these rows. */
+  private readBlock(block: Block, firstRow: number, rows: number): boolean {
+    const { rowsAt, rowWidth } = this.header;
+    this.cursor.readInto(block.bytes.subarray(0, rows * rowWidth), rowsAt + firstRow * rowWidth);
+    if (this.isSurvey && hasRowOfZeros(block.bytes, rows, rowWidth)) throw unfinished(this.cursor.fileName);
+    block.rows = this.longStrings?.admit(block.bytes, rows) ?? rows;
+    return block.rows > 0;
+  }
+
+  private decode({ name, type }: Stored, cells: Cells): StataColumn {
+    if (type === "string" || type === "strL") {
+      const texts = type === "strL" && this.longStrings ? this.longStrings.load(cells) : decodeFixedStrings(cells);
+      return toUtf8(texts, this.text.faults);
+    }
+    const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.release, this.cursor.littleEndian);
+    if (hasLetteredMissing) this.withLetteredMissing.add(name);
+    return column;
+  }
+}
+
+function addBlock(coders: readonly CellCoder[], block: Block, firstRow: number): void {
+  for (const coder of coders) coder.add(block, firstRow);
+}
+
+/** A list of names that stays short however wide the file is. */
+export const some = (names: readonly string[]): string => listedBriefly(names, 10);

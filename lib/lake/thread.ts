@@ -1,4 +1,0 @@
-import { serveTasks } from "@/lib/threads/serve-tasks";
-import { tasks } from "./tasks";
-
-export default serveTasks(tasks);
