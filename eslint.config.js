@@ -2,80 +2,119 @@ import { readdirSync } from "node:fs";
 import next from "eslint-config-next/core-web-vitals";
 import typescript from "typescript-eslint";
 
-// Lowest first. A folder of lib imports only from the layers before its own.
-const layers = [
-  ["errors", "terms", "text", "log"],
-  ["disk", "http", "threads"],
-  ["settings"],
-  ["names", "evidence", "dictionary", "rules", "findings", "stata", "parquet", "workbook", "entra"],
-  ["checks", "record"],
-  ["db", "library", "lake", "catalog", "sample", "profile", "github", "teams"],
-  ["auth", "versions", "stacking", "metadata", "publication", "takeover"],
-  ["commands", "views"],
+// In each of these folders, an entry imports only from the entries before it. Those in brackets stand side by side.
+const ORDER = {
+  lib: ["base", "formats", "core", "adapters", "sample", "features", "application"],
+  "lib/features": [
+    "job",
+    "auth",
+    "restriction",
+    "surveys",
+    "quality",
+    "stacking",
+    "discovery",
+    "ingestion",
+    "review",
+    "publishing",
+    "metadata",
+    "takeover",
+    "backup",
+    "operations",
+    "inbox",
+  ],
+  "lib/adapters": ["entra", ["library", "lake", "catalog", "github", "teams"]],
+  // The files at its top, such as the port, are open to all of these.
+  "lib/adapters/lake": ["survey", "stack", "export", ["local", "databricks"]],
+};
+
+// These can reach respondents' rows. Only jobs and the command line may load them, so no page can. Types are free.
+const ROW_READERS = [
+  "lib/formats/stata",
+  "lib/formats/parquet",
+  "lib/formats/delta",
+  "lib/formats/zip",
+  "lib/adapters/lake",
+  "lib/adapters/library",
+  "lib/features/quality/profile",
+  "lib/features/backup/lake-in-use",
+  "lib/features/backup/lake-mark",
+  "lib/features/backup/replace-database",
 ];
-// The same within lib/lake. Its top, where the port and the threads are, is open to all of them.
-const lakeLayers = [["delta"], ["survey"], ["stack"], ["export"], ["local", "databricks"]];
-const rowReaders = ["stata", "parquet", "lake", "profile", "library"];
 
-/** Whatever is in no layer would be checked by no rule. */
-function requirePlaced(dir, placed, isChecked) {
-  const entries = readdirSync(new URL(dir, import.meta.url), { withFileTypes: true });
-  const stray = entries.find((entry) => isChecked(entry) && !placed.flat().includes(entry.name));
-  if (stray) throw new Error(`${dir}/${stray.name} is in no layer. Give it one in eslint.config.js.`);
+// These decide from the facts that they are given.
+const PURE_RULES = [
+  "lib/core/surveys",
+  "lib/features/restriction/rules",
+  "lib/features/restriction/causes",
+  "lib/features/quality/checks",
+  "lib/features/quality/changes",
+  "lib/features/stacking/rules",
+  "lib/features/stacking/slot-state",
+  "lib/features/stacking/plan-stack",
+  "lib/features/discovery/evidence",
+  "lib/features/discovery/folders",
+  "lib/features/review/rules",
+  "lib/features/review/review-status",
+  "lib/features/publishing/drafts/draft-basis",
+  "lib/features/publishing/second-person",
+];
+
+const isWithin = (path, folder) => `${path}/`.startsWith(`${folder}/`);
+const ban = (paths, message) => ({ group: paths.map((path) => `@/${path}`), message });
+
+const noRows = {
+  // Also as a feature would import its own.
+  group: ROW_READERS.flatMap((path) => [`@/${path}`, path.replace(/^lib\/features\/\w+/, ".")]),
+  message: "The web process never reads rows.",
+  allowTypeImports: true,
+};
+const noDatabase = ban(["lib/core/db", "lib/generated"], "Rules and adapters are given what they need to know.");
+const noParents = { regex: "(^|/)\\.\\.(/|$)", message: "Import other folders as @/…, so that this can be checked." };
+
+function bansFor(path) {
+  const bans = [ban(["app", "cli", "jobs", "tests"], "lib imports nothing outside itself.")];
+  for (const [folder, order] of Object.entries(ORDER)) {
+    const rows = order.map((row) => [row].flat().map((name) => `${folder}/${name}`));
+    const place = rows.findIndex((row) => row.some((entry) => isWithin(path, entry)));
+    const later = place < 0 ? [] : rows.slice(place).flat();
+    const banned = later.filter((entry) => !isWithin(path, entry));
+    if (banned.length > 0) bans.push(ban(banned, `That does not come earlier in ${folder}. See eslint.config.js.`));
+  }
+  if (!ROW_READERS.some((reader) => isWithin(path, reader))) bans.push(noRows);
+  if ([...PURE_RULES, "lib/adapters"].some((rule) => isWithin(path, rule))) bans.push(noDatabase);
+  return bans;
 }
-requirePlaced("lib", layers, ({ name }) => name !== "generated" && !name.startsWith("."));
-requirePlaced("lib/lake", lakeLayers, (entry) => entry.isDirectory());
 
-const inLib = (folders) => folders.flatMap((folder) => [`@/lib/${folder}`, `@/lib/${folder}/*`]);
-const besideOrAbove = (list, folder) =>
-  list
-    .slice(list.findIndex((layer) => layer.includes(folder)))
-    .flat()
-    .filter((other) => other !== folder);
-
-const restrict = (files, patterns) => ({
-  files,
+const restrict = (path, bans) => ({
+  files: [`${path}/**`, `${path}.ts`],
   rules: {
-    "@typescript-eslint/no-restricted-imports": ["error", { patterns: [upwards, ...patterns] }],
+    "@typescript-eslint/no-restricted-imports": ["error", { patterns: [noParents, ...bans] }],
     // That rule does not look at import().
     "no-restricted-syntax": [
       "error",
       {
         selector: "ImportExpression:not([source.value=/^(\\.\\u002F|[a-z])[^.]*$/])",
-        message: "Load only a package or a file of this folder with import(), so that the layers can be checked.",
+        message: "Load only a package or a file of this folder with import(), so that this can be checked.",
       },
     ],
   },
 });
 
-const upwards = {
-  regex: "(^|/)\\.\\.(/|$)",
-  message: "Import other folders as @/…, so that the layers can be checked.",
-};
-// Only jobs construct the lake and pass it down, so nothing that a page can import leads to respondents' rows.
-const rows = { group: inLib(rowReaders), allowTypeImports: true, message: "The web process never reads rows." };
-
-const patternsOf = (folder) => [
-  { group: ["@/app/*", "@/jobs/*", "@/tests/*"], message: "lib imports nothing outside itself." },
-  { group: inLib(besideOrAbove(layers, folder)), message: `lib/${folder} may import only from lower layers.` },
-  ...(rowReaders.includes(folder) ? [] : [rows]),
-];
-
-const layerRules = [
-  ...layers.flat().map((folder) => restrict([`lib/${folder}/**`], patternsOf(folder))),
-  ...lakeLayers.flat().map((part) => {
-    const others = ["open-lake", ...besideOrAbove(lakeLayers, part)].map((other) => `lake/${other}`);
-    const within = { group: inLib(others), message: `lib/lake/${part} may import only from lower parts of the lake.` };
-    return restrict([`lib/lake/${part}/**`], [...patternsOf("lake"), within]);
-  }),
-];
+const placed = Object.entries(ORDER).flatMap(([folder, order]) => order.flat().map((name) => `${folder}/${name}`));
+for (const folder of Object.keys(ORDER)) {
+  for (const entry of readdirSync(new URL(folder, import.meta.url), { withFileTypes: true })) {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory() && path !== "lib/generated" && !placed.includes(path))
+      throw new Error(`${path} has no place in ORDER, so nothing would check it. Give it one in eslint.config.js.`);
+  }
+}
 
 const config = [
   { ignores: [".next", "dist", "lib/generated", ".peers", ".spark", "next-env.d.ts", "test-results"] },
   ...next,
   ...typescript.configs.recommended,
   {
-    files: ["app/**/*.{ts,tsx}", "lib/**/*.ts", "jobs/**/*.ts"],
+    files: ["{app,cli,jobs,lib}/**/*.{ts,tsx}"],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       "@typescript-eslint/explicit-module-boundary-types": "error",
@@ -84,12 +123,10 @@ const config = [
       "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  ...layerRules,
-  restrict(["app/**"], [rows, { group: ["@/jobs/*"], message: "Pages reach jobs only through the queue." }]),
-  restrict(
-    ["jobs/runner/web-process.ts"],
-    [rows, { group: ["./services", "./host"], message: "The web process runs no job." }],
-  ),
+  // The last that matches a file applies, so a folder comes before what is in it.
+  ...[...placed, ...ROW_READERS, ...PURE_RULES].sort().map((path) => restrict(path, bansFor(path))),
+  restrict("app", [noRows, ban(["jobs", "cli"], "Pages reach jobs only through the queue.")]),
+  restrict("jobs/runner/web-process", [noRows, { group: ["./services", "./host"], message: "It runs no job." }]),
 ];
 
 export default config;

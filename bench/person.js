@@ -57,7 +57,7 @@ export async function signIn(link) {
     act: (command, input) => call("performCommand", command, input),
     /** As a dialog does: it shows the consequences first. */
     async confirm(command, input) {
-      const { lastEvent } = await call("rehearseCommand", command, input);
+      const { lastEvent } = await call("previewCommand", command, input);
       return call("performCommand", command, input, lastEvent);
     },
   };

@@ -2,10 +2,10 @@
 // Prints the size of a draft and the seconds of each wait, as JSON.
 import { join } from "node:path";
 import { monthlyJob } from "../jobs/monthly";
-import { asRehearsed, rehearse } from "../lib/application/preview";
+import { perform } from "../lib/application/make-change";
+import { asPreviewed, makePreview } from "../lib/application/preview";
 import { commands } from "../lib/application/registry";
-import { perform } from "../lib/core/command";
-import { makeChange } from "../lib/core/db/change";
+import { makeChange } from "../lib/application/make-change";
 import { connect, vacuum } from "../lib/core/db/client";
 import { startEmbeddedDatabase } from "../lib/core/db/embedded/embedded-database";
 import { readSetting } from "../lib/core/db/settings";
@@ -57,9 +57,9 @@ async function behind(name, act) {
 /** As a dialog does: it shows the consequences first. */
 async function confirm(name, command, input) {
   const { lastEvent } = await behind(`${name}: showing what it will do`, (hasTurn) =>
-    rehearse(curator, ben, announcing(command, hasTurn), input),
+    makePreview(curator, ben, announcing(command, hasTurn), input),
   );
-  await behind(name, (hasTurn) => perform(curator, ben, announcing(asRehearsed(command, lastEvent), hasTurn), input));
+  await behind(name, (hasTurn) => perform(curator, ben, announcing(asPreviewed(command, lastEvent), hasTurn), input));
 }
 
 function monthly(hasTurn) {

@@ -1,4 +1,4 @@
-import { acceptDepositFolder } from "@/lib/features/publishing/sending/accept-deposit-folder";
+import { acceptDepositFolder } from "@/lib/features/publishing/sending/deposits";
 import type { Session } from "./session";
 import { print } from "./terminal";
 

@@ -9,9 +9,9 @@ import { withScratch } from "@/lib/base/disk";
 import { explain, hasErrorCode } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import { redact } from "@/lib/base/redact";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { connections, type Check, type Connection } from "@/lib/core/connection-check";
 import { openConnection } from "@/lib/core/db/migrate";
-import type { Notebook } from "@/lib/core/notebook";
 import { catalogAdapterOf, lakeAdapterOf } from "@/lib/core/settings/adapters";
 import { examineSettings, type Settings } from "@/lib/core/settings/settings";
 import { checkDatabase, checkWorkers } from "@/lib/features/operations/status";
@@ -80,17 +80,17 @@ async function tryInstallation(host: Host, postToTeams: boolean): Promise<Check[
 function tryWithoutDatabase(settings: Settings, faults: Check[], postToTeams: boolean): Promise<Check[]> {
   const except = faults.map(({ connection }) => connection);
   const notes = new Map<string, unknown>();
-  const notebook: Notebook = {
+  const adapterState: AdapterState = {
     read: async (key) => notes.get(key) ?? null,
     write: async (key, content) => void notes.set(key, content),
   };
 
   return withScratch(join(tmpdir(), "gld-doctor-"), async (dataDir) => {
     const loose = { ...settings, dataDir, library: settings.library ?? "", databaseUrl: "" };
-    const library = loose.library ? { probe: async () => openLibrary(loose, notebook).probe() } : null;
-    const lake = lakeAdapterOf(settings).kind === "embedded" ? null : openLake(loose, notebook);
+    const library = loose.library ? { probe: async () => openLibrary(loose, adapterState).probe() } : null;
+    const lake = lakeAdapterOf(settings).kind === "embedded" ? null : openLake(loose, adapterState);
     const catalog =
-      catalogAdapterOf(settings).kind === "embedded" ? null : openCatalog(loose, notebook, async () => []);
+      catalogAdapterOf(settings).kind === "embedded" ? null : openCatalog(loose, adapterState, async () => []);
     const checks = await tryConnections({ settings, db: null, library, lake, catalog }, { postToTeams, except });
     await lake?.close();
 

@@ -34,7 +34,7 @@ export async function exportTo(session: Session, name: string, dir: string): Pro
   try {
     for (const [index, part] of parts.entries()) {
       showProgress("Copying", `${index + 1} of ${parts.length}`);
-      await services.lake.lendPart(release.stack, part.id, (path) => copyPart(path, part, dir));
+      await services.lake.withLocalPart(release.stack, part.id, (path) => copyPart(path, part, dir));
     }
     for (const [fileName, text] of Object.entries(texts)) await writeFile(join(dir, fileName), text, { flag: "wx" });
   } catch (error) {

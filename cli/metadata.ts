@@ -2,10 +2,17 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
+import { rowKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import { saveMetadata } from "@/lib/features/metadata/commands";
 import { importEdits } from "@/lib/features/metadata/import-edits";
-import { cellKeyOf, rowKeyOf, type CellEdit } from "@/lib/features/metadata/metadata-edits";
-import { loadExport, loadMetadata, namesInUse, readMetadataFile, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
+import { cellKeyOf, type CellEdit } from "@/lib/features/metadata/metadata-edits";
+import {
+  loadExport,
+  loadMetadata,
+  namesInUse,
+  readMetadataFile,
+  writeMetadataFile,
+} from "@/lib/features/metadata/metadata-table";
 import type { Session } from "./session";
 import { openTableFile } from "./table-file";
 import { print, printJson, tell } from "./terminal";

@@ -3,7 +3,7 @@ import { followRuns } from "@/jobs/runner/follow-runs";
 import { refusal } from "@/lib/base/errors";
 import { formatTime } from "@/lib/base/format";
 import { migrationsDir } from "@/lib/base/package-root";
-import { makeChange } from "@/lib/core/db/change";
+import { makePlainChange } from "@/lib/core/db/change";
 import { knownMigrations } from "@/lib/core/db/migrate";
 import { readSetting } from "@/lib/core/db/settings";
 import { ACTIVE } from "@/lib/core/runs/runs";
@@ -61,7 +61,7 @@ async function finish(session: Session): Promise<void> {
     throw refusal("ALREADY_SERVING", message, "Stop it, and restore again.");
   }
   const request = { job: "restore", subject: "database" } as const;
-  const { runIds } = await makeChange(db, COMMAND_LINE, async (change) => change.request(request));
+  const { runIds } = await makePlainChange(db, COMMAND_LINE, async (change) => change.request(request));
   const execute = (runId: number): Promise<void> => executeRun(services, runId);
   const [run] = await followRuns(db, runIds, { execute, onPoll: showRuns, alone: true });
   if (!run || (await readSetting(db, "restore"))) {

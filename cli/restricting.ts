@@ -4,7 +4,7 @@ import { parseReleaseName, releaseName } from "@/lib/core/names/release-name";
 import { withdraw } from "@/lib/features/publishing/sending/commands";
 import { adoptedForDeposit } from "@/lib/features/publishing/sending/predecessor";
 import { EXPOSED, holdingSurveys, MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
-import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { awaitingPurge } from "@/lib/features/restriction/purge";
 import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
 import { describeReach, isInForce, reachOf, type Scope } from "@/lib/features/restriction/rules";
 import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";

@@ -1,24 +1,23 @@
 import { counted, formatNumber } from "@/lib/base/format";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { currentClassification } from "@/lib/core/surveys/survey-state";
-import { byVersionId } from "@/lib/features/publishing/drafts/open-drafts";
 import { approveClean, approveVersions } from "@/lib/features/review/approve-versions";
 import { asShown } from "@/lib/features/review/as-shown";
-import { standingOf } from "@/lib/features/review/review-status";
-import { versionRecords } from "@/lib/features/review/version-rows";
-import { requireVersion } from "@/lib/features/surveys/find-version";
+import { reviewStatusOf } from "@/lib/features/review/review-status";
+import { versionRows } from "@/lib/features/review/version-rows";
+import { byVersionId, requireVersion } from "@/lib/features/surveys/find-version";
 import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import type { Session } from "./session";
 import { print, printJson, printTable, tell } from "./terminal";
 
 export async function listVersions({ db, destination }: Session, json: boolean): Promise<void> {
-  if (json) return printJson(await versionRecords(db, destination.id));
+  if (json) return printJson(await versionRows(db, destination.id));
   const rows = (await loadSurveys(db)).flatMap((survey) =>
     survey.versions
       .toReversed()
       .map((version) => [
         version.name,
-        standingOf(survey, version).standing,
+        reviewStatusOf(survey, version).standing,
         version.current ? formatNumber(version.current.rows) : "",
         version.parsed ?? `(${version.basis})`,
         currentClassification(version) ?? "",
@@ -44,7 +43,7 @@ export async function approveNamed(
 /** A classification narrows the choice to the versions that read so; it never changes what a README says. */
 export async function approveAllClean(session: Session, { classification, reason, as }: Approval): Promise<void> {
   const all = [...byVersionId(await loadSurveys(session.db)).values()];
-  const standing = all.map((of) => ({ of, ...standingOf(of.survey, of.version) }));
+  const standing = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
   const clean = standing.filter(
     (one) => one.standing === "clean" && (!classification || one.of.version.parsed === classification),
   );

@@ -11,7 +11,7 @@ import { followRuns } from "@/jobs/runner/follow-runs";
 import { openHost, type Host } from "@/jobs/runner/host";
 import { explain, refusal } from "@/lib/base/errors";
 import { packageRoot } from "@/lib/base/package-root";
-import { makeChange } from "@/lib/core/db/change";
+import { makePlainChange } from "@/lib/core/db/change";
 import { SYNC } from "@/lib/core/runs/queue";
 import { isActive } from "@/lib/core/runs/runs";
 import { stagingDirIn } from "@/lib/core/settings/data-folder";
@@ -116,7 +116,7 @@ async function retireWorker(host: Host, stopping: AbortSignal): Promise<number> 
 }
 
 async function runFirstJob(host: Host, stopping: AbortSignal): Promise<void> {
-  const { runIds } = await makeChange(host.db, { name: "Start-up" }, async (change) => change.request(SYNC));
+  const { runIds } = await makePlainChange(host.db, { name: "Start-up" }, async (change) => change.request(SYNC));
   const until = Date.now() + FIRST_JOB_PATIENCE_MS;
   const runs = await followRuns(host.db, runIds, {
     onPoll: showRuns,

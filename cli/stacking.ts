@@ -1,9 +1,9 @@
 import { counted, listed } from "@/lib/base/format";
 import { ANNUAL } from "@/lib/core/names/slot-id";
 import { approveRoutineSlots, approveSlots, overrideSlot, type ShownSlot } from "@/lib/features/stacking/decide-slots";
+import { loadYears, type LoadedSlot } from "@/lib/features/stacking/load-years";
 import { needsPerson } from "@/lib/features/stacking/slot-state";
 import { requireVersion } from "@/lib/features/surveys/find-version";
-import { loadYears, type LoadedSlot } from "@/lib/features/surveys/load-surveys";
 import type { Session } from "./session";
 import { print, printJson, printTable, tell } from "./terminal";
 

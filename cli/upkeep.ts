@@ -1,9 +1,9 @@
 import { DEFAULT_PORT, originOf } from "@/jobs/runner/address";
+import { perform } from "@/lib/application/make-change";
 import { counted } from "@/lib/base/format";
-import { perform } from "@/lib/core/command";
 import { readSetting } from "@/lib/core/db/settings";
 import type { Role } from "@/lib/core/roles";
-import type { RedoStage } from "@/lib/core/runs/redo-stages";
+import type { RedoStage } from "@/lib/core/runs/queue";
 import { ACTIVE } from "@/lib/core/runs/runs";
 import { issueSignInLink, LINK_HOURS } from "@/lib/features/auth/sign-in-links";
 import { redoStage, runDailyJob } from "@/lib/features/operations/commands";

@@ -6,7 +6,7 @@ import { checkStudy, checkWithdrawn } from "@/lib/features/publishing/live-studi
 import { WATCHED } from "@/lib/features/publishing/live-studies/save-check";
 import { withdrawnStudies } from "@/lib/features/publishing/live-studies/withdrawn-studies";
 import { carryOver } from "@/lib/features/takeover/carry-over";
-import { leasedNotebook } from "./runner/leased-notebook";
+import { leasedState } from "./runner/leased-state";
 
 const MAX_UNREAD = 10;
 /** The daily job checks, so each deposit is hashed once a week. */
@@ -81,11 +81,11 @@ export const checkJob: JobDefinition<"catalog"> = {
       (error: unknown) => ({ error }),
     );
 
-    const notebook = leasedNotebook(db, "check");
+    const adapterState = leasedState(db, "check");
     const watched = await watchedStudies(job);
     // NADA lets nobody download the data, and counts each download of a document.
     const hashable = catalog.destination === DEPOSIT_FOLDER ? watched.map(({ id }) => id) : [];
-    const due = nextInTurn(hashable, Number(await notebook.read(LAST_HASHED)));
+    const due = nextInTurn(hashable, Number(await adapterState.read(LAST_HASHED)));
     const outcome = await takeLooks(job, [
       ...watched.map((study) => lookAt(job, study, due.includes(study.id))),
       ...(await withdrawnStudies(db, catalog.destination.id)).map((study): Look => ({
@@ -94,7 +94,7 @@ export const checkJob: JobDefinition<"catalog"> = {
         isWrong: () => checkWithdrawn(job, study),
       })),
     ]);
-    if (due.length > 0) await notebook.write(LAST_HASHED, due.at(-1));
+    if (due.length > 0) await adapterState.write(LAST_HASHED, due.at(-1));
     if (upkeep) throw upkeep.error;
     return outcome;
   },

@@ -19,7 +19,7 @@ export const documentationJob: JobDefinition<"github"> = {
       changingRecords(change, "Its documentation link changed.", async () => {
         await writeSetting(change.tx, "documentation-listing", { folders, etag, checkedAt: change.now.toISOString() });
         if (reply.changed)
-          change.record({
+          change.audit({
             type: "setting.changed",
             subject: "github",
             summary: `listed ${counted(folders.length, "documentation folder")}`,

@@ -2,13 +2,14 @@ import { counted } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { stacks } from "@/lib/core/surveys/stacks";
 import type { JobDefinition } from "@/lib/features/job";
-import { loadVersions, openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
+import { openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
 import { versionsDue } from "@/lib/features/publishing/drafts/versions-due";
 import { BRIEF } from "@/lib/features/publishing/publication";
 import { isChanged } from "@/lib/features/publishing/releases/manifest";
 import { refreshRelease } from "@/lib/features/publishing/releases/refresh-release";
 import { changesSince, lastRelease, openRelease, stackEntries } from "@/lib/features/publishing/releases/releases";
-import { requestSendings } from "@/lib/features/publishing/sending/save-attempt";
+import { requestPublishing } from "@/lib/features/publishing/sending/save-attempt";
+import { loadVersions } from "@/lib/features/surveys/find-version";
 
 async function draftSurveys(change: Change, destination: string): Promise<number> {
   const ids = await versionsDue(change.tx, destination);
@@ -49,7 +50,7 @@ export const monthlyJob: JobDefinition<"surveys" | "releases"> = {
         select: BRIEF,
         orderBy: { id: "asc" },
       });
-      await requestSendings(change, marked, destination);
+      await requestPublishing(change, marked, destination);
       const drafts = await (subject === "releases" ? draftReleases : draftSurveys)(change, destination.id);
       return {
         text: `Started ${counted(drafts, "draft")}, and the sending of ${counted(marked.length, "signed publication")}.`,

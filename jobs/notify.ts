@@ -1,15 +1,14 @@
 import { postCard } from "@/lib/adapters/teams/post-card";
 import { refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
-import { inTurn, makeChange } from "@/lib/core/db/change";
+import { inTurn, makePlainChange } from "@/lib/core/db/change";
 import type { Tx } from "@/lib/core/db/client";
 import { readSetting, writeSetting } from "@/lib/core/db/settings";
 import { NOTIFY } from "@/lib/core/runs/queue";
 import { isActive } from "@/lib/core/runs/runs";
 import { cardOf, isRisk, isSignOff, listNotices, type Notice } from "@/lib/features/inbox/notices";
-import type { JobDefinition } from "@/lib/features/job";
+import type { JobDefinition, Services } from "@/lib/features/job";
 import { describeActivity } from "@/lib/features/operations/list-runs";
-import type { Services } from "./runner/services";
 
 const MINUTE_MS = 60_000;
 const LONGEST_HOLD_MS = 60 * MINUTE_MS;
@@ -66,7 +65,7 @@ export function watchInbox({ db, settings, catalog }: Services): (now?: Date) =>
     const hasRisk = news.some(({ id }) => isRisk(id));
     if (isBusy && !hasRisk && now.getTime() - heldSince < LONGEST_HOLD_MS) return [];
     heldSince = null;
-    const { runIds } = await makeChange(db, { name: "Inbox" }, async (change) => {
+    const { runIds } = await makePlainChange(db, { name: "Inbox" }, async (change) => {
       if (await maySend(change.tx, hasRisk, now)) change.request(NOTIFY);
     });
     return runIds;

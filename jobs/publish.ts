@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Sending } from "@/lib/adapters/catalog/catalog";
-import { notOurs, STUDY_NOT_OURS } from "@/lib/adapters/catalog/not-ours";
+import { notOurs, STUDY_NOT_OURS, type PublishAttempt } from "@/lib/adapters/catalog/catalog";
 import { sha256OfFile, withScratch } from "@/lib/base/disk";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/base/errors";
 import type { Job, JobDefinition } from "@/lib/features/job";
@@ -10,10 +9,15 @@ import { isOfVersion, studyOf, type SignedStudy } from "@/lib/features/publishin
 import { releaseTexts } from "@/lib/features/publishing/releases/release-files";
 import { loadRelease } from "@/lib/features/publishing/releases/releases";
 import { checkRelease, checkVersion } from "@/lib/features/publishing/sending/check-terms";
-import { findStudies } from "@/lib/features/publishing/sending/find-studies";
 import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
-import { removeStudy } from "@/lib/features/publishing/sending/remove-study";
-import { assertStillSigned, claimOn, recordConfirmed, recordFailure, recordSending } from "@/lib/features/publishing/sending/save-attempt";
+import {
+  assertStillSigned,
+  claimOn,
+  saveConfirmed,
+  saveFailure,
+  saveAttempt,
+} from "@/lib/features/publishing/sending/save-attempt";
+import { findStudies, removeStudy } from "@/lib/features/publishing/sending/studies-in-catalog";
 import { assertLogIsWhole } from "@/lib/features/restriction/mirror";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { checkStudies } from "./check";
@@ -35,13 +39,15 @@ export const publishJob: JobDefinition<string> = {
     await assertLogIsWhole(job);
     await withScratch(join(job.scratchDir, "sending-"), async (folder) => {
       const gather = publication.versionId ? gatherVersion : gatherRelease;
-      const lend = await gather(job, publication, study, folder);
-      await send(job, publication, study, lend).catch((error: unknown) => noteIfTaken(job, publication, error));
+      const withLocalCopy = await gather(job, publication, study, folder);
+      await send(job, publication, study, withLocalCopy).catch((error: unknown) =>
+        noteIfTaken(job, publication, error),
+      );
     });
     return { text: [...done, `${doneWord} ${study.idno}.`].join(" "), failures: 0 };
   },
 
-  giveUp: recordFailure,
+  giveUp: saveFailure,
 };
 
 /** With nothing to send, a run reads the study back. That must not pass for a sending that was stopped while it waited. */
@@ -58,7 +64,12 @@ async function assertNotCalledOff({ db, catalog, runId }: Job, subject: string):
   throw refusal("NOT_SENT", `${asked.name} was not sent. ${why}`, "Its page shows what can be done next.");
 }
 
-type Gather = (job: Job, publication: Publication, study: SignedStudy, folder: string) => Promise<Sending["lend"]>;
+type Gather = (
+  job: Job,
+  publication: Publication,
+  study: SignedStudy,
+  folder: string,
+) => Promise<PublishAttempt["withLocalCopy"]>;
 
 /** The files are made again from the library, and go only if they come to the digest that was signed. */
 const gatherVersion: Gather = async (job, publication, study, folder) => {
@@ -86,13 +97,18 @@ const gatherRelease: Gather = async (job, publication, study, folder) => {
       throw refusal("NOT_AS_SIGNED", message, "Have an approver return it, and sign the new draft.");
     }
     const partId = study.files.find((file) => file.fileName === fileName)?.partId;
-    if (partId) return job.lake.lendPart(release.stack, partId, readIfSigned);
+    if (partId) return job.lake.withLocalPart(release.stack, partId, readIfSigned);
     const path = join(folder, fileName);
     return readIfSigned(path, await sha256OfFile(path));
   };
 };
 
-async function send(job: Job, publication: Publication, study: SignedStudy, lend: Sending["lend"]): Promise<void> {
+async function send(
+  job: Job,
+  publication: Publication,
+  study: SignedStudy,
+  withLocalCopy: PublishAttempt["withLocalCopy"],
+): Promise<void> {
   const { catalog, db } = job;
   job.step("Ask the catalog what it will take");
   await catalog.assertAcceptable(study);
@@ -111,10 +127,10 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
     await assertStillSigned(db, publication);
   }
   await catalog.assertSafe(study, { step: job.step, assertLease });
-  await job.change((change) => recordSending(change, publication));
+  await job.change((change) => saveAttempt(change, publication));
   await catalog.publish(study, {
     step: job.step,
-    lend,
+    withLocalCopy,
     assertLease,
     async beforeLive() {
       // Sending can take hours.
@@ -138,7 +154,7 @@ async function send(job: Job, publication: Publication, study: SignedStudy, lend
   }
   // The same study under the predecessor's other idno is replaced too.
   for (const { idno } of twins) await removeStudy(catalog, idno, { step: job.step, assertLease: job.assertLease });
-  await job.change((change) => recordConfirmed(change, publication, live.location, catalog.destination));
+  await job.change((change) => saveConfirmed(change, publication, live.location, catalog.destination));
 }
 
 /** Lets the page offer to overwrite it. */

@@ -1,11 +1,10 @@
 import { readSetting } from "@/lib/core/db/settings";
 import { SYNC } from "@/lib/core/runs/queue";
-import { findArrived, findSendings } from "@/lib/features/backup/find-later-studies";
+import { findArrived, findLaterStudies, respell } from "@/lib/features/backup/find-later-studies";
 import { keepDeparted } from "@/lib/features/backup/keep-departed";
 import { readMirror } from "@/lib/features/backup/read-summary";
 import { recoverTables } from "@/lib/features/backup/recover-tables";
-import { respell } from "@/lib/features/backup/respell";
-import { recordRestore } from "@/lib/features/backup/save-restore";
+import { saveRestore } from "@/lib/features/backup/save-restore";
 import { readLibrary } from "@/lib/features/discovery/read-library";
 import type { JobDefinition } from "@/lib/features/job";
 import { readMirroredLog } from "@/lib/features/restriction/mirror";
@@ -27,7 +26,7 @@ export const restoreJob: JobDefinition<"database"> = {
     job.step("Ask the catalog what was sent since");
     const surveys = await loadSurveys(db);
     const { mirror, sent } = respell({ mirror: mirrored, sent: restore.traces.sent }, surveys);
-    const sendings = await findSendings({ db, catalog, surveys, mirror }, sent);
+    const sendings = await findLaterStudies({ db, catalog, surveys, mirror }, sent);
     const arrivedIds = await findArrived(db, catalog);
 
     const text = await job.change((change) => {
@@ -35,7 +34,7 @@ export const restoreJob: JobDefinition<"database"> = {
       change.request({ job: "stack", subject: "ouo" });
       change.request(SYNC);
       const destination = catalog.destination.id;
-      return recordRestore(change, restore, { surveys, mirroredLog, sendings, arrivedIds, destination });
+      return saveRestore(change, restore, { surveys, mirroredLog, sendings, arrivedIds, destination });
     });
     return { text, failures: 0 };
   },

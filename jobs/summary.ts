@@ -4,13 +4,13 @@ import type { Tx } from "@/lib/core/db/client";
 import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
 import { summaryTables } from "@/lib/core/names/table-names";
 import type { Job, JobDefinition } from "@/lib/features/job";
-import { stampOf } from "@/lib/features/operations/stamp";
 import { finderFilter, findSurveys, type CoveredSurvey } from "@/lib/features/quality/finder";
-import { versionRecords, type VersionRecord } from "@/lib/features/review/version-rows";
+import { versionRows, type VersionListing } from "@/lib/features/review/version-rows";
+import { Prisma } from "@/lib/generated/prisma/client";
 
 type Columns<Row> = Record<keyof Row, [type: SummaryColumn["type"], comment: string]>;
 
-const INGESTION_METADATA: Columns<VersionRecord> = {
+const INGESTION_METADATA: Columns<VersionListing> = {
   filename: ["string", "The version folder's name"],
   dta_path: ["string", "The data file, from the library's root"],
   do_path: ["string", "The program, from the library's root"],
@@ -129,7 +129,7 @@ export const summaryJob: JobDefinition<"lake"> = {
     // Taken first, so that a change made meanwhile is not counted as written.
     const stamp = await stampOf(job.db, SOURCES);
     if (!(await isUpToDate(job, stamp))) {
-      const records = await versionRecords(job.db, job.catalog.destination.id);
+      const records = await versionRows(job.db, job.catalog.destination.id);
       const versions = records.map((record) => ({ ...record, warnings: record.warnings.join("\n") || null }));
       await write(summaryTables.versions, INGESTION_METADATA, versions);
       await write(summaryTables.availability, AVAILABILITY, await availability(job.db));
@@ -139,3 +139,12 @@ export const summaryJob: JobDefinition<"lake"> = {
     return { text: "The three summary tables match the database.", failures: 0 };
   },
 };
+
+/** Changes whenever a row of these tables is added, changed or removed: a row carries the id of its last transaction. */
+async function stampOf(tx: Tx, tables: readonly Prisma.ModelName[]): Promise<string> {
+  const stamps = tables.map((table) =>
+    Prisma.raw(`(SELECT count(*) || ':' || coalesce(sum(hashtext(xmin::text)), 0) FROM "${table}")`),
+  );
+  const [{ stamp }] = await tx.$queryRaw<[{ stamp: string }]>`SELECT concat_ws(' ', ${Prisma.join(stamps)}) AS stamp`;
+  return stamp;
+}

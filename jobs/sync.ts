@@ -1,5 +1,4 @@
-import { settle } from "@/lib/application/refresh";
-import { batchesOf } from "@/lib/base/batches-of";
+import { batchesOf } from "@/lib/base/collections";
 import { counted, formatNumber } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { MANY, vacuum } from "@/lib/core/db/client";
@@ -9,6 +8,7 @@ import { readLibrary } from "@/lib/features/discovery/read-library";
 import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
 import type { Job, JobDefinition } from "@/lib/features/job";
 import { readTableOfCountries } from "@/lib/features/metadata/read-country-names";
+import { readLibraryWorkbook } from "@/lib/features/metadata/read-library-workbook";
 import { mendLake, reloadDamagedTables } from "@/lib/features/operations/mend-lake";
 import { findTooOpen } from "@/lib/features/publishing/live-studies/find-too-open";
 import { resumePublications } from "@/lib/features/publishing/sending/resume";
@@ -22,14 +22,14 @@ async function requestChecks(change: Change): Promise<void> {
 
 const SURVEYS_A_CHANGE = 250;
 
-/** Each change settles what it touches. That leaves a new release's rules, and drafts whose job has failed. */
-async function settleTheRest(job: Job): Promise<void> {
-  const where = job.done.settledAll ? { versions: { some: { publications: { some: { open: true } } } } } : {};
+/** Each change refreshes what it touches. That leaves the rules of an upgrade, and drafts whose job has failed. */
+async function refreshTheRest(job: Job): Promise<void> {
+  const where = job.done.refreshedAll ? { versions: { some: { publications: { some: { open: true } } } } } : {};
   const surveys = await job.db.survey.findMany({ where, select: { id: true }, orderBy: { id: "asc" } });
   const ids = surveys.map(({ id }) => id);
   // In several changes, so that a restriction need not wait for them all.
-  for (const batch of batchesOf(ids, SURVEYS_A_CHANGE)) await job.change((change) => settle(change, batch));
-  job.done.settledAll = true;
+  for (const batch of batchesOf(ids, SURVEYS_A_CHANGE)) await job.change(async (change) => change.touch(batch));
+  job.done.refreshedAll = true;
 }
 
 /** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
@@ -38,14 +38,15 @@ export const syncJob: JobDefinition<"library"> = {
     // First, since it needs only the database, and the library may be out of reach.
     await findTooOpen(job);
     const library = await readLibrary(job);
+    await readLibraryWorkbook(job, library.files);
     await reloadDamagedTables(job);
     const { ingested, failed } = await ingestSurveys(job);
     const unmended = await mendLake(job);
 
     job.step("Apply the rules");
-    await job.lake.removeStrayFiles();
+    await job.lake.removeLeftovers();
     const hasNames = await readTableOfCountries(job);
-    await settleTheRest(job);
+    await refreshTheRest(job);
     await job.change(async (change) => {
       await requestChecks(change);
       await resumePublications(change, job.catalog.destination);
@@ -62,10 +63,10 @@ export const syncJob: JobDefinition<"library"> = {
       [library.missing, "missing"],
     ];
     const news = counts.filter(([count]) => count > 0).map(([count, what]) => `${formatNumber(count)} ${what}`);
-    const strays = library.strays > 0 ? ` ${counted(library.strays, "folder")} passed over.` : "";
+    const skipped = library.skipped > 0 ? ` ${counted(library.skipped, "folder")} passed over.` : "";
     const hint = library.versions === 0 ? " Check that the library is the folder of surveys." : "";
     return {
-      text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${strays}${hint}`,
+      text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${skipped}${hint}`,
       failures,
     };
   },

@@ -1,11 +1,10 @@
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/base/errors";
 import { listed } from "@/lib/base/format";
 import type { Job, JobDefinition } from "@/lib/features/job";
-import { findStudies } from "@/lib/features/publishing/sending/find-studies";
 import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
-import { removeStudy } from "@/lib/features/publishing/sending/remove-study";
 import { claimOn } from "@/lib/features/publishing/sending/save-attempt";
-import { recordWithdrawn } from "@/lib/features/publishing/sending/withdrawal";
+import { findStudies, removeStudy } from "@/lib/features/publishing/sending/studies-in-catalog";
+import { saveWithdrawn } from "@/lib/features/publishing/sending/withdrawal";
 import type { Publication } from "@/lib/generated/prisma/client";
 
 /** Removes whatever people have asked to be withdrawn of a version or a release, and says what went. */
@@ -17,7 +16,7 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
     if (!due) return done;
     await job.assertLease();
     const left = await removeEveryForm(job, due);
-    await job.change((change) => recordWithdrawn(change, due, left));
+    await job.change((change) => saveWithdrawn(change, due, left));
     done.push(
       left.length === 0
         ? `Withdrew ${due.idno}.`

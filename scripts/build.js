@@ -57,7 +57,7 @@ if (!hasLockedPackages()) {
 step("Generating the database client…", [lock, "prisma/schema.prisma"], "lib/generated/.stamp", () =>
   generatePrismaClient(quiet),
 );
-step("Bundling the worker and the command line…", [...sources, "jobs", "scripts/bundle.js"], "dist/.stamp", () =>
+step("Bundling the worker and the command line…", [...sources, "jobs", "cli", "scripts/bundle.js"], "dist/.stamp", () =>
   node("scripts/bundle.js", [], quiet),
 );
 step(

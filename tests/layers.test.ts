@@ -14,29 +14,37 @@ async function isAllowed(filePath, code) {
 }
 
 test.for([
-  ["app/page.ts", "@/lib/lake/open-lake", false],
-  ["app/page.ts", "@/lib/profile/profiler", false],
-  ["app/page.ts", "@/lib/library/open-library", false],
-  ["app/page.ts", "@/jobs/services", false],
-  ["app/page.ts", "@/app/../lib/lake/open-lake", false],
+  ["app/page.ts", "@/lib/adapters/lake/open-lake", false],
+  ["app/page.ts", "@/lib/features/quality/profile/profiler", false],
+  ["app/page.ts", "@/lib/adapters/library/open-library", false],
+  ["app/page.ts", "@/jobs/runner/services", false],
+  ["app/page.ts", "@/cli/export", false],
+  ["app/page.ts", "@/app/../lib/adapters/lake/open-lake", false],
   ["jobs/runner/web-process.ts", "./services", false],
-  ["lib/views/rows.ts", "@/lib/stata/stata-file", false],
-  ["lib/views/rows.ts", "../lake/open-lake", false],
-  ["lib/rules/rule.ts", "@/lib/db/client", false],
-  ["lib/stacking/step.ts", "@/lib/publication/drafts", false],
-  ["lib/stacking/step.ts", "@/lib/rules/stacking", true],
-  ["lib/lake/databricks/part.ts", "@/lib/lake/local/purge", false],
-  ["lib/adapters/lake/export/part.ts", "@/lib/lake/databricks/sql", false],
-  ["lib/lake/local/part.ts", "@/lib/db/client", false],
-  ["lib/lake/local/part.ts", "@/lib/lake/export/part", true],
-  ["lib/features/job.ts", "@/lib/lake/open-lake", true],
+  ["lib/features/inbox/rows.ts", "@/lib/formats/stata/stata-file", false],
+  ["lib/features/inbox/rows.ts", "../../adapters/lake/open-lake", false],
+  ["lib/features/quality/series.ts", "./profile/profile-file", false],
+  ["lib/features/backup/save-backup.ts", "./replace-database", false],
+  ["lib/features/review/rules.ts", "@/lib/core/db/client", false],
+  ["lib/features/review/step.ts", "@/lib/core/db/client", true],
+  ["lib/features/stacking/step.ts", "@/lib/features/publishing/publication", false],
+  ["lib/features/stacking/step.ts", "@/lib/features/restriction/rules", true],
+  ["lib/features/stacking/step.ts", "@/lib/application/make-change", false],
+  ["lib/core/db/thing.ts", "@/lib/features/job", false],
+  ["lib/formats/stata/part.ts", "@/lib/core/roles", false],
+  ["lib/adapters/catalog/part.ts", "@/lib/adapters/teams/card", false],
+  ["lib/adapters/lake/databricks/part.ts", "@/lib/adapters/lake/local/purge", false],
+  ["lib/adapters/lake/export/part.ts", "@/lib/adapters/lake/databricks/sql", false],
+  ["lib/adapters/lake/local/part.ts", "@/lib/core/db/client", false],
+  ["lib/adapters/lake/local/part.ts", "@/lib/adapters/lake/export/part", true],
+  ["jobs/sync.ts", "@/lib/adapters/lake/open-lake", true],
 ])("%s importing %s is allowed: %s", async ([filePath, source, allowed]) => {
   expect(await isAllowed(filePath, `import { thing } from "${source}";`)).toBe(allowed);
 });
 
 test.for([
-  ["@/lib/lake/open-lake", false],
-  ["./../lib/lake/open-lake", false],
+  ["@/lib/adapters/lake/open-lake", false],
+  ["./../lib/adapters/lake/open-lake", false],
   ["./chart", true],
 ])("a page loading %s later is allowed: %s", async ([source, allowed]) => {
   expect(await isAllowed("app/page.ts", `await import("${source}");`)).toBe(allowed);

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
 import { CommandButton } from "@/app/_ui/command-button";
-import { describeRunActions, type RunRow } from "@/lib/features/operations/list-runs";
+import type { RunRow } from "@/lib/core/runs/describe-runs";
+import { describeRunActions } from "@/lib/features/operations/list-runs";
 
 /** What can be done about a failed run. Where a retry would do nothing, it says what to do instead. */
 export async function RetryRun({ run }: { run: RunRow }): Promise<ReactNode> {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
 import { formatBytes, formatNumber } from "@/lib/base/format";
-import type { RunRow } from "@/lib/features/operations/list-runs";
+import type { RunRow } from "@/lib/core/runs/describe-runs";
 
 /** Where a running job has got to, or what a finished one did. */
 export function RunProgress({ run }: { run: RunRow }): ReactNode {

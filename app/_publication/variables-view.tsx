@@ -3,7 +3,13 @@ import { Folded } from "@/app/_ui/folded";
 import { Note } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { counted, formatFigure, formatNumber } from "@/lib/base/format";
-import { dataDictionary, notesOn, showsTooFew, type Category, type DescribedVariable } from "@/lib/core/catalog-record/data-dictionary";
+import {
+  dataDictionary,
+  notesOn,
+  showsTooFew,
+  type Category,
+  type DescribedVariable,
+} from "@/lib/core/catalog-record/data-dictionary";
 import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
 import { rangeOf } from "@/lib/features/quality/changes/range";
 

@@ -3,8 +3,9 @@ import { Note } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
+import type { VersionReview } from "@/lib/application/version-review";
 import type { Change } from "@/lib/features/quality/changes/changes";
-import type { Comparison, VersionReview } from "@/lib/features/review/version-review";
+import type { Comparison } from "@/lib/features/review/compare-versions";
 
 const KINDS: Record<Change["kind"], string> = {
   rows: "Row count",

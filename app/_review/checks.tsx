@@ -6,10 +6,10 @@ import { Note } from "@/app/_ui/layout";
 import { checkLooks } from "@/app/_ui/looks";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Status, StatusOf } from "@/app/_ui/status";
+import type { VersionReview } from "@/lib/application/version-review";
 import { formatNumber } from "@/lib/base/format";
 import type { Actor } from "@/lib/core/roles";
 import { checkResults, type DescribedCheck } from "@/lib/features/quality/findings";
-import type { VersionReview } from "@/lib/features/review/version-review";
 
 type Props = { review: VersionReview; actor: Actor };
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/base/format";
 import type { Profile } from "@/lib/core/surveys/profile";
 import { formatIndicator, type Indicator } from "@/lib/features/quality/findings";
-import type { Comparison } from "@/lib/features/review/version-review";
+import type { Comparison } from "@/lib/features/review/compare-versions";
 
 const rate = (indicator: Indicator) => (profile: Profile) => formatIndicator(indicator, profile.indicators[indicator]);
 

@@ -4,8 +4,8 @@ import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
 import { countsAs } from "@/lib/core/surveys/survey-state";
 import type { ShownSlot } from "@/lib/features/stacking/decide-slots";
+import type { LoadedSlot } from "@/lib/features/stacking/load-years";
 import { mayStack } from "@/lib/features/stacking/rules";
-import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
 import { OverrideForm } from "./override-form";
 
 type Props = { slot: LoadedSlot };
@@ -46,10 +46,10 @@ export function SlotActions({ slot }: Props): ReactNode {
         }
       : [],
   );
-  const isSettled = (surveyId: string): boolean =>
+  const isPicked = (surveyId: string): boolean =>
     state !== "contested" && !slot.override && decided.some(({ survey }) => survey.id === surveyId);
   const picks = contested
-    ? new Map(options.filter(({ surveyId }) => !isSettled(surveyId)).map((option) => [option.surveyId, option.survey]))
+    ? new Map(options.filter(({ surveyId }) => !isPicked(surveyId)).map((option) => [option.surveyId, option.survey]))
     : [];
 
   return (

@@ -4,8 +4,8 @@ import { VersionLink } from "@/app/_ui/link";
 import { Callout, ClassificationLabel, Status, Tag } from "@/app/_ui/status";
 import { counted, formatTime } from "@/lib/base/format";
 import { countsAs } from "@/lib/core/surveys/survey-state";
+import type { LoadedSlot } from "@/lib/features/stacking/load-years";
 import { needsPerson } from "@/lib/features/stacking/slot-state";
-import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
 
 /** A slot's decision, and every candidate in rank order with the rule's reason. */
 export function SlotSummary({ slot }: { slot: LoadedSlot }): ReactNode {

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note } from "@/app/_ui/layout";
-import type { VersionReview } from "@/lib/features/review/version-review";
+import type { VersionReview } from "@/lib/application/version-review";
 import { RestrictForm } from "./restrict-form";
 
 /** Acts on the whole survey. */

@@ -4,7 +4,8 @@ import { IfRole } from "@/app/_ui/if-role";
 import { Note } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
-import { describeReach, describeRestriction, isInForce, type Restriction } from "@/lib/features/restriction/rules";
+import type { Restriction } from "@/lib/core/surveys/restriction-entry";
+import { describeReach, describeRestriction, isInForce } from "@/lib/features/restriction/rules";
 import type { ReviewProps } from "./review-props";
 
 /** What stands against a version, gravest first. */

@@ -7,7 +7,7 @@ import { Time } from "@/app/_ui/text";
 import { counted } from "@/lib/base/format";
 import type { Classification } from "@/lib/core/surveys/classification";
 import type { Approval } from "@/lib/core/surveys/survey-state";
-import { compareVersion } from "@/lib/features/review/version-review";
+import { compareVersion } from "@/lib/features/review/compare-versions";
 import { ChangeNote, ChangeTable, ComparedWith } from "./changes";
 import { CheckCounts, CheckTable, NoProfile } from "./checks";
 import { Comments } from "./comments";

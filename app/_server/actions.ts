@@ -2,17 +2,23 @@
 
 import { refresh } from "next/cache";
 import { z } from "zod";
-import { asRehearsed, rehearse, type Rehearsal } from "@/lib/application/preview";
+import { perform } from "@/lib/application/make-change";
+import { asPreviewed, makePreview, type Preview } from "@/lib/application/preview";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/application/registry";
-import { perform, rowId, type Command } from "@/lib/core/command";
-import { manyOf } from "@/lib/core/identifiers";
+import { manyOf, rowId, type Command } from "@/lib/core/command";
 import { textParam } from "@/lib/core/paging";
 import { requireRole } from "@/lib/core/roles";
 import { cellHistory, type PastValue } from "@/lib/features/metadata/describe-sheet";
 import { importEdits, type Import } from "@/lib/features/metadata/import-edits";
 import { namesInUse, readMetadataFile } from "@/lib/features/metadata/metadata-table";
 import { listContents, type DraftContents } from "@/lib/features/publishing/drafts/draft-contents";
-import { bulkChoice, slotsToApprove, versionsToApprove, type BulkChoice, type ListedVersion } from "@/lib/features/review/bulk-approval";
+import {
+  bulkChoice,
+  slotsToApprove,
+  versionsToApprove,
+  type BulkChoice,
+  type ListedVersion,
+} from "@/lib/features/review/bulk-approval";
 import { answer, type Answer } from "./answer";
 import { uploadedFile } from "./uploaded-file";
 
@@ -30,18 +36,18 @@ export async function performCommand<Name extends CommandName>(
     const command = commandNamed(name);
     // Restricting never waits, not even for a second look.
     const guarded =
-      lastEvent === undefined || name === "restrict" ? command : asRehearsed(command, z.int32().parse(lastEvent));
+      lastEvent === undefined || name === "restrict" ? command : asPreviewed(command, z.int32().parse(lastEvent));
     const { result } = await perform<z.ZodType, ResultOf<Name>>(visit, visit.actor, guarded, input);
     refresh();
     return result;
   });
 }
 
-export async function rehearseCommand<Name extends CommandName>(
+export async function previewCommand<Name extends CommandName>(
   name: Name,
   input: InputOf<Name>,
-): Promise<Answer<Rehearsal<ResultOf<Name>>>> {
-  return answer((visit) => rehearse(visit, visit.actor, commandNamed(name), input));
+): Promise<Answer<Preview<ResultOf<Name>>>> {
+  return answer((visit) => makePreview(visit, visit.actor, commandNamed(name), input));
 }
 
 export async function listVersionsToApprove(choice: BulkChoice): Promise<Answer<ListedVersion[]>> {

@@ -1,4 +1,16 @@
-import { Activity, BookOpenCheck, Inbox, Layers, ListChecks, Package, ScanSearch, ScrollText, Settings2, Sheet, Table2 } from "lucide-react";
+import {
+  Activity,
+  BookOpenCheck,
+  Inbox,
+  Layers,
+  ListChecks,
+  Package,
+  ScanSearch,
+  ScrollText,
+  Settings2,
+  Sheet,
+  Table2,
+} from "lucide-react";
 import type { Role } from "@/lib/core/roles";
 
 /** `letter` follows `g` on the keyboard. */

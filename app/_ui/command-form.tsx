@@ -2,7 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState, useTransition, type ReactNode } from "react";
-import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import { performCommand, previewCommand } from "@/app/_server/actions";
 import type { CommandName, InputOf, ResultOf } from "@/lib/application/registry";
 import { ConsequenceList } from "./consequence-list";
 import { Dialog, DialogButtons, useCloseDialog, useTyped, type Opener } from "./dialog";
@@ -46,16 +46,16 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
 
   const withReason = (given: string): InputOf<Name> => ({ ...input, reason: given }) as InputOf<Name>;
   // After a refusal the consequences may be different, so they are worked out again.
-  const rehearsalKey = consequences && input ? JSON.stringify([command, input, refusals.length]) : null;
-  const rehearsal = useAnswer(rehearsalKey, () => rehearseCommand(command, withReason("Rehearsal")));
-  const isReady = input !== null && !isSaving && (!consequences || rehearsal?.ok === true);
-  const refusal = rehearsal?.ok === false ? rehearsal.message : refusals.at(-1);
+  const previewKey = consequences && input ? JSON.stringify([command, input, refusals.length]) : null;
+  const preview = useAnswer(previewKey, () => previewCommand(command, withReason("Rehearsal")));
+  const isReady = input !== null && !isSaving && (!consequences || preview?.ok === true);
+  const refusal = preview?.ok === false ? preview.message : refusals.at(-1);
 
   function submit(): void {
     if (!isReady) return;
     startSaving(async () => {
       const answer = await reach(
-        performCommand(command, withReason(text), rehearsal?.ok ? rehearsal.value.lastEvent : undefined),
+        performCommand(command, withReason(text), preview?.ok ? preview.value.lastEvent : undefined),
       );
       if (!answer.ok) return setRefusals([...refusals, answer.message]);
       announce({ tone: "done", text: typeof done === "string" ? done : done(answer.value) });
@@ -75,17 +75,17 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
       onSubmit={(event) => (event.preventDefault(), submit())}
     >
       {children}
-      {rehearsalKey !== null && rehearsal?.ok !== false && (
+      {previewKey !== null && preview?.ok !== false && (
         <section
           aria-label="What this will do"
           aria-live="polite"
           className="flex min-h-20 flex-col gap-2 rounded-md border p-3 text-sm"
         >
-          {rehearsal ? (
+          {preview ? (
             <>
-              {typeof consequences === "function" && consequences(rehearsal.value.result)}
+              {typeof consequences === "function" && consequences(preview.value.result)}
               {!props.onlyOwnItems && (
-                <ConsequenceList consequences={rehearsal.value.consequences} movesNoRows={props.movesNoRows} />
+                <ConsequenceList consequences={preview.value.consequences} movesNoRows={props.movesNoRows} />
               )}
             </>
           ) : (

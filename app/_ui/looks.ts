@@ -2,14 +2,14 @@ import type { Destination } from "@/lib/core/settings/destination";
 import type { InboxKind } from "@/lib/features/inbox/list-inbox";
 import type { Stage } from "@/lib/features/publishing/list-publications";
 import type { DescribedCheck } from "@/lib/features/quality/findings";
-import type { Standing } from "@/lib/features/review/review-status";
+import type { ReviewStatus } from "@/lib/features/review/review-status";
 import type { CellState } from "@/lib/features/stacking/slot-cell";
 import type { RunStatus } from "@/lib/generated/prisma/enums";
 import type { Look } from "./status";
 
 /** The word and the tone for every state, so that each is said the same way on every page. */
 
-export const standingLooks: Record<Standing, Look> = {
+export const reviewStatusLooks: Record<ReviewStatus, Look> = {
   clean: ["ready", "Ready to approve"],
   "needs-decision": ["attention", "Needs a decision"],
   restricted: ["attention", "Restricted"],

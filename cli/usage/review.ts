@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import type { Approval } from "@/cli/review";
-import { redoStages, type RedoStage } from "@/lib/core/runs/redo-stages";
+import { redoStages, type RedoStage } from "@/lib/core/runs/queue";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { A_VERSION, as, declare, using } from "./declare";
 

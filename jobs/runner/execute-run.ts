@@ -14,13 +14,12 @@ import { withdrawJob } from "@/jobs/withdraw";
 import { CuratorError, explain, hasErrorCode, isTransient, refusal } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { redact } from "@/lib/base/redact";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { jobTitle, type JobRequest } from "@/lib/core/runs/queue";
 import { claimRun, countCrashes, endRun, leaseLost, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/core/runs/runs";
-import type { Job, JobDefinition } from "@/lib/features/job";
-import { underLease } from "./leased-notebook";
+import type { Job, JobDefinition, Services } from "@/lib/features/job";
+import { underLease } from "./leased-state";
 import { openJournal } from "./run-journal";
-import type { Services } from "./services";
 
 const FIRST_RETRY_MS = 2_000;
 const MAX_CRASHES = 5;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tryLock } from "fs-native-extensions";
 import { z } from "zod";
-import { removeLeftovers } from "@/lib/adapters/lake/local/stray-files";
+import { removeAllLeftovers } from "@/lib/adapters/lake/local/leftovers";
 import { emptyFolder } from "@/lib/base/disk";
 import { isLocked, LOCKS } from "@/lib/base/folder-locks";
 import { log } from "@/lib/base/log";
@@ -16,9 +16,16 @@ import { installation } from "@/lib/core/db/settings";
 import type { Interruption } from "@/lib/core/runs/runs";
 import { retireWorker } from "@/lib/core/runs/workers";
 import { lakeAddressOf } from "@/lib/core/settings/adapters";
-import { claimDataFolder, stagingDirIn, type Claim } from "@/lib/core/settings/data-folder";
+import { claimDataFolder, lakeDirIn, stagingDirIn, type Claim } from "@/lib/core/settings/data-folder";
 import { destinationOf } from "@/lib/core/settings/destination";
-import { sampleLibraryIn, scratchDirIn, sharesNoDisk, workerNameOf, type LiveSettings, type Settings } from "@/lib/core/settings/settings";
+import {
+  sampleLibraryIn,
+  scratchDirIn,
+  sharesNoDisk,
+  workerNameOf,
+  type LiveSettings,
+  type Settings,
+} from "@/lib/core/settings/settings";
 import { keepLakeMark } from "@/lib/features/backup/lake-mark";
 import type { Opened } from "@/lib/features/backup/replace-database";
 import { embedDatabase, makeSample } from "./embedded-parts";
@@ -82,7 +89,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
   async function retire(by: Interruption): Promise<number> {
     // The leases go last, since they are the sign that something was cut off.
     if ((await db.lease.count()) > 0)
-      await removeLeftovers(dataDir).catch((err: unknown) => log.warn({ err }, "The lake could not be tidied"));
+      await removeAllLeftovers(dataDir).catch((err: unknown) => log.warn({ err }, "The lake could not be tidied"));
     const runs = await retireWorker(db, sharesNoDisk(settings) ? worker : "all", by);
     if (runs > 0) await emptyScratch(dataDir);
     return runs;
@@ -102,7 +109,7 @@ export async function openHost(settings: Settings, tell: (message: string) => vo
     if (claim.otherLibrary && (isRestoring || (await db.version.count()) > 0)) throw claim.otherLibrary;
     const sharing = { sharesNoDisk: sharesNoDisk(settings), sharesDatabase: Boolean(settings.databaseUrl) };
     await restore?.({ db, url: database.url, settings, ours, worker, ...sharing });
-    const hasLocalTables = existsSync(join(dataDir, "lake"));
+    const hasLocalTables = existsSync(lakeDirIn(dataDir));
     await joinInstallation(db, { ...ours, ...sharing, worker, hasLocalTables, isRestoring });
     claim.remember();
     if (library === sampleLibraryIn(dataDir) && !existsSync(library)) await makeSample(dataDir, tell);

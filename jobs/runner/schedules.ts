@@ -1,4 +1,4 @@
-import { makeChange } from "@/lib/core/db/change";
+import { makePlainChange } from "@/lib/core/db/change";
 import type { Db, Tx } from "@/lib/core/db/client";
 import { readSetting } from "@/lib/core/db/settings";
 import { followFrom, nextRunOf, readSchedules, scheduledJobs, type NamedSchedule } from "@/lib/core/runs/schedule";
@@ -23,7 +23,7 @@ async function toFollow(tx: Tx, now: Date): Promise<{ schedule: NamedSchedule; i
  */
 export async function fireSchedules(db: Db, now: Date): Promise<void> {
   if ((await toFollow(db, now)).length === 0) return;
-  await makeChange(db, { name: "Schedule" }, async ({ tx, request }) => {
+  await makePlainChange(db, { name: "Schedule" }, async ({ tx, request }) => {
     for (const { schedule, isNew } of await toFollow(tx, now)) {
       await followFrom(tx, schedule.name, now);
       const job = scheduledJobs[schedule.name];

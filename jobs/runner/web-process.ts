@@ -7,9 +7,8 @@ import { packageRoot } from "@/lib/base/package-root";
 import { routeFetchThroughProxies } from "@/lib/base/proxy";
 import { readSettings } from "@/lib/core/settings/settings";
 import { LOOPBACK } from "@/lib/core/settings/sign-in";
-import { isOwnHost } from "@/lib/features/auth/own-host";
 import { ADDRESS_HEADER } from "@/lib/features/auth/return-address";
-import { contentSecurityPolicy, securityHeaders } from "@/lib/features/auth/security-headers";
+import { contentSecurityPolicy, isOwnHost, securityHeaders } from "@/lib/features/auth/security-headers";
 import { originOf } from "./address";
 import { endWithLauncher } from "./end-with-launcher";
 

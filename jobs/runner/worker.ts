@@ -4,13 +4,13 @@ import { watchInbox } from "@/jobs/notify";
 import { log } from "@/lib/base/log";
 import { readSetting } from "@/lib/core/db/settings";
 import { dueRuns, requeueAbandoned } from "@/lib/core/runs/runs";
-import { HEARTBEAT_MS, recordHeartbeat } from "@/lib/core/runs/workers";
+import { HEARTBEAT_MS, saveHeartbeat } from "@/lib/core/runs/workers";
+import type { Services } from "@/lib/features/job";
 import { retryWithdrawals } from "@/lib/features/publishing/sending/resume";
 import { retryOpenPurges } from "@/lib/features/restriction/purge";
 import { executeRun } from "./execute-run";
 import { openLanes } from "./run-lanes";
 import { fireSchedules } from "./schedules";
-import type { Services } from "./services";
 
 const POLL_MS = 500;
 
@@ -64,7 +64,7 @@ export async function startWorker(services: Services, options: WorkerOptions = {
     if (!isInStep)
       return log.error(`The catalog is now the ${destination.name}. Restart this worker with its settings`);
 
-    await recordHeartbeat(db, worker);
+    await saveHeartbeat(db, worker);
     const runs = await requeueAbandoned(db, "expired");
     if (runs > 0) log.warn({ runs }, "Queued again the runs of a worker that went silent");
     await retryOpenPurges(db, new Date());

@@ -1,14 +1,15 @@
 import type { z } from "zod";
 import { refusal } from "@/lib/base/errors";
 import { admit, type Command, type Curator } from "@/lib/core/command";
-import type { AuditEntry, AuditType } from "@/lib/core/db/audit";
-import { inTurn } from "@/lib/core/db/change";
+import { mayChangeSurvey, type AuditEntry, type AuditType } from "@/lib/core/db/audit";
+import { applyChange, inTurn, type Change } from "@/lib/core/db/change";
 import type { Tx } from "@/lib/core/db/client";
 import type { Actor } from "@/lib/core/roles";
 import { belongsIn, stacks, type Stack } from "@/lib/core/surveys/stacks";
 import { EXPOSED, holdingSurveys } from "@/lib/features/restriction/exposure";
+import { loadYears } from "@/lib/features/stacking/load-years";
 import { needsPerson } from "@/lib/features/stacking/slot-state";
-import { loadYears } from "@/lib/features/surveys/load-surveys";
+import { refresh } from "./refresh";
 
 export type Movement = { name: string; rows: number };
 
@@ -24,35 +25,27 @@ export type Consequences = {
 };
 
 /** `lastEvent` marks the moment in the audit trail at which it was true. */
-export type Rehearsal<Result> = { result: Result; consequences: Consequences; lastEvent: number };
+export type Preview<Result> = { result: Result; consequences: Consequences; lastEvent: number };
 
 /**
  * Runs the command itself and takes it back, so that what is shown beforehand cannot differ from what is done.
  * It throws whatever the command would.
  */
-export async function rehearse<Input extends z.ZodType, Result>(
+export async function makePreview<Input extends z.ZodType, Result>(
   curator: Curator,
   actor: Actor,
   command: Command<Input, Result>,
   input: z.input<Input>,
-): Promise<Rehearsal<Result>> {
+): Promise<Preview<Result>> {
   const parsed = admit(actor, command, input);
   return inTurn(curator.db, async (tx) => {
-    const entries: AuditEntry[] = [];
-    await tx.$executeRaw`SAVEPOINT rehearsal`;
-    const change = {
-      tx,
-      by: actor.name,
-      now: new Date(),
-      record: (entry: AuditEntry) => void entries.push(entry),
-      request() {},
-    };
-    const result = await command.apply(change, parsed, curator);
+    await tx.$executeRaw`SAVEPOINT preview`;
+    const work = (change: Change): Promise<Result> => command.apply(change, parsed, curator);
+    const { result, entries } = await applyChange(tx, actor.name, work, refresh);
 
-    // What happens to a publication moves no rows, and thousands of surveys take seconds to look at.
-    const surveyIds = surveysOf(entries.filter(({ type }) => !type.startsWith("publication.")));
+    const surveyIds = surveysOf(entries.filter(mayChangeSurvey));
     const after = await observe(tx, surveyIds);
-    await tx.$executeRaw`ROLLBACK TO SAVEPOINT rehearsal`;
+    await tx.$executeRaw`ROLLBACK TO SAVEPOINT preview`;
     const before = await observe(tx, surveyIds);
 
     const moves = (stack: Stack) => ({
@@ -73,7 +66,7 @@ export async function rehearse<Input extends z.ZodType, Result>(
   });
 }
 
-/** The acts that can make a rehearsal's consequences untrue. */
+/** The acts that can make a preview's consequences untrue. */
 const DECISIONS: AuditType[] = [
   "version.approved",
   "survey.restricted",
@@ -88,14 +81,14 @@ const DECISIONS: AuditType[] = [
 ];
 
 /** The command, refused whole if anyone has decided on its slots since the person was shown what it would do. */
-export const asRehearsed = <Input extends z.ZodType, Result>(
+export const asPreviewed = <Input extends z.ZodType, Result>(
   command: Command<Input, Result>,
   lastEvent: number,
 ): Command<Input, Result> => ({
   ...command,
   async apply(change, input, curator) {
     const entries: AuditEntry[] = [];
-    const result = await command.apply({ ...change, record: (entry) => void entries.push(entry) }, input, curator);
+    const result = await command.apply({ ...change, audit: (entry) => void entries.push(entry) }, input, curator);
     const sharingSlots = await change.tx.survey.findMany({
       where: { slot: { surveys: { some: { id: { in: surveysOf(entries) } } } } },
       select: { id: true },
@@ -109,7 +102,7 @@ export const asRehearsed = <Input extends z.ZodType, Result>(
         `Meanwhile, ${since.actor} ${since.summary}. Nothing was saved.`,
         "Look at it again, then decide.",
       );
-    entries.forEach(change.record);
+    entries.forEach(change.audit);
     return result;
   },
 });

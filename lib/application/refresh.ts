@@ -1,32 +1,35 @@
 import { isDeepStrictEqual } from "node:util";
-import { batchesOf } from "@/lib/base/batches-of";
-import type { Change } from "@/lib/core/db/change";
+import { batchesOf } from "@/lib/base/collections";
+import type { Change, Refresh } from "@/lib/core/db/change";
 import { updateRows, type RowUpdate } from "@/lib/core/db/update-rows";
 import { currentClassification } from "@/lib/core/surveys/survey-state";
 import { reviewOpenPublications } from "@/lib/features/publishing/drafts/outdated-drafts";
 import { replaceExposed } from "@/lib/features/publishing/live-studies/replace-exposed";
 import { reviewReleases } from "@/lib/features/publishing/releases/release-drafts";
+import { restrictCopies } from "@/lib/features/restriction/follow-copies";
 import { isClosed, unansweredRestrictions } from "@/lib/features/restriction/rules";
-import { restrictCopies } from "@/lib/features/restriction/write-log";
-import { groupKeyOf, standingOf, versionsToReview } from "@/lib/features/review/review-status";
+import { groupKeyOf, reviewStatusOf, versionsToReview } from "@/lib/features/review/review-status";
+import { loadYears, type LoadedSlot } from "@/lib/features/stacking/load-years";
 import { needsPerson } from "@/lib/features/stacking/slot-state";
-import { loadYears, type LoadedSlot, type LoadedSurvey, type RevisionRow } from "@/lib/features/surveys/load-surveys";
+import { loadSurveys, type LoadedSurvey, type RevisionRow } from "@/lib/features/surveys/load-surveys";
 
 const SURVEYS_IN_MEMORY = 1_000;
 
 /**
- * Ends every change to surveys. It stores what the rules now conclude, which lets lists and the inbox page through
- * 2,000 versions without loading them. Publishing then reacts: sign-offs lapse, and replacements are drafted.
+ * The last step of every change. Restrictions follow copies of a data file. What the rules now conclude is stored, so
+ * that lists and the inbox can page through 2,000 versions without loading them. Then publishing reacts.
  */
-export async function settle(change: Change, surveyIds: Iterable<string> | "all"): Promise<void> {
-  const all = async (): Promise<string[]> =>
-    (await change.tx.survey.findMany({ select: { id: true } })).map(({ id }) => id);
-  const named = surveyIds === "all" ? await all() : [...surveyIds];
-  const ids = [...new Set([...named, ...(await restrictCopies(change, named))])];
-  for (const batch of batchesOf(ids.sort(), SURVEYS_IN_MEMORY)) await settleYears(change, batch);
-}
+export const refresh: Refresh = async (change, takeTouched) => {
+  const ids = new Set<string>();
+  // A restricted copy is touched in its turn, and may have copies of its own.
+  for (let touched = takeTouched(); touched.length > 0; touched = takeTouched()) {
+    for (const id of touched) ids.add(id);
+    await restrictCopies(change, touched, (where) => loadSurveys(change.tx, where));
+  }
+  for (const batch of batchesOf([...ids].sort(), SURVEYS_IN_MEMORY)) await refreshYears(change, batch);
+};
 
-async function settleYears(change: Change, surveyIds: string[]): Promise<void> {
+async function refreshYears(change: Change, surveyIds: string[]): Promise<void> {
   const { tx, now } = change;
   const { surveys, slots } = await loadYears(tx, { id: { in: surveyIds } });
   if (surveys.length === 0) return;
@@ -64,7 +67,7 @@ const revisionUpdates = (survey: LoadedSurvey): RowUpdate<"Revision">[] =>
 function versionUpdates(survey: LoadedSurvey, now: Date): RowUpdate<"Version">[] {
   const toReview = versionsToReview(survey);
   return survey.versions.flatMap((version) => {
-    const { standing, note } = standingOf(survey, version);
+    const { standing, note } = reviewStatusOf(survey, version);
     const inInboxSince = toReview.has(version) ? (version.row.inInboxSince ?? now) : null;
     return ifChanged(version.row, {
       standing,

@@ -1,13 +1,33 @@
 import type { z } from "zod";
 import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "@/lib/features/metadata/commands";
-import { refreshDocumentationLinks, saveRecordSettings, setCountryName, setDocumentationLinks } from "@/lib/features/metadata/settings-commands";
-import { checkConnections } from "@/lib/features/operations/check-connections";
-import { checkCatalog, dismissFolder, dismissRun, redoStage, retryRun, runDailyJob, runMonthlyJob, setSchedule } from "@/lib/features/operations/commands";
-import { chooseFile, chooseForSuperseded, discardDraft, prepareDrafts } from "@/lib/features/publishing/drafts/commands";
+import {
+  refreshDocumentationLinks,
+  saveRecordSettings,
+  setCountryName,
+  setDocumentationLinks,
+  setPartSize,
+} from "@/lib/features/metadata/settings-commands";
+import {
+  checkCatalog,
+  checkConnections,
+  dismissFolder,
+  dismissRun,
+  redoStage,
+  retryRun,
+  runDailyJob,
+  runMonthlyJob,
+  setSchedule,
+} from "@/lib/features/operations/commands";
+import {
+  chooseFile,
+  chooseForSuperseded,
+  discardDraft,
+  prepareDrafts,
+} from "@/lib/features/publishing/drafts/commands";
 import { redraftTooOpen } from "@/lib/features/publishing/live-studies/redraft-too-open";
-import { prepareRelease, rebuildRelease, setPartSize, setReleaseNote } from "@/lib/features/publishing/releases/commands";
-import { acceptDepositFolder } from "@/lib/features/publishing/sending/accept-deposit-folder";
+import { prepareRelease, rebuildRelease, setReleaseNote } from "@/lib/features/publishing/releases/commands";
 import { overwriteStudy, publish, publishMany, withdraw } from "@/lib/features/publishing/sending/commands";
+import { acceptDepositFolder } from "@/lib/features/publishing/sending/deposits";
 import { returnPublication, signOff, signOffMany } from "@/lib/features/publishing/sign-off";
 import { confirmRestore } from "@/lib/features/restriction/hold";
 import { endRestriction, restrict } from "@/lib/features/restriction/restrict";

@@ -81,3 +81,6 @@ export const hasErrorCode = (error: unknown, ...codes: string[]): boolean =>
 /** An act that the rules do not allow. */
 export const refusal = (code: string, message: string, nextStep: string): CuratorError =>
   new CuratorError(code, { message, nextStep });
+
+/** Something a reviewer should know. The code is stable; the message is a full sentence with no respondent's value. */
+export type Warning = { code: string; message: string };

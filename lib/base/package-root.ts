@@ -1,6 +1,7 @@
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 
-/** One folder up, both from here and from the bundle in dist. */
-export const packageRoot = join(import.meta.dirname, "..");
+/** Found by name, since this file and its bundle in dist lie at different depths. */
+export const packageRoot = dirname(createRequire(import.meta.url).resolve("#package"));
 
 export const migrationsDir = join(packageRoot, "prisma/migrations");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { makeChange, type Change, type Changed } from "./db/change";
+import type { Change } from "./db/change";
 import type { Db } from "./db/client";
 import { requireRole, type Actor, type Role } from "./roles";
 import type { Destination } from "./settings/destination";
@@ -31,17 +31,6 @@ export function admit<Input extends z.ZodType>(
   throw refusal("BAD_INPUT", `${issue?.message.replace(/\.?$/, ".")} Nothing was saved.`, "Correct it and try again.");
 }
 
-/** Authorizes, parses, then makes the whole change in one transaction. */
-export async function perform<Input extends z.ZodType, Result>(
-  curator: Curator,
-  actor: Actor,
-  command: Command<Input, Result>,
-  input: z.input<Input>,
-): Promise<Changed<Result>> {
-  const parsed = admit(actor, command, input);
-  return makeChange(curator.db, actor, (change) => command.apply(change, parsed, curator));
-}
-
 const MAX_REASON_LENGTH = 2000;
 
 const reasonText = z
@@ -58,3 +47,11 @@ export const libraryText = z
   .string()
   .regex(/^[^\0\p{Cs}]{1,1000}$/u, "A path is missing, or is not one of the library.");
 export const rowId = z.int32().positive();
+
+export const identifier = z
+  .string()
+  .regex(/^\P{C}{1,400}$/u, "A name is missing, or is not one that GLD Curator uses.");
+
+/** Ten times the whole library. */
+export const manyOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
+  z.array(item).max(25_000, "At most 25,000 can be chosen at once.");

@@ -1,5 +1,32 @@
-import type { Services } from "@/jobs/runner/services";
+import type { Catalog } from "@/lib/adapters/catalog/catalog";
+import type { Lake } from "@/lib/adapters/lake/lake";
+import type { Library } from "@/lib/adapters/library/library";
 import type { Change } from "@/lib/core/db/change";
+import type { Db } from "@/lib/core/db/client";
+import type { LiveSettings } from "@/lib/core/settings/settings";
+import type { About, Profile } from "@/lib/core/surveys/profile";
+
+export type Profiler = {
+  profile(localPath: string, about: About): Promise<Profile>;
+  /** Stops the threads, and fails whatever they were profiling. */
+  close(): Promise<void>;
+};
+
+/** Everything outside that jobs touch. */
+export type Services = {
+  db: Db;
+  settings: LiveSettings;
+  /** The name under which this process holds its leases. */
+  worker: string;
+  library: Library;
+  lake: Lake;
+  profiler: Profiler;
+  catalog: Catalog;
+  githubApi?: string;
+  scratchDir: string;
+  /** What this process need not work out again. Another may be of a release with other rules, so it is not stored. */
+  done: { refreshedAll?: boolean; comparedLog?: boolean; summary?: { stamp: string; rows: Map<string, number> } };
+};
 
 export type Level = "info" | "warning" | "error";
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isOwnHost } from "@/lib/features/auth/own-host";
 import { returnAddress } from "@/lib/features/auth/return-address";
+import { isOwnHost } from "@/lib/features/auth/security-headers";
 
 test.each([
   ["127.0.0.1:3000", true, true],

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { readSetting } from "@/lib/core/db/settings";
 import { admitMember } from "@/lib/features/auth/entra-claims";
 import { personName, signInMember } from "@/lib/features/auth/people";
@@ -57,8 +57,8 @@ describe("a member's name", () => {
   });
 
   test("is not one that somebody has acted under, and nobody can type it later", async () => {
-    await makeChange(database.db, { name: "ANA SILVA (asilva)" }, async ({ record }) =>
-      record({ type: "job.requested", subject: "sync", summary: "ran the daily job" }),
+    await makeChange(database.db, { name: "ANA SILVA (asilva)" }, async ({ audit }) =>
+      audit({ type: "job.requested", subject: "sync", summary: "ran the daily job" }),
     );
     expect(await nameOf("a", "Ana Silva")).toBe("Ana Silva (asilva, 2)");
     await expect(requireTrustedName(database.db, null, "ana silva (ASILVA, 2)")).rejects.toMatchObject({

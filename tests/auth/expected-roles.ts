@@ -12,7 +12,7 @@ export const PAGE_ROLES = {
 /** Every server action. The two that run commands need the role of the command as well. */
 export const ACTION_ROLES = {
   performCommand: "viewer",
-  rehearseCommand: "viewer",
+  previewCommand: "viewer",
   listVersionsToApprove: "viewer",
   listSlotsToApprove: "viewer",
   listDraftContents: "viewer",

@@ -3,10 +3,10 @@ import { dirname, join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { refusal } from "@/lib/base/errors";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { migrate } from "@/lib/core/db/migrate";
 import { writeSetting } from "@/lib/core/db/settings";
-import { recordHeartbeat } from "@/lib/core/runs/workers";
+import { saveHeartbeat } from "@/lib/core/runs/workers";
 import { examineBackupFile } from "@/lib/features/backup/backup-file";
 import { describeHold } from "@/lib/features/backup/describe-hold";
 import { loadBackup } from "@/lib/features/backup/load-backup";
@@ -452,7 +452,7 @@ test("a restore is refused beside a worker, and with another lake, catalog or in
   await expect(world.replace({ ours: { ...world.ours, lake: "main.gld" } })).rejects.toMatchObject({
     code: "OTHER_LAKE",
   });
-  await recordHeartbeat(world.db, "elsewhere");
+  await saveHeartbeat(world.db, "elsewhere");
   await expect(world.replace()).rejects.toMatchObject({ code: "WORKER_RUNNING" });
   expect(await everyRow(database.url)).toEqual(before);
 

@@ -83,7 +83,7 @@ export function restricted({ idno, dictionary }) {
 }
 
 /** What a sender lends, with a record of how it was used. */
-export function aSending(changes = {}) {
+export function anAttempt(changes = {}) {
   const sending = {
     steps: [],
     lent: [],
@@ -94,7 +94,7 @@ export function aSending(changes = {}) {
     },
     async assertLease() {},
     async beforeLive() {},
-    async lend(file, read) {
+    async withLocalCopy(file, read) {
       sending.lent.push(file.fileName);
       const path = join(scratch(), "lent");
       await writeFile(path, contents.get(file.sha256));
@@ -105,7 +105,7 @@ export function aSending(changes = {}) {
   return sending;
 }
 
-export function aNotebook() {
+export function anAdapterState() {
   const pages = new Map();
   return {
     pages,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { aFile, aSending, aStudy, DATA, NEW_DATA, README, restricted } from "./a-study";
+import { aFile, anAttempt, aStudy, DATA, NEW_DATA, README, restricted } from "./a-study";
 
 export async function expectLive(catalog, study) {
   expect(await catalog.readBack(study, "full")).toEqual({ location: expect.any(String), differences: [] });
@@ -19,10 +19,10 @@ export function catalogContract(open) {
   test("a study is unknown, then live as it was signed, then gone", async () => {
     const [catalog, study] = [open(), aStudy({ accessPolicy: "public" })];
     await catalog.assertAcceptable(study);
-    await catalog.assertSafe(study, aSending());
+    await catalog.assertSafe(study, anAttempt());
     await expectGone(catalog, study);
 
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     const { location, differences } = await catalog.readBack(study, "quick");
     expect(differences).toEqual([]);
     expect(location).toContain(study.idno);
@@ -31,12 +31,12 @@ export function catalogContract(open) {
     await expectLive(catalog, study);
     expect(await catalog.isOurs(study.idno, [study.record])).toBe(true);
 
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
     await expectGone(catalog, study);
   });
 
   test("progress counts up to every byte", async () => {
-    const sending = aSending();
+    const sending = anAttempt();
     await open().publish(aStudy(), sending);
     const { total, done } = sending.steps.find(({ unit }) => unit === "bytes");
     expect([total, done.at(-1)]).toEqual([DATA.size + README.size, DATA.size + README.size]);
@@ -45,29 +45,29 @@ export function catalogContract(open) {
 
   test("publishing again changes nothing, and publishing another leaves only that one", async () => {
     const [catalog, study] = [open(), aStudy()];
-    await catalog.publish(study, aSending());
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
+    await catalog.publish(study, anAttempt());
     await expectLive(catalog, study);
 
-    await catalog.publish(restricted(study), aSending());
+    await catalog.publish(restricted(study), anAttempt());
     await expectLive(catalog, restricted(study));
     expect((await catalog.readBack(study, "quick")).differences).toContain("README.txt is missing.");
   });
 
   test("a withdrawn study can be published again, and withdrawing twice or withdrawing nothing is harmless", async () => {
     const [catalog, study] = [open(), aStudy()];
-    await catalog.withdraw(study.idno, aSending());
-    await catalog.publish(study, aSending());
-    await catalog.withdraw(study.idno, aSending());
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
+    await catalog.publish(study, anAttempt());
+    await catalog.withdraw(study.idno, anAttempt());
+    await catalog.withdraw(study.idno, anAttempt());
     await expectGone(catalog, study);
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     await expectLive(catalog, study);
   });
 
   test("reading back finds each way in which the study is not the one signed", async () => {
     const [catalog, study] = [open(), aStudy()];
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     const { dictionary, record } = study;
     const [first, ...rest] = dictionary.variables;
     const others = [
@@ -90,21 +90,21 @@ export function catalogContract(open) {
     }
   });
 
-  test.each(["beforeLive", "lend"])("nothing goes live when %s throws", async (hook) => {
+  test.each(["beforeLive", "withLocalCopy"])("nothing goes live when %s throws", async (hook) => {
     const [catalog, study] = [open(), aStudy()];
-    await expect(catalog.publish(study, aSending({ [hook]: stopWith("Stop") }))).rejects.toThrow("Stop");
+    await expect(catalog.publish(study, anAttempt({ [hook]: stopWith("Stop") }))).rejects.toThrow("Stop");
     expect((await catalog.lookUp(study.idno))?.isLive ?? false).toBe(false);
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
     await expectGone(catalog, study);
   });
 
   test("without the lease nothing is written or deleted", async () => {
     const [catalog, study] = [open(), aStudy()];
-    const expired = aSending({ assertLease: stopWith("Lease lost") });
+    const expired = anAttempt({ assertLease: stopWith("Lease lost") });
     await expect(catalog.publish(study, expired)).rejects.toThrow("Lease lost");
     await expectGone(catalog, study);
 
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     await expect(catalog.withdraw(study.idno, expired)).rejects.toThrow("Lease lost");
     await expectLive(catalog, study);
   });

@@ -4,17 +4,17 @@ import { describe, expect, test } from "vitest";
 import { depositFolder } from "@/lib/adapters/catalog/deposit-folder";
 import { listFiles } from "@/lib/base/disk";
 import { scratch } from "@/tests/support/scratch";
-import { aFile, aNotebook, aSending, aStudy, DATA } from "./a-study";
+import { aFile, anAdapterState, anAttempt, aStudy, DATA } from "./a-study";
 import { catalogContract } from "./contract";
 
-const depositsIn = (dataDir) => depositFolder(dataDir, aNotebook(), async () => []);
+const depositsIn = (dataDir) => depositFolder(dataDir, anAdapterState(), async () => []);
 
 describe("the contract", () => catalogContract(() => depositsIn(scratch())));
 
 async function deposited() {
   const [dataDir, study] = [scratch(), aStudy()];
   const catalog = depositsIn(dataDir);
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   return { dataDir, study, catalog, folder: join(dataDir, "catalog", study.idno) };
 }
 
@@ -25,7 +25,7 @@ test("a study is its record, its dictionary, its files and a manifest, and withd
   expect(readFileSync(join(folder, `${study.idno}.json`), "utf8")).toBe(study.record);
   expect(JSON.parse(readFileSync(join(folder, "dictionary.json"), "utf8"))).toEqual(study.dictionary);
 
-  await catalog.withdraw(study.idno, aSending());
+  await catalog.withdraw(study.idno, anAttempt());
   expect(await listFiles(dataDir)).toEqual([]);
 });
 
@@ -54,16 +54,16 @@ test("a link in a deposit's place, or in a file's, does not count, and nothing i
     expect((await catalog.readBack(study, "full")).differences.join()).toContain(DATA.fileName);
   }
   const before = await listFiles(outside);
-  await catalog.publish(aStudy({ files: [aFile("other.txt", "doc/tec", "Other")] }), aSending());
-  await catalog.withdraw(study.idno, aSending());
+  await catalog.publish(aStudy({ files: [aFile("other.txt", "doc/tec", "Other")] }), anAttempt());
+  await catalog.withdraw(study.idno, anAttempt());
   symlinkSync(join(outside, "study"), folder);
-  await catalog.withdraw(study.idno, aSending());
+  await catalog.withdraw(study.idno, anAttempt());
   expect([await listFiles(outside), await catalog.lookUp(study.idno)]).toEqual([before, null]);
 });
 
 test("a folder that somebody made after our attempt failed is neither overwritten nor withdrawn, unlike our own", async () => {
   const { study, catalog, folder } = await deposited();
-  const first = () => aSending({ isFirst: true });
+  const first = () => anAttempt({ isFirst: true });
   await catalog.publish(study, first());
   expect(await catalog.withdraw(study.idno, first())).toBe("removed");
 

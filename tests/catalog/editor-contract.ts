@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { aFile, aNotebook, aSending, aStudy, DATA, README, restricted } from "./a-study";
+import { aFile, anAdapterState, anAttempt, aStudy, DATA, README, restricted } from "./a-study";
 import { catalogContract, expectGone, expectLive } from "./contract";
 import { bystander, catalogOn, intercept, realServers } from "./servers";
 
@@ -23,18 +23,18 @@ export function editorContract(servers, has) {
 
   test("a study that became Confidential shows no figure and no README, and a withdrawn one nothing", async () => {
     const [catalog, study] = [catalogOn(servers()), aStudy()];
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     const open = await allShownOf(study.idno);
     for (const fact of ["70123", "987654.25", "README", "Employed"]) expect(open).toContain(fact);
 
-    await catalog.publish(restricted(study), aSending());
+    await catalog.publish(restricted(study), anAttempt());
     const confidential = await allShownOf(study.idno);
     expect(confidential).toContain("Employed");
     expect(confidential).not.toMatch(/\b(70123|70127|987654)\b|README|"freq"|"vald"|<catStat|<sumStat/);
 
     // NADA keeps a JSON export that it wrote within the same second as a change.
     if (realServers) await sleep(1000);
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
     expect(await allShownOf(study.idno)).not.toMatch(
       /Employed|lstatus|Thailand|Labou?r Force|survey\.dta|Hours redone/,
     );
@@ -44,17 +44,17 @@ export function editorContract(servers, has) {
   test.runIf(has.nadaKey)("through the Editor alone, a file that must go is overwritten on NADA's disk", async () => {
     const [catalog, study] = [catalogOn(servers()), aStudy()];
     const sizes = async () => Object.fromEntries((await onDisk(study.idno)).map(({ name, size }) => [name, size]));
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     expect(await sizes()).toEqual({ "survey.dta": "38 B", "README.txt": "28 B" });
-    await catalog.publish(restricted(study), aSending());
+    await catalog.publish(restricted(study), anAttempt());
     expect(await sizes()).toEqual({ "survey.dta": "38 B", "README.txt": "25 B" });
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
     expect(await sizes()).toMatchObject({ "survey.dta": "25 B", "README.txt": "25 B" });
   });
 
   test.runIf(has.nadaKey)("with NADA's key, sizes are read back, and files and studies are deleted", async () => {
     const [catalog, study] = [catalogOn(servers(), withKey()), aStudy()];
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     const longer = { ...study, files: [{ ...DATA, size: 39 }, README] };
     expect((await catalog.readBack(longer, "quick")).differences).toEqual([
       "survey.dta is 38 B in NADA, not 39 bytes.",
@@ -62,23 +62,23 @@ export function editorContract(servers, has) {
 
     await allShownOf(study.idno);
     await expectLive(catalog, study);
-    await catalog.publish(restricted(study), aSending());
+    await catalog.publish(restricted(study), anAttempt());
     expect((await onDisk(study.idno)).map(({ name }) => name)).toEqual(["survey.dta"]);
-    await catalog.withdraw(study.idno, aSending());
+    await catalog.withdraw(study.idno, anAttempt());
     expect(await outside().visitor(`catalog/${study.idno}`)).toContain("IDNO-NOT-FOUND");
   });
 
   test("a study that is only in NADA is found, and can be replaced or withdrawn without any notes", async () => {
     const study = aStudy();
     const orphan = async () => outside().editor(`editor/delete/${await outside().projectOf(study.idno)}`, {});
-    await catalogOn(servers()).publish(study, aSending());
+    await catalogOn(servers()).publish(study, anAttempt());
     await orphan();
     expect(await catalogOn(servers()).lookUp(study.idno)).toMatchObject({ isLive: true });
 
-    await catalogOn(servers()).publish(restricted(study), aSending());
+    await catalogOn(servers()).publish(restricted(study), anAttempt());
     await expectLive(catalogOn(servers()), restricted(study));
     await orphan();
-    await catalogOn(servers()).withdraw(study.idno, aSending());
+    await catalogOn(servers()).withdraw(study.idno, anAttempt());
     await expectGone(catalogOn(servers()), study);
   });
 
@@ -87,20 +87,20 @@ export function editorContract(servers, has) {
     await outside().editor("editor/create/survey", JSON.parse(study.record), servers().otherKey);
     expect(await catalog.lookUp(study.idno)).toMatchObject({ isLive: false });
     const notOurs = { code: "CATALOG_PROJECT_NOT_OURS" };
-    await expect(catalog.publish(study, aSending())).rejects.toMatchObject(notOurs);
-    await expect(catalog.withdraw(study.idno, aSending())).rejects.toMatchObject(notOurs);
+    await expect(catalog.publish(study, anAttempt())).rejects.toMatchObject(notOurs);
+    await expect(catalog.withdraw(study.idno, anAttempt())).rejects.toMatchObject(notOurs);
   });
 
   test("a draft is licensed whatever the study will be, and a retry neither borrows nor sends a file again", async () => {
     const [catalog, study] = [catalogOn(servers()), aStudy({ accessPolicy: "public" })];
-    const stopped = aSending({ beforeLive: () => Promise.reject(new Error("Stop")) });
+    const stopped = anAttempt({ beforeLive: () => Promise.reject(new Error("Stop")) });
     await expect(catalog.publish(study, stopped)).rejects.toThrow("Stop");
     expect((await catalog.readBack(study, "full")).differences).toEqual([
       "The study is a draft, not live.",
       "Its access policy is licensed, not public.",
     ]);
 
-    const [calls, retry] = [intercept(), aSending()];
+    const [calls, retry] = [intercept(), anAttempt()];
     await catalog.publish(study, retry);
     await expectLive(catalog, study);
     expect(retry.lent).toEqual([]);
@@ -115,28 +115,28 @@ export function editorContract(servers, has) {
     const numberOf = ({ init }) => init.headers?.get("X-Upload-Chunk-Number");
     let isCut = true;
     const calls = intercept((call, send) => (isCut && numberOf(call) === "1" ? Promise.reject(new Error()) : send()));
-    await expect(catalog.publish(study, aSending())).rejects.toMatchObject({ transient: true });
+    await expect(catalog.publish(study, anAttempt())).rejects.toMatchObject({ transient: true });
 
     isCut = false;
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     await expectLive(catalog, study);
     const numbers = calls.map(numberOf).filter(Boolean);
     expect(numbers).toEqual([...Array(Math.ceil(large.size / chunk)).keys()].map(String));
   });
 
   test("a project that somebody else filled ends with nothing of theirs", async () => {
-    const [notebook, study] = [aNotebook(), aStudy()];
+    const [adapterState, study] = [anAdapterState(), aStudy()];
     const { id } = await outside().editor("editor/create/survey", JSON.parse(study.record));
     await outside().editor(`datafiles/${id}`, { file_id: "F7", file_name: "theirs", case_count: 1 });
     await outside().editor(`variables/${id}`, [{ fid: "F7", vid: "V9", name: "theirs", labl: "Theirs" }]);
     await outside().editor(`resources/${id}`, { dctype: "web", title: "A link", filename: "https://example.org/" });
-    const catalog = catalogOn(servers(), {}, notebook);
+    const catalog = catalogOn(servers(), {}, adapterState);
     expect(await catalog.lookUp(study.idno)).toEqual({ location: expect.stringContaining(`/${id}`), isLive: false });
 
-    await catalog.publish(study, aSending());
+    await catalog.publish(study, anAttempt());
     await expectLive(catalog, study);
-    await catalog.withdraw(study.idno, aSending());
-    expect([...notebook.pages]).toEqual([]);
+    await catalog.withdraw(study.idno, anAttempt());
+    expect([...adapterState.pages]).toEqual([]);
   });
 
   test("a dictionary of a release's size goes in several calls", async () => {
@@ -144,7 +144,7 @@ export function editorContract(servers, has) {
     const [first] = study.dictionary.variables;
     const variables = Array.from({ length: 450 }, (_, index) => ({ ...first, name: `v${index}` }));
     const release = { ...study, dictionary: { name: "gld_harmonized_ouo", rows: 140_000_000, variables } };
-    await catalogOn(servers()).publish(release, aSending());
+    await catalogOn(servers()).publish(release, anAttempt());
     await expectLive(catalogOn(servers()), release);
   });
 
@@ -155,7 +155,7 @@ export function editorContract(servers, has) {
     const study = aStudy();
     const record = JSON.parse(study.record);
     spoil(record);
-    const sending = catalogOn(servers()).publish({ ...study, record: JSON.stringify(record) }, aSending());
+    const sending = catalogOn(servers()).publish({ ...study, record: JSON.stringify(record) }, anAttempt());
     await expect(sending).rejects.toMatchObject({ code, message: expect.stringMatching(words) });
     expect(await catalogOn(servers()).readBack(study, "quick")).toBeNull();
   });
@@ -177,9 +177,9 @@ export function editorContract(servers, has) {
     const calls = intercept();
     const collection = (servers().env.GLD_NADA_COLLECTION ?? "GLD").toLowerCase();
     const misfiled = catalogOn(servers(), { GLD_NADA_COLLECTION: collection });
-    await expect(misfiled.publish(aStudy(), aSending())).rejects.toThrow("NADA spells the collection");
+    await expect(misfiled.publish(aStudy(), anAttempt())).rejects.toThrow("NADA spells the collection");
     const misspelt = aStudy({ accessPolicy: "licenced" });
-    await expect(catalogOn(servers()).publish(misspelt, aSending())).rejects.toThrow('no access policy "licenced"');
+    await expect(catalogOn(servers()).publish(misspelt, anAttempt())).rejects.toThrow('no access policy "licenced"');
     expect(calls.filter(({ method }) => method !== "GET")).toEqual([]);
   });
 }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { explain } from "@/lib/base/errors";
 import { readEditorSettings } from "@/lib/core/settings/editor";
-import { aFile, aSending, aStudy, DATA, README, restricted } from "./a-study";
+import { aFile, anAttempt, aStudy, DATA, README, restricted } from "./a-study";
 import { expectGone, expectLive } from "./contract";
 import { catalogOn, intercept, onStandIn } from "./servers";
 
@@ -15,12 +15,12 @@ const withVariables = (change) => ({
 });
 
 test("what a withdrawal left without the NADA key is not held against a later study once the key is set", async () => {
-  const { standIn, notebook, catalog, study } = await onStandIn();
-  await catalog.publish(study, aSending());
-  await catalog.withdraw(study.idno, aSending());
+  const { standIn, adapterState, catalog, study } = await onStandIn();
+  await catalog.publish(study, anAttempt());
+  await catalog.withdraw(study.idno, anAttempt());
   const later = restricted(study);
-  await catalog.publish(later, aSending());
-  const withKey = catalogOn(standIn, { GLD_NADA_ADMIN_KEY: standIn.nadaKey }, notebook);
+  await catalog.publish(later, anAttempt());
+  const withKey = catalogOn(standIn, { GLD_NADA_ADMIN_KEY: standIn.nadaKey }, adapterState);
   expect((await withKey.readBack(later, "quick")).differences).toEqual([]);
 
   standIn.studies.get(study.idno).files.set(README.fileName, Buffer.from("Put back from a backup of NADA"));
@@ -36,7 +36,7 @@ test("with no figures to go by, a number is called continuous only where the dic
     categories: [],
     statistics: null,
   }));
-  await catalog.publish({ ...restricted(study), ...withVariables(() => variables) }, aSending());
+  await catalog.publish({ ...restricted(study), ...withVariables(() => variables) }, anAttempt());
   const sent = standIn.projects.get(study.idno).variables;
   expect(sent.map(({ var_intrvl }) => var_intrvl)).toEqual(["discrete", "contin", undefined]);
 });
@@ -66,7 +66,7 @@ test.each([
 
 test("a job that completes with a refused file is a failure, and the study is not live", async () => {
   const { catalog, study } = await onStandIn({ nadaLimits: { file: DATA.size - 1 } });
-  const error = await failureOf(catalog.publish(study, aSending()));
+  const error = await failureOf(catalog.publish(study, anAttempt()));
   expect(explain(error)).toMatch(/exceeds the maximum.*upload limit/);
   expect(await catalog.lookUp(study.idno)).toMatchObject({ isLive: false });
 });
@@ -78,7 +78,7 @@ test("a draft that differs is not made live, and nobody is asked for the last wo
     if (path.startsWith("catalog/") && standIn.studies.size > 0)
       standIn.alterStudy(study.idno, { collection: "Other" });
   });
-  const error = await failureOf(catalog.publish(study, aSending({ beforeLive })));
+  const error = await failureOf(catalog.publish(study, anAttempt({ beforeLive })));
   expect(error).toMatchObject({
     code: "CATALOG_DRAFT_DIFFERS",
     message: expect.stringContaining("collection is Other"),
@@ -89,37 +89,37 @@ test("a draft that differs is not made live, and nobody is asked for the last wo
 test("variables that the Editor takes and does not keep are a failure", async () => {
   const { standIn, catalog, study } = await onStandIn();
   standIn.failNext(/^POST variables/, { status: 200, json: { status: "success" } });
-  await expect(catalog.publish(study, aSending())).rejects.toMatchObject({ code: "CATALOG_WRONG_COUNTS" });
+  await expect(catalog.publish(study, anAttempt())).rejects.toMatchObject({ code: "CATALOG_WRONG_COUNTS" });
 });
 
 test("an upload that has expired starts again, and one that a withdrawal finds is deleted", async () => {
   const { standIn, catalog, study } = await onStandIn({ editorLimits: { chunk: 16 } });
   const stopBeforeAttaching = async () => {
     standIn.failNext(/^POST files/, "cut-before");
-    await failureOf(catalog.publish(study, aSending()));
+    await failureOf(catalog.publish(study, anAttempt()));
     expect(standIn.editor.uploads.size).toBe(1);
   };
   await stopBeforeAttaching();
-  await catalog.withdraw(study.idno, aSending());
+  await catalog.withdraw(study.idno, anAttempt());
   expect(standIn.editor.uploads.size).toBe(0);
 
   await stopBeforeAttaching();
   standIn.editor.uploads.clear();
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   await expectLive(catalog, study);
 });
 
 test("data does not become a document under its own name", async () => {
   const { catalog, study } = await onStandIn();
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   const opened = { ...study, files: [{ ...README, fileName: DATA.fileName }] };
-  await expect(catalog.publish(opened, aSending())).rejects.toMatchObject({ code: "CATALOG_WOULD_UNGATE" });
+  await expect(catalog.publish(opened, anAttempt())).rejects.toMatchObject({ code: "CATALOG_WOULD_UNGATE" });
   await expectLive(catalog, study);
 });
 
 test("data that a visitor can download is a difference", async () => {
   const { standIn, catalog, study } = await onStandIn();
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   await fetch(`${standIn.nadaUrl}/index.php/api/datasets/${study.idno}`, {
     method: "PUT",
     headers: { "X-API-KEY": standIn.nadaKey, "Content-Type": "application/json" },
@@ -130,22 +130,22 @@ test("data that a visitor can download is a difference", async () => {
 
 test("a withdrawal hides the study even if its files cannot be erased, and does not pass for done", async () => {
   const { standIn, catalog, study } = await onStandIn();
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   standIn.failNext(/delete_all/, { status: 400, json: { status: "failed", message: "You don't have permissions" } });
-  await expect(catalog.withdraw(study.idno, aSending())).rejects.toThrow("permissions");
+  await expect(catalog.withdraw(study.idno, anAttempt())).rejects.toThrow("permissions");
   expect(await catalog.lookUp(study.idno)).toMatchObject({ isLive: false });
 
   standIn.intercept(({ path }) => (/delete_all/.test(path) ? { status: 200, json: { status: "success" } } : undefined));
-  await expect(catalog.withdraw(study.idno, aSending())).rejects.toThrow("still holds resources");
+  await expect(catalog.withdraw(study.idno, anAttempt())).rejects.toThrow("still holds resources");
   standIn.intercept(null);
-  await catalog.withdraw(study.idno, aSending());
+  await catalog.withdraw(study.idno, anAttempt());
   await expectGone(catalog, study);
 });
 
 test("a connection whose key NADA refuses stops a study before its files go, and the probe names it", async () => {
   const { standIn, catalog, study } = await onStandIn();
   standIn.editor.connections[0].key = "revoked";
-  const sending = aSending();
+  const sending = anAttempt();
   await expect(catalog.publish(study, sending)).rejects.toMatchObject({ code: "CATALOG_CONNECTION_FAILS" });
   expect(sending.lent).toEqual([]);
   const failed = (await catalog.probe()).filter(({ ok }) => !ok);
@@ -155,7 +155,7 @@ test("a connection whose key NADA refuses stops a study before its files go, and
 test("the probe notices jobs that no worker takes", async () => {
   const { standIn, study } = await onStandIn();
   standIn.worker.isPaused = true;
-  await failureOf(catalogOn(standIn, { GLD_EDITOR_JOB_MINUTES: "0.0001" }).publish(study, aSending()));
+  await failureOf(catalogOn(standIn, { GLD_EDITOR_JOB_MINUTES: "0.0001" }).publish(study, anAttempt()));
   standIn.worker.jobs[0].isStale = true;
   const failed = (await catalogOn(standIn).probe()).filter(({ ok }) => !ok);
   expect(failed).toMatchObject([{ detail: expect.stringContaining("worker") }]);
@@ -190,7 +190,7 @@ test("a redirect is not followed", async () => {
 test("each key goes only to its own server, and NADA's never over plain HTTP", async () => {
   const { standIn, study } = await onStandIn();
   const catalog = catalogOn(standIn, { GLD_NADA_ADMIN_KEY: standIn.nadaKey });
-  await catalog.publish(study, aSending());
+  await catalog.publish(study, anAttempt());
   const keys = new Set(standIn.calls.map(({ service, headers }) => `${service} ${headers["x-api-key"]}`));
   expect(keys).toEqual(new Set([`editor ${standIn.key}`, `nada ${standIn.nadaKey}`, "nada undefined"]));
 

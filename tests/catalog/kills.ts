@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { aFile, aNotebook, aSending, aStudy, README, restricted } from "./a-study";
+import { aFile, anAdapterState, anAttempt, aStudy, README, restricted } from "./a-study";
 import { expectGone, expectLive } from "./contract";
 import { bystander, catalogOn, intercept } from "./servers";
 
@@ -24,13 +24,13 @@ async function killEverywhere(servers, settings, { before, act, after }) {
   });
 
   for (let point = 0; ; point++) {
-    const [notebook, study] = [aNotebook(), aStudy()];
+    const [adapterState, study] = [anAdapterState(), aStudy()];
     async function write(key, value) {
       reach(false);
-      await notebook.write(key, value);
+      await adapterState.write(key, value);
       hasChanged = true;
     }
-    const catalog = catalogOn(servers, settings, { ...notebook, write });
+    const catalog = catalogOn(servers, settings, { ...adapterState, write });
     await before?.(catalog, study);
 
     calls.length = 0;
@@ -47,7 +47,7 @@ async function killEverywhere(servers, settings, { before, act, after }) {
 export function killContract(servers, has) {
   const outside = () => bystander(servers());
   const withKey = () => ({ GLD_NADA_ADMIN_KEY: servers().nadaKey });
-  const publish = (catalog, study) => catalog.publish(study, aSending());
+  const publish = (catalog, study) => catalog.publish(study, anAttempt());
 
   async function expectOnly(catalog, study) {
     await expectLive(catalog, study);
@@ -73,7 +73,7 @@ export function killContract(servers, has) {
   };
   const withdrawal = {
     before: publish,
-    act: (catalog, study) => catalog.withdraw(study.idno, aSending()),
+    act: (catalog, study) => catalog.withdraw(study.idno, anAttempt()),
     async after(catalog, study) {
       await expectGone(catalog, study);
       await expectErased(study, study.files);

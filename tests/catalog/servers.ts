@@ -2,7 +2,7 @@ import { onTestFinished, vi } from "vitest";
 import { editorCatalog } from "@/lib/adapters/catalog/editor/editor-catalog";
 import { readEditorSettings } from "@/lib/core/settings/editor";
 import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
-import { aNotebook, aStudy } from "./a-study";
+import { anAdapterState, aStudy } from "./a-study";
 
 const { env } = process;
 
@@ -19,14 +19,14 @@ export const realServers = env.GLD_TEST_EDITOR_URL && {
   otherKey: env.GLD_TEST_EDITOR_OTHER_KEY,
 };
 
-export const catalogOn = (servers, settings = {}, notebook = aNotebook()) =>
-  editorCatalog(readEditorSettings({ ...servers.env, ...settings }), notebook);
+export const catalogOn = (servers, settings = {}, adapterState = anAdapterState()) =>
+  editorCatalog(readEditorSettings({ ...servers.env, ...settings }), adapterState);
 
 /** A stand-in for this test alone. */
 export async function onStandIn(options) {
-  const [standIn, notebook] = [await startMicrodataStandIn(options), aNotebook()];
+  const [standIn, adapterState] = [await startMicrodataStandIn(options), anAdapterState()];
   onTestFinished(standIn.close);
-  return { standIn, notebook, catalog: catalogOn(standIn, {}, notebook), study: aStudy() };
+  return { standIn, adapterState, catalog: catalogOn(standIn, {}, adapterState), study: aStudy() };
 }
 
 const plainFetch = fetch;

@@ -1,6 +1,6 @@
 import pg from "pg";
 import { expect, test, vi } from "vitest";
-import { rehearse } from "@/lib/application/preview";
+import { makePreview } from "@/lib/application/preview";
 import { commands } from "@/lib/application/registry";
 import { readSetting } from "@/lib/core/db/settings";
 import { clear, withDatabase } from "@/tests/support/database";
@@ -41,7 +41,7 @@ async function statementsWith(count) {
   await world.work();
 
   const publications = await shown();
-  await watch("rehearsal", () => rehearse(world.curator, ana, commands.signOffMany, { publications }), {});
+  await watch("rehearsal", () => makePreview(world.curator, ana, commands.signOffMany, { publications }), {});
   await decide("signOffMany", { publications, withMonthlyRun: true }, { status: "SIGNED_OFF" });
   await monthly("monthly sending", { status: "PUBLISHING" });
   await db.publication.updateMany({ data: { status: "FAILED", sentAt: new Date() } });

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { rehearse } from "@/lib/application/preview";
+import { makePreview } from "@/lib/application/preview";
 import { commands } from "@/lib/application/registry";
 import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
 import { readSchedules } from "@/lib/core/runs/schedule";
@@ -172,7 +172,7 @@ describe("a change to what records are made from", () => {
     expect((await world.publicationOf(KENYA)).status).toBe("SIGNED_OFF");
 
     const input = saving(edit("data_access_note", "Cite the bureau"));
-    expect(await rehearse(world.curator, ana, commands.saveMetadata, input)).toMatchObject({
+    expect(await makePreview(world.curator, ana, commands.saveMetadata, input)).toMatchObject({
       result: { records: [{ name: KENYA, fields: [expect.stringMatching(/conditions/i)] }] },
       consequences: { lapsing: [KENYA] },
     });
@@ -185,7 +185,7 @@ describe("a change to what records are made from", () => {
 
   test("that comes while a draft is being prepared is not missed", async () => {
     const world = await approved();
-    interrupt(world.services.library, "lend", "before", () =>
+    interrupt(world.services.library, "withLocalCopy", "before", () =>
       world.decide("saveMetadata", saving(edit("survey_extended", "Just in time"))),
     );
     expect((await world.draft(KENYA)).record).toContain("Just in time");

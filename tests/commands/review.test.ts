@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { asRehearsed, rehearse } from "@/lib/application/preview";
+import { perform } from "@/lib/application/make-change";
+import { asPreviewed, makePreview } from "@/lib/application/preview";
 import { commands } from "@/lib/application/registry";
-import { perform } from "@/lib/core/command";
+import { reviewVersion } from "@/lib/application/version-review";
 import { roles } from "@/lib/core/roles";
 import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
 import { describeGroup } from "@/lib/features/review/bulk-approval";
-import { reviewVersion } from "@/lib/features/review/version-review";
 import { withDatabase } from "@/tests/support/database";
 import { named, READMES } from "@/tests/support/library";
 import { ana, ben, makeWorld } from "@/tests/support/world";
@@ -25,7 +25,7 @@ test("every command refuses each role below its own, in a rehearsal too", async 
   const { curator } = makeWorld(database);
   for (const command of Object.values(commands)) {
     for (const role of roles.slice(0, roles.indexOf(command.role))) {
-      for (const run of [perform, rehearse])
+      for (const run of [perform, makePreview])
         await expect(run(curator, { name: "Eve", role }, command, {})).rejects.toMatchObject({ code: "ROLE_NEEDED" });
     }
   }
@@ -172,7 +172,7 @@ describe("consequences first", () => {
       reason: "New terms",
       stack: true,
     };
-    const { consequences } = await rehearse(world.curator, ana, commands.approveVersions, input);
+    const { consequences } = await makePreview(world.curator, ana, commands.approveVersions, input);
     expect(consequences).toEqual({
       stacks: {
         all: { entering: [{ name: V2, rows: 5 }], leaving: [{ name: V1, rows: 2 }] },
@@ -192,8 +192,8 @@ describe("consequences first", () => {
   test("if someone else decides on the slot meanwhile, it says who and saves nothing", async () => {
     const world = await synced({ [V1]: {}, [V2]: {}, [OTHER]: {} });
     const input = { versions: [await world.shown(V2)], stack: true };
-    const { lastEvent } = await rehearse(world.curator, ana, commands.approveVersions, input);
-    const confirm = () => perform(world.curator, ana, asRehearsed(commands.approveVersions, lastEvent), input);
+    const { lastEvent } = await makePreview(world.curator, ana, commands.approveVersions, input);
+    const confirm = () => perform(world.curator, ana, asPreviewed(commands.approveVersions, lastEvent), input);
 
     await world.act(
       "approveVersions",

@@ -1,12 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
-import { settle } from "@/lib/application/refresh";
-import { makeChange } from "@/lib/core/db/change";
+
+import { makeChange } from "@/lib/application/make-change";
 import { connect } from "@/lib/core/db/client";
 import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib/core/db/migrate";
 import { readSetting } from "@/lib/core/db/settings";
 import { storedReadmes } from "@/lib/core/db/stored";
 import { currentClassification } from "@/lib/core/surveys/survey-state";
-import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { awaitingPurge } from "@/lib/features/restriction/purge";
 import { describeReach, isInForce, unansweredRestrictions } from "@/lib/features/restriction/rules";
 import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import { migrationsDir, startDatabase } from "@/tests/support/database";
@@ -176,7 +176,9 @@ test("every restriction of the first release stands, and what that release left 
     expect.arrayContaining(["every survey of KEN", "gha_2010_open"]),
   );
 
-  await makeChange(db, { name: "Test" }, (change) => settle(change, "all"));
+  await makeChange(db, { name: "Test" }, async (change) =>
+    change.touch((await change.tx.survey.findMany()).map(({ id }) => id)),
+  );
   const open = await db.revision.findMany({ where: { isClosed: false }, orderBy: { id: "asc" } });
   expect(open.map(({ id }) => id)).toEqual([
     "gha_2010_open/1/1",

@@ -1,6 +1,12 @@
 import { expect, test } from "vitest";
 import { FOLDER_COLUMNS } from "@/lib/adapters/lake/stack/stack-keys";
-import { columnFinder, dictionary, dictionaryDigest, dictionaryOf, stackColumns } from "@/lib/core/dictionary/dictionary";
+import {
+  columnFinder,
+  dictionary,
+  dictionaryDigest,
+  dictionaryOf,
+  stackColumns,
+} from "@/lib/core/dictionary/dictionary";
 
 const find = columnFinder(dictionary);
 

@@ -3,7 +3,7 @@ import { get } from "node:http";
 import { roles } from "@/lib/core/roles";
 import { endpoint, inBuild, inFileTree, pageAlone, serverActions } from "@/tests/auth/endpoints";
 import { ACTION_ROLES, COMMAND_ROLES, OPEN_TO_ALL, PAGE_ROLES } from "@/tests/auth/expected-roles";
-import { button, expect, KENYA, settled, test } from "./fixtures";
+import { button, expect, KENYA, pageIsReady, test } from "./fixtures";
 
 const rolesUpTo = (needed) => roles.slice(0, roles.indexOf(needed) + 1);
 
@@ -136,7 +136,7 @@ test("every page, route, action and command refuses a stranger and each lower ro
       await viewer.goto("/role-needed?role=admin");
       await expect(viewer.getByRole("heading", { name: "You need the admin role" })).toBeVisible();
 
-      await settled(viewer);
+      await pageIsReady(viewer);
       await button(viewer, "Sign out").click();
       await expect(viewer.getByRole("heading", { name: "Sign in" })).toBeVisible();
       expect((await viewer.request.get("/api/activity")).status()).toBe(401);

@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { readSetting, writeSetting } from "@/lib/core/db/settings";
-import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { awaitingPurge } from "@/lib/features/restriction/purge";
 import { hostile, HOSTILE, MARKUP, writeHostileLibrary } from "@/tests/support/hostile-library";
 import { named } from "@/tests/support/library";
-import { button, confirm, expect, expectAccessible, open, settled, test } from "./fixtures";
+import { button, confirm, expect, expectAccessible, open, pageIsReady, test } from "./fixtures";
 
 test.use({ hasSample: false });
 
@@ -36,7 +36,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
   /** `text` is what proves that the page has what it is here for. */
   async function visit(path, text) {
     await page.goto(path);
-    await settled(page);
+    await pageIsReady(page);
     await expect(main, path).toContainText(text);
     await inspect();
   }
@@ -129,7 +129,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
     await open(page, "End this restriction");
     await confirm(page, "End the restriction", "A new agreement");
     await page.goto("/surveys?standing=needs-decision&q=KEN_2030");
-    await settled(page);
+    await pageIsReady(page);
     await page.getByLabel("Select all on this page").check();
     await (await open(page, "Decide 1 selected version")).getByLabel(/^Confidential/).check();
     await confirm(page, "Approve 1 version as Confidential", "It came under the old agreement");
@@ -147,7 +147,7 @@ test("every page, empty and full, passes axe and shows hostile names and labels 
 
   await test.step("a takeover shows its report before it saves", async () => {
     await page.goto("/settings/takeover");
-    await settled(page);
+    await pageIsReady(page);
     const rows = [["filename", "published"], ...[mainland, MARKUP].map((name) => [name, "true"])];
     const file = { name: "export.csv", mimeType: "text/csv", buffer: Buffer.from(stringify(rows)) };
     await page.locator("input[type=file]").setInputFiles(file);

@@ -92,7 +92,7 @@ export const test = base.extend({
       async signIn(name, role, path) {
         const page = await stranger();
         await redeemLink(page.request, name, role);
-        if (path) await page.goto(path).then(() => settled(page));
+        if (path) await page.goto(path).then(() => pageIsReady(page));
         return page;
       },
       /** Someone signed in, with no browser. */
@@ -122,7 +122,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 
 /** Opens a dialog by its button. */
 export async function open(page: Page, name) {
-  await settled(page);
+  await pageIsReady(page);
   await button(page, name).first().click();
   return page.getByRole("dialog");
 }
@@ -136,7 +136,7 @@ export async function confirm(page: Page, name, reason?) {
 }
 
 /** Until its scripts have run, a page can be read but not used. */
-export const settled = (page: Page) => page.locator("html[data-shortcuts]").waitFor();
+export const pageIsReady = (page: Page) => page.locator("html[data-shortcuts]").waitFor();
 
 /** The second half of a double click, on whatever has come to be under the pointer since the first. */
 export async function secondClick(target) {

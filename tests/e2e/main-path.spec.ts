@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { button, confirm, expect, KENYA, open, secondClick, settled, test, THA_V1, THA_V2 } from "./fixtures";
+import { button, confirm, expect, KENYA, open, secondClick, pageIsReady, test, THA_V1, THA_V2 } from "./fixtures";
 
 test("from the printed link to approved stacks, a signed deposit, and its withdrawal", async ({ app }) => {
   const page = await app.stranger();
@@ -18,7 +18,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
   });
 
   await test.step("review a version and approve it", async () => {
-    await settled(page);
+    await pageIsReady(page);
     await page.getByRole("link", { name: THA_V2 }).click();
     const item = page.getByRole("region", { name: "The item" });
     await expect(item.getByText("Unpaid family workers now count as employed")).toBeVisible();
@@ -106,7 +106,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await expect(page.getByRole("row", { name: "Deposited" })).toContainText("Disclosure risk");
 
     await page.goto("/surveys?standing=restricted");
-    await settled(page);
+    await pageIsReady(page);
     await page.getByLabel(`Select ${THA_V2}`).check();
     const together = await open(page, "Decide 1 selected version");
     await together.getByLabel(/^Official Use/).check();

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, confirm, expect, open, settled, test, THA_V2 } from "./fixtures";
+import { button, confirm, expect, open, pageIsReady, test, THA_V2 } from "./fixtures";
 
 const COLUMNS = ["title", "producer", "coverage", "conditions", "folder"];
 const cell = (page, row, column) =>
@@ -193,7 +193,7 @@ async function importIntoRecord(app, github) {
     await expect(page.getByText("The sign-off by Ben lapsed. The survey metadata changed.")).toBeVisible();
 
     await page.getByRole("link", { name: /^Files/ }).click();
-    await settled(page);
+    await pageIsReady(page);
     await button(page.getByRole("region", { name: "Harmonization Program" }), "Leave out").click();
     await expect(page.getByRole("row", { name: /_ALL\.do A person left it out/ })).toBeVisible();
 

@@ -1,5 +1,5 @@
 import { startMicrodataStandIn } from "../stand-ins/microdata";
-import { button, confirm, expect, expectAccessible, open, settled, test as base, THA_V2 } from "./fixtures";
+import { button, confirm, expect, expectAccessible, open, pageIsReady, test as base, THA_V2 } from "./fixtures";
 
 const KENYA = "KEN_2020_LFS_V01_M_V01_A_GLD";
 
@@ -28,7 +28,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
 
   await test.step("two surveys are drafted, signed by a second person, and sent together", async () => {
     await ana.goto("/publications?stage=ready");
-    await settled(ana);
+    await pageIsReady(ana);
     for (const name of [KENYA, THA_V2]) await ana.getByRole("row", { name }).getByRole("checkbox").check();
     await open(ana, "Draft 2 selected");
     await expect(ana.getByText("2 drafts are being prepared.")).toBeVisible();
@@ -61,7 +61,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
 
   await test.step("the first release is checked, takes a note, and is published by its own button", async () => {
     await ana.goto("/releases");
-    await settled(ana);
+    await pageIsReady(ana);
     await button(pane(ana), "Draft a release").click();
     await expect(ana.getByText("Disclosure check: passed")).toBeVisible();
     await expect(ana.getByText("You drafted GLD_HARMONIZED_OUO_V1")).toBeVisible();
@@ -85,7 +85,7 @@ test("surveys in bulk and two releases reach the Microdata Library, and a restri
     await expect(ben.getByText("Removed data for KEN 2020.")).toBeVisible();
 
     await ben.goto("/releases/ouo/1");
-    await settled(ben);
+    await pageIsReady(ben);
     await ben.getByLabel("Compare with").selectOption("GLD_HARMONIZED_OUO_V2");
     await expect(ben.getByText("1 slot added.")).toBeVisible();
     await open(ben, "Withdraw");

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { named } from "../support/library";
-import { button, confirm, expect, KENYA, open, settled, test, THA_V1, THA_V2 } from "./fixtures";
+import { button, confirm, expect, KENYA, open, pageIsReady, test, THA_V1, THA_V2 } from "./fixtures";
 
 const COL = (year) => `COL_${year}_GEIH_V01_M_V0${year === 2019 ? 2 : 1}_A_GLD`;
 
@@ -66,14 +66,14 @@ async function workByKeyboard(app, page) {
     await keyboard.press("Control+k");
     await keyboard.type("tha 2021 q2\n");
     await expect(page.getByRole("table").getByRole("link")).toHaveText([THA_V1, THA_V2]);
-    await settled(page);
+    await pageIsReady(page);
     await keyboard.press("Control+k");
     await keyboard.type(`${KENYA.toLowerCase()}_ALL.dta\n`);
     await expect(page.getByRole("heading", { name: KENYA })).toBeVisible();
   });
 
   await test.step("walk the grid and approve a slot", async () => {
-    await settled(page);
+    await pageIsReady(page);
     await keyboard.type("gt");
     await page.getByRole("grid").locator("[tabindex='0']").focus();
     await expect(button(page, "Colombia 2018, Stacked, Official Use")).toBeFocused();
@@ -104,7 +104,7 @@ async function judgeVersion(ana) {
   const tab = (name) =>
     ana.getByRole("navigation", { name: "Views of this version" }).getByRole("link", { name }).click();
   await ana.goto(`/surveys/${THA_V2}`);
-  await settled(ana);
+  await pageIsReady(ana);
 
   await test.step("any two versions can be compared", async () => {
     await tab("Changes");

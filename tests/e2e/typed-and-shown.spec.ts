@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { issueSignInLink } from "@/lib/features/auth/sign-in-links";
-import { button, confirm, expect, expectAccessible, open, settled, test, THA_V2 } from "./fixtures";
+import { button, confirm, expect, expectAccessible, open, pageIsReady, test, THA_V2 } from "./fixtures";
 
 test.use({ viewport: { width: 1280, height: 800 } });
 
@@ -18,7 +18,7 @@ test("what is typed is kept, and what is shown applies, on a network that is slo
 
 async function go(page, path) {
   await page.goto(path);
-  await settled(page);
+  await pageIsReady(page);
 }
 
 /** No page arrives until `act` has ended, as on a slow network. */
@@ -178,7 +178,7 @@ async function signInAcrossCut(app) {
     await expect(page.getByRole("main").getByRole("alert")).toContainText("did not answer");
   }
   await button(page, "Try again").click();
-  await settled(page);
+  await pageIsReady(page);
 
   await cutAt("signout");
   await button(page, "Sign out").click();

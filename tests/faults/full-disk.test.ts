@@ -2,7 +2,7 @@ import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { exportTo } from "@/cli/export";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { connect } from "@/lib/core/db/client";
 import { startEmbeddedDatabase } from "@/lib/core/db/embedded/embedded-database";
 import { migrate } from "@/lib/core/db/migrate";
@@ -146,8 +146,8 @@ describeWith(["mounts"], "a full disk", () => {
 
     const acknowledged = [];
     const decide = (summary, bytesOfLog = 0) =>
-      makeChange(db, ana, async ({ tx, record }) => {
-        record({ type: "version.commented", subject: KENYA, summary });
+      makeChange(db, ana, async ({ tx, audit }) => {
+        audit({ type: "version.commented", subject: KENYA, summary });
         await tx.$executeRaw`SELECT pg_logical_emit_message(true, '', repeat('x', ${bytesOfLog}::int))`;
       }).then(() => acknowledged.push(summary));
     const onRecord = async () => (await db.auditEvent.findMany({ orderBy: { id: "asc" } })).map((one) => one.summary);

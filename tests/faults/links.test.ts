@@ -59,7 +59,7 @@ test("only links to files inside the library are followed, and the library may i
   const { files, unreadable } = await library.list();
   expect(unreadable.map(({ path }) => path).sort()).toEqual(Object.keys(refused).sort());
   for (const { reason } of unreadable) expect(reason).toMatch(/^it is a (link|pipe)/);
-  expect(await Promise.all(files.map((file) => library.lend(file, textOf)))).toEqual(["Inside", "Inside"]);
+  expect(await Promise.all(files.map((file) => library.withLocalCopy(file, textOf)))).toEqual(["Inside", "Inside"]);
   expect((await library.list("folder-outside/S")).files).toEqual([]);
 });
 
@@ -71,7 +71,7 @@ describe.for(["a link in its place", "a link in place of a folder above it", "a 
       const [file] = (await library.list()).files;
       swaps[swap]();
       const read = [];
-      await expect(library.lend(file, async (copy) => read.push(copy))).rejects.toMatchObject({
+      await expect(library.withLocalCopy(file, async (copy) => read.push(copy))).rejects.toMatchObject({
         code: "FILE_CHANGING",
       });
       expect(read).toEqual([]);
@@ -83,7 +83,7 @@ describe.for(["a link in its place", "a link in place of a folder above it", "a 
         const { library, swaps } = twoFolders();
         const [file] = (await library.list()).files;
         let text;
-        const loan = library.lend(file, async (copy) => (swaps[swap](), (text = await textOf(copy))));
+        const loan = library.withLocalCopy(file, async (copy) => (swaps[swap](), (text = await textOf(copy))));
         await expect(loan).rejects.toMatchObject({ code: "FILE_CHANGING" });
         expect(text).toBe("Inside");
       },

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { vi } from "vitest";
 import { commands } from "@/lib/application/registry";
 import { admit } from "@/lib/core/command";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { connect } from "@/lib/core/db/client";
 import { ACTIVE } from "@/lib/core/runs/runs";
 import { destinationOf } from "@/lib/core/settings/destination";

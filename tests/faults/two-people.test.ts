@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
+import { perform } from "@/lib/application/make-change";
 import { commands } from "@/lib/application/registry";
-import { perform } from "@/lib/core/command";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
 import { ana, ben, makeWorld } from "@/tests/support/world";

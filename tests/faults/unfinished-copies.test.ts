@@ -72,16 +72,16 @@ test("an approved README that is half there restricts its survey only if it stay
 
   // Each copy but the last goes on a moment after its README was opened.
   const { library } = world.services;
-  const { lend } = library;
-  library.lend = (file, read) =>
-    lend(file, (copy) => {
+  const { withLocalCopy } = library;
+  library.withLocalCopy = (file, read) =>
+    withLocalCopy(file, (copy) => {
       const country = file.path.slice(0, 3);
       if (file.path.endsWith(".txt") && country !== "ZAF")
         setTimeout(() => world.library.writeReadme(nameOf(country), whole), 500);
       return read(copy);
     });
   await world.sync();
-  library.lend = lend;
+  library.withLocalCopy = withLocalCopy;
 
   expect((await world.sync()).status).toBe("SUCCEEDED");
   expect(await world.marksOnDisk("ouo")).toEqual(["GHA", "KEN", "THA"].map(nameOf));

@@ -43,8 +43,11 @@ const moments = {
   "while it is listed": (world, goAway) => afterReading(V1, goAway),
   "between the listing and the READMEs": (world, goAway) => interrupt(world.services.library, "list", "after", goAway),
   "between the READMEs and the data": ({ services: { library } }, goAway) => {
-    const { lend } = library;
-    library.lend = (file, read) => (file.path.endsWith(".dta") && ((library.lend = lend), goAway()), lend(file, read));
+    const { withLocalCopy } = library;
+    library.withLocalCopy = (file, read) => (
+      file.path.endsWith(".dta") && ((library.withLocalCopy = withLocalCopy), goAway()),
+      withLocalCopy(file, read)
+    );
   },
   "in the middle of a data file": (world, goAway) => interrupt(world.services.lake, "loadRevision", "before", goAway),
 };

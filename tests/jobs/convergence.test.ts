@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { startWorker } from "@/jobs/runner/worker";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { claimRun, endRun, renewLease, requeueAbandoned } from "@/lib/core/runs/runs";
 import { followFrom, isWorkerAlive } from "@/lib/core/runs/schedule";
 import { withDatabase } from "@/tests/support/database";
@@ -142,9 +142,9 @@ describe("retries", () => {
 test("a change, its audit event and its job commit together or not at all", async () => {
   const { db } = makeWorld(database);
   const change = (entry) =>
-    makeChange(db, { name: "Ana" }, async ({ tx, record, request }) => {
+    makeChange(db, { name: "Ana" }, async ({ tx, audit, request }) => {
       await tx.person.create({ data: { name: "Ana" } });
-      record({ type: "job.requested", subject: "library", summary: "asked", ...entry });
+      audit({ type: "job.requested", subject: "library", summary: "asked", ...entry });
       request({ job: "sync", subject: "library" });
     });
   const counts = async () => [await db.person.count(), await db.auditEvent.count(), await db.run.count()];

@@ -39,20 +39,26 @@ describe("whatever kills the worker fails alone", () => {
   test("a data file, which each later daily job tries once more", async () => {
     const world = makeWorld(database);
     for (const name of [GHA, KEN, THA]) world.library.add(name);
-    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 3, status: "PARTIAL" });
+    expect(await syncDying(world, "library", "withLocalCopy", reading(KEN))).toMatchObject({
+      deaths: 3,
+      status: "PARTIAL",
+    });
     expect(await world.record(KEN)).toMatchObject({ ingested: false, error: expect.stringContaining("memory") });
     expect([await ingested(world), await world.db.note.count()]).toEqual([2, 0]);
-    expect(await syncDying(world, "library", "lend", reading(KEN))).toMatchObject({ deaths: 1, status: "PARTIAL" });
+    expect(await syncDying(world, "library", "withLocalCopy", reading(KEN))).toMatchObject({
+      deaths: 1,
+      status: "PARTIAL",
+    });
     expect(await world.inbox({ kind: "failed-file" })).toEqual([`failed-file ${KEN}`]);
 
     // The worker has been given more memory, and other files have changed.
     for (const name of [GHA, THA]) world.library.writeData(name, { rows: 2 });
-    const { lend } = world.services.library;
+    const { withLocalCopy } = world.services.library;
     const steps = [];
-    vi.spyOn(world.services.library, "lend").mockImplementation(async (file, read) => {
-      if (!file.path.endsWith(".dta")) return lend(file, read);
+    vi.spyOn(world.services.library, "withLocalCopy").mockImplementation(async (file, read) => {
+      if (!file.path.endsWith(".dta")) return withLocalCopy(file, read);
       steps.push(reading(KEN)(file) ? "start" : "another");
-      return lend(file, read).finally(() => steps.push(reading(KEN)(file) ? "end" : "another"));
+      return withLocalCopy(file, read).finally(() => steps.push(reading(KEN)(file) ? "end" : "another"));
     });
     expect(await world.sync()).toMatchObject({ status: "SUCCEEDED" });
     expect(steps).toEqual(["start", "end", ...Array(4).fill("another")]);
@@ -63,9 +69,9 @@ describe("whatever kills the worker fails alone", () => {
     const world = makeWorld(database);
     for (const adaptation of [1, 2, 3, 4, 5, 6]) world.library.add(named("KEN_2016_LFS", adaptation));
     const isFatal = ({ path }) => /KEN.*\.dta$/.test(path);
-    await syncDying(world, "library", "lend", isFatal);
+    await syncDying(world, "library", "withLocalCopy", isFatal);
     world.library.add(GHA);
-    expect(await syncDying(world, "library", "lend", isFatal)).toMatchObject({ deaths: 6, status: "PARTIAL" });
+    expect(await syncDying(world, "library", "withLocalCopy", isFatal)).toMatchObject({ deaths: 6, status: "PARTIAL" });
     expect(await ingested(world)).toBe(1);
   });
 
@@ -73,7 +79,7 @@ describe("whatever kills the worker fails alone", () => {
     const world = makeWorld(database);
     for (const adaptation of [1, 2, 3, 4]) world.library.add(named("KEN_2016_LFS", adaptation));
     const isFatal = ({ path }) => /V0[1-3]_A_GLD_ALL.dta$/.test(path);
-    expect(await syncDying(world, "library", "lend", isFatal)).toMatchObject({ deaths: 7, status: "PARTIAL" });
+    expect(await syncDying(world, "library", "withLocalCopy", isFatal)).toMatchObject({ deaths: 7, status: "PARTIAL" });
     expect(await ingested(world)).toBe(1);
   });
 
@@ -90,7 +96,13 @@ describe("whatever kills the worker fails alone", () => {
     const world = makeWorld(database);
     world.library.add(KEN);
     let stops = 6;
-    const run = await syncDying(world, "library", "lend", (file) => reading(KEN)(file) && stops-- > 0, "shutdown");
+    const run = await syncDying(
+      world,
+      "library",
+      "withLocalCopy",
+      (file) => reading(KEN)(file) && stops-- > 0,
+      "shutdown",
+    );
     expect(run).toMatchObject({ deaths: 6, status: "SUCCEEDED" });
   });
 });

@@ -13,7 +13,15 @@ import { loadMetadata, readMetadataFile, writeMetadataFile } from "@/lib/feature
 import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
 import { startTeamsStandIn } from "@/tests/stand-ins/teams";
 import { withDatabase } from "@/tests/support/database";
-import { ESCAPES, FORMULA, HOSTILE, hostile, HOSTILE_NAME, MARKUP, writeHostileLibrary } from "@/tests/support/hostile-library";
+import {
+  ESCAPES,
+  FORMULA,
+  HOSTILE,
+  hostile,
+  HOSTILE_NAME,
+  MARKUP,
+  writeHostileLibrary,
+} from "@/tests/support/hostile-library";
 import { makeWorld } from "@/tests/support/world";
 import { csvRows, unzip } from "@/tests/support/zip";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
 import { retryWithdrawals } from "@/lib/features/publishing/sending/resume";
-import { aFile, aSending, aStudy } from "@/tests/catalog/a-study";
+import { aFile, anAttempt, aStudy } from "@/tests/catalog/a-study";
 import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
@@ -24,7 +24,7 @@ async function connected({ withNadaKey = false, ...options } = {}) {
   world.library.add(V1, { columns: { lstatus: ["byte", [1, 1, 3]] } });
   await world.takeIn();
   // The first sending would begin with this, and meet the faults that are meant for the study.
-  await world.services.catalog.assertSafe(aStudy({ files: [aFile("a.do", "dat/micro", "list")] }), aSending());
+  await world.services.catalog.assertSafe(aStudy({ files: [aFile("a.do", "dat/micro", "list")] }), anAttempt());
   servers.calls.length = 0;
   const live = () => [...servers.studies.values()].filter(({ published }) => published).map(({ idno }) => idno);
   return { world, servers, live };

@@ -127,7 +127,9 @@ describe("people decide on exact bytes", () => {
   test("a data file that is swapped while it is being sent is not deposited", async () => {
     const world = await approved();
     const signed = await world.sign(V1);
-    interrupt(world.services.library, "lend", "before", () => world.library.writeData(V1, { mark: "swapped" }));
+    interrupt(world.services.library, "withLocalCopy", "before", () =>
+      world.library.writeData(V1, { mark: "swapped" }),
+    );
     await world.act("publish", signed);
     expect(world.deposits()).toEqual([]);
   });
@@ -204,7 +206,7 @@ describe("the catalog and the record of it stay in step", () => {
     await world.decide("publish", await world.sign(V1));
     const withdraw = () => world.decide("withdraw", { id, reason: "Wrong weights" }, ben);
     if (state === "waiting") await withdraw();
-    else interrupt(world.services.library, "lend", "before", withdraw);
+    else interrupt(world.services.library, "withLocalCopy", "before", withdraw);
     await world.work();
     expect(world.deposits()).toEqual([]);
     expect(await world.publicationOf(V1)).toMatchObject({

@@ -229,7 +229,7 @@ test("a part that changed since sign-off is not sent, and returning the draft ma
   const world = await stacked();
   const draft = await world.draftRelease("ouo");
   await world.act("signOff", shown(draft));
-  await world.services.lake.lendPart("ouo", draft.files[0].partId, async (path) => appendFileSync(path, "junk"));
+  await world.services.lake.withLocalPart("ouo", draft.files[0].partId, async (path) => appendFileSync(path, "junk"));
   await world.act("publish", shown(draft));
   expect([(await world.releaseOf("ouo")).publication.status, world.deposits()]).toEqual(["FAILED", []]);
 

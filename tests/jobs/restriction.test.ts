@@ -1,9 +1,8 @@
 import { cpSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { retryOpenPurges } from "@/lib/features/restriction/purge";
-import { awaitingPurge } from "@/lib/features/restriction/read-log";
-import { reviewVersion } from "@/lib/features/review/version-review";
+import { reviewVersion } from "@/lib/application/version-review";
+import { awaitingPurge, retryOpenPurges } from "@/lib/features/restriction/purge";
 import { withDatabase } from "@/tests/support/database";
 import { readSnapshot } from "@/tests/support/delta";
 import { named, README, READMES } from "@/tests/support/library";
@@ -197,7 +196,7 @@ describe("a release reads the READMEs again", () => {
 
   test("also once its files have gone, before it goes live", async () => {
     const world = await signed();
-    interrupt(world.services.lake, "lendPart", "after", () => world.library.writeReadme(V2, "confidential"));
+    interrupt(world.services.lake, "withLocalPart", "after", () => world.library.writeReadme(V2, "confidential"));
     await world.publish();
     expect([world.deposits(), await world.marksOnDisk("ouo")]).toEqual([[], [OTHER]]);
   });
@@ -220,7 +219,7 @@ describe("a release reads the READMEs again", () => {
     renameSync(`${world.library.root}.away`, world.library.root);
 
     world.library.write(V2, "Doc/ReadMe new.txt", "locked");
-    const locked = vi.spyOn(world.services.library, "lend").mockImplementation(crash);
+    const locked = vi.spyOn(world.services.library, "withLocalCopy").mockImplementation(crash);
     await world.publish();
     expect(world.deposits()).toEqual([]);
     locked.mockRestore();
@@ -260,10 +259,10 @@ test("a README that cannot be opened does not hold up another that restricts", a
   world.library.write(V2, "Doc/ReadMe old.docx", "locked");
   world.library.writeReadme(V2, "confidential");
   const { library } = world.services;
-  const lend = library.lend;
+  const withLocalCopy = library.withLocalCopy;
   const locked = vi
-    .spyOn(library, "lend")
-    .mockImplementation((file, read) => (file.path.endsWith(".docx") ? crash() : lend(file, read)));
+    .spyOn(library, "withLocalCopy")
+    .mockImplementation((file, read) => (file.path.endsWith(".docx") ? crash() : withLocalCopy(file, read)));
   expect((await world.sync()).status).toBe("PARTIAL");
   expect(await world.marksOnDisk("ouo")).toEqual([OTHER]);
 

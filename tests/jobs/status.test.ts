@@ -2,7 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { writeSetting } from "@/lib/core/db/settings";
-import { recordHeartbeat } from "@/lib/core/runs/workers";
+import { saveHeartbeat } from "@/lib/core/runs/workers";
 import { describeStatus } from "@/lib/features/operations/status";
 import { startTokenStandIn } from "@/tests/stand-ins/entra-token";
 import { startGitHubStandIn } from "@/tests/stand-ins/github";
@@ -42,7 +42,7 @@ test("the Status page shows nothing as passed until a worker has tried it, and T
     ...["Library", "Lake", "Catalog", "Sign-in", "Teams", "GitHub"].map((name) => `${name} not checked`),
   ]);
 
-  await recordHeartbeat(db, "a worker");
+  await saveHeartbeat(db, "a worker");
   interrupt(world.services.catalog, "probe", "before", crash);
   await world.act("checkConnections", { postToTeams: false });
   expect(await results()).toEqual([

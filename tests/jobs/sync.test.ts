@@ -54,10 +54,10 @@ describe("discovery and ingestion", () => {
       await world.db.auditEvent.count({ where: { type: { not: "job.requested" } } }),
     ];
     const before = await state();
-    const lend = vi.spyOn(world.services.library, "lend");
+    const withLocalCopy = vi.spyOn(world.services.library, "withLocalCopy");
 
     expect((await world.sync()).outcome).toBe("3 versions: nothing changed.");
-    expect(lend).not.toHaveBeenCalled();
+    expect(withLocalCopy).not.toHaveBeenCalled();
     expect(await state()).toEqual(before);
   });
 
@@ -143,9 +143,9 @@ describe("a bad file fails alone", () => {
     expect(await world.inbox()).toEqual([`failed-file ${V2}`, `new-version ${OTHER}`, `new-version ${V1}`]);
 
     // It is not read again, but the run does not pass for a success.
-    const lend = vi.spyOn(world.services.library, "lend");
+    const withLocalCopy = vi.spyOn(world.services.library, "withLocalCopy");
     expect((await world.sync()).status).toBe("PARTIAL");
-    expect(lend).not.toHaveBeenCalled();
+    expect(withLocalCopy).not.toHaveBeenCalled();
 
     writeFileSync(file, whole);
     expect((await world.sync()).status).toBe("SUCCEEDED");
@@ -219,10 +219,10 @@ describe("redoing a stage", () => {
       for (const name of [V1, OTHER]) world.library.add(name);
       await world.takeIn();
       const commits = [TABLE, "all", "ouo"].map(world.commits);
-      const lend = vi.spyOn(world.services.library, "lend");
+      const withLocalCopy = vi.spyOn(world.services.library, "withLocalCopy");
 
       await world.act("redoStage", { stage, versionIds: [await world.idOf(V1)] });
-      const read = lend.mock.calls.map(([file]) => file.path);
+      const read = withLocalCopy.mock.calls.map(([file]) => file.path);
       expect(read.every((path) => path.includes(V1))).toBe(true);
       expect(read.map((path) => path.split(".").at(-1))).toEqual(stage === "evidence" ? ["txt", "do"] : ["dta"]);
       expect([TABLE, "all", "ouo"].map(world.commits)).toEqual(commits);

@@ -1,14 +1,14 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { followRuns } from "@/jobs/runner/follow-runs";
-import { leasedNotebook } from "@/jobs/runner/leased-notebook";
+import { leasedState } from "@/jobs/runner/leased-state";
 import { closeServices, openServices } from "@/jobs/runner/services";
 import { startWorker } from "@/jobs/runner/worker";
+import { openAdapterState } from "@/lib/core/db/adapter-state";
 import { connect } from "@/lib/core/db/client";
 import { joinInstallation } from "@/lib/core/db/installation";
-import { openNotebook } from "@/lib/core/db/notebook";
 import { ACTIVE, claimRun, LEASE_MS, requeueAbandoned } from "@/lib/core/runs/runs";
-import { HEARTBEAT_MS, liveWorkers, recordHeartbeat, retireWorker } from "@/lib/core/runs/workers";
+import { HEARTBEAT_MS, liveWorkers, saveHeartbeat, retireWorker } from "@/lib/core/runs/workers";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
 import { scratch } from "@/tests/support/scratch";
@@ -125,16 +125,16 @@ test("a dead worker's run is taken over, and it commits nothing if it wakes", as
 
 test("a run that has lost its lease cannot write an adapter's notes", async () => {
   const world = makeWorld(database);
-  const notebook = leasedNotebook(world.db, "lake");
+  const adapterState = leasedState(world.db, "lake");
   world.library.add(NAMES[0]);
   interrupt(world.services.library, "list", "before", async () => {
-    await notebook.write("statement", "while it held the lease");
+    await adapterState.write("statement", "while it held the lease");
     await requeueAbandoned(world.db, "all");
-    await notebook.write("statement", "afterwards");
+    await adapterState.write("statement", "afterwards");
   });
   await world.decide("runDailyJob", {});
   await executeRun(world.services, (await world.db.run.findFirst()).id);
-  expect(await notebook.read("statement")).toBe("while it held the lease");
+  expect(await adapterState.read("statement")).toBe("while it held the lease");
 });
 
 test("a worker's restart queues its own runs again, and leaves the others' alone", async () => {
@@ -146,7 +146,7 @@ test("a worker's restart queues its own runs again, and leaves the others' alone
     [ours, "one:/data"],
     [theirs, "two:/my one:/data"],
   ]) {
-    await recordHeartbeat(db, worker);
+    await saveHeartbeat(db, worker);
     await claimRun(db, run.id, worker);
   }
   await retireWorker(db, "one:/data");
@@ -212,7 +212,7 @@ describe("a database admits only what belongs to it", () => {
     await join(server);
     const moved = `${server.library}/Moved`;
     const ledger = { anchor: { id: "first", version: 0 }, entries: [] };
-    await openNotebook(database.db, "lake").write("ledger main.open.gld_harmonized_ouo", ledger);
+    await openAdapterState(database.db, "lake").write("ledger main.open.gld_harmonized_ouo", ledger);
     const steps = [
       [second, "admitted"],
       [{ ...second, library: server.library.toLowerCase() }, "admitted"],
@@ -235,7 +235,7 @@ describe("a database admits only what belongs to it", () => {
   test("a mistyped lake can be corrected before that, but nothing changes under a running worker", async () => {
     await join({ ...server, lake: "Databrikcs" });
     expect(await join(server)).toBe("admitted");
-    await recordHeartbeat(database.db, second.worker);
+    await saveHeartbeat(database.db, second.worker);
     expect(await join({ ...server, lake: "Another schema" })).toBe("OTHER_LAKE");
     expect(await join({ ...server, ...deposit })).toBe("OTHER_DESTINATION");
     expect(await join(server)).toBe("admitted");

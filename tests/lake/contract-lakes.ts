@@ -5,7 +5,7 @@ import { openDatabricksLake } from "@/lib/adapters/lake/databricks/databricks-la
 import { columns } from "@/lib/core/dictionary/columns";
 import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
 import { readDatabricksSettings } from "@/lib/core/settings/databricks";
-import { aNotebook } from "@/tests/catalog/a-study";
+import { anAdapterState } from "@/tests/catalog/a-study";
 import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 import { readParquet, readSnapshot, readTable } from "@/tests/support/delta";
 import { aLake, dataFilesUnder, filesUnder } from "@/tests/support/lake";
@@ -104,12 +104,12 @@ export function viewOf(databricks) {
 /** Its workers share the workspace and the notebook, and no disk. */
 export async function aDatabricksLake(standIn = {}) {
   const databricks = await startDatabricks(standIn);
-  const notebook = aNotebook();
+  const adapterState = anAdapterState();
   function open(dictionary = smallDictionary(), { env = {}, ...options } = {}) {
     const settings = readDatabricksSettings({ ...databricks.env, ...env });
     const lake = openDatabricksLake(settings, {
       scratchDir: scratch(),
-      notebook,
+      adapterState,
       dictionary,
       pause: async () => {},
       ...options,
@@ -117,5 +117,5 @@ export async function aDatabricksLake(standIn = {}) {
     onTestFinished(() => lake.close());
     return lake;
   }
-  return withWorkers(open, { ...viewOf(databricks), databricks, notebook });
+  return withWorkers(open, { ...viewOf(databricks), databricks, adapterState });
 }

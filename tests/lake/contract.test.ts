@@ -17,7 +17,7 @@ async function requestFor(lake, stack, more = {}) {
   return { stack, source: { stack, tableVersion }, columns, revisions, maxPartBytes: 1 << 20, ...more };
 }
 
-const csvOf = (lake, stack, { id }) => lake.lendPart(stack, id, async (path) => csvRows([readFileSync(path)]));
+const csvOf = (lake, stack, { id }) => lake.withLocalPart(stack, id, async (path) => csvRows([readFileSync(path)]));
 
 describe("The local lake", () => contract(aLocalLake));
 describeWithSpark("The Databricks lake", () => contract(aDatabricksLake));
@@ -149,7 +149,7 @@ function contract(open) {
     expect(await pidsInStorage("ouo")).toEqual(["beside", "other"]);
     expect(await lake.countStackRows("ouo")).toMatchObject({
       labelsOnDisk: [...allowed].sort(),
-      strayFiles: [],
+      leftovers: [],
       damagedFiles: [],
     });
     expect(() => readdirSync(gathered)).toThrow("ENOENT");
@@ -246,6 +246,6 @@ function contract(open) {
     const findings = await lake.probe();
     expect(findings.length).toBeGreaterThan(2);
     expect(findings.filter(({ ok }) => !ok)).toEqual([]);
-    expect(await lake.removeStrayFiles()).toBe(0);
+    expect(await lake.removeLeftovers()).toBe(0);
   });
 }

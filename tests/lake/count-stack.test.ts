@@ -25,7 +25,7 @@ test("counts the live rows by revision and keys, and names the revisions of earl
       { label: thailand.label, country: "THA", year: 2021, survey: "LFS", quarter: "Q2", rows: 3 },
     ],
     labelsOnDisk: [replaced.label, kenya.label, thailand.label],
-    strayFiles: [],
+    leftovers: [],
     damagedFiles: [],
   });
 });
@@ -45,6 +45,6 @@ test("looks into files that no commit names", async () => {
   copyFileSync(secretFile.localPath, join(dir, "copy.bak"));
   writeFileSync(join(dir, "half.parquet"), "PAR1");
   const count = await lake.countStackRows("ouo");
-  expect(count).toMatchObject({ strayFiles: ["copy.bak", "half.parquet"], damagedFiles: ["half.parquet"] });
+  expect(count).toMatchObject({ leftovers: ["copy.bak", "half.parquet"], damagedFiles: ["half.parquet"] });
   expect(count.labelsOnDisk).toContain(secret.label);
 });

@@ -105,7 +105,7 @@ describe("a table that we cannot safely write", () => {
     for (const version of ["V01", "V02", "V03"]) await load(`KEN_2016_LFS_${version}`, people(version));
     harm(tableDir("ken_2016_lfs"));
     await expect(load("KEN_2016_LFS_V04", people("d"))).rejects.toMatchObject({ code: "DELTA_LOG_DAMAGED" });
-    expect(await lake.removeStrayFiles()).toBe(0);
+    expect(await lake.removeLeftovers()).toBe(0);
     expect(dataFilesUnder(tableDir("ken_2016_lfs"))).toHaveLength(3);
   });
 });
@@ -151,7 +151,7 @@ describe("a file that a killed writer never committed", () => {
 
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 60 * 60_000 });
     onTestFinished(() => void vi.useRealTimers());
-    expect(await lake.removeStrayFiles()).toBe(0);
+    expect(await lake.removeLeftovers()).toBe(0);
   });
 
   test("or else after an hour, as does a table that never got its first commit", async () => {
@@ -164,11 +164,11 @@ describe("a file that a killed writer never committed", () => {
     mkdirSync(join(tableDir("uga_2017_lfs"), "_delta_log"), { recursive: true });
     writeFileSync(join(tableDir("uga_2017_lfs"), "_delta_log", ".half.tmp"), "{");
     writeFileSync(join(tableDir("uga_2017_lfs"), `part-${randomUUID()}.parquet`), "rows");
-    expect(await lake.removeStrayFiles()).toBe(0);
+    expect(await lake.removeLeftovers()).toBe(0);
 
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 60 * 60_000 });
     onTestFinished(() => void vi.useRealTimers());
-    expect(await lake.removeStrayFiles()).toBe(3);
+    expect(await lake.removeLeftovers()).toBe(3);
     expect(existsSync(tableDir("uga_2017_lfs"))).toBe(false);
     expect([await pids(dir, 0), await pids(dir), existsSync(join(dir, "notes.txt"))]).toEqual([["a"], ["b"], true]);
   });

@@ -66,7 +66,7 @@ describeWith(["peers"], "delta-rs", () => {
       { pid: "a", survname: awkward.survey, quarter: "NA", year: 2016, subnatid5: null, male: null },
       { pid: "b", survname: "LFS", quarter: "Q2", year: 2021, subnatid5: "5", male: "1" },
     ]);
-    expect(await lake.countStackRows("ouo")).toMatchObject({ strayFiles: [], damagedFiles: [] });
+    expect(await lake.countStackRows("ouo")).toMatchObject({ leftovers: [], damagedFiles: [] });
     await expect(readWithDeltaRs({ dir, version: 3 })).rejects.toThrow(/not found/i);
   });
 

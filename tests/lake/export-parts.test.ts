@@ -10,7 +10,7 @@ import { scratch } from "@/tests/support/scratch";
 vi.mock("@/lib/base/disk", async (original) => ({ ...(await original()), flush: async () => {} }));
 
 const aStore = () => new ExportFolder(scratch());
-const read = (store, { id }) => store.lend(id, async (path) => readPart(readFileSync(path)));
+const read = (store, { id }) => store.withLocalCopy(id, async (path) => readPart(readFileSync(path)));
 const column = (name, type = "string") => ({ name, type, label: "" });
 const columns = [column("gld_revision"), column("pid")];
 const people = (label, year, rows) => inMemory(label, year, { pid: pidsOf(label, rows) });

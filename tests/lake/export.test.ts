@@ -71,10 +71,10 @@ test("a part is made again only when its revisions, columns, dictionary or store
   expect(reuseOf(await exported({ stack: "all" }))).toEqual([false, false]);
 
   const linked = join(dataDir, "linked.zip");
-  await lake.lendPart("ouo", first[0].id, async (path) => linkSync(path, linked));
+  await lake.withLocalPart("ouo", first[0].id, async (path) => linkSync(path, linked));
   const damaged = readFileSync(linked).fill(0, 100, 101);
   writeFileSync(linked, damaged);
-  await expect(lake.lendPart("ouo", first[0].id, async () => {})).rejects.toMatchObject({ code: "EXPORT_GONE" });
+  await expect(lake.withLocalPart("ouo", first[0].id, async () => {})).rejects.toMatchObject({ code: "EXPORT_GONE" });
   expect(await exported()).toEqual([first[0], { ...first[1], isReused: true }]);
   expect(readFileSync(linked)).toEqual(damaged);
 
@@ -130,7 +130,7 @@ test("a gathered folder replaces its namesake and outlives pruning, and a purge 
     await expect(lake.gatherExport("ouo", name, [kenPart], texts)).rejects.toMatchObject({ code: "EXPORT_INVALID" });
   }
   expect(await lake.purge("ouo", new Set([egy.label, ken.label]))).toBe(0);
-  expect(await lake.removeStrayFiles()).toBe(0);
+  expect(await lake.removeLeftovers()).toBe(0);
 
   await lake.replaceSlot("ouo", egy, []);
   await lake.purge("ouo", new Set([ken.label]));
@@ -153,7 +153,7 @@ test("counting a stack sees a leak among its exports, whatever their folders cla
   await lake.purge("ouo", new Set([ken.label]));
   expect(await lake.countStackRows("ouo")).toMatchObject({
     labelsOnDisk: [ken.label],
-    strayFiles: [],
+    leftovers: [],
     damagedFiles: [],
   });
 

@@ -69,10 +69,12 @@ describe.each([
     const { library, write, listed } = await open();
     write("a.dta");
     const file = await listed("a.dta");
-    await expect(library.lend(file, () => Promise.reject(new Error("Not Stata")))).rejects.toThrow("Not Stata");
+    await expect(library.withLocalCopy(file, () => Promise.reject(new Error("Not Stata")))).rejects.toThrow(
+      "Not Stata",
+    );
 
     let asked;
-    const loan = library.lend(file, async ({ assertUnchanged }) => {
+    const loan = library.withLocalCopy(file, async ({ assertUnchanged }) => {
       await assertUnchanged();
       write("a.dta", "replaced");
       asked = await assertUnchanged().catch((error) => error);

@@ -8,7 +8,7 @@ import { scratch } from "@/tests/support/scratch";
 
 export const DAY = 24 * 60 * 60 * 1000;
 
-function memoryNotebook() {
+function memoryState() {
   const notes = new Map();
   const writes = [];
   return {
@@ -46,14 +46,14 @@ function shorthand(library) {
     library,
     paths: async (under?) => (await library.list(under)).files.map(({ path }) => path).sort(),
     listed: async (path) => (await library.list()).files.find((file) => file.path === path),
-    read: (file) => library.lend(file, async ({ path }) => readFileSync(path)),
+    read: (file) => library.withLocalCopy(file, async ({ path }) => readFileSync(path)),
   };
 }
 
 export async function aFolderLibrary() {
   const root = join(scratch(), "surveys");
   const settings = readSettings({ GLD_LIBRARY: root, GLD_DATA_DIR: scratch() });
-  return { ...filesAt(root), ...shorthand(openLibrary(settings, memoryNotebook())) };
+  return { ...filesAt(root), ...shorthand(openLibrary(settings, memoryState())) };
 }
 
 /** The surveys are in `folder` of the document library. `worker` opens it again, as another process would. */
@@ -62,12 +62,12 @@ export async function aSharePointLibrary({ folder = "", site = "/teams/GLD", ...
   const graph = await startGraphStandIn(top, { site });
   onTestFinished(graph.close);
   Object.assign(graph.tenant, tenant);
-  const [notebook, clock] = [memoryNotebook(), quickClock()];
+  const [adapterState, clock] = [memoryState(), quickClock()];
   const address = `${graph.env.GLD_LIBRARY}?id=${encodeURIComponent(`${site}/Shared Documents/${folder}`)}`;
 
   function worker(env = {}) {
     const settings = readSettings({ ...graph.env, GLD_LIBRARY: address, GLD_DATA_DIR: dataDir, ...env });
-    return shorthand(openLibrary(settings, notebook, clock));
+    return shorthand(openLibrary(settings, adapterState, clock));
   }
 
   /** The paths that Graph is asked for while `work` runs, without the drive's. */
@@ -76,5 +76,5 @@ export async function aSharePointLibrary({ folder = "", site = "/teams/GLD", ...
     await work();
     return graph.requests.slice(before).map(({ path }) => path.replace(/^\/drives\/[^/]+\/|(?<=token).*/g, ""));
   }
-  return { ...filesAt(join(top, folder)), ...worker(), graph, notebook, clock, dataDir, worker, asked };
+  return { ...filesAt(join(top, folder)), ...worker(), graph, adapterState, clock, dataDir, worker, asked };
 }

@@ -126,11 +126,13 @@ describe.each(["pre-authenticated address", "Graph address", "bytes"])(
       ["hang-up", /did not answer/, true],
       ["malware", /flagged a\.dta as malware/, false],
     ])("that keeps meeting %s is never lent, and its address is in no error", async (fault, message, transient) => {
-      const { library, downloads, file, onDisk, notebook } = await withFile("a.dta", noise("short", 500));
+      const { library, downloads, file, onDisk, adapterState } = await withFile("a.dta", noise("short", 500));
       downloads.next(fault, { times: 10 });
-      const error = await library.lend(file, () => expect.unreachable()).catch((thrown) => thrown);
+      const error = await library.withLocalCopy(file, () => expect.unreachable()).catch((thrown) => thrown);
       expect(error).toMatchObject({ message: expect.stringMatching(message), transient });
-      expect(inspect([error, notebook.notes], { depth: null, maxStringLength: null })).not.toMatch(/SECRET|tempauth/);
+      expect(inspect([error, adapterState.notes], { depth: null, maxStringLength: null })).not.toMatch(
+        /SECRET|tempauth/,
+      );
       expect(onDisk()).toEqual([]);
     });
 
@@ -148,8 +150,10 @@ describe.each(["pre-authenticated address", "Graph address", "bytes"])(
       const files = Object.fromEntries((await library.list()).files.map((file) => [file.path, file]));
 
       const waiting = [];
-      const failing = library.lend(files["a.dta"], async () => {
-        waiting.push(...["b.dta", "c.zip"].map((name) => library.lend(files[name], async () => onDisk().length)));
+      const failing = library.withLocalCopy(files["a.dta"], async () => {
+        waiting.push(
+          ...["b.dta", "c.zip"].map((name) => library.withLocalCopy(files[name], async () => onDisk().length)),
+        );
         for (const name of ["ReadMe.xlsx", "a.do"]) await read(files[name]);
         throw new Error(downloads.requests.map(({ name }) => name).join());
       });

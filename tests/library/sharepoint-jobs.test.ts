@@ -4,7 +4,7 @@ import { renderToStaticMarkup } from "react-dom/server";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { FolderLink } from "@/app/(pages)/surveys/[version]/folder-link";
 import { openLibrary } from "@/lib/adapters/library/open-library";
-import { openNotebook } from "@/lib/core/db/notebook";
+import { openAdapterState } from "@/lib/core/db/adapter-state";
 import { readSettings } from "@/lib/core/settings/settings";
 import { SHAREPOINT, startGraphStandIn } from "@/tests/stand-ins/graph";
 import { quickDataFolder, runCli } from "@/tests/support/cli";
@@ -35,7 +35,7 @@ async function inSharePoint(...names) {
 function impatientWorld(graph) {
   const world = makeWorld(database, { env: graph.env });
   const settings = readSettings({ ...graph.env, GLD_DATA_DIR: world.dataDir });
-  world.services.library = openLibrary(settings, openNotebook(world.db, "library"), quickClock());
+  world.services.library = openLibrary(settings, openAdapterState(world.db, "library"), quickClock());
   return world;
 }
 
@@ -136,10 +136,10 @@ test("an outage during ingestion blames no file, and what was ingested is not fe
   const { graph, dataDownloads } = await inSharePoint(KEN, GHA, THA);
   const world = impatientWorld(graph);
   const { library } = world.services;
-  const lend = library.lend;
+  const withLocalCopy = library.withLocalCopy;
   let endOutage;
-  library.lend = (file, read) =>
-    lend(file, read).finally(
+  library.withLocalCopy = (file, read) =>
+    withLocalCopy(file, read).finally(
       () => file.path.endsWith(".dta") && (endOutage ??= graph.failNext("hang-up", { times: Infinity })),
     );
 
@@ -154,7 +154,7 @@ test("a README that was read just before an outage still restricts its survey", 
   const world = impatientWorld(graph);
   await world.takeIn();
   library.write(KEN, README, "Classification: CONFIDENTIAL");
-  interrupt(world.services.library, "lend", "after", () => graph.failNext("hang-up", { times: Infinity }));
+  interrupt(world.services.library, "withLocalCopy", "after", () => graph.failNext("hang-up", { times: Infinity }));
 
   expect((await world.sync()).status).toBe("FAILED");
   expect(await world.stacks()).toEqual({ all: { [KEN]: 3 }, ouo: {} });

@@ -19,25 +19,25 @@ describe("finding the library", () => {
 
 describe("delta queries", () => {
   test("another worker goes on from the saved link, and with no change writes nothing", async () => {
-    const { write, paths, worker, asked, notebook } = await aSharePointLibrary();
+    const { write, paths, worker, asked, adapterState } = await aSharePointLibrary();
     for (let index = 0; index < 20; index++) write(`KEN/${index}.txt`);
     const all = await paths();
-    expect(notebook.writes).toEqual(["mirror"]);
+    expect(adapterState.writes).toEqual(["mirror"]);
 
     const other = worker();
     expect((await asked(async () => expect(await other.paths()).toEqual(all))).slice(2)).toEqual([CHANGES]);
-    expect(notebook.writes).toEqual(["mirror"]);
+    expect(adapterState.writes).toEqual(["mirror"]);
   });
 
   test("one folder costs one request, and the tree is neither loaded nor saved", async () => {
-    const { write, paths, asked, notebook } = await aSharePointLibrary();
+    const { write, paths, asked, adapterState } = await aSharePointLibrary();
     write("KEN/a.txt");
     await paths();
-    const read = vi.spyOn(notebook, "read");
+    const read = vi.spyOn(adapterState, "read");
     write("KEN/b.txt");
     expect(await asked(async () => expect(await paths("KEN")).toHaveLength(2))).toEqual([CHANGES]);
     expect(read).not.toHaveBeenCalledWith("mirror");
-    expect(notebook.writes).toEqual(["mirror"]);
+    expect(adapterState.writes).toEqual(["mirror"]);
   });
 
   test("a folder moved in from elsewhere in the document library brings its files, which are not sent again", async () => {
@@ -107,7 +107,7 @@ describe("delta queries", () => {
   });
 
   test("a round that breaks off changes nothing, and the next one misses nothing", async () => {
-    const { graph, library, write, paths, notebook } = await aSharePointLibrary();
+    const { graph, library, write, paths, adapterState } = await aSharePointLibrary();
     write("a.txt");
     await paths();
     for (let index = 0; index < 10; index++) write(`${index}.txt`);
@@ -116,7 +116,7 @@ describe("delta queries", () => {
       await expect(library.list()).rejects.toMatchObject({ transient: true });
       stop();
     }
-    expect(notebook.writes).toHaveLength(1);
+    expect(adapterState.writes).toHaveLength(1);
     expect(await paths()).toHaveLength(11);
   });
 
@@ -152,7 +152,7 @@ describe("delta queries", () => {
   });
 
   test("20,000 items are saved in one note, from which another worker goes on", async () => {
-    const { graph, paths, worker, asked, notebook } = await aSharePointLibrary({ pageSize: 1000 });
+    const { graph, paths, worker, asked, adapterState } = await aSharePointLibrary({ pageSize: 1000 });
     graph.drive.scan();
     const [top, content] = [graph.drive.find("").id, Buffer.from("x")];
     for (let index = 0; index < 20_000; index++) {
@@ -160,7 +160,7 @@ describe("delta queries", () => {
       graph.drive.put(`i${index}`, { name: `n${index}`, ...place });
     }
     expect(await paths()).toHaveLength(18_000);
-    expect(notebook.writes).toEqual(["mirror"]);
+    expect(adapterState.writes).toEqual(["mirror"]);
     expect(deltas(await asked(async () => expect(await worker().paths("n50")).toHaveLength(9)))).toEqual([CHANGES]);
   });
 });

@@ -6,7 +6,13 @@ import { importMetadata } from "@/cli/metadata";
 import { metadataColumns } from "@/lib/core/catalog-record/survey-metadata";
 import { importEdits } from "@/lib/features/metadata/import-edits";
 import { columnProblem, editsOfImport } from "@/lib/features/metadata/metadata-edits";
-import { loadExport, loadMetadata, namesInUse, readMetadataFile, writeMetadataFile } from "@/lib/features/metadata/metadata-table";
+import {
+  loadExport,
+  loadMetadata,
+  namesInUse,
+  readMetadataFile,
+  writeMetadataFile,
+} from "@/lib/features/metadata/metadata-table";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
 import { ana, ben, makeWorld } from "@/tests/support/world";

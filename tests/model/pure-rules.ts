@@ -11,7 +11,7 @@ import { evidenceOf } from "@/lib/features/discovery/read-evidence";
 import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
 import { restrictionCause, restrictionsOfCopies } from "@/lib/features/restriction/causes";
 import * as log from "@/lib/features/restriction/rules";
-import { standingOf } from "@/lib/features/review/review-status";
+import { reviewStatusOf } from "@/lib/features/review/review-status";
 import { planStack } from "@/lib/features/stacking/plan-stack";
 import { isProposed, rankCandidates } from "@/lib/features/stacking/rules";
 import { assessSlot, needsPerson, seenAfter } from "@/lib/features/stacking/slot-state";
@@ -90,13 +90,13 @@ export function pureRules(): Product {
   const end = (ended) =>
     append(ended.map(({ id, country, series, surveyId }) => ({ kind: "end", country, series, surveyId, follows: id })));
 
-  function settle(): void {
+  function refresh(): void {
     const shared = [...groupBy(db.copies, ({ revision }) => revision.sha256).values()].filter(
       ({ length }) => length > 1,
     );
     const lacking = restrictionsOfCopies(shared);
     append(lacking.map(({ survey, cause, follows }) => ({ ...closing(survey, cause), follows })));
-    if (lacking.length > 0) settle();
+    if (lacking.length > 0) refresh();
   }
 
   function readFolder(name: string, folder: Folder) {
@@ -137,7 +137,7 @@ export function pureRules(): Product {
     const changed = [...shelf].filter(([name, folder]) => named(name)?.version.folder !== folder);
     append(changed.flatMap(([name, folder]) => readFolder(name, folder)));
     for (const { version } of db.versions) version.missing = !shelf.has(version.name);
-    settle();
+    refresh();
   }
 
   function approve(approving): void {
@@ -157,7 +157,7 @@ export function pureRules(): Product {
     const reopened = approving.filter(({ classification }) => classification === "Official Use");
     end([...new Set(reopened.map(({ survey }) => survey))].flatMap(log.endedByReopening));
     append(restrictions);
-    settle();
+    refresh();
   }
 
   function setAside(surveyId): void {
@@ -216,7 +216,7 @@ export function pureRules(): Product {
     return basis.allowed ? { idno: target, sentAs: countsAs(basis.revision), holds: [basis.revision.id] } : null;
   }
 
-  function nextSending(): (() => void) | undefined {
+  function nextAttempt(): (() => void) | undefined {
     const [target, draft] = Object.entries(db.drafts).find(([, { status }]) => status === "publishing") ?? [];
     if (!target) return undefined;
     return () => {
@@ -228,7 +228,7 @@ export function pureRules(): Product {
     };
   }
 
-  const JOBS = [() => nextWrite("ouo"), () => nextWrite("all"), nextSending];
+  const JOBS = [() => nextWrite("ouo"), () => nextWrite("all"), nextAttempt];
   function nextCall(order = 0): (() => void) | undefined {
     for (let tried = 0; tried < JOBS.length; tried++) {
       const call = JOBS[(order + tried) % JOBS.length]();
@@ -251,13 +251,13 @@ export function pureRules(): Product {
 
     approve: async (name, classification) => approve([{ ...named(name), classification }]),
     async approveClean() {
-      const clean = db.versions.filter(({ survey, version }) => standingOf(survey, version).standing === "clean");
+      const clean = db.versions.filter(({ survey, version }) => reviewStatusOf(survey, version).standing === "clean");
       approve(clean.map((of) => ({ ...of, classification: of.version.parsed })));
       return clean.map(({ version }) => version.name);
     },
     async restrict(scope, of) {
       append([closing(find(of), "Asked", scope)]);
-      settle();
+      refresh();
     },
     async endRestriction(scope, of) {
       const { restrictions } = log.restrictionsOf(headOf(of), log.withEnds(db.entries));
@@ -266,7 +266,7 @@ export function pureRules(): Product {
     async withhold(of) {
       append([{ ...closing(find(of), "Asked"), kind: "withholding" }]);
       setAside(find(of).id);
-      settle();
+      refresh();
     },
     stopWithholding: async (of) => end(find(of).withholdings.filter(log.isInForce)),
     async stack(of, how) {
@@ -307,7 +307,7 @@ export function pureRules(): Product {
       const later = log.missingFrom(db.entries, [...replaced, ...lake.mirror]);
       append(later);
       for (const { kind, surveyId } of later) if (kind === "withholding") setAside(surveyId);
-      settle();
+      refresh();
       // Finding what was sent since is the whole system's work.
       for (const { idno, holds } of catalog.values()) if (!holds.every(copyOf)) catalog.delete(idno);
     },

@@ -16,7 +16,7 @@ const codesOf = (items) => items.map(({ code }) => code);
 const inHome = (paths) => paths.map((path) => `${HOME}/${path}`);
 
 test("an empty library is not an error", () => {
-  expect(run([])).toEqual({ versions: [], strays: [] });
+  expect(run([])).toEqual({ versions: [], skipped: [] });
 });
 
 test.each([
@@ -25,7 +25,7 @@ test.each([
   ["a survey", NAME],
 ])("the root may be %s", (_, path) => {
   const version = { key: KEY, name: NAME, path, incomplete: false, masterPath: null, warnings: [] };
-  expect(run(tidy(path))).toMatchObject({ versions: [version], strays: [] });
+  expect(run(tidy(path))).toMatchObject({ versions: [version], skipped: [] });
 });
 
 test.each([`GHA/GHA_2017_LFS/${NAME}`, `GHA/${NAME}`, `KEN/GHA_2015_LFS/${NAME}`, `${SURVEY}/Old/${NAME}`, NAME])(
@@ -78,11 +78,11 @@ test("READMEs come from anywhere in the version and its own master, but never fr
     `${SURVEY}/GHA_2015_LFS_V02_M/Doc/ReadMe.txt`,
     `${SURVEY}/GHA_2015_LFS_V01_M_V01_A_I2D2/Doc/ReadMe.txt`,
   ];
-  const { versions, strays } = run([...ignored, ...counted.toReversed()]);
+  const { versions, skipped } = run([...ignored, ...counted.toReversed()]);
   expect(pathsOf(versions[0].readmes)).toEqual(counted);
   expect(pathsOf(versions[0].files)).toEqual(counted.slice(0, -1));
   expect(versions).toMatchObject([{ masterPath: MASTER }]);
-  expect(strays).toEqual([]);
+  expect(skipped).toEqual([]);
 });
 
 test("a master without files is not named", () => {
@@ -99,14 +99,14 @@ test.each([
   [`${SURVEY}/GHA_2015_LFS_V02_M`, false, true],
   ["KEN", false, true],
 ])("with %s unreadable, incomplete is %s and listed is %s", (path, incomplete, listed) => {
-  const { versions, strays } = run([`${HOME}/`], { unreadable: [path] });
+  const { versions, skipped } = run([`${HOME}/`], { unreadable: [path] });
   expect(versions).toMatchObject([{ incomplete }]);
   const stray = { path, code: "unreadable", reason: expect.stringContaining("permission denied") };
-  expect(strays).toEqual(listed ? [stray] : []);
+  expect(skipped).toEqual(listed ? [stray] : []);
 });
 
 test("a folder that is not understood is listed once, and system folders not at all", () => {
-  const { versions, strays } = run([
+  const { versions, skipped } = run([
     ...tidy(`${HOME} - Copy`),
     ...tidy(`${HOME} (1)/${NAME}`),
     ...tidy(`__MACOSX/${HOME}`),
@@ -116,8 +116,8 @@ test("a folder that is not understood is listed once, and system folders not at 
     ".git/objects/",
   ]);
   expect(versions).toEqual([]);
-  expect(pathsOf(strays)).toEqual([`${HOME} (1)`, `${HOME} - Copy`, "GHA/utilities"]);
-  expect(new Set(codesOf(strays))).toEqual(new Set(["unrecognised-folder"]));
+  expect(pathsOf(skipped)).toEqual([`${HOME} (1)`, `${HOME} - Copy`, "GHA/utilities"]);
+  expect(new Set(codesOf(skipped))).toEqual(new Set(["unrecognised-folder"]));
 });
 
 describe("two folders with one key", () => {
@@ -136,10 +136,10 @@ describe("two folders with one key", () => {
     ["a misfiled folder does not succeed a vanished one", [misfiled], HOME, null],
     ["nor does one at the root", [NAME], HOME, null],
   ])("%s", (_, folders, known, winner) => {
-    const { versions, strays } = run(folders.flatMap(tidy), { known: known ? { [KEY]: known } : {} });
+    const { versions, skipped } = run(folders.flatMap(tidy), { known: known ? { [KEY]: known } : {} });
     expect(pathsOf(versions)).toEqual(winner ? [winner] : []);
-    expect(pathsOf(strays)).toEqual(folders.filter((folder) => folder !== winner));
-    for (const { path, code, reason } of strays) {
+    expect(pathsOf(skipped)).toEqual(folders.filter((folder) => folder !== winner));
+    for (const { path, code, reason } of skipped) {
       expect(code).toBe("duplicate-version");
       expect(reason).toContain(path);
       expect(reason).toContain(winner ?? known);
@@ -147,9 +147,9 @@ describe("two folders with one key", () => {
   });
 
   test("an equal does not succeed a known folder that is only out of sight", () => {
-    const { versions, strays } = run(tidy(archived), { known: { [KEY]: HOME }, unreadable: ["GHA"] });
+    const { versions, skipped } = run(tidy(archived), { known: { [KEY]: HOME }, unreadable: ["GHA"] });
     expect(versions).toEqual([]);
-    expect(codesOf(strays)).toEqual(["duplicate-version", "unreadable"]);
+    expect(codesOf(skipped)).toEqual(["duplicate-version", "unreadable"]);
   });
 });
 
@@ -163,9 +163,9 @@ describe("two surveys with one table name", () => {
     ["the known survey keeps it", [hyphen, underscore], known, [underscore], hyphen],
     ["even when its folders have vanished", [hyphen], known, [], hyphen],
   ])("%s", (_, folders, known, taken, stray) => {
-    const { versions, strays } = run(folders.flatMap(tidy), { known });
+    const { versions, skipped } = run(folders.flatMap(tidy), { known });
     expect(pathsOf(versions)).toEqual(taken);
-    expect(strays).toMatchObject([{ path: stray, code: "table-name-taken" }]);
+    expect(skipped).toMatchObject([{ path: stray, code: "table-name-taken" }]);
   });
 });
 
@@ -187,7 +187,7 @@ test("the listing's order changes nothing, no key is taken twice, and a second r
       expect(run(paths.toReversed())).toEqual(first);
       const second = run(paths, { known });
       expect(second.versions).toEqual(first.versions);
-      expect(pathsOf(second.strays)).toEqual(pathsOf(first.strays));
+      expect(pathsOf(second.skipped)).toEqual(pathsOf(first.skipped));
     }),
     { seed: 1 },
   );

@@ -12,7 +12,7 @@ describeWith(["shared"], "GLD's names", () => {
   test.each(cases)("model-labelled case $id", ({ input, expected }) => {
     const folder = `${input.surveyFolder.slice(0, 3)}/${input.surveyFolder}/${input.versionFolder}`;
     const data = input.harmonizedFiles.map((file) => `${folder}/Data/Harmonized/${file}`);
-    const { versions, strays } = discover(listingOf([`${folder}/Programs/harmonize.do`, ...data]), new Map());
+    const { versions, skipped } = discover(listingOf([`${folder}/Programs/harmonize.do`, ...data]), new Map());
     const { kind, identity } = parseFolderName(input.versionFolder);
     const { master, adaptation = null, ...survey } = identity ?? {};
     const [version] = versions;
@@ -21,17 +21,17 @@ describeWith(["shared"], "GLD's names", () => {
       kind,
       ...(identity && { ...survey, masterVersion: master, adaptationVersion: adaptation }),
       ...(version && { dataFile: version.dataFile && posix.basename(version.dataFile.path) }),
-      warnings: [...(version?.warnings ?? []), ...strays].map(({ code }) => code),
+      warnings: [...(version?.warnings ?? []), ...skipped].map(({ code }) => code),
     }).toEqual(expected);
   });
 
   test("every real folder is a version or a master, but the misfiled one", () => {
     const folders = readFileSync(shared("gld/version-folders.txt"), "utf8").trim().split("\n");
-    const { versions, strays } = discover(listingOf(folders.flatMap(tidy)), new Map());
+    const { versions, skipped } = discover(listingOf(folders.flatMap(tidy)), new Map());
     expect(versions).toHaveLength(2046);
     expect(versions.flatMap(({ warnings }) => warnings)).toEqual([]);
     expect(versions.filter(({ identity }) => identity.panel)).toHaveLength(4);
     expect(versions.filter(({ identity }) => identity.quarter)).toHaveLength(460);
-    expect(strays).toMatchObject([{ path: "PAK/PAK_2012_LFS/PAK_2010_LFS_V01_M_V04_A_GLD" }]);
+    expect(skipped).toMatchObject([{ path: "PAK/PAK_2012_LFS/PAK_2010_LFS_V01_M_V04_A_GLD" }]);
   });
 });

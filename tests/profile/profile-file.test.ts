@@ -5,7 +5,16 @@ import { CuratorError } from "@/lib/base/errors";
 import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
 import { dta } from "@/tests/support/dta";
 import { describeWith, shared } from "@/tests/support/outside";
-import { profileAt, profileColumns, profileRows, resultOf, saved, tenOfEach, variableOf, type Row } from "./survey-file";
+import {
+  profileAt,
+  profileColumns,
+  profileRows,
+  resultOf,
+  saved,
+  tenOfEach,
+  variableOf,
+  type Row,
+} from "./survey-file";
 
 const hidden = { min: null, max: null, mean: null, percentiles: null, frequencies: null };
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recordChanges } from "@/lib/features/publishing/catalog-record/record-changes";
+import { recordChanges } from "@/lib/features/publishing/catalog-record/catalog-page";
 import { QUARTER, recordOf } from "./a-record";
 
 test("a changed and an added value are named by their paths", () => {

@@ -1,6 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { accessPolicyOf, defaultRecordSettings, recordSettings, settingFields } from "@/lib/core/catalog-record/record-settings";
+import {
+  accessPolicyOf,
+  defaultRecordSettings,
+  recordSettings,
+  settingFields,
+} from "@/lib/core/catalog-record/record-settings";
 import { catalogRecord } from "@/lib/features/publishing/catalog-record/record-schema";
 import { QUARTER, recordOf } from "./a-record";
 

@@ -1,6 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import {
+  cellProblem,
+  metadataColumns,
+  surveyKeyOf,
+  surveyKeyProblem,
+  tidyCell,
+} from "@/lib/core/catalog-record/survey-metadata";
 import { parseFolderName } from "@/lib/core/names/folder-name";
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
-import { groupKeyOf, standingOf, versionsToReview } from "@/lib/features/review/review-status";
+import { groupKeyOf, reviewStatusOf, versionsToReview } from "@/lib/features/review/review-status";
 import { mayReopenUnseen, objections } from "@/lib/features/review/rules";
 import { aRestriction, aSurvey, aVersion } from "./build";
 
@@ -68,7 +68,7 @@ describe("what makes a reason necessary", () => {
     (revision) => {
       const version = aVersion(1, { revision });
       const survey = aSurvey([version]);
-      const state = () => [standingOf(survey, version).standing, draftBasis(survey, version).allowed];
+      const state = () => [reviewStatusOf(survey, version).standing, draftBasis(survey, version).allowed];
       expect(state()).toEqual(["needs-decision", false]);
       version.current.approval.reason = "It is the interviewer's number";
       expect(state()).toEqual(["approved", true]);
@@ -78,9 +78,9 @@ describe("what makes a reason necessary", () => {
   test("a loss that a new dictionary adds reopens an approved version, and an accepted one does not", () => {
     const version = aVersion(1, { revision: { losses: [loss] } });
     const survey = aSurvey([version]);
-    expect(standingOf(survey, version).standing).toBe("needs-decision");
+    expect(reviewStatusOf(survey, version).standing).toBe("needs-decision");
     version.current.approval.acceptedLosses = [loss];
-    expect(standingOf(survey, version).standing).toBe("approved");
+    expect(reviewStatusOf(survey, version).standing).toBe("approved");
   });
 });
 

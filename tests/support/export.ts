@@ -52,7 +52,7 @@ export function anExportingLake(dictionary = smallDictionary, dataDir?) {
   const exportOf = (request, hooks = {}) =>
     lake.exportStack(request, { onProgress() {}, async beforeKeep() {}, ...hooks });
   const exported = async (changes = {}, hooks = {}) => exportOf(await request(changes), hooks);
-  const bytesOf = ({ id }, stack = "ouo") => lake.lendPart(stack, id, async (path) => readFileSync(path));
+  const bytesOf = ({ id }, stack = "ouo") => lake.withLocalPart(stack, id, async (path) => readFileSync(path));
   const exportsDir = (stack = "ouo") => join(made.dataDir, "lake", "_exports", stack);
 
   return { ...made, stacked, request, exportOf, exported, bytesOf, exportsDir };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect } from "vitest";
-import { makeChange } from "@/lib/core/db/change";
+import { makeChange } from "@/lib/application/make-change";
 import { joinInstallation } from "@/lib/core/db/installation";
 import { lakeAddressOf } from "@/lib/core/settings/adapters";
 import { examineBackupFile } from "@/lib/features/backup/backup-file";

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { closeServices, openServices } from "@/jobs/runner/services";
+import { perform } from "@/lib/application/make-change";
 import { commands } from "@/lib/application/registry";
 import { log } from "@/lib/base/log";
-import { perform } from "@/lib/core/command";
 import { readSetting } from "@/lib/core/db/settings";
 import { destinationOf } from "@/lib/core/settings/destination";
 import { readLiveSettings } from "@/lib/core/settings/settings";
@@ -13,7 +13,7 @@ import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
 import { findRelease } from "@/lib/features/publishing/releases/releases";
 import { asShown } from "@/lib/features/review/as-shown";
 import { slotsToApprove, versionsToApprove } from "@/lib/features/review/bulk-approval";
-import { versionRecords } from "@/lib/features/review/version-rows";
+import { versionRows } from "@/lib/features/review/version-rows";
 import { describeSlot } from "@/lib/features/stacking/list-slots";
 import { verifyLake } from "@/lib/features/stacking/verify-lake";
 import { requireVersion } from "@/lib/features/surveys/find-version";
@@ -151,8 +151,7 @@ export function makeWorld({ db, url }, { secondPerson = false, env = {}, disk = 
       return Object.keys(marksOf(rows.flat())).sort();
     },
 
-    record: async (name) =>
-      (await versionRecords(db, curator.destination.id)).find((record) => record.filename === name),
+    record: async (name) => (await versionRows(db, curator.destination.id)).find((record) => record.filename === name),
     inbox: async (filter = {}) =>
       (await listInbox(db, curator.destination.id, inboxFilter.parse(filter), "all")).rows
         // Nearly every test stacks a survey that has no metadata.

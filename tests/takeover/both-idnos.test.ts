@@ -74,7 +74,7 @@ test("a study of the other idno beside ours is left, and named, until a takeover
 });
 
 describe("what was adopted for the deposit folder", () => {
-  async function rehearsed() {
+  async function previewed() {
     const world = makeWorld(database);
     world.library.add(KEN);
     await world.takeIn();
@@ -88,7 +88,7 @@ describe("what was adopted for the deposit folder", () => {
     ["withdrawn there", async (world) => withdraw(world, await adopted(world))],
     ["replaced there", (world) => world.deposit(KEN)],
   ])("and %s is a risk in the catalog, where it can be withdrawn", async ([, meanwhile]) => {
-    await meanwhile(await rehearsed());
+    await meanwhile(await previewed());
     const { world, live } = await connected([KEN, `DDI_${RELEASE}_WB`]);
     await world.act("checkCatalog", {});
     expect((await world.inbox({ kind: "exposure" })).sort()).toEqual([`exposure ${RELEASE}`, `exposure ${KEN}`]);
@@ -97,7 +97,7 @@ describe("what was adopted for the deposit folder", () => {
   });
 
   test("is told by the upgrade from what a restore adopted", async () => {
-    const { db } = await rehearsed();
+    const { db } = await previewed();
     const row = { ...(await adopted({ db })), id: undefined };
     await db.publication.create({ data: { ...row, subject: "found by a restore" } });
     const where = { owner: "predecessor" };
@@ -110,7 +110,7 @@ describe("what was adopted for the deposit folder", () => {
   });
 
   test("is listed once after a second takeover, also one that an earlier release made", async () => {
-    await rehearsed();
+    await previewed();
     const { world } = await connected([KEN]);
     const row = { ...(await adopted(world)), id: undefined };
     await world.db.publication.create({ data: { ...row, destination: world.curator.destination.id } });

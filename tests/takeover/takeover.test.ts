@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { takeOver as takeOverByName } from "@/cli/takeover";
-import { rehearse } from "@/lib/application/preview";
+import { makePreview } from "@/lib/application/preview";
 import { commands } from "@/lib/application/registry";
 import { defaultRecordSettings } from "@/lib/core/catalog-record/record-settings";
-import { openNotebook } from "@/lib/core/db/notebook";
+import { openAdapterState } from "@/lib/core/db/adapter-state";
 import { versionsDue } from "@/lib/features/publishing/drafts/versions-due";
 import { describeRelease } from "@/lib/features/publishing/releases/list-releases";
 import { listAdoptedTables } from "@/lib/features/takeover/adopted-tables";
@@ -53,9 +53,9 @@ test("published versions are adopted once, as rehearsed, and are neither due for
   const rows = [published(KEN.toLowerCase(), stamped("ouo", 1, 1, 1)), { filename: GHA, published: false }];
 
   const before = await world.everything();
-  const rehearsal = await rehearse(world.curator, ana, commands.takeOver, await world.inputOf(rows));
+  const preview = await makePreview(world.curator, ana, commands.takeOver, await world.inputOf(rows));
   expect(await world.everything()).toEqual(before);
-  expect(await world.takeOver(rows)).toEqual(rehearsal.result);
+  expect(await world.takeOver(rows)).toEqual(preview.result);
 
   const study = await world.study(KEN);
   expect(study).toMatchObject({
@@ -251,21 +251,21 @@ test("adopting tables leaves the notes that the lake reads, on record, and has w
   const adopt = (tables) => world.decide("adoptTables", { tables });
   const toReadAgain = async () =>
     (await world.db.version.findMany({ where: { readToken: null } })).map(({ name }) => name).sort();
-  const notebook = openNotebook(world.db, "lake");
+  const adapterState = openAdapterState(world.db, "lake");
 
   await expect(adopt(["gld_harmonized_all", "ken_2016_lsf"])).rejects.toThrow("no table named ken_2016_lsf");
   await expect(adopt(["*"])).rejects.toMatchObject({ code: "UNKNOWN_TABLE" });
   expect(await listAdoptedTables(world.db)).toEqual([]);
 
   await adopt(["prd.`gld`.KEN_2016_LFS", "gld_harmonized_ouo"]);
-  expect(await notebook.read("adopted ken_2016_lfs")).toEqual({ by: "Ana", at: expect.any(String) });
+  expect(await adapterState.read("adopted ken_2016_lfs")).toEqual({ by: "Ana", at: expect.any(String) });
   expect(await toReadAgain()).toEqual([KEN]);
   const queued = await world.db.run.findMany({ where: { status: "QUEUED" }, orderBy: { id: "asc" } });
   expect(queued.map(({ job, subject }) => `${job} ${subject}`)).toEqual(["stack all", "stack ouo", "sync library"]);
 
   expect(await adopt(["ken_2016_lfs"])).toEqual({ adopted: [] });
   await adopt("all");
-  expect(await notebook.read("adopted *")).toMatchObject({ by: "Ana" });
+  expect(await adapterState.read("adopted *")).toMatchObject({ by: "Ana" });
   expect(await toReadAgain()).toEqual([GHA, KEN]);
   expect(await world.db.auditEvent.count({ where: { type: "table.adopted" } })).toBe(3);
   expect((await listAdoptedTables(world.db)).map(({ table }) => table).sort()).toEqual([

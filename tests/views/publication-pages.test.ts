@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { reviewVersion } from "@/lib/application/version-review";
 import { inboxFilter, listInbox } from "@/lib/features/inbox/list-inbox";
 import { describePublication } from "@/lib/features/publishing/publication-detail";
-import { reviewVersion } from "@/lib/features/review/version-review";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
 import { ben, makeWorld } from "@/tests/support/world";

@@ -1,11 +1,12 @@
 import { renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { exportList } from "@/lib/application/csv-exports";
+import { reviewVersion } from "@/lib/application/version-review";
 import { auditFilter, listAudit } from "@/lib/features/operations/audit-trail";
 import { finderFilter, findSurveys } from "@/lib/features/quality/finder";
 import { countrySeries } from "@/lib/features/quality/series";
+import { compareVersion } from "@/lib/features/review/compare-versions";
 import { listVersions, versionFilter } from "@/lib/features/review/version-list";
-import { compareVersion, reviewVersion } from "@/lib/features/review/version-review";
 import { listCells, slotFilter } from "@/lib/features/stacking/list-slots";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";

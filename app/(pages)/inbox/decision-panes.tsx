@@ -14,10 +14,10 @@ import { Note, Section } from "@/app/_ui/layout";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
+import { reviewVersion } from "@/lib/application/version-review";
 import { counted, formatNumber } from "@/lib/base/format";
 import { describePublication } from "@/lib/features/publishing/publication-detail";
 import { describeGroup } from "@/lib/features/review/bulk-approval";
-import { reviewVersion } from "@/lib/features/review/version-review";
 import { describeSlot } from "@/lib/features/stacking/list-slots";
 import type { PaneOf } from "./pane";
 

@@ -10,10 +10,10 @@ import { Facts, Note, Section } from "@/app/_ui/layout";
 import { runLooks } from "@/app/_ui/looks";
 import { Callout, StatusOf } from "@/app/_ui/status";
 import { Identifier } from "@/app/_ui/text";
+import { reviewVersion } from "@/lib/application/version-review";
 import { counted } from "@/lib/base/format";
+import { latestRun } from "@/lib/core/runs/describe-runs";
 import { describeHold } from "@/lib/features/backup/describe-hold";
-import { latestRun } from "@/lib/features/operations/list-runs";
-import { reviewVersion } from "@/lib/features/review/version-review";
 import type { PaneOf } from "./pane";
 
 const dismiss = (path: string): ReactNode => (

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from "react";
 import { Dialog, DialogButtons, useCloseDialog, useTyped } from "@/app/_ui/dialog";
 import { Field } from "@/app/_ui/fields";
 import { Callout } from "@/app/_ui/status";
-import { surveyKeyOf, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
-import { columnProblem, rowKeyOf, rowProblem, splitRowKey } from "@/lib/features/metadata/metadata-edits";
+import { rowKeyOf, surveyKeyOf, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import { columnProblem, rowProblem, splitRowKey } from "@/lib/features/metadata/metadata-edits";
 import type { WorkingSheet } from "./working-sheet";
 
 /** `add` returns what is wrong with the answers, or null once it has added them. */

@@ -4,7 +4,19 @@ import { z } from "zod";
 import { announce } from "@/app/_ui/notices";
 import { counted } from "@/lib/base/format";
 import { cellKeyOf } from "@/lib/features/metadata/metadata-edits";
-import { filledDown, fromClipboardText, pasted, placesIn, rangeOf, shifted, stepOf, toClipboardText, type Axes, type Selection, type Value } from "./range";
+import {
+  filledDown,
+  fromClipboardText,
+  pasted,
+  placesIn,
+  rangeOf,
+  shifted,
+  stepOf,
+  toClipboardText,
+  type Axes,
+  type Selection,
+  type Value,
+} from "./range";
 import type { PendingEdits } from "./use-pending-edits";
 import { describeColumn, type Place, type WorkingSheet } from "./working-sheet";
 

@@ -1,4 +1,14 @@
-import { columnFilteringFeature, createColumnHelper, createFilteredRowModel, createSortedRowModel, globalFilteringFeature, rowSortingFeature, sortFn_text, tableFeatures, useTable } from "@tanstack/react-table";
+import {
+  columnFilteringFeature,
+  createColumnHelper,
+  createFilteredRowModel,
+  createSortedRowModel,
+  globalFilteringFeature,
+  rowSortingFeature,
+  sortFn_text,
+  tableFeatures,
+  useTable,
+} from "@tanstack/react-table";
 import { useMemo } from "react";
 import { containsText } from "@/lib/base/searchable";
 import type { SheetRow } from "@/lib/features/metadata/describe-sheet";

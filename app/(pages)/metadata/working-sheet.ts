@@ -1,6 +1,12 @@
 import { cellProblem, metadataColumns, tidyCell, type MetadataColumn } from "@/lib/core/catalog-record/survey-metadata";
 import type { SavedCell, Sheet, SheetRow, Suggestion } from "@/lib/features/metadata/describe-sheet";
-import { cellKeyOf, editsByCell, splitRowKey, type CellEdit, type MetadataEdits } from "@/lib/features/metadata/metadata-edits";
+import {
+  cellKeyOf,
+  editsByCell,
+  splitRowKey,
+  type CellEdit,
+  type MetadataEdits,
+} from "@/lib/features/metadata/metadata-edits";
 
 export type Place = { row: string; column: string };
 

@@ -14,7 +14,12 @@ import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole } from "@/lib/core/roles";
-import { listPublications, publicationFilter, stages, type PublicationRow } from "@/lib/features/publishing/list-publications";
+import {
+  listPublications,
+  publicationFilter,
+  stages,
+  type PublicationRow,
+} from "@/lib/features/publishing/list-publications";
 import { exposedAmong } from "@/lib/features/publishing/publication-detail";
 import { BulkDraft, BulkPublish, BulkSignOff, type BulkItem } from "./bulk-actions";
 import { dueRow, publicationColumns, publicationRow, READY } from "./tables";

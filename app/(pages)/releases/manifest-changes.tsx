@@ -5,7 +5,12 @@ import { PlainTable } from "@/app/_ui/plain-table";
 import { DiffLine, Identifier } from "@/app/_ui/text";
 import { groupBy } from "@/lib/base/collections";
 import { capitalized, counted, formatNumber, listed } from "@/lib/base/format";
-import { rowsOf, type ManifestDifference, type ManifestEntry, type SlotDifference } from "@/lib/features/publishing/releases/manifest";
+import {
+  rowsOf,
+  type ManifestDifference,
+  type ManifestEntry,
+  type SlotDifference,
+} from "@/lib/features/publishing/releases/manifest";
 
 /** "3 slots added, 1 slot removed and a revised dictionary". */
 export function summaryOf({ slots, columns, isRecast }: ManifestDifference): string {

@@ -10,8 +10,8 @@ import { runLooks } from "@/app/_ui/looks";
 import { StatusOf } from "@/app/_ui/status";
 import { counted, formatTime } from "@/lib/base/format";
 import { readSetting } from "@/lib/core/db/settings";
+import { latestRun } from "@/lib/core/runs/describe-runs";
 import { describeSheet } from "@/lib/features/metadata/describe-sheet";
-import { latestRun } from "@/lib/features/operations/list-runs";
 import { ToggleLinks } from "./toggle-links";
 
 export async function LinksTab({ db, actor }: Visit): Promise<ReactNode> {

@@ -7,7 +7,12 @@ import { Note, Section } from "@/app/_ui/layout";
 import { Callout, Status } from "@/app/_ui/status";
 import { groupBy } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/format";
-import { recordSettings, settingFields, type RecordSettings, type SettingField } from "@/lib/core/catalog-record/record-settings";
+import {
+  recordSettings,
+  settingFields,
+  type RecordSettings,
+  type SettingField,
+} from "@/lib/core/catalog-record/record-settings";
 import { useRecordEdits } from "./use-record-edits";
 
 export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit: boolean }): ReactNode {

@@ -6,7 +6,7 @@ import { IfRole } from "@/app/_ui/if-role";
 import { Actions } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
 import type { Actor } from "@/lib/core/roles";
-import type { LoadedSlot } from "@/lib/features/surveys/load-surveys";
+import type { LoadedSlot } from "@/lib/features/stacking/load-years";
 
 type Props = { slot: LoadedSlot; actor: Actor; closeHref: string };
 

@@ -7,7 +7,7 @@ import { NoMatch } from "@/app/_ui/empty";
 import { CountryFilter, FilterBar, SelectFilter, TextFilter } from "@/app/_ui/filters";
 import { PageHeader } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
-import { optionsOf, standingLooks } from "@/app/_ui/looks";
+import { optionsOf, reviewStatusLooks } from "@/app/_ui/looks";
 import { Pager } from "@/app/_ui/pager";
 import { SelectionProvider } from "@/app/_ui/selection";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
@@ -48,7 +48,7 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
       row.country,
       row.year,
       row.rows === null ? "" : formatNumber(row.rows),
-      <StatusOf key="standing" look={standingLooks[row.standing]} />,
+      <StatusOf key="standing" look={reviewStatusLooks[row.standing]} />,
       <ClassificationLabel key="classification" value={row.classification} />,
       row.stacks.map((stack) => (stack === "all" ? "All" : "Official Use")).join(", "),
       formatDay(row.discoveredAt),
@@ -63,7 +63,7 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
       <FilterBar exportAs="surveys">
         <TextFilter first name="q" label="Filter by name" />
         <CountryFilter countries={countries} />
-        <SelectFilter name="standing" label="Standing" any="Any standing" options={optionsOf(standingLooks)} />
+        <SelectFilter name="standing" label="Standing" any="Any standing" options={optionsOf(reviewStatusLooks)} />
         <SelectFilter
           name="classification"
           label="Classification"

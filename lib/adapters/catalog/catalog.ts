@@ -1,3 +1,4 @@
+import { refusal, type CuratorError } from "@/lib/base/errors";
 import type { Finding } from "@/lib/base/probe-result";
 import type { DataDictionary } from "@/lib/core/catalog-record/data-dictionary";
 import type { Destination } from "@/lib/core/settings/destination";
@@ -26,9 +27,9 @@ export type Errand = {
   isFirst?: boolean;
 };
 
-export type Sending = Errand & {
+export type PublishAttempt = Errand & {
   /** Lends a local copy whose hash has just been checked. */
-  lend(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
+  withLocalCopy(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
   /** The last word before the study goes live. If it throws, the study must not. */
   beforeLive(): Promise<void>;
 };
@@ -58,7 +59,7 @@ export interface Catalog {
    * Leaves exactly this study under its idno, and carries on from where it was stopped. Somebody else's study there is
    * refused with STUDY_NOT_OURS.
    */
-  publish(study: Study, sending: Sending): Promise<void>;
+  publish(study: Study, sending: PublishAttempt): Promise<void>;
 
   /** Cancels what a sending that was given up has left queued, so that it cannot go live later. */
   halt(idno: string, errand: Errand): Promise<void>;
@@ -80,3 +81,17 @@ export interface Catalog {
 
   probe(): Promise<Finding[]>;
 }
+
+export const STUDY_NOT_OURS = "STUDY_NOT_OURS";
+
+export const notOurs = (...studies: { idno: string; location: string }[]): CuratorError =>
+  refusal(
+    STUDY_NOT_OURS,
+    studies
+      .map(
+        ({ idno, location }) =>
+          `The catalog already has a study ${idno} that GLD Curator did not send, at ${location}. It was left as it is.`,
+      )
+      .join(" "),
+    "If the predecessor made it, an admin can take it over. Otherwise an approver can allow it to be overwritten.",
+  );

@@ -4,19 +4,28 @@ import { basename, join } from "node:path";
 import { flush, ifPresent, withScratch } from "@/lib/base/disk";
 import { refusal } from "@/lib/base/errors";
 import { findingOf } from "@/lib/base/probe-result";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { stagingDirIn } from "@/lib/core/settings/data-folder";
 import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
-import type { Catalog, Sending, Study } from "./catalog";
-import { compare, compareWithManifest, DICTIONARY, entriesOf, hasFile, isSomebodyElses, MANIFEST, manifestOf, namesIn } from "./deposit-contents";
+import { notOurs, type Catalog, type PublishAttempt, type Study } from "./catalog";
+import {
+  compare,
+  compareWithManifest,
+  DICTIONARY,
+  entriesOf,
+  hasFile,
+  isSomebodyElses,
+  MANIFEST,
+  manifestOf,
+  namesIn,
+} from "./deposit-contents";
 import { depositPlace, type ExpectedDeposits } from "./deposit-place";
-import { notOurs } from "./not-ours";
 import { unshareFiles } from "./unshare-files";
 
 /** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
-export function depositFolder(dataDir: string, notebook: Notebook, expected: ExpectedDeposits): Catalog {
+export function depositFolder(dataDir: string, adapterState: AdapterState, expected: ExpectedDeposits): Catalog {
   const catalogDir = join(dataDir, "catalog");
-  const place = depositPlace(catalogDir, notebook, expected);
+  const place = depositPlace(catalogDir, adapterState, expected);
   const folderOf = (idno: string): string => join(catalogDir, plainName(idno));
   const asideOf = (idno: string, use: "new" | "old"): string =>
     join(stagingDirIn(dataDir), `${plainName(idno)}.${use}`);
@@ -121,13 +130,15 @@ export function depositFolder(dataDir: string, notebook: Notebook, expected: Exp
   };
 }
 
-async function stage(study: Study, sending: Sending, folder: string): Promise<void> {
+async function stage(study: Study, sending: PublishAttempt, folder: string): Promise<void> {
   const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
   const report = sending.step("Copy the files", totalBytes, "bytes");
   await mkdir(folder, { recursive: true });
   let copied = 0;
   for (const file of study.files) {
-    await sending.lend(file, (path) => copyFile(path, join(folder, plainName(file.fileName)), constants.COPYFILE_EXCL));
+    await sending.withLocalCopy(file, (path) =>
+      copyFile(path, join(folder, plainName(file.fileName)), constants.COPYFILE_EXCL),
+    );
     report((copied += file.size));
   }
   const write = (name: string, text: string): Promise<void> => writeFile(join(folder, name), text, { flag: "wx" });

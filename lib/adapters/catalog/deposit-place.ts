@@ -3,7 +3,7 @@ import { z } from "zod";
 import { ifPresent, makeFolderDurably } from "@/lib/base/disk";
 import { refusal } from "@/lib/base/errors";
 import { listedBriefly } from "@/lib/base/format";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 
 export const DEPOSITS_OUT_OF_REACH = "DEPOSITS_OUT_OF_REACH";
 
@@ -28,11 +28,11 @@ export type DepositPlace = {
 };
 
 /** On a person's word, the next look takes whichever folder it finds, or makes one. */
-export const acceptAnyFolder = (notebook: Notebook): Promise<void> => notebook.write(NOTE, ACCEPTED);
+export const acceptAnyFolder = (adapterState: AdapterState): Promise<void> => adapterState.write(NOTE, ACCEPTED);
 
-export function depositPlace(folder: string, notebook: Notebook, expected: ExpectedDeposits): DepositPlace {
+export function depositPlace(folder: string, adapterState: AdapterState, expected: ExpectedDeposits): DepositPlace {
   async function recognize(): Promise<string[]> {
-    const noted = note.parse(await notebook.read(NOTE));
+    const noted = note.parse(await adapterState.read(NOTE));
     if (noted === ACCEPTED) await makeFolderDurably(folder);
     const found = await identityOf(folder);
     if (noted !== ACCEPTED && !isSame(noted, found)) {
@@ -40,7 +40,7 @@ export function depositPlace(folder: string, notebook: Notebook, expected: Expec
       const lacking = (await expected()).filter((idno) => !held.has(idno));
       if (lacking.length > 0) return lacking;
     }
-    if (found && JSON.stringify(found) !== JSON.stringify(noted)) await notebook.write(NOTE, found);
+    if (found && JSON.stringify(found) !== JSON.stringify(noted)) await adapterState.write(NOTE, found);
     return [];
   }
 

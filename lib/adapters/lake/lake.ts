@@ -1,5 +1,5 @@
+import type { Warning } from "@/lib/base/errors";
 import type { Finding } from "@/lib/base/probe-result";
-import type { Warning } from "@/lib/base/warning";
 import type { Harmonization } from "@/lib/core/dictionary/codes";
 import type { StackColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { SlotKeys } from "@/lib/core/names/slot-id";
@@ -66,7 +66,7 @@ export type StackCount = {
   /** Every `gld_revision` in any file under the stack, of any table version or of none. */
   labelsOnDisk: string[];
   /** Files that no commit names. */
-  strayFiles: string[];
+  leftovers: string[];
   /** Files that cannot be read or are not as they were written, and files of the head that are missing. */
   damagedFiles: string[];
 };
@@ -87,7 +87,7 @@ export type SummaryColumn = { name: string; type: "string" | "integer" | "boolea
 export type SummaryRow = Readonly<Record<string, string | number | boolean | null>>;
 
 /** A writer commits moments after it places its files, so anything this old has no writer. */
-export const STRAY_AFTER_MS = 60 * 60_000;
+export const LEFTOVER_AFTER_MS = 60 * 60_000;
 
 /**
  * Where survey tables and stacks live. Every method can be killed at any point and called again.
@@ -154,7 +154,11 @@ export interface Lake {
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
 
   /** Lends a stored part as a local file, with the hash that it was just found to have. Throws EXPORT_GONE if it is no longer stored. */
-  lendPart<Result>(stack: Stack, id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result>;
+  withLocalPart<Result>(
+    stack: Stack,
+    id: string,
+    read: (path: string, sha256: string) => Promise<Result>,
+  ): Promise<Result>;
 
   /** Puts parts and small text files together in a folder of the lake, in place of any of that name. Says where. */
   gatherExport(
@@ -192,7 +196,7 @@ export interface Lake {
    * Unlinks what killed writers left in any table over an hour ago, and returns the count. Needs no lease.
    * The next commit to the same table or slot does this too; this is for those that get none.
    */
-  removeStrayFiles(): Promise<number>;
+  removeLeftovers(): Promise<number>;
 
   /** English names by three-letter code. Only a lake that has been given a table of them has this. */
   countryNames?(): Promise<Record<string, string>>;
@@ -201,3 +205,6 @@ export interface Lake {
 
   close(): Promise<void>;
 }
+
+/** Lends a new folder for the length of `work`. */
+export type InScratch = <Result>(work: (dir: string) => Promise<Result>) => Promise<Result>;

@@ -1,6 +1,6 @@
 import { refusal } from "@/lib/base/errors";
 import { formatNumber } from "@/lib/base/format";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import { LIBRARY_UNREACHABLE } from "@/lib/core/library-file";
 
 /** A listing is held in memory whole. This leaves nearly 500 files and folders for each of GLD's versions. */
 const MAX_ITEMS = 1_000_000;

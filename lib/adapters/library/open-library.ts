@@ -1,4 +1,4 @@
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { isWebAddress, readLibraryAddress } from "@/lib/core/settings/library-address";
 import { noServicePrincipal } from "@/lib/core/settings/service-principal";
 import { scratchDirIn, type LiveSettings } from "@/lib/core/settings/settings";
@@ -9,10 +9,10 @@ import { sharePointLibrary } from "./sharepoint/sharepoint-library";
 
 export function openLibrary(
   { library, servicePrincipal: principal, dataDir }: Pick<LiveSettings, "library" | "servicePrincipal" | "dataDir">,
-  notebook: Notebook,
+  adapterState: AdapterState,
   clock: Clock = systemClock,
 ): Library {
   if (!isWebAddress(library)) return folderLibrary(library);
   if (!principal) throw noServicePrincipal();
-  return sharePointLibrary(readLibraryAddress(library), { principal, notebook, clock }, scratchDirIn(dataDir));
+  return sharePointLibrary(readLibraryAddress(library), { principal, adapterState, clock }, scratchDirIn(dataDir));
 }

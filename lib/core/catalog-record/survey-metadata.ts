@@ -1,5 +1,5 @@
 import { formatNumber } from "@/lib/base/format";
-import { MAX_SURVEY_LENGTH } from "@/lib/core/names/survey-name";
+import { MAX_SURVEY_LENGTH } from "@/lib/core/names/folder-name";
 
 export type MetadataColumn = {
   name: string;
@@ -115,3 +115,6 @@ export function recordValuesOf(
     conditions: filled("data_access_note"),
   };
 }
+
+/** `KEN LFS`: a row of the survey metadata, and the subject of its audit events. */
+export const rowKeyOf = ({ country, survey }: { country: string; survey: string }): string => `${country} ${survey}`;

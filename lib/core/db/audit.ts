@@ -67,3 +67,7 @@ export type AuditEntry = {
   reason?: string | null;
   details?: Prisma.InputJsonObject;
 };
+
+/** False only for news of a publication or a table. Those come in thousands, and no rule about a survey reads them. */
+export const mayChangeSurvey = ({ type }: AuditEntry): boolean =>
+  !/^(publication|release|stack)\./.test(type) && type !== "survey.purged";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defaultRecordSettings, recordSettings } from "@/lib/core/catalog-record/record-settings";
 import { check } from "@/lib/core/connection-check";
 import { countryName } from "@/lib/core/names/country-name";
-import { newEntry } from "@/lib/features/restriction/rules";
+import { newEntry } from "@/lib/core/surveys/restriction-entry";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import type { Tx } from "./client";
 

@@ -1,4 +1,11 @@
-import { Prisma, type Publication, type Revision, type Slot, type Survey, type Version } from "@/lib/generated/prisma/client";
+import {
+  Prisma,
+  type Publication,
+  type Revision,
+  type Slot,
+  type Survey,
+  type Version,
+} from "@/lib/generated/prisma/client";
 import type { Tx } from "./client";
 
 type Tables = { Slot: Slot; Survey: Survey; Version: Version; Revision: Revision; Publication: Publication };

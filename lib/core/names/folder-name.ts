@@ -1,4 +1,5 @@
-import { MAX_SURVEY_LENGTH } from "./survey-name";
+/** Of a name such as ILFS-ZNZ. Its folder's name goes into a table's, an idno and file names, which all have limits. */
+export const MAX_SURVEY_LENGTH = 60;
 
 export type SurveyIdentity = {
   country: string;

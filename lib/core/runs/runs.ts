@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { CuratorError } from "@/lib/base/errors";
-import { inTurn, makeChange } from "@/lib/core/db/change";
+import { inTurn, makePlainChange } from "@/lib/core/db/change";
 import type { Db, Tx } from "@/lib/core/db/client";
 import type { Prisma, Run, RunStatus } from "@/lib/generated/prisma/client";
 import { jobRequest, jobTitle, queueOf, type JobRequest } from "./queue";
@@ -119,7 +119,7 @@ export type RunEnd = { outcome: string } & ({ status: "SUCCEEDED" | "PARTIAL" | 
 
 /** Only the lease's holder may end a run: one that was taken over belongs to its successor. */
 export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEnd, now = new Date()): Promise<void> {
-  await makeChange(db, { name: jobTitle(request), runId: run.id }, async ({ tx, record }) => {
+  await makePlainChange(db, { name: jobTitle(request), runId: run.id }, async ({ tx, audit }) => {
     const { count } = await tx.lease.deleteMany({ where: { runId: run.id, holder } });
     if (count === 0) return;
     const next =
@@ -129,7 +129,7 @@ export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEn
     await tx.run.update({ where: { id: run.id }, data: { ...next, outcome: end.outcome } });
     if (next.status !== "FAILED" && next.status !== "PARTIAL") return;
     const summary = `${next.status === "FAILED" ? "failed" : "partly failed"} in run ${run.id}`;
-    record({ type: "job.failed", subject: run.subject, summary, reason: end.outcome });
+    audit({ type: "job.failed", subject: run.subject, summary, reason: end.outcome });
   });
 }
 

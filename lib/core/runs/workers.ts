@@ -9,7 +9,7 @@ const FORGET_MS = 24 * 3_600_000;
 export const liveWorkers = (tx: Tx, now = new Date()): Promise<Worker[]> =>
   tx.worker.findMany({ where: { seenAt: { gt: new Date(now.getTime() - SILENCE_MS) } }, orderBy: { id: "asc" } });
 
-export async function recordHeartbeat(tx: Tx, id: string, seenAt = new Date()): Promise<void> {
+export async function saveHeartbeat(tx: Tx, id: string, seenAt = new Date()): Promise<void> {
   await tx.worker.upsert({ where: { id }, create: { id, seenAt }, update: { seenAt } });
   await tx.worker.deleteMany({ where: { seenAt: { lt: new Date(seenAt.getTime() - FORGET_MS) } } });
 }

@@ -1,5 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { chmodSync, existsSync, linkSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import { DISKS_OWN, isInside } from "@/lib/base/disk";
@@ -32,6 +45,7 @@ export type Claim = {
 
 /** For what is finished by renaming it into the data folder. That cannot be done from `tmp`, which may be another disk. */
 export const stagingDirIn = (dataDir: string): string => join(dataDir, ".staging");
+export const lakeDirIn = (dataDir: string): string => join(dataDir, "lake");
 
 export const isDataFolder = (dataDir: string): boolean => existsSync(join(dataDir, MEMORY_FILE));
 

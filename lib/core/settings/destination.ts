@@ -12,7 +12,7 @@ export type Destination = {
 
 export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folder", doneWord: "Deposited" };
 
-export const notebookOwnerOf = ({ id }: Destination): string => `catalog ${id}`;
+export const stateOwnerOf = ({ id }: Destination): string => `catalog ${id}`;
 
 /** A publication keeps the destination that it was made for, and a rehearsal must never read as the real thing. */
 export function destinationWithId(id: string, current: Destination): Destination {

@@ -98,3 +98,15 @@ export const indicatorTitles: Record<keyof Indicators, string> = {
   otherStatus: "Share with another status",
   medianHourlyWage: "Median hourly wage",
 };
+
+// What a check may know of a file. lib/profile provides it.
+
+/** What the library's folders say of the file. */
+export type About = {
+  fileName: string;
+  country: string;
+  year: number;
+  master: number;
+  adaptation: number;
+  panel: boolean;
+};

@@ -1,8 +1,8 @@
+import type { Warning } from "@/lib/base/errors";
 import { twoDigits } from "@/lib/base/format";
-import type { Warning } from "@/lib/base/warning";
-import type { Restriction } from "@/lib/features/restriction/rules";
 import type { CastLoss } from "./cast-loss";
 import type { Basis, Classification } from "./classification";
+import type { Restriction } from "./restriction-entry";
 
 // The facts about a survey that the rules decide on.
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { inTurn, makeChange } from "@/lib/core/db/change";
+import { inTurn, makePlainChange } from "@/lib/core/db/change";
 import type { Db, Tx } from "@/lib/core/db/client";
 import { roles, type Actor } from "@/lib/core/roles";
 import type { Member } from "./entra-claims";
@@ -24,8 +24,8 @@ export async function signInMember(db: Db, member: Member): Promise<Actor> {
       (await tx.person.findUnique({ where: { identity } })) ??
       tx.person.create({ data: { identity, name: await unusedName(tx, member) } }),
   );
-  await makeChange(db, { name }, async ({ record }) =>
-    record({ type: "person.signed-in", subject: name, summary: `signed in as ${role}`, details: { identity } }),
+  await makePlainChange(db, { name }, async ({ audit }) =>
+    audit({ type: "person.signed-in", subject: name, summary: `signed in as ${role}`, details: { identity } }),
   );
   return { name, role };
 }

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { LOOPBACK, type EntraSettings } from "@/lib/core/settings/sign-in";
 
 /** Only scripts that carry this response's nonce run, with those that they load. Nothing comes from another host. */
 export function contentSecurityPolicy(): string {
@@ -25,3 +26,12 @@ export const securityHeaders = (publicUrl: string): Record<string, string> => ({
   "X-Frame-Options": "DENY",
   ...(publicUrl.startsWith("https:") && { "Strict-Transport-Security": "max-age=31536000" }),
 });
+
+/**
+ * Another site can point its own name at this server and so read its pages (DNS rebinding), but it cannot change the
+ * name in the Host header. Ports are not compared, since proxies and tunnels change them.
+ */
+export function isOwnHost(host: string | undefined, entra: Pick<EntraSettings, "publicUrl"> | null): boolean {
+  const name = host?.toLowerCase().replace(/:\d+$/, "") ?? "";
+  return [LOOPBACK, "localhost", "[::1]", entra && new URL(entra.publicUrl).hostname].includes(name);
+}

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { sha256 } from "@/lib/base/digest";
-import { makeChange } from "@/lib/core/db/change";
+import { makePlainChange } from "@/lib/core/db/change";
 import type { Db } from "@/lib/core/db/client";
 import type { Actor } from "@/lib/core/roles";
 import { actorSchema } from "./people";
@@ -9,11 +9,11 @@ export const LINK_HOURS = 24;
 
 export async function issueSignInLink(db: Db, { name, role }: Actor, origin: string): Promise<string> {
   const token = randomBytes(32).toString("base64url");
-  await makeChange(db, { name: "Command line" }, async ({ tx, now, record }) => {
+  await makePlainChange(db, { name: "Command line" }, async ({ tx, now, audit }) => {
     const expiresAt = new Date(now.getTime() + LINK_HOURS * 3_600_000);
     await tx.signInLink.deleteMany({ where: { expiresAt: { lt: now } } });
     await tx.signInLink.create({ data: { tokenHash: sha256(token), name, role, expiresAt } });
-    record({ type: "person.link-issued", subject: name, summary: `issued a sign-in link for ${name} as ${role}` });
+    audit({ type: "person.link-issued", subject: name, summary: `issued a sign-in link for ${name} as ${role}` });
   });
   return `${origin}/sign-in?token=${token}`;
 }
@@ -25,11 +25,11 @@ export async function redeemSignInLink(db: Db, token: string): Promise<Actor | n
   if (!link) return null;
 
   const actor = actorSchema.parse(link);
-  const { result } = await makeChange(db, actor, async ({ tx, record }) => {
+  const { result } = await makePlainChange(db, actor, async ({ tx, audit }) => {
     const { count } = await tx.signInLink.deleteMany({ where });
     if (count === 0) return null;
     await tx.person.createMany({ data: { name: actor.name }, skipDuplicates: true });
-    record({ type: "person.signed-in", subject: actor.name, summary: `signed in as ${actor.role}` });
+    audit({ type: "person.signed-in", subject: actor.name, summary: `signed in as ${actor.role}` });
     return actor;
   });
   return result;

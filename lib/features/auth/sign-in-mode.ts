@@ -1,5 +1,5 @@
 import { refusal } from "@/lib/base/errors";
-import { makeChange } from "@/lib/core/db/change";
+import { makePlainChange } from "@/lib/core/db/change";
 import type { Db, Tx } from "@/lib/core/db/client";
 import { readSetting, writeSetting } from "@/lib/core/db/settings";
 import { requireUnclaimedName } from "./people";
@@ -12,7 +12,7 @@ export type EntraAddress = { publicUrl: string } | null;
  * unless it was asked to leave, or a forgotten variable would print an admin's link.
  */
 export async function adoptSignInMode(db: Db, entra: EntraAddress, leaveEntra: boolean): Promise<void> {
-  await makeChange(db, { name: "Start-up" }, async ({ tx, record }) => {
+  await makePlainChange(db, { name: "Start-up" }, async ({ tx, audit }) => {
     const stored = await readSetting(tx, "entra");
     if (stored?.publicUrl === entra?.publicUrl) return;
     if (stored && !entra && !leaveEntra) {
@@ -25,7 +25,7 @@ export async function adoptSignInMode(db: Db, entra: EntraAddress, leaveEntra: b
     await writeSetting(tx, "entra", entra && { publicUrl: entra.publicUrl });
     if (entra) await tx.signInLink.deleteMany();
     const summary = `set sign-in to ${entra ? `Entra ID, at ${entra.publicUrl}` : "printed links"}`;
-    record({ type: "setting.changed", subject: "sign-in", summary });
+    audit({ type: "setting.changed", subject: "sign-in", summary });
   });
 }
 

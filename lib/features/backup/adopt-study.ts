@@ -4,14 +4,14 @@ import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
 import { asAdopted, displace } from "@/lib/features/takeover/adoption";
 import type { Prisma } from "@/lib/generated/prisma/client";
-import type { LaterSending } from "./find-later-studies";
+import type { LaterStudy } from "./find-later-studies";
 
 type Columns = Prisma.PublicationUncheckedCreateInput;
 
 /** Puts a later study on record as a takeover would: its record and files are known only to the catalog. */
-export async function adoptSending(
+export async function adoptStudy(
   change: Change,
-  sending: LaterSending,
+  sending: LaterStudy,
   destination: string,
   surveys: readonly LoadedSurvey[],
 ): Promise<void> {
@@ -31,7 +31,7 @@ export async function adoptSending(
   auditPublication(change, publication, { type: "publication.adopted", summary });
 }
 
-function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterSending): Partial<Columns> {
+function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterStudy): Partial<Columns> {
   if (!found)
     return {
       status: "WITHDRAWN",
@@ -53,7 +53,7 @@ function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterSending): Pa
 
 async function subjectOf(
   change: Change,
-  sending: LaterSending,
+  sending: LaterStudy,
   destination: string,
   surveys: readonly LoadedSurvey[],
 ): Promise<Pick<Columns, "subject"> & Partial<Columns>> {

@@ -4,12 +4,14 @@ import { groupBy } from "@/lib/base/collections";
 import { hasErrorCode } from "@/lib/base/errors";
 import type { Tx } from "@/lib/core/db/client";
 import { readSetting, type Traces } from "@/lib/core/db/settings";
+import { identityOfVersion, versionKey } from "@/lib/core/names/folder-name";
 import { isReleaseName, parseReleaseName, releaseName, type ReleaseKey } from "@/lib/core/names/release-name";
 import { stacks, type Stack } from "@/lib/core/surveys/stacks";
 import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
 import { releaseClassification } from "@/lib/features/publishing/releases/release-record";
 import { nextNumber, stackEntries } from "@/lib/features/publishing/releases/releases";
 import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
+import { byVersionId } from "@/lib/features/surveys/find-version";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/features/surveys/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
 import type { Mirror } from "./read-summary";
@@ -27,7 +29,7 @@ const lookFor = (catalog: Catalog, idno: string): Promise<Found> =>
   });
 
 /** A study that went out after the backup. `found` is null for a release that has been withdrawn again. */
-export type LaterSending = {
+export type LaterStudy = {
   name: string;
   idno: string;
   classification: string;
@@ -57,10 +59,10 @@ const wasOpenedAfter = (
   trace !== undefined && wentAsOfficialUse(trace) && !wentAsOfficialUse(record) && trace.sentAt > Number(record.sentAt);
 
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
-export async function findSendings(
+export async function findLaterStudies(
   { db, catalog, surveys, mirror }: Omit<Search, "traced" | "idnoFor">,
   sent: Traces["sent"],
-): Promise<LaterSending[]> {
+): Promise<LaterStudy[]> {
   const here = sent.filter(({ destination }) => destination === catalog.destination.id);
   const traced = new Map([...here, ...here.filter(wentAsOfficialUse)].map((one) => [one.name, one]));
   const settings = await readSetting(db, "record");
@@ -87,7 +89,7 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
 }
 
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
-async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterSending[]> {
+async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterStudy[]> {
   const destination = catalog.destination.id;
   const onRecord = groupBy(
     await db.publication.findMany({
@@ -102,7 +104,7 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   });
   const signed = new Set(waiting.map(({ subject }) => subject));
 
-  const sendings: LaterSending[] = [];
+  const sendings: LaterStudy[] = [];
   for (const version of surveys.flatMap(({ versions }) => versions)) {
     const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
@@ -119,7 +121,7 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   return sendings;
 }
 
-async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, stack: Stack): Promise<LaterSending[]> {
+async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, stack: Stack): Promise<LaterStudy[]> {
   const spent = new Set([
     ...[...traced.keys()]
       .filter(isReleaseName)
@@ -130,7 +132,7 @@ async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, st
   const stacked = (await stackEntries(db, stack)).map(({ version }) => version);
   const first = await nextNumber(db, stack, catalog.destination.id);
 
-  const sendings: LaterSending[] = [];
+  const sendings: LaterStudy[] = [];
   for (let number = first, last = Math.max(first - 1, ...spent); number <= last + NUMBERS_AHEAD; number++) {
     const name = releaseName({ stack, number });
     const idno = idnoFor(name);
@@ -150,4 +152,19 @@ async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, st
     });
   }
   return sendings;
+}
+
+type Records = { mirror: Mirror; sent: Traces["sent"] };
+
+/** Files what is known of each version under the name that its folder has now, whose case or padding may have changed. */
+export function respell({ mirror, sent }: Records, surveys: readonly LoadedSurvey[]): Records {
+  const versions = byVersionId(surveys);
+  function now(name: string): string {
+    const identity = identityOfVersion(name);
+    return (identity && versions.get(versionKey(identity))?.version.name) ?? name;
+  }
+  return {
+    mirror: new Map([...mirror].map(([name, row]) => [now(name), row])),
+    sent: sent.map((one) => ({ ...one, name: now(one.name), holds: one.holds.map(now) })),
+  };
 }

@@ -41,6 +41,6 @@ export async function keepDeparted(change: Change, seen: Traces["versions"]): Pr
   await addVersions(change, versions);
   for (const { name, surveyId } of versions) {
     const summary = `found that ${name} came after the backup, and has left the library again`;
-    change.record({ type: "version.missing", subject: name, surveyId, summary });
+    change.audit({ type: "version.missing", subject: name, surveyId, summary });
   }
 }

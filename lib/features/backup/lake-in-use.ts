@@ -5,7 +5,7 @@ import { RunningMarks } from "@/lib/adapters/lake/databricks/running-marks";
 import { refusal } from "@/lib/base/errors";
 import { isLocked } from "@/lib/base/folder-locks";
 import { lakeAdapterOf } from "@/lib/core/settings/adapters";
-import { isDataFolder } from "@/lib/core/settings/data-folder";
+import { isDataFolder, lakeDirIn } from "@/lib/core/settings/data-folder";
 import type { Settings } from "@/lib/core/settings/settings";
 import { RENEW_MARK_MS } from "./lake-mark";
 
@@ -56,10 +56,10 @@ async function workerThatRenews(marks: RunningMarks, { pause = sleep, onWait }: 
 
 /** The lake may be a link into another data folder. Or both may link to one place, since a copy keeps its links. */
 function lockedFolderWithLake(dataDir: string, backedUpIn: string): string | null {
-  const lake = join(dataDir, "lake");
+  const lake = lakeDirIn(dataDir);
   if (!existsSync(lake)) return null;
   const folders = foldersAbove(realpathSync(lake)).filter(isDataFolder);
-  if (isSameFolder(lake, join(backedUpIn, "lake"))) folders.push(backedUpIn);
+  if (isSameFolder(lake, lakeDirIn(backedUpIn))) folders.push(backedUpIn);
   return folders.find((folder) => !isSameFolder(folder, dataDir) && isLocked(folder, "folder")) ?? null;
 }
 

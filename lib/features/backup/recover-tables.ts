@@ -1,4 +1,3 @@
-import { settle } from "@/lib/application/refresh";
 import { counted } from "@/lib/base/format";
 import { belongsIn, stacks } from "@/lib/core/surveys/stacks";
 import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
@@ -37,7 +36,7 @@ async function markLost(job: Job, lost: Copy[]): Promise<void> {
       const { survey, version, revision } = copy;
       const decided = revision.decided && isStacked(copy);
       await change.tx.revision.updateMany({ where: { id: revision.id }, data: { isLost: true, decided } });
-      change.record({
+      change.audit({
         type: "version.lost",
         subject: version.name,
         surveyId: survey.id,
@@ -46,10 +45,6 @@ async function markLost(job: Job, lost: Copy[]): Promise<void> {
         details: { revisionId: revision.id },
       });
     }
-    await settle(
-      change,
-      lost.map(({ survey }) => survey.id),
-    );
   });
 }
 

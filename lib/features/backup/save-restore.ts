@@ -1,27 +1,27 @@
 import { counted, formatTime, listed } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { writeSetting, type Setting } from "@/lib/core/db/settings";
+import type { NewEntry } from "@/lib/core/surveys/restriction-entry";
 import { replaceExposed } from "@/lib/features/publishing/live-studies/replace-exposed";
 import { startReleaseOver } from "@/lib/features/publishing/releases/release-drafts";
 import { startOver } from "@/lib/features/publishing/start-over";
 import { beginHold } from "@/lib/features/restriction/hold";
-import type { NewEntry } from "@/lib/features/restriction/rules";
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
-import { adoptSending } from "./adopt-study";
-import type { LaterSending } from "./find-later-studies";
+import { adoptStudy } from "./adopt-study";
+import type { LaterStudy } from "./find-later-studies";
 
 const RESTORED = "The database was restored from a backup.";
 
 type Findings = {
   surveys: readonly LoadedSurvey[];
   mirroredLog: NewEntry[];
-  sendings: LaterSending[];
+  sendings: LaterStudy[];
   arrivedIds: number[];
   destination: string;
 };
 
 /** Brings the decisions of a backup up to what has happened since, and puts the installation on hold. Says what it did. */
-export async function recordRestore(
+export async function saveRestore(
   change: Change,
   { madeAt, traces }: NonNullable<Setting<"restore">>,
   { surveys, mirroredLog, sendings, arrivedIds, destination }: Findings,
@@ -30,7 +30,7 @@ export async function recordRestore(
   const signOffs = await tx.publication.count({ where: { open: true, signedBy: { not: null } } });
 
   // First, so that drafts take the numbers after these, and a restriction finds what it exposes.
-  for (const sending of sendings) await adoptSending(change, sending, destination, surveys);
+  for (const sending of sendings) await adoptStudy(change, sending, destination, surveys);
   // They stay unconfirmed, but are ours to withdraw or replace, which the catalog's adapter no longer remembers.
   await tx.publication.updateMany({ where: { id: { in: arrivedIds } }, data: { publishedAt: now } });
   for (const draft of await tx.publication.findMany({ where: { open: true } })) {
@@ -50,6 +50,6 @@ export async function recordRestore(
     `${counted(kept, "later restriction")} kept.`,
     `${counted(sendings.length, "later publication")} put on record.`,
   ].join(" ");
-  change.record({ type: "database.restored", subject: "database", summary, reason, details: { madeAt } });
+  change.audit({ type: "database.restored", subject: "database", summary, reason, details: { madeAt } });
   return reason;
 }

@@ -4,11 +4,9 @@ import type { Library } from "@/lib/adapters/library/library";
 import { decodeText } from "@/lib/base/decode-text";
 import { digestOf } from "@/lib/base/digest";
 import { readStart, sha256OfFile } from "@/lib/base/disk";
-import { explain, hasErrorCode, isTransient } from "@/lib/base/errors";
-import type { Warning } from "@/lib/base/warning";
+import { explain, hasErrorCode, isTransient, type Warning } from "@/lib/base/errors";
 import type { Readme } from "@/lib/core/db/stored";
-import type { LibraryFile } from "@/lib/core/library-file";
-import { isOutage } from "@/lib/core/outage";
+import { isOutage, type LibraryFile } from "@/lib/core/library-file";
 import { readChangeNote } from "./evidence/change-note";
 import { combineReadings, type Reading } from "./evidence/classification";
 import { suggestMetadata } from "./evidence/program-header";
@@ -132,7 +130,7 @@ export function evidenceOf(readmes: Readme[]): ReadmeEvidence {
 }
 
 function readOneReadme(library: Library, file: LibraryFile, known: Readme[]): Promise<Readme> {
-  return library.lend(file, async ({ path }): Promise<Readme> => {
+  return library.withLocalCopy(file, async ({ path }): Promise<Readme> => {
     const bytes = await readStart(path, MAX_README_BYTES + 1);
     const readme = { path: file.path, sha256: await sha256OfFile(path), ...readReadme(file.path, bytes) };
     // It would restrict an approved survey. If the copy goes on meanwhile, the loan fails and this is not used.
@@ -155,7 +153,7 @@ async function readProgram(
   if (!program) return { note: null, date: null, warnings: [] };
   try {
     // The note is in the header, so the start of an oversized program is enough.
-    const text = decodeText(await library.lend(program, ({ path }) => readStart(path, MAX_PROGRAM_BYTES)));
+    const text = decodeText(await library.withLocalCopy(program, ({ path }) => readStart(path, MAX_PROGRAM_BYTES)));
     return { ...readChangeNote(text, identity), suggestions: suggestMetadata(text) };
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.

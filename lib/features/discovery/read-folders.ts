@@ -1,16 +1,15 @@
 import pLimit from "p-limit";
-import { batchesOf } from "@/lib/base/batches-of";
+import { batchesOf } from "@/lib/base/collections";
 import { explain } from "@/lib/base/errors";
 import { storedReadmes } from "@/lib/core/db/stored";
-import type { LibraryFile } from "@/lib/core/library-file";
+import { isOutage, type LibraryFile } from "@/lib/core/library-file";
 import { isReadme } from "@/lib/core/names/file-kinds";
 import { countryOfKey } from "@/lib/core/names/folder-name";
-import { isOutage } from "@/lib/core/outage";
 import type { Job } from "@/lib/features/job";
 import type { VersionFolder } from "./folders/discover";
 import { byPath } from "./folders/folder-tree";
 import { filesTokenOf, readEvidence, readReadmes, type Unread } from "./read-evidence";
-import { recordFolders, recordMissing, recordReadmes, type FolderReading } from "./save-discovery";
+import { saveFolders, saveMissing, saveReadmes, type FolderReading } from "./save-discovery";
 
 const FOLDERS_A_TRANSACTION = 200;
 
@@ -94,7 +93,7 @@ async function readChanged(
       .filter(({ filesToken, replaces }) => filesToken !== replaces)
       .filter(({ isUrgent, outage }) => isUrgent || (keep === "everything" && !outage))
       .sort((one, other) => byPath(one.folder, other.folder));
-    if (news.length > 0) await job.change((change) => recordFolders(change, news));
+    if (news.length > 0) await job.change((change) => saveFolders(change, news));
     // What was read before the library went away is on record first, since it may restrict a survey.
     if (outage) throw outage.error;
     outcomes.push(...readings.map(({ outcome }) => outcome));
@@ -141,7 +140,7 @@ async function noteMissing(job: Job, missing: Known[], files: LibraryFile[]): Pr
   const vanished = missing.filter((version) => version.missingSince === null);
   for (const { name } of vanished)
     job.log("warning", name, "Its folder is no longer in the library. No table was changed.");
-  if (vanished.length > 0) await job.change((change) => recordMissing(change, ids(vanished)));
+  if (vanished.length > 0) await job.change((change) => saveMissing(change, ids(vanished)));
   await readLeftReadmes(job, missing, files);
 }
 
@@ -160,6 +159,6 @@ async function readLeftReadmes(job: Job, missing: Known[], files: LibraryFile[])
     const left = listed.filter((file) => isInMaster(file) || known.some((readme) => readme.path === file.path));
     const { evidence } = await readReadmes(job.library, left, known, () => true);
     if (evidence.readmeDigest !== readmeDigest)
-      await job.change((change) => recordReadmes(change, id, evidence, readmeDigest));
+      await job.change((change) => saveReadmes(change, id, evidence, readmeDigest));
   }
 }

@@ -1,17 +1,17 @@
 import { posix } from "node:path";
 import { refusal, type CuratorError } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import { LIBRARY_UNREACHABLE, type LibraryFile } from "@/lib/core/library-file";
 import type { Job } from "@/lib/features/job";
-import { readLibraryWorkbook } from "@/lib/features/metadata/read-library-workbook";
+
 import { discover } from "./folders/discover";
 import { compareFolders, knownVersions, readFolders, readUrgentNews, type FolderReport } from "./read-folders";
-import { recordStrays } from "./save-discovery";
+import { saveSkippedFolders } from "./save-discovery";
 
 /** More than this at once is a drive half mounted or a copy half made, and not somebody tidying up. */
 const MOST_THAT_VANISH = 20;
 
-export type LibraryReport = FolderReport & { strays: number };
+export type LibraryReport = FolderReport & { skipped: number; files: LibraryFile[] };
 
 /** Discovery and evidence for the whole library. */
 export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): Promise<LibraryReport> {
@@ -27,7 +27,7 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
     );
   }
 
-  const { versions, strays } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
+  const { versions, skipped } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
   const comparison = compareFolders(versions, known);
   // A version has no token when someone has asked for it to be looked at anew.
   const vanished = comparison.missing.filter(
@@ -42,11 +42,10 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
     );
   }
 
-  for (const { path, reason } of strays) job.log("warning", path, reason);
-  await job.change((change) => recordStrays(change, strays));
+  for (const { path, reason } of skipped) job.log("warning", path, reason);
+  await job.change((change) => saveSkippedFolders(change, skipped));
   const report = await readFolders(job, comparison, listing.files);
-  await readLibraryWorkbook(job, listing.files);
-  return { ...report, strays: strays.length };
+  return { ...report, skipped: skipped.length, files: listing.files };
 }
 
 export const readmeUnreadable = (name: string): CuratorError =>

@@ -1,13 +1,12 @@
-import { settle } from "@/lib/application/refresh";
 import type { Change } from "@/lib/core/db/change";
 import { storedReadmes } from "@/lib/core/db/stored";
 import type { SurveyIdentity } from "@/lib/core/names/folder-name";
 import { slotIdOf } from "@/lib/core/names/slot-id";
 import { isApproved } from "@/lib/core/surveys/survey-state";
-import { byVersionId } from "@/lib/features/publishing/drafts/open-drafts";
 import { restrictionCause } from "@/lib/features/restriction/causes";
 import { lastEntry } from "@/lib/features/restriction/read-log";
 import { appendToLog, type Closing } from "@/lib/features/restriction/write-log";
+import { byVersionId } from "@/lib/features/surveys/find-version";
 import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { describeWordingChange } from "./evidence/wording";
@@ -23,7 +22,7 @@ export type FolderReading = {
 };
 
 /** Stores new and changed folders. A README that restricts its survey does so in this same transaction. */
-export async function recordFolders(change: Change, readings: readonly FolderReading[]): Promise<void> {
+export async function saveFolders(change: Change, readings: readonly FolderReading[]): Promise<void> {
   const { tx, now } = change;
   const surveyIds = readings.map(({ folder }) => folder.identity.tableName);
   await addSurveys(
@@ -45,11 +44,11 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
     const data = { ...columnsOf(folder, before, now), ...evidence, filesToken };
     if (before) {
       await tx.version.update({ where: { id: before.id }, data, select: { id: true } });
-      if (before.missing !== (data.missingSince !== null)) change.record(presenceEvent(about, before.missing));
+      if (before.missing !== (data.missingSince !== null)) change.audit(presenceEvent(about, before.missing));
     } else {
       const { tableName: surveyId, master, adaptation } = identity;
       arrivals.push({ ...data, id: folder.key, surveyId, master, adaptation, discoveredAt: now });
-      change.record({
+      change.audit({
         ...about,
         type: "version.discovered",
         summary: `discovered ${name}`,
@@ -60,11 +59,11 @@ export async function recordFolders(change: Change, readings: readonly FolderRea
 
   await addVersions(change, arrivals);
   await appendToLog(change, restrictions);
-  await settle(change, surveyIds);
+  change.touch(surveyIds);
 }
 
 /** For a version whose own folder is gone. `replaces` is the stored digest that its READMEs were found to differ from. */
-export async function recordReadmes(
+export async function saveReadmes(
   change: Change,
   id: string,
   evidence: ReadmeEvidence,
@@ -75,7 +74,7 @@ export async function recordReadmes(
   await appendToLog(change, await judgeReadmes(change, of.survey.id, of.version, { ...of.version, ...evidence }));
   // The token matches no listing, so the folder is read again when it is back.
   await change.tx.version.updateMany({ where: { id }, data: { ...evidence, filesToken: "unfinished" } });
-  await settle(change, [of.survey.id]);
+  change.touch([of.survey.id]);
 }
 
 /** The restriction, if any, that a new reading of a version's READMEs causes. Call it before storing that reading. */
@@ -101,7 +100,7 @@ async function noteReadmeChange(change: Change, before: LoadedVersion, now: Read
   if (wordingChange && !before.hasNewWording && before.revisions.some(isApproved))
     await change.tx.version.updateMany({ where: { id }, data: { hasNewWording: true, approvedReadmes: earlier } });
 
-  change.record({
+  change.audit({
     type: "version.evidence-changed",
     subject: name,
     surveyId: row.surveyId,
@@ -171,28 +170,24 @@ export async function addVersions({ tx }: Change, arrivals: Prisma.VersionCreate
 }
 
 /** Absence deletes nothing: the version keeps its evidence, its approval and its place in the stacks. */
-export async function recordMissing(change: Change, ids: string[]): Promise<void> {
+export async function saveMissing(change: Change, ids: string[]): Promise<void> {
   const where = { id: { in: ids }, missingSince: null };
   const missing = await change.tx.version.findMany({ where, select: { name: true, surveyId: true } });
   // Without its token, the folder is read again when it comes back.
   await change.tx.version.updateMany({ where, data: { missingSince: change.now, filesToken: "" } });
-  for (const { name, surveyId } of missing) change.record(presenceEvent({ subject: name, surveyId }, false));
-  await settle(
-    change,
-    missing.map((version) => version.surveyId),
-  );
+  for (const { name, surveyId } of missing) change.audit(presenceEvent({ subject: name, surveyId }, false));
 }
 
-export async function recordStrays(
+export async function saveSkippedFolders(
   { tx, now }: Change,
-  strays: { path: string; code: string; reason: string }[],
+  skipped: { path: string; code: string; reason: string }[],
 ): Promise<void> {
   const keyOf = (stray: { path: string; reason: string }): string => `${stray.path}\n${stray.reason}`;
-  const current = new Set(strays.map(keyOf));
+  const current = new Set(skipped.map(keyOf));
   const gone = (await tx.strayFolder.findMany()).filter((stray) => !current.has(keyOf(stray)));
   await tx.strayFolder.deleteMany({ where: { path: { in: gone.map((stray) => stray.path) } } });
   await tx.strayFolder.createMany({
-    data: strays.map(({ path, code, reason }) => ({ path, code, reason, since: now })),
+    data: skipped.map(({ path, code, reason }) => ({ path, code, reason, since: now })),
     skipDuplicates: true,
   });
 }

@@ -5,7 +5,7 @@ import { jobRequest, jobTitle } from "@/lib/core/runs/queue";
 import { FAILED_RUNS } from "@/lib/features/operations/list-runs";
 import { TOO_OPEN } from "@/lib/features/publishing/live-studies/too-open";
 import { EXPOSED } from "@/lib/features/restriction/exposure";
-import { awaitingPurge, surveysToPurge } from "@/lib/features/restriction/read-log";
+import { awaitingPurge, surveysToPurge } from "@/lib/features/restriction/purge";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { exposedSince } from "./exposed-since";
 

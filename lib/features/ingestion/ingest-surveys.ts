@@ -8,7 +8,7 @@ import { identityOf, pinOf } from "@/lib/core/surveys/revision-identity";
 import type { Job } from "@/lib/features/job";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
 import { ingestVersion } from "./ingest-version";
-import { recordFits, recordIngestions, type Ingestion } from "./save-ingestion";
+import { saveFits, saveIngestions, type Ingestion } from "./save-ingestion";
 import { isBlamed, openSuspects } from "./suspect-files";
 
 const RECORD_EVERY_MS = 1_000;
@@ -49,7 +49,7 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
   async function record(): Promise<void> {
     const batch = unrecorded.splice(0);
     recordedAt = Date.now();
-    if (batch.length > 0) await job.change((change) => recordIngestions(change, batch));
+    if (batch.length > 0) await job.change((change) => saveIngestions(change, batch));
   }
 
   const suspects = await openSuspects(job);
@@ -123,5 +123,5 @@ async function measureAgain(job: Job, survey: LoadedSurvey, ingestions: readonly
     if (!revision.isLost && revision.dictionaryDigest !== dictionaryDigest && !converted.includes(revision.id))
       fits.set(revision.id, await job.lake.measureFit(pinOf(survey, revision)));
   }
-  if (fits.size > 0) await job.change((change) => recordFits(change, survey.id, fits));
+  if (fits.size > 0) await job.change((change) => saveFits(change, survey.id, fits));
 }

@@ -1,10 +1,9 @@
 import { posix } from "node:path";
-import { fileChanging, type LocalCopy } from "@/lib/adapters/library/library";
+import type { LocalCopy } from "@/lib/adapters/library/library";
 import { sha256OfFile } from "@/lib/base/disk";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/base/errors";
 import { storedFiles } from "@/lib/core/db/stored";
-import type { LibraryFile } from "@/lib/core/library-file";
-import { isOutage } from "@/lib/core/outage";
+import { fileChanging, isOutage, type LibraryFile } from "@/lib/core/library-file";
 import type { Profile } from "@/lib/core/surveys/profile";
 import { identityOf, revisionIdOf } from "@/lib/core/surveys/revision-identity";
 import type { Job } from "@/lib/features/job";
@@ -19,7 +18,7 @@ export async function ingestVersion(job: Job, survey: LoadedSurvey, version: Loa
   const path = file?.path ?? version.row.dataPath ?? "";
   try {
     if (!file) throw fileChanging(path);
-    return await job.library.lend(file, async (copy) => {
+    return await job.library.withLocalCopy(file, async (copy) => {
       const borrowed = { job, survey, version, file, copy };
       const ingestion = await load(borrowed);
       const isProfiled = ingestion.outcome === "known" && version.row.redo === null;

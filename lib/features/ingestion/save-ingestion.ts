@@ -1,5 +1,4 @@
 import type { LoadedRevision, StackFit } from "@/lib/adapters/lake/lake";
-import { settle } from "@/lib/application/refresh";
 import { counted } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import type { Profile } from "@/lib/core/surveys/profile";
@@ -29,7 +28,7 @@ const columnsOf = ({ tableVersion, rows, harmonization, householdLevel, warnings
   ...fit,
 });
 
-export async function recordIngestions(change: Change, ingestions: readonly Ingestion[]): Promise<void> {
+export async function saveIngestions(change: Change, ingestions: readonly Ingestion[]): Promise<void> {
   const { tx, now } = change;
   const loaded = ingestions.filter((one) => one.outcome === "loaded");
   await tx.revision.createMany({
@@ -48,14 +47,11 @@ export async function recordIngestions(change: Change, ingestions: readonly Inge
     read.flatMap(({ revisionId, profile }) => (typeof profile === "object" ? { revisionId, profile } : [])),
   );
 
-  for (const ingestion of ingestions) await recordOutcome(change, ingestion);
-  await settle(
-    change,
-    ingestions.map(({ version }) => version.row.surveyId),
-  );
+  for (const ingestion of ingestions) await saveOutcome(change, ingestion);
+  change.touch(ingestions.map(({ version }) => version.row.surveyId));
 }
 
-async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Promise<void> {
+async function saveOutcome({ tx, audit }: Change, ingestion: Ingestion): Promise<void> {
   const { version, token } = ingestion;
   const { id, name, surveyId } = version.row;
   const about = { subject: name, surveyId };
@@ -67,7 +63,7 @@ async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Prom
       data: { error, readToken: transient ? null : token, redo: transient ? undefined : null },
     });
     if (error !== version.error)
-      record({ ...about, type: "version.ingestion-failed", summary: `could not ingest ${name}`, reason: error });
+      audit({ ...about, type: "version.ingestion-failed", summary: `could not ingest ${name}`, reason: error });
     return;
   }
 
@@ -84,14 +80,14 @@ async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Prom
   if (outcome === "known") {
     const summary = `found that the data file of ${name} is an earlier one again`;
     if (revisionId !== version.current?.id)
-      record({ ...about, type: "version.ingested", summary, details: { revisionId } });
+      audit({ ...about, type: "version.ingested", summary, details: { revisionId } });
     return;
   }
 
   const { rows, tableVersion } = ingestion.loaded;
   if (outcome === "redone")
     await tx.revision.updateMany({ where: { id: revisionId }, data: columnsOf(ingestion.loaded) });
-  record({
+  audit({
     ...about,
     type: "version.ingested",
     summary: `ingested ${name}${outcome === "redone" ? " again" : ""}: ${counted(rows, "row")}, as version ${tableVersion} of ${surveyId}`,
@@ -100,7 +96,7 @@ async function recordOutcome({ tx, record }: Change, ingestion: Ingestion): Prom
 }
 
 /** Stores how revisions fit a changed dictionary. New losses then wait for a person's reason. */
-export async function recordFits(change: Change, surveyId: string, fits: ReadonlyMap<string, StackFit>): Promise<void> {
+export async function saveFits(change: Change, surveyId: string, fits: ReadonlyMap<string, StackFit>): Promise<void> {
   for (const [id, fit] of fits) await change.tx.revision.updateMany({ where: { id }, data: fit });
-  await settle(change, [surveyId]);
+  change.touch([surveyId]);
 }

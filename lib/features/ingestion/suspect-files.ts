@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { openNotebook } from "@/lib/core/db/notebook";
+import { openAdapterState } from "@/lib/core/db/adapter-state";
 import type { Job } from "@/lib/features/job";
 import type { LoadedVersion } from "@/lib/features/surveys/load-surveys";
 import type { Ingestion } from "./save-ingestion";
@@ -29,7 +29,7 @@ export type Suspects = {
  * A file that is already blamed costs each later run one crash at most.
  */
 export async function openSuspects({ db, runId, crashes }: Job): Promise<Suspects> {
-  const notebook = openNotebook(db, OWNER);
+  const adapterState = openAdapterState(db, OWNER);
   const notes = crashes > 0 ? await db.note.findMany({ where: { owner: OWNER } }) : [];
   const noted = new Map(notes.map(({ key, value }) => [key, inHand.parse(JSON.parse(value))]));
 
@@ -49,8 +49,8 @@ export async function openSuspects({ db, runId, crashes }: Job): Promise<Suspect
         const error = `${BLAME} ${version.name}, last in run ${runId}, perhaps for lack of memory. Give it more, or replace the file. The next daily job tries again.`;
         return { version, token, outcome: "failed", error, transient: false };
       }
-      await notebook.write(version.id, { runId, token, strikes, crashes });
-      return ingest().finally(() => notebook.write(version.id, null));
+      await adapterState.write(version.id, { runId, token, strikes, crashes });
+      return ingest().finally(() => adapterState.write(version.id, null));
     },
     forget: async () => void (await db.note.deleteMany({ where: { owner: OWNER } })),
   };

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
 import { excerpt } from "@/lib/base/format";
-import { cellProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
-import { defineCommand, optionalReason } from "@/lib/core/command";
+import { cellProblem, rowKeyOf, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import { defineCommand, identifier, optionalReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { identifier } from "@/lib/core/identifiers";
 import { KEY_COLUMNS } from "@/lib/formats/workbook/find-tables";
 import { MAX_COLUMNS } from "@/lib/formats/workbook/limits";
 import { changingRecords } from "./changing-records";
-import { cellKeyOf, columnProblem, editsByCell, rowKeyOf, rowProblem, splitRowKey, type CellEdit } from "./metadata-edits";
+import { cellKeyOf, columnProblem, editsByCell, rowProblem, splitRowKey, type CellEdit } from "./metadata-edits";
 import { listColumns } from "./metadata-table";
 
 const WHY = "The survey metadata changed.";
@@ -78,7 +77,7 @@ async function addColumns(change: Change, names: string[]): Promise<void> {
     if (problem) throw invalid("A new column", problem);
     if (existing.push(name) > MOST_COLUMNS) throw invalid(name, `There can be at most ${MOST_COLUMNS} columns.`);
     await change.tx.metadataColumn.create({ data: { name } });
-    change.record({ type: "metadata.reshaped", subject: name, summary: `added the metadata column ${name}` });
+    change.audit({ type: "metadata.reshaped", subject: name, summary: `added the metadata column ${name}` });
   }
 }
 
@@ -90,12 +89,12 @@ async function addRows(change: Change, keys: string[]): Promise<void> {
   for (const key of added) {
     const problem = rowProblem(key, discovered);
     if (problem) throw invalid(key, problem);
-    change.record({ type: "metadata.reshaped", subject: key, summary: `added the metadata row ${key}` });
+    change.audit({ type: "metadata.reshaped", subject: key, summary: `added the metadata row ${key}` });
   }
   await tx.metadataRow.createMany({ data: added.map(splitRowKey) });
 }
 
-async function writeCells({ tx, by, now, record }: Change, cells: CheckedEdit[], reason: string | null): Promise<void> {
+async function writeCells({ tx, by, now, audit }: Change, cells: CheckedEdit[], reason: string | null): Promise<void> {
   const json = JSON.stringify(cells.map(({ row, column, value }) => ({ ...splitRowKey(row), column, value })));
   await tx.$executeRaw`
     INSERT INTO "MetadataCell" (country, survey, "column", value, by, at)
@@ -106,7 +105,7 @@ async function writeCells({ tx, by, now, record }: Change, cells: CheckedEdit[],
     const summary = value
       ? `set ${column} of ${row} to "${excerpt(value)}"${base && `, from "${excerpt(base)}"`}`
       : `cleared ${column} of ${row}, which was "${excerpt(base)}"`;
-    record({ type: "metadata.edited", subject: row, summary, reason, details: { column, before: base, after: value } });
+    audit({ type: "metadata.edited", subject: row, summary, reason, details: { column, before: base, after: value } });
   }
 }
 
@@ -130,14 +129,14 @@ export const removeMetadataRow = defineCommand({
       );
       const { count } = await change.tx.metadataRow.deleteMany({ where: splitRowKey(row) });
       if (count > 0)
-        change.record({ type: "metadata.reshaped", subject: row, summary: `removed the metadata row ${row}` });
+        change.audit({ type: "metadata.reshaped", subject: row, summary: `removed the metadata row ${row}` });
     }),
 });
 
 export const removeMetadataColumn = defineCommand({
   role: "analyst",
   input: z.object({ column: identifier }),
-  async apply({ tx, record }, { column }) {
+  async apply({ tx, audit }, { column }) {
     const filled = await tx.metadataCell.findFirst({ where: { column, value: { not: "" } } });
     if (filled)
       throw refusal(
@@ -147,6 +146,6 @@ export const removeMetadataColumn = defineCommand({
       );
     const { count } = await tx.metadataColumn.deleteMany({ where: { name: column } });
     if (count > 0)
-      record({ type: "metadata.reshaped", subject: column, summary: `removed the empty metadata column ${column}` });
+      audit({ type: "metadata.reshaped", subject: column, summary: `removed the empty metadata column ${column}` });
   },
 });

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { groupBy } from "@/lib/base/collections";
-import { surveyKeyOf } from "@/lib/core/catalog-record/survey-metadata";
+import { rowKeyOf, surveyKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import type { Tx } from "@/lib/core/db/client";
 import { readCountryNames, readSetting } from "@/lib/core/db/settings";
 import { storedSuggestions } from "@/lib/core/db/stored";
 import { loadRecordInputs } from "@/lib/features/publishing/catalog-record/record-inputs";
 import { importEdits, type Import } from "./import-edits";
-import { rowKeyOf, splitRowKey } from "./metadata-edits";
+import { splitRowKey } from "./metadata-edits";
 import { listColumns } from "./metadata-table";
 
 export type SavedCell = { column: string; value: string; by: string; at: Date };

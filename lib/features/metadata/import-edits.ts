@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { groupBy } from "@/lib/base/collections";
+import { rowKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import type { Tx } from "@/lib/core/db/client";
 import type { MetadataTable } from "@/lib/core/db/settings";
 import { eventOfBase, METADATA_EVENTS } from "./export-base";
-import { cellKeyOf, editsOfImport, rowKeyOf, type CellEdit, type MetadataEdits } from "./metadata-edits";
+import { cellKeyOf, editsOfImport, type CellEdit, type MetadataEdits } from "./metadata-edits";
 import { listDiscovered, loadMetadata } from "./metadata-table";
 
 export type Import = {

@@ -1,10 +1,14 @@
-import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import {
+  cellProblem,
+  metadataColumns,
+  rowKeyOf,
+  surveyKeyOf,
+  surveyKeyProblem,
+  tidyCell,
+} from "@/lib/core/catalog-record/survey-metadata";
 import { isCountry } from "@/lib/core/names/country-name";
 import { KEY_COLUMNS, recogniser } from "@/lib/formats/workbook/find-tables";
 import { MAX_HEADING_LENGTH } from "@/lib/formats/workbook/limits";
-
-/** `KEN LFS`: a row of the survey metadata, and the subject of its audit events. */
-export const rowKeyOf = ({ country, survey }: { country: string; survey: string }): string => `${country} ${survey}`;
 
 export const splitRowKey = (row: string): { country: string; survey: string } => ({
   country: row.slice(0, 3),

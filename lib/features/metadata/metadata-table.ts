@@ -1,4 +1,11 @@
-import { cellProblem, metadataColumns, surveyKeyOf, surveyKeyProblem, tidyCell } from "@/lib/core/catalog-record/survey-metadata";
+import {
+  cellProblem,
+  metadataColumns,
+  rowKeyOf,
+  surveyKeyOf,
+  surveyKeyProblem,
+  tidyCell,
+} from "@/lib/core/catalog-record/survey-metadata";
 import type { Tx } from "@/lib/core/db/client";
 import type { MetadataTable } from "@/lib/core/db/settings";
 import { isCountry } from "@/lib/core/names/country-name";
@@ -6,7 +13,7 @@ import type { WorkbookRules } from "@/lib/formats/workbook/read-table";
 import { readWorkbook } from "@/lib/formats/workbook/read-workbook";
 import { writeWorkbook } from "@/lib/formats/workbook/write-workbook";
 import { currentBase } from "./export-base";
-import { columnMeant, knownColumnOf, rowKeyOf, rowProblem } from "./metadata-edits";
+import { columnMeant, knownColumnOf, rowProblem } from "./metadata-edits";
 
 const knownColumns = metadataColumns.map(({ name }) => name);
 

@@ -22,7 +22,7 @@ export async function readTableOfCountries(job: Job): Promise<boolean> {
     changingRecords(change, "The country's name changed.", async () => {
       await writeSetting(change.tx, "table-country-names", names);
       const summary = `took ${counted(Object.keys(names).length, "country name")} from the lake's table`;
-      change.record({ type: "setting.changed", subject: SUBJECT, summary });
+      change.audit({ type: "setting.changed", subject: SUBJECT, summary });
     }),
   );
   return true;

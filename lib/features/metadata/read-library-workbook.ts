@@ -1,8 +1,7 @@
 import { readStart } from "@/lib/base/disk";
 import { explain, isTransient } from "@/lib/base/errors";
 import { readSetting, writeSetting, type Setting } from "@/lib/core/db/settings";
-import type { LibraryFile } from "@/lib/core/library-file";
-import { isOutage } from "@/lib/core/outage";
+import { isOutage, type LibraryFile } from "@/lib/core/library-file";
 import type { Job } from "@/lib/features/job";
 import { MAX_WORKBOOK_BYTES } from "@/lib/formats/workbook/read-workbook";
 import { namesInUse, readMetadataFile } from "./metadata-table";
@@ -20,7 +19,7 @@ async function read(job: Job, file: LibraryFile): Promise<Setting<"library-workb
   const { path, token } = file;
   try {
     // One byte past the limit is enough for it to be refused.
-    const bytes = await job.library.lend(file, (copy) => readStart(copy.path, MAX_WORKBOOK_BYTES + 1));
+    const bytes = await job.library.withLocalCopy(file, (copy) => readStart(copy.path, MAX_WORKBOOK_BYTES + 1));
     return { path, token, table: await readMetadataFile(path, bytes, await namesInUse(job.db)), problem: null };
   } catch (error) {
     if (isOutage(error)) throw error;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { excerpt } from "@/lib/base/format";
+import { excerpt, formatBytes } from "@/lib/base/format";
 import { recordSettings, settingFields } from "@/lib/core/catalog-record/record-settings";
 import { defineCommand, optionalReason } from "@/lib/core/command";
 import { readCountryNames, readSetting, readStandardNames, writeSetting } from "@/lib/core/db/settings";
@@ -28,7 +28,7 @@ export const saveRecordSettings = defineCommand({
           );
         }
         const details = { before: saved[name], after: values[name] };
-        change.record({
+        change.audit({
           type: "setting.changed",
           subject: name,
           summary: `set "${title}" to "${excerpt(values[name])}"`,
@@ -61,7 +61,7 @@ export const setCountryName = defineCommand({
       ];
       const others = Object.entries(await readSetting(change.tx, "country-names")).filter(([other]) => other !== code);
       await writeSetting(change.tx, "country-names", Object.fromEntries(name ? [...others, [code, name]] : others));
-      change.record({
+      change.audit({
         type: "setting.changed",
         subject: code,
         summary: `named ${code} "${after}", in place of "${before}"`,
@@ -77,7 +77,7 @@ export const setDocumentationLinks = defineCommand({
   apply: (change, { enabled }) =>
     changingRecords(change, "Documentation links were turned on or off.", async () => {
       await writeSetting(change.tx, "documentation-links", { enabled });
-      change.record({
+      change.audit({
         type: "setting.changed",
         subject: "github",
         summary: `turned documentation links ${enabled ? "on" : "off"}`,
@@ -94,10 +94,24 @@ export const refreshDocumentationLinks = defineCommand({
       throw refusal("LINKS_OFF", "Documentation links are off.", "An admin can turn them on in Settings.");
     }
     change.request(DOCUMENTATION);
-    change.record({
+    change.audit({
       type: "job.requested",
       subject: "github",
       summary: "asked for the documentation links to be refreshed",
     });
   },
+});
+
+const PART_SIZES = "A part's limit is a whole number of megabytes from 1 to 4,000.";
+
+export const setPartSize = defineCommand({
+  role: "admin",
+  input: z.object({ megabytes: z.int(PART_SIZES).min(1, PART_SIZES).max(4000, PART_SIZES) }),
+  apply: (change, { megabytes }) =>
+    changingRecords(change, "The size of its parts changed.", async () => {
+      const maxBytes = megabytes * 1_000_000;
+      await writeSetting(change.tx, "release-parts", { maxBytes });
+      const summary = `limited the parts of a release to ${formatBytes(maxBytes)}`;
+      change.audit({ type: "setting.changed", subject: "release-parts", summary });
+    }),
 });

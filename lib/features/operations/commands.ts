@@ -2,15 +2,13 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
-import { defineCommand, rowId } from "@/lib/core/command";
+import { defineCommand, identifier, manyOf, rowId } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
 import { readSetting, writeSetting } from "@/lib/core/db/settings";
-import { identifier, manyOf } from "@/lib/core/identifiers";
-import { jobRequest, jobTitle, requestRun, SYNC } from "@/lib/core/runs/queue";
-import { redoStages } from "@/lib/core/runs/redo-stages";
+import { jobRequest, jobTitle, redoStages, requestRun, SYNC } from "@/lib/core/runs/queue";
 import { hasFailed, mayDismiss } from "@/lib/core/runs/runs";
 import { followFrom, scheduledJobs, schedules } from "@/lib/core/runs/schedule";
-import { requestSendings } from "@/lib/features/publishing/sending/save-attempt";
+import { requestPublishing } from "@/lib/features/publishing/sending/save-attempt";
 import { requirePublication } from "@/lib/features/publishing/shown-publication";
 import type { Run } from "@/lib/generated/prisma/client";
 import { planRetry } from "./plan-retry";
@@ -20,7 +18,7 @@ export const runDailyJob = defineCommand({
   input: z.object({}),
   async apply(change) {
     change.request(SYNC);
-    change.record({ type: "job.requested", subject: "library", summary: "started the daily job" });
+    change.audit({ type: "job.requested", subject: "library", summary: "started the daily job" });
   },
 });
 
@@ -29,7 +27,7 @@ export const runMonthlyJob = defineCommand({
   input: z.object({ subject: z.enum(["surveys", "releases"]) }),
   async apply(change, { subject }) {
     change.request({ job: "monthly", subject });
-    change.record({ type: "job.requested", subject, summary: `started the monthly ${subject} job` });
+    change.audit({ type: "job.requested", subject, summary: `started the monthly ${subject} job` });
   },
 });
 
@@ -38,7 +36,7 @@ export const checkCatalog = defineCommand({
   input: z.object({}),
   async apply(change) {
     change.request({ job: "check", subject: "catalog" });
-    change.record({ type: "job.requested", subject: "catalog", summary: "started a check of the catalog" });
+    change.audit({ type: "job.requested", subject: "catalog", summary: "started a check of the catalog" });
   },
 });
 
@@ -61,12 +59,13 @@ export const retryRun = defineCommand({
     const request = jobRequest.parse(run);
     if (request.job === "sync")
       await tx.version.updateMany({ where: { error: { not: null } }, data: { readToken: null } });
-    if (plan.sendingId) await requestSendings(change, [await requirePublication(change, plan.sendingId)], destination);
+    if (plan.publicationId)
+      await requestPublishing(change, [await requirePublication(change, plan.publicationId)], destination);
     if (plan.rebuildIds)
       await tx.release.updateMany({ where: { id: { in: plan.rebuildIds } }, data: { rebuildAskedBy: by } });
     const retryId = await requestRun(tx, request, by, now);
     await tx.run.update({ where: { id: retryId }, data: { retryOfId: runId } });
-    change.record({ type: "job.requested", subject: run.subject, summary: `retried run ${runId} as run ${retryId}` });
+    change.audit({ type: "job.requested", subject: run.subject, summary: `retried run ${runId} as run ${retryId}` });
     return { retryId };
   },
 });
@@ -78,7 +77,7 @@ export const dismissRun = defineCommand({
   async apply(change, { runId }) {
     if (!mayDismiss(await requireFailed(change, runId)))
       throw refusal("NOT_DISMISSIBLE", `The work of run ${runId} must still be done.`, "Mend the cause, then retry.");
-    change.record({ type: "job.dismissed", subject: `run ${runId}`, summary: `dismissed run ${runId} from the inbox` });
+    change.audit({ type: "job.dismissed", subject: `run ${runId}`, summary: `dismissed run ${runId} from the inbox` });
   },
 });
 
@@ -93,22 +92,22 @@ export const redoStage = defineCommand({
       where: stage === "profile" ? { ...where, OR: [{ redo: null }, { redo: "profile" }] } : where,
       data: stage === "evidence" ? { filesToken: "" } : { redo: stage },
     });
-    await recordRedo(change, stage, versionIds, count);
+    await auditRedo(change, stage, versionIds, count);
     change.request(SYNC);
   },
 });
 
-async function recordRedo(change: Change, stage: string, versionIds: string[], count: number): Promise<void> {
+async function auditRedo(change: Change, stage: string, versionIds: string[], count: number): Promise<void> {
   const type = "version.redo-requested";
   const summary = (what: string): string => `asked for the ${stage} stage to be redone for ${what}`;
   if (versionIds.length === 0)
-    return change.record({ type, subject: "library", summary: summary(`all ${counted(count, "version")}`) });
+    return change.audit({ type, subject: "library", summary: summary(`all ${counted(count, "version")}`) });
 
   const named = await change.tx.version.findMany({
     where: { id: { in: versionIds } },
     select: { name: true, surveyId: true },
   });
-  for (const { name, surveyId } of named) change.record({ type, subject: name, surveyId, summary: summary(name) });
+  for (const { name, surveyId } of named) change.audit({ type, subject: name, surveyId, summary: summary(name) });
 }
 
 const DAYS = "Give a day from 1 to 28, which every month has.";
@@ -129,7 +128,7 @@ export const setSchedule = defineCommand({
     await writeSetting(tx, schedule, chosen);
     const job = `the ${jobTitle(scheduledJobs[schedule]).toLowerCase()}`;
     const summary = enabled ? `set ${job} to ${isDaily ? "" : `day ${day} at `}${time} UTC` : `paused ${job}`;
-    change.record({ type: "schedule.changed", subject: schedule, summary });
+    change.audit({ type: "schedule.changed", subject: schedule, summary });
   },
 });
 
@@ -142,6 +141,17 @@ export const dismissFolder = defineCommand({
     const strays = await change.tx.strayFolder.updateMany({ where, data });
     const missing = await change.tx.version.updateMany({ where: { ...where, missingSince: { not: null } }, data });
     if (strays.count + missing.count > 0)
-      change.record({ type: "folder.dismissed", subject: path, summary: `dismissed ${path} from the inbox` });
+      change.audit({ type: "folder.dismissed", subject: path, summary: `dismissed ${path} from the inbox` });
+  },
+});
+
+/** Only a worker can reach the library and the lake, so the Status page asks for a job. */
+export const checkConnections = defineCommand({
+  role: "admin",
+  input: z.object({ postToTeams: z.boolean() }),
+  async apply(change, { postToTeams }) {
+    change.request({ job: "status", subject: postToTeams ? "teams" : "connections" });
+    const summary = `started a check of the connections${postToTeams ? ", with a test message to Teams" : ""}`;
+    change.audit({ type: "job.requested", subject: "connections", summary });
   },
 });

@@ -2,12 +2,19 @@ import { z } from "zod";
 import { digestOf } from "@/lib/base/digest";
 import type { Tx } from "@/lib/core/db/client";
 import { readSetting } from "@/lib/core/db/settings";
-import { isReleaseName } from "@/lib/core/names/release-name";
 import { oneOfParam, pageParam, windowOf, type Extent, type Page } from "@/lib/core/paging";
-import { jobRequest, jobTitle, jobTitles } from "@/lib/core/runs/queue";
-import { ACTIVE, hasFailed, mayDismiss, runSteps, type RunStep } from "@/lib/core/runs/runs";
-import { isWorkerAlive, nextRunOf, scheduledJobs, schedules, type Schedule, type ScheduleName } from "@/lib/core/runs/schedule";
-import { Prisma, RunStatus, type Run, type RunEvent } from "@/lib/generated/prisma/client";
+import { describe, latestRun, type RunRow } from "@/lib/core/runs/describe-runs";
+import { jobTitle, jobTitles } from "@/lib/core/runs/queue";
+import { ACTIVE, hasFailed, mayDismiss } from "@/lib/core/runs/runs";
+import {
+  isWorkerAlive,
+  nextRunOf,
+  scheduledJobs,
+  schedules,
+  type Schedule,
+  type ScheduleName,
+} from "@/lib/core/runs/schedule";
+import { Prisma, RunStatus, type RunEvent } from "@/lib/generated/prisma/client";
 import { planRetry } from "./plan-retry";
 
 /**
@@ -56,21 +63,6 @@ export const runFilter = z.object({
   page: pageParam,
 });
 
-export type RunRow = Omit<Run, "steps"> & { title: string; studyName: string | null; steps: RunStep[] };
-
-async function describe(db: Tx, runs: Run[]): Promise<RunRow[]> {
-  const versions = await db.version.findMany({
-    where: { id: { in: runs.map((run) => run.subject) } },
-    select: { id: true, name: true },
-  });
-  return runs.map((run) => ({
-    ...run,
-    title: jobTitle(jobRequest.parse(run)),
-    studyName: versions.find(({ id }) => id === run.subject)?.name ?? (isReleaseName(run.subject) ? run.subject : null),
-    steps: runSteps.parse(run.steps),
-  }));
-}
-
 export async function listRuns(
   db: Tx,
   filter: z.infer<typeof runFilter>,
@@ -84,11 +76,6 @@ export async function listRuns(
     total,
     page,
   };
-}
-
-export async function latestRun(db: Tx, where: Prisma.RunWhereInput): Promise<RunRow | null> {
-  const [run] = await describe(db, await db.run.findMany({ where, orderBy: { id: "desc" }, take: 1 }));
-  return run ?? null;
 }
 
 export type ScheduledJob = Schedule & { name: ScheduleName; title: string; next: Date | null; last: RunRow | null };

@@ -3,12 +3,12 @@ import type { Tx } from "@/lib/core/db/client";
 import { readSetting } from "@/lib/core/db/settings";
 import { jobRequest } from "@/lib/core/runs/queue";
 import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
-import { ON_HOLD } from "@/lib/features/restriction/on-hold";
+import { ON_HOLD } from "@/lib/features/restriction/hold";
 import { loadVersion } from "@/lib/features/surveys/load-surveys";
 import type { Run } from "@/lib/generated/prisma/client";
 
 /** What must be asked for again beside the run, since its failure took that request back. Or why there is no retry. */
-export type RetryPlan = { sendingId?: number; rebuildIds?: number[] } | { problem: string; nextStep: string };
+export type RetryPlan = { publicationId?: number; rebuildIds?: number[] } | { problem: string; nextStep: string };
 
 type FailedRun = Pick<Run, "id" | "job" | "subject">;
 
@@ -34,7 +34,7 @@ export async function planRetry(tx: Tx, run: FailedRun, destination: string): Pr
     case "release":
       return planRelease(tx, run, destination);
     case "publish":
-      return planSending(tx, subject, destination);
+      return planPublishing(tx, subject, destination);
     case "withdraw":
       return planWithdrawal(tx, subject, destination);
   }
@@ -64,13 +64,13 @@ async function planRelease(tx: Tx, { id, subject: stack }: FailedRun, destinatio
   };
 }
 
-async function planSending(tx: Tx, subject: string, destination: string): Promise<RetryPlan> {
+async function planPublishing(tx: Tx, subject: string, destination: string): Promise<RetryPlan> {
   const open = await tx.publication.findFirst({
     where: { subject, destination, open: true },
     select: { id: true, status: true, signedBy: true, lapse: true },
   });
   if (open?.status === "FAILED" && open.signedBy)
-    return (await readSetting(tx, "hold")) ? ON_HOLD : { sendingId: open.id };
+    return (await readSetting(tx, "hold")) ? ON_HOLD : { publicationId: open.id };
   if (open && !open.signedBy) {
     const problem = open.lapse ?? "The present draft is not signed off.";
     return { problem, nextStep: "Have the draft signed off, then publish it." };

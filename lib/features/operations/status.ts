@@ -2,9 +2,9 @@ import { formatTime } from "@/lib/base/format";
 import { connections, type Check, type Connection } from "@/lib/core/connection-check";
 import type { Tx } from "@/lib/core/db/client";
 import { readSetting } from "@/lib/core/db/settings";
+import { latestRun, type RunRow } from "@/lib/core/runs/describe-runs";
 import { jobRequest, type JobRequest } from "@/lib/core/runs/queue";
 import { liveWorkers } from "@/lib/core/runs/workers";
-import { latestRun, type RunRow } from "./list-runs";
 
 export async function checkDatabase(db: Tx): Promise<Check> {
   const [{ version }] = await db.$queryRaw<[{ version: string }]>`SELECT current_setting('server_version') AS version`;

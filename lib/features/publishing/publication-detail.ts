@@ -1,16 +1,24 @@
 import { surveyKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import type { Tx } from "@/lib/core/db/client";
-import { storedClassification, storedFinishedFiles, storedLeftOut, storedSuperseded, type FinishedFile, type LeftOutFile, type Superseded } from "@/lib/core/db/stored";
+import {
+  storedClassification,
+  storedFinishedFiles,
+  storedLeftOut,
+  storedSuperseded,
+  type FinishedFile,
+  type LeftOutFile,
+  type Superseded,
+} from "@/lib/core/db/stored";
 import { parseReleaseName, type ReleaseKey } from "@/lib/core/names/release-name";
+import { latestRun, type RunRow } from "@/lib/core/runs/describe-runs";
 import { destinationWithId, type Destination } from "@/lib/core/settings/destination";
 import type { Classification } from "@/lib/core/surveys/classification";
-import { latestRun, type RunRow } from "@/lib/features/operations/list-runs";
 import { EXPOSED, MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
+import { loadVersions } from "@/lib/features/surveys/find-version";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { recordChanges, type RecordChange } from "./catalog-record/record-changes";
+import { recordChanges, type RecordChange } from "./catalog-record/catalog-page";
 import { draftBasis } from "./drafts/draft-basis";
 import { contentsOf, type DraftContents } from "./drafts/draft-contents";
-import { loadVersions } from "./drafts/open-drafts";
 import { currentStudies } from "./drafts/plan-draft";
 import { isSendable, stageOf, type Stage } from "./list-publications";
 import { TOO_OPEN, whyTooOpen } from "./live-studies/too-open";

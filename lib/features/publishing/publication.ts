@@ -64,7 +64,7 @@ export function auditPublication(
   event: { type: AuditType; summary: string; reason?: string | null },
 ): void {
   const surveyId = versionId?.split("/")[0];
-  change.record({ ...event, subject: name, surveyId, details: { publication: id, digest, destination } });
+  change.audit({ ...event, subject: name, surveyId, details: { publication: id, digest, destination } });
 }
 
 /** All that the catalog receives, as it is stored. */

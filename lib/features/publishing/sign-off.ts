@@ -1,11 +1,17 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, requiredReason } from "@/lib/core/command";
+import { defineCommand, manyOf, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { manyOf } from "@/lib/core/identifiers";
 import { auditPublication, withIdsOf, type Brief } from "./publication";
 import { whyNotSecondPerson } from "./second-person";
-import { passing, requireAsShown, requirePublication, requireSameFiles, shownPublication, type ShownBrief } from "./shown-publication";
+import {
+  passing,
+  requireAsShown,
+  requirePublication,
+  requireSameFiles,
+  shownPublication,
+  type ShownBrief,
+} from "./shown-publication";
 import { startOver } from "./start-over";
 
 const withMonthlyRun = z.boolean().default(false);

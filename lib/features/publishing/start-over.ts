@@ -1,8 +1,9 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Change } from "@/lib/core/db/change";
+import { loadVersions } from "@/lib/features/surveys/find-version";
 import { loadVersion } from "@/lib/features/surveys/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { loadVersions, openDrafts } from "./drafts/open-drafts";
+import { openDrafts } from "./drafts/open-drafts";
 import { startDraftsOver } from "./drafts/outdated-drafts";
 import { voidDrafts } from "./drafts/void-draft";
 import type { Brief } from "./publication";

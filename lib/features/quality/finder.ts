@@ -1,7 +1,16 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/core/db/client";
 import { ANNUAL } from "@/lib/core/names/slot-id";
-import { countryParam, directionParam, pageParam, textParam, windowOf, yearParam, type Extent, type Page } from "@/lib/core/paging";
+import {
+  countryParam,
+  directionParam,
+  pageParam,
+  textParam,
+  windowOf,
+  yearParam,
+  type Extent,
+  type Page,
+} from "@/lib/core/paging";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { Prisma } from "@/lib/generated/prisma/client";

@@ -1,7 +1,14 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Classification } from "@/lib/core/surveys/classification";
-import { isApproved, isOfficialUse, type RevisionState, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
-import { closedBy, type Restriction } from "./rules";
+import type { Restriction } from "@/lib/core/surveys/restriction-entry";
+import {
+  isApproved,
+  isOfficialUse,
+  type RevisionState,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/core/surveys/survey-state";
+import { closedBy } from "./rules";
 
 type Reading = Pick<VersionState, "name" | "parsed" | "readsConfidential">;
 

@@ -1,13 +1,24 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { refusal } from "@/lib/base/errors";
 import { defineCommand, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
+import type { Tx } from "@/lib/core/db/client";
 import { readSetting, writeSetting, type Setting } from "@/lib/core/db/settings";
+import type { NewEntry } from "@/lib/core/surveys/restriction-entry";
 import { readLog } from "./read-log";
-import { missingFrom, type NewEntry } from "./rules";
+import { missingFrom } from "./rules";
 import { setAside } from "./withhold";
 import { appendToLog } from "./write-log";
+
+export const ON_HOLD = {
+  problem: "The database was restored, so nothing goes out until its restrictions have been checked.",
+  nextStep: 'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
+};
+
+/** A restore can have lost restrictions, so nothing goes out until a person has checked them. */
+export async function assertNotOnHold(tx: Tx): Promise<void> {
+  if (await readSetting(tx, "hold")) throw refusal("RESTORE_NOT_CONFIRMED", ON_HOLD.problem, ON_HOLD.nextStep);
+}
 
 type Hold = NonNullable<Setting<"hold">>;
 
@@ -20,7 +31,7 @@ export async function beginHold(
   const later = missingFrom(await readLog(change.tx), laterLogs);
   await appendToLog(change, later);
   for (const { kind, surveyId } of later) if (kind === "withholding" && surveyId) await setAside(change, surveyId);
-  await settle(change, "all");
+  change.touch((await change.tx.survey.findMany({ select: { id: true } })).map(({ id }) => id));
   await writeSetting(change.tx, "hold", { ...hold, since: change.now.toISOString() });
   return later.length;
 }
@@ -34,7 +45,7 @@ export const confirmRestore = defineCommand({
       throw refusal("NOT_ON_HOLD", "No restore is waiting to be confirmed.", "Nothing was changed.");
     await writeSetting(change.tx, "hold", null);
     const summary = "confirmed that no restriction is missing after the restore";
-    change.record({ type: "restore.confirmed", subject: "database", summary, reason });
+    change.audit({ type: "restore.confirmed", subject: "database", summary, reason });
     change.request({ job: "stack", subject: "ouo" });
   },
 });

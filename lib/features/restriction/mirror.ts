@@ -1,10 +1,10 @@
 import type { Lake } from "@/lib/adapters/lake/lake";
 import { restrictionsTable } from "@/lib/core/names/table-names";
+import { newEntry, type NewEntry } from "@/lib/core/surveys/restriction-entry";
 import type { Job } from "@/lib/features/job";
-import { beginHold } from "./hold";
-import { assertNotOnHold } from "./on-hold";
+import { assertNotOnHold, beginHold } from "./hold";
 import { readLog } from "./read-log";
-import { missingFrom, newEntry, type NewEntry } from "./rules";
+import { missingFrom } from "./rules";
 
 const COLUMNS = {
   kind: "restriction, withholding, or the end of an earlier entry",
@@ -45,7 +45,7 @@ async function holdIfRolledBack(job: Job, log: NewEntry[], mirrored: NewEntry[])
   await job.change(async (change) => {
     await beginHold(change, mirrored, { madeAt: new Date(Number(lost.at) - 1).toISOString(), why: ROLLED_BACK });
     const summary = "found that the database has been rolled back";
-    change.record({ type: "database.restored", subject: "database", summary });
+    change.audit({ type: "database.restored", subject: "database", summary });
   });
   return true;
 }

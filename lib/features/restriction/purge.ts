@@ -1,6 +1,32 @@
-import { makeChange } from "@/lib/core/db/change";
-import type { Db } from "@/lib/core/db/client";
-import { awaitingPurge } from "./read-log";
+import { makePlainChange, type Change } from "@/lib/core/db/change";
+import type { Db, Tx } from "@/lib/core/db/client";
+import { readSetting, writeSetting } from "@/lib/core/db/settings";
+import { SUMMARY } from "@/lib/core/runs/queue";
+import type { LogEntry } from "@/lib/core/surveys/restriction-entry";
+import { stackTitles } from "@/lib/core/surveys/stacks";
+import { inCountries, readLog } from "./read-log";
+import { covers } from "./rules";
+
+/** The surveys that these cover and that a stack could hold, each with the first entry that covers it. */
+export async function surveysToPurge(
+  tx: Tx,
+  entries: readonly LogEntry[],
+): Promise<(LogEntry & { surveyId: string })[]> {
+  if (entries.length === 0) return [];
+  const surveys = await tx.survey.findMany({
+    where: { ...inCountries(entries), versions: { some: { revisions: { some: { approvedAt: { not: null } } } } } },
+    orderBy: { id: "asc" },
+  });
+  return surveys.flatMap((survey) => {
+    const entry = entries.find((one) => covers(one, survey));
+    return entry ? { ...entry, surveyId: survey.id } : [];
+  });
+}
+
+/** The restrictions and withholdings that no verified purge has yet followed. */
+export async function awaitingPurge(tx: Tx): Promise<LogEntry[]> {
+  return readLog(tx, { id: { gt: await readSetting(tx, "purged-through") }, kind: { not: "end" } });
+}
 
 const PAUSE_MS = 5 * 60_000;
 const OUO = { job: "stack", subject: "ouo" } as const;
@@ -10,5 +36,15 @@ export async function retryOpenPurges(db: Db, now: Date): Promise<void> {
   if ((await awaitingPurge(db)).length === 0) return;
   const recent = { OR: [{ finishedAt: null }, { finishedAt: { gt: new Date(now.getTime() - PAUSE_MS) } }] };
   if (await db.run.findFirst({ where: { ...OUO, ...recent }, select: { id: true } })) return;
-  await makeChange(db, { name: "Open restriction" }, async (change) => change.request(OUO));
+  await makePlainChange(db, { name: "Open restriction" }, async (change) => change.request(OUO));
+}
+
+/** Closes the restrictions that were made before a purge that has since been checked. */
+export async function savePurge(change: Change, restrictions: readonly LogEntry[]): Promise<void> {
+  for (const { surveyId } of await surveysToPurge(change.tx, restrictions)) {
+    const summary = `verified that no file under the ${stackTitles.ouo} holds restricted rows of ${surveyId}`;
+    change.audit({ type: "survey.purged", subject: surveyId, surveyId, summary });
+  }
+  await writeSetting(change.tx, "purged-through", Math.max(...restrictions.map(({ id }) => id)));
+  change.request(SUMMARY);
 }

@@ -1,17 +1,15 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, requiredReason, rowId } from "@/lib/core/command";
+import { defineCommand, identifier, requiredReason, rowId } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { identifier } from "@/lib/core/identifiers";
-import { loadSurveys, type LoadedSurvey } from "@/lib/features/surveys/load-surveys";
-import { readLog } from "./read-log";
-import { covers, describeReach, reachOf, scopes, withEnds } from "./rules";
+import type { Survey } from "@/lib/generated/prisma/client";
+import { loadRestrictions, readLog } from "./read-log";
+import { covers, describeReach, reachOf, restrictionsOf, scopes, withEnds, type Restricted } from "./rules";
 import { appendToLog, endInLog } from "./write-log";
 
-export async function requireSurvey({ tx }: Change, id: string): Promise<LoadedSurvey> {
-  const [survey] = await loadSurveys(tx, { id });
-  if (survey) return survey;
+export async function requireSurvey({ tx }: Change, id: string): Promise<Survey & Restricted> {
+  const survey = await tx.survey.findUnique({ where: { id } });
+  if (survey) return { ...survey, ...restrictionsOf(survey, await loadRestrictions(tx, [survey])) };
   throw refusal("UNKNOWN_SURVEY", `There is no survey ${id}.`, "Reload the page.");
 }
 
@@ -21,9 +19,7 @@ export const restrict = defineCommand({
   input: z.object({ surveyId: identifier, scope: z.enum(scopes), reason: requiredReason }),
   async apply(change, { surveyId, scope, reason }) {
     const reach = reachOf(await requireSurvey(change, surveyId), scope);
-    const restricted = await appendToLog(change, [{ kind: "restriction", ...reach, cause: reason }]);
-    await settle(change, restricted);
-    return { restricted };
+    return { restricted: await appendToLog(change, [{ kind: "restriction", ...reach, cause: reason }]) };
   },
 });
 
@@ -40,6 +36,6 @@ export const endRestriction = defineCommand({
     const surveys = await change.tx.survey.findMany({ where: { country: restriction.country } });
     const summary = `ended the restriction of ${describeReach(restriction)}`;
     for (const survey of surveys.filter((one) => covers(restriction, one)))
-      change.record({ type: "restriction.ended", subject: survey.id, surveyId: survey.id, summary, reason });
+      change.audit({ type: "restriction.ended", subject: survey.id, surveyId: survey.id, summary, reason });
   },
 });

@@ -1,16 +1,14 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, requiredReason } from "@/lib/core/command";
+import { defineCommand, identifier, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { identifier } from "@/lib/core/identifiers";
 import { requireSurvey } from "./restrict";
 import { isInForce, reachOf } from "./rules";
 import { appendToLog, endInLog } from "./write-log";
 
 const input = z.object({ surveyId: identifier, reason: requiredReason });
 
-/** Undoes what was decided and drafted for a survey that the log now shows as withheld. */
+/** Undoes the stacking decisions for a survey that the log now shows as withheld. */
 export async function setAside(change: Change, surveyId: string): Promise<void> {
   const { tx } = change;
   const { count } = await tx.revision.updateMany({
@@ -20,11 +18,6 @@ export async function setAside(change: Change, surveyId: string): Promise<void> 
   // A pick between surveys has to be made again. An override stands, and remembers what it chose.
   if (count > 0)
     await tx.slot.updateMany({ where: { surveys: { some: { id: surveyId } }, override: false }, data: { seen: [] } });
-  await settle(change, [surveyId]);
-  await tx.publication.updateMany({
-    where: { version: { surveyId }, open: true },
-    data: { status: "DISCARDED", open: false },
-  });
   change.request({ job: "stack", subject: "all" });
 }
 
@@ -49,8 +42,7 @@ export const liftWithholding = defineCommand({
     const inForce = (await requireSurvey(change, surveyId)).withholdings.filter(isInForce);
     if (inForce.length === 0) throw refusal("STALE", `${surveyId} is not withheld.`, "Nothing was changed.");
     await endInLog(change, inForce, reason);
-    await settle(change, [surveyId]);
     const summary = `stopped withholding ${surveyId}`;
-    change.record({ type: "survey.released", subject: surveyId, surveyId, summary, reason });
+    change.audit({ type: "survey.released", subject: surveyId, surveyId, summary, reason });
   },
 });

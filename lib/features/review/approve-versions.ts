@@ -1,24 +1,21 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { groupBy } from "@/lib/base/collections";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, optionalReason } from "@/lib/core/command";
+import { defineCommand, manyOf, optionalReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { manyOf } from "@/lib/core/identifiers";
 import { SUMMARY } from "@/lib/core/runs/queue";
 import { classifications, type Classification } from "@/lib/core/surveys/classification";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { classificationOf, type RevisionState } from "@/lib/core/surveys/survey-state";
-import { byVersionId, type OfVersion } from "@/lib/features/publishing/drafts/open-drafts";
 import { restrictionCause } from "@/lib/features/restriction/causes";
 import { lastEntry } from "@/lib/features/restriction/read-log";
 import { endedByReopening, reachOf } from "@/lib/features/restriction/rules";
 import { appendToLog, endInLog, type Closing } from "@/lib/features/restriction/write-log";
 import { approveSlotsWonBy } from "@/lib/features/stacking/decide-slots";
-import { unknownVersion } from "@/lib/features/surveys/find-version";
+import { byVersionId, unknownVersion, type OfVersion } from "@/lib/features/surveys/find-version";
 import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import { asShown, shownVersion, type ShownVersion } from "./as-shown";
-import { standingOf } from "./review-status";
+import { reviewStatusOf } from "./review-status";
 import { isConfirmedAs, objections, suggestedClassification } from "./rules";
 
 type Approving = OfVersion & { revision: RevisionState; classification: Classification };
@@ -52,7 +49,7 @@ export const approveClean = defineCommand({
     const approving: Approving[] = [];
     const skipped: { name: string; why: string }[] = [];
     for (const { of, shown } of await lookUp(change, versions)) {
-      const { standing, note } = standingOf(of.survey, of.version);
+      const { standing, note } = reviewStatusOf(of.survey, of.version);
       const why = standing === "clean" ? staleness(of, shown) : note;
       if (why) skipped.push({ name: of.version.name, why });
       else approving.push(check(of, of.version.parsed, null, () => null));
@@ -99,7 +96,7 @@ function check(
   if (!current) {
     throw refusal(
       "NOT_INGESTED",
-      `${name} has no ingested data to approve. ${standingOf(survey, version).note}`,
+      `${name} has no ingested data to approve. ${reviewStatusOf(survey, version).note}`,
       "Nothing was saved.",
     );
   }
@@ -169,7 +166,7 @@ async function save(change: Change, approving: Approving[], reason: string | nul
   for (const { survey, version, revision, classification } of approving) {
     const before = classificationOf(version);
     const departure = before && before !== classification ? `, from ${before}` : "";
-    change.record({
+    change.audit({
       type: "version.approved",
       subject: version.name,
       surveyId: survey.id,
@@ -194,10 +191,6 @@ async function save(change: Change, approving: Approving[], reason: string | nul
   // Last, so that it also covers anything that this very change confirmed as Official Use.
   await appendToLog(change, approving.flatMap(restrictionBy));
 
-  await settle(
-    change,
-    approving.map((one) => one.survey.id),
-  );
   if (stack)
     await approveSlotsWonBy(
       change,

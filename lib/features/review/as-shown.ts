@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { digestOf } from "@/lib/base/digest";
-import { identifier } from "@/lib/core/identifiers";
+import { identifier } from "@/lib/core/command";
 import { classificationOf, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
 
 /** A version as a person was shown it: the hashes of its data and READMEs, and a digest of the decisions around it. */

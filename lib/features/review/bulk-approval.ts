@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { identifier, manyOf } from "@/lib/core/command";
 import type { Tx } from "@/lib/core/db/client";
 import { readCountryNames } from "@/lib/core/db/settings";
 import { storedReadmes, type Readme } from "@/lib/core/db/stored";
-import { identifier, manyOf } from "@/lib/core/identifiers";
 import type { Classification } from "@/lib/core/surveys/classification";
-import { byVersionId, type OfVersion } from "@/lib/features/publishing/drafts/open-drafts";
-import { loadSurveys, loadYears } from "@/lib/features/surveys/load-surveys";
+import { loadYears } from "@/lib/features/stacking/load-years";
+import { byVersionId, type OfVersion } from "@/lib/features/surveys/find-version";
+import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { asShown, type ShownVersion } from "./as-shown";
 import { groupKeyOf } from "./review-status";

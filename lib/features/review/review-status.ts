@@ -1,7 +1,7 @@
 import { approvedRevision, isApproved, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
 import { isConfirmedAs, lacksReason, objections, suggestedClassification } from "./rules";
 
-export const standings = [
+export const reviewStatuses = [
   "waiting",
   "no-data",
   "failed",
@@ -11,12 +11,12 @@ export const standings = [
   "restricted",
   "approved",
 ] as const;
-export type Standing = (typeof standings)[number];
+export type ReviewStatus = (typeof reviewStatuses)[number];
 
-export type Assessment = { standing: Standing; note: string };
+export type Assessment = { standing: ReviewStatus; note: string };
 
 /** Where a version stands in review, and why. */
-export function standingOf(survey: SurveyState, version: VersionState): Assessment {
+export function reviewStatusOf(survey: SurveyState, version: VersionState): Assessment {
   const { current } = version;
   if (version.dataFile === "failed") return { standing: "failed", note: version.error ?? "" };
   if (version.dataFile === "unread") return { standing: "waiting", note: "Its data file is waiting to be ingested." };
@@ -57,7 +57,7 @@ export function standingOf(survey: SurveyState, version: VersionState): Assessme
  */
 export function groupKeyOf(survey: SurveyState, version: VersionState): string | null {
   if (survey.withheldReason !== null || version.basis === "conflict" || isApproved(version.current)) return null;
-  if (standingOf(survey, version).standing !== "needs-decision") return null;
+  if (reviewStatusOf(survey, version).standing !== "needs-decision") return null;
   const found = objections(survey, version, version.parsed ?? "Official Use");
   if (found.some((objection) => objection.code !== "unclear-readme")) return null;
   return `${survey.country}-${survey.name}-${version.wordingDigest.slice(0, 12)}`;
@@ -73,7 +73,7 @@ export function versionsToReview(survey: SurveyState): Set<VersionState> {
   let passedApproved = false;
 
   for (const version of survey.withheldReason === null ? survey.versions : []) {
-    const { standing } = standingOf(survey, version);
+    const { standing } = reviewStatusOf(survey, version);
     const inUse = version.revisions.some((revision) => revision.decided);
     const approved = approvedRevision(version) !== null;
 

@@ -1,7 +1,15 @@
+import type { Warning } from "@/lib/base/errors";
 import { counted, listed, listedBriefly } from "@/lib/base/format";
-import type { Warning } from "@/lib/base/warning";
 import type { Basis, Classification } from "@/lib/core/surveys/classification";
-import { classificationOf, isApproved, shortName, unacceptedLosses, type ApprovedRevision, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import {
+  classificationOf,
+  isApproved,
+  shortName,
+  unacceptedLosses,
+  type ApprovedRevision,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/core/surveys/survey-state";
 import { describeRestriction, unansweredRestrictions } from "@/lib/features/restriction/rules";
 
 const unclearReadme: Record<Exclude<Basis, "field">, string> = {

@@ -2,16 +2,25 @@ import { z } from "zod";
 import type { Tx } from "@/lib/core/db/client";
 import { readCountryNames } from "@/lib/core/db/settings";
 import { storedClassification } from "@/lib/core/db/stored";
-import { countryParam, directionParam, oneOfParam, pageParam, textParam, windowOf, type Extent, type Page } from "@/lib/core/paging";
+import {
+  countryParam,
+  directionParam,
+  oneOfParam,
+  pageParam,
+  textParam,
+  windowOf,
+  type Extent,
+  type Page,
+} from "@/lib/core/paging";
 import { classifications, type Classification } from "@/lib/core/surveys/classification";
 import { matching } from "@/lib/features/surveys/search";
 import type { Prisma } from "@/lib/generated/prisma/client";
-import { standings, type Standing } from "./review-status";
+import { reviewStatuses, type ReviewStatus } from "./review-status";
 
 export const versionFilter = z.object({
   q: textParam,
   country: countryParam,
-  standing: oneOfParam(standings),
+  standing: oneOfParam(reviewStatuses),
   classification: oneOfParam(classifications),
   stacked: oneOfParam(["yes", "no"]),
   sort: z.enum(["name", "year", "rows", "standing", "discovered"]).catch("name"),
@@ -26,7 +35,7 @@ export type VersionRow = {
   country: string;
   year: number;
   rows: number | null;
-  standing: Standing;
+  standing: ReviewStatus;
   note: string;
   classification: Classification | null;
   /** Restricted, or waiting for a decision under a restriction. */
@@ -85,7 +94,7 @@ export async function listVersions(db: Tx, filter: VersionFilter, extent: Extent
       country: countryName(survey.country),
       year: survey.year,
       rows: current?.rows ?? null,
-      standing: z.enum(standings).parse(version.standing),
+      standing: z.enum(reviewStatuses).parse(version.standing),
       note: version.standingNote,
       classification: storedClassification.nullable().parse(version.classification),
       awaitsConfirmation: version.isClosed && ["restricted", "needs-decision"].includes(version.standing),

@@ -9,7 +9,7 @@ import { surveysInBatches, type LoadedSurvey } from "@/lib/features/surveys/load
 import { objections, suggestedClassification } from "./rules";
 
 /** A row of `versions --json` and of `_ingestion_metadata`. The keys down to `published` are the predecessor's. */
-export type VersionRecord = {
+export type VersionListing = {
   filename: string;
   dta_path: string | null;
   do_path: string | null;
@@ -39,7 +39,7 @@ export type VersionRecord = {
   error: string | null;
 };
 
-export async function versionRecords(db: Tx, destination: string): Promise<VersionRecord[]> {
+export async function versionRows(db: Tx, destination: string): Promise<VersionListing[]> {
   const details = await db.version.findMany({
     select: { id: true, changeNote: true, current: { select: { warnings: true } } },
   });
@@ -59,8 +59,8 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
   const releaseOf = new Map(releases.map((release) => [`${release.stack} ${release.version}`, release]));
   const published = new Set(live.map((publication) => publication.versionId));
 
-  const recordsOf = (survey: LoadedSurvey): VersionRecord[] =>
-    survey.versions.toReversed().map((version): VersionRecord => {
+  const recordsOf = (survey: LoadedSurvey): VersionListing[] =>
+    survey.versions.toReversed().map((version): VersionListing => {
       const { row, current } = version;
       const detail = detailOf.get(version.id);
       const revision = row.revisions.find(({ id }) => id === row.currentId);
@@ -105,7 +105,7 @@ export async function versionRecords(db: Tx, destination: string): Promise<Versi
       };
     });
 
-  const records: VersionRecord[] = [];
+  const records: VersionListing[] = [];
   for await (const surveys of surveysInBatches(db)) records.push(...surveys.flatMap(recordsOf));
   return records;
 }

@@ -1,14 +1,11 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, libraryText, requiredReason } from "@/lib/core/command";
+import { defineCommand, identifier, libraryText, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { identifier } from "@/lib/core/identifiers";
 import { contentOf, isApproved } from "@/lib/core/surveys/survey-state";
-import type { OfVersion } from "@/lib/features/publishing/drafts/open-drafts";
 import { describeCheck } from "@/lib/features/quality/checks/registry";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
-import { unknownVersion } from "@/lib/features/surveys/find-version";
+import { unknownVersion, type OfVersion } from "@/lib/features/surveys/find-version";
 import { loadVersion } from "@/lib/features/surveys/load-surveys";
 
 async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {
@@ -28,7 +25,7 @@ export const comment = defineCommand({
   input: z.object({ versionId: identifier, reason: requiredReason }),
   async apply(change, { versionId, reason }) {
     const of = await lookUp(change, versionId);
-    change.record({ ...about(of), type: "version.commented", summary: `commented on ${of.version.name}`, reason });
+    change.audit({ ...about(of), type: "version.commented", summary: `commented on ${of.version.name}`, reason });
   },
 });
 
@@ -52,8 +49,7 @@ export const returnVersion = defineCommand({
       where: { id: versionId },
       data: { returnedBy: change.by, returnedReason: reason, returnedOn: contentOf(revisionId, readmeDigest) },
     });
-    change.record({ ...about(of), type: "version.returned", summary: `returned ${name} to its authors`, reason });
-    await settle(change, [of.survey.id]);
+    change.audit({ ...about(of), type: "version.returned", summary: `returned ${name} to its authors`, reason });
   },
 });
 
@@ -74,7 +70,7 @@ export const waiveCheck = defineCommand({
 
     await tx.waiver.create({ data: { revisionId, checkId, by, at: now, reason } });
     const summary = `waived "${describeCheck(checkId)?.title ?? checkId}" for ${name}`;
-    change.record({ ...about(of), type: "check.waived", summary, reason, details: { checkId, revisionId } });
+    change.audit({ ...about(of), type: "check.waived", summary, reason, details: { checkId, revisionId } });
   },
 });
 
@@ -88,7 +84,7 @@ export const assign = defineCommand({
     }
     await tx.assignment.deleteMany({ where: { item } });
     if (owner !== null) await tx.assignment.create({ data: { item, owner } });
-    change.record({
+    change.audit({
       type: "item.assigned",
       subject: title,
       summary: `assigned ${title} to ${owner ?? "nobody"}`,

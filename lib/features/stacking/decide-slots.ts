@@ -1,14 +1,13 @@
 import { z } from "zod";
-import { settle } from "@/lib/application/refresh";
 import { refusal } from "@/lib/base/errors";
 import { listed } from "@/lib/base/format";
-import { defineCommand, optionalReason, requiredReason } from "@/lib/core/command";
+import { defineCommand, identifier, manyOf, optionalReason, requiredReason } from "@/lib/core/command";
 import type { AuditType } from "@/lib/core/db/audit";
 import type { Change } from "@/lib/core/db/change";
 import { updateRows } from "@/lib/core/db/update-rows";
-import { identifier, manyOf } from "@/lib/core/identifiers";
 import { stacks } from "@/lib/core/surveys/stacks";
-import { loadYears, type LoadedSlot, type LoadedSurvey } from "@/lib/features/surveys/load-surveys";
+import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
+import { loadYears, type LoadedSlot } from "./load-years";
 import { isProposed, mayStack, rankCandidates, type Eligible } from "./rules";
 import { isRoutineChange, needsPerson, seenAfter } from "./slot-state";
 
@@ -40,7 +39,7 @@ export const approveSlots = defineCommand({
   },
 });
 
-/** Approves the changes that the rule settles by itself, and says why it skipped the others. */
+/** Approves the changes that the rule decides by itself, and says why it skipped the others. */
 export const approveRoutineSlots = defineCommand({
   role: "analyst",
   input: z.object({ slots: manyOf(shownSlot) }),
@@ -70,7 +69,7 @@ export async function approveSlotsWonBy(change: Change, revisionIds: string[]): 
   );
 }
 
-/** Settles a contested slot on one survey. The rule goes on choosing that survey's version. */
+/** Gives a contested slot to one survey. The rule goes on choosing that survey's version. */
 export const pickSurvey = defineCommand({
   role: "analyst",
   input: z.object({ slot: shownSlot, surveyId: identifier, reason: optionalReason }),
@@ -175,12 +174,12 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
   await updateRows(tx, "Slot", rows);
 
   for (const { slot, stacked, override, reason } of decisions) {
-    const { decided } = slot.assessment;
+    const { decided, candidates } = slot.assessment;
     const [type, verb] = actOf(slot, override);
-    change.record({
+    change.audit({
       type,
       subject: slot.id,
-      surveyId: (stacked[0] ?? decided[0])?.survey.id,
+      surveyId: (stacked[0] ?? decided[0] ?? candidates[0])?.survey.id,
       summary: `${verb} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` in place of ${names(decided)}` : ""}`,
       reason,
       details: { before: revisionIds(decided), after: revisionIds(stacked) },
@@ -188,9 +187,5 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
   }
 
   for (const subject of stacks) change.request({ job: "stack", subject });
-  await settle(
-    change,
-    decisions.flatMap(({ slot }) => slot.assessment.candidates.map(({ survey }) => survey.id)),
-  );
   return decisions.map(({ slot }) => slot.id);
 }

@@ -1,10 +1,20 @@
 import { z } from "zod";
 import type { Tx } from "@/lib/core/db/client";
 import { slotKeysOf } from "@/lib/core/names/slot-id";
-import { countryParam, directionParam, oneOfParam, pageParam, textParam, windowOf, yearParam, type Extent, type Page } from "@/lib/core/paging";
+import {
+  countryParam,
+  directionParam,
+  oneOfParam,
+  pageParam,
+  textParam,
+  windowOf,
+  yearParam,
+  type Extent,
+  type Page,
+} from "@/lib/core/paging";
 import { stacks, type Stack } from "@/lib/core/surveys/stacks";
-import { loadYears, type LoadedSlot } from "@/lib/features/surveys/load-surveys";
 import { Prisma } from "@/lib/generated/prisma/client";
+import { loadYears, type LoadedSlot } from "./load-years";
 import { cellStateOf, cellStates, type CellState } from "./slot-cell";
 
 export const slotFilter = z.object({

@@ -1,4 +1,11 @@
-import { approvedRevision, newestFirst, shortName, type ApprovedRevision, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import {
+  approvedRevision,
+  newestFirst,
+  shortName,
+  type ApprovedRevision,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/core/surveys/survey-state";
 
 export type Contender = { survey: SurveyState; version: VersionState; revision: ApprovedRevision | null };
 export type Eligible = Contender & { revision: ApprovedRevision };

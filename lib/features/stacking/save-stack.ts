@@ -1,15 +1,12 @@
 import type { StackedRevision } from "@/lib/adapters/lake/lake";
 import { counted } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
-import { writeSetting } from "@/lib/core/db/settings";
 import { SUMMARY } from "@/lib/core/runs/queue";
 import { versionNameOf } from "@/lib/core/surveys/revision-identity";
 import { stackTitles, type Stack } from "@/lib/core/surveys/stacks";
-import { surveysToPurge } from "@/lib/features/restriction/read-log";
-import type { LogEntry } from "@/lib/features/restriction/rules";
 
 /** Copies what the stack's log holds into the database, with an event for each difference. The log is the truth. */
-export async function recordStack(change: Change, stack: Stack, contents: readonly StackedRevision[]): Promise<void> {
+export async function saveStack(change: Change, stack: Stack, contents: readonly StackedRevision[]): Promise<void> {
   const { tx } = change;
   const keyOf = (revisionId: string, tableVersion: number): string => `${revisionId} ${tableVersion}`;
   const recorded = await tx.stackEntry.findMany({ where: { stack } });
@@ -35,7 +32,7 @@ export async function recordStack(change: Change, stack: Stack, contents: readon
   for (const entry of [...left, ...entered]) {
     const { revisionId, rows, tableVersion } = entry;
     const what = `${counted(rows, "row")} of ${versionNameOf(revisionId)}`;
-    change.record({
+    change.audit({
       type: "stack.changed",
       subject: versionNameOf(revisionId),
       surveyId: surveyOf.get(revisionId),
@@ -45,15 +42,5 @@ export async function recordStack(change: Change, stack: Stack, contents: readon
       details: { stack, revision: revisionId, enteredAt: tableVersion },
     });
   }
-  change.request(SUMMARY);
-}
-
-/** Closes the restrictions that were made before a purge that has since been checked. */
-export async function recordPurge(change: Change, restrictions: readonly LogEntry[]): Promise<void> {
-  for (const { surveyId } of await surveysToPurge(change.tx, restrictions)) {
-    const summary = `verified that no file under the ${stackTitles.ouo} holds restricted rows of ${surveyId}`;
-    change.record({ type: "survey.purged", subject: surveyId, surveyId, summary });
-  }
-  await writeSetting(change.tx, "purged-through", Math.max(...restrictions.map(({ id }) => id)));
   change.request(SUMMARY);
 }

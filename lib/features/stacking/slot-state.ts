@@ -146,7 +146,7 @@ function flagsOf(slotId: string, sameYear: readonly SurveyState[]): string[] {
     : [];
 }
 
-/** Bulk approval takes only changes that the rule settles by itself. */
+/** Bulk approval takes only changes that the rule decides by itself. */
 export const isRoutineChange = ({ state, contested }: Pick<SlotAssessment, "state" | "contested">): boolean =>
   state === "pending" && !contested;
 

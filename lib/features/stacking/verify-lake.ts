@@ -62,7 +62,7 @@ function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveySta
     fault("exact stacks", `it holds rows of ${label}, which no decision puts there.`);
 
   for (const file of count.damagedFiles) fault("exact stacks", `${file} is missing or damaged.`);
-  for (const file of count.strayFiles) fault("convergence", `${file} belongs to no commit.`);
+  for (const file of count.leftovers) fault("convergence", `${file} belongs to no commit.`);
   return faults;
 }
 

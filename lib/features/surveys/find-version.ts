@@ -1,6 +1,7 @@
 import { refusal, type CuratorError } from "@/lib/base/errors";
 import type { Tx } from "@/lib/core/db/client";
-import { loadVersion, type LoadedSurvey, type LoadedVersion } from "./load-surveys";
+import { surveyOfKey } from "@/lib/core/names/folder-name";
+import { loadSurveys, loadVersion, type LoadedSurvey, type LoadedVersion } from "./load-surveys";
 
 export const unknownVersion = (name: string): CuratorError =>
   refusal(
@@ -22,4 +23,15 @@ export async function requireVersion(tx: Tx, name: string): Promise<{ survey: Lo
   const found = await findVersion(tx, name);
   if (!found) throw unknownVersion(name);
   return found;
+}
+
+export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
+
+export const byVersionId = (surveys: readonly LoadedSurvey[]): Map<string, OfVersion> =>
+  new Map(surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }] as const)));
+
+/** Those of these versions that exist, in this order. */
+export async function loadVersions(tx: Tx, ids: string[]): Promise<OfVersion[]> {
+  const known = byVersionId(await loadSurveys(tx, { id: { in: [...new Set(ids.map(surveyOfKey))] } }));
+  return ids.flatMap((id) => known.get(id) ?? []);
 }

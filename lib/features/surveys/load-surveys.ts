@@ -1,14 +1,20 @@
-import { batchesOf } from "@/lib/base/batches-of";
-import { groupBy } from "@/lib/base/collections";
+import { batchesOf, groupBy } from "@/lib/base/collections";
 import type { Tx } from "@/lib/core/db/client";
 import { storedBasis, storedClassification, storedWarnings } from "@/lib/core/db/stored";
 import { surveyOfKey } from "@/lib/core/names/folder-name";
 import { castLosses } from "@/lib/core/surveys/cast-loss";
-import { contentOf, newestFirst, type RevisionState, type SurveyRevision, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import type { Restriction } from "@/lib/core/surveys/restriction-entry";
+import {
+  contentOf,
+  newestFirst,
+  type RevisionState,
+  type SurveyRevision,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/core/surveys/survey-state";
 import { loadRestrictions } from "@/lib/features/restriction/read-log";
-import { restrictedSince, restrictionsOf, type Restricted, type Restriction } from "@/lib/features/restriction/rules";
-import { assessSlot, type SlotAssessment } from "@/lib/features/stacking/slot-state";
-import type { Prisma, Revision, Slot, Survey, Version } from "@/lib/generated/prisma/client";
+import { restrictedSince, restrictionsOf, type Restricted } from "@/lib/features/restriction/rules";
+import type { Prisma, Revision, Survey, Version } from "@/lib/generated/prisma/client";
 
 // Texts and file lists are most of the bytes, and no rule needs them.
 const versionOmits = {
@@ -25,7 +31,6 @@ type VersionRow = Omit<Version, keyof typeof versionOmits> & { revisions: Revisi
 
 export type LoadedVersion = VersionState & { row: VersionRow };
 export type LoadedSurvey = Omit<SurveyState, "versions"> & { row: Survey; versions: LoadedVersion[] };
-export type LoadedSlot = Slot & { assessment: SlotAssessment };
 
 /** Prisma holds a reply several times over, so a whole library comes in parts. */
 const SURVEYS_A_QUERY = 200;
@@ -59,7 +64,7 @@ export async function loadApprovedRevisions(tx: Tx): Promise<SurveyRevision[]> {
   return approved;
 }
 
-async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedSurvey[]> {
+export async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<LoadedSurvey[]> {
   const loaded: LoadedSurvey[] = [];
   for (const batch of batchesOf(surveys, SURVEYS_A_QUERY)) {
     const rows = await tx.version.findMany({
@@ -92,39 +97,6 @@ export async function loadVersion(
   const [survey] = found ? await loadSurveys(tx, { id: found.surveyId }) : [];
   const version = survey?.versions.find(({ id }) => id === found?.id);
   return survey && version ? { survey, version } : null;
-}
-
-type Year = { country: string; year: number };
-const yearOf = ({ country, year }: Year): string => `${country} ${year}`;
-
-/**
- * The slots and surveys of every country and year in which a survey matches. The stacking rule looks across a
- * year's quarters, so nothing smaller can be judged alone.
- */
-export async function loadYears(
-  tx: Tx,
-  where: Prisma.SurveyWhereInput = {},
-): Promise<{ surveys: LoadedSurvey[]; slots: LoadedSlot[] }> {
-  const matches = await tx.survey.findMany({ where, select: { country: true, year: true } });
-  if (matches.length === 0) return { surveys: [], slots: [] };
-
-  // Asking for each pair by itself would have every row tested against every pair.
-  const around = {
-    where: {
-      country: { in: [...new Set(matches.map(({ country }) => country))] },
-      year: { in: [...new Set(matches.map(({ year }) => year))] },
-    },
-    orderBy: { id: "asc" as const },
-  };
-  const years = new Set(matches.map(yearOf));
-  const isWanted = (row: Year): boolean => years.has(yearOf(row));
-  const surveys = await withVersions(tx, (await tx.survey.findMany(around)).filter(isWanted));
-  const slots = (await tx.slot.findMany(around)).filter(isWanted);
-  const byYear = groupBy(surveys, yearOf);
-  return {
-    surveys,
-    slots: slots.map((slot) => ({ ...slot, assessment: assessSlot(slot, byYear.get(yearOf(slot)) ?? []) })),
-  };
 }
 
 function toVersionState(row: VersionRow, restrictions: Restriction[]): LoadedVersion {

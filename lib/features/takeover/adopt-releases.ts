@@ -8,7 +8,7 @@ import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
 import { releaseClassification } from "@/lib/features/publishing/releases/release-record";
 import { findRelease, openRelease, type Release } from "@/lib/features/publishing/releases/releases";
 import { startOver } from "@/lib/features/publishing/start-over";
-import { adoptionOf, asAdopted, complete, isChange, recordAdopted, whySettled, type Addition } from "./adoption";
+import { adoptionOf, asAdopted, complete, isChange, auditAdoption, whyLeftAlone, type Addition } from "./adoption";
 import type { Matches } from "./match-rows";
 import { pastReleases, type PastRelease } from "./past-releases";
 import type { PredecessorRow } from "./predecessor-row";
@@ -50,7 +50,7 @@ export async function adoptReleases(change: Change, stack: Stack, takeover: Take
         release: { create: { stack, number, tableVersion, entries } },
       },
     });
-    adoptions.push(recordAdopted(change, publication));
+    adoptions.push(auditAdoption(change, publication));
   }
 
   // Its number and its version statement both follow from the release before it.
@@ -62,7 +62,7 @@ export async function adoptReleases(change: Change, stack: Stack, takeover: Take
 /** A manifest only grows: a later export knows less of an old release, since its stamps have been overwritten. */
 async function takeOverAgain(change: Change, sent: Release, idno: string, wanted: Entry[]): Promise<Adoption> {
   const { publication, entries } = sent;
-  const settled = whySettled(publication);
+  const settled = whyLeftAlone(publication);
   if (settled) return adoptionOf(publication, settled);
 
   const keyOf = ({ surveyId, version }: Entry): string => surveyId ?? version.toUpperCase();

@@ -4,7 +4,7 @@ import type { Change } from "@/lib/core/db/change";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { adoptionOf, asAdopted, complete, displace, recordAdopted, whySettled, type Addition } from "./adoption";
+import { adoptionOf, asAdopted, complete, displace, auditAdoption, whyLeftAlone, type Addition } from "./adoption";
 import type { MatchedFolder } from "./match-rows";
 import { treatedAs } from "./predecessor-row";
 import type { Adoption } from "./report";
@@ -45,7 +45,7 @@ export async function adoptVersions(
 
   const adopted = await tx.publication.createManyAndReturn({ data: arrivals });
   await redraftLaterVersions(change, adopted, destination);
-  return [...adoptions, ...adopted.map((publication) => recordAdopted(change, publication))];
+  return [...adoptions, ...adopted.map((publication) => auditAdoption(change, publication))];
 }
 
 /** Null unless the file has it as published. It may have gone out as Official Use unless the file says otherwise. */
@@ -62,7 +62,7 @@ function studyIn({ rows, version }: MatchedFolder, settings: RecordSettings): St
 }
 
 async function takeOverAgain(change: Change, sent: Publication, study: Study): Promise<Adoption> {
-  const settled = whySettled(sent);
+  const settled = whyLeftAlone(sent);
   if (settled) return adoptionOf(sent, settled);
   const { idno, revisionId } = study;
   const known: Addition[] = revisionId && !sent.revisionId ? [{ what: "its data file", data: { revisionId } }] : [];

@@ -36,7 +36,7 @@ export async function displace(change: Change, last: Publication | null | undefi
   return storedChoices.parse(last?.choices ?? NO_CHOICES);
 }
 
-export function recordAdopted(change: Change, publication: Publication): Adoption {
+export function auditAdoption(change: Change, publication: Publication): Adoption {
   const { name, idno, classification } = publication;
   const summary = `took over ${name}, which the predecessor published as ${idno}, counting it as sent as ${classification}`;
   auditPublication(change, publication, { type: "publication.adopted", summary });
@@ -44,7 +44,7 @@ export function recordAdopted(change: Change, publication: Publication): Adoptio
 }
 
 /** Why a study that is on record must stay as it is, or null if a takeover may still add to it. */
-export function whySettled({ isAdopted, status, hasDrifted }: Publication): Outcome | null {
+export function whyLeftAlone({ isAdopted, status, hasDrifted }: Publication): Outcome | null {
   if (status === "WITHDRAWING" || status === "WITHDRAWN") return "withdrawn";
   return isAdopted && (status === "PUBLISHED" || hasDrifted) ? null : "ours";
 }

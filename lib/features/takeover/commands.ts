@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { defineCommand, optionalReason } from "@/lib/core/command";
-import { identifier, manyOf } from "@/lib/core/identifiers";
+import { defineCommand, identifier, manyOf, optionalReason } from "@/lib/core/command";
 import { SYNC } from "@/lib/core/runs/queue";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { MAX_ROWS } from "@/lib/formats/workbook/limits";
@@ -38,7 +37,7 @@ export const adoptTables = defineCommand({
 
     for (const table of adopted) {
       const what = table === EVERY_TABLE ? "every table" : `the table ${table}`;
-      change.record({ type: "table.adopted", subject: table, summary: `adopted ${what}, to be overwritten`, reason });
+      change.audit({ type: "table.adopted", subject: table, summary: `adopted ${what}, to be overwritten`, reason });
     }
     const ofTables = tables === "all" ? {} : { surveyId: { in: adopted } };
     await tx.version.updateMany({ where: { ...ofTables, error: { not: null } }, data: { readToken: null } });

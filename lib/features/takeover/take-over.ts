@@ -49,7 +49,7 @@ export async function takeOverFrom(change: Change, from: PredecessorExport, at: 
     const newlyExposed = exposed.filter(({ name }) => changed.has(name));
     await draftReplacements(change, newlyExposed, matched, destination);
     const possibleLeaks = (differences ?? []).filter(({ isLeak }) => isLeak).map(nameOf);
-    change.record({
+    change.audit({
       type: "publication.adopted",
       subject: fileName,
       summary: `took over ${counted(changed.size, "study", "studies")} from ${fileName}, for the ${at.name}`,

@@ -1,6 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { RETENTION, schemaStringOf, type Action, type AddFile, type Field, type Metadata, type Snapshot } from "./snapshot";
+import {
+  RETENTION,
+  schemaStringOf,
+  type Action,
+  type AddFile,
+  type Field,
+  type Metadata,
+  type Snapshot,
+} from "./snapshot";
 import { PROTOCOL } from "./writable";
 
 // What a writer wants of a table, and the actions of the commit that says so.

@@ -1,7 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { flush, ifPresent, linkOrCopy, listFiles, makeFolderDurably, removeEmptyFolders, removeFiles } from "@/lib/base/disk";
+import {
+  flush,
+  ifPresent,
+  linkOrCopy,
+  listFiles,
+  makeFolderDurably,
+  removeEmptyFolders,
+  removeFiles,
+} from "@/lib/base/disk";
 import { CuratorError } from "@/lib/base/errors";
 import { actionsOf, ENGINE, type Change, type NewFile } from "./change";
 import { DeltaLog, isCheckpointDue, LOG_FOLDER } from "./log";

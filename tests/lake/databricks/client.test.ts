@@ -8,7 +8,7 @@ import { Volume } from "@/lib/adapters/lake/databricks/volume";
 import { Warehouse } from "@/lib/adapters/lake/databricks/warehouse";
 import { Workspace } from "@/lib/adapters/lake/databricks/workspace";
 import { readDatabricksSettings } from "@/lib/core/settings/databricks";
-import { aNotebook } from "@/tests/catalog/a-study";
+import { anAdapterState } from "@/tests/catalog/a-study";
 import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 import { filesUnder } from "@/tests/support/lake";
 import { scratch } from "@/tests/support/scratch";
@@ -25,8 +25,8 @@ async function connect({ identity = "env", env = {} } = {}) {
   const settings = readDatabricksSettings({ ...databricks[identity], ...env });
   const pauses = [];
   const workspace = new Workspace(settings.host, tokenSource(settings), async (ms) => pauses.push(ms));
-  const notebook = aNotebook();
-  const warehouse = new Warehouse(workspace, settings.warehouseId, notebook);
+  const adapterState = anAdapterState();
+  const warehouse = new Warehouse(workspace, settings.warehouseId, adapterState);
   const volume = new Volume(workspace, `/Volumes/main/${settings.schema}/files`);
 
   async function download(sql) {
@@ -43,7 +43,7 @@ async function connect({ identity = "env", env = {} } = {}) {
     ...databricks,
     control: databricks.statements.control,
     pauses,
-    notebook,
+    adapterState,
     warehouse,
     volume,
     download,
@@ -212,9 +212,9 @@ describe("writes", () => {
     [0, []],
     [1, ["CANCELED"]],
   ])("a worker that loses its lease after %i notes leaves nothing running", async (notes, left) => {
-    const { warehouse, notebook, control, states } = await connect();
+    const { warehouse, adapterState, control, states } = await connect();
     control.hold = /INSERT/;
-    notebook.write = async () => (notes-- > 0 ? undefined : Promise.reject(new Error("Lease lost")));
+    adapterState.write = async () => (notes-- > 0 ? undefined : Promise.reject(new Error("Lease lost")));
     await expect(warehouse.write("t", "INSERT")).rejects.toThrow("Lease lost");
     expect(states()).toEqual(left);
   });
@@ -223,7 +223,7 @@ describe("writes", () => {
     const client = await connect();
     await abandon(client);
     client.faults.push({ on: /^GET/ }, { on: /^GET/, meanwhile: client.statements.release });
-    await client.warehouse.settle("t", "await");
+    await client.warehouse.finishStatements("t", "await");
     expect(client.states()).toEqual(["SUCCEEDED"]);
   });
 
@@ -234,18 +234,18 @@ describe("writes", () => {
     const client = await connect();
     await abandon(client);
     client.control.cancelComesTooLate = isTooLate;
-    await client.warehouse.settle("another table", "cancel");
+    await client.warehouse.finishStatements("another table", "cancel");
     expect(client.states()).toEqual(["PENDING"]);
-    await client.warehouse.settle("t", "cancel");
+    await client.warehouse.finishStatements("t", "cancel");
     expect(client.states()).toEqual([state]);
   });
 
   test("a statement that Databricks has forgotten holds nothing up", async () => {
-    const { warehouse, notebook } = await connect();
-    await notebook.write("statement t", "of-last-week");
-    await warehouse.settle("t", "await");
+    const { warehouse, adapterState } = await connect();
+    await adapterState.write("statement t", "of-last-week");
+    await warehouse.finishStatements("t", "await");
     await warehouse.write("t", "INSERT");
-    expect(notebook.pages.size).toBe(0);
+    expect(adapterState.pages.size).toBe(0);
   });
 });
 
@@ -274,9 +274,9 @@ describe("the volume", () => {
       }
     }
     const staging = new Staging(volume);
-    await expect(staging.lend("label", [import.meta.filename], () => Promise.reject(new Error("No")))).rejects.toThrow(
-      "No",
-    );
+    await expect(
+      staging.withLocalCopy("label", [import.meta.filename], () => Promise.reject(new Error("No"))),
+    ).rejects.toThrow("No");
     expect(await staging.removeStrays()).toBe(7);
     expect(filesUnder(volumeDir).map((path) => path.split("/")[1])).toEqual(Array(7).fill("young"));
   });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { awaitingPurge } from "@/lib/features/restriction/read-log";
+import { awaitingPurge } from "@/lib/features/restriction/purge";
 import { describeWithSpark, inOrder, viewOf } from "@/tests/lake/contract-lakes";
 import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 import { withDatabase } from "@/tests/support/database";

@@ -48,7 +48,7 @@ test("a damaged part is not lent, and files that no claim explains are reported 
   await keep();
   writeFileSync(join(volumeDir, "ouo/parts", id, "part.zip"), "rots");
   expect(await store.isIntact(note)).toBe(false);
-  await expect(store.lend(id, async () => {})).rejects.toMatchObject({ code: "EXPORT_GONE" });
+  await expect(store.withLocalCopy(id, async () => {})).rejects.toMatchObject({ code: "EXPORT_GONE" });
 
   mkdirSync(join(volumeDir, "ouo/parts/killed"));
   writeFileSync(join(volumeDir, "ouo/parts/killed/part.zip"), "rows");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { asyncBufferFromFile, parquetMetadataAsync } from "hyparquet";
 import { expect, test } from "vitest";
 import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
-import { aNotebook } from "@/tests/catalog/a-study";
+import { anAdapterState } from "@/tests/catalog/a-study";
 import { aDatabricksLake, describeWithSpark, smallDictionary } from "@/tests/lake/contract-lakes";
 import { flipBitOf } from "@/tests/support/delta";
 import { dta } from "@/tests/support/dta";
@@ -43,7 +43,7 @@ describeWithSpark("Tables that we did not create", () => {
   const predecessors = "SELECT 'KEN' AS countrycode, 2016 AS year, 'LFS' AS survname, 'theirs' AS pid";
 
   test("are not written until they are adopted, and then keep their history", async () => {
-    const { lake, load, databricks, notebook, nameOf, operations, pids } = await aDatabricksLake();
+    const { lake, load, databricks, adapterState, nameOf, operations, pids } = await aDatabricksLake();
     const tables = ["ken_2016_lfs", "gld_availability", "all", "ouo"];
     for (const table of tables) await databricks.sql(`CREATE TABLE ${nameOf(table)} AS ${predecessors}`);
     const loadKenya = () => load("KEN_2016_LFS_V01", people("ours"));
@@ -65,12 +65,12 @@ describeWithSpark("Tables that we did not create", () => {
     expect((await lake.probe()).filter(({ ok }) => !ok)).toHaveLength(2);
     for (const table of tables) expect(await operations(table)).toHaveLength(1);
 
-    await notebook.write("adopted ken_2016_lfs", ADOPTION);
+    await adapterState.write("adopted ken_2016_lfs", ADOPTION);
     const kenya = await loadKenya();
     expect([await pids(kenya.table, 0), await pids(kenya.table, kenya.tableVersion)]).toEqual([["theirs"], ["ours"]]);
     await refused(summarize(), "TABLE_NOT_OURS");
 
-    await notebook.write("adopted *", ADOPTION);
+    await adapterState.write("adopted *", ADOPTION);
     expect(await summarize()).toBe(1);
     await refused(lake.stackHead("all"), "STACK_NOT_TAKEN_OVER");
     await lake.replaceSlot("all", kenya, [kenya]);
@@ -79,9 +79,9 @@ describeWithSpark("Tables that we did not create", () => {
   });
 
   test("leave none of their rows in an adopted Official Use stack", async () => {
-    const { lake, databricks, notebook, nameOf, pids, pidsInStorage } = await aDatabricksLake();
+    const { lake, databricks, adapterState, nameOf, pids, pidsInStorage } = await aDatabricksLake();
     await databricks.sql(`CREATE TABLE ${nameOf("ouo")} AS ${predecessors}`);
-    await notebook.write("adopted gld_harmonized_ouo", ADOPTION);
+    await adapterState.write("adopted gld_harmonized_ouo", ADOPTION);
     expect(await lake.stackContents("ouo")).toEqual([]);
     expect((await lake.countStackRows("ouo")).labelsOnDisk).toEqual(["unknown"]);
     await lake.purge("ouo", labels());
@@ -93,9 +93,9 @@ describeWithSpark("Tables that we did not create", () => {
     const { lake, worker } = await aDatabricksLake();
     await Promise.all([lake.stackContents("all"), worker().lake.stackHead("all")]);
     await lake.writeSummary("gld_availability", SUMMARY, [{ country: "KEN" }]);
-    const notebook = aNotebook();
-    await notebook.write("installation", "another");
-    const other = worker(undefined, { notebook }).lake;
+    const adapterState = anAdapterState();
+    await adapterState.write("installation", "another");
+    const other = worker(undefined, { adapterState }).lake;
     await refused(other.stackContents("all"), "TABLE_NOT_OURS");
     await refused(other.writeSummary("gld_availability", SUMMARY, []), "TABLE_NOT_OURS");
   });
@@ -198,7 +198,7 @@ describeWithSpark("A damaged file in the volume", () => {
     expect((await lake.countStackRows("all")).damagedFiles).toEqual([expect.stringContaining(part.id)]);
     expect(await lake.damagedAmong([ken.label])).toEqual([ken.label]);
     await lake.mend(ken);
-    expect(await lake.countStackRows("all")).toMatchObject({ damagedFiles: [], strayFiles: [] });
+    expect(await lake.countStackRows("all")).toMatchObject({ damagedFiles: [], leftovers: [] });
   });
 });
 

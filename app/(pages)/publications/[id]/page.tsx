@@ -8,9 +8,9 @@ import { metadataHref, releaseHref } from "@/app/_ui/href";
 import { Link, VersionLink } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
 import { counted } from "@/lib/base/format";
+import { rowKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import { idParam } from "@/lib/core/paging";
 import { hasRole } from "@/lib/core/roles";
-import { rowKeyOf } from "@/lib/features/metadata/metadata-edits";
 import { describePublication, type PublicationDetail } from "@/lib/features/publishing/publication-detail";
 
 type Props = PageProps<{ id: string }>;

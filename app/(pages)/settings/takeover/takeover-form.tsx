@@ -1,7 +1,7 @@
 "use client";
 
 import { useState, useTransition, type ReactNode } from "react";
-import { performCommand, rehearseCommand } from "@/app/_server/actions";
+import { performCommand, previewCommand } from "@/app/_server/actions";
 import { dropSecondClick } from "@/app/_ui/drop-second-click";
 import { FileButton } from "@/app/_ui/file-button";
 import { Actions } from "@/app/_ui/layout";
@@ -18,15 +18,15 @@ import { Report } from "./report";
 type Rehearsed = { stage: "rehearsed"; report: TakeoverReport; from: PredecessorExport; lastEvent: number };
 type Step = Rehearsed | { stage: "saved"; report: TakeoverReport } | { stage: "refused"; message: string };
 
-async function rehearse(file: File, maxBytes: number): Promise<Step> {
+async function makePreview(file: File, maxBytes: number): Promise<Step> {
   const read = await upload(file, readUploadedExport, {
     maxBytes,
     ifTooLarge: "Export it without its paths and labels.",
   });
   if (!read.ok) return { stage: "refused", message: read.message };
-  const rehearsal = await reach(rehearseCommand("takeOver", read.value));
-  if (!rehearsal.ok) return { stage: "refused", message: rehearsal.message };
-  return { stage: "rehearsed", report: rehearsal.value.result, from: read.value, lastEvent: rehearsal.value.lastEvent };
+  const preview = await reach(previewCommand("takeOver", read.value));
+  if (!preview.ok) return { stage: "refused", message: preview.message };
+  return { stage: "rehearsed", report: preview.value.result, from: read.value, lastEvent: preview.value.lastEvent };
 }
 
 async function save({ from, lastEvent }: Rehearsed): Promise<Step> {
@@ -48,7 +48,7 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
         <FileButton
           accept=".csv,.tsv,.txt,.xlsx"
           disabled={isWorking}
-          onChoose={(file) => advance(rehearse(file, maxBytes))}
+          onChoose={(file) => advance(makePreview(file, maxBytes))}
         >
           Choose the export
         </FileButton>

@@ -8,7 +8,7 @@ import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import { counted } from "@/lib/base/format";
 import { describeIndicators, formatIndicator } from "@/lib/features/quality/findings";
-import { comparableVersions, compareVersion } from "@/lib/features/review/version-review";
+import { comparableVersions, compareVersion } from "@/lib/features/review/compare-versions";
 
 export async function ChangesTab({
   db,

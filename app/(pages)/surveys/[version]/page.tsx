@@ -12,14 +12,14 @@ import { versionHref } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
 import { Link } from "@/app/_ui/link";
-import { standingLooks } from "@/app/_ui/looks";
+import { reviewStatusLooks } from "@/app/_ui/looks";
 import { Panel } from "@/app/_ui/panel";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
 import { Tabs } from "@/app/_ui/tabs";
+import { reviewVersion } from "@/lib/application/version-review";
 import { pageParam, textParam } from "@/lib/core/paging";
 import { currentClassification, shortName } from "@/lib/core/surveys/survey-state";
 import { listHistory } from "@/lib/features/operations/audit-trail";
-import { reviewVersion } from "@/lib/features/review/version-review";
 import { ChangesTab } from "./changes-tab";
 import { ChecksTab } from "./checks-tab";
 import { FilesTab } from "./files-tab";
@@ -69,7 +69,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
         }
         summary={
           <>
-            <StatusOf look={standingLooks[standing]} />
+            <StatusOf look={reviewStatusLooks[standing]} />
             <span className="text-ink">
               <ClassificationLabel value={currentClassification(version)} />{" "}
               {version.current?.isLight && <Tag>GLD-Light</Tag>}

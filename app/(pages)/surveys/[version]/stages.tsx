@@ -3,10 +3,10 @@ import { slotHref } from "@/app/_ui/href";
 import { Link } from "@/app/_ui/link";
 import { stageLooks } from "@/app/_ui/looks";
 import { Status, type Tone } from "@/app/_ui/status";
+import type { VersionReview } from "@/lib/application/version-review";
 import { counted, formatDay } from "@/lib/base/format";
 import type { Destination } from "@/lib/core/settings/destination";
 import { stageOf } from "@/lib/features/publishing/list-publications";
-import type { VersionReview } from "@/lib/features/review/version-review";
 
 type Stage = { tone: Tone; text: string; href?: string };
 

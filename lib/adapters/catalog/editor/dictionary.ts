@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/base/errors";
-import { notesOn, type Category, type DataDictionary, type DescribedVariable } from "@/lib/core/catalog-record/data-dictionary";
+import {
+  notesOn,
+  type Category,
+  type DataDictionary,
+  type DescribedVariable,
+} from "@/lib/core/catalog-record/data-dictionary";
 import { columnFinder, dictionary as gldDictionary } from "@/lib/core/dictionary/dictionary";
 import { count, success, valuesOf } from "./api";
 import type { Visit } from "./visit";

@@ -1,5 +1,5 @@
 import type { Catalog } from "@/lib/adapters/catalog/catalog";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { destinationOf } from "@/lib/core/settings/destination";
 import type { EditorSettings } from "@/lib/core/settings/editor";
 import { assertAcceptable, assertIdno } from "./acceptable";
@@ -16,7 +16,7 @@ import { openEditor, startVisit } from "./visit";
 import { withdraw } from "./withdraw";
 
 /** The Microdata Library: written through the Metadata Editor, and read back from NADA as its visitors see it. */
-export function editorCatalog(settings: EditorSettings, notebook: Notebook): Catalog {
+export function editorCatalog(settings: EditorSettings, adapterState: AdapterState): Catalog {
   const editor = openEditor(settings);
   return {
     destination: destinationOf({ editor: settings }),
@@ -24,7 +24,7 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
     assertAcceptable: async (study) => assertAcceptable(study, editor, await findNada(editor, settings), settings),
 
     assertSafe: async (study, errand) =>
-      assertGateHolds(await startVisit(settings, notebook, TRIAL_IDNO, errand), study),
+      assertGateHolds(await startVisit(settings, adapterState, TRIAL_IDNO, errand), study),
 
     async lookUp(idno) {
       assertIdno(idno);
@@ -45,12 +45,13 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
     },
 
     publish: async (study, sending) =>
-      publish(await startVisit(settings, notebook, study.idno, sending), study, sending),
+      publish(await startVisit(settings, adapterState, study.idno, sending), study, sending),
 
     async halt(idno, errand) {
       assertIdno(idno);
       const project = await findProject(editor, idno);
-      if (typeof project === "number") await stopEveryJob(await startVisit(settings, notebook, idno, errand), project);
+      if (typeof project === "number")
+        await stopEveryJob(await startVisit(settings, adapterState, idno, errand), project);
     },
 
     async readBack(study, look) {
@@ -67,12 +68,12 @@ export function editorCatalog(settings: EditorSettings, notebook: Notebook): Cat
 
     async withdraw(idno, errand) {
       assertIdno(idno);
-      return withdraw(await startVisit(settings, notebook, idno, errand));
+      return withdraw(await startVisit(settings, adapterState, idno, errand));
     },
 
     // How NADA stores its files is its own affair.
     async upkeep() {},
 
-    probe: () => probe(settings, notebook),
+    probe: () => probe(settings, adapterState),
   };
 }

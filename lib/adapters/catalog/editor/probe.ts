@@ -2,7 +2,7 @@ import { z } from "zod";
 import { explain, refusal } from "@/lib/base/errors";
 import { counted, formatBytes, listed } from "@/lib/base/format";
 import type { Finding } from "@/lib/base/probe-result";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import type { EditorSettings } from "@/lib/core/settings/editor";
 import { assertCollection, STRICT_POLICY } from "./acceptable";
 import { count, success, wasRefused, type Api } from "./api";
@@ -16,7 +16,7 @@ import { openEditor, startVisit } from "./visit";
 type Check = () => Promise<string | null>;
 
 /** Writes nothing. It stops at a failure that every later check would only repeat. */
-export async function probe(settings: EditorSettings, notebook: Notebook): Promise<Finding[]> {
+export async function probe(settings: EditorSettings, adapterState: AdapterState): Promise<Finding[]> {
   const editor = openEditor(settings);
   const findings: Finding[] = [];
   async function passes(check: string, run: Check): Promise<boolean> {
@@ -49,15 +49,15 @@ export async function probe(settings: EditorSettings, notebook: Notebook): Promi
     await admin?.files("no-such-study");
     return admin && "The key is accepted.";
   });
-  return [...findings, await retryGate(settings, notebook)];
+  return [...findings, await retryGate(settings, adapterState)];
 }
 
 /** With the harmless files that a sending has left in NADA. */
-async function retryGate(settings: EditorSettings, notebook: Notebook): Promise<Finding> {
+async function retryGate(settings: EditorSettings, adapterState: AdapterState): Promise<Finding> {
   const check = "Be refused a file at its guessable address";
   const noErrand = { step: () => () => {}, assertLease: async () => {} };
   try {
-    const refused = await tryGate(await startVisit(settings, notebook, TRIAL_IDNO, noErrand));
+    const refused = await tryGate(await startVisit(settings, adapterState, TRIAL_IDNO, noErrand));
     if (refused.length > 0) return { check, ok: true, detail: `Tried with ${listed(refused)} of ${TRIAL_IDNO}.` };
     const detail = "Not tried yet. The next sending puts harmless files in NADA and tries it, before any data goes.";
     return { check, ok: "not checked", detail };

@@ -1,5 +1,4 @@
-import type { Sending, Study } from "@/lib/adapters/catalog/catalog";
-import { notOurs } from "@/lib/adapters/catalog/not-ours";
+import { notOurs, type PublishAttempt, type Study } from "@/lib/adapters/catalog/catalog";
 import { digestOf } from "@/lib/base/digest";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/base/errors";
 import { assertAcceptable, STRICT_POLICY } from "./acceptable";
@@ -13,7 +12,7 @@ import { readRecord } from "./record";
 import { sendResources } from "./resources";
 import type { Visit } from "./visit";
 
-export async function publish(visit: Visit, study: Study, sending: Sending): Promise<void> {
+export async function publish(visit: Visit, study: Study, sending: PublishAttempt): Promise<void> {
   const { editor, nada, settings, idno } = visit;
   const edition = digestOf(study);
   const fileNames = study.files.map(({ fileName }) => fileName);
@@ -28,7 +27,7 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
 
   sending.step("Prepare the project");
   await assertAcceptable(study, editor, nada, settings);
-  await settleEarlierJobs(visit, draft);
+  await awaitEarlierJobs(visit, draft);
   const project = await saveProject(visit, readRecord(study));
   await assertConnectionWorks(editor, project, settings.connectionId);
   await sendDictionary(visit, project, study.dictionary);
@@ -63,7 +62,7 @@ export async function publish(visit: Visit, study: Study, sending: Sending): Pro
 }
 
 /** A job sends the project as it finds it, so none may be left when the project starts to change. */
-async function settleEarlierJobs(visit: Visit, draft: Order): Promise<void> {
+async function awaitEarlierJobs(visit: Visit, draft: Order): Promise<void> {
   const project = await findOwnProject(visit);
   if (project === null) return;
   await adoptDraftJob(visit, draft);

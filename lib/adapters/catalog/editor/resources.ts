@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Sending, StudyFile } from "@/lib/adapters/catalog/catalog";
+import type { PublishAttempt, StudyFile } from "@/lib/adapters/catalog/catalog";
 import { CuratorError } from "@/lib/base/errors";
 import { count, success } from "./api";
 import { discardUploads, openUpload, sendChunks } from "./uploads";
@@ -21,7 +21,7 @@ export async function sendResources(
   visit: Visit,
   project: number,
   files: StudyFile[],
-  sending: Sending,
+  sending: PublishAttempt,
 ): Promise<void> {
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
   const report = sending.step("Send the files", totalBytes, "bytes");
@@ -69,12 +69,12 @@ async function sendFile(
   visit: Visit,
   project: number,
   file: StudyFile,
-  sending: Sending,
+  sending: PublishAttempt,
   report: (bytes: number) => void,
 ): Promise<void> {
   const { upload, missing } = await openUpload(visit, file);
   if (missing.length > 0) {
-    await sending.lend(file, (path) => sendChunks(visit.editor, { file, path, upload, missing }, report));
+    await sending.withLocalCopy(file, (path) => sendChunks(visit.editor, { file, path, upload, missing }, report));
   }
   const form = new FormData();
   form.set("upload_id", upload.id);

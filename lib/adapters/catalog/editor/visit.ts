@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Errand } from "@/lib/adapters/catalog/catalog";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import type { EditorSettings } from "@/lib/core/settings/editor";
 import { openApi, type Api } from "./api";
 import { findNada, type Nada } from "./nada";
@@ -44,18 +44,18 @@ export const openEditor = ({ url, key }: EditorSettings, beforeWrite?: () => Pro
 
 export async function startVisit(
   settings: EditorSettings,
-  notebook: Notebook,
+  adapterState: AdapterState,
   idno: string,
   errand: Errand,
 ): Promise<Visit> {
   const assertLease = (): Promise<void> => errand.assertLease();
   const editor = openEditor(settings, assertLease);
   const page = `study:${idno}`;
-  let current = notes.parse((await notebook.read(page)) ?? {});
+  let current = notes.parse((await adapterState.read(page)) ?? {});
 
   async function write(value: Notes | null): Promise<void> {
     await assertLease();
-    await notebook.write(page, value);
+    await adapterState.write(page, value);
     current = notes.parse(value ?? {});
   }
 

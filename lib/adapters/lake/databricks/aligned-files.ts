@@ -54,7 +54,7 @@ export class AlignedFiles {
     this.dictionary = parts.dictionary;
   }
 
-  async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+  async withLocalCopy(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
     return (await this.fromCache(revision, scratchDir)) ?? this.realign(revision, scratchDir);
   }
 

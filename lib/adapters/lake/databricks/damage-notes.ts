@@ -1,4 +1,4 @@
-import type { InScratch } from "@/lib/adapters/lake/in-scratch";
+import type { InScratch } from "@/lib/adapters/lake/lake";
 import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
 import type { Volume } from "./volume";
 

@@ -1,15 +1,14 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { InScratch } from "@/lib/adapters/lake/in-scratch";
-import type { Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
+import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { summaryContent } from "@/lib/adapters/lake/summary-content";
 import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
 import { withScratch } from "@/lib/base/disk";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/core/dictionary/dictionary";
 import { openTables, stackTables } from "@/lib/core/names/table-names";
-import type { Notebook } from "@/lib/core/notebook";
 import type { DatabricksSettings } from "@/lib/core/settings/databricks";
 import type { Stack } from "@/lib/core/surveys/stacks";
 import { AlignedFiles } from "./aligned-files";
@@ -31,14 +30,14 @@ import { Volume, volumeRootOf } from "./volume";
 import { Warehouse } from "./warehouse";
 import { Workspace, type Pause } from "./workspace";
 
-type Options = { scratchDir: string; notebook: Notebook; dictionary?: Dictionary; pause?: Pause };
+type Options = { scratchDir: string; adapterState: AdapterState; dictionary?: Dictionary; pause?: Pause };
 
 /** Tables in Unity Catalog. Nothing is kept on this machine between calls, so any worker can go on from any other. */
 export function openDatabricksLake(settings: DatabricksSettings, options: Options): Lake {
   const { host, catalog, schema, openSchema, countryTable } = settings;
-  const { notebook, dictionary = todaysDictionary, pause = setTimeout } = options;
+  const { adapterState, dictionary = todaysDictionary, pause = setTimeout } = options;
   const workspace = new Workspace(host, tokenSource(settings), pause);
-  const warehouse = new Warehouse(workspace, settings.warehouseId, notebook);
+  const warehouse = new Warehouse(workspace, settings.warehouseId, adapterState);
   const volume = new Volume(workspace, volumeRootOf(settings));
   const staging = new Staging(volume);
   const threads = lakeThreads();
@@ -48,7 +47,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
 
   function tableNamed(given: string): Table {
     const name = checkedName(given).toLowerCase();
-    return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, notebook);
+    return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, adapterState);
   }
   const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
   const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage);
@@ -68,7 +67,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         const earlier = redo ? null : await table.findLoaded(revision.label);
         if (earlier) {
           await source.beforeCommit();
-          return loaded(table, earlier, await alignedFiles.lend(pinnedTo(earlier), scratchDir));
+          return loaded(table, earlier, await alignedFiles.withLocalCopy(pinnedTo(earlier), scratchDir));
         }
         const { localPath, displayName } = source;
         const input = { revision, dictionary, scratchDir, localPath, displayName };
@@ -97,7 +96,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         const [stack, store] = [stackNamed(request.source.stack), exported[request.stack]];
         return exportStack(request, hooks, { stack, store, threads, downloadRows, scratchDir });
       }),
-    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    withLocalPart: (stack, id, read) => exported[stack].withLocalCopy(id, read),
     gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
     pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
     describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage).describe(),
@@ -119,11 +118,11 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         return (await table.replace(content, { owner: name, isNew: !head })).version;
       }),
     readSummary: (name, columns) => replacedTable(name).read(columns),
-    removeStrayFiles: () => staging.removeStrays(),
+    removeLeftovers: () => staging.removeStrays(),
     probe: () =>
       inScratch((scratchDir) => {
         const stacks = [stackNamed("all"), stackNamed("ouo")];
-        return probe({ settings, workspace, warehouse, notebook, volume, stacks, scratchDir });
+        return probe({ settings, workspace, warehouse, adapterState, volume, stacks, scratchDir });
       }),
     close: () => threads.close(),
     ...(countryTable && { countryNames: () => readCountryNames(warehouse, countryTable) }),

@@ -66,10 +66,10 @@ export const UNKNOWN_TRACE: Trace = { label: UNKNOWN, seen: null };
 const keyOf = ({ name }: Table): string => `ledger ${name}`;
 
 export const writeLedger = (table: Table, { anchor, entries, traces, pending }: Stored): Promise<void> =>
-  table.notebook.write(keyOf(table), { anchor, entries, traces, pending });
+  table.adapterState.write(keyOf(table), { anchor, entries, traces, pending });
 
 export async function readLedger(table: Table): Promise<Reading> {
-  const noted = stored.nullable().parse(await table.notebook.read(keyOf(table)));
+  const noted = stored.nullable().parse(await table.adapterState.read(keyOf(table)));
   const history = await table.history(({ version }) => !noted || version <= (noted.anchor?.version ?? -1));
   const headVersion = history.at(-1)?.version;
   if (headVersion === undefined) return { state: "missing" };

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { CuratorError, explain, hasErrorCode, refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import type { Finding } from "@/lib/base/probe-result";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { stackTables } from "@/lib/core/names/table-names";
-import type { Notebook } from "@/lib/core/notebook";
 import type { DatabricksSettings } from "@/lib/core/settings/databricks";
 import { readCountryNames } from "./country-names";
 import { readLedger } from "./ledger";
@@ -20,7 +20,7 @@ type Parts = {
   settings: DatabricksSettings;
   workspace: Workspace;
   warehouse: Warehouse;
-  notebook: Notebook;
+  adapterState: AdapterState;
   volume: Volume;
   stacks: readonly StackTable[];
   scratchDir: string;
@@ -32,7 +32,7 @@ const MISSING = ["NOT_FOUND", "NO_SCHEMA", "NO_TABLE", "REFUSED", "STATEMENT_FAI
 
 /** Tries what the jobs need, on a file and a table of its own. It starts a warehouse that is stopped. */
 export async function probe(parts: Parts): Promise<Finding[]> {
-  const { settings, workspace, warehouse, notebook, volume, stacks, scratchDir } = parts;
+  const { settings, workspace, warehouse, adapterState, volume, stacks, scratchDir } = parts;
   const { host, warehouseId, catalog, schema, openSchema, countryTable } = settings;
   const own = `_gld_probe_${randomBytes(8).toString("hex")}`;
   const findings: Finding[] = [];
@@ -81,7 +81,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
       `USE CATALOG on ${catalog}, and USE SCHEMA and CREATE TABLE on ${catalog}.${name}`,
       `DATABRICKS_CATALOG and ${name === schema ? "DATABRICKS_SCHEMA" : "DATABRICKS_OPEN_SCHEMA"}`,
       async () => {
-        const table = new Table([catalog, name, own], warehouse, notebook);
+        const table = new Table([catalog, name, own], warehouse, adapterState);
         await warehouse.query(`CREATE TABLE ${table.sql} (tried string) USING DELTA`);
         // A schema's default collation shows in the type.
         await table.fields().finally(() => warehouse.query(`DROP TABLE ${table.sql}`));
@@ -102,7 +102,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
     });
   }
   if (openSchema !== schema) {
-    const behind = new Table([catalog, schema, stackTables.ouo], warehouse, notebook);
+    const behind = new Table([catalog, schema, stackTables.ouo], warehouse, adapterState);
     await attempt(
       `No Official Use stack is left in ${catalog}.${schema}`,
       "USE SCHEMA there",

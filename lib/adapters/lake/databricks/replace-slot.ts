@@ -8,7 +8,16 @@ import type { Field } from "@/lib/formats/delta/snapshot";
 import type { AlignedFiles } from "./aligned-files";
 import { newCommitId } from "./history";
 import { applied, commitChange, withTraces, writeLedger, type Arrival, type Entry, type Ledger } from "./ledger";
-import { alterations, carrying, EVERY_ROW, replacedRows, selectAligned, selectStaying, stackClauses, unionOf } from "./stack-sql";
+import {
+  alterations,
+  carrying,
+  EVERY_ROW,
+  replacedRows,
+  selectAligned,
+  selectStaying,
+  stackClauses,
+  unionOf,
+} from "./stack-sql";
 import { stackedRevisionOf, type StackTable } from "./stack-table";
 import { stopGatheringStatistics } from "./statistics";
 
@@ -77,7 +86,11 @@ class SlotReplacement {
           continue;
         }
       }
-      written.push({ revision, held, aligned: await this.alignedFiles.lend(revision, this.request.scratchDir) });
+      written.push({
+        revision,
+        held,
+        aligned: await this.alignedFiles.withLocalCopy(revision, this.request.scratchDir),
+      });
     }
     return written;
   }

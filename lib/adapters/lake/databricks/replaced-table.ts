@@ -47,7 +47,7 @@ export class ReplacedTable {
 
   /** As `versions`, for a writer: once a predecessor's statement has ended, and only of a table that we may write. */
   async versionsToWrite(reach: "all" | "recent"): Promise<Version[]> {
-    await this.table.settle("await");
+    await this.table.finishStatements("await");
     const installation = await this.installation();
     const isMarked = ({ parameters }: Commit): boolean =>
       stated.safeParse(parameters.properties).data?.[INSTALLATION_PROPERTY] === installation;
@@ -58,7 +58,7 @@ export class ReplacedTable {
 
   /** Noted when the database first admits a process. Another database's tables are not ours. */
   private async installation(): Promise<string> {
-    return z.string().parse((await this.table.notebook.read("installation")) ?? "unnamed");
+    return z.string().parse((await this.table.adapterState.read("installation")) ?? "unnamed");
   }
 
   async isReadable({ version, rows }: Load): Promise<boolean> {
@@ -84,7 +84,7 @@ export class ReplacedTable {
     const paths = files.map(({ path }) => path);
     for (const path of paths) await addSparkSchema(path, definition.fields);
 
-    const { version, rowsWritten } = await this.staging.lend(owner, paths, async (folder) => {
+    const { version, rowsWritten } = await this.staging.withLocalCopy(owner, paths, async (folder) => {
       await beforeCommit?.();
       // A plain CREATE fails on a table that someone has made since we looked.
       const sql = [

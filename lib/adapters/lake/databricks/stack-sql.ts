@@ -1,5 +1,10 @@
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
-import { FOLDER_COLUMNS, PARTITION_COLUMNS, partitionValuesOf, REVISION_COLUMN } from "@/lib/adapters/lake/stack/stack-keys";
+import {
+  FOLDER_COLUMNS,
+  PARTITION_COLUMNS,
+  partitionValuesOf,
+  REVISION_COLUMN,
+} from "@/lib/adapters/lake/stack/stack-keys";
 import type { SlotKeys } from "@/lib/core/names/slot-id";
 import type { Field } from "@/lib/formats/delta/snapshot";
 import { COMMIT_PROPERTY } from "./history";

@@ -42,7 +42,7 @@ export class StackTable {
 
   /** For whoever holds the lease. An adopted table starts empty, with the rows that it had in its history. */
   async open(how: "await" | "cancel"): Promise<Ledger> {
-    await this.table.settle(how);
+    await this.table.finishStatements(how);
     const reading = await readLedger(this.table);
     if (reading.state === "ours") return reading;
     if (reading.state === "missing") return this.create();
@@ -85,7 +85,7 @@ export class StackTable {
     return {
       live: live ?? [],
       labelsOnDisk: [...new Set([...labels, ...exported.labels])].sort(),
-      strayFiles: exported.unclaimed,
+      leftovers: exported.unclaimed,
       damagedFiles: live ? [] : [`a file of ${this.table.name}`],
     };
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { STRAY_AFTER_MS } from "@/lib/adapters/lake/lake";
+import { LEFTOVER_AFTER_MS } from "@/lib/adapters/lake/lake";
 import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
 import type { Volume, VolumeEntry } from "./volume";
 
@@ -10,7 +10,7 @@ export class Staging {
   constructor(private readonly volume: Volume) {}
 
   /** Lends the files as a folder that SQL can read. `owner` is a revision's label, or a summary's name. */
-  async lend<Result>(
+  async withLocalCopy<Result>(
     owner: string,
     localPaths: readonly string[],
     load: (folder: string) => Promise<Result>,
@@ -44,7 +44,8 @@ export class Staging {
     let files = 0;
     for (const folder of await this.volume.list(STAGING)) {
       const staged = await this.volume.list(folder.path);
-      const isStray = staged.length > 0 && staged.every(({ modifiedAt }) => Date.now() - modifiedAt > STRAY_AFTER_MS);
+      const isStray =
+        staged.length > 0 && staged.every(({ modifiedAt }) => Date.now() - modifiedAt > LEFTOVER_AFTER_MS);
       if (isStray) files += await this.volume.remove(folder);
     }
     return files;

@@ -4,7 +4,7 @@ import { AREAS, assertGatherable, CLAIM, claimSchema, NOTE, ROUTE, ZIP } from "@
 import type { Draft, PartStore } from "@/lib/adapters/lake/export/part";
 import { labelsIn, partNoteSchema, type PartNote } from "@/lib/adapters/lake/export/part-note";
 import { exportGone } from "@/lib/adapters/lake/export/refusals";
-import type { InScratch } from "@/lib/adapters/lake/in-scratch";
+import type { InScratch } from "@/lib/adapters/lake/lake";
 import type { ExportPart } from "@/lib/adapters/lake/release-export";
 import { assertPurged } from "@/lib/adapters/lake/stack/refusals";
 import { sha256OfFile } from "@/lib/base/disk";
@@ -48,7 +48,7 @@ export class StoredExports implements PartStore {
     });
   }
 
-  lend<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
+  withLocalCopy<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
     return this.inScratch(async (dir) => {
       const path = join(dir, ZIP);
       const note = await this.requireNote(id);
@@ -66,7 +66,7 @@ export class StoredExports implements PartStore {
     await this.inWork([...labels], (dir, fill) =>
       fill(folder, [...labels], async () => {
         for (const { id, fileName } of parts) {
-          await this.lend(id, (path) => this.volume.upload(path, `${folder}/${fileName}`));
+          await this.withLocalCopy(id, (path) => this.volume.upload(path, `${folder}/${fileName}`));
         }
         for (const [fileName, text] of Object.entries(texts)) {
           await this.volume.writeText(`${folder}/${fileName}`, text, dir);

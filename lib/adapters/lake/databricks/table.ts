@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/base/errors";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { field, RETENTION, type Field } from "@/lib/formats/delta/snapshot";
 import { carries, commitOf, type Commit } from "./history";
 import { deltaTypeOf, literal, qualified } from "./sql";
@@ -24,7 +24,7 @@ export class Table {
   constructor(
     private readonly parts: readonly [catalog: string, schema: string, table: string],
     readonly warehouse: Warehouse,
-    readonly notebook: Notebook,
+    readonly adapterState: AdapterState,
   ) {
     this.name = parts.join(".");
     this.sql = qualified(parts);
@@ -38,8 +38,8 @@ export class Table {
     return this.warehouse.write(this.name, sql);
   }
 
-  settle(how: "await" | "cancel"): Promise<void> {
-    return this.warehouse.settle(this.name, how);
+  finishStatements(how: "await" | "cancel"): Promise<void> {
+    return this.warehouse.finishStatements(this.name, how);
   }
 
   /** Oldest first, from at least as far back as the newest commit that `isFarEnough`. Empty with no such table. */
@@ -103,7 +103,7 @@ export class Table {
 
   /** For a table that exists and that we did not create. */
   async assertAdopted(): Promise<void> {
-    for (const name of [this.parts[2], "*"]) if ((await this.notebook.read(`adopted ${name}`)) !== null) return;
+    for (const name of [this.parts[2], "*"]) if ((await this.adapterState.read(`adopted ${name}`)) !== null) return;
     throw refusal(
       "TABLE_NOT_OURS",
       `${this.name} exists, and this installation of GLD Curator did not create it. Nothing was written to it.`,

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { z } from "zod";
 import { CuratorError, hasErrorCode, refusal } from "@/lib/base/errors";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import { secureAddress } from "@/lib/core/settings/group";
 import { statementFailure } from "./statement-failure";
 import { ifFound, type Workspace } from "./workspace";
@@ -45,7 +45,7 @@ export class Warehouse {
   constructor(
     private readonly workspace: Workspace,
     private readonly id: string,
-    private readonly notebook: Notebook,
+    private readonly adapterState: AdapterState,
   ) {}
 
   /** For a small result. */
@@ -78,24 +78,24 @@ export class Warehouse {
   /** A statement outlives a worker that dies, so it is noted under its table before it is waited for. */
   async write(table: string, sql: string): Promise<void> {
     // The notebook refuses a worker that has lost its lease, so this stops one before it sends anything.
-    await this.notebook.write(noteOn(table), null);
+    await this.adapterState.write(noteOn(table), null);
     const submitted = await this.submit(sql, { wait_timeout: "0s" }, true);
-    await this.notebook.write(noteOn(table), submitted.statement_id).catch(async (error: unknown) => {
+    await this.adapterState.write(noteOn(table), submitted.statement_id).catch(async (error: unknown) => {
       await this.cancel(submitted.statement_id);
       throw error;
     });
     const { statement_id: id, status } = await this.end(submitted);
     // By now the note may be a successor's.
-    if ((await this.notebook.read(noteOn(table))) === id) await this.notebook.write(noteOn(table), null);
+    if ((await this.adapterState.read(noteOn(table))) === id) await this.adapterState.write(noteOn(table), null);
     if (status.state !== "SUCCEEDED" && status.state !== "CLOSED") throw statementFailure(id, status);
   }
 
   /** Returns once no noted write to the table is running. A cancel can come too late, so only the history tells. */
-  async settle(table: string, how: "await" | "cancel"): Promise<void> {
+  async finishStatements(table: string, how: "await" | "cancel"): Promise<void> {
     const id = z
       .string()
       .nullable()
-      .parse(await this.notebook.read(noteOn(table)));
+      .parse(await this.adapterState.read(noteOn(table)));
     const found = id === null ? null : await ifFound(this.poll(id));
     if (!found || !isRunning(found)) return;
     if (how === "cancel") await this.cancel(found.statement_id);

@@ -31,7 +31,7 @@ export class AlignedFiles {
   ) {}
 
   /** The file is the caller's own, in `scratchDir`, so nothing can replace it between its check and its use. */
-  async lend(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
+  async withLocalCopy(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
     const key = cacheKeyOf(revision, this.dictionary);
     // Both stacks ask for a revision at about the same time. The second waits, and finds it in the cache.
     const turn = Promise.allSettled([this.underWay.get(key)]).then(

@@ -1,6 +1,5 @@
 import { rm } from "node:fs/promises";
-import type { InScratch } from "@/lib/adapters/lake/in-scratch";
-import type { PinnedRevision } from "@/lib/adapters/lake/lake";
+import type { InScratch, PinnedRevision } from "@/lib/adapters/lake/lake";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { damagedFile } from "@/lib/adapters/lake/stack/refusals";
 import { FOLDER_COLUMNS } from "@/lib/adapters/lake/stack/stack-keys";
@@ -117,7 +116,8 @@ export class CheckedFiles {
     if (!source) return null;
     const { alignedFiles } = this.parts;
     try {
-      if ((await alignedFiles.planDigestOf(source)) === planDigestOf(file)) return await alignedFiles.lend(source, dir);
+      if ((await alignedFiles.planDigestOf(source)) === planDigestOf(file))
+        return await alignedFiles.withLocalCopy(source, dir);
       const table = (await this.logged()).get(file.path)?.broughtBy;
       const made = table && (await alignedFiles.inColumns(source, fieldsOf(table).map(columnOf), dir));
       return made?.planDigest === planDigestOf(file) ? made : null;

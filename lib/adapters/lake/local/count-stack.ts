@@ -50,7 +50,7 @@ export async function countStack(
   return {
     live: [...live.values()],
     labelsOnDisk: [...new Set([...labels, ...exported.labels])].sort(),
-    strayFiles: unnamedIn(head, onDisk),
+    leftovers: unnamedIn(head, onDisk),
     damagedFiles: [...damaged, ...exported.damaged.map(({ path }) => relative(table.dir, path))],
   };
 }

@@ -54,7 +54,7 @@ export class ExportFolder implements PartStore {
     });
   }
 
-  async lend<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
+  async withLocalCopy<Result>(id: string, read: (path: string, sha256: string) => Promise<Result>): Promise<Result> {
     const { sha256 } = await this.intactNote(id);
     return read(this.pathOf(id, ZIP), sha256).catch(async (error: unknown) => {
       if (hasErrorCode(error, "ENOENT")) await this.intactNote(id);

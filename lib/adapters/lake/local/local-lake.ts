@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { EXPORTS_FOLDER } from "@/lib/adapters/lake/export/layout";
-import type { InScratch } from "@/lib/adapters/lake/in-scratch";
-import type { Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
+import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { unmendable } from "@/lib/adapters/lake/stack/refusals";
@@ -10,7 +9,7 @@ import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
 import { withScratch } from "@/lib/base/disk";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/core/dictionary/dictionary";
 import { stackTables } from "@/lib/core/names/table-names";
-import { stagingDirIn } from "@/lib/core/settings/data-folder";
+import { lakeDirIn, stagingDirIn } from "@/lib/core/settings/data-folder";
 import type { Stack } from "@/lib/core/surveys/stacks";
 import { DeltaTable } from "@/lib/formats/delta/delta-table";
 import { fieldsOf, type Snapshot } from "@/lib/formats/delta/snapshot";
@@ -21,18 +20,18 @@ import { countStack } from "./count-stack";
 import { DamageNotes } from "./damage-notes";
 import { ExportFolder } from "./export-folder";
 import { exportStack } from "./export-stack";
+import { removeLeftovers } from "./leftovers";
 import { probe } from "./probe";
 import { purge } from "./purge";
 import { purgeExports, removeExportsOf } from "./purge-exports";
 import { StackTable } from "./stack-table";
 import { countRevisionRows, stackHead } from "./stack-version";
-import { removeStrayFiles } from "./stray-files";
 import { readSummary, writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
 
 /** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
 export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDictionary): Lake {
-  const lakeDir = join(dataDir, "lake");
+  const lakeDir = lakeDirIn(dataDir);
   const threads = lakeThreads();
   const tableNamed = (name: string): DeltaTable => new DeltaTable(join(lakeDir, checkedName(name)));
   const damage = new DamageNotes(join(lakeDir, "_damaged"));
@@ -72,7 +71,10 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
         const earlier = redo ? null : await table.findLoaded(revision.label);
         if (earlier) {
           await source.beforeCommit();
-          return loaded(earlier, await alignedFiles.lend({ ...revision, tableVersion: earlier.version }, scratchDir));
+          return loaded(
+            earlier,
+            await alignedFiles.withLocalCopy({ ...revision, tableVersion: earlier.version }, scratchDir),
+          );
         }
         const { localPath, displayName } = source;
         const input = { revision, dictionary, scratchDir, localPath, displayName };
@@ -99,7 +101,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
         const [stack, store] = [stacks[request.source.stack], exported[request.stack]];
         return exportStack(request, hooks, { stack, store, threads, scratchDir });
       }),
-    lendPart: (stack, id, read) => exported[stack].lend(id, read),
+    withLocalPart: (stack, id, read) => exported[stack].withLocalCopy(id, read),
     gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
     pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
     describeTable: async (table) => new SurveyTable(tableNamed(table), damage).describe(),
@@ -116,7 +118,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
     writeSummary: (table, columns, rows) =>
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
     readSummary: (table, columns) => readSummary(tableNamed(notAStack(table)), columns),
-    removeStrayFiles: () => removeStrayFiles(lakeDir, [stacks.all.table, stacks.ouo.table]),
+    removeLeftovers: () => removeLeftovers(lakeDir, [stacks.all.table, stacks.ouo.table]),
     probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),
     close: () => threads.close(),
   };

@@ -1,6 +1,11 @@
 import type { HeldRevision, PinnedRevision, StackedRevision } from "@/lib/adapters/lake/lake";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
-import { assertBelong, assertLossesAccepted, foreignRowsInRetype, type SlotRequest } from "@/lib/adapters/lake/stack/slot-request";
+import {
+  assertBelong,
+  assertLossesAccepted,
+  foreignRowsInRetype,
+  type SlotRequest,
+} from "@/lib/adapters/lake/stack/slot-request";
 import { isInSlot, keysOf } from "@/lib/adapters/lake/stack/stack-keys";
 import { retypedColumns, stackDefinition } from "@/lib/adapters/lake/stack/stack-schema";
 import type { SlotKeys } from "@/lib/core/names/slot-id";
@@ -10,7 +15,16 @@ import { partitionFolder, type DeltaTable } from "@/lib/formats/delta/delta-tabl
 import { fieldsOf, filesOf, type AddFile, type Snapshot } from "@/lib/formats/delta/snapshot";
 import type { AlignedFiles } from "./aligned-files";
 import type { CheckedFiles } from "./checked-files";
-import { dictionaryDigestOf, labelOf, lossesOf, newStackFile, planDigestOf, sourceOf, stackedRevisionOf, withDigests } from "./stack-file";
+import {
+  dictionaryDigestOf,
+  labelOf,
+  lossesOf,
+  newStackFile,
+  planDigestOf,
+  sourceOf,
+  stackedRevisionOf,
+  withDigests,
+} from "./stack-file";
 
 /** A revision that the stack is to hold, and the file that holds it now. */
 type Wanted = { revision: PinnedRevision; held: AddFile | undefined };
@@ -109,7 +123,7 @@ export class StackTable {
           continue;
         }
       }
-      updates.push({ revision, held, aligned: await this.alignedFiles.lend(revision, scratchDir) });
+      updates.push({ revision, held, aligned: await this.alignedFiles.withLocalCopy(revision, scratchDir) });
     }
     return updates;
   }

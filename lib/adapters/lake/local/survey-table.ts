@@ -2,7 +2,7 @@ import type { PinnedRevision, TableDescription, TableVersion } from "@/lib/adapt
 import { REVISION_TAG } from "@/lib/adapters/lake/stack/revision-marks";
 import type { Conversion } from "@/lib/adapters/lake/survey/conversion";
 import { filesDamaged, notInTable } from "@/lib/adapters/lake/survey/refusals";
-import type { Warning } from "@/lib/base/warning";
+import type { Warning } from "@/lib/base/errors";
 import type { Definition } from "@/lib/formats/delta/change";
 import { holds, isIntact, overwrite, withProperties } from "@/lib/formats/delta/content";
 import type { DeltaTable } from "@/lib/formats/delta/delta-table";

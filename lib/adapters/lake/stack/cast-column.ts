@@ -1,6 +1,13 @@
 import { cast, LOST } from "@/lib/core/dictionary/cast";
 import type { StackType } from "@/lib/core/dictionary/dictionary-column";
-import { columnOfEntries, columnOfValues, countRows, entriesOf, type Column, type Value } from "@/lib/formats/parquet/column";
+import {
+  columnOfEntries,
+  columnOfValues,
+  countRows,
+  entriesOf,
+  type Column,
+  type Value,
+} from "@/lib/formats/parquet/column";
 
 export type CastColumn = { column: Column; lost: number };
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Warning } from "@/lib/base/warning";
+import type { Warning } from "@/lib/base/errors";
 import type { Content } from "@/lib/formats/delta/content";
 import { encodeColumn, type EncodedColumn } from "@/lib/formats/parquet/encode-column";
 import { ParquetFile, type WrittenFile } from "@/lib/formats/parquet/parquet-file";

@@ -1,5 +1,5 @@
 import type { Variable } from "@/lib/adapters/lake/lake";
-import type { Warning } from "@/lib/base/warning";
+import type { Warning } from "@/lib/base/errors";
 import type { Definition } from "@/lib/formats/delta/change";
 import { field, type Field } from "@/lib/formats/delta/snapshot";
 import { some, type StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";

@@ -1,8 +1,8 @@
 import { constants } from "node:fs";
 import { open, readdir, stat } from "node:fs/promises";
-import { fileChanging, type Library, type LocalCopy } from "@/lib/adapters/library/library";
+import type { Library, LocalCopy } from "@/lib/adapters/library/library";
 import { counted } from "@/lib/base/format";
-import type { LibraryFile } from "@/lib/core/library-file";
+import { fileChanging, type LibraryFile } from "@/lib/core/library-file";
 import { listFolder } from "./list-folder";
 import { locate, namesBeside, reasonOf, tokenOf } from "./paths";
 
@@ -16,7 +16,7 @@ export function folderLibrary(root: string): Library {
     throw fileChanging(file.path);
   }
 
-  async function lend<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result> {
+  async function withLocalCopy<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result> {
     const found = await find(file);
     const assertUnchanged = async (): Promise<void> => void (await find(file));
     // A file that moved under the reader explains any error better than the reader can.
@@ -25,7 +25,7 @@ export function folderLibrary(root: string): Library {
 
   return {
     list: (under = "") => listFolder(root, under),
-    lend,
+    withLocalCopy,
     async probe() {
       const check = "Library folder";
       const advice = "Check GLD_LIBRARY, and that its drive is mounted.";

@@ -2,11 +2,10 @@ import type { BigIntStats, Dirent } from "node:fs";
 import { lstat, readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { requireListable } from "@/lib/adapters/library/item-limit";
-import { batchesOf } from "@/lib/base/batches-of";
+import { batchesOf } from "@/lib/base/collections";
 import { ifPresent } from "@/lib/base/disk";
 import { CuratorError } from "@/lib/base/errors";
-import { foldersAbove, type LibraryListing } from "@/lib/core/library-file";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import { foldersAbove, LIBRARY_UNREACHABLE, type LibraryListing } from "@/lib/core/library-file";
 import { locate, namesBeside, reasonOf, tokenOf } from "./paths";
 
 const entriesOf = (folder: string): Promise<Dirent[]> => readdir(folder, { withFileTypes: true });

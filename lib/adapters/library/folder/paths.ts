@@ -3,7 +3,7 @@ import { readdir, realpath } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { isInside } from "@/lib/base/disk";
 import { CuratorError, explain, hasErrorCode } from "@/lib/base/errors";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import { LIBRARY_UNREACHABLE } from "@/lib/core/library-file";
 
 // The change time catches a replacement that kept the size and the modification time.
 export const tokenOf = (stats: BigIntStats): string => `${stats.size}-${stats.mtimeNs}-${stats.ctimeNs}`;

@@ -22,13 +22,13 @@ type Mirror = Omit<z.infer<typeof note>, "entries"> & { entries: Entries };
  */
 export type DeltaMirror = (drive: Drive, options: { thorough: boolean }) => Promise<ItemTree | null>;
 
-export function deltaMirror({ notebook, clock }: Connection): DeltaMirror {
+export function deltaMirror({ adapterState, clock }: Connection): DeltaMirror {
   let held: { mirror: Mirror; tree: ItemTree } | "refused" | null = null;
   const isOld = ({ listedAt }: Mirror): boolean => clock.now() - listedAt >= LIST_AGAIN_AFTER_MS;
 
   async function load(drive: Drive): Promise<Mirror | null> {
     // A note that cannot be used costs only a full listing.
-    const saved = note.safeParse(await notebook.read(NOTE)).data;
+    const saved = note.safeParse(await adapterState.read(NOTE)).data;
     if (saved?.drive !== drive.path || !saved.link.startsWith(drive.graph.origin)) return null;
     return { ...saved, entries: new Map(saved.entries.map((one) => [one.id, one])) };
   }
@@ -63,7 +63,7 @@ export function deltaMirror({ notebook, clock }: Connection): DeltaMirror {
     }
 
     if (!caughtUp || (thorough && mirror.entries !== start?.entries)) {
-      await notebook.write(NOTE, { ...mirror, entries: [...mirror.entries.values()] });
+      await adapterState.write(NOTE, { ...mirror, entries: [...mirror.entries.values()] });
     }
     held = { mirror, tree: mirror.entries === own?.mirror.entries ? own.tree : treeOf(mirror.entries.values()) };
     return held.tree;

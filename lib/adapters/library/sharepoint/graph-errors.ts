@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CuratorError } from "@/lib/base/errors";
 import { replyJson } from "@/lib/base/read-reply";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import { LIBRARY_UNREACHABLE } from "@/lib/core/library-file";
 
 const errorCode = z.string().regex(/^\w{1,60}$/);
 const errorBody = z.object({ error: z.object({ code: errorCode }) });

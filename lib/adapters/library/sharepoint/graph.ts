@@ -3,7 +3,7 @@ import { appToken } from "@/lib/adapters/entra/app-token";
 import { requireListable } from "@/lib/adapters/library/item-limit";
 import { CuratorError } from "@/lib/base/errors";
 import { replyJson } from "@/lib/base/read-reply";
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import type { ServicePrincipal } from "@/lib/core/settings/service-principal";
 import { GraphRefusal, isRefusal, isThrottling, networkCodeOf, refusalIn, unreachable } from "./graph-errors";
 import { sharedPause, type Clock } from "./pause";
@@ -13,7 +13,7 @@ const USER_AGENT = "NONISV|WorldBank|GLDCurator/1.0";
 const TIMEOUT_MS = 120_000;
 const MAX_REDIRECTS = 3;
 
-export type Connection = { principal: ServicePrincipal; notebook: Notebook; clock: Clock };
+export type Connection = { principal: ServicePrincipal; adapterState: AdapterState; clock: Clock };
 export type Patience = { attempts: number; longestWaitMs: number };
 
 /** Microsoft Graph, with retries and throttling dealt with. A path starts after /v1.0; a link is one that Graph gave. */
@@ -36,10 +36,10 @@ type Call<Result> = {
 
 export const backoffMs = (failures: number): number => 1000 * 2 ** (failures - 1);
 
-export function openGraph({ principal, notebook, clock }: Connection, patience: Patience): Graph {
+export function openGraph({ principal, adapterState, clock }: Connection, patience: Patience): Graph {
   const { graphHost } = principal;
   const tokens = appToken(principal, `${graphHost}/.default`);
-  const pause = sharedPause(notebook, clock, patience.longestWaitMs);
+  const pause = sharedPause(adapterState, clock, patience.longestWaitMs);
 
   const token = (fresh = false): Promise<string> =>
     tokens({ fresh }).catch(({ message, nextStep, transient }: CuratorError) => {

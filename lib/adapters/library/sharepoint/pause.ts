@@ -2,8 +2,8 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { CuratorError } from "@/lib/base/errors";
 import { formatTime } from "@/lib/base/format";
-import type { Notebook } from "@/lib/core/notebook";
-import { LIBRARY_UNREACHABLE } from "@/lib/core/outage";
+import type { AdapterState } from "@/lib/core/adapter-state";
+import { LIBRARY_UNREACHABLE } from "@/lib/core/library-file";
 
 export type Clock = { now(): number; sleep(ms: number): Promise<void> };
 export const systemClock: Clock = { now: () => Date.now(), sleep: (ms) => setTimeout(ms) };
@@ -17,13 +17,13 @@ export type Pause = {
   waitOut(): Promise<void>;
 };
 
-export function sharedPause(notebook: Notebook, clock: Clock, longestWaitMs: number): Pause {
+export function sharedPause(adapterState: AdapterState, clock: Clock, longestWaitMs: number): Pause {
   let until = 0;
   async function hearFromOthers(): Promise<void> {
     const noted = z
       .number()
       .nullable()
-      .parse(await notebook.read(NOTE));
+      .parse(await adapterState.read(NOTE));
     until = Math.max(until, noted ?? 0);
   }
 
@@ -31,7 +31,7 @@ export function sharedPause(notebook: Notebook, clock: Clock, longestWaitMs: num
     async extend(ms) {
       until = Math.max(until, clock.now() + ms);
       await hearFromOthers();
-      await notebook.write(NOTE, until);
+      await adapterState.write(NOTE, until);
     },
     async waitOut() {
       for (;;) {

@@ -47,7 +47,7 @@ export function sharePointLibrary(address: LibraryAddress, connection: Connectio
     },
 
     // A README can restrict a survey, so neither it nor the program read beside it waits behind gigabytes of data.
-    lend: (file, read) =>
+    withLocalCopy: (file, read) =>
       isReadme(file.path) || /\.do$/i.test(file.path) ? borrow(file, read) : oneAtATime(() => borrow(file, read)),
 
     probe: () => probeSharePoint(address, connection),

@@ -1,5 +1,5 @@
+import type { Warning } from "@/lib/base/errors";
 import { formatNumber } from "@/lib/base/format";
-import type { Warning } from "@/lib/base/warning";
 import { isLater, isWholeDate, splitDate, type KnownDate } from "./change-date";
 import { asSeen, halfWidth } from "./plain-text";
 

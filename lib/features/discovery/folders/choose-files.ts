@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import type { Warning } from "@/lib/base/errors";
 import { listed } from "@/lib/base/format";
-import type { Warning } from "@/lib/base/warning";
 import type { LibraryFile } from "@/lib/core/library-file";
 import type { VersionIdentity } from "@/lib/core/names/folder-name";
 

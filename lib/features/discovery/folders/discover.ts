@@ -1,11 +1,11 @@
-import type { Warning } from "@/lib/base/warning";
+import type { Warning } from "@/lib/base/errors";
 import type { LibraryFile, LibraryListing } from "@/lib/core/library-file";
 import { isReadme } from "@/lib/core/names/file-kinds";
 import { versionKey, type VersionIdentity } from "@/lib/core/names/folder-name";
 import { chooseDataFile, chooseProgram } from "./choose-files";
-import { findCandidates, type Candidate, type Stray } from "./find-candidates";
+import { findCandidates, type Candidate, type SkippedFolder } from "./find-candidates";
 import { byPath, folderTree, holdsFiles, outsideWork, type Folder } from "./folder-tree";
-import { filingOf, isInOwnCountry, settleRivals } from "./pick-among-rivals";
+import { filingOf, isInOwnCountry, pickAmongRivals } from "./pick-among-rivals";
 
 export type VersionFolder = {
   /** Such as `tha_2021_lfs_q2/1/2`. */
@@ -33,15 +33,15 @@ export type VersionFolder = {
 export function discover(
   listing: LibraryListing,
   knownPaths: ReadonlyMap<string, string>,
-): { versions: VersionFolder[]; strays: Stray[] } {
+): { versions: VersionFolder[]; skipped: SkippedFolder[] } {
   const root = folderTree(listing);
   const found = findCandidates(root);
-  const settled = settleRivals(found.candidates, knownPaths, root);
+  const settled = pickAmongRivals(found.candidates, knownPaths, root);
   const rootIsSurvey = found.surveyFolders === 0;
   return {
     versions: settled.taken.map((candidate) => describeVersion(candidate, rootIsSurvey)).sort(byPath),
     // An unreadable duplicate is listed once, as a duplicate.
-    strays: [...new Map([...found.strays, ...settled.strays].map((stray) => [stray.path, stray])).values()].sort(
+    skipped: [...new Map([...found.skipped, ...settled.skipped].map((stray) => [stray.path, stray])).values()].sort(
       byPath,
     ),
   };

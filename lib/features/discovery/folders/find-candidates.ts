@@ -1,7 +1,7 @@
 import { parseFolderName, type SurveyIdentity, type VersionIdentity } from "@/lib/core/names/folder-name";
 import { outsideWork, subfolders, type Folder } from "./folder-tree";
 
-export type Stray = { path: string; code: string; reason: string };
+export type SkippedFolder = { path: string; code: string; reason: string };
 
 /** A folder with a version's name, wherever it is filed. */
 export type Candidate = {
@@ -12,7 +12,7 @@ export type Candidate = {
   masters: Folder[];
 };
 
-type Findings = { candidates: Candidate[]; strays: Stray[]; surveyFolders: number };
+type Findings = { candidates: Candidate[]; skipped: SkippedFolder[]; surveyFolders: number };
 
 // What version control, unzipping and the recycle bin leave can mirror the whole library.
 const SYSTEM_FOLDER = /^(?:\.|__MACOSX$|\$RECYCLE\.BIN$)/i;
@@ -21,10 +21,10 @@ const ATTEMPTED_VERSION = /_V\d+[-_ ]?[MA]/i;
 
 /** Walks down to the version and master folders, and lists whatever else it meets. */
 export function findCandidates(root: Folder): Findings {
-  const findings: Findings = { candidates: [], strays: [], surveyFolders: 0 };
+  const findings: Findings = { candidates: [], skipped: [], surveyFolders: 0 };
   const reportUnreadable = (folders: Folder[]): void => {
     for (const { path, unreadable } of folders) {
-      if (unreadable !== null) findings.strays.push(unreadableStray(path, unreadable));
+      if (unreadable !== null) findings.skipped.push(unreadableFolder(path, unreadable));
     }
   };
 
@@ -58,7 +58,7 @@ export function findCandidates(root: Folder): Findings {
           break;
         case "invalid":
           if (COUNTRY_PATH.test(folder.path) || folder.unreadable !== null || leadsToSurveys(folder)) search(folder);
-          else findings.strays.push(unrecognisedStray(folder));
+          else findings.skipped.push(unrecognisedFolder(folder));
           break;
         case "other-collection":
           break;
@@ -78,7 +78,7 @@ const leadsToSurveys = (folder: Folder): boolean =>
   !ATTEMPTED_VERSION.test(folder.name) &&
   [...folder.folders.values()].some((child) => parseFolderName(child.name).kind !== "invalid" || leadsToSurveys(child));
 
-const unrecognisedStray = ({ name, path }: Folder): Stray => ({
+const unrecognisedFolder = ({ name, path }: Folder): SkippedFolder => ({
   path,
   code: "unrecognised-folder",
   reason:
@@ -86,7 +86,7 @@ const unrecognisedStray = ({ name, path }: Folder): Stray => ({
     "(KEN_2016_LFS_V01_M_V02_A_GLD), so nothing in it is read. Rename it if it holds a version; otherwise it can stay.",
 });
 
-const unreadableStray = (path: string, cause: string): Stray => ({
+const unreadableFolder = (path: string, cause: string): SkippedFolder => ({
   path,
   code: "unreadable",
   reason: `${path || "The library"} could not be read (${cause}). Check that it opens and its permissions, then sync again.`,

@@ -1,5 +1,11 @@
-import { identityOfVersion, isSameSurvey, parseFolderName, versionKey, type SurveyIdentity } from "@/lib/core/names/folder-name";
-import type { Candidate, Stray } from "./find-candidates";
+import {
+  identityOfVersion,
+  isSameSurvey,
+  parseFolderName,
+  versionKey,
+  type SurveyIdentity,
+} from "@/lib/core/names/folder-name";
+import type { Candidate, SkippedFolder } from "./find-candidates";
 import { byPath, isOutOfSight, type Folder } from "./folder-tree";
 
 /** Best first. A version at the root is at home only when the root is a survey folder, whose name no listing shows. */
@@ -22,15 +28,15 @@ export function isInOwnCountry(path: string, { country }: SurveyIdentity): boole
 const filingRank = (path: string, identity: SurveyIdentity): number => filings.indexOf(filingOf(path, identity));
 
 /** Leaves one survey for each table and one folder for each version. The rest become strays. */
-export function settleRivals(
+export function pickAmongRivals(
   candidates: Candidate[],
   knownPaths: ReadonlyMap<string, string>,
   root: Folder,
-): { taken: Candidate[]; strays: Stray[] } {
+): { taken: Candidate[]; skipped: SkippedFolder[] } {
   const ranked = bestFirst(candidates, knownPaths);
   const owners = tableOwners([...[...knownPaths.values()].sort(), ...ranked.map(({ folder }) => folder.path)]);
   const taken = new Map<string, Candidate>();
-  const strays: Stray[] = [];
+  const skipped: SkippedFolder[] = [];
 
   for (const candidate of ranked) {
     const { identity } = candidate;
@@ -40,12 +46,12 @@ export function settleRivals(
     const holder = taken.get(key)?.folder.path;
     const known = knownPaths.get(key);
 
-    if (owner && !isSameSurvey(owner.identity, identity)) strays.push(tableTaken(path, identity, owner.path));
-    else if (holder !== undefined) strays.push(duplicate(path, holder));
-    else if (known !== undefined && !maySucceed(candidate, known, root)) strays.push(displaced(path, known));
+    if (owner && !isSameSurvey(owner.identity, identity)) skipped.push(tableTaken(path, identity, owner.path));
+    else if (holder !== undefined) skipped.push(duplicate(path, holder));
+    else if (known !== undefined && !maySucceed(candidate, known, root)) skipped.push(displaced(path, known));
     else taken.set(key, candidate);
   }
-  return { taken: [...taken.values()], strays };
+  return { taken: [...taken.values()], skipped };
 }
 
 function bestFirst(candidates: Candidate[], knownPaths: ReadonlyMap<string, string>): Candidate[] {
@@ -83,13 +89,13 @@ function maySucceed({ folder, identity }: Candidate, known: string, root: Folder
   return lead > 0 || (lead === 0 && !isOutOfSight(root, known));
 }
 
-const duplicate = (path: string, holder: string): Stray => ({
+const duplicate = (path: string, holder: string): SkippedFolder => ({
   path,
   code: "duplicate-version",
   reason: `${path} is the same version as ${holder}, which is the one read. Remove or renumber one of them.`,
 });
 
-const displaced = (path: string, known: string): Stray => ({
+const displaced = (path: string, known: string): SkippedFolder => ({
   path,
   code: "duplicate-version",
   reason:
@@ -97,7 +103,7 @@ const displaced = (path: string, known: string): Stray => ({
     "It is not read in its place. Restore that folder, or move this one there.",
 });
 
-const tableTaken = (path: string, { tableName }: SurveyIdentity, owner: string): Stray => ({
+const tableTaken = (path: string, { tableName }: SurveyIdentity, owner: string): SkippedFolder => ({
   path,
   code: "table-name-taken",
   reason:

@@ -1,9 +1,8 @@
 import { groupBy } from "@/lib/base/collections";
 import type { RecordSettings } from "@/lib/core/catalog-record/record-settings";
-import { metadataColumns, surveyKeyOf } from "@/lib/core/catalog-record/survey-metadata";
+import { metadataColumns, rowKeyOf, surveyKeyOf } from "@/lib/core/catalog-record/survey-metadata";
 import type { Tx } from "@/lib/core/db/client";
 import { readCountryNames, readSetting } from "@/lib/core/db/settings";
-import { rowKeyOf } from "@/lib/features/metadata/metadata-edits";
 import type { Survey } from "@/lib/generated/prisma/client";
 import { documentationUrl } from "./documentation-link";
 

@@ -1,16 +1,21 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
 import { listed } from "@/lib/base/format";
-import { defineCommand, optionalReason, rowId } from "@/lib/core/command";
+import { defineCommand, identifier, manyOf, optionalReason, rowId } from "@/lib/core/command";
 import { storedChoices, storedSuperseded } from "@/lib/core/db/stored";
-import { identifier, manyOf } from "@/lib/core/identifiers";
 import { auditPublication } from "@/lib/features/publishing/publication";
-import { requireAsShown, requirePublication, requireSameFiles, requireUnsigned, shownPublication } from "@/lib/features/publishing/shown-publication";
+import {
+  requireAsShown,
+  requirePublication,
+  requireSameFiles,
+  requireUnsigned,
+  shownPublication,
+} from "@/lib/features/publishing/shown-publication";
 import { startOver } from "@/lib/features/publishing/start-over";
-import { unknownVersion } from "@/lib/features/surveys/find-version";
+import { loadVersions, unknownVersion } from "@/lib/features/surveys/find-version";
 import { draftBasis } from "./draft-basis";
 import { withChoice } from "./file-choices";
-import { loadVersions, openDrafts } from "./open-drafts";
+import { openDrafts } from "./open-drafts";
 import { currentStudies } from "./plan-draft";
 
 /** Prepares the versions' drafts. One that the catalog already shows just as it stands gets no new draft. */

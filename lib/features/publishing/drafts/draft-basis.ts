@@ -1,5 +1,11 @@
 import type { Classification } from "@/lib/core/surveys/classification";
-import { countsAs, isApproved, type ApprovedRevision, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import {
+  countsAs,
+  isApproved,
+  type ApprovedRevision,
+  type SurveyState,
+  type VersionState,
+} from "@/lib/core/surveys/survey-state";
 import { lacksReason } from "@/lib/features/review/rules";
 
 export type DraftBasis =

@@ -37,7 +37,7 @@ export async function finishFile(library: Library, planned: PlannedFile, folder:
     );
 
   if (zipped) await saveZip(library, members, save);
-  else for (const { file } of members) await library.lend(file, ({ path }) => save(createReadStream(path)));
+  else for (const { file } of members) await library.withLocalCopy(file, ({ path }) => save(createReadStream(path)));
 
   return {
     fileName,
@@ -62,7 +62,7 @@ async function saveZip(
 
   async function fill(): Promise<void> {
     for (const { file, nameInZip } of members) {
-      await library.lend(file, async ({ path }) => {
+      await library.withLocalCopy(file, async ({ path }) => {
         // SharePoint rewrites Office files, so the listed size may not be the file's.
         const { size } = await stat(path);
         const source = createReadStream(path);

@@ -9,7 +9,7 @@ export async function isDocument(library: Library, file: LibraryFile): Promise<b
   const signature = signatureOf(file.path);
   if (!signature) return false;
   const { start, holds } = signature;
-  return library.lend(file, async ({ path }) => {
+  return library.withLocalCopy(file, async ({ path }) => {
     const firstBytes = await buffer(createReadStream(path, { end: start.length - 1 }));
     return firstBytes.equals(start) && (!holds || (await fileHolds(path, holds)));
   });

@@ -1,24 +1,11 @@
 import { formatDay } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
-import type { Tx } from "@/lib/core/db/client";
 import { insertRows } from "@/lib/core/db/insert-rows";
 import { readSetting } from "@/lib/core/db/settings";
 import { NO_CHOICES, storedChoices } from "@/lib/core/db/stored";
-import { surveyOfKey } from "@/lib/core/names/folder-name";
 import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
-import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
+import type { OfVersion } from "@/lib/features/surveys/find-version";
 import { draftBasis } from "./draft-basis";
-
-export type OfVersion = { survey: LoadedSurvey; version: LoadedVersion };
-
-export const byVersionId = (surveys: readonly LoadedSurvey[]): Map<string, OfVersion> =>
-  new Map(surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }] as const)));
-
-/** Those of these versions that exist, in this order. */
-export async function loadVersions(tx: Tx, ids: string[]): Promise<OfVersion[]> {
-  const known = byVersionId(await loadSurveys(tx, { id: { in: [...new Set(ids.map(surveyOfKey))] } }));
-  return ids.flatMap((id) => known.get(id) ?? []);
-}
 
 /**
  * Starts a draft of each version, unless it has an open publication or may not be drafted. A job then prepares it.

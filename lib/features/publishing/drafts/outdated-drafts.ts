@@ -2,9 +2,10 @@ import { groupBy } from "@/lib/base/collections";
 import type { Change } from "@/lib/core/db/change";
 import { updateRows } from "@/lib/core/db/update-rows";
 import { BRIEF, type Brief } from "@/lib/features/publishing/publication";
+import { byVersionId, type OfVersion } from "@/lib/features/surveys/find-version";
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
 import { draftBasis, type DraftBasis } from "./draft-basis";
-import { byVersionId, openDrafts, type OfVersion } from "./open-drafts";
+import { openDrafts } from "./open-drafts";
 import { voidDrafts } from "./void-draft";
 
 type Outdated = OfVersion & { draft: Brief; why: string };
@@ -59,4 +60,11 @@ export async function reviewOpenPublications(
     else if (draft.filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject: draft.subject });
   }
   await startDraftsOver(change, outdated);
+
+  const withheld = surveys.filter(({ withheldReason }) => withheldReason !== null).map(({ id }) => id);
+  if (withheld.length === 0) return;
+  await change.tx.publication.updateMany({
+    where: { version: { surveyId: { in: withheld } }, open: true },
+    data: { status: "DISCARDED", open: false },
+  });
 }

@@ -1,7 +1,13 @@
 import { digestOf } from "@/lib/base/digest";
 import { accessPolicyOf } from "@/lib/core/catalog-record/record-settings";
 import type { Tx } from "@/lib/core/db/client";
-import { storedChoices, storedClassification, storedFiles, type LeftOutFile, type Superseded } from "@/lib/core/db/stored";
+import {
+  storedChoices,
+  storedClassification,
+  storedFiles,
+  type LeftOutFile,
+  type Superseded,
+} from "@/lib/core/db/stored";
 import type { LibraryFile } from "@/lib/core/library-file";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { GATED } from "@/lib/features/publishing/catalog-record/open-files";
@@ -12,10 +18,10 @@ import { recordText } from "@/lib/features/publishing/catalog-record/study-recor
 import { buildSurveyRecord } from "@/lib/features/publishing/catalog-record/survey-record";
 import { isOfVersion, PLANNED_FROM, type PlannedFrom } from "@/lib/features/publishing/publication";
 import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
+import type { OfVersion } from "@/lib/features/surveys/find-version";
 import { draftBasis } from "./draft-basis";
 import { stillOpened } from "./file-choices";
 import type { PlannedFile } from "./finish-files";
-import type { OfVersion } from "./open-drafts";
 
 /** All that a publication would send, short of reading its files. */
 export type Plan = {

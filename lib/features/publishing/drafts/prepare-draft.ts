@@ -4,7 +4,7 @@ import type { VersionPublication } from "@/lib/features/publishing/publication";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
 import { DRAFT_BLOCKED, makeBundle } from "./bundle";
 import { planPublication } from "./plan-draft";
-import { recordDraft, type Prepared } from "./save-draft";
+import { saveDraft, type Prepared } from "./save-draft";
 
 /** Makes a publication's bundle from the library as it is now, and stores it. With a folder, the files are kept there. */
 export async function prepareDraft(
@@ -23,5 +23,5 @@ export async function prepareDraft(
       throw error;
     },
   );
-  return { ...prepared, unchanged: await job.change((change) => recordDraft(change, publication, prepared)) };
+  return { ...prepared, unchanged: await job.change((change) => saveDraft(change, publication, prepared)) };
 }

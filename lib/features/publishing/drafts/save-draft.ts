@@ -11,7 +11,7 @@ export type Prepared = { bundle: Bundle } | { problem: string; filesToken: strin
  * Stores what preparing `basis` gave. A sign-off stands only if the digest is the one that was signed.
  * Returns whether the draft is as it was.
  */
-export async function recordDraft(change: Change, basis: VersionPublication, prepared: Prepared): Promise<boolean> {
+export async function saveDraft(change: Change, basis: VersionPublication, prepared: Prepared): Promise<boolean> {
   const { tx } = change;
   const { versionId, destination, revisionId, classification, recordDate } = basis;
   const same = { versionId, destination, revisionId, classification, recordDate, open: true };

@@ -2,11 +2,11 @@ import { readSetting } from "@/lib/core/db/settings";
 import { DEPOSIT_FOLDER } from "@/lib/core/settings/destination";
 import type { Job } from "@/lib/features/job";
 import { studyOf } from "@/lib/features/publishing/publication";
-import { findStudies, type FoundStudy } from "@/lib/features/publishing/sending/find-studies";
 import { isPredecessors, otherIdnos } from "@/lib/features/publishing/sending/predecessor";
+import { findStudies, type FoundStudy } from "@/lib/features/publishing/sending/studies-in-catalog";
 import type { Publication } from "@/lib/generated/prisma/client";
-import { recordCheck, recordWhereFound } from "./save-check";
-import { recordFoundAgain, sentRecords, type WithdrawnStudy } from "./withdrawn-studies";
+import { saveCheck, saveWhereFound } from "./save-check";
+import { saveFoundAgain, sentRecords, type WithdrawnStudy } from "./withdrawn-studies";
 
 const GONE = "The study is no longer in the catalog.";
 
@@ -28,7 +28,7 @@ async function differencesOf(job: Job, publication: Publication, look: "quick" |
   const live = found.find(({ isLive }) => isLive);
   if (!live) return ["It is on record as published, but the catalog does not show it."];
   if (live.location !== publication.location || live.idno !== publication.idno)
-    await job.change((change) => recordWhereFound(change, publication, live));
+    await job.change((change) => saveWhereFound(change, publication, live));
   const damage = look === "full" ? await catalog.findDamage(live.idno) : [];
   return [...damage, ...found.filter((other) => other !== live).map(alsoThere)];
 }
@@ -40,7 +40,7 @@ export async function checkStudy(job: Job, id: number, look: "quick" | "full"): 
   const differences = await differencesOf(job, publication, publication.hasDrifted ? "full" : look);
   const differs = differences.length > 0;
   if (differs) job.log("warning", publication.idno, differences.join(" "));
-  if (differs || publication.hasDrifted) await job.change((change) => recordCheck(change, id, differences));
+  if (differs || publication.hasDrifted) await job.change((change) => saveCheck(change, id, differences));
   return differs;
 }
 
@@ -60,7 +60,7 @@ export async function checkWithdrawn(job: Job, study: WithdrawnStudy): Promise<b
     );
     return true;
   }
-  if (!back || !(await job.change((change) => recordFoundAgain(change, study, back)))) return false;
+  if (!back || !(await job.change((change) => saveFoundAgain(change, study, back)))) return false;
   job.log("error", back.idno, `It was withdrawn, but was found at ${back.location}. Find out who or what put it back.`);
   return true;
 }

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { defineCommand } from "@/lib/core/command";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
-import { loadVersions, openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
+import { openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
 import { openReleaseDraft } from "@/lib/features/publishing/releases/release-drafts";
 import { lastRelease } from "@/lib/features/publishing/releases/releases";
 import type { BulkResult } from "@/lib/features/publishing/shown-publication";
+import { loadVersions } from "@/lib/features/surveys/find-version";
 import { TOO_OPEN } from "./too-open";
 
 const SUPERSEDED = "A later release has been sent, so this one can only be withdrawn.";

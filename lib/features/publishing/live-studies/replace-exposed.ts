@@ -1,8 +1,9 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Change } from "@/lib/core/db/change";
-import { byVersionId, openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
+import { openDrafts } from "@/lib/features/publishing/drafts/open-drafts";
 import { replaceExposedReleases } from "@/lib/features/publishing/releases/release-drafts";
 import { EXPOSED } from "@/lib/features/restriction/exposure";
+import { byVersionId } from "@/lib/features/surveys/find-version";
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
 
 /** Drafts what can take the place of the studies that these surveys' restrictions have exposed. */

@@ -7,7 +7,7 @@ import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 export const WATCHED = { OR: [{ status: "PUBLISHED" }, { hasDrifted: true }] } satisfies Prisma.PublicationWhereInput;
 
 /** An adopted study takes the idno under which it is live, so that a replacement goes to the same study. */
-export async function recordWhereFound(
+export async function saveWhereFound(
   change: Change,
   publication: Publication,
   { idno, location }: { idno: string; location: string },
@@ -21,7 +21,7 @@ export async function recordWhereFound(
 }
 
 /** A study counts as published only for as long as the catalog shows it as it was signed. */
-export async function recordCheck(change: Change, id: number, differences: string[]): Promise<void> {
+export async function saveCheck(change: Change, id: number, differences: string[]): Promise<void> {
   const publication = await change.tx.publication.findFirst({ where: { id, ...WATCHED } });
   const hasDrifted = differences.length > 0;
   if (!publication) return;

@@ -27,7 +27,7 @@ export async function sentRecords(tx: Tx, { idno, destination }: WithdrawnStudy)
 }
 
 /** Opens the withdrawal again, on the word of whoever asked for it. False if the study has been sent anew meanwhile. */
-export async function recordFoundAgain(
+export async function saveFoundAgain(
   change: Change,
   { idno, destination }: WithdrawnStudy,
   found: { idno: string; location: string },

@@ -1,14 +1,17 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { excerpt, formatBytes } from "@/lib/base/format";
+import { excerpt } from "@/lib/base/format";
 import { defineCommand, rowId } from "@/lib/core/command";
-import { writeSetting } from "@/lib/core/db/settings";
 import { stacks } from "@/lib/core/surveys/stacks";
-import { changingRecords } from "@/lib/features/metadata/changing-records";
 import { auditPublication } from "@/lib/features/publishing/publication";
-import { requireAsShown, requirePublication, requireUnsigned, shownPublication } from "@/lib/features/publishing/shown-publication";
+import {
+  requireAsShown,
+  requirePublication,
+  requireUnsigned,
+  shownPublication,
+} from "@/lib/features/publishing/shown-publication";
 import { startOver } from "@/lib/features/publishing/start-over";
-import { assertNotOnHold } from "@/lib/features/restriction/on-hold";
+import { assertNotOnHold } from "@/lib/features/restriction/hold";
 import { refreshRelease } from "./refresh-release";
 import { findRelease } from "./releases";
 
@@ -73,18 +76,4 @@ export const rebuildRelease = defineCommand({
     });
     change.request({ job: "release", subject: stack });
   },
-});
-
-const PART_SIZES = "A part's limit is a whole number of megabytes from 1 to 4,000.";
-
-export const setPartSize = defineCommand({
-  role: "admin",
-  input: z.object({ megabytes: z.int(PART_SIZES).min(1, PART_SIZES).max(4000, PART_SIZES) }),
-  apply: (change, { megabytes }) =>
-    changingRecords(change, "The size of its parts changed.", async () => {
-      const maxBytes = megabytes * 1_000_000;
-      await writeSetting(change.tx, "release-parts", { maxBytes });
-      const summary = `limited the parts of a release to ${formatBytes(maxBytes)}`;
-      change.record({ type: "setting.changed", subject: "release-parts", summary });
-    }),
 });

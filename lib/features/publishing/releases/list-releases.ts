@@ -1,15 +1,24 @@
 import type { Tx } from "@/lib/core/db/client";
 import { storedRebuild, type Rebuild } from "@/lib/core/db/stored";
 import type { ReleaseKey } from "@/lib/core/names/release-name";
+import type { RunRow } from "@/lib/core/runs/describe-runs";
 import type { Destination } from "@/lib/core/settings/destination";
 import type { Stack } from "@/lib/core/surveys/stacks";
-import type { RunRow } from "@/lib/features/operations/list-runs";
 import { STAGE_FIELDS, stageOf, type Stage } from "@/lib/features/publishing/list-publications";
 import { currentRun, describePublication, type PublicationDetail } from "@/lib/features/publishing/publication-detail";
 import { EXPOSED, EXPOSED_ENTRY, OF_WITHHELD_SURVEY } from "@/lib/features/restriction/exposure";
 import { compareManifests, isChanged, rowsOf, versionStatement, type ManifestDifference } from "./manifest";
 import { manifestCsv } from "./release-files";
-import { changesSince, findRelease, lastRelease, openRelease, releaseNumbered, stackEntries, whyNothingToRelease, type Release } from "./releases";
+import {
+  changesSince,
+  findRelease,
+  lastRelease,
+  openRelease,
+  releaseNumbered,
+  stackEntries,
+  whyNothingToRelease,
+  type Release,
+} from "./releases";
 
 export type ReleaseRow = {
   number: number;

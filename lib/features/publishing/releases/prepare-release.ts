@@ -15,7 +15,7 @@ import { rowsOf } from "./manifest";
 import { releaseDictionary } from "./release-dictionary";
 import { startReleaseOver } from "./release-drafts";
 import { loadRelease, type Release } from "./releases";
-import { pinRelease, recordExported, stillDrafting } from "./save-release";
+import { pinRelease, saveExported, stillDrafting } from "./save-release";
 
 const SUPERSEDED = "The draft changed meanwhile.";
 const FAULTS_SHOWN = 5;
@@ -60,7 +60,7 @@ async function prepare(job: Job, draft: Release): Promise<string> {
       change.request({ job: "release", subject: stack });
       return "The limit on parts was lowered meanwhile, so it is exported again.";
     }
-    await recordExported(change, current, parts, described);
+    await saveExported(change, current, parts, described);
     const reused = formatNumber(parts.filter(({ isReused }) => isReused).length);
     return `${current.publication.name}: ${counted(rowsOf(release.entries), "row")} in ${counted(parts.length, "part")}, ${reused} of them reused.`;
   });

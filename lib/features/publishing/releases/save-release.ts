@@ -49,7 +49,7 @@ export async function pinRelease(
 }
 
 /** Only now can it be signed. The record is made here, so that it has whatever changed during the export. */
-export async function recordExported(
+export async function saveExported(
   change: Change,
   release: Release,
   parts: readonly ExportPart[],

@@ -1,4 +1,3 @@
-import { settle } from "@/lib/application/refresh";
 import { refusal, type CuratorError } from "@/lib/base/errors";
 import { storedFiles, storedWarnings } from "@/lib/core/db/stored";
 import { foldersAbove } from "@/lib/core/library-file";
@@ -27,8 +26,8 @@ export async function checkRelease(job: Job, publication: Publication): Promise<
     publication,
     versions.map(({ surveyId }) => surveyId),
   );
-  const strays = await job.db.strayFolder.findMany({ where: { code: "unreadable" } });
-  const unreadable = new Set(strays.map(({ path }) => path));
+  const skipped = await job.db.strayFolder.findMany({ where: { code: "unreadable" } });
+  const unreadable = new Set(skipped.map(({ path }) => path));
   for (const { name, path, warnings, missingSince, dismissedBy } of versions) {
     const isUnread = missingSince
       ? [...foldersAbove(path), path].some((folder) => unreadable.has(folder))
@@ -51,7 +50,7 @@ const inRelease = ({ id }: Publication) => ({ releaseEntries: { some: { releaseI
 
 /** The rules may be newer than the sign-off, as after an upgrade. */
 async function assertStillAllowed(job: Job, publication: Publication, surveyIds: string[]): Promise<void> {
-  await job.change((change) => settle(change, surveyIds));
+  await job.change(async (change) => change.touch(surveyIds));
   await assertStillSigned(job.db, publication);
 }
 

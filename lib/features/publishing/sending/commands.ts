@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { refusal } from "@/lib/base/errors";
-import { defineCommand, requiredReason, rowId } from "@/lib/core/command";
+import { defineCommand, manyOf, requiredReason, rowId } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
-import { manyOf } from "@/lib/core/identifiers";
 import type { Destination } from "@/lib/core/settings/destination";
 import { auditPublication, type Brief } from "@/lib/features/publishing/publication";
-import { passing, requireAsShown, requirePublication, shownPublication } from "@/lib/features/publishing/shown-publication";
+import {
+  passing,
+  requireAsShown,
+  requirePublication,
+  shownPublication,
+} from "@/lib/features/publishing/shown-publication";
 import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
-import { assertNotOnHold } from "@/lib/features/restriction/on-hold";
-import { requestSendings } from "./save-attempt";
+import { assertNotOnHold } from "@/lib/features/restriction/hold";
+import { requestPublishing } from "./save-attempt";
 import { requestWithdrawal } from "./withdrawal";
 
 function requireSendable(publication: Brief, digest: string, to: Destination): void {
@@ -26,7 +30,7 @@ async function sendAll(change: Change, publications: Brief[], to: Destination): 
   if (unsent.length > 0) await assertNotOnHold(change.tx);
   // One that is live is not sent again, but its job checks that the study is still there.
   for (const { subject } of publications) change.request({ job: "publish", subject });
-  await requestSendings(change, unsent, to);
+  await requestPublishing(change, unsent, to);
 }
 
 async function send(change: Change, publication: Brief, digest: string, to: Destination): Promise<void> {

@@ -1,10 +1,10 @@
 import { DISK_IS_FULL } from "@/lib/base/errors";
-import { makeChange, type Change } from "@/lib/core/db/change";
+import { makePlainChange, type Change } from "@/lib/core/db/change";
 import type { Db, Tx } from "@/lib/core/db/client";
 import type { Destination } from "@/lib/core/settings/destination";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { BRIEF } from "@/lib/features/publishing/publication";
-import { requestSendings } from "./save-attempt";
+import { requestPublishing } from "./save-attempt";
 
 const PAUSE_MS = 5 * 60_000;
 
@@ -17,7 +17,7 @@ export async function resumePublications(change: Change, to: Destination): Promi
     select: { ...BRIEF, release: { select: { stack: true } } },
   });
   const signed = stopped.filter(({ signedBy }) => signedBy);
-  await requestSendings(change, signed, to);
+  await requestPublishing(change, signed, to);
   for (const { subject, release } of stopped.filter(({ signedBy }) => !signedBy)) {
     const stack = stacks.find((stack) => stack === release?.stack);
     change.request(stack ? { job: "release", subject: stack } : { job: "draft", subject });
@@ -28,7 +28,7 @@ export async function resumePublications(change: Change, to: Destination): Promi
 export async function retryWithdrawals(db: Db, now: Date): Promise<void> {
   const subjects = await failedWithdrawals(db, new Date(now.getTime() - PAUSE_MS));
   if (subjects.length === 0) return;
-  await makeChange(db, { name: "Unfinished withdrawal" }, async (change) => {
+  await makePlainChange(db, { name: "Unfinished withdrawal" }, async (change) => {
     for (const subject of subjects) change.request({ job: "withdraw", subject });
   });
 }

@@ -4,19 +4,29 @@ import type { Tx } from "@/lib/core/db/client";
 import { SUMMARY } from "@/lib/core/runs/queue";
 import type { Destination } from "@/lib/core/settings/destination";
 import { WATCHED } from "@/lib/features/publishing/live-studies/save-check";
-import { auditPublication, sameStudy, withdrawnWith, withIdsOf, type Brief } from "@/lib/features/publishing/publication";
+import {
+  auditPublication,
+  sameStudy,
+  withdrawnWith,
+  withIdsOf,
+  type Brief,
+} from "@/lib/features/publishing/publication";
 import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { redraftSiblings, requestWithdrawal } from "./withdrawal";
 
-const earlierSendings = (publication: Publication): Prisma.PublicationWhereInput => ({
+const earlierAttempts = (publication: Publication): Prisma.PublicationWhereInput => ({
   ...sameStudy(publication),
   ...MAY_BE_IN_CATALOG,
   id: { not: publication.id },
 });
 
 /** Asking twice sends once. */
-export async function requestSendings(change: Change, publications: readonly Brief[], to: Destination): Promise<void> {
+export async function requestPublishing(
+  change: Change,
+  publications: readonly Brief[],
+  to: Destination,
+): Promise<void> {
   for (const { subject } of publications) change.request({ job: "publish", subject });
   const waiting = publications.filter(({ status }) => status !== "PUBLISHING");
   await change.tx.publication.updateMany({
@@ -50,18 +60,18 @@ export async function assertStillSigned(tx: Tx, { id, digest, idno }: Publicatio
 }
 
 /** Before the first remote write. It spends a release's number, and no earlier sending can be vouched for after it. */
-export async function recordSending(change: Change, publication: Publication): Promise<void> {
+export async function saveAttempt(change: Change, publication: Publication): Promise<void> {
   const { tx, now } = change;
   await assertStillSigned(tx, publication);
   await tx.publication.update({ where: { id: publication.id }, data: { sentAt: now } });
   const { count } = await tx.publication.updateMany({
-    where: { ...earlierSendings(publication), ...WATCHED },
+    where: { ...earlierAttempts(publication), ...WATCHED },
     data: { status: "FAILED", hasDrifted: false, problem: "A later publication began to overwrite this study." },
   });
   if (count > 0) change.request(SUMMARY);
 }
 
-export async function recordConfirmed(
+export async function saveConfirmed(
   change: Change,
   publication: Publication,
   location: string,
@@ -75,7 +85,7 @@ export async function recordConfirmed(
     data: { status: "PUBLISHED", open: false, publishedAt: now, location, problem: null },
   });
   await tx.publication.updateMany({
-    where: { AND: [earlierSendings(publication), { status: "FAILED" }] },
+    where: { AND: [earlierAttempts(publication), { status: "FAILED" }] },
     data: { status: "REPLACED", problem: null },
   });
   const summary = `read ${name} back from the ${at.name} and found it as signed`;
@@ -98,7 +108,7 @@ async function withdrawSuperseded(change: Change, publication: Publication): Pro
 }
 
 /** A sending that failed waits for a person to retry it. */
-export async function recordFailure(change: Change, subject: string, problem: string): Promise<void> {
+export async function saveFailure(change: Change, subject: string, problem: string): Promise<void> {
   for (const publication of await change.tx.publication.findMany({ where: { subject, status: "PUBLISHING" } })) {
     const { id, name } = publication;
     await change.tx.publication.update({ where: { id }, data: { status: "FAILED", problem } });

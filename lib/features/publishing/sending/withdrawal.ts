@@ -38,7 +38,7 @@ export async function requestWithdrawal(
 }
 
 /** `left` are the idnos under which somebody else's study stays. */
-export async function recordWithdrawn(change: Change, publication: Publication, left: string[]): Promise<void> {
+export async function saveWithdrawn(change: Change, publication: Publication, left: string[]): Promise<void> {
   const { tx, now } = change;
   const { id, name } = publication;
   const wasNeverHere = (await tx.publication.count({ where: { id, AND: await adoptedForDeposit(tx) } })) > 0;

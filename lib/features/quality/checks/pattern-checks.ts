@@ -1,5 +1,17 @@
 import { flagged, lacking, passed, type Check } from "./check";
-import { ages, education, inactive, labourForce, occupations, otherSector, sectors, statuses, withEducation, withSector, withStatus } from "./groups";
+import {
+  ages,
+  education,
+  inactive,
+  labourForce,
+  occupations,
+  otherSector,
+  sectors,
+  statuses,
+  withEducation,
+  withSector,
+  withStatus,
+} from "./groups";
 import { all, any, everyone, is, missing } from "./rows";
 import { atLeast, atMost, breakdown, shareOf, shareRule, tooFew, weightedShare } from "./share-rule";
 import { percent, sentence } from "./wording";

@@ -1,18 +1,7 @@
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
+import type { About } from "@/lib/core/surveys/profile";
 import type { Rows } from "./rows";
-
-// What a check may know of a file. lib/profile provides it.
-
-/** What the library's folders say of the file. */
-export type About = {
-  fileName: string;
-  country: string;
-  year: number;
-  master: number;
-  adaptation: number;
-  panel: boolean;
-};
 
 /** An answer that can be read once the rows have been. */
 export type Later<Answer> = () => Answer;

@@ -1,5 +1,13 @@
 import type { Indicators } from "@/lib/core/surveys/profile";
-import { employed, labourForce, otherSector, sectors, statuses, withSector, withStatus } from "@/lib/features/quality/checks/groups";
+import {
+  employed,
+  labourForce,
+  otherSector,
+  sectors,
+  statuses,
+  withSector,
+  withStatus,
+} from "@/lib/features/quality/checks/groups";
 import { all, is, number, type Rows } from "@/lib/features/quality/checks/rows";
 import { weightedShare } from "@/lib/features/quality/checks/share-rule";
 import { TOO_LARGE, type Later, type Survey } from "@/lib/features/quality/checks/survey";

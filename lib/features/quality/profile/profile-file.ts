@@ -1,9 +1,10 @@
 import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } from "@/lib/core/dictionary/dictionary";
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import type { Profile } from "@/lib/core/surveys/profile";
+import type { About, Profile } from "@/lib/core/surveys/profile";
 import { catalogue } from "@/lib/features/quality/checks/registry";
-import type { About, Survey } from "@/lib/features/quality/checks/survey";
+import type { Rows } from "@/lib/features/quality/checks/rows";
+import type { Later, Survey } from "@/lib/features/quality/checks/survey";
 import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
 import { Column } from "./column";
 import { CoverageSummary } from "./coverage";
@@ -11,7 +12,6 @@ import { prepareIndicators } from "./indicators";
 import { limits as usualLimits, type Limits } from "./limits";
 import { People } from "./people";
 import { RowGroup } from "./row-group";
-import { Totals } from "./totals";
 import { VariableSummary } from "./variable-summary";
 import { Wages } from "./wages";
 
@@ -87,4 +87,22 @@ function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[
     }
   }
   return found.map((match) => (match && nearest.get(match.column.name) === match ? match.column : null));
+}
+
+/** One measure of many choices of rows, summed over the row groups. */
+class Totals {
+  private readonly totals = new Map<Rows, { sum: number }>();
+
+  constructor(private readonly measure: (group: RowGroup, rows: Rows) => number) {}
+
+  /** To be asked before any rows are added. */
+  of(rows: Rows): Later<number> {
+    const total = this.totals.get(rows) ?? { sum: 0 };
+    this.totals.set(rows, total);
+    return () => total.sum;
+  }
+
+  add(group: RowGroup): void {
+    for (const [rows, total] of this.totals) total.sum += this.measure(group, rows);
+  }
 }

@@ -1,6 +1,17 @@
 import { readable, variableOf, type Operand, type Rows } from "@/lib/features/quality/checks/rows";
 import type { Column } from "./column";
-import { countChosen, difference, emptyMask, fullMask, intersection, narrowed, spread, sumChosen, union, type Mask } from "./masks";
+import {
+  countChosen,
+  difference,
+  emptyMask,
+  fullMask,
+  intersection,
+  narrowed,
+  spread,
+  sumChosen,
+  union,
+  type Mask,
+} from "./masks";
 
 /** Up to this many entries, it pays to notice that two tests choose the same ones. */
 const FEW_ENTRIES = 30;

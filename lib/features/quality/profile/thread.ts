@@ -1,5 +1,5 @@
 import { serveTasks } from "@/lib/base/serve-tasks";
-import type { About } from "@/lib/features/quality/checks/survey";
+import type { About } from "@/lib/core/surveys/profile";
 import { profileFile } from "./profile-file";
 
 const tasks = {

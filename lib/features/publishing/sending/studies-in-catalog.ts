@@ -1,6 +1,18 @@
 import type { Catalog, Errand, Withdrawal } from "@/lib/adapters/catalog/catalog";
 import { CuratorError } from "@/lib/base/errors";
 
+export type FoundStudy = { idno: string; location: string; isLive: boolean };
+
+/** Whatever the catalog has under these idnos, in their order. */
+export async function findStudies(catalog: Catalog, idnos: readonly string[]): Promise<FoundStudy[]> {
+  const studies: FoundStudy[] = [];
+  for (const idno of idnos) {
+    const found = await catalog.lookUp(idno);
+    if (found) studies.push({ idno, ...found });
+  }
+  return studies;
+}
+
 /** Withdraws what one idno holds, and does not take the catalog's word for it. */
 export async function removeStudy(catalog: Catalog, idno: string, errand: Errand): Promise<Withdrawal> {
   const withdrawal = await catalog.withdraw(idno, errand);

@@ -1,33 +1,34 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { AREAS, EXPORTS_FOLDER } from "@/lib/adapters/lake/export/layout";
-import { STRAY_AFTER_MS } from "@/lib/adapters/lake/lake";
+import { LEFTOVER_AFTER_MS } from "@/lib/adapters/lake/lake";
 import { ifPresent, listFiles, removeEmptyFolders, removeFiles } from "@/lib/base/disk";
 import { CuratorError } from "@/lib/base/errors";
+import { lakeDirIn } from "@/lib/core/settings/data-folder";
 import { DeltaTable, isDataFileName, unnamedIn } from "@/lib/formats/delta/delta-table";
 import { LOG_FOLDER } from "@/lib/formats/delta/log";
 import { namesIn, removeFolder } from "./export-folder";
 
 /** Everything half made, however new. For when no writer can be alive. */
-export async function removeLeftovers(dataDir: string): Promise<void> {
-  const lakeDir = join(dataDir, "lake");
-  await removeStrayFiles(lakeDir, [], Infinity);
+export async function removeAllLeftovers(dataDir: string): Promise<void> {
+  const lakeDir = lakeDirIn(dataDir);
+  await removeLeftovers(lakeDir, [], Infinity);
   const exportsDir = join(lakeDir, EXPORTS_FOLDER);
   for (const stack of await namesIn(exportsDir)) await removeFolder(join(exportsDir, stack, AREAS.work));
 }
 
 /** `open` are tables whose long logs are in memory already. */
-export async function removeStrayFiles(
+export async function removeLeftovers(
   lakeDir: string,
   open: readonly DeltaTable[],
-  before = Date.now() - STRAY_AFTER_MS,
+  before = Date.now() - LEFTOVER_AFTER_MS,
 ): Promise<number> {
   let count = 0;
   for (const entry of (await ifPresent(readdir(lakeDir, { withFileTypes: true }))) ?? []) {
     if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;
     const table = open.find(({ name }) => name === entry.name) ?? new DeltaTable(join(lakeDir, entry.name));
     count += await removeFromTable(table, before).catch((error: unknown) => {
-      // With a damaged log there is no telling which files are stray. Whatever uses the table reports it.
+      // With a damaged log there is no telling which files are left over. Whatever uses the table reports it.
       if (error instanceof CuratorError) return 0;
       throw error;
     });

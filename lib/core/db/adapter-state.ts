@@ -1,7 +1,7 @@
-import type { Notebook } from "@/lib/core/notebook";
+import type { AdapterState } from "@/lib/core/adapter-state";
 import type { Tx } from "./client";
 
-export const openNotebook = (db: Tx, owner: string): Notebook => ({
+export const openAdapterState = (db: Tx, owner: string): AdapterState => ({
   async read(key) {
     const note = await db.note.findUnique({ where: { owner_key: { owner, key } } });
     return note && (JSON.parse(note.value) as unknown);

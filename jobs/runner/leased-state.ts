@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { AdapterState } from "@/lib/core/adapter-state";
+import { openAdapterState } from "@/lib/core/db/adapter-state";
 import type { Db } from "@/lib/core/db/client";
-import { openNotebook } from "@/lib/core/db/notebook";
-import type { Notebook } from "@/lib/core/notebook";
 
 // Adapters outlive runs and serve several at once, so the lease travels with the call.
 const leases = new AsyncLocalStorage<() => Promise<void>>();
@@ -10,13 +10,13 @@ export const underLease = <Result>(assertLease: () => Promise<void>, work: () =>
   leases.run(assertLease, work);
 
 /** A run that has lost its lease cannot write over its successor's notes, nor start a call that is noted first. */
-export function leasedNotebook(db: Db, owner: string): Notebook {
-  const notebook = openNotebook(db, owner);
+export function leasedState(db: Db, owner: string): AdapterState {
+  const adapterState = openAdapterState(db, owner);
   return {
-    read: notebook.read,
+    read: adapterState.read,
     async write(key, content) {
       await leases.getStore()?.();
-      await notebook.write(key, content);
+      await adapterState.write(key, content);
     },
   };
 }
