@@ -2,9 +2,9 @@ import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./scripts/browser.js";
 
 export default defineConfig({
-  testDir: "tests/e2e",
+  testDir: "tests/system/browser",
   testMatch: "*.spec.ts",
-  globalSetup: "./tests/e2e/global-setup.ts",
+  globalSetup: "./tests/system/browser/global-setup.ts",
   // Each test starts a whole installation of its own, and spends much of its time waiting for it.
   fullyParallel: true,
   workers: 2,

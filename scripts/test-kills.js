@@ -1,10 +1,14 @@
-// The long run of tests/faults/kills.test.ts. KILLS and SEED set it, and arguments go to Vitest.
+// The long run of tests/system/faults/kills.test.ts. KILLS and SEED set it, and arguments go to Vitest.
 import "./build.js";
 import { randomInt } from "node:crypto";
 import { node } from "./run.js";
 
 const { KILLS = "200", SEED = String(randomInt(1_000_000)) } = process.env;
 console.error(`${KILLS} kills, with seed ${SEED}`);
-node("node_modules/vitest/vitest.mjs", ["run", "tests/faults/kills", "--reporter=verbose", ...process.argv.slice(2)], {
-  env: { KILLS, SEED },
-});
+node(
+  "node_modules/vitest/vitest.mjs",
+  ["run", "tests/system/faults/kills", "--reporter=verbose", ...process.argv.slice(2)],
+  {
+    env: { KILLS, SEED },
+  },
+);

@@ -56,7 +56,7 @@ if (chosen.length > 0) (chosen[0].endsWith(".spec.ts") ? playwright : vitest)(ch
 else {
   vitest(everyTest);
   node("scripts/build.js");
-  playwright(["tests/e2e/connected.spec.ts"]);
+  playwright(["tests/system/browser/connected.spec.ts"]);
 }
 spark.stdin.end();
 

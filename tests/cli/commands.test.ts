@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { quickDataFolder, runCli, startServer } from "../support/cli";
-import { readTable } from "../support/delta";
-import { libraryAt, named } from "../support/library";
-import { scratch } from "../support/scratch";
+import { quickDataFolder, runCli, startServer } from "@/tests/support/cli";
+import { readTable } from "@/tests/support/delta";
+import { libraryAt, named } from "@/tests/support/library";
+import { scratch } from "@/tests/support/scratch";
 
 const SLOW = { timeout: 400_000 };
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2016_LFS", adaptation));

@@ -1,10 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { quickDataFolder, runCli } from "../support/cli";
-import { aPdf } from "../support/documents";
-import { libraryAt, named } from "../support/library";
-import { scratch } from "../support/scratch";
+import { quickDataFolder, runCli } from "@/tests/support/cli";
+import { aPdf } from "@/tests/support/documents";
+import { libraryAt, named } from "@/tests/support/library";
+import { scratch } from "@/tests/support/scratch";
 
 const V1 = named("KEN_2016_LFS");
 

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { quickDataFolder, runCli } from "../support/cli";
-import { readTable, runDeltaRs } from "../support/delta";
-import { libraryAt, named } from "../support/library";
-import { describeWith, python, shared } from "../support/outside";
-import { scratch } from "../support/scratch";
+import { quickDataFolder, runCli } from "@/tests/support/cli";
+import { readTable, runDeltaRs } from "@/tests/support/delta";
+import { libraryAt, named } from "@/tests/support/library";
+import { describeWith, python, shared } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
 
 // These have Confidential data, a panel and contested slots.
 // GLD_TEST_COUNTRIES=all takes the whole library of 2,047 folders, which needs some minutes.

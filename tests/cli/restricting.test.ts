@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { quickDataFolder, runCli, startServer } from "../support/cli";
-import { readTable } from "../support/delta";
-import { libraryAt, named } from "../support/library";
-import { scratch } from "../support/scratch";
+import { quickDataFolder, runCli, startServer } from "@/tests/support/cli";
+import { readTable } from "@/tests/support/delta";
+import { libraryAt, named } from "@/tests/support/library";
+import { scratch } from "@/tests/support/scratch";
 
 test("data are restricted, withheld and withdrawn from the command line", { timeout: 400_000 }, async () => {
   const root = scratch();
@@ -18,7 +18,8 @@ test("data are restricted, withheld and withdrawn from the command line", { time
     expect(result.code, result.stderr).toBe(0);
     return result;
   }
-  const inbox = async () => JSON.parse((await succeed("inbox --json")).stdout).map(({ kind, title }) => `${kind} ${title}`);
+  const inbox = async () =>
+    JSON.parse((await succeed("inbox --json")).stdout).map(({ kind, title }) => `${kind} ${title}`);
   const open = async () => (await readTable(join(data, "lake/gld_harmonized_ouo"))).length;
   const why = "--reason Asked --as Ana";
 

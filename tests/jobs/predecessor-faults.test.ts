@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { withDatabase } from "../support/database";
-import { readSnapshot } from "../support/delta";
-import { named } from "../support/library";
-import { makeWorld } from "../support/world";
+import { withDatabase } from "@/tests/support/database";
+import { readSnapshot } from "@/tests/support/delta";
+import { named } from "@/tests/support/library";
+import { makeWorld } from "@/tests/support/world";
 
 // Each test is a way in which the notebooks that GLD Curator replaces leaked rows or built a wrong table.
 

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { summaryJob } from "@/jobs/summary";
-import { withDatabase } from "../support/database";
-import { readSnapshot } from "../support/delta";
-import { named, README } from "../support/library";
-import { interrupt, makeWorld } from "../support/world";
+import { withDatabase } from "@/tests/support/database";
+import { readSnapshot } from "@/tests/support/delta";
+import { named, README } from "@/tests/support/library";
+import { interrupt, makeWorld } from "@/tests/support/world";
 
 const database = withDatabase();
 const [V1, V2, V3] = [1, 2, 3].map((adaptation) => named("KEN_2016_LFS", adaptation));

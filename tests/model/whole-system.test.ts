@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withDatabase } from "../support/database";
+import { withDatabase } from "@/tests/support/database";
 import { histories, lastMinuteChanges } from "./histories";
 import { metLessThan, search } from "./search";
 import { wholeSystem } from "./whole-system";

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { python } from "../support/outside";
+import { python } from "@/tests/support/outside";
 
 const SCRIPT = `
 import json, sys

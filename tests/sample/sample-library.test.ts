@@ -8,7 +8,7 @@ import { combineReadings } from "@/lib/features/discovery/evidence/classificatio
 import { readReadme } from "@/lib/features/discovery/evidence/readme";
 import { discover } from "@/lib/features/discovery/folders/discover";
 import { writeSampleLibrary } from "@/lib/sample/sample-library";
-import { listingOf } from "@/tests/names/listing";
+import { listingOf } from "@/tests/features/discovery/folders/listing";
 import { describeWith } from "@/tests/support/outside";
 import { scratch } from "@/tests/support/scratch";
 import { readWithPandas } from "./read-with-pandas";

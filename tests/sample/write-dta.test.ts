@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { encodeDta } from "@/lib/sample/write-dta";
-import { describeWith } from "../support/outside";
-import { scratch } from "../support/scratch";
+import { describeWith } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
 import { readWithPandas } from "./read-with-pandas";
 
 describeWith(["peers"], "pandas", () => {

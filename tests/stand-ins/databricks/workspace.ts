@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { scratch } from "../../support/scratch";
-import { startTokenStandIn } from "../entra-token";
+import { startTokenStandIn } from "@/tests/stand-ins/entra-token";
+import { scratch } from "@/tests/support/scratch";
 import { startWorkspace } from "./server";
 
 /** A Databricks workspace, with an Entra tenant of its own, for the length of a Vitest test. */

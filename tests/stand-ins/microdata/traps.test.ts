@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { realServers } from "@/tests/catalog/servers";
+import { realServers } from "@/tests/adapters/catalog/servers";
 import { call, callersOf, form, openSites } from "./checks/client";
 import { labourFile } from "./checks/labour-file";
 import { aProject } from "./checks/project";

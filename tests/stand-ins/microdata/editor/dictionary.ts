@@ -1,7 +1,7 @@
-import { extensionOf, humanSize, stemOf } from "../files";
-import { Refusal, SUCCESS } from "../reply";
-import { jsonOf } from "../site";
-import { column, columns, without } from "../values";
+import { extensionOf, humanSize, stemOf } from "@/tests/stand-ins/microdata/files";
+import { Refusal, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { jsonOf } from "@/tests/stand-ins/microdata/site";
+import { column, columns, without } from "@/tests/stand-ins/microdata/values";
 import { folderOf, type DataFile, type Editor, type EditorRoutes, type Project } from "./state";
 
 const variablesOf = (project: Project, fid: string) => project.variables.filter((one) => one.fid === fid);

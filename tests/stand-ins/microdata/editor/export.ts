@@ -1,4 +1,4 @@
-import { without, withoutBlanks } from "../values";
+import { without, withoutBlanks } from "@/tests/stand-ins/microdata/values";
 import { dataFileRow } from "./dictionary";
 import type { Project } from "./state";
 

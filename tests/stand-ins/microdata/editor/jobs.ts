@@ -1,5 +1,5 @@
-import { Refusal, refusalWith, Reply, SUCCESS } from "../reply";
-import { now, sqlTime, without } from "../values";
+import { Refusal, refusalWith, Reply, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { now, sqlTime, without } from "@/tests/stand-ins/microdata/values";
 import type { Editor, EditorRoutes } from "./state";
 import { isActive, type Job } from "./worker";
 

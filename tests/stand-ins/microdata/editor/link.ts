@@ -1,9 +1,9 @@
-import { addFile, addResource, deleteResources } from "../nada/resources";
-import { ACCESS_CODES, ADMIN_KEY, studyRow, type Nada } from "../nada/state";
-import { createFromDdi, createFromJson } from "../nada/studies";
-import { attempt, failed, phpJson, Refusal, SUCCESS } from "../reply";
-import { namesFile, type Resource } from "../resource-row";
-import { isoTime } from "../values";
+import { addFile, addResource, deleteResources } from "@/tests/stand-ins/microdata/nada/resources";
+import { ACCESS_CODES, ADMIN_KEY, studyRow, type Nada } from "@/tests/stand-ins/microdata/nada/state";
+import { createFromDdi, createFromJson } from "@/tests/stand-ins/microdata/nada/studies";
+import { attempt, failed, phpJson, Refusal, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { namesFile, type Resource } from "@/tests/stand-ins/microdata/resource-row";
+import { isoTime } from "@/tests/stand-ins/microdata/values";
 import { exportProject } from "./export";
 import { studyIdnoOf } from "./projects";
 import type { Connection, Editor, Project } from "./state";

@@ -1,8 +1,8 @@
 import { zipSync } from "fflate";
-import { base64, stemOf, storedName } from "../files";
-import { Refusal, SUCCESS } from "../reply";
-import { jsonOf, type Request } from "../site";
-import { now } from "../values";
+import { base64, stemOf, storedName } from "@/tests/stand-ins/microdata/files";
+import { Refusal, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { jsonOf, type Request } from "@/tests/stand-ins/microdata/site";
+import { now } from "@/tests/stand-ins/microdata/values";
 import { analyse } from "./data-service";
 import { addDataFile, saveVariable } from "./dictionary";
 import { queued } from "./jobs";

@@ -1,9 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { Refusal, SUCCESS } from "../reply";
-import { describeViolation, pointerTo, strayKeys, studyViolations, typeOf, variableViolations } from "../schema";
-import type { Violation } from "../schema";
-import { jsonOf } from "../site";
-import { column, columns, isoTime, summaryOf, without, withoutBlanks } from "../values";
+import { Refusal, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import {
+  describeViolation,
+  pointerTo,
+  strayKeys,
+  studyViolations,
+  typeOf,
+  variableViolations,
+  type Violation,
+} from "@/tests/stand-ins/microdata/schema";
+import { jsonOf } from "@/tests/stand-ins/microdata/site";
+import { column, columns, isoTime, summaryOf, without, withoutBlanks } from "@/tests/stand-ins/microdata/values";
 import { importDictionary } from "./dictionary";
 import { TEMPLATE, type Editor, type EditorRoutes, type Project } from "./state";
 

@@ -1,6 +1,6 @@
-import { attempt, phpJson, Refusal } from "../reply";
-import { jsonOf } from "../site";
-import { now, sqlTime } from "../values";
+import { attempt, phpJson, Refusal } from "@/tests/stand-ins/microdata/reply";
+import { jsonOf } from "@/tests/stand-ins/microdata/site";
+import { now, sqlTime } from "@/tests/stand-ins/microdata/values";
 import { queued } from "./jobs";
 import { Link } from "./link";
 import { findResource } from "./resources";

@@ -1,8 +1,13 @@
-import { base64, EDITOR_TYPES, extensionOf, humanSize, receive } from "../files";
-import { bareString, crashPage, Refusal, refusingAs, Reply, SUCCESS } from "../reply";
-import { missingFields, resourceColumns, resourceFields, type Resource } from "../resource-row";
-import type { Request, SentFile } from "../site";
-import { column, isoTime, sqlTime } from "../values";
+import { base64, EDITOR_TYPES, extensionOf, humanSize, receive } from "@/tests/stand-ins/microdata/files";
+import { bareString, crashPage, Refusal, refusingAs, Reply, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import {
+  missingFields,
+  resourceColumns,
+  resourceFields,
+  type Resource,
+} from "@/tests/stand-ins/microdata/resource-row";
+import type { Request, SentFile } from "@/tests/stand-ins/microdata/site";
+import { column, isoTime, sqlTime } from "@/tests/stand-ins/microdata/values";
 import { folderOf, type Editor, type EditorRoutes, type Project } from "./state";
 import { takeUpload } from "./uploads";
 

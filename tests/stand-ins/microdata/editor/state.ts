@@ -1,8 +1,8 @@
-import { ADMIN_KEY, type Nada } from "../nada/state";
-import { Refusal, refusalWith } from "../reply";
-import type { Resource } from "../resource-row";
-import type { Limits, Routes } from "../site";
-import { Ids, now } from "../values";
+import { ADMIN_KEY, type Nada } from "@/tests/stand-ins/microdata/nada/state";
+import { Refusal, refusalWith } from "@/tests/stand-ins/microdata/reply";
+import type { Resource } from "@/tests/stand-ins/microdata/resource-row";
+import type { Limits, Routes } from "@/tests/stand-ins/microdata/site";
+import { Ids, now } from "@/tests/stand-ins/microdata/values";
 import { Worker } from "./worker";
 
 export const OUR_ACCOUNT = { id: 2, key: "editor-gld-key" };

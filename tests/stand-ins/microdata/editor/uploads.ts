@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { EDITOR_TYPES, extensionOf, humanSize, storedName } from "../files";
-import { Refusal, refusingAs, SUCCESS } from "../reply";
-import { jsonOf, type Request } from "../site";
-import { now } from "../values";
+import { EDITOR_TYPES, extensionOf, humanSize, storedName } from "@/tests/stand-ins/microdata/files";
+import { Refusal, refusingAs, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { jsonOf, type Request } from "@/tests/stand-ins/microdata/site";
+import { now } from "@/tests/stand-ins/microdata/values";
 import type { Editor, EditorRoutes, Upload } from "./state";
 
 const withErrorCode = ({ message }: Refusal) => ({ status: "error", error_code: message.split(":")[0], message });

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { Refusal } from "../reply";
-import { digest, now } from "../values";
+import { Refusal } from "@/tests/stand-ins/microdata/reply";
+import { digest, now } from "@/tests/stand-ins/microdata/values";
 
 export type Job = {
   uuid: string;

@@ -1,8 +1,13 @@
-import { base64, humanSize, NADA_TYPES, receive } from "../files";
-import { bareString, Refusal, refusalWith, refusingAs, SUCCESS } from "../reply";
-import { missingFields, resourceColumns, resourceFields, type Resource } from "../resource-row";
-import type { Routes, SentFile } from "../site";
-import { isoTime } from "../values";
+import { base64, humanSize, NADA_TYPES, receive } from "@/tests/stand-ins/microdata/files";
+import { bareString, Refusal, refusalWith, refusingAs, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import {
+  missingFields,
+  resourceColumns,
+  resourceFields,
+  type Resource,
+} from "@/tests/stand-ins/microdata/resource-row";
+import type { Routes, SentFile } from "@/tests/stand-ins/microdata/site";
+import { isoTime } from "@/tests/stand-ins/microdata/values";
 import type { Nada, Study } from "./state";
 
 const resourceRow = (study: Study, resource: Resource) => ({

@@ -1,7 +1,7 @@
-import { Refusal, refusalWith } from "../reply";
-import type { Resource } from "../resource-row";
-import type { Limits } from "../site";
-import { column, columns, Ids, summaryOf } from "../values";
+import { Refusal, refusalWith } from "@/tests/stand-ins/microdata/reply";
+import type { Resource } from "@/tests/stand-ins/microdata/resource-row";
+import type { Limits } from "@/tests/stand-ins/microdata/site";
+import { column, columns, Ids, summaryOf } from "@/tests/stand-ins/microdata/values";
 
 export type Study = {
   id: number;

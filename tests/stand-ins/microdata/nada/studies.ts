@@ -1,7 +1,7 @@
-import { Refusal, Reply, SUCCESS } from "../reply";
-import { describeViolation, studyViolations, throughDdi, variableViolations } from "../schema";
-import { jsonOf, type Routes } from "../site";
-import { digest, isoTime, now, withoutBlanks } from "../values";
+import { Refusal, Reply, SUCCESS } from "@/tests/stand-ins/microdata/reply";
+import { describeViolation, studyViolations, throughDdi, variableViolations } from "@/tests/stand-ins/microdata/schema";
+import { jsonOf, type Routes } from "@/tests/stand-ins/microdata/site";
+import { digest, isoTime, now, withoutBlanks } from "@/tests/stand-ins/microdata/values";
 import { dataFileRow, isPolicy, studyRow, type Nada, type Study } from "./state";
 
 const SECTIONS = ["doc_desc", "study_desc", "provenance", "tags", "additional"];

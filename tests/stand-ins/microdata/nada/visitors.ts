@@ -1,6 +1,6 @@
-import { notFoundPage, page, Refusal, refusingAs, Reply } from "../reply";
-import type { Routes } from "../site";
-import { columns, without } from "../values";
+import { notFoundPage, page, Refusal, refusingAs, Reply } from "@/tests/stand-ins/microdata/reply";
+import type { Routes } from "@/tests/stand-ins/microdata/site";
+import { columns, without } from "@/tests/stand-ins/microdata/values";
 import { isMicrodata, listResources, underErrors } from "./resources";
 import { ACCESS_CODES, dataFileRow, type Nada, type Study } from "./state";
 import { ddiOf, studyReply } from "./studies";

@@ -1,0 +1,54 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { identifier, literal } from "@/lib/adapters/lake/databricks/sql";
+import { describeWithSpark } from "@/tests/adapters/lake/contract-lakes";
+import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
+
+const pieces = [
+  "'",
+  '"',
+  "\\",
+  "`",
+  "$",
+  "${env:HOME}",
+  "\\u0027",
+  "\n",
+  "\0",
+  "%",
+  "_",
+  "--",
+  "/*",
+  ":a",
+  "?",
+  "é",
+  "😀",
+  "n",
+];
+const texts = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 12 });
+
+test.each([
+  ["it's", String.raw`'it\'s'`],
+  ["C:\\new\\", String.raw`'C:\\new\\'`],
+  ["${env:HOME}", String.raw`'\u0024{env:HOME}'`],
+  ["two\nlines", String.raw`'two\u000alines'`],
+])("%j is written %s", (text, written) => expect(literal(text)).toBe(written));
+
+test("a literal ends only at its end, and holds nothing that Spark substitutes", () => {
+  const check = (text) => void expect(literal(text)).toMatch(/^'([^'\\$\p{Cc}]|\\['\\]|\\u00[\da-f]{2})*'$/u);
+  fc.assert(fc.property(texts, check), { seed: 1 });
+});
+
+test("a name has its backticks doubled, and is refused where no quoting would keep it", () => {
+  expect(identifier("a`b.'$c")).toBe("`a``b.'$c`");
+  expect(() => identifier("${env:HOME}")).toThrow("cannot be a name");
+});
+
+describeWithSpark("Quoting", () => {
+  test("Spark reads back each text and each name as it was", async () => {
+    const { sql } = await startDatabricks();
+    const sample = fc.sample(texts, { seed: 2, numRuns: 300 });
+    const named = sample.map((text, i) => [`${i}${text.replaceAll("${", "$")}`, text]);
+    const [row] = await sql(`SELECT ${named.map(([name, text]) => `${literal(text)} AS ${identifier(name)}`)}`);
+    expect(row).toEqual(Object.fromEntries(named));
+  });
+});

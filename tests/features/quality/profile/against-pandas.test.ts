@@ -1,0 +1,109 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { encodeDta } from "@/lib/sample/write-dta";
+import { describeWith, python, shared } from "@/tests/support/outside";
+import { scratch } from "@/tests/support/scratch";
+import { columnsOf, profileAt, resultOf, saved, type Row } from "./survey-file";
+
+const near = (value: number | null, digits = 11) =>
+  value === null ? null : expect.closeTo(value, digits - Math.log10(Math.max(1, Math.abs(value))));
+
+async function expectAgreement(path: string) {
+  const reference = JSON.parse(
+    execFileSync(python, [join(import.meta.dirname, "reference.py"), path], { encoding: "utf8" }),
+  );
+  const profile = await profileAt(path);
+
+  for (const [name, value] of Object.entries(profile.indicators)) {
+    expect({ [name]: value }).toEqual({ [name]: near(reference.indicators[name]) });
+  }
+  for (const [id, rows] of Object.entries(reference.rowsAffected)) {
+    expect([id, resultOf(profile, id).rowsAffected ?? 0]).toEqual([id, rows]);
+  }
+  const medians: number[] = reference.wagesByEducation;
+  const indices = resultOf(profile, "wage-by-education").observed.match(/\b\d+/g) ?? [];
+  expect(indices.map(Number)).toEqual(medians.map((median) => Math.round((100 * median) / medians[0])));
+
+  for (const { name, missingShare, percentiles, frequencies, pooled, ...figures } of profile.variables) {
+    const expected = reference.variables[name];
+    expect(missingShare, name).toEqual(near(expected.missingShare, 9));
+    for (const figure of ["min", "max", "mean"].filter((figure) => figures[figure] !== null))
+      expect(figures[figure], `${name} ${figure}`).toEqual(near(expected[figure], figure === "mean" ? 8 : 6));
+    for (const { percent, value } of percentiles ?? [])
+      expect(Math.abs(value - expected.percentiles[percent]), name).toBeLessThanOrEqual(Math.abs(value) / 100);
+    if (!frequencies) continue;
+    expect(expected.counts, name).toMatchObject(
+      Object.fromEntries(frequencies.map(({ value, count }) => [value, count])),
+    );
+    const filled = Object.values<number>(expected.counts).reduce((sum, count) => sum + count);
+    expect(
+      frequencies.reduce((sum, { count }) => sum + count, pooled),
+      name,
+    ).toBe(filled);
+  }
+  const age = profile.variables.find(({ name }) => /^age$/i.test(name));
+  if (age) expect(age).toMatchObject({ mean: expect.any(Number), percentiles: { length: 9 } });
+  return profile;
+}
+
+const sometimes = <T>(values: fc.Arbitrary<T>) => fc.option(values, { freq: 8 });
+const code = (min: number, max: number) => sometimes(fc.integer({ min, max }));
+
+const untidy: Row[] = fc.sample(
+  fc.noBias(
+    fc.record({
+      hhid: code(1, 2500),
+      pid: sometimes(fc.integer({ min: 1, max: 40_000 }).map(String)),
+      weight: sometimes(
+        fc.oneof(
+          fc.constantFrom(0, -3),
+          fc.integer({ min: 1, max: 90_000 }).map((n) => n / 7),
+        ),
+      ),
+      ...{ hsize: code(1, 3), relationharm: fc.integer({ min: 1, max: 3 }), age: code(0, 90), educy: code(-1, 20) },
+      ...{
+        lstatus: sometimes(fc.constantFrom(1, 1, 1, 2, 3, 9)),
+        empstat: sometimes(fc.constantFrom(1, 1, 1, 2, 3, 4, 5, 6)),
+      },
+      ...{
+        industrycat4: code(1, 5),
+        educat4: code(1, 4),
+        wage_no_compen: code(-50, 900),
+        unitwage: fc.oneof(code(1, 10), fc.constant(9)),
+        whours: code(0, 60),
+      },
+    }),
+  ),
+  { seed: 4, numRuns: 5000 },
+);
+
+const variants: [string, (row: Row) => Row][] = [
+  ["missing, zero and negative weights, and codes out of range", (row) => row],
+  ["equal weights", (row) => ({ ...row, weight: 0.1 })],
+  ["no weight above zero", (row) => ({ ...row, weight: 0 })],
+  [
+    "upper-case names, and numbers stored as text",
+    ({ lstatus, age, ...row }) => ({ ...row, AGE: age, LStatus: String(lstatus ?? "") }),
+  ],
+  ...["weight", "age", "whours", "empstat"].map((absent): (typeof variants)[number] => [
+    `no ${absent}`,
+    (row) => Object.fromEntries(Object.entries(row).filter(([name]) => name !== absent)),
+  ]),
+];
+
+describeWith(["peers"], "an untidy survey agrees with pandas", () => {
+  test.each(variants)("with %s", async (_, change) => {
+    await expectAgreement(saved(encodeDta(columnsOf(untidy.map(change)))));
+  });
+});
+
+describeWith(["peers", "shared"], "a full survey agrees with pandas", () => {
+  test("over more than one row group", async () => {
+    const path = join(scratch(), "survey.dta");
+    execFileSync(python, [shared("peers/make_gld_dta.py"), path, "70001", "3"]);
+    const { indicators } = await expectAgreement(path);
+    expect(Object.values(indicators)).not.toContain(null);
+  });
+});
