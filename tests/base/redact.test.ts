@@ -37,7 +37,10 @@ const LEAKS = [
 function logged(write) {
   for (const [name, value] of Object.entries(SETTINGS)) vi.stubEnv(name, value);
   const stderr = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  const { level } = log;
+  log.level = "info";
   write();
+  log.level = level;
   return stderr.mock.calls.map(([line]) => JSON.parse(line));
 }
 

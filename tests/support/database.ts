@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import pg from "pg";
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import { connect, type Db } from "@/lib/core/db/client";
 import { sessionOf, startBridge } from "@/lib/core/db/embedded/bridge";
 import { migrate } from "@/lib/core/db/migrate";
-import { emptyDatabase } from "./empty-database";
+import { emptyDatabaseDump } from "./empty-database";
 
 export const migrationsDir = resolve(import.meta.dirname, "../../prisma/migrations");
 
@@ -19,14 +18,11 @@ export async function query(connectionString: string, sql: string) {
 }
 
 export async function startPglite() {
-  const dataDir = mkdtempSync(join(tmpdir(), "gld-test-"));
-  cpSync(emptyDatabase, dataDir, { recursive: true });
-  const database = await PGlite.create({ dataDir });
+  const database = await PGlite.create({ loadDataDir: new Blob([readFileSync(emptyDatabaseDump)]) });
   const bridge = await startBridge(sessionOf(database));
   async function close() {
     await bridge.close();
     await database.close();
-    rmSync(dataDir, { recursive: true, force: true });
   }
   return { url: bridge.url, close };
 }
@@ -42,27 +38,38 @@ export async function startDatabase() {
 }
 
 export async function clear(db: Db) {
-  const tables =
-    await db.$queryRaw`SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename ~ '^[A-Z]'`;
-  await db.$transaction(async (tx) => {
-    // Turns off triggers, the audit trail's included.
-    await tx.$executeRaw`SET LOCAL session_replication_role = replica`;
-    for (const { tablename } of tables) await tx.$executeRawUnsafe(`DELETE FROM "${tablename}"`);
-  });
+  // The role turns off triggers, the audit trail's included.
+  await db.$executeRaw`DO $$ DECLARE name text; BEGIN
+    SET LOCAL session_replication_role = replica;
+    FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename ~ '^[A-Z]' LOOP
+      EXECUTE format('DELETE FROM %I', name);
+    END LOOP;
+  END $$`;
 }
 
-/** One migrated database for the test file, emptied before each test. */
-export function withDatabase() {
-  const database = {} as { db: Db; url: string; close(): Promise<void> };
+async function startMigrated() {
+  const { url, close } = await startDatabase();
+  await migrate(url, migrationsDir);
+  const db = connect(url);
+  return { url, db, close: () => db.$disconnect().then(close) };
+}
+
+/** It is in memory, and ends with the process. */
+let sharedByFiles: ReturnType<typeof startMigrated>;
+
+/**
+ * A migrated database, emptied before each test. The files that run in one process share it, unless one asks for
+ * its `own`. On a server each file has its own, so that none is left behind.
+ */
+export function withDatabase({ own = Boolean(process.env.GLD_TEST_POSTGRES) } = {}) {
+  const database = {} as Awaited<typeof sharedByFiles>;
   beforeAll(async () => {
-    Object.assign(database, await startDatabase());
-    await migrate(database.url, migrationsDir);
-    database.db = connect(database.url);
+    Object.assign(database, await (own ? startMigrated() : (sharedByFiles ??= startMigrated())));
+    // PGlite has no autovacuum, so every query would read the deleted rows of all earlier files.
+    await clear(database.db);
+    await database.db.$executeRaw`VACUUM`;
   });
   beforeEach(() => clear(database.db));
-  afterAll(async () => {
-    await database.db.$disconnect();
-    await database.close();
-  });
+  if (own) afterAll(() => database.close());
   return database;
 }

@@ -21,7 +21,7 @@ import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import { readCommits, readParquet, readTable } from "./delta";
 import { libraryAt } from "./library";
 import { scratch } from "./scratch";
-import "./shared-threads";
+import { shareThreads } from "./shared-threads";
 
 log.level = "silent";
 
@@ -37,6 +37,7 @@ export function marksOf(rows) {
 
 /** A whole installation in this process, with real parts throughout, and shorthand for what people do to it. */
 export function makeWorld({ db, url }, { secondPerson = false, env = {}, disk = "" } = {}) {
+  shareThreads();
   const root = scratch();
   const [dataDir, libraryDir] = [join(disk || root, "data"), join(root, "library")];
   for (const dir of [dataDir, libraryDir]) mkdirSync(dir, { recursive: true });

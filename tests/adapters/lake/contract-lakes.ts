@@ -10,7 +10,7 @@ import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 import { readParquet, readSnapshot, readTable } from "@/tests/support/delta";
 import { aLake, dataFilesUnder, filesUnder } from "@/tests/support/lake";
 import { scratch } from "@/tests/support/scratch";
-import "@/tests/support/shared-threads";
+import { shareThreads } from "@/tests/support/shared-threads";
 
 // Each lake, with a way to look at its tables that does not go through it.
 
@@ -42,6 +42,7 @@ async function pidsIn(dir, paths) {
 
 /** `worker()` opens the lake again, as another worker or a later release would. */
 function withWorkers(open, view) {
+  shareThreads();
   const { offer } = aLake();
   function worker(...options) {
     const lake = open(...options);

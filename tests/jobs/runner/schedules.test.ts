@@ -6,7 +6,8 @@ import { applyMigrations, knownMigrations, migrate, openConnection } from "@/lib
 import { clear, migrationsDir, query, startDatabase, withDatabase } from "@/tests/support/database";
 import { makeWorld } from "@/tests/support/world";
 
-const database = withDatabase();
+// PGlite sets its timers by the false clock, and they would go on firing in a shared database.
+const database = withDatabase({ own: true });
 const [DAILY, SURVEYS, RELEASES] = ["sync library", "monthly surveys", "monthly releases"];
 
 function setClock(time) {

@@ -11,7 +11,6 @@ import { differences, outcomeOf } from "./outcome";
 import { playRound } from "./round";
 import { withSite } from "./site";
 import { ACTS, PHASES } from "./story";
-import "@/tests/support/shared-threads";
 
 const { KILLS, SEED = "2026" } = process.env;
 vi.setConfig({ testTimeout: KILLS ? 3_600_000 : 900_000, maxConcurrency: 3 });
