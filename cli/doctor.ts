@@ -66,7 +66,7 @@ async function tryInstallation(host: Host, postToTeams: boolean): Promise<Check[
     return [
       await checkDatabase(host.db),
       ...(isIdle
-        ? [unchecked("Worker", "Hear from a worker", "No server is running, so commands do their own jobs.")]
+        ? [unchecked("Worker", "Find a running worker", "No server is running, so commands run their own jobs.")]
         : workers),
       ...(await tryConnections(services, { postToTeams })),
     ];
@@ -95,9 +95,8 @@ function tryWithoutDatabase(settings: Settings, faults: Check[], postToTeams: bo
     await lake?.close();
 
     if (!except.includes("Database")) checks.push(await tryDatabase(settings));
-    checks.push(unchecked("Worker", "Hear from a worker", "It needs the database, which was not opened."));
-    if (lake)
-      checks.push(unchecked("Lake", "Tell which tables are ours", "Without the database, none looks like ours."));
+    checks.push(unchecked("Worker", "Find a running worker", "It needs the database, which was not opened."));
+    if (lake) checks.push(unchecked("Lake", "Identify our tables", "It needs the database, which was not opened."));
     return checks;
   });
 }

@@ -6,7 +6,7 @@ import { print, printJson, printTable, tell } from "./terminal";
 export async function printInbox(session: Session, json: boolean): Promise<void> {
   const { rows } = await listInbox(session.db, session.destination.id, inboxFilter.parse({}), "all");
   if (json) return printJson(rows);
-  if (rows.length === 0) return print("Nothing needs a person.");
+  if (rows.length === 0) return print("The inbox is empty.");
   printTable(
     ["Kind", "Item", "Detail"],
     rows.map(({ kind, title, detail }) => [kind, title, detail]),
@@ -21,5 +21,7 @@ export async function printHold({ db }: Session): Promise<void> {
   print(`\n${report.intro}`);
   for (const { title, lines } of report.sections)
     print(`\n${title}:\n${(lines.length > 0 ? lines : ["None."]).map((line) => `  ${line}`).join("\n")}`);
-  tell('\nNothing enters the Official Use stack, and nothing is sent, until "gld-curator confirm-restore".');
+  tell(
+    '\nNothing enters the Official Use stack, and nothing is sent, until an approver runs "gld-curator confirm-restore".',
+  );
 }

@@ -51,7 +51,7 @@ export async function importMetadata(session: Session, path: string, as: string,
   );
   if (result.records.length > 0)
     tell(
-      `${counted(result.records.length, "catalog record changes", "catalog records change")}; any sign-off of them has lapsed.`,
+      `${counted(result.records.length, "catalog record changes", "catalog records change")}. Their sign-offs are no longer valid.`,
     );
 }
 

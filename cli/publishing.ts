@@ -26,7 +26,11 @@ async function latest({ db, destination }: Session, target: string): Promise<Pub
     orderBy: [{ open: "desc" }, { id: "desc" }],
   });
   if (publication) return publication;
-  throw refusal("NO_DRAFT", `${target} has no draft.`, `Run "gld-curator preview ${target}", and have it signed off.`);
+  throw refusal(
+    "NO_DRAFT",
+    `${target} has no draft.`,
+    `Run "gld-curator preview ${target}", and ask someone to sign it off.`,
+  );
 }
 
 async function prepare(session: Session, target: string, as: string | undefined): Promise<number[]> {
@@ -46,7 +50,7 @@ async function prepare(session: Session, target: string, as: string | undefined)
 async function draftedByAnother({ db, destination, host }: Session, stack: Stack): Promise<number> {
   const draft = await openRelease(db, stack, destination.id);
   if (draft?.publication.digest) {
-    tell(`This is the draft by ${draft.publication.draftedBy}. Without --as it is not brought up to the stack.`);
+    tell(`This is the draft by ${draft.publication.draftedBy}. Without --as, it is not updated to match the stack.`);
     return draft.id;
   }
   const entra = host.settings.entra ?? (await readSetting(db, "entra"));

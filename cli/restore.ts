@@ -24,8 +24,8 @@ export async function restore(given: Place, file: string): Promise<void> {
   const header = await examineBackupFile(file);
   const known = await knownMigrations(migrationsDir);
   if (!header.migrations.every((name) => known.includes(name))) {
-    const message = `${file} comes from a newer release of GLD Curator. Nothing was changed.`;
-    throw refusal("BACKUP_TOO_NEW", message, "Restore it with that release.");
+    const message = `${file} comes from a newer version of GLD Curator. Nothing was changed.`;
+    throw refusal("BACKUP_TOO_NEW", message, "Restore it with that version.");
   }
 
   await inSession(claimFolder(given, header), finish, async (opened) => {
@@ -49,7 +49,7 @@ function claimFolder(given: Place, { installation: { folder, library } }: Backup
   if (claimDataFolder(claimed, folder.id).id === folder.id) return place;
   throw refusal(
     "OTHER_DATA_FOLDER",
-    `The backup was made in ${folder.path}, and ${claimed.dataDir} is another installation's. Nothing was changed.`,
+    `The backup was made in ${folder.path}, and ${claimed.dataDir} belongs to another installation. Nothing was changed.`,
     "Give --data that folder, a copy of it, or a new one.",
   );
 }

@@ -40,11 +40,9 @@ export async function stopRestricting(
     surveyId ? "survey" : series ? "series" : "country";
   const ending = survey.restrictions.filter(isInForce).filter((one) => scopeOf(one) === scope);
   if (ending.length === 0)
-    throw refusal("NOT_RESTRICTED", `No restriction of this ${scope} is in force.`, "Check the --scope.");
+    throw refusal("NOT_RESTRICTED", `This ${scope} has no active restriction.`, "Check the --scope.");
   for (const { id } of ending) await session.act(as, endRestriction, { id, reason });
-  print(
-    `Ended the restriction of ${describeReach(reachOf(survey, scope))}. Versions that are here already stay restricted.`,
-  );
+  print(`Ended the restriction of ${describeReach(reachOf(survey, scope))}. Existing versions stay restricted.`);
 }
 
 export async function withholdSurvey(
@@ -65,7 +63,7 @@ async function reportClosed({ db }: Session, done: string, surveyIds: string[]):
   if (!isPurged) process.exitCode = 1;
   const where = { AND: [EXPOSED, holdingSurveys(surveyIds)] };
   for (const { name } of await db.publication.findMany({ where, select: { name: true }, distinct: "name" }))
-    tell(`${name} has been sent, and needs withdrawing: gld-curator withdraw ${name}`);
+    tell(`${name} has been sent, and must be withdrawn: gld-curator withdraw ${name}`);
 }
 
 export async function withdrawStudy(session: Session, target: string, { reason, as }: Reasoned): Promise<void> {
@@ -78,18 +76,18 @@ export async function withdrawStudy(session: Session, target: string, { reason, 
   if (sent.length === 0)
     throw refusal(
       "NOT_IN_CATALOG",
-      `Nothing of ${target} is on record as being in the ${destination.name}.`,
+      `GLD Curator knows of no study of ${target} in the ${destination.name}.`,
       "Check the name.",
     );
 
   for (const { id } of sent) await session.act(as, withdraw, { id, reason });
   const left = await db.publication.findFirst({ where, select });
   if (left)
-    throw refusal("NOT_WITHDRAWN", `${left.idno} was not seen to be gone.`, left.problem ?? "Withdraw it again.");
+    throw refusal("NOT_WITHDRAWN", `${left.idno} may still be in the catalog.`, left.problem ?? "Withdraw it again.");
   const wasNeverHere = await db.publication.count({ where: { subject, AND: await adoptedForDeposit(db) } });
   if (wasNeverHere > 0) {
     const message = `${target} was closed for the deposit folder only. The predecessor's study may still be live.`;
-    throw refusal("NOT_WITHDRAWN", message, "Connect the catalog, and it is looked for there.");
+    throw refusal("NOT_WITHDRAWN", message, "Connect the catalog, so that GLD Curator can look for it there.");
   }
   for (const { idno } of sent) {
     const other = await session.services.catalog.lookUp(idno);
@@ -99,6 +97,6 @@ export async function withdrawStudy(session: Session, target: string, { reason, 
         `What we sent is gone, but somebody else's ${idno} is at ${other.location}.`,
         "Ask its owner.",
       );
-    print(`Withdrew ${idno}, and found it gone from the ${destination.name}.`);
+    print(`Withdrew ${idno}, and checked that it is no longer in the ${destination.name}.`);
   }
 }

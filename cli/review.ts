@@ -24,7 +24,7 @@ export async function listVersions({ db, destination }: Session, json: boolean):
         version.revisions.some((revision) => revision.decided) ? "yes" : "",
       ]),
   );
-  printTable(["Version", "Standing", "Rows", "README reads", "Confirmed", "Stacked"], rows);
+  printTable(["Version", "Review status", "Rows", "README says", "Confirmed", "Stacked"], rows);
 }
 
 export type Approval = { classification?: Classification; reason?: string; as: string };

@@ -32,10 +32,10 @@ export async function adoptTables(session: Session, tables: string[] | "all", as
     throw refusal(
       "NO_DATABRICKS",
       "Only tables in Databricks are adopted.",
-      "Set DATABRICKS_HOST and its group first.",
+      "First set DATABRICKS_HOST and the other DATABRICKS_ settings.",
     );
   tell(ADOPTION_WARNING);
   const { adopted } = (await session.act(as, commands.adoptTables, { tables })).result;
-  if (adopted.length === 0) return print("Adopted before. Nothing was changed.");
+  if (adopted.length === 0) return print("Already adopted. Nothing was changed.");
   print(`Adopted ${tables === "all" ? "every table" : counted(adopted.length, "table")}.`);
 }

@@ -34,7 +34,7 @@ export async function sync(session: Session, redo: RedoStage | undefined, names:
   const daily = runs.findLast((run) => run.job === "sync");
   if (!daily || daily.status === "FAILED") return;
   for (const { path, reason } of await db.strayFolder.findMany({ orderBy: { path: "asc" } }))
-    print(`Passed over ${path}: ${reason}`);
+    print(`Skipped ${path}: ${reason}`);
   print(daily.outcome ?? "");
 }
 
@@ -51,6 +51,6 @@ export async function verify({ db, services }: Session): Promise<void> {
   tell(
     `${counted(faults.length, "fault")}.${active > 0 ? ` ${counted(active, "job is", "jobs are")} not finished.` : ""}`,
   );
-  tell('Run "gld-curator sync" to finish the jobs and mend what is damaged, and verify again.');
+  tell('Run "gld-curator sync" to finish the jobs and repair what is damaged. Then verify again.');
   process.exitCode = 1;
 }

@@ -20,7 +20,10 @@ type Guide = {
 export function declare(parent: Command, name: string, { summary, about, examples, failsIf }: Guide): Command {
   const command = parent.command(name).summary(summary).description(about);
   const calls = examples.map((example) => `  ${callOf(command)} ${example}`.trimEnd());
-  const exits = new Help().boxWrap(`Exits 1 if ${failsIf}; 2 on a wrong call; otherwise 0.`, HELP_WIDTH);
+  const exits = new Help().boxWrap(
+    `Exits 1 if ${failsIf}. Exits 2 if the arguments are wrong, and otherwise 0.`,
+    HELP_WIDTH,
+  );
   return command.addHelpText("after", ["", "Examples:", ...calls, "", exits].join("\n"));
 }
 

@@ -14,9 +14,9 @@ export function declareMetadata(program: Command): void {
   declare(sheet, "import", {
     summary: "save a workbook's rows",
     about:
-      "Save a workbook's rows at once, and list the values that they replace. One row serves every year of a survey. It needs the columns country and survey, and may have survey_extended, producers_name, geog_coverage, data_access_note and github_folder. An empty cell clears its value; rows and columns that the file lacks stay. From an export, only the cells that were changed in it are saved, and one that was also saved here since is a clash. In any other file, a clash is a cell that would replace another person's value, be emptied, or get back an earlier value.",
+      "Save a workbook's rows, and list the values that they replace. One row applies to every year of a survey. The workbook needs the columns country and survey, and may have survey_extended, producers_name, geog_coverage, data_access_note and github_folder. An empty cell clears its value. Rows and columns that are not in the file are kept. If the file is an export, only the cells that you changed are saved, and a cell that someone also changed here is a clash. In any other file, a clash is a cell that would replace another person's value, clear a value, or bring back an earlier value.",
     examples: ["surveys.xlsx --as Ana", "surveys.xlsx --overwrite --as Ana"],
-    failsIf: "the file cannot be read whole or has a clash, and then saves nothing",
+    failsIf: "any part of the file cannot be read, or it has a clash; nothing is then saved",
   })
     .argument("<file>", "an .xlsx or .csv file")
     .option("--overwrite", "where there is a clash, save the file's value")
@@ -30,12 +30,12 @@ export function declareMetadata(program: Command): void {
   declare(sheet, "export", {
     summary: "write the workbook, or print it",
     about:
-      'Write the survey metadata as a workbook that "metadata import" takes back, or print it. The workbook also has an empty row for each survey that has none yet.',
+      'Write the survey metadata as a workbook that "metadata import" can read, or print it. The workbook also has an empty row for each survey that has none yet.',
     examples: ["surveys.xlsx", "--json"],
     failsIf: "the file cannot be written",
   })
     .argument("[file]", "the .xlsx file to write, or to replace")
-    .option("--json", "in place of a file: print one object a row, by country and survey")
+    .option("--json", "instead of a file: print one object per row, sorted by country and survey")
     .action((file: string | undefined, { json }: { json?: true }, command: Command) => {
       if (Boolean(json) === Boolean(file)) command.error("error: name a file, or give --json");
       if (file && !/\.xlsx$/i.test(file)) command.error("error: the file's name must end in .xlsx");

@@ -12,7 +12,7 @@ import { declareUpkeep } from "./upkeep";
 
 const OVERVIEW = `
 To work in the browser, run "gld-curator serve" and open the link it prints.
-The same work from here, in the usual order:
+To do the same work on the command line, the usual order is:
   gld-curator sync
   gld-curator versions
   gld-curator approve --clean --as Ana
@@ -24,10 +24,11 @@ The same work from here, in the usual order:
 
 Give every command the same --library, or the same --data. With neither, they
 work on a synthetic sample, in which one file is meant to fail. No server is
-needed. Beside one, commands use its worker, and need its settings.
+needed. If one is running, commands use its worker, and need its settings.
 
 Results go to standard output, and progress and messages to standard error.
-Exit 0 is success, 1 a refusal or a failure, and 2 a wrong call.
+The exit code is 0 for success, 1 for a refusal or a failure, and 2 for wrong
+arguments.
 PostgreSQL, SharePoint, Databricks, Entra ID and the Microdata Library are set
 in the environment: "gld-curator doctor" names what is missing.
 "gld-curator COMMAND --help" explains each command.`;
@@ -38,7 +39,7 @@ export function createProgram(args: string[]): Command {
     .description("Review, stack and publish the labour surveys of the Global Labor Database.")
     .option(
       "--library <dir>",
-      "the folder of surveys, or its SharePoint address; only ever read (default: GLD_LIBRARY, or the data folder's own, or a synthetic sample)",
+      "the folder of surveys, or its SharePoint address; it is never written to (default: GLD_LIBRARY, or the data folder's own, or a synthetic sample)",
       filled,
     )
     .option(
@@ -58,8 +59,8 @@ export function createProgram(args: string[]): Command {
   declareStacking(program);
   declareMetadata(program.commandsGroup("Publishing:"));
   declarePublishing(program);
-  declareRestricting(program.commandsGroup("Taking data out:"));
-  declareUpkeep(program.commandsGroup("Upkeep:"));
+  declareRestricting(program.commandsGroup("Removing data:"));
+  declareUpkeep(program.commandsGroup("Maintenance:"));
   declareTakeover(program);
   return program.helpCommand("help [command]", "explain a command");
 }

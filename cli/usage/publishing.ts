@@ -7,7 +7,7 @@ const publishing = () => import("@/cli/publishing");
 
 const TARGET = [
   "<target>",
-  'a name from "versions"; or ouo or all, for a release of the Official Use stack or of the full one',
+  'a name from "versions"; or ouo or all, for a release of the Official Use stack or of the All stack',
 ] as const;
 
 export function declarePublishing(program: Command): void {
@@ -31,12 +31,12 @@ export function declarePublishing(program: Command): void {
   declare(program, "sign-off", {
     summary: "sign the draft last prepared",
     about:
-      'Sign the draft that "preview" last prepared: its record, files, access policy and destination. It lists each file and who can get it, and any variables outside the dictionary. Any change to those voids the sign-off. With GLD_SECOND_PERSON on, whoever approved the version or drafted the release cannot sign. "publish" comes next.',
+      'Sign the draft that "preview" last prepared: its record, files, access policy and destination. It lists each file and who can get it, and any variables outside the dictionary. If any of those changes, the sign-off is no longer valid. With GLD_SECOND_PERSON on, whoever approved the version or drafted the release cannot sign. "publish" comes next.',
     examples: [`${A_VERSION} --as Ben`, "ouo --monthly --as Ben"],
     failsIf: "there is no finished draft, or this person may not sign it",
   })
     .argument(...TARGET)
-    .option("--monthly", "have the monthly job send it")
+    .option("--monthly", "let the monthly job publish it")
     .addOption(as())
     .action((target: string, options: { as: string; monthly?: true }) =>
       using(program, publishing, ({ signDraft }, session) => signDraft(session, target, options)),
@@ -45,7 +45,7 @@ export function declarePublishing(program: Command): void {
   declare(program, "publish", {
     summary: "send what is signed to the catalog",
     about:
-      'Send what "sign-off" has signed, and read it back. It goes to the Microdata Library if GLD_EDITOR_URL is set, and otherwise to "catalog" in the data folder. It is safe to run again.',
+      'Send what "sign-off" has signed, and check that the catalog shows it. It goes to the Microdata Library if GLD_EDITOR_URL is set, and otherwise to "catalog" in the data folder. It is safe to run again.',
     examples: [`${A_VERSION} --as Ana`, "ouo --as Ana"],
     failsIf: "it is not signed off, or the catalog does not show it as it was signed",
   })
@@ -57,13 +57,14 @@ export function declarePublishing(program: Command): void {
     );
 
   declare(program, "accept-deposit-folder", {
-    summary: "give up deposits that are lost for good",
+    summary: "accept that some deposits are permanently lost",
     about:
-      "While the deposit folder is away, or another that lacks some of its studies is in its place, nothing is deposited or withdrawn. If those studies no longer exist anywhere, this takes the folder as it is now, or makes a new one. They then come to the inbox, to be drafted again or withdrawn.",
+      "Nothing is deposited or withdrawn while the deposit folder is missing, or has been replaced by a folder that lacks some of its studies. If those studies no longer exist anywhere, this accepts the folder as it is now, or makes a new one. The lost studies then appear in the inbox, to be drafted again or withdrawn.",
     examples: ['--reason "The disk was destroyed" --as Ana'],
-    failsIf: "GLD_EDITOR_URL is set, or the check that follows the acceptance finds a deposit lacking or changed",
+    failsIf:
+      "GLD_EDITOR_URL is set, or the check that follows the acceptance finds that a deposit is missing or changed",
   })
-    .requiredOption("--reason <text>", "what became of the deposits; required", filled)
+    .requiredOption("--reason <text>", "what happened to the deposits; required", filled)
     .addOption(as())
     .action((options: { as: string; reason: string }) =>
       using(program, deposits, ({ acceptFolder }, session) => acceptFolder(session, options)),

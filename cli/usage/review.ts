@@ -21,13 +21,13 @@ export function declareReview(program: Command): void {
     about:
       "Run the daily job now: find the library's version folders, read their READMEs and programs, and load and profile each new or changed data file. It also finishes interrupted jobs, so it is safe to stop and run again. It approves nothing.",
     examples: ["--library /mnt/gld", `--redo ingest ${A_VERSION}`],
-    failsIf: "the library cannot be read, and for as long as any file in it fails to load",
+    failsIf: "the library cannot be read, or any file in it fails to load",
   })
     .argument("[version...]", "with --redo, only these versions")
     .addOption(
       new Option(
         "--redo <stage>",
-        "do a stage again although the files have not changed; evidence is READMEs and programs",
+        "repeat a stage although the files have not changed; evidence means the READMEs and programs",
       ).choices(redoStages),
     )
     .action((names: string[], { redo }: { redo?: RedoStage }, command: Command) => {
@@ -36,31 +36,31 @@ export function declareReview(program: Command): void {
     });
 
   declare(program, "inbox", {
-    summary: "list what needs a person",
+    summary: "list what is waiting for a person",
     about: "List what the Inbox page lists, disclosure risks first. After a restore it also lists what to check.",
     examples: ["", "--json"],
     failsIf: "the data folder cannot be opened",
   })
-    .option("--json", "one object an item, with kind, key, title, detail, since and owner")
+    .option("--json", "one object per item, with kind, key, title, detail, since and owner")
     .action(({ json = false }: { json?: boolean }) =>
       using(program, inbox, ({ printInbox }, session) => printInbox(session, json)),
     );
 
   declare(program, "versions", {
-    summary: "list every version and where it stands",
+    summary: "list every version and its review status",
     about:
-      'List the versions that "sync" has found: where each stands, what its README reads, what a person confirmed, and whether it is stacked. Other commands take these names, in any letter case.',
+      'List the versions that "sync" has found: the review status of each, what its README says, what a person confirmed, and whether it is stacked. Other commands take these names, in any letter case.',
     examples: ["", "--json"],
     failsIf: "the data folder cannot be opened",
   })
-    .option("--json", "one object a version, with its warnings and its error")
+    .option("--json", "one object per version, with its warnings and its error")
     .action(({ json = false }: { json?: boolean }) =>
       using(program, review, ({ listVersions }, session) => listVersions(session, json)),
     );
 
   declare(program, "profile", {
     summary: "print a version's rates, variables and checks",
-    about: 'Print the headline rates, the variables and the quality checks of a version that "sync" has loaded.',
+    about: 'Print the main rates, the variables and the quality checks of a version that "sync" has loaded.',
     examples: [A_VERSION],
     failsIf: "the version is unknown or has no profile",
   })
@@ -73,7 +73,7 @@ export function declareReview(program: Command): void {
   declare(program, "approve", {
     summary: "confirm or change the classification of versions",
     about:
-      'Confirm versions that "sync" has loaded as Official Use or Confidential, so that they can be stacked and published. A version is clean when its README gives one classification and no warning blocks it. Changing one to Confidential takes its survey out of the Official Use stack at once.',
+      'Confirm versions that "sync" has loaded as Official Use or Confidential, so that they can be stacked and published. A version is clean when its README gives one classification and no warning blocks it. Changing one to Confidential takes its survey out of the Official Use stack immediately.',
     examples: [
       "--clean --as Ana",
       `${A_VERSION} --as Ana \\\n    --classification confidential --reason "The agreement has ended"`,
@@ -81,13 +81,13 @@ export function declareReview(program: Command): void {
     failsIf: "a named version is unknown or not loaded, or needs a classification or a reason",
   })
     .argument("[version...]", 'names from "versions"; all are approved, or none')
-    .option("--clean", "in place of names: every clean version, superseded ones too")
+    .option("--clean", "instead of names: every clean version, including those that have a newer one")
     .option(
       "--classification <value>",
-      "official-use or confidential (default: what the README reads); with --clean, only versions that read so",
+      "official-use or confidential (default: what the README says); with --clean, only the versions with that classification",
       classification,
     )
-    .option("--reason <text>", "needed unless the version is clean and you confirm what its README reads")
+    .option("--reason <text>", "needed unless the version is clean and you confirm what its README says")
     .addOption(as())
     .action((names: string[], options: Approval & { clean?: true }, command: Command) => {
       if (Boolean(options.clean) === names.length > 0) command.error("error: name versions, or give --clean");

@@ -16,7 +16,7 @@ export function declareServing(program: Command): void {
     about:
       "Run the pages, the worker and the schedules until Ctrl-C. It starts the daily job, and prints an admin's sign-in link. The first start makes the data folder.",
     examples: ["", "--library /mnt/gld --port 8080"],
-    failsIf: "a setting is wrong, the port is taken, or a server already has the data folder",
+    failsIf: "a setting is wrong, the port is in use, or another server is using the data folder",
   })
     .option("--port <n>", "the port, on 127.0.0.1 or GLD_LISTEN; 0 takes any free one", port, DEFAULT_PORT)
     .action(async (options: { port: number }) => (await import("@/cli/serve")).serve(placeOf(program), options.port));
@@ -38,7 +38,7 @@ export function declareServing(program: Command): void {
     );
 
   declare(program, "worker", {
-    summary: "run a further worker for a server",
+    summary: "run an additional worker for a server",
     about:
       "Take jobs from a server's queue until Ctrl-C. It needs that server's library and settings, which must include DATABASE_URL, DATABRICKS_HOST and GLD_EDITOR_URL, and a data folder of its own.",
     examples: ["--data /var/lib/gld-worker"],

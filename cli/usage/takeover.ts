@@ -7,9 +7,9 @@ export function declareTakeover(program: Command): void {
   declare(program, "takeover", {
     summary: "adopt what the predecessor published",
     about:
-      "Adopt the studies and releases that the predecessor's notebooks published, so that they are not sent again, and list the classifications that read differently here. What is adopted for the deposit folder moves to the catalog once one is connected. It approves nothing, and is safe to repeat.",
+      "Adopt the studies and releases that the predecessor's notebooks published, so that they are not sent again, and list the classifications that are different here. What is adopted for the deposit folder moves to the catalog once one is connected. It approves nothing, and is safe to repeat.",
     examples: ["ingestion_metadata.csv --as Ana"],
-    failsIf: "the file cannot be read whole, and then saves nothing",
+    failsIf: "any part of the file cannot be read; nothing is then saved",
   })
     .argument("<file>", "all rows of the predecessor's _ingestion_metadata, as .csv or .xlsx")
     .addOption(as())
@@ -25,7 +25,7 @@ export function declareTakeover(program: Command): void {
     failsIf: "DATABRICKS_HOST is not set, or a job that was waiting for a table fails",
   })
     .argument("[table...]", "their names, without catalog or schema")
-    .option("--all", "in place of names: every such table")
+    .option("--all", "instead of names: every such table")
     .addOption(as())
     .action((tables: string[], options: { all?: true; as: string }, command: Command) => {
       if (Boolean(options.all) === tables.length > 0) command.error("error: name tables, or give --all");

@@ -37,7 +37,7 @@ const reasonText = z
   .string()
   .trim()
   .max(MAX_REASON_LENGTH, `A reason can have at most ${MAX_REASON_LENGTH} characters.`)
-  .refine((text) => !text.includes("\0"), "A reason cannot hold a null character.");
+  .refine((text) => !text.includes("\0"), "A reason cannot contain a null character.");
 
 export const requiredReason = reasonText.min(1, "This needs a reason.");
 export const optionalReason = reasonText.nullish().transform((text) => text || null);
@@ -45,7 +45,7 @@ export const optionalReason = reasonText.nullish().transform((text) => text || n
 /** A path in the library, or a text made from one. Unlike our own names, it may hold any character that a file's can. */
 export const libraryText = z
   .string()
-  .regex(/^[^\0\p{Cs}]{1,1000}$/u, "A path is missing, or is not one of the library.");
+  .regex(/^[^\0\p{Cs}]{1,1000}$/u, "A path is missing, or is not a path in the library.");
 export const rowId = z.int32().positive();
 
 export const identifier = z

@@ -33,7 +33,7 @@ export const isOutage = (error: unknown): boolean => hasErrorCode(error, LIBRARY
 
 export const fileChanging = (path: string): CuratorError =>
   new CuratorError("FILE_CHANGING", {
-    message: `${posix.basename(path)} changed or vanished while it was being read, so it was not used.`,
-    nextStep: "If it is still being copied, let that finish. The next daily job reads it again.",
+    message: `${posix.basename(path)} changed or disappeared while it was being read, so it was not used.`,
+    nextStep: "If it is still being copied, wait for the copy to finish. The next daily job reads it again.",
     transient: true,
   });

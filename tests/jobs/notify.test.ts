@@ -70,7 +70,7 @@ test("a monthly job's drafts make one message, but a disclosure risk waits for n
     await executeRun(world.services, run.id);
     posted.push(...(await world.beat()));
   }
-  expect(posted).toEqual(["2 waiting sign-offs"]);
+  expect(posted).toEqual(["2 pending sign-offs"]);
 
   await world.decide("approveVersions", {
     versions: [await world.shown(THA)],
@@ -156,7 +156,7 @@ test("thousands of long items fit in a card, where people's text is never read a
   expect(teams.messages()[0]).toEqual(
     expect.arrayContaining([
       "700 disclosure risks",
-      "700 waiting sign-offs",
+      "700 pending sign-offs",
       title,
       expect.stringMatching(/^And 69\d more/),
     ]),

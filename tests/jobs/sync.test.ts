@@ -157,7 +157,7 @@ describe("a bad file fails alone", () => {
     world.library.add(V1, { mark: "first" });
     interrupt(world.services.lake, "loadRevision", "before", () => world.library.writeData(V1, { mark: "second" }));
     await world.sync();
-    expect((await world.record(V1)).error).toMatch(/changed or vanished while it was being read/);
+    expect((await world.record(V1)).error).toMatch(/changed or disappeared while it was being read/);
 
     await world.sync();
     expect([world.commits(TABLE), await world.marks(TABLE)]).toEqual([1, { second: 3 }]);

@@ -173,7 +173,7 @@ export class Model {
         }
       }
     }
-    // "An open version has vanished, and its data file waits for approval in another version whose READMEs say something else."
+    // "An open version has vanished, and its data file waits for approval in another version whose READMEs say something different."
     const renamed = this.versions.filter(({ hasVanished, revisions, folder }) =>
       revisions.some(
         (revision) =>

@@ -62,12 +62,12 @@ test.each(readdirSync(FIXTURES))(
     await server.stop();
 
     writeFileSync(join(data, "database/global/pg_control"), "damaged");
-    expect(await run("versions")).toMatchObject({ code: 1, stderr: expect.stringContaining("move that folder aside") });
+    expect(await run("versions")).toMatchObject({ code: 1, stderr: expect.stringContaining("rename that folder") });
     rmSync(join(data, "database"), { recursive: true });
     cpSync(emptyDatabase, join(data, "database"), { recursive: true });
     // Migrating the backup has voided its one sign-off already.
     expect(await succeed("restore", join(root, "curator.backup"))).toMatch(
-      /^Restored. 0 sign-offs voided. 1 later restriction kept. 1 later publication put on record.\n/,
+      /^Restored. 0 sign-offs cancelled. 1 later restriction kept. 1 later publication found and saved.\n/,
     );
     await succeed("verify");
     await succeed("confirm-restore", "--reason", "Nothing is missing", "--as", "Ben");

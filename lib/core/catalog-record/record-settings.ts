@@ -20,7 +20,7 @@ const line = filled(200).regex(/^[^\n]*$/, "Keep this on one line.");
 // An idno has at most 200 characters, so 50 leave room for any folder's name. It also names the deposit folder.
 const idnoPattern = filled(50)
   .refine((pattern) => pattern.split("{name}").length === 2, {
-    error: "Put {name} in once, so that every study has an idno of its own.",
+    error: "Include {name} exactly once, so that every study has its own idno.",
     abort: true,
   })
   .regex(/^[\w.-]*\{name\}[\w.-]*$/, "Around {name}, use only letters, digits and - _ .")
@@ -114,23 +114,23 @@ const inGroup = (
 export const settingFields: readonly SettingField[] = [
   ...inGroup("Organisations", [
     ["teamName", "line", "Team", "The author, depositor and contact of every study."],
-    ["teamAffiliation", "line", "Team's affiliation", "Follows the team's name, and opens the citation."],
+    ["teamAffiliation", "line", "Team's affiliation", "Shown after the team's name, and at the start of the citation."],
     ["contactEmail", "line", "Contact email", "Where visitors write about a study or about access to it."],
-    ["documenterName", "line", "Documented by", "The second producer of the record itself."],
+    ["documenterName", "line", "Documented by", "The second producer of the catalog record itself."],
     ["documenterAbbreviation", "line", "Documenter's abbreviation", "Shown beside the documenter's name."],
-    ["documenterAffiliation", "line", "Documenter's affiliation", "Follows the documenter's name."],
+    ["documenterAffiliation", "line", "Documenter's affiliation", "Shown after the documenter's name."],
     ["funder", "line", "Funder", "Who paid for the harmonization."],
   ]),
   ...inGroup("Standard texts", [
-    ["titleSuffix", "line", "End of the title", "Follows the survey's name and year."],
+    ["titleSuffix", "line", "End of the title", "Shown after the survey's name and year."],
     ["series", "line", "Series", "The kind of study, from the catalog's list."],
     ["tag", "line", "Tag", "Visitors can filter the catalog by it."],
-    ["abstract", "text", "Abstract", "The link to a survey's documentation follows it."],
+    ["abstract", "text", "Abstract", "The link to a survey's documentation is added after it."],
     ["releaseAbstract", "text", "Abstract of a release", "For the releases of both stacks."],
     ["seriesInfo", "text", "About the series", "What the Global Labor Database is."],
     ["methodNotes", "text", "Method notes", "How the data were harmonized."],
     ["citationRequirement", "text", "Citation requirement", "What a user of the data must cite."],
-    ["disclaimer", "text", "Disclaimer", "Who answers for findings drawn from the data."],
+    ["disclaimer", "text", "Disclaimer", "Who is responsible for findings based on the data."],
   ]),
   ...inGroup("Access", [
     ["officialUseRestrictions", "text", "Official Use restrictions", "Shown on every Official Use study."],
@@ -139,7 +139,7 @@ export const settingFields: readonly SettingField[] = [
       "officialUsePolicy",
       { choices: [...accessPolicies] },
       "Official Use access policy",
-      "Licensed data must be applied for. Any registered visitor can download public data. Confidential data is always licensed.",
+      "Visitors must apply for licensed data. Any registered visitor can download public data. Confidential data is always licensed.",
     ],
   ]),
   ...inGroup("Identifier", [
@@ -147,7 +147,7 @@ export const settingFields: readonly SettingField[] = [
       "idnoPattern",
       "line",
       "Idno pattern",
-      "{name} stands for the name of the version or the release. A study that is already in the catalog keeps its idno.",
+      "{name} is replaced by the name of the version or the release. A study that is already in the catalog keeps its idno.",
     ],
   ]),
 ];

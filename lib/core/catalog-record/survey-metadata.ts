@@ -52,7 +52,7 @@ export const metadataColumns: readonly MetadataColumn[] = [
   {
     name: "github_folder",
     title: "GitHub folder",
-    help: "The survey's documentation folder on GitHub, where it has another name: ENOE for ENOEN.",
+    help: "The survey's documentation folder on GitHub, if it has another name. For example, the folder of ENOEN is ENOE.",
     whenEmpty: "The folder named after the survey",
     long: false,
     maxLength: 200,
@@ -71,7 +71,7 @@ export const tidyCell = (value: string): string =>
 export function cellProblem(column: string, value: string): string | null {
   const { long = true, maxLength = EXCEL_CELL_LENGTH } = metadataColumns.find(({ name }) => name === column) ?? {};
   if (value.length > maxLength) {
-    return `It has ${formatNumber(value.length)} characters, and the most is ${formatNumber(maxLength)}.`;
+    return `It has ${formatNumber(value.length)} characters, and the limit is ${formatNumber(maxLength)}.`;
   }
   // Besides control characters: halves of a character, and the two that XML forbids.
   const unprintable = /[^\P{Cc}\n]|[\p{Cs}\uFFFE\uFFFF]/u.exec(value);

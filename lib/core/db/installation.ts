@@ -26,7 +26,7 @@ export function joinInstallation(db: Db, newcomer: Newcomer): Promise<void> {
   return inTurn(db, async (tx) => {
     // Its jobs would put back rows that have been restricted since the backup.
     if (!newcomer.isRestoring && (await readSetting(tx, "restore"))) {
-      const message = "A restore of this database was not finished, so nothing may use it.";
+      const message = "A restore of this database was not finished, so it cannot be used.";
       throw refusal("RESTORE_UNFINISHED", message, 'Run "gld-curator restore" again.');
     }
     const known = await readSetting(tx, "installation");
@@ -34,8 +34,8 @@ export function joinInstallation(db: Db, newcomer: Newcomer): Promise<void> {
     else if (newcomer.hasLocalTables) {
       throw refusal(
         "OTHER_DATABASE",
-        `${folder.path} has tables, but this database has none of the decisions behind them.`,
-        'Use the database that it was made with, or "gld-curator restore" a backup of that.',
+        `${folder.path} has tables, but this database has none of the decisions that made them.`,
+        'Use the database that it was made with, or "gld-curator restore" a backup of that database.',
       );
     }
     const first = known && known.folder.id !== folder.id ? known.folder : folder;
@@ -62,8 +62,8 @@ async function assertMayJoin(tx: Tx, known: Installation, newcomer: Newcomer): P
   if (other && newcomer.sharesDatabase && !newcomer.sharesNoDisk) {
     throw refusal(
       "ALREADY_SERVING",
-      `This database is in use by the server of ${other.id}, and a copy of its data folder cannot run beside it.`,
-      "Use that server. If it has only just stopped, try again in a minute.",
+      `This database is in use by the server of ${other.id}, and a copy of its data folder cannot run at the same time.`,
+      "Use that server. If it stopped a moment ago, try again in a minute.",
     );
   }
   if (other && known.lake !== null) assertSame(known, newcomer);
@@ -121,5 +121,7 @@ const otherOpenSchema = ({ openSchema }: Installation): CuratorError =>
   refusal(
     "OTHER_LAKE",
     `This database's Official Use stack is in ${openSchema ? `the schema ${openSchema}` : "the restricted schema"}.`,
-    openSchema ? "Set DATABRICKS_OPEN_SCHEMA to that." : "Unset DATABRICKS_OPEN_SCHEMA, or stop every worker first.",
+    openSchema
+      ? "Set DATABRICKS_OPEN_SCHEMA to that schema."
+      : "Unset DATABRICKS_OPEN_SCHEMA, or stop every worker first.",
   );

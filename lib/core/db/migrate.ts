@@ -40,8 +40,8 @@ export async function migrate(connectionString: string, migrationsDir: string): 
     throw new CuratorError("DATABASE_DENIED", {
       message: `The database refused a change to its tables (${explain(cause)}).`,
       nextStep:
-        "Make the user in DATABASE_URL the owner of the database. On Azure that is not enough, so also have the " +
-        `administrator run this in that database: GRANT USAGE, CREATE ON SCHEMA public TO ${pg.escapeIdentifier(client.user ?? "")};`,
+        "Make the user in DATABASE_URL the owner of the database. On Azure that is not enough, so also ask the " +
+        `administrator to run this in that database: GRANT USAGE, CREATE ON SCHEMA public TO ${pg.escapeIdentifier(client.user ?? "")};`,
       cause,
     });
   } finally {
@@ -70,8 +70,8 @@ export async function applyMigrations(client: pg.Client, migrationsDir: string, 
   const unknown = applied.find((name) => !known.includes(name));
   if (unknown) {
     throw new CuratorError("DATABASE_TOO_NEW", {
-      message: `The database has migration ${unknown}, which this release does not know. Nothing was changed.`,
-      nextStep: "Run the newer release of GLD Curator that last opened it.",
+      message: `The database has migration ${unknown}, which this version of GLD Curator does not know. Nothing was changed.`,
+      nextStep: "Run the newer version of GLD Curator that last opened it.",
     });
   }
 

@@ -101,8 +101,8 @@ function checkLibrary(library: string, dataDir: string): void {
   if (isInside(library, dataDir)) {
     throw refusal(
       "DATA_IN_LIBRARY",
-      `${dataDir} is inside the library, which is only ever read.`,
-      "Choose another with --data DIR.",
+      `${dataDir} is inside the library, which GLD Curator never writes to.`,
+      "Choose another folder with --data DIR.",
     );
   }
 }

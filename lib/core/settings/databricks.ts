@@ -17,7 +17,9 @@ const OWN_ADDRESS = "must be the workspace's own address, https://adb-…, which
 
 const variables = z.object({
   DATABRICKS_HOST: secureAddress.pipe(z.string().refine(namesOneWorkspace, OWN_ADDRESS)),
-  DATABRICKS_WAREHOUSE_ID: z.string().regex(/^\w+$/, "must be the warehouse's ID, which ends its HTTP path"),
+  DATABRICKS_WAREHOUSE_ID: z
+    .string()
+    .regex(/^\w+$/, "must be the warehouse's ID, which is the last part of its HTTP path"),
   DATABRICKS_CATALOG: name,
   DATABRICKS_SCHEMA: name,
   DATABRICKS_VOLUME: name,
@@ -70,7 +72,7 @@ function identityIn(env: Environment): DatabricksSettings["identity"] {
   if (entra) return { entra };
   throw refusal(
     "BAD_SETTINGS",
-    "DATABRICKS_HOST is set, but there is no service principal to call it as.",
+    "DATABRICKS_HOST is set, but no service principal is set to sign in there.",
     "Set AZURE_TENANT_ID and AZURE_CLIENT_ID with a credential, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET.",
   );
 }

@@ -44,7 +44,7 @@ export function readServicePrincipal(env: Environment): ServicePrincipal | null 
 export const noServicePrincipal = (): CuratorError =>
   refusal(
     "BAD_SETTINGS",
-    "The library is in SharePoint, but there is no app registration to read it with.",
+    "The library is in SharePoint, but no app registration is set to read it.",
     "Set AZURE_TENANT_ID, AZURE_CLIENT_ID, and AZURE_CLIENT_CERTIFICATE_PATH or AZURE_CLIENT_SECRET.",
   );
 

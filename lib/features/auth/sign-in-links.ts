@@ -13,7 +13,7 @@ export async function issueSignInLink(db: Db, { name, role }: Actor, origin: str
     const expiresAt = new Date(now.getTime() + LINK_HOURS * 3_600_000);
     await tx.signInLink.deleteMany({ where: { expiresAt: { lt: now } } });
     await tx.signInLink.create({ data: { tokenHash: sha256(token), name, role, expiresAt } });
-    audit({ type: "person.link-issued", subject: name, summary: `issued a sign-in link for ${name} as ${role}` });
+    audit({ type: "person.link-issued", subject: name, summary: `created a sign-in link for ${name} as ${role}` });
   });
   return `${origin}/sign-in?token=${token}`;
 }

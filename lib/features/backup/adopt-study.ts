@@ -43,11 +43,11 @@ function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterStudy): Part
     return {
       status: "FAILED",
       problem:
-        "It may have been deposited after the backup, and the deposit folder was out of reach at the restore. Withdraw it, or prepare a new draft.",
+        "It may have been deposited after the backup, and the deposit folder could not be reached during the restore. Withdraw it, or prepare a new draft.",
     };
   if (found.isLive && wasConfirmed) return { location: found.location };
   const problem =
-    "It was found in the catalog after a restore, and nothing shows that it was ever read back. Withdraw it, or prepare a new draft.";
+    "It was found in the catalog after a restore, and nothing shows that it was checked after it was sent. Withdraw it, or prepare a new draft.";
   return { status: "FAILED", problem };
 }
 

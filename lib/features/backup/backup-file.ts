@@ -54,7 +54,7 @@ export async function examineBackupFile(file: string): Promise<BackupHeader> {
   } catch (cause) {
     throw new CuratorError("NOT_A_BACKUP", {
       message: `${file} cannot be read as a backup (${explain(cause)}). Nothing was changed.`,
-      nextStep: 'Give a whole file, as "gld-curator backup" wrote it.',
+      nextStep: 'Give a complete file, as "gld-curator backup" wrote it.',
       cause,
     });
   }

@@ -24,7 +24,7 @@ export async function describeHold(db: Tx): Promise<HoldReport | null> {
   });
 
   return {
-    intro: `${hold.why} A later restriction may still be missing. Ask the team, restrict or withhold whatever is not listed below, and then confirm.`,
+    intro: `${hold.why} A later restriction may still be missing. Ask the team, restrict or withhold anything that is missing from the lists below, and then confirm.`,
     sections: [
       {
         title: "Restricted or withheld since the backup",
@@ -35,8 +35,8 @@ export async function describeHold(db: Tx): Promise<HoldReport | null> {
         lines: entering.map(({ revision }) => versionNameOf(revision.id)),
       },
       {
-        title: "Data files that are gone for good",
-        lines: lost.map(({ subject, reason }) => `${subject}. ${reason ?? "No stack has lost rows by it."}`),
+        title: "Data files that are permanently lost",
+        lines: lost.map(({ subject, reason }) => `${subject}. ${reason ?? "No stack lost rows because of this."}`),
       },
       {
         title: "Restricted or withheld before the backup",

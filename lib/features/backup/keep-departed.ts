@@ -40,7 +40,7 @@ export async function keepDeparted(change: Change, seen: Traces["versions"]): Pr
   }));
   await addVersions(change, versions);
   for (const { name, surveyId } of versions) {
-    const summary = `found that ${name} came after the backup, and has left the library again`;
+    const summary = `found that ${name} arrived after the backup, and is no longer in the library`;
     change.audit({ type: "version.missing", subject: name, surveyId, summary });
   }
 }

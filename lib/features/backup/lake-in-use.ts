@@ -24,7 +24,7 @@ export async function assertLakeUnused(settings: Settings, backedUpIn: string, w
   throw refusal(
     "LAKE_IN_USE",
     `GLD Curator is running at ${user} and uses this lake, which a restore would take back to the backup. Nothing was changed.`,
-    "To restore that installation, stop its server and every worker first. Try a drill on a test installation, with its own lake and backup.",
+    "To restore that installation, stop its server and every worker first. For a trial of a restore, use a test installation, with its own lake and backup.",
   );
 }
 

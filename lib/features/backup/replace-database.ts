@@ -35,7 +35,7 @@ export async function replaceDatabase(opened: Opened, { file, header, progress }
 
   const saved =
     present && join(ours.folder.path, `before-restore-${new Date().toISOString().replace(/\D/g, "")}.backup`);
-  if (saved) await saveBackup(url, saved, progress("Saving the present database"));
+  if (saved) await saveBackup(url, saved, progress("Saving the current database"));
   const restore = { madeAt: header.madeAt, traces: await readTraces(db) };
   await loadBackup(url, { file, header, migrationsDir, restore, onRow: progress("Loading the backup") });
   await retireWorker(db, "all", "shutdown");

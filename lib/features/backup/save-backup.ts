@@ -37,7 +37,7 @@ export async function saveBackup(connectionString: string, file: string, onRow: 
     await rm(unfinished, { force: true });
     throw new CuratorError("BACKUP_FAILED", {
       message: `${file} could not be written (${explain(cause)}).`,
-      nextStep: "Choose a folder that exists and has room.",
+      nextStep: "Choose a folder that exists and has free space.",
       cause,
     });
   } finally {

@@ -46,9 +46,9 @@ export async function saveRestore(
 
   const summary = `restored the backup of ${formatTime(new Date(madeAt))}`;
   const reason = [
-    `${counted(signOffs, "sign-off")} voided.`,
+    `${counted(signOffs, "sign-off")} cancelled.`,
     `${counted(kept, "later restriction")} kept.`,
-    `${counted(sendings.length, "later publication")} put on record.`,
+    `${counted(sendings.length, "later publication")} found and saved.`,
   ].join(" ");
   change.audit({ type: "database.restored", subject: "database", summary, reason, details: { madeAt } });
   return reason;

@@ -37,7 +37,7 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
     await readUrgentNews(job, comparison, listing.files);
     throw refusal(
       LIBRARY_UNREACHABLE,
-      `The library is only partly there: ${counted(vanished.length, "version")} vanished at once, such as ${vanished[0]?.path}. None was marked as missing.`,
+      `Part of the library is missing: ${counted(vanished.length, "version")} disappeared at the same time, such as ${vanished[0]?.path}. None was marked as missing.`,
       'Check that all of it is connected, then run the daily job again. If they were removed on purpose, run "gld-curator sync --redo evidence".',
     );
   }

@@ -104,7 +104,7 @@ async function noteReadmeChange(change: Change, before: LoadedVersion, now: Read
     type: "version.evidence-changed",
     subject: name,
     surveyId: row.surveyId,
-    summary: `found that the READMEs of ${name} changed, and now read ${now.parsed ?? "no classification"}`,
+    summary: `found that the READMEs of ${name} changed, and now say ${now.parsed ?? "no classification"}`,
     reason: wordingChange,
     details: { before: readmeDigest, after: now.readmeDigest },
   });

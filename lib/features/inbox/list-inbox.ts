@@ -92,7 +92,7 @@ async function itemsSql(db: Tx, destination: string, need: "ages" | "count"): Pr
       SELECT CASE WHEN p.id = ANY(${exposed}::int[]) THEN 'exposure' ELSE 'too-open' END, 'publication:' || p.id, p.name,
         CASE WHEN p.status = 'WITHDRAWING' AND p.problem IS NOT NULL THEN 'Its withdrawal failed. ' || p.problem
           WHEN p.id = ANY(${exposed}::int[]) THEN 'It holds data that has been restricted or withheld since it was sent.'
-          ELSE 'Anyone can get a file or a figure of it that should not be open.' END,
+          ELSE 'Anyone can get one of its files or figures that should not be public.' END,
         upper(left(p."versionId", 3)),
         coalesce((${since}::text::jsonb->>p.id::text)::timestamp,
           (SELECT max(at) FROM "AuditEvent" WHERE subject = p.name AND type = 'publication.too-open'), p."updatedAt")
@@ -124,7 +124,7 @@ async function itemsSql(db: Tx, destination: string, need: "ages" | "count"): Pr
         upper(left("surveyId", 3)), "missingSince"
       FROM "Version" WHERE "missingSince" IS NOT NULL AND "dismissedBy" IS NULL
       UNION ALL
-      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Surveys without a row: ' || lacking || '.', NULL, at
+      SELECT 'metadata', 'metadata:', 'Survey metadata', 'Surveys without a metadata row: ' || lacking || '.', NULL, at
       FROM (SELECT at FROM "AuditEvent" WHERE type = 'stack.changed' ORDER BY id LIMIT 1) first_stacked,
         (SELECT count(*) AS lacking FROM (SELECT country, name FROM "Survey" EXCEPT SELECT country, survey FROM "MetadataRow") rest) series
       WHERE lacking > 0

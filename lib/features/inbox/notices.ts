@@ -8,7 +8,7 @@ const topics = {
   risk: { name: "disclosure risk", kinds: ["exposure", "purge", "restore", "too-open"] },
   failure: { name: "failure", kinds: ["failed-job", "failed-sending", "failed-file"] },
   review: { name: "new review", kinds: ["restricted", "decision", "contested", "new-version", "stacking", "missing"] },
-  "sign-off": { name: "waiting sign-off", kinds: ["sign-off"] },
+  "sign-off": { name: "pending sign-off", kinds: ["sign-off"] },
 } satisfies Record<string, { name: string; kinds: InboxKind[] }>;
 type Topic = keyof typeof topics;
 const topicNames = Object.keys(topics) as Topic[];

@@ -142,7 +142,7 @@ export const removeMetadataColumn = defineCommand({
       throw refusal(
         "NOT_EMPTY",
         `${column} still has a value, for ${rowKeyOf(filled)}.`,
-        "Clear its cells and save first.",
+        "First clear its cells and save.",
       );
     const { count } = await tx.metadataColumn.deleteMany({ where: { name: column } });
     if (count > 0)

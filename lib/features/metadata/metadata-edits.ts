@@ -47,7 +47,7 @@ export function columnProblem(name: string, existing: readonly string[]): string
   if (!isOneLine || name.length > MAX_HEADING_LENGTH)
     return `A column's name is 1 to ${MAX_HEADING_LENGTH} characters on one line.`;
   const meant = knownColumnOf(name) ?? columnMeant(name, existing);
-  if (KEY_COLUMNS.includes(meant)) return `${name} is one of the two keys.`;
+  if (KEY_COLUMNS.includes(meant)) return `${name} is one of the two key columns.`;
   const title = metadataColumns.find((column) => column.name === meant)?.title;
   return existing.includes(meant) ? `There is already a column named ${title ?? meant}.` : null;
 }
@@ -58,7 +58,10 @@ export function rowProblem(key: string, countries: readonly string[]): string | 
   if (!/^[A-Z]{3} /.test(key)) return "A country's code is three letters, such as KEN.";
   if (!isCountry(country) && !countries.includes(country)) return `${country} is not a country's code.`;
   const hasQuarter = surveyKeyOf(survey) !== survey;
-  return surveyKeyProblem(survey) ?? (hasQuarter ? "One row serves every quarter, so leave the quarter out." : null);
+  return (
+    surveyKeyProblem(survey) ??
+    (hasQuarter ? "One row applies to every quarter. Remove the quarter from the name." : null)
+  );
 }
 
 type Table = { columns: string[]; rows: { country: string; survey: string; values: string[] }[] };

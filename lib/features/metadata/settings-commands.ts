@@ -12,7 +12,7 @@ export const saveRecordSettings = defineCommand({
   role: "admin",
   input: z.object({ values: recordSettings, base: recordSettings, reason: optionalReason }),
   apply: (change, { values, base, reason }) =>
-    changingRecords(change, "A setting of the record changed.", async () => {
+    changingRecords(change, "A setting of the catalog record changed.", async () => {
       const saved = await readSetting(change.tx, "record");
       const changed = settingFields.filter(({ name }) => values[name] !== base[name] && values[name] !== saved[name]);
       for (const { name, title } of changed) {
@@ -64,7 +64,7 @@ export const setCountryName = defineCommand({
       change.audit({
         type: "setting.changed",
         subject: code,
-        summary: `named ${code} "${after}", in place of "${before}"`,
+        summary: `named ${code} "${after}", instead of "${before}"`,
         details: { before, after },
       });
     }),

@@ -1,6 +1,6 @@
 import { formatFigure, formatShare } from "@/lib/base/format";
 import { indicatorTitles, type CheckResult, type Indicators } from "@/lib/core/surveys/profile";
-import { describeCheck } from "./checks/registry";
+import { describeCheck, type CheckDescription } from "./checks/registry";
 
 export type Indicator = keyof Indicators;
 
@@ -19,19 +19,16 @@ type Waiver = { checkId: string; by: string; at: Date; reason: string };
 /** In the order in which they deserve attention. "noted" is a figure that the team reports with no threshold. */
 export const checkResults = ["flagged", "waived", "noted", "not-checked", "passed"] as const;
 
-export type DescribedCheck = CheckResult & {
-  result: (typeof checkResults)[number];
-  title: string;
-  expected: string;
-  block: string;
-  severity: "contradiction" | "oddity" | "information";
-  waiver: Omit<Waiver, "checkId"> | null;
-};
+export type DescribedCheck = CheckResult &
+  CheckDescription & {
+    result: (typeof checkResults)[number];
+    waiver: Omit<Waiver, "checkId"> | null;
+  };
 
 export function describeChecks(checks: readonly CheckResult[], waivers: readonly Waiver[]): DescribedCheck[] {
   const described = checks.flatMap((check): DescribedCheck[] => {
-    // A stored result may be of a check that has since been dropped from the catalogue.
-    const description = describeCheck(check.id);
+    // A stored result may be of a check that has since been removed.
+    const description = describeCheck(check);
     if (!description) return [];
     const found = check.status === "flagged" ? waivers.find(({ checkId }) => checkId === check.id) : undefined;
     const waiver = found ? { by: found.by, at: found.at, reason: found.reason } : null;

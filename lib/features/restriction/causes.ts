@@ -45,7 +45,7 @@ const triggers: Trigger[] = [
     ({ before, now, wordingChange }) =>
       now.readsConfidential &&
       (wordingChange !== null || !before?.readsConfidential) &&
-      `${now.name} arrived with a README that reads Confidential.`,
+      `${now.name} arrived with a README that says Confidential.`,
   ),
   // The same words can read differently after an upgrade, or with other line breaks.
   on(
@@ -54,7 +54,7 @@ const triggers: Trigger[] = [
       wasApproved(before) &&
       before?.parsed === "Official Use" &&
       now.parsed !== "Official Use" &&
-      `The READMEs of ${now.name} no longer read Official Use.`,
+      `The READMEs of ${now.name} no longer say Official Use.`,
   ),
   // Agreeing with a README adds nothing, since that restricted the survey when it arrived.
   on(
@@ -106,7 +106,7 @@ function rewordedCopies(copies: readonly Copy[]): OfCopy[] {
     return {
       survey,
       follows: null,
-      cause: `The data of ${version.name} is now in ${renamed.version.name}, whose READMEs say something else.`,
+      cause: `The data of ${version.name} is now in ${renamed.version.name}, whose READMEs say something different.`,
     };
   });
 }

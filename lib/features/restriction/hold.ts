@@ -11,7 +11,7 @@ import { setAside } from "./withhold";
 import { appendToLog } from "./write-log";
 
 export const ON_HOLD = {
-  problem: "The database was restored, so nothing goes out until its restrictions have been checked.",
+  problem: "The database was restored, so nothing is published until its restrictions have been checked.",
   nextStep: 'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
 };
 

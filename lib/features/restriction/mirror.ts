@@ -17,7 +17,7 @@ const COLUMNS = {
 };
 
 const ROLLED_BACK =
-  "The lake's copy of the log has restrictions that the database lacked, so the database has been rolled back.";
+  "The lake's copy of the log has restrictions that the database did not have. The database has been rolled back to an earlier time.";
 
 /** Keeps a copy of the log in the lake, which can outlive the database. Returns true if the copy knew more. */
 export async function mirrorRestrictions(job: Job): Promise<boolean> {

@@ -102,7 +102,7 @@ function check(
   }
   const changed = stale();
   if (changed) {
-    const restricting = classification === "Confidential" ? " To take its rows out at once, choose Restrict." : "";
+    const restricting = classification === "Confidential" ? " To remove its rows immediately, choose Restrict." : "";
     throw refusal("STALE", `${changed} Nothing was saved.`, `Look at it again, then decide.${restricting}`);
   }
   if (version.dataFile === "unread" && classification !== "Confidential") {

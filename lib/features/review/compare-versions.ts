@@ -54,7 +54,7 @@ async function byDefault(db: Tx, { survey, version, slot }: UnderReview): Promis
     return { name: version.name, revision: earlierFile, why: "its own earlier data file", isEarlier: true };
   const previous = survey.versions.find((other) => other.current && newestFirst(version, other) < 0);
   if (previous?.current)
-    return { name: previous.name, revision: previous.current, why: "the version before", isEarlier: true };
+    return { name: previous.name, revision: previous.current, why: "the previous version", isEarlier: true };
 
   const { country, name, quarter, year } = survey;
   const lastYear = await db.version.findFirst({
@@ -63,7 +63,7 @@ async function byDefault(db: Tx, { survey, version, slot }: UnderReview): Promis
     select: { name: true, current: { select: { id: true, rows: true } } },
   });
   return lastYear?.current
-    ? { name: lastYear.name, revision: lastYear.current, why: "the survey before", isEarlier: true }
+    ? { name: lastYear.name, revision: lastYear.current, why: "the previous survey", isEarlier: true }
     : null;
 }
 

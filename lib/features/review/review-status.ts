@@ -28,7 +28,10 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
   if (isApproved(current)) {
     const { restricted, classification, by } = current.approval;
     if (restricted) {
-      return { standing: "restricted", note: "Counts as Confidential until someone confirms it again with a reason." };
+      return {
+        standing: "restricted",
+        note: "It counts as Confidential until someone confirms it again with a reason.",
+      };
     }
     if (isConfirmedAs(survey, version, classification)) {
       return { standing: "approved", note: `Approved as ${classification} by ${by}.` };
@@ -37,7 +40,7 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
       standing: "needs-decision",
       note: lacksReason(current)
         ? "It was approved without a reason, but has no rows or has variables outside the dictionary."
-        : "The stacks' dictionary changed, and would now lose some of its values.",
+        : "The dictionary changed, so the stacks would now lose some of its values.",
     };
   }
 
@@ -47,7 +50,7 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
   const found = objections(survey, version, suggestedClassification(version));
   const replaced = approvedRevision(version) ? "Its data file was replaced. " : "";
   return found.length === 0
-    ? { standing: "clean", note: `${replaced}The README reads ${version.parsed}.` }
+    ? { standing: "clean", note: `${replaced}The README says ${version.parsed}.` }
     : { standing: "needs-decision", note: replaced + found.map((objection) => objection.message).join(" ") };
 }
 

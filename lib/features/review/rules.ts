@@ -13,7 +13,7 @@ import {
 import { describeRestriction, unansweredRestrictions } from "@/lib/features/restriction/rules";
 
 const unclearReadme: Record<Exclude<Basis, "field">, string> = {
-  prose: "The README is prose, with no Classification field.",
+  prose: "The README is free text, with no Classification field.",
   unfilled: "The README's Classification field is not filled in.",
   conflict: "The README contradicts itself, or the READMEs disagree.",
   unrecognised: "The README gives no classification that can be read.",
@@ -44,8 +44,7 @@ export function objections(
     );
     const others = confidential.filter((other) => other !== version).map(shortName);
     if (others.length > 0) {
-      const verb = others.length === 1 ? "reads or counts" : "read or count";
-      object("confidential-sibling", `${listed(others)} of this survey ${verb} as Confidential.`);
+      object("confidential-sibling", `This survey is Confidential in ${listed(others)}, by a README or by a decision.`);
     }
     if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
   }
@@ -55,7 +54,7 @@ export function objections(
       object("restricted", describeRestriction(restriction));
 
   if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
-  if (parsed && classification && parsed !== classification) object("departure", `The README reads ${parsed}.`);
+  if (parsed && classification && parsed !== classification) object("departure", `The README says ${parsed}.`);
 
   if (version.returned) object("returned", `${version.returned.by} returned it: ${version.returned.reason}`);
   found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
@@ -63,7 +62,7 @@ export function objections(
 
   if (version.missing && !current.approval) object("vanished", "Its data is no longer in the library.");
   if (version.dataFile === "failed") {
-    object("older-data", "The file now in the library could not be read, so this approves the one before it.");
+    object("older-data", "The file now in the library could not be read, so you would be approving the previous file.");
   }
   if (current.rows === 0) object("no-rows", "The data file has no rows.");
   if (current.unknownColumns.length > 0) {
@@ -84,7 +83,7 @@ export function objections(
   for (const { column, stackType, values } of unacceptedLosses(current)) {
     object(
       "cast-loss",
-      `The stacks would lose ${counted(values, "value")} of ${column}, which they hold as ${stackType}.`,
+      `The stacks would lose ${counted(values, "value")} of ${column}, which they store as ${stackType}.`,
     );
   }
   return found;

@@ -63,13 +63,13 @@ export const waiveCheck = defineCommand({
     const { name, current } = of.version;
     const profile = current?.id === revisionId ? await loadProfile(tx, current) : null;
     if (!profile?.checks.some((check) => check.id === checkId && check.status === "flagged")) {
-      throw refusal("STALE", `That check is not flagged for the present data of ${name}.`, "Reload the page.");
+      throw refusal("STALE", `That check is not flagged for the current data file of ${name}.`, "Reload the page.");
     }
     const earlier = await tx.waiver.findFirst({ where: { revisionId, checkId } });
     if (earlier) throw refusal("STALE", `${earlier.by} has already waived it. Nothing was saved.`, "Reload the page.");
 
     await tx.waiver.create({ data: { revisionId, checkId, by, at: now, reason } });
-    const summary = `waived "${describeCheck(checkId)?.title ?? checkId}" for ${name}`;
+    const summary = `waived "${describeCheck({ id: checkId, status: "flagged" })?.title ?? checkId}" for ${name}`;
     change.audit({ ...about(of), type: "check.waived", summary, reason, details: { checkId, revisionId } });
   },
 });

@@ -16,7 +16,7 @@ export type ShownSlot = z.infer<typeof shownSlot>;
 
 type Decision = { slot: LoadedSlot; stacked: Eligible[]; override: boolean; reason: string | null };
 
-/** Approves the proposal of each named slot. That lifts an override, and in a contested slot picks the proposed survey. */
+/** Approves the proposal of each named slot. That removes an override, and in a contested slot picks the proposed survey. */
 export const approveSlots = defineCommand({
   role: "analyst",
   input: z.object({ slots: manyOf(shownSlot), reason: optionalReason }),
@@ -50,7 +50,11 @@ export const approveRoutineSlots = defineCommand({
       const { digest, contested, note } = slot.assessment;
       if (digest !== shown.digest) skipped.push({ name: slot.id, why: staleness(slot) });
       else if (isRoutineChange(slot.assessment)) decisions.push(proposalOf(slot, null));
-      else skipped.push({ name: slot.id, why: contested ? "Different surveys share it, so a person picks." : note });
+      else
+        skipped.push({
+          name: slot.id,
+          why: contested ? "Different surveys share this slot, so a person must pick one." : note,
+        });
     }
     return { approved: await save(change, decisions), skipped };
   },
@@ -87,7 +91,7 @@ export const pickSurvey = defineCommand({
   },
 });
 
-/** Stacks exactly these versions, or none, until someone lifts the override. */
+/** Stacks exactly these versions, or none, until someone removes the override. */
 export const overrideSlot = defineCommand({
   role: "analyst",
   input: z.object({ slot: shownSlot, versionIds: manyOf(identifier), reason: requiredReason }),
@@ -99,7 +103,7 @@ export const overrideSlot = defineCommand({
         throw refusal(
           "NOT_ELIGIBLE",
           `A version that you named does not belong to ${slot.id}.`,
-          "Name only its own versions.",
+          "Name only versions of that slot.",
         );
       const { revision, survey, version } = candidate;
       if (revision && mayStack(survey)) return { survey, version, revision };
@@ -155,7 +159,7 @@ const proposalOf = (slot: LoadedSlot, reason: string | null): Decision => ({
 
 function actOf(slot: LoadedSlot, override: boolean): [type: AuditType, verb: string] {
   if (override) return ["slot.overridden", "overrode"];
-  return slot.override ? ["slot.override-lifted", "lifted the override of"] : ["slot.approved", "approved"];
+  return slot.override ? ["slot.override-lifted", "removed the override of"] : ["slot.approved", "approved"];
 }
 
 async function save(change: Change, decisions: Decision[]): Promise<string[]> {
@@ -180,7 +184,7 @@ async function save(change: Change, decisions: Decision[]): Promise<string[]> {
       type,
       subject: slot.id,
       surveyId: (stacked[0] ?? decided[0] ?? candidates[0])?.survey.id,
-      summary: `${verb} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` in place of ${names(decided)}` : ""}`,
+      summary: `${verb} ${slot.id}: ${names(stacked)}${decided.length > 0 ? ` instead of ${names(decided)}` : ""}`,
       reason,
       details: { before: revisionIds(decided), after: revisionIds(stacked) },
     });

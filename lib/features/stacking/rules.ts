@@ -72,7 +72,7 @@ export function rankCandidates(
     if (!winner || winner === contender) {
       const newer = survey.versions.find((other) => newestFirst(other, version) < 0 && !approvedRevision(other));
       return newer
-        ? ["proposed", `${shortName(newer)} is newer but not approved, so this one stands in.`]
+        ? ["proposed", `${shortName(newer)} is newer but not approved, so this version is used instead.`]
         : ["proposed", "It is the best approved version."];
     }
     if (winner.survey !== survey && chosen.includes(winner.survey.id)) {

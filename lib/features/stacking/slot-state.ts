@@ -60,7 +60,7 @@ function judgeOverride(
   const choice = `${decidedBy} chose to ${chosen.length > 0 ? `stack ${names(chosen)}` : "leave it empty"}.`;
   const undecided = takenOut.filter(({ survey }) => mayStack(survey));
   if (undecided.length > 0)
-    return ["override-outdated", `${choice} Since then ${names(undecided)} left the stacks. Decide again.`];
+    return ["override-outdated", `${choice} Since then, ${names(undecided)} left the stacks. Decide again.`];
   if (seenAfter(candidates, decided).some((id) => !seen.includes(id)))
     return ["override-outdated", `Newer data has arrived since ${choice}`];
   return ["overridden", [choice, ...takenOut.map(({ survey }) => `${survey.id} is withheld.`)].join(" ")];
@@ -83,20 +83,20 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
     if (slot.override) return judgeOverride(slot, candidates, decided);
     const unweighed = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
     if (contested && proposed && unweighed) {
-      return ["contested", `${listed(rivals.map((survey) => survey.name))} share this slot. Pick one, or both.`];
+      return ["contested", `${listed(rivals.map((survey) => survey.name))} share this slot. Pick one, or stack both.`];
     }
     const [stacked] = decided;
     if (!proposed) {
       return stacked
-        ? ["pending", `${names(decided)} leaves: the year now has full GLD.`]
+        ? ["pending", `${names(decided)} will leave the stacks, because the year now has full GLD data.`]
         : ["empty", whyEmpty(candidates)];
     }
-    if (!stacked) return ["pending", `${proposed.version.name} enters.`];
+    if (!stacked) return ["pending", `${proposed.version.name} will be stacked.`];
     if (stacked.revision === proposed.revision)
       return ["stacked", `${proposed.version.name} is stacked. ${proposed.reason}`];
     return stacked.version === proposed.version
-      ? ["pending", `The new data file of ${proposed.version.name} replaces the old one.`]
-      : ["pending", `${proposed.version.name} replaces ${names(decided)}.`];
+      ? ["pending", `The new data file of ${proposed.version.name} will replace the old one.`]
+      : ["pending", `${proposed.version.name} will replace ${names(decided)}.`];
   }
 
   const [state, note] = conclude();

@@ -59,7 +59,7 @@ function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveySta
       fault("exact stacks", `rows of ${revision.id} have another country, year, survey name or quarter.`);
   }
   for (const label of unexplained.keys())
-    fault("exact stacks", `it holds rows of ${label}, which no decision puts there.`);
+    fault("exact stacks", `it holds rows of ${label}, although no decision includes them.`);
 
   for (const file of count.damagedFiles) fault("exact stacks", `${file} is missing or damaged.`);
   for (const file of count.leftovers) fault("convergence", `${file} belongs to no commit.`);
@@ -80,6 +80,7 @@ async function checkSurveyTable(lake: Lake, survey: SurveyState): Promise<Fault[
   const messages = lost.map(({ id, tableVersion }) => `its version ${tableVersion} does not hold ${id}.`);
 
   const highest = survey.versions.find(({ current }) => current && !current.isLost)?.current;
-  if (highest && head?.label !== highest.id) messages.push(`its head is not its highest version, ${highest.id}.`);
+  if (highest && head?.label !== highest.id)
+    messages.push(`its latest table version is not its highest version, ${highest.id}.`);
   return messages.map((message) => ({ rule: "convergence", message: `${survey.id}: ${message}` }));
 }

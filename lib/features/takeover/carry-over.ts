@@ -41,7 +41,7 @@ export async function carryOver(change: Change, to: Destination): Promise<number
       moved.push(await tx.publication.update({ where: { id }, data: { ...AS_ADOPTED, destination } }));
       onRecord.add(subject);
     }
-    const summary = `carried the takeover of ${name} over from the deposit folder to the ${to.name}`;
+    const summary = `moved the takeover of ${name} from the deposit folder to the ${to.name}`;
     auditPublication(change, publication, { type: "publication.adopted", summary });
   }
 

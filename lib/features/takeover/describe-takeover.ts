@@ -10,7 +10,7 @@ export type ReportText = { summary: string[]; sections: ReportSection[] };
 
 export const ADOPTION_WARNING =
   "GLD Curator will overwrite an adopted table. A stack is emptied, then filled with only what has been approved here, " +
-  "and the earlier versions of the Official Use stack are purged for good. Stop the predecessor's jobs first, and keep " +
+  "and the earlier versions of the Official Use stack are purged permanently. Stop the predecessor's jobs first, and keep " +
   "an export of its _ingestion_metadata. Adopting cannot be undone.";
 
 /** The report as both the command line and the page show it, gravest first. Empty sections are left out. */
@@ -23,7 +23,7 @@ export function describeTakeover(report: TakeoverReport): ReportText {
   const sections: ReportSection[] = [
     {
       title: "Possible leaks",
-      note: "The predecessor may have given these out as Official Use, and we do not read them so. Restrict any that is Confidential.",
+      note: "The predecessor may have shared these as Official Use, but here they are not Official Use. Restrict any that is Confidential.",
       ...differing(true),
     },
     {
@@ -33,7 +33,7 @@ export function describeTakeover(report: TakeoverReport): ReportText {
     },
     {
       title: "Disclosure risks",
-      note: "These may have gone out as Official Use with data that now counts as Confidential. Withdraw them from the inbox.",
+      note: "These may have been published as Official Use with data that now counts as Confidential. Withdraw them from the inbox.",
       columns: ["Study", "Might hold"],
       rows: exposed.map(({ name, surveys }) => [name, surveys.join(", ")]),
     },
@@ -51,7 +51,7 @@ export function describeTakeover(report: TakeoverReport): ReportText {
     },
     {
       title: "Rows that match no discovered folder",
-      note: "These are not adopted. Once the daily job has found a folder, take over again. A study whose folder is gone can be removed only in the catalog itself.",
+      note: "These are not adopted. When the daily job has found a folder, run the takeover again. A study whose folder is gone can be removed only in the catalog itself.",
       columns: ["Folder", "Row in the file", "Published", "Why"],
       rows: unmatched.map((folder) => [
         ...folderRow(folder),
@@ -82,12 +82,12 @@ function summaryOf(report: TakeoverReport): string[] {
       const next = `The next release of the ${stackTitles[stack]} is V${nextNumber}.`;
       return adoptions.length > 0
         ? next
-        : `${next} The file names none; if the catalog has any, add a row that names the last.`;
+        : `${next} The file names no release. If the catalog has releases, add a row that names the last one.`;
     }),
     `Idnos follow the setting ${idnoPattern}. The predecessor used DDI_{name}_WB, and in its later versions {name} alone.`,
     destination.id === DEPOSIT_FOLDER.id
-      ? "These studies are in the real catalog, where nothing can be withdrawn until it is connected. They then move to it."
-      : "The catalog check looks for each study under all of these, and keeps the idno under which it is live.",
+      ? "These studies are in the real catalog, where nothing can be withdrawn until it is connected. When it is connected, GLD Curator tracks them there."
+      : "The catalog check looks for each study under all of these idnos, and keeps the idno under which it is live.",
   ];
 }
 
@@ -108,7 +108,7 @@ const adoptionRow = ({ name, outcome, classification, idno }: Adoption): string[
 
 function differenceRow({ name, theirs, parsed, confirmed, isPublished, isInOpenStack }: Difference): string[] {
   const places = [isPublished && "Catalog", isInOpenStack && stackTitles.ouo].filter(Boolean).join(", ");
-  return [name, theirs ?? "None", parsed ?? "Unclear", confirmed ?? "Not yet", places || "Not recorded"];
+  return [name, theirs ?? "None", parsed ?? "Unclear", confirmed ?? "Not yet", places || "Not in the file"];
 }
 
 const folderRow = ({ name, rows, isPublished }: ListedFolder): string[] => [

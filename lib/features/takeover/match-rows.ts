@@ -20,7 +20,7 @@ export async function matchRows(tx: Tx, file: readonly PredecessorRow[]): Promis
   const surveys = await loadSurveys(tx);
   if (surveys.length === 0) {
     const message = "No folder has been discovered yet, so there is nothing to match the file with. Nothing was saved.";
-    throw refusal("NOTHING_DISCOVERED", message, "Run the daily job, then take over.");
+    throw refusal("NOTHING_DISCOVERED", message, "Run the daily job, then run the takeover again.");
   }
   const versions = new Map(
     surveys.flatMap((survey) => survey.versions.map((version) => [version.id, { survey, version }])),

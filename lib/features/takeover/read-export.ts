@@ -40,7 +40,7 @@ export async function readExport(fileName: string, bytes: Buffer): Promise<Prede
     const where = `${fileName}, ${rowName(sheet, index)}`;
     if (cells.slice(header.length).some(isFilled)) {
       const message = `${where} has more cells than the header, so its values may be in the wrong columns.`;
-      throw refusal("EXPORT_CELL", message, "Put quotation marks around text that holds the separator.");
+      throw refusal("EXPORT_CELL", message, "Put quotation marks around text that contains the separator.");
     }
     const values = readCells(cellOf, (column: Column, { problem, nextStep }) =>
       refusal("EXPORT_CELL", `${where}, ${column}: ${problem} Nothing was saved.`, nextStep),
@@ -58,11 +58,11 @@ function findTable(fileName: string, sheets: Sheet[]): Table {
   const [table, other] = sheets
     .map((sheet) => ({ sheet, headerRow: sheet.rows.slice(0, MAX_HEADER_ROW).findIndex(isHeader) }))
     .filter(({ headerRow }) => headerRow >= 0);
-  if (!table) throw refusal("EXPORT_HEADER", `${fileName} has no column headed "filename".`, EXPORT_AGAIN);
+  if (!table) throw refusal("EXPORT_HEADER", `${fileName} has no column named "filename".`, EXPORT_AGAIN);
   if (!other) return table;
   throw refusal(
     "EXPORT_HEADER",
-    `${fileName} has a column headed "filename" in both "${table.sheet.name}" and "${other.sheet.name}".`,
+    `${fileName} has a column named "filename" in both "${table.sheet.name}" and "${other.sheet.name}".`,
     "Hide or delete the sheet that is not the export.",
   );
 }
@@ -74,7 +74,7 @@ function columnsOf(header: Cell[], where: string): Map<Column, number> {
     if (!column) continue;
     const twin = columnOf.get(column);
     if (twin !== undefined) {
-      const message = `${where}: columns ${columnLetters(twin)} and ${columnLetters(index)} are both headed ${column}.`;
+      const message = `${where}: columns ${columnLetters(twin)} and ${columnLetters(index)} are both named ${column}.`;
       throw refusal("EXPORT_HEADER", message, "Delete one of the two.");
     }
     columnOf.set(column, index);

@@ -29,7 +29,7 @@ test.each([
   ["survey_extended", "", null],
   ["survey_extended", "=Enquête 调查 📋", null],
   ["survey_extended", "two\nlines", "It must be on one line."],
-  ["survey_extended", "x".repeat(501), "It has 501 characters, and the most is 500."],
+  ["survey_extended", "x".repeat(501), "It has 501 characters, and the limit is 500."],
   ["data_access_note", "two\nlines", null],
   ["remarks", "two\nlines", null],
   ["remarks", "a\0", "It has a control character at position 2."],

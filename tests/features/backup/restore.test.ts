@@ -105,7 +105,7 @@ describe.each(["readable", "lost"] as const)("a restore over a %s database", (pr
     const events = await world.db.auditEvent.findMany({ orderBy: { id: "asc" } });
     const commits = ["all", "ouo", "ken_2016_lfs"].map(world.commits);
 
-    expect(await world.restore(present)).toMatch(/^2 sign-offs voided\. 0 later restrictions kept\. 0 later/);
+    expect(await world.restore(present)).toMatch(/^2 sign-offs cancelled\. 0 later restrictions kept\. 0 later/);
     expect(await world.db.auditEvent.findMany({ orderBy: { id: "asc" }, take: events.length })).toEqual(events);
     expect(await world.classes(KEN, KEN2, GHA)).toEqual(Array(3).fill("Official Use"));
     expect(["all", "ouo", "ken_2016_lfs"].map(world.commits)).toEqual(commits);

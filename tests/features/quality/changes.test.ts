@@ -37,16 +37,16 @@ const spread = (...values: number[]) => ({ percentiles: values.map((value, i) =>
 const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [string, string, string, string | null]][] = [
   ["a type", { type: "long" }, { type: "string" }, ["retyped", "long", "string", null]],
   ["a label", {}, { label: "Sex" }, ["label", "no label", "Sex", "Variable label"]],
-  ["a name's case", { name: "X" }, {}, ["label", "X", "x", "Spelling of the name"]],
+  ["a name's case", { name: "X" }, {}, ["label", "X", "x", "Upper or lower case of the name"]],
   ["a value label", coded(["1", 5, "Male"]), coded(["1", 5, "Man"]), ["label", "1 = Male", "1 = Man", "1 value label"]],
-  ["a missing share", { missingShare: 0.1 }, { missingShare: 0.075 }, ["missing", "10.0%", "7.5%", "−2.5 points"]],
-  ["a few values lost", { missingShare: 0.1 }, { missingShare: 0.10002 }, ["missing", "10.000%", "10.002%", "+0.002 points"]],
+  ["a missing share", { missingShare: 0.1 }, { missingShare: 0.075 }, ["missing", "10.0%", "7.5%", "−2.5 percentage points"]],
+  ["a few values lost", { missingShare: 0.1 }, { missingShare: 0.10002 }, ["missing", "10.000%", "10.002%", "+0.002 percentage points"]],
   ["a constant", coded(["isic_3", 9]), coded(["isic_4", 9]), ["distribution", "isic_3", "isic_4", null]],
   ["a list that grows too long", coded(["North", 6], ["South", 3]), {}, ["distribution", "2 values", "not listed", null]],
   ["a list that becomes short", {}, coded(["North", 9]), ["distribution", "not listed", "1 value", null]],
   [
     "a recoding", coded(["1", 60, "paid"], ["2", 30], ["9", 10]), coded(["1", 40, "paid"], ["2", 45], ["3", 15]),
-    ["distribution", "1 (paid): 60.0%", "1 (paid): 40.0%", "The distribution moved by 30.0% of the values. New: 3. Gone: 9."],
+    ["distribution", "1 (paid): 60.0%", "1 (paid): 40.0%", "At least 30.0% of the values changed. New values: 3. Removed values: 9."],
   ],
   [
     "an amount", { mean: 1200, min: 0, max: 90_000 }, { mean: 1500.26, min: 0, max: 123_456 },
@@ -56,10 +56,10 @@ const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [strin
     "an amount with no mean or extremes", spread(10, 20, 90), spread(10, 25, 90),
     ["distribution", "median 20, range 10 (percentile 5) to 90 (percentile 95)", "median 25, range 10 (percentile 5) to 90 (percentile 95)", "+25.0%"],
   ],
-  ["one edited amount, without its size", { mean: 1200 }, { mean: 1200.0031337 }, ["distribution", "mean 1,200", "nearly the same", "Up less than 0.1%"]],
+  ["one edited amount, without its size", { mean: 1200 }, { mean: 1200.0031337 }, ["distribution", "mean 1,200", "nearly the same", "Up by less than 0.1%"]],
   [
     "a value that may have been pooled", coded(["A", 70], ["B", 30]), { ...coded(["A", 95]), pooled: 5 },
-    ["distribution", "B: 30.0%", "B: not listed", "The distribution moved by 30.0% of the values. New: pooled values. No longer listed: B."],
+    ["distribution", "B: 30.0%", "B: not listed", "At least 30.0% of the values changed. New values: pooled values. No longer listed: B."],
   ],
 ];
 
@@ -74,7 +74,7 @@ test("rows and indicators are shown in their own units", () => {
   const before = aProfile([], { unemployment: 0.05, employers: 0.1, medianHourlyWage: 80, industry: 0.3 }, 2000);
   const after = aProfile([], { unemployment: 0.081, medianHourlyWage: 76.5, industry: 0.3 + 1e-15 }, 1980);
   expect(compareProfiles(before, after).changes.map((c) => [c.subject, c.before, c.after, c.detail])).toEqual([
-    ["Unemployment rate", "5.0%", "8.1%", "+3.1 points"],
+    ["Unemployment rate", "5.0%", "8.1%", "+3.1 percentage points"],
     ["Share of employers", "10.0%", "not available", null],
     ["Rows", "2,000", "1,980", "−20 rows, −1.0%"],
     ["Median hourly wage", "80", "76.5", "−4.4%"],
@@ -111,7 +111,7 @@ test("when rows come or go, shifts too small to show are folded away, but a new 
   ];
   const { changes, unchanged } = compareProfiles(aProfile(before), aProfile(after, {}, 1001));
   expect(unchanged).toEqual(["a"]);
-  expect(changes[1].detail).toContain("New: 9.");
+  expect(changes[1].detail).toContain("New values: 9.");
 });
 
 const shares = fc.integer({ min: 0, max: 4 }).map((n) => n / 4);

@@ -82,6 +82,6 @@ test("Audit tells the lifting of an override from an approval", async () => {
   const { rows } = await listAudit(world.db, auditFilter.parse({ subject: "KEN-2016", by: "people" }));
   expect(rows[0]).toMatchObject({
     type: "slot.override-lifted",
-    summary: `lifted the override of KEN-2016: ${V2} in place of ${V1}`,
+    summary: `removed the override of KEN-2016: ${V2} instead of ${V1}`,
   });
 });

@@ -62,7 +62,7 @@ describe("the stacking rule", () => {
 
   test("a fallback says what it stands in for", () => {
     const [, fallback] = rankCandidates("KEN-2016", [aSurvey([aVersion(2), aVersion(3, { confirmed: null })])]);
-    expect(fallback.reason).toBe("V01_M_V03_A is newer but not approved, so this one stands in.");
+    expect(fallback.reason).toBe("V01_M_V03_A is newer but not approved, so this version is used instead.");
   });
 
   test("once a person has picked a survey, the rule only picks its version", () => {

@@ -43,7 +43,7 @@ test(
     );
     expect(refusals).toMatchObject([
       { code: 1, stderr: expect.stringContaining(`This database belongs to the data folder ${data}`) },
-      { code: 1, stderr: expect.stringContaining("a copy of its data folder cannot run beside it") },
+      { code: 1, stderr: expect.stringContaining("a copy of its data folder cannot run at the same time") },
     ]);
     expect([before[0], await state()]).toEqual([200, before]);
   },

@@ -107,7 +107,9 @@ test("a library that is only partly there is one inbox item, and holds up no res
   unmount(join(world.library.folderOf(V1), "Doc"));
   const mountDoc = unmount(join(world.library.folderOf(stays), "Doc"));
   world.library.write(GHANA, "Doc/ReadMe.txt", READMES.confidential);
-  expect((await world.sync()).outcome).toMatch(/^The library is only partly there: 21 versions vanished at once/);
+  expect((await world.sync()).outcome).toMatch(
+    /^Part of the library is missing: 21 versions disappeared at the same time/,
+  );
   expect(await world.marksOnDisk("ouo")).toEqual([stays]);
   expect(await beside()).toEqual(["failed-job Daily job", ...restricted, `restricted ${leaves}`]);
 
@@ -132,7 +134,7 @@ test("what an older, partial copy of the library said of a README does not outla
 
   const mount = unmount(world.library.root);
   master("official");
-  expect((await world.sync()).outcome).toContain("only partly there");
+  expect((await world.sync()).outcome).toContain("Part of the library is missing");
   rmSync(join(world.library.root, "KEN"), { recursive: true });
   mount();
   await world.sync();

@@ -70,7 +70,7 @@ test(
     // The sample has a copied folder, and a file that is cut short.
     expect(await call("sync")).toMatchObject({
       code: 1,
-      stdout: expect.stringMatching(/^Passed over MEX.* - Copy: .*\n41 versions: /),
+      stdout: expect.stringMatching(/^Skipped MEX.* - Copy: .*\n41 versions: /),
       stderr: expect.stringContaining("Failed: PAK_2020_LFS_V01_M_V02_A_GLD"),
     });
     await succeed("approve", "--clean", "--as", "Ana");

@@ -43,7 +43,7 @@ const cellOf = (column, edge): Limit => ({
   what: `characters of ${column}`,
   edge,
   attempt: (length) => csv(`country,survey,${column}`, `KEN,LFS,${"x".repeat(length)}`),
-  says: new RegExp(`the most is .* Correct ${column}`),
+  says: new RegExp(`the limit is .* Correct ${column}`),
 });
 
 export const tableLimits: Limit[] = [

@@ -44,7 +44,7 @@ export async function openRecoveringPglite(folder: string): Promise<Session & { 
       const panic = errorsIn(reply).find(({ severity }) => severity === "PANIC");
       if (!panic) return reply;
       drop(database);
-      log.error({ err: panic }, "The database halted. It starts again by itself once its disk has room");
+      log.error({ err: panic }, "The database stopped. It starts again by itself when its disk has free space");
       throw panic;
     },
     isInTransaction: () => running?.isInTransaction() ?? false,
@@ -59,8 +59,8 @@ export async function openRecoveringPglite(folder: string): Promise<Session & { 
 
 const unopened = (folder: string, cause: unknown): CuratorError =>
   new CuratorError("DATABASE_UNOPENED", {
-    message: `The database in ${folder} does not open.`,
+    message: `The database in ${folder} could not be opened.`,
     nextStep:
-      'Check that you may write there. If it is damaged, move that folder aside and "gld-curator restore" a backup.',
+      'Check that you may write there. If it is damaged, rename that folder and run "gld-curator restore" with a backup.',
     cause,
   });

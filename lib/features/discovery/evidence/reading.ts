@@ -37,11 +37,7 @@ export const verdicts = {
     "conflict",
     "The Classification field says Official Use, but the notes restrict the data.",
   ),
-  unknownValue: verdict(
-    null,
-    "unrecognised",
-    "The form holds something other than plain OFFICIAL_USE or CONFIDENTIAL.",
-  ),
+  unknownValue: verdict(null, "unrecognised", "The form has a value other than exactly OFFICIAL_USE or CONFIDENTIAL."),
   unfilled: verdict(null, "unfilled", "Nobody has chosen one value in the Classification field."),
   empty: verdict(null, "unfilled", "The README is empty."),
 
@@ -54,12 +50,12 @@ export const verdicts = {
   doubtfulProse: verdict(
     null,
     "unrecognised",
-    "There is no Classification field, and the text may limit use without saying how far.",
+    "There is no Classification field, and the text may limit use without saying how much.",
   ),
   unclearProse: verdict(
     null,
     "unrecognised",
-    "There is no Classification field; the text has open wording, but says more that a person must read.",
+    "There is no Classification field; the text permits use, but also says other things that a person must read.",
   ),
   silent: verdict(
     null,
@@ -75,7 +71,7 @@ export const verdicts = {
   ),
 
   missing: verdict(null, "missing", "No README was found in the version's folder or its master's."),
-  readmesDisagree: verdict(null, "conflict", "The version's READMEs disagree, or one casts doubt on another."),
+  readmesDisagree: verdict(null, "conflict", "The version's READMEs disagree, or one makes another doubtful."),
 };
 
 // More would not help a reader, and would bloat the stored reading.

@@ -33,7 +33,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
   const differ: Apart = (a, b, format) => apart(a, b, format, sameRows ? undefined : 0);
   const findings = [
     retyped(before, after),
-    relabelled("Spelling of the name", before.name, after.name),
+    relabelled("Upper or lower case of the name", before.name, after.name),
     relabelled("Variable label", before.label, after.label),
     valueLabels(before.frequencies ?? [], after.frequencies ?? []),
     missing(before, after, differ),
@@ -124,9 +124,11 @@ function frequencies(before: VariableProfile, after: VariableProfile, differ: Ap
   }
   // A value that a profile does not list may still be among its pooled ones.
   const detail = [
-    `The distribution moved by ${percent(moved, texts.extra)} of the values.`,
-    appeared.length > 0 && `${before.pooled > 0 ? "Newly listed" : "New"}: ${listedBriefly(appeared, MAX_QUOTED)}.`,
-    vanished.length > 0 && `${after.pooled > 0 ? "No longer listed" : "Gone"}: ${listedBriefly(vanished, MAX_QUOTED)}.`,
+    `At least ${percent(moved, texts.extra)} of the values changed.`,
+    appeared.length > 0 &&
+      `${before.pooled > 0 ? "Newly listed" : "New values"}: ${listedBriefly(appeared, MAX_QUOTED)}.`,
+    vanished.length > 0 &&
+      `${after.pooled > 0 ? "No longer listed" : "Removed values"}: ${listedBriefly(vanished, MAX_QUOTED)}.`,
   ];
   return {
     kind: "distribution",

@@ -32,15 +32,15 @@ export function apart(
 
 export const signed = (difference: number, text: string): string => `${difference < 0 ? "−" : "+"}${text}`;
 
-/** "+2.5 points". */
+/** "+2.5 percentage points". */
 export const points = (before: number, after: number, extra: number): string =>
-  signed(after - before, `${(100 * Math.abs(after - before)).toFixed(1 + extra)} points`);
+  signed(after - before, `${(100 * Math.abs(after - before)).toFixed(1 + extra)} percentage points`);
 
 /** "−12.0%". Null where there is nothing to be relative to. */
 export function relative(before: number, after: number): string | null {
   const change = Math.abs((after - before) / before);
   if (!Number.isFinite(change)) return null;
   return change < 0.0005
-    ? `${after < before ? "Down" : "Up"} less than 0.1%`
+    ? `${after < before ? "Down" : "Up"} by less than 0.1%`
     : signed(after - before, percent(change, 0));
 }

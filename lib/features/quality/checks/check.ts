@@ -4,13 +4,16 @@ import { named } from "./wording";
 
 export type Severity = "contradiction" | "oddity" | "information";
 
-/** What is `observed` is counts, shares and variable names, and never a value from a row. */
+/** `observed` has counts, shares and variable names, and never a value from a row. It is only ever shown. */
 export type Verdict = Omit<CheckResult, "id">;
 
 export type Heading = {
   /** Stored with each result and each waiver, so it never changes. */
   id: string;
+  /** The good outcome. */
   title: string;
+  /** What was found, when the check is flagged. */
+  flaggedTitle: string;
   expected: string;
   severity: Severity;
 };
@@ -34,12 +37,12 @@ export const flagged = (observed: string, rowsAffected: number | null = null): V
 
 export const notChecked = (why: string): Verdict => ({ status: "not-checked", observed: why, rowsAffected: null });
 
-export const tooLarge = notChecked("The file is larger than this check can hold in memory.");
+export const tooLarge = notChecked("The file is too large for this check.");
 
 export const hasValues = (survey: Survey, name: string): boolean => (survey.variables.get(name)?.filled ?? 0) > 0;
 
 /** Not checked, if one of the variables is absent or wholly missing. */
 export function lacking(survey: Survey, needs: readonly string[]): Verdict | null {
   const names = [...new Set(needs)].filter((name) => !hasValues(survey, name));
-  return names.length > 0 ? notChecked(`No values of ${named(names)}.`) : null;
+  return names.length > 0 ? notChecked(`The file has no values of ${named(names)}.`) : null;
 }

@@ -24,7 +24,7 @@ const followsCode = (group: string, codes: string, read: (code: string) => numbe
   });
 
 /** `divisions` are those of industrycat10 1 to 10, written as in "45-47 and 55-56". */
-function isicRule(id: string, title: string, edition: RegExp, divisions: string[]): Check {
+function isicRule(id: string, scheme: string, edition: RegExp, divisions: string[]): Check {
   const groupOf = new Map<number, number>();
   for (const [i, ranges] of divisions.entries()) {
     for (const [, first, last = first] of ranges.matchAll(/(\d+)(?:-(\d+))?/g)) {
@@ -34,8 +34,9 @@ function isicRule(id: string, title: string, edition: RegExp, divisions: string[
   const read = (code: string): number => groupOf.get(leadingDigits(code, 2)) ?? NaN;
   return rowRule({
     id,
-    title: `Industry follows the ${title} code`,
-    expected: `industrycat10 1 to 10 are the divisions ${divisions.join("; ")}.`,
+    title: `Industry matches the ${scheme} code`,
+    flaggedTitle: `Industry does not match the ${scheme} code`,
+    expected: `The values 1 to 10 of industrycat10 match these ISIC divisions, in order: ${divisions.join("; ")}.`,
     severity: "contradiction",
     cases: followsCode("industrycat10", "industrycat_isic", read, matches("isic_version", edition)),
   });
@@ -45,29 +46,33 @@ function isicRule(id: string, title: string, edition: RegExp, divisions: string[
 export const classificationChecks: Check[] = [
   rowRule({
     id: "employed-have-status",
-    title: "The employed have a status in employment",
+    title: "Employed people have a status in employment",
+    flaggedTitle: "Some employed people have no status in employment",
     expected: "empstat is filled where lstatus is 1.",
     severity: "contradiction",
     cases: recalls.map((recall) => filledFor(`empstat${recall}`, is(`lstatus${recall}`, 1))),
   }),
   rowRule({
     id: "only-employed-have-status",
-    title: "Only the employed have a status in employment",
+    title: "Only employed people have a status in employment",
+    flaggedTitle: "Some people who are not employed have a status in employment",
     expected: "lstatus is 1 where empstat is filled.",
     severity: "contradiction",
     cases: recalls.map((recall) => ({ name: `empstat${recall}`, among: filled(`empstat${recall}`), faulty: not(is(`lstatus${recall}`, 1)) })),
   }),
   rowRule({
     id: "occupation-follows-isco",
-    title: "Occupation follows the ISCO code",
-    expected: "occup is the first digit of the ISCO code, with 0 as 10. Editions before 1988 have other major groups.",
+    title: "Occupation matches the ISCO code",
+    flaggedTitle: "Occupation does not match the ISCO code",
+    expected: "occup is the first digit of the ISCO code, or 10 where that digit is 0. Editions before 1988 are not checked.",
     severity: "contradiction",
     cases: followsCode("occup", "occup_isco", majorGroup, unless(matches("isco_version", /^isco_19[56]8$/))),
   }),
   rowRule({
     id: "skill-follows-occupation",
-    title: "Skill follows the occupation",
-    expected: "Occupations 1 to 3 have occup_skill 3, occupations 4 to 8 have 2, and occupation 9 has 1.",
+    title: "Skill level matches the occupation",
+    flaggedTitle: "Skill level does not match the occupation",
+    expected: "occup_skill is 3 for occupations 1 to 3. It is 2 for occupations 4 to 8, and it is 1 for occupation 9.",
     severity: "contradiction",
     cases: jobs.map((job) => recodes(`occup_skill${job}`, `occup${job}`, [3, 3, 3, 2, 2, 2, 2, 2, 1])),
   }),

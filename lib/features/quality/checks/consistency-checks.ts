@@ -4,12 +4,12 @@ import { all, between, filled, is, number, pair, type Rows } from "./rows";
 import { atLeast, shareRule } from "./share-rule";
 import { jobs, recalls } from "./variables";
 
-// Block 1: the values of one row, against each other.
+// Block 1: the values of one row, compared with each other.
 
 /** Amounts are often stored in single precision, which keeps seven digits. */
 const notBelow = (larger: string, smaller: string): Case => ({
   ...agrees(larger, smaller, (a, b) => a >= b - Math.abs(b) * 1e-6),
-  name: `${larger} against ${smaller}`,
+  name: `${larger} compared with ${smaller}`,
 });
 
 /** None of the details is filled for those who are `excluded`, out of all who `answered` the lead question. */
@@ -43,7 +43,8 @@ function reasonsForAllOrNone(id: string, recall: string, when: string): Check {
   const forAll = rowRule({
     id,
     title: `Reasons for inactivity are complete${when}`,
-    expected: `${variable} is filled for all of the inactive, or for none.`,
+    flaggedTitle: `Some reasons for inactivity are missing${when}`,
+    expected: `${variable} is filled for all inactive people, or for none of them.`,
     severity: "contradiction",
     cases: [filledFor(variable, group)],
   });
@@ -51,7 +52,8 @@ function reasonsForAllOrNone(id: string, recall: string, when: string): Check {
     ...forAll,
     prepare(survey) {
       const [verdict, given] = [forAll.prepare(survey), survey.count(all(group, filled(variable)))];
-      return () => (verdict().status === "flagged" && given() === 0 ? passed("Filled for none.", 0) : verdict());
+      return () =>
+        verdict().status === "flagged" && given() === 0 ? passed("No inactive person has a reason.", 0) : verdict();
     },
   };
 }
@@ -60,8 +62,9 @@ function reasonsForAllOrNone(id: string, recall: string, when: string): Check {
 export const consistencyChecks: Check[] = [
   rowRule({
     id: "area-levels",
-    title: "An area has the level above it",
-    expected: "Where a lower subnatid level is filled, so is the one above.",
+    title: "Every area has the level above it",
+    flaggedTitle: "Some areas lack the level above them",
+    expected: "Where a lower subnatid level is filled, the level above it is filled too.",
     severity: "contradiction",
     cases({ variables }) {
       const deepest = Math.max(2, ...[...variables.keys()].map((name) => Number(/^subnatid(\d)$/.exec(name)?.[1] ?? 0)));
@@ -70,28 +73,32 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "years-of-education",
-    title: "Years of education fit the age",
-    expected: "educy is from 0 to the person's age.",
+    title: "Years of education are possible for the age",
+    flaggedTitle: "Years of education are impossible for the age",
+    expected: "educy is between 0 and the person's age.",
     severity: "contradiction",
     cases: [agrees("educy", "age", (years, age) => years >= 0 && years <= age)],
   }),
   rowRule({
     id: "education-levels",
-    title: "Education levels agree",
-    expected: "educat7 1 to 7 is educat5 1, 2, 3, 3, 4, 5, 5 and educat4 1, 2, 2, 2, 3, 4, 4.",
+    title: "The education variables agree",
+    flaggedTitle: "The education variables disagree",
+    expected: "For the values 1 to 7 of educat7, in order, educat5 is (1, 2, 3, 3, 4, 5, 5) and educat4 is (1, 2, 2, 2, 3, 4, 4).",
     severity: "contradiction",
     cases: [recodes("educat5", "educat7", [1, 2, 3, 3, 4, 5, 5]), recodes("educat4", "educat7", [1, 2, 2, 2, 3, 4, 4])],
   }),
   rowRule({
     id: "industry-groups",
-    title: "Industry groups agree",
-    expected: "industrycat10 1, 2 to 5, 6 to 9 and 10 are industrycat4 1, 2, 3 and 4.",
+    title: "The industry variables agree",
+    flaggedTitle: "The industry variables disagree",
+    expected: "For the values 1 to 10 of industrycat10, in order, industrycat4 is (1, 2, 2, 2, 2, 3, 3, 3, 3, 4).",
     severity: "contradiction",
     cases: jobs.map((job) => recodes(`industrycat4${job}`, `industrycat10${job}`, [1, 2, 2, 2, 2, 3, 3, 3, 3, 4])),
   }),
   rowRule({
     id: "industry-harmonized",
     title: "Original industry codes are harmonized",
+    flaggedTitle: "Some original industry codes are not harmonized",
     expected: "A job with industry_orig has industrycat10.",
     severity: "contradiction",
     cases: jobs.map((job) => filledFor(`industrycat10${job}`, filled(`industry_orig${job}`))),
@@ -99,7 +106,8 @@ export const consistencyChecks: Check[] = [
   rowRule({
     id: "migration-details",
     title: "Only migrants have migration details",
-    expected: "Nothing is said of a move when migrated_binary is 0.",
+    flaggedTitle: "Some people who did not migrate have migration details",
+    expected: "The migration details are empty where migrated_binary is 0.",
     severity: "contradiction",
     cases: skippedAfterNo(
       "migrated_binary",
@@ -108,8 +116,9 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "training-details",
-    title: "Only the trained have training details",
-    expected: "Nothing is said of training when vocational is 0.",
+    title: "Only people with training have training details",
+    flaggedTitle: "Some people without training have training details",
+    expected: "The training details are empty where vocational is 0.",
     severity: "contradiction",
     cases: skippedAfterNo(
       "vocational",
@@ -118,8 +127,9 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "job-details",
-    title: "Only the employed have job details",
-    expected: "The unemployed and the inactive have no industry, occupation, pay, hours or other detail of a job.",
+    title: "Only employed people have job details",
+    flaggedTitle: "Some people who are not employed have job details",
+    expected: "Unemployed and inactive people have no industry, occupation, pay, hours or other detail of a job.",
     severity: "contradiction",
     cases: recalls.flatMap((recall) =>
       skipped(jobDetails.map((name) => name + recall), is(`lstatus${recall}`, 1, 2, 3), is(`lstatus${recall}`, 2, 3)),
@@ -130,27 +140,31 @@ export const consistencyChecks: Check[] = [
   rowRule({
     id: "status-at-working-age",
     title: "People of working age have a labour status",
-    expected: "lstatus is filled for ages 15 to 65.",
+    flaggedTitle: "Some people of working age have no labour status",
+    expected: "lstatus is filled for people aged 15 to 65.",
     severity: "contradiction",
     cases: [filledFor("lstatus", between("age", 15, 65))],
   }),
   rowRule({
     id: "main-job-pay",
-    title: "The main job pays at least the second",
-    expected: "Yearly pay, and last pay for the same period, are no lower in the main job than in the second.",
+    title: "The main job pays at least as much as the second job",
+    flaggedTitle: "The main job pays less than the second job",
+    expected: "Pay in the main job is at least pay in the second job: yearly pay, and last pay if both have the same time unit.",
     severity: "contradiction",
     cases: recalls.flatMap((recall) => [notBelow(`wage_total${recall}`, `wage_total_2${recall}`), lastPayInOrder(recall)]),
   }),
   rowRule({
     id: "second-job-pay",
-    title: "The second job pays at least the others",
-    expected: "Yearly pay in the second job is no lower than in all further jobs.",
+    title: "The second job pays at least as much as the other jobs",
+    flaggedTitle: "The second job pays less than the other jobs",
+    expected: "Yearly pay in the second job is at least the yearly pay of all other jobs together.",
     severity: "contradiction",
     cases: recalls.map((recall) => notBelow(`wage_total_2${recall}`, `t_wage_others${recall}`)),
   }),
   rowRule({
     id: "pay-with-extras",
-    title: "Extras do not lower pay",
+    title: "Pay with extras is at least pay without extras",
+    flaggedTitle: "Pay with extras is lower than pay without extras",
     expected: "Each total with extras is at least the same total without them.",
     severity: "contradiction",
     cases: [
@@ -162,7 +176,8 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "overall-income",
-    title: "Labour income covers each recall's total",
+    title: "Labour income is at least the total pay",
+    flaggedTitle: "Labour income is lower than the total pay",
     expected: "laborincome and linc_nc are at least the totals of the 7-day and of the 12-month recall.",
     severity: "contradiction",
     cases: recalls.flatMap((recall) => [
@@ -172,8 +187,9 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "pay-and-unit",
-    title: "Pay and its unit come together",
-    expected: "Pay above zero has unitwage, and unitwage has pay.",
+    title: "Pay and its time unit are filled together",
+    flaggedTitle: "Pay has no time unit, or a time unit has no pay",
+    expected: "unitwage is filled where pay is above zero, and pay is filled where unitwage is.",
     severity: "contradiction",
     cases: jobs.flatMap((job) => [
       filledFor(`unitwage${job}`, number(`wage_no_compen${job}`, (pay) => pay > 0)),
@@ -182,17 +198,19 @@ export const consistencyChecks: Check[] = [
   }),
   rowRule({
     id: "hours-in-two-jobs",
-    title: "Two jobs fit in a week",
-    expected: "Weekly hours in the main and the second job total at most 168.",
+    title: "The hours of two jobs fit in a week",
+    flaggedTitle: "The hours of two jobs are more than a week has",
+    expected: "Weekly hours in the main and the second job add up to 168 or less.",
     severity: "contradiction",
     cases: recalls.map((recall) => agrees(`whours${recall}`, `whours_2${recall}`, (main, second) => main + second <= 168)),
   }),
   shareRule({
     id: "usual-hours",
     title: "Most people work usual hours",
-    expected: "At least 70% of those with hours work 15 to 65 a week.",
+    flaggedTitle: "Many people work very short or very long hours",
+    expected: "Of the people whose hours are known, at least 70% work 15 to 65 hours a week.",
     severity: "oddity",
-    shares: [{ name: "those with hours", of: between("whours", 15, 65), among: filled("whours") }],
+    shares: [{ name: "people with known hours", of: { rows: between("whours", 15, 65), predicate: "work 15 to 65 hours a week" }, among: filled("whours") }],
     sound: atLeast(0.7),
   }),
 ];

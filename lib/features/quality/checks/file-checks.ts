@@ -20,9 +20,9 @@ function variableRule({
     prepare: (survey) => () => {
       const { checked, faulty } = find(survey);
       const total = counted(checked.length, "variable");
-      if (checked.length === 0) return notChecked("The file has no variable that this applies to.");
-      if (faulty.length === 0) return passed(`No exception among ${total}.`);
-      return flagged(`${formatNumber(faulty.length)} of ${total}: ${named(faulty)}.`);
+      if (checked.length === 0) return notChecked("The file has none of the variables that this check needs.");
+      if (faulty.length === 0) return passed(`No problem was found in ${total}.`);
+      return flagged(`Found in ${formatNumber(faulty.length)} of ${total}: ${named(faulty)}.`);
     },
   };
 }
@@ -48,7 +48,8 @@ const versionsInName = ({ about }: Survey): RegExpExecArray | null => /_V(\d+)_M
 
 const versionsMatchName = rowRule({
   id: "versions-match-file-name",
-  title: "Versions match the file's name",
+  title: "The versions match the file's name",
+  flaggedTitle: "The versions do not match the file's name",
   expected: "vermast and veralt are the versions in the file's name.",
   severity: "contradiction",
   cases(survey) {
@@ -62,39 +63,44 @@ export const fileChecks: Check[] = [
   {
     id: "file-name",
     title: "The file's name follows the convention",
-    expected: "CCC_YYYY_SURVEY_Vnn_M_Vnn_A_GLD, then a suffix such as _ALL.",
+    flaggedTitle: "The file's name does not follow the convention",
+    expected: "The name is CCC_YYYY_SURVEY_Vnn_M_Vnn_A_GLD, followed by a suffix such as _ALL.",
     severity: "contradiction",
-    prepare: ({ about }) => () => FILE_NAME.test(about.fileName) ? passed("It does.") : flagged("The name has another form."),
+    prepare: ({ about }) => () => FILE_NAME.test(about.fileName) ? passed("The name has this format.") : flagged("The name has another format."),
   },
   {
     ...versionsMatchName,
-    prepare: (survey) => versionsInName(survey) ? versionsMatchName.prepare(survey) : () => notChecked("The name holds no versions."),
+    prepare: (survey) => versionsInName(survey) ? versionsMatchName.prepare(survey) : () => notChecked("The file's name has no version numbers."),
   },
   rowRule({
     id: "versions-match-folder",
-    title: "Versions match the folder",
+    title: "The versions match the folder",
+    flaggedTitle: "The versions do not match the folder",
     expected: "vermast and veralt are the versions in the folder's name.",
     severity: "contradiction",
     cases: ({ about }) => versionsAre(about.master, about.adaptation),
   }),
   rowRule({
     id: "country-matches-folder",
-    title: "Country matches the folder",
+    title: "The country matches the folder",
+    flaggedTitle: "The country does not match the folder",
     expected: "countrycode is the country in the folder's name.",
     severity: "contradiction",
     cases: ({ about }) => [holds("countrycode", text("countrycode", (code) => code.trim().toUpperCase() === about.country))],
   }),
   rowRule({
     id: "year-matches-folder",
-    title: "Year matches the folder",
-    expected: "year is the year in the folder's name, or in a panel a later one.",
+    title: "The year matches the folder",
+    flaggedTitle: "The year does not match the folder",
+    expected: "year is the year in the folder's name. In a panel it may be a later year.",
     severity: "contradiction",
     cases: ({ about }) => [holds("year", number("year", (year) => year === about.year || (about.panel && year > about.year)))],
   }),
   variableRule({
     id: "required-variables",
     title: "Required variables have values",
-    expected: "The file has values of every variable that the dictionary requires, pid and weight among them.",
+    flaggedTitle: "Some required variables have no values",
+    expected: "The file has values of every variable that the dictionary requires, including pid and weight.",
     severity: "contradiction",
     find(survey) {
       const checked = survey.dictionary.filter(({ required }) => required).map(({ name }) => name);
@@ -103,7 +109,8 @@ export const fileChecks: Check[] = [
   }),
   variableRule({
     id: "absent-variables",
-    title: "No dictionary variable is absent",
+    title: "The file has every dictionary variable",
+    flaggedTitle: "Some dictionary variables are not in the file",
     expected: "The file has every variable of the dictionary, even if it is empty.",
     severity: "oddity",
     find({ dictionary, variables }) {
@@ -113,7 +120,8 @@ export const fileChecks: Check[] = [
   }),
   variableRule({
     id: "unknown-variables",
-    title: "No variable is unknown",
+    title: "Every variable is in the dictionary",
+    flaggedTitle: "Some variables are not in the dictionary",
     expected: "Every variable of the file is in the dictionary.",
     severity: "oddity",
     find: ({ variables, unknownVariables }) => ({ checked: [...variables.keys(), ...unknownVariables], faulty: unknownVariables }),
@@ -121,7 +129,8 @@ export const fileChecks: Check[] = [
   variableRule({
     id: "storage-kind",
     title: "Numbers are stored as numbers, and text as text",
-    expected: "A variable with values is stored as the dictionary says. The survey's own codes may be either.",
+    flaggedTitle: "Numbers are stored as text, or text as numbers",
+    expected: "A variable with values is stored as the dictionary says. The survey's own codes may be numbers or text.",
     severity: "contradiction",
     find: (survey) => among(
       survey,
@@ -131,7 +140,8 @@ export const fileChecks: Check[] = [
   }),
   variableRule({
     id: "empty-variables",
-    title: "No variable is wholly missing",
+    title: "Every variable has values",
+    flaggedTitle: "Some variables are empty",
     expected: "Every dictionary variable in the file has at least one value.",
     severity: "oddity",
     find: (survey) => among(survey, () => true, ({ filled }) => filled === 0),
@@ -139,7 +149,8 @@ export const fileChecks: Check[] = [
   variableRule({
     id: "survey-constants",
     title: "Survey-level variables are constant",
-    expected: "The survey's identifiers and versions, migrated_ref_time and minlaborage have one value. A panel's year may vary.",
+    flaggedTitle: "Some survey-level variables are not constant",
+    expected: "The survey's identifiers and versions, migrated_ref_time and minlaborage each have only one value. A panel's year may vary.",
     severity: "contradiction",
     find: (survey) => among(
       survey,
@@ -150,6 +161,7 @@ export const fileChecks: Check[] = [
   variableRule({
     id: "single-valued-variables",
     title: "Person-level variables vary",
+    flaggedTitle: "Some person-level variables have only one value",
     expected: "A variable that describes people has more than one value.",
     severity: "oddity",
     find: (survey) => among(survey, ({ definition, filled }) => filled > 1 && isPersonLevel(definition), ({ varies }) => !varies),

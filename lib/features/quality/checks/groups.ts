@@ -5,11 +5,15 @@ import { is, number, type Rows } from "./rows";
 /** `name` reads as part of a sentence. */
 export type Group = { name: string; rows: Rows };
 
+/** What some people are or do. `predicate` completes "12% of managers". */
+export type Trait = { predicate: string; rows: Rows };
+
 const coded = (name: string, variable: string, code: number): Group => ({ name, rows: is(variable, code) });
+const trait = (verb: string, group: Group): Group & Trait => ({ ...group, predicate: `${verb} ${group.name}` });
 
 /** In completed years, so that a fractional age falls in a group too. */
 const aged = (from: number, to: number): Group => ({
-  name: `ages ${from} to ${to}`,
+  name: `people aged ${from} to ${to}`,
   rows: number("age", (age) => age >= from && age < to + 1),
 });
 
@@ -22,22 +26,22 @@ export const ages = {
 };
 
 export const statuses = {
-  employed: coded("employed", "lstatus", 1),
-  unemployed: coded("unemployed", "lstatus", 2),
-  inactive: coded("inactive", "lstatus", 3),
+  employed: trait("are", coded("employed", "lstatus", 1)),
+  unemployed: trait("are", coded("unemployed", "lstatus", 2)),
+  inactive: trait("are", coded("inactive", "lstatus", 3)),
 };
 
 export const education = {
-  none: coded("no education", "educat4", 1),
-  primary: coded("primary", "educat4", 2),
-  secondary: coded("secondary", "educat4", 3),
-  postSecondary: coded("post-secondary", "educat4", 4),
+  none: trait("have", coded("no education", "educat4", 1)),
+  primary: trait("have", coded("primary education", "educat4", 2)),
+  secondary: trait("have", coded("secondary education", "educat4", 3)),
+  postSecondary: trait("have", coded("post-secondary education", "educat4", 4)),
 };
 
 export const sectors = {
-  agriculture: coded("agriculture", "industrycat4", 1),
-  industry: coded("industry", "industrycat4", 2),
-  services: coded("services", "industrycat4", 3),
+  agriculture: trait("work in", coded("agriculture", "industrycat4", 1)),
+  industry: trait("work in", coded("industry", "industrycat4", 2)),
+  services: trait("work in", coded("services", "industrycat4", 3)),
 };
 
 export const occupations = {
@@ -53,9 +57,9 @@ export const occupations = {
 };
 
 export const skills = [
-  coded("low skill", "occup_skill", 1),
-  coded("medium skill", "occup_skill", 2),
-  coded("high skill", "occup_skill", 3),
+  coded("low-skill jobs", "occup_skill", 1),
+  coded("medium-skill jobs", "occup_skill", 2),
+  coded("high-skill jobs", "occup_skill", 3),
 ];
 
 export const employed = statuses.employed.rows;

@@ -24,13 +24,16 @@ function householdRule({
       if (households === TOO_LARGE) return tooLarge;
 
       const total = households.having(present).households;
-      if (total === 0) return notChecked("No household has the values that this needs.");
+      if (total === 0) return notChecked("No household has the values that this check needs.");
       const { households: count, rows } = faulty(households, present);
-      const where = (names: string[]): string => (variables.length > 1 ? `, in ${named(names)}` : "");
-      if (count === 0) return passed(`No exception among ${counted(total, "household")}${where(present)}.`, 0);
-      const culprits = where(present.filter((name) => faulty(households, [name]).households > 0));
+      const where = (names: string[]): string => (variables.length > 1 ? `, for ${named(names)}` : "");
+      if (count === 0) return passed(`No problem was found in ${counted(total, "household")}${where(present)}.`, 0);
+      const faultyVariables = where(present.filter((name) => faulty(households, [name]).households > 0));
       const share = percent(count / total);
-      return flagged(`${formatNumber(count)} of ${counted(total, "household")} (${share})${culprits}.`, rows);
+      return flagged(
+        `Found in ${formatNumber(count)} of ${counted(total, "household")} (${share})${faultyVariables}.`,
+        rows,
+      );
     },
   };
 }
@@ -38,8 +41,9 @@ function householdRule({
 const sharedByMembers = (id: string, what: string, variables: string[]): Check =>
   householdRule({
     id,
-    title: `A household has one ${what}`,
-    expected: `The members of a household have the same ${named(variables)}.`,
+    title: `The members of a household have the same ${what}`,
+    flaggedTitle: `The members of some households do not have the same ${what}`,
+    expected: `Each household has only one value of ${named(variables)}.`,
     severity: "oddity",
     variables,
     faulty: (households, names) => households.varyingIn(names),
@@ -49,34 +53,38 @@ export const householdChecks: Check[] = [
   rowRule({
     id: "pid-filled",
     title: "Everyone has an identifier",
-    expected: "No row lacks pid.",
+    flaggedTitle: "Some people have no identifier",
+    expected: "pid is filled in every row.",
     severity: "contradiction",
     cases: [filledFor("pid", everyone)],
   }),
   {
     id: "pid-unique",
     title: "Person identifiers are unique",
-    expected: "No two rows have the same pid. In a panel, no two of one year, wave and visit.",
+    flaggedTitle: "Some person identifiers are repeated",
+    expected: "No two rows have the same pid. In a panel, this applies within each year, wave and visit.",
     severity: "contradiction",
     prepare: (survey) => () => {
       const rows = survey.rowsSharingPid();
       if (rows === TOO_LARGE) return tooLarge;
-      if (rows > 0) return flagged(`${formatNumber(rows)} rows share their pid with another.`, rows);
+      if (rows > 0) return flagged(`${formatNumber(rows)} rows have the same pid as another row.`, rows);
       return lacking(survey, ["pid"]) ?? passed("No pid is repeated.", 0);
     },
   },
   householdRule({
     id: "household-size",
-    title: "Household size counts the members",
-    expected: "hsize is the number of rows with that hhid.",
+    title: "Household size matches the number of members",
+    flaggedTitle: "Household size does not match the number of members",
+    expected: "hsize is the number of rows with the same hhid.",
     severity: "contradiction",
     variables: ["hsize"],
     faulty: (households) => households.withWrongSize(),
   }),
   householdRule({
     id: "household-head",
-    title: "A household has one head",
-    expected: "Exactly one member of each household has relationharm 1.",
+    title: "Every household has one head",
+    flaggedTitle: "Some households have no head, or more than one",
+    expected: "relationharm is 1 for exactly one member of each household.",
     severity: "contradiction",
     variables: ["relationharm"],
     faulty: (households) => households.withoutOneHead(),
@@ -85,5 +93,5 @@ export const householdChecks: Check[] = [
   sharedByMembers("household-weight-varies", "weight", householdVariables.weight),
   sharedByMembers("household-design-varies", "place in the sample design", householdVariables.design),
   sharedByMembers("household-area-varies", "area", householdVariables.area),
-  sharedByMembers("household-size-varies", "size", householdVariables.size),
+  sharedByMembers("household-size-varies", "household size", householdVariables.size),
 ];

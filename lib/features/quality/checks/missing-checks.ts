@@ -8,7 +8,8 @@ import { everyone, number, pair, type Rows } from "./rows";
 const missingShare = (variable: string, who: string, among: Rows): Check =>
   rowRule({
     id: `missing-${variable.replaceAll("_", "-")}`,
-    title: `Missing ${variable}`,
+    title: `No values of ${variable} are missing`,
+    flaggedTitle: `Some values of ${variable} are missing`,
     expected: `${variable} is filled for ${who}.`,
     severity: "information",
     cases: [filledFor(variable, among)],
@@ -21,9 +22,9 @@ export const missingChecks: Check[] = [
   missingShare("age", "everyone", everyone),
   missingShare("male", "everyone", everyone),
   missingShare("urban", "everyone", everyone),
-  missingShare("lstatus", "everyone from minlaborage", oldEnoughToBeAsked),
-  missingShare("empstat", "the employed", employed),
-  missingShare("industrycat4", "the employed", employed),
+  missingShare("lstatus", "everyone whose age is at least minlaborage", oldEnoughToBeAsked),
+  missingShare("empstat", "employed people", employed),
+  missingShare("industrycat4", "employed people", employed),
   missingShare("wage_no_compen", "paid employees", paidEmployees),
-  missingShare("unitwage", "those with pay", withPay),
+  missingShare("unitwage", "people with pay", withPay),
 ];

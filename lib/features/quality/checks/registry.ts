@@ -1,3 +1,4 @@
+import type { CheckResult } from "@/lib/core/surveys/profile";
 import type { Check, Severity } from "./check";
 import { classificationChecks } from "./classification-checks";
 import { consistencyChecks } from "./consistency-checks";
@@ -17,15 +18,18 @@ const blocks = {
 };
 
 /** In the order of a profile's results. */
-export const catalogue: readonly Check[] = Object.values(blocks).flat();
+export const allChecks: readonly Check[] = Object.values(blocks).flat();
 
 export type CheckDescription = { title: string; expected: string; block: string; severity: Severity };
 
-const descriptions = new Map<string, CheckDescription>(
-  Object.entries(blocks).flatMap(([block, checks]) =>
-    checks.map(({ id, title, expected, severity }) => [id, { title, expected, block, severity }] as const),
-  ),
+const byId = new Map(
+  Object.entries(blocks).flatMap(([block, checks]) => checks.map((check) => [check.id, { ...check, block }] as const)),
 );
 
-/** Null for a check that a stored profile names but the catalogue no longer has. */
-export const describeCheck = (id: string): CheckDescription | null => descriptions.get(id) ?? null;
+/** A flagged check is titled with what was found. Null for a check that a stored profile names but that is gone. */
+export function describeCheck({ id, status }: Pick<CheckResult, "id" | "status">): CheckDescription | null {
+  const check = byId.get(id);
+  if (!check) return null;
+  const { title, flaggedTitle, expected, block, severity } = check;
+  return { title: status === "flagged" ? flaggedTitle : title, expected, block, severity };
+}

@@ -47,11 +47,14 @@ export function rowRule({ cases, ...heading }: Heading & { cases: Case[] | ((sur
 
         const where = (count: "checked" | "faults"): string => {
           const names = new Set(counts.filter((one) => one[count]() > 0).map(({ name }) => name));
-          return wanted.length > 1 ? `, in ${named([...names])}` : "";
+          return wanted.length > 1 ? `, for ${named([...names])}` : "";
         };
-        if (faulty === 0) return passed(`No exception among ${counted(total, "row")}${where("checked")}.`, 0);
+        if (faulty === 0) return passed(`No problem was found in ${counted(total, "row")}${where("checked")}.`, 0);
         const share = percent(faulty / total);
-        return flagged(`${formatNumber(faulty)} of ${counted(total, "row")} (${share})${where("faults")}.`, faulty);
+        return flagged(
+          `Found in ${formatNumber(faulty)} of ${counted(total, "row")} (${share})${where("faults")}.`,
+          faulty,
+        );
       };
     },
   };
@@ -63,6 +66,6 @@ const withFaults = ({ name, among, faulty }: Case): { name: string; among: Rows;
   faults: all(among, faulty),
 });
 
-/** The first case is the main one, so its reason stands for all. */
+/** The first case is the main one, so its reason is given for all. */
 const whyNot = (survey: Survey, main?: { faults: Rows }): Verdict =>
-  lacking(survey, main?.faults.needs ?? []) ?? notChecked("No row is in the group that this applies to.");
+  lacking(survey, main?.faults.needs ?? []) ?? notChecked("This check applies to no row of the file.");

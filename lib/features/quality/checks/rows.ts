@@ -1,4 +1,4 @@
-// A small language for choosing rows. It only describes them: lib/profile finds them, a whole row group at a time.
+// A small language for choosing rows. It only describes them: ../profile finds them, a whole row group at a time.
 
 /** A variable by its dictionary name, or a number read from its text, such as the first digit of a code. */
 export type Operand = string | { variable: string; read: (text: string) => number };

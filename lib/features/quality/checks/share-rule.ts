@@ -1,23 +1,24 @@
-import { counted } from "@/lib/base/format";
+import { groupBy } from "@/lib/base/collections";
+import { counted, listed } from "@/lib/base/format";
 import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
 import { flagged, lacking, notChecked, passed, type Check, type Heading } from "./check";
-import type { Group } from "./groups";
+import type { Group, Trait } from "./groups";
 import { all, number, type Rows } from "./rows";
 import type { Later, Survey } from "./survey";
-import { named, percent, sentence } from "./wording";
+import { MAX_NAMED, percent, sentence } from "./wording";
 
-/** The part of a group that is `of` some kind. */
-export type Share = { name: string; of: Rows; among: Rows };
+/** The part of a group that is `of` some trait. `name` is the group's. */
+export type Share = { name: string; of: Trait; among: Rows };
 
 /** The same share in each of several groups, counting only the members that are `known`. */
-export const shareOf = (of: Rows, groups: readonly Group[], known: Rows): Share[] =>
+export const shareOf = (of: Trait, groups: readonly Group[], known: Rows): Share[] =>
   groups.map(({ name, rows }) => ({ name, of, among: all(rows, known) }));
 
 /** How each group divides into parts. */
-export const breakdown = (groups: readonly Group[], parts: readonly Group[], known: Rows): Share[] =>
+export const breakdown = (groups: readonly Group[], parts: readonly Trait[], known: Rows): Share[] =>
   groups.flatMap((group) => {
     const among = all(group.rows, known);
-    return parts.map((part) => ({ name: `${group.name} (${part.name})`, of: part.rows, among }));
+    return parts.map((part) => ({ name: group.name, of: part, among }));
   });
 
 /** Sums of weights are inexact, and a share that is exactly on its limit must not fail for that. */
@@ -42,20 +43,20 @@ export function weightedShare(survey: Survey, of: Rows, among: Rows): Later<numb
   return () => (survey.isEnough(members()) && whole() < Infinity ? part() / whole() : null);
 }
 
-export const tooFew = notChecked(`Fewer than ${MIN_PEOPLE} people with a weight are known to be in the group.`);
+export const tooFew = notChecked(`Fewer than ${MIN_PEOPLE} people in the group have a weight.`);
 
-/** Up to this many shares are spelled out when they pass. */
+/** Up to this many shares are written out when they pass. */
 const MAX_QUOTED = 3;
 
 /** A check on weighted shares, each of which must be `sound`. Groups of too few people are left out. */
 export function shareRule({ shares, sound, ...heading }: Heading & { shares: Share[]; sound: Test }): Check {
-  const needs = [...new Set(shares.flatMap(({ of, among }) => [...of.needs, ...among.needs])), "weight"];
+  const needs = [...new Set(shares.flatMap(({ of, among }) => [...of.rows.needs, ...among.needs])), "weight"];
   return {
     ...heading,
     prepare(survey) {
-      const asked = shares.map(({ name, of, among }) => ({ name, share: weightedShare(survey, of, among) }));
+      const asked = shares.map(({ name, of, among }) => ({ name, of, share: weightedShare(survey, of.rows, among) }));
       return () => {
-        const found = asked.map(({ name, share }) => ({ name, share: share() })).filter(isKnown);
+        const found = asked.map((one) => ({ ...one, share: one.share() })).filter(isKnown);
         const unchecked = lacking(survey, needs) ?? (found.length === 0 ? tooFew : null);
         if (unchecked) return unchecked;
 
@@ -67,14 +68,21 @@ export function shareRule({ shares, sound, ...heading }: Heading & { shares: Sha
   };
 }
 
-type Found = { name: string; share: number };
+type Found = { name: string; of: Trait; share: number };
 
-const isKnown = (found: { name: string; share: number | null }): found is Found => found.share !== null;
+const isKnown = (found: Omit<Found, "share"> & { share: number | null }): found is Found => found.share !== null;
 
 function spanned(found: Found[]): string {
   const shares = found.map(({ share }) => share);
-  return `${counted(shares.length, "share")}, from ${percent(Math.min(...shares))} to ${percent(Math.max(...shares))}.`;
+  return `Of ${counted(shares.length, "share")}, the lowest is ${percent(Math.min(...shares))} and the highest is ${percent(Math.max(...shares))}.`;
 }
 
-const quoted = (found: Found[]): string =>
-  sentence(named(found.map(({ name, share }) => `${percent(share)} of ${name}`)));
+/** "12% of clerks and 15% of operators work in agriculture." */
+function quoted(found: Found[]): string {
+  const sentences = [...groupBy(found.slice(0, MAX_NAMED), ({ of }) => of)].map(([{ predicate }, shares]) =>
+    sentence(`${listed(shares.map(({ name, share }) => `${percent(share)} of ${name}`))} ${predicate}`),
+  );
+  const more = found.length - MAX_NAMED;
+  if (more > 0) sentences.push(`${counted(more, "more share is", "more shares are")} flagged.`);
+  return sentences.join(" ");
+}

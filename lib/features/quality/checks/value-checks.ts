@@ -34,14 +34,15 @@ function asInDictionary(isChosen: (definition: DictionaryColumn) => boolean): (s
 const ownRanges = { weeklyHours: /^whours/, yearlyHours: /^t_hours/, months: /^wmonths/, age: /^age$/ };
 const hasOwnRange = (name: string): boolean => Object.values(ownRanges).some((pattern) => pattern.test(name));
 
-/** Codes can be read only against their edition. The manual's lists lack the earliest ones, which many surveys use. */
+/** Codes can be read only if their edition is known. The manual's lists lack the earliest ones, which many surveys use. */
 function editionRule(scheme: string, codes: string, earliest: string): Check {
   const variable = `${scheme.toLowerCase()}_version`;
   const inManual = columns.find(({ name }) => name === variable)?.allowed;
   const editions = [earliest, ...(inManual?.kind === "texts" ? inManual.texts : [])];
   const allowed = rowRule({
     id: `${scheme.toLowerCase()}-version`,
-    title: `${scheme} codes name their edition`,
+    title: `The edition of the ${scheme} codes is known`,
+    flaggedTitle: `The edition of the ${scheme} codes is missing or unknown`,
     expected: `A file with ${scheme} codes has ${variable}, which is one of ${editions.join(", ")}.`,
     severity: "contradiction",
     cases: [
@@ -58,7 +59,9 @@ function editionRule(scheme: string, codes: string, earliest: string): Check {
       return () => {
         if (hasValues(survey, variable)) return verdict();
         const hasCodes = jobs.some((job) => hasValues(survey, codes + job));
-        return hasCodes ? flagged(`There are codes, but no ${variable}.`) : notChecked(`No ${scheme} codes.`);
+        return hasCodes
+          ? flagged(`The file has ${scheme} codes, but no ${variable}.`)
+          : notChecked(`The file has no ${scheme} codes.`);
       };
     },
   };
@@ -70,21 +73,24 @@ const spelled = (name: string, pattern: RegExp): Case => holds(name, matches(nam
 export const valueChecks: Check[] = [
   rowRule({
     id: "codes",
-    title: "Coded variables hold only their codes",
+    title: "Coded variables have only valid codes",
+    flaggedTitle: "Some coded variables have invalid codes",
     expected: "Every value is in the dictionary's list of codes for its variable.",
     severity: "contradiction",
     cases: asInDictionary(({ allowed }) => allowed?.kind === "codes"),
   }),
   rowRule({
     id: "age-range",
-    title: "Ages are possible",
-    expected: "age is from 0 to 120, and a whole number above 5.",
+    title: "Ages are valid",
+    flaggedTitle: "Some ages are invalid",
+    expected: "age is from 0 to 120. An age above 5 is a whole number.",
     severity: "contradiction",
     cases: [holds("age", number("age", (age) => age >= 0 && age <= 120 && (age <= 5 || Number.isInteger(age))))],
   }),
   rowRule({
     id: "weekly-hours-range",
     title: "Weekly hours are in range",
+    flaggedTitle: "Some weekly hours are out of range",
     expected: "Weekly hours in each job are from 1 to 84.",
     severity: "contradiction",
     cases: asInDictionary(({ name }) => ownRanges.weeklyHours.test(name)),
@@ -92,6 +98,7 @@ export const valueChecks: Check[] = [
   rowRule({
     id: "yearly-hours-range",
     title: "Yearly hours are in range",
+    flaggedTitle: "Some yearly hours are out of range",
     expected: "Yearly hours are from 1 to 3,120.",
     severity: "contradiction",
     cases: asInDictionary(({ name }) => ownRanges.yearlyHours.test(name)),
@@ -99,6 +106,7 @@ export const valueChecks: Check[] = [
   rowRule({
     id: "months-range",
     title: "Months worked are in range",
+    flaggedTitle: "Some months worked are out of range",
     expected: "Months worked in each job are from 1 to 12.",
     severity: "contradiction",
     cases: asInDictionary(({ name }) => ownRanges.months.test(name)),
@@ -106,28 +114,32 @@ export const valueChecks: Check[] = [
   rowRule({
     id: "other-ranges",
     title: "Other numbers are in range",
+    flaggedTitle: "Some other numbers are out of range",
     expected: "Numbers are in the dictionary's ranges: int_month from 1 to 12, educat_isced from 100 to 999.",
     severity: "contradiction",
     cases: asInDictionary(({ name, allowed }) => allowed?.kind === "range" && !hasOwnRange(name)),
   }),
   rowRule({
     id: "year-range",
-    title: "Years are possible",
+    title: "Years are valid",
+    flaggedTitle: "Some years are invalid",
     expected: "year and int_year are from 1880 to the present.",
     severity: "contradiction",
     cases: ({ thisYear }) => ["year", "int_year"].map((name) => holds(name, between(name, 1880, thisYear))),
   }),
   rowRule({
     id: "listed-texts",
-    title: "Harmonization and ISCED edition are known",
+    title: "The harmonization and the ISCED edition are known",
+    flaggedTitle: "The harmonization or the ISCED edition is unknown",
     expected: "harmonization and isced_version are among those that the dictionary lists.",
     severity: "contradiction",
     cases: asInDictionary(({ name, allowed }) => allowed?.kind === "texts" && !/^is(co|ic)_version$/.test(name)),
   }),
   rowRule({
     id: "identifier-spelling",
-    title: "The survey's identifiers are well formed",
-    expected: "countrycode is three capitals, vermast and veralt Vnn, icls_v ICLS-nn, and survname letters, digits and hyphens.",
+    title: "The survey's identifiers have the right format",
+    flaggedTitle: "Some of the survey's identifiers have the wrong format",
+    expected: "countrycode is three capital letters. vermast and veralt look like V01, and icls_v like ICLS-13. survname has only letters, digits and hyphens.",
     severity: "contradiction",
     cases: [
       spelled("countrycode", /^[A-Z]{3}$/),
@@ -139,14 +151,16 @@ export const valueChecks: Check[] = [
   }),
   rowRule({
     id: "isic-form",
-    title: "ISIC codes are well formed",
+    title: "ISIC codes have the right format",
+    flaggedTitle: "Some ISIC codes have the wrong format",
     expected: "An ISIC code is one section letter, or four digits with its leading zeros.",
     severity: "contradiction",
     cases: jobs.map((job) => spelled(`industrycat_isic${job}`, /^([A-Z]|\d{4})$/)),
   }),
   rowRule({
     id: "isco-form",
-    title: "ISCO codes are well formed",
+    title: "ISCO codes have the right format",
+    flaggedTitle: "Some ISCO codes have the wrong format",
     expected: "An ISCO code is four digits with its leading zeros.",
     severity: "contradiction",
     cases: jobs.map((job) => spelled(`occup_isco${job}`, /^\d{4}$/)),

@@ -1,6 +1,6 @@
 import { capitalized, listedBriefly } from "@/lib/base/format";
 
-const MAX_NAMED = 5;
+export const MAX_NAMED = 5;
 
 /** A list that keeps a sentence short, however many items there are. */
 export const named = (items: readonly string[]): string => listedBriefly(items, MAX_NAMED);

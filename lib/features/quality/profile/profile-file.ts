@@ -2,7 +2,7 @@ import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } fro
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
 import type { About, Profile } from "@/lib/core/surveys/profile";
-import { catalogue } from "@/lib/features/quality/checks/registry";
+import { allChecks } from "@/lib/features/quality/checks/registry";
 import type { Rows } from "@/lib/features/quality/checks/rows";
 import type { Later, Survey } from "@/lib/features/quality/checks/survey";
 import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
@@ -53,7 +53,7 @@ export function profileFile(
       households: () => people.households(),
     };
     const indicators = prepareIndicators(survey, wages);
-    const checks = catalogue.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
+    const checks = allChecks.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
 
     for (const stored of file.rowGroups()) {
       const columns = stored.map((column) => new Column(column));

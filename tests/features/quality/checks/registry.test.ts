@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
-import { catalogue, describeCheck } from "@/lib/features/quality/checks/registry";
+import { allChecks, describeCheck } from "@/lib/features/quality/checks/registry";
 import { profileRows, resultOf, tenOfEach, type Row } from "@/tests/features/quality/profile/survey-file";
 import { faults } from "./faults";
 import { soundSurvey } from "./sound-survey";
 
-const ids = catalogue.map(({ id }) => id);
+const ids = allChecks.map(({ id }) => id);
 const statusOf = async (id: string, rows: Row[], about = {}) => resultOf(await profileRows(rows, { about }), id).status;
 
 test("a sound survey passes every check that its ISIC edition allows", async () => {
@@ -28,14 +28,27 @@ test.each(Object.entries(faults))("%s fires", async (id, { spoil, about, rows: a
 });
 
 test("pages get a description of each check, and none of a check that is gone", () => {
-  expect(describeCheck("wage-by-skill")).toEqual({
+  expect(describeCheck({ id: "wage-by-skill", status: "passed" })).toEqual({
     title: "Wages rise with skill",
     expected: "The median hourly wage rises with each level of occup_skill.",
     block: "Wages",
     severity: "oddity",
   });
-  expect(new Set(ids.map((id) => describeCheck(id)?.title)).size).toBe(ids.length);
-  expect(describeCheck("constructor")).toBeNull();
+  expect(describeCheck({ id: "constructor", status: "passed" })).toBeNull();
+});
+
+test("a flagged check is titled with what was found, and no two titles are the same", () => {
+  const titleOf = (id, status) => describeCheck({ id, status }).title;
+  expect(titleOf("absent-variables", "flagged")).toBe("Some dictionary variables are not in the file");
+  expect(titleOf("absent-variables", "not-checked")).toBe("The file has every dictionary variable");
+  expect(new Set(ids.flatMap((id) => [titleOf(id, "passed"), titleOf(id, "flagged")])).size).toBe(2 * ids.length);
+});
+
+test("a share says of whom it is, and what they do", async () => {
+  const workers = tenOfEach([4, 8]).map((occup) => ({ occup, industrycat4: 1, weight: 1 }));
+  expect(resultOf(await profileRows(workers), "other-occupations-in-agriculture").observed).toBe(
+    "100% of clerks and 100% of operators work in agriculture.",
+  );
 });
 
 describe("nothing passes for want of data", () => {
@@ -63,8 +76,8 @@ describe("nothing passes for want of data", () => {
 
   test("the reason is given", async () => {
     const profile = await profileRows([{ age: 30, lstatus: 1, weight: 1, educy: null }]);
-    expect(resultOf(profile, "years-of-education").observed).toBe("No values of educy.");
-    expect(resultOf(profile, "youth-inactive").observed).toMatch(/^Fewer than 10 people with a weight/);
+    expect(resultOf(profile, "years-of-education").observed).toBe("The file has no values of educy.");
+    expect(resultOf(profile, "youth-inactive").observed).toMatch(/^Fewer than 10 people in the group have a weight/);
   });
 });
 
@@ -134,11 +147,11 @@ test("wages are compared without the extremes, and as an index", async () => {
   const profile = await profileRows(tenOfEach([paid(1, 5000, 1), paid(2, 20, 100), paid(3, 30, 100), paid(4, 1, 1)]));
   expect(resultOf(profile, "wage-by-education")).toMatchObject({
     status: "passed",
-    observed: "With primary at 100: secondary 150.",
+    observed: "Median hourly wage, as a percentage of that for primary education: 150% for secondary education.",
   });
 });
 
 test("a result says how many, out of how many, and where", async () => {
   const profile = await profileRows([{ male: 7, urban: 7, marital: 1 }, { male: 1 }, { male: 0 }]);
-  expect(resultOf(profile, "codes").observed).toBe("1 of 3 rows (33.3%), in urban and male.");
+  expect(resultOf(profile, "codes").observed).toBe("Found in 1 of 3 rows (33.3%), for urban and male.");
 });

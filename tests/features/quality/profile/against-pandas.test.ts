@@ -24,7 +24,7 @@ async function expectAgreement(path: string) {
   }
   const medians: number[] = reference.wagesByEducation;
   const indices = resultOf(profile, "wage-by-education").observed.match(/\b\d+/g) ?? [];
-  expect(indices.map(Number)).toEqual(medians.map((median) => Math.round((100 * median) / medians[0])));
+  expect(indices.map(Number)).toEqual(medians.slice(1).map((median) => Math.round((100 * median) / medians[0])));
 
   for (const { name, missingShare, percentiles, frequencies, pooled, ...figures } of profile.variables) {
     const expected = reference.variables[name];

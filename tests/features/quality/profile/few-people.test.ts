@@ -95,7 +95,7 @@ test("nothing that is stored, compared or published has fewer than ten people be
     if (many.length + few.length < 10) {
       expect(employment).toBeNull();
       const weighted = profile.checks.filter(({ rowsAffected }) => rowsAffected === null);
-      expect(weighted.filter(({ observed }) => /%|at 100/.test(observed))).toEqual([]);
+      expect(weighted.filter(({ observed }) => /%/.test(observed))).toEqual([]);
     }
   });
   await fc.assert(property, { seed: 10, numRuns: 60 });
