@@ -1,7 +1,7 @@
 import { FlaskConical, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import { visit } from "@/app/_server/visit";
-import { Brand } from "@/app/_shell/brand";
+import { Brand } from "@/app/_shell/bare-page";
 import { LiveUpdates } from "@/app/_shell/live-updates";
 import { Breadcrumb, Rail, SignOut } from "@/app/_shell/navigation";
 import { Shortcuts } from "@/app/_shell/shortcuts";
@@ -56,7 +56,7 @@ export default async function PagesLayout({ children }: { children: ReactNode })
                 Ctrl K
               </kbd>
             </form>
-            <Fact label="Last discovery">{discovered ? formatTime(discovered) : "Not yet"}</Fact>
+            <Fact label="Library last read">{discovered ? formatTime(discovered) : "Not yet"}</Fact>
             <Fact label="Catalog">{capitalized(destination.name)}</Fact>
             <Fact label={`Signed in as ${actor.role}`}>{actor.name}</Fact>
           </div>

@@ -40,7 +40,7 @@ export async function LibraryState({ db, actor }: Visit): Promise<ReactNode> {
         )}
       </p>
       <IfRole actor={actor} role="analyst">
-        <RunNow label="Run discovery" />
+        <RunNow label="Run the daily job" />
       </IfRole>
     </Empty>
   );

@@ -17,7 +17,7 @@ export async function RetryRun({ run }: { run: RunRow }): Promise<ReactNode> {
       ) : (
         <CommandButton
           primary
-          label="Retry failed"
+          label="Retry"
           command="retryRun"
           input={input}
           done="It runs again, and keeps what was finished."

@@ -29,7 +29,7 @@ export function FilesView({
           <div className="flex items-center justify-between gap-4">
             <h2 className="text-base font-semibold wrap-anywhere">{title}</h2>
             {draft && (
-              <Dialog opener={{ label: "Retitle", small: true }} title={`Retitle ${fileName}`}>
+              <Dialog opener={{ label: "Change the title", small: true }} title={`Change the title of ${fileName}`}>
                 <RetitleForm {...draft} fileName={fileName} title={title} />
               </Dialog>
             )}
@@ -109,16 +109,16 @@ function AccessChoice(props: { draft: ShownPublication; path: string; name: stri
     >
       <Note>
         Anyone will be able to download it without signing in. Read it first: logs, programs and tables can list
-        respondents. If the file changes, it is gated again.
+        respondents. If the file changes, its access is limited again.
       </Note>
     </CommandDialog>
   ) : (
     <CommandButton
       small
-      label="Gate"
+      label="Limit access"
       command="chooseFile"
       input={{ ...draft, choice: { act: "gate", path } }}
-      done="It will go with the data. The draft is being prepared again."
+      done="Only people who can get the data will get it. The draft is being prepared again."
     />
   );
 }

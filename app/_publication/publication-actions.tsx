@@ -97,7 +97,7 @@ export function Publish({ publication, visit }: Props): ReactNode {
         input={{ id, digest }}
         deliberate
         confirm={`Publish to the ${destination.name}`}
-        done="Sending has started. This page will say when it is confirmed."
+        done="Publishing has started. This page will say when it is confirmed."
       >
         <SignedFacts publication={publication} />
       </CommandDialog>
@@ -121,7 +121,7 @@ function SignedActions(props: Props): ReactNode {
             reason="required"
             deliberate
             confirm="Overwrite the study"
-            done="Sending has started. This page will say when it is confirmed."
+            done="Publishing has started. This page will say when it is confirmed."
           >
             <SignedFacts publication={props.publication} />
             <Note>
@@ -139,7 +139,9 @@ function SignedActions(props: Props): ReactNode {
           done="It is a draft again, with no sign-off."
         >
           {release && sentAt && (
-            <Note>Part of it has been sent, so its number is spent. The new draft takes the next.</Note>
+            <Note>
+              Part of it has been sent, so its number cannot be used again. The new draft takes the next number.
+            </Note>
           )}
         </CommandDialog>
       </IfRole>
@@ -163,7 +165,7 @@ function Withdraw({ publication, visit }: Props): ReactNode {
       >
         <Note>
           The whole study {idno}, with its files and its variables, is removed from the {destination.name}. Copies that
-          people have already taken are out of reach.
+          people have already downloaded cannot be removed.
         </Note>
       </CommandDialog>
     </IfRole>

@@ -22,9 +22,7 @@ function recordViews(publication: PublicationDetail, { db, actor }: Visit): [Vie
   function prepared(render: (record: string) => ReturnType<View["render"]>): ReturnType<View["render"]> {
     if (isAdopted)
       return (
-        <Note>
-          This study was put on record by a takeover or a restore, so only the catalog has its record and files.
-        </Note>
+        <Note>This study was added by a takeover or a restore, so only the catalog has its record and files.</Note>
       );
     return record === null ? (
       <Note>The record and the files appear here once the draft is prepared.</Note>

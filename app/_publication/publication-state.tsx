@@ -46,7 +46,7 @@ export const PublicationPeople = ({ publication: one }: Props): ReactNode => (
     facts={[
       ["Approved by", one.approvedBy],
       [
-        one.isAdopted ? "Put on record by" : "Drafted by",
+        one.isAdopted ? "Added by" : "Drafted by",
         <>
           {one.draftedBy}, <span className="whitespace-nowrap">{one.recordDate}</span>
         </>,
@@ -78,13 +78,13 @@ export function PublicationAlerts({ publication, children }: Props & { children?
     <div className="flex flex-col gap-2 empty:hidden">
       {isExposed && (
         <Callout tone="failed">
-          It {isAdopted ? "may hold" : "holds"} data that has since been restricted or withheld. Withdraw it.
+          It {isAdopted ? "may contain" : "contains"} data that has since been restricted or withheld. Withdraw it.
         </Callout>
       )}
       {whyTooOpen.length > 0 && (
         <Callout tone="failed">
           {whyTooOpen.join(" ")}{" "}
-          {release ? "Release the stack again, and withdraw this release." : "Publish a new draft, or withdraw it."}
+          {release ? "Publish a new release, and withdraw this release." : "Publish a new draft, or withdraw it."}
         </Callout>
       )}
       {problem && <Callout tone="failed">{problem}</Callout>}
@@ -101,13 +101,15 @@ export function PublicationAlerts({ publication, children }: Props & { children?
       )}
       {stage === "signed" && withMonthlyRun && <Callout tone="neutral">The next monthly job will send it.</Callout>}
       {stage === "adopted" && (
-        <Callout tone="neutral">The predecessor recorded it as published. It has not been read back.</Callout>
+        <Callout tone="neutral">
+          The predecessor listed it as published. It has not been checked in the catalog yet.
+        </Callout>
       )}
       {stage === "done" && (
         <Callout tone={isExposed || whyTooOpen.length > 0 ? "neutral" : "done"}>
           {isAdopted
-            ? "Put on record by a takeover or a restore, and found in the catalog:"
-            : `${destination.doneWord}, read back, and found as signed:`}
+            ? "Added by a takeover or a restore, and found in the catalog:"
+            : `${destination.doneWord} and checked. It matches what was signed off:`}
           {location && <Location location={location} />}
         </Callout>
       )}

@@ -40,7 +40,7 @@ export const JsonView = ({ id, record }: { id: number; record: string }): ReactN
 
 export function DifferenceView({ difference }: { difference: Difference | null }): ReactNode {
   if (!difference)
-    return <Note>Nothing before it has reached the catalog from here, so there is nothing to compare it with.</Note>;
+    return <Note>GLD Curator has sent no earlier version to the catalog, so there is nothing to compare it with.</Note>;
   const rows = difference.changes.map(({ path, before, after }) => [
     <span key="path" className="font-mono text-xs">
       {path.split(/(?=\.)/).map((part, index) => (
@@ -57,7 +57,7 @@ export function DifferenceView({ difference }: { difference: Difference | null }
   return (
     <>
       <Note>
-        Against the last{" "}
+        Compared with the last{" "}
         <Link href={`/publications/${difference.id}`} className="link">
           publication of {difference.name}
         </Link>

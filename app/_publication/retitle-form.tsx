@@ -13,7 +13,7 @@ export function RetitleForm(props: { id: number; digest: string; fileName: strin
       command="chooseFile"
       input={{ id, digest, choice: { act: "retitle", fileName, title } }}
       confirm="Save the title"
-      done="Retitled. The draft is being prepared again."
+      done="The title is saved. The draft is being prepared again."
     >
       <Field label="Title in the catalog">
         <input required className="field" value={title} onChange={({ target }) => setTitle(target.value)} />

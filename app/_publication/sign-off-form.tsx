@@ -7,7 +7,7 @@ import { Note } from "@/app/_ui/layout";
 
 export const WithMonthlyRun = (props: { checked: boolean; onChange(checked: boolean): void }): ReactNode => (
   <Choice type="checkbox" {...props}>
-    Publish with the monthly run, with no further click
+    Publish automatically with the next monthly run
   </Choice>
 );
 
@@ -24,8 +24,8 @@ export function SignOffForm(props: { id: number; digest: string; facts: ReactNod
     >
       {facts}
       <Note>
-        You sign this record, this data dictionary, these files, this policy and this destination. Any later change to
-        them voids the sign-off.
+        You sign this record, this data dictionary, these files, this policy and this destination. If any of them
+        changes later, the sign-off is no longer valid.
       </Note>
       <WithMonthlyRun checked={withMonthlyRun} onChange={setWithMonthlyRun} />
     </CommandForm>

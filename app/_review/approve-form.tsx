@@ -13,7 +13,7 @@ export type Approvable = {
   parsed: Classification | null;
   /** Why each classification would need a reason. */
   objections: Record<Classification, string[]>;
-  /** What is ticked to begin with. Null where the README gives nothing to go on, or a restriction stands against it. */
+  /** What is ticked to begin with. Null where the README gives no classification, or the version is restricted. */
   initial: Classification | null;
   isApproved: boolean;
 };
@@ -45,7 +45,7 @@ export function ApproveForm(props: Approvable): ReactNode {
             onChange={() => setClassification(value)}
           >
             <ClassificationLabel value={value} />
-            {value === parsed && <span className="text-muted">as the README reads</span>}
+            {value === parsed && <span className="text-muted">as the README says</span>}
           </Choice>
         ))}
       </Choices>

@@ -78,8 +78,8 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
       }}
     >
       <Note>
-        Each is confirmed as its README reads. Only clean versions are taken: a filled Classification field, ingested
-        data and no blocking warning.
+        Each is approved with the classification in its README. Only clean versions are taken: a filled Classification
+        field, ingested data and no blocking warning.
         {choice.ids.length === 0 && " It covers every country, superseded versions included."}
       </Note>
       <StackToo checked={stack} onChange={setStack} />
@@ -109,7 +109,7 @@ function SlotsForm({ choice }: { choice: BulkChoice }): ReactNode {
       done={outcome("slot")}
       consequences={({ skipped }) => <Skipped noun="slot" skipped={skipped} />}
     >
-      <Note>Each slot takes what the rule proposes. Contested and overridden slots are left for a person.</Note>
+      <Note>Each slot takes what the rule proposes. A slot with several surveys, or with an override, is skipped.</Note>
     </CommandForm>
   );
 }

@@ -8,7 +8,7 @@ export const Listing = ({ answer }: { answer: Answer<unknown> | null }): ReactNo
   answer?.ok === false ? (
     <Callout tone="failed">{answer.message}</Callout>
   ) : (
-    <Status tone="running">Listing them</Status>
+    <Status tone="running">Loading the list</Status>
   );
 
 export const Skipped = ({ noun, skipped }: { noun: string; skipped: { name: string; why: string }[] }): ReactNode => (

@@ -12,7 +12,7 @@ const KINDS: Record<Change["kind"], string> = {
   indicator: "Headline figure",
   added: "+ Added",
   dropped: "− Dropped",
-  retyped: "Retyped",
+  retyped: "Type",
   label: "Label",
   missing: "Missing share",
   distribution: "Distribution",
@@ -53,7 +53,7 @@ export function ChangeTable({ comparison, most }: { comparison: Comparison; most
 
 export const ComparedWith = ({ comparison }: { comparison: Comparison }): ReactNode => (
   <Note>
-    Against <VersionLink name={comparison.against} />, {comparison.why}.
+    Compared with <VersionLink name={comparison.against} />, {comparison.why}.
   </Note>
 );
 

@@ -52,7 +52,7 @@ export function CheckTable({
           confirm="Waive the check"
           done="The check is waived."
         >
-          <Note>{check.observed} The waiver holds for this data file only, and the result stays visible.</Note>
+          <Note>{check.observed} The waiver applies to this data file only, and the result stays visible.</Note>
         </CommandDialog>
       </IfRole>
     ) : null,

@@ -27,7 +27,7 @@ export function OverrideForm(props: { slot: ShownSlot; options: Option[] }): Rea
       done={`${slot.id} is overridden.`}
     >
       <Note>
-        An override stands until someone lifts it. A Confidential version never enters the Official Use stack.
+        An override applies until someone removes it. A Confidential version never enters the Official Use stack.
       </Note>
       <Choices legend="Versions to stack">
         {options.map((option) => (

@@ -48,10 +48,10 @@ export function ReadmeEvidence({ parsed, rule, readmes, children }: Props): Reac
       <p className="text-sm">
         {parsed ? (
           <>
-            Reads <ClassificationLabel value={parsed} />
+            The README says <ClassificationLabel value={parsed} />
           </>
         ) : (
-          <strong className="font-semibold">Gives no classification.</strong>
+          <strong className="font-semibold">No classification was found.</strong>
         )}{" "}
         <span className="text-muted">{rule}</span>
       </p>

@@ -27,8 +27,8 @@ export function RestrictForm({ surveyId, series, country }: Props): ReactNode {
       }
     >
       <Note>
-        It needs nobody&apos;s approval. Opening a version up again takes a person and a reason, and so does approving a
-        later arrival as Official Use.
+        It applies at once, with no approval. After that, someone must give a reason to approve any of these versions,
+        or a later one, as Official Use.
       </Note>
       <Choices legend="What to restrict">
         {scopes.map(([value, text]) => (

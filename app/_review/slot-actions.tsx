@@ -12,14 +12,14 @@ type Props = { slot: LoadedSlot };
 
 const shown = ({ id, assessment }: LoadedSlot): ShownSlot => ({ id, digest: assessment.digest });
 
-/** Approving the proposal is also how an override is lifted. */
+/** Approving the proposal is also how an override is removed. */
 export function ApproveSlot({ slot }: Props): ReactNode {
   const { id, override, assessment } = slot;
-  const act = override ? "Lift the override" : "Approve stacking";
+  const act = override ? "Remove the override" : "Approve stacking";
   return (
     <CommandDialog
       opener={{ label: act, shortcut: "1", primary: assessment.state !== "overridden" }}
-      title={override ? `Lift the override of ${id}` : `Approve the stacking of ${id}`}
+      title={override ? `Remove the override of ${id}` : `Approve the stacking of ${id}`}
       command="approveSlots"
       input={{ slots: [shown(slot)] }}
       reason="optional"

@@ -37,7 +37,7 @@ export function SlotSummary({ slot }: { slot: LoadedSlot }): ReactNode {
               <li key={version.id} className="flex flex-col gap-1 border-b py-2 text-sm">
                 <VersionLink name={version.name} />
                 <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-                  {isDecided && <Status tone="done">In the decision</Status>}
+                  {isDecided && <Status tone="done">Approved for this slot</Status>}
                   {verdict === "proposed" && state !== "stacked" && (
                     <Status tone="ready">The rule&apos;s choice</Status>
                   )}

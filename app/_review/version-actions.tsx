@@ -43,10 +43,7 @@ export function VersionActions({ review }: Props): ReactNode {
     return (
       <>
         {standing === "failed" ? <ReadAgain review={review} /> : <NextStep review={review} />}
-        <Dialog
-          opener={{ label: "Change classification", shortcut: "2" }}
-          title={`Change the classification of ${name}`}
-        >
+        <Dialog opener={{ label: "Reclassify", shortcut: "2" }} title={`Reclassify ${name}`}>
           {approval(opposite(counts))}
         </Dialog>
       </>
@@ -63,7 +60,7 @@ export function VersionActions({ review }: Props): ReactNode {
         {approval(isRestricted && parsed !== "Confidential" ? null : (counts ?? parsed))}
       </Dialog>
       {parsed && !counts && !isRestricted && (
-        <Dialog opener={{ label: "Correct", shortcut: "2" }} title={`Correct the classification of ${name}`}>
+        <Dialog opener={{ label: "Reclassify", shortcut: "2" }} title={`Reclassify ${name}`}>
           {approval(opposite(parsed))}
         </Dialog>
       )}
@@ -109,7 +106,7 @@ function NextStep({ review }: Props): ReactNode {
 
   if (proposed?.version.id === version.id && isRoutineChange(slot.assessment)) return <ApproveSlot slot={slot} />;
   if (state === "contested" || (state === "pending" && proposed?.version.id === version.id))
-    return link(slotHref(slot.id), `Settle ${slot.id}`);
+    return link(slotHref(slot.id), `Decide the slot ${slot.id}`);
 
   const open = publications.find((publication) => publication.open);
   if (open) return link(`/publications/${open.id}`, open.signedBy ? "Open the signed draft" : "Review the draft");

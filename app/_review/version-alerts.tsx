@@ -8,7 +8,7 @@ import type { Restriction } from "@/lib/core/surveys/restriction-entry";
 import { describeReach, describeRestriction, isInForce } from "@/lib/features/restriction/rules";
 import type { ReviewProps } from "./review-props";
 
-/** What stands against a version, gravest first. */
+/** A version's problems, the most serious first. */
 export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): ReactNode {
   const { survey, version, standing, note, restrictions } = review;
   const isOpen = standing === "needs-decision" || standing === "returned";
@@ -27,7 +27,7 @@ export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): React
       )}
       {review.isAwaitingPurge && (
         <Callout tone="failed">
-          The restriction is open: the purge of the Official Use stack has not been verified yet.
+          Its rows may still be in the Official Use stack: the purge has not been verified yet.
         </Callout>
       )}
       {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}
@@ -74,8 +74,8 @@ const EndRestriction = ({ restriction }: { restriction: Restriction }): ReactNod
     done="The restriction has ended."
   >
     <Note>
-      Versions that arrive from now on can be approved without a reason. It opens nothing: each version that is here
-      already must still be confirmed as Official Use.
+      Versions that arrive from now on can be approved without a reason. Versions that are already here stay
+      Confidential until someone approves each as Official Use.
     </Note>
   </CommandDialog>
 );

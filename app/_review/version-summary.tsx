@@ -19,14 +19,14 @@ import { WordingChange } from "./wording-change";
 
 const SHOWN = { changes: 5, checks: 4 };
 
-/** Only a departure from what the README read at the time is a correction. */
+/** Only a departure from what the README said at the time is a reclassification. */
 function verbFor({ classification, restricted, reason }: Approval, parsed: Classification | null): string {
   if (restricted) return "Before the restriction, approved as";
   if (classification === parsed) return "Confirmed as";
-  return parsed && reason ? "Corrected to" : "Approved as";
+  return parsed && reason ? "Reclassified as" : "Approved as";
 }
 
-/** A version on one screen: what stands against it, its terms, what changed, and whether it is sound. */
+/** A version on one screen: its problems, its terms, what changed, and whether it is sound. */
 export async function VersionSummary({ db, review, actor }: ReviewProps): Promise<ReactNode> {
   const { version, profile, checks } = review;
   const comparison = await compareVersion(db, review);
@@ -58,7 +58,7 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
             )}
           </ReadmeEvidence>
           {review.remarks.length > 0 && (
-            <Section title="Worth knowing">
+            <Section title="Remarks">
               <ul className="list-disc pl-4 text-sm wrap-anywhere">
                 {review.remarks.map(({ message }) => (
                   <li key={message}>{message}</li>

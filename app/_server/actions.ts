@@ -5,6 +5,7 @@ import { z } from "zod";
 import { perform } from "@/lib/application/make-change";
 import { asPreviewed, makePreview, type Preview } from "@/lib/application/preview";
 import { commands, type CommandName, type InputOf, type ResultOf } from "@/lib/application/registry";
+import { refusal } from "@/lib/base/errors";
 import { manyOf, rowId, type Command } from "@/lib/core/command";
 import { textParam } from "@/lib/core/paging";
 import { requireRole } from "@/lib/core/roles";
@@ -19,14 +20,15 @@ import {
   type BulkChoice,
   type ListedVersion,
 } from "@/lib/features/review/bulk-approval";
+import type { PredecessorExport } from "@/lib/features/takeover/predecessor-row";
+import { readExport } from "@/lib/features/takeover/read-export";
 import { answer, type Answer } from "./answer";
-import { uploadedFile } from "./uploaded-file";
 
 const commandName = z.literal(Object.keys(commands) as CommandName[]);
 const commandNamed = <Name extends CommandName>(name: Name) =>
   commands[commandName.parse(name)] as unknown as Command<z.ZodType, ResultOf<Name>>;
 
-/** With `lastEvent`, from a rehearsal, it is refused if someone else has decided since. */
+/** With `lastEvent`, from a preview, it is refused if someone else has decided since. */
 export async function performCommand<Name extends CommandName>(
   name: Name,
   input: InputOf<Name>,
@@ -73,4 +75,24 @@ export async function readUploadedWorkbook(form: FormData): Promise<Answer<Impor
 
 export async function readCellHistory(row: string, column: string): Promise<Answer<PastValue[]>> {
   return answer(({ db }) => cellHistory(db, textParam.parse(row), textParam.parse(column)));
+}
+
+/** Reads an export of the predecessor's table and saves nothing. */
+export async function readUploadedExport(form: FormData): Promise<Answer<PredecessorExport>> {
+  return answer(async ({ actor }) => {
+    requireRole(actor, "admin");
+    const { name, bytes } = await uploadedFile(form);
+    return { fileName: name, rows: await readExport(name, bytes) };
+  });
+}
+
+const upload = z
+  .instanceof(FormData)
+  .transform((form) => form.get("file"))
+  .pipe(z.file());
+
+async function uploadedFile(form: unknown): Promise<{ name: string; bytes: Buffer }> {
+  const file = upload.safeParse(form).data;
+  if (!file) throw refusal("NO_FILE", "No file arrived.", "Choose it again.");
+  return { name: file.name, bytes: Buffer.from(await file.arrayBuffer()) };
 }

@@ -19,7 +19,7 @@ export async function answer<Value>(work: (visit: Visit) => Promise<Value>): Pro
     log.error({ err: error, reference }, "An action failed");
     return {
       ok: false,
-      message: `Something went wrong. Reload to see whether it was saved. The server's log has it as ${reference}.`,
+      message: `Something went wrong. Reload to see whether it was saved. Its reference in the server's log is ${reference}.`,
     };
   }
 }

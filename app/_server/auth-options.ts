@@ -36,7 +36,7 @@ export function authOptions(): NextAuthOptions {
         if ("refused" in admission) throw new Error(`A session was begun despite "${admission.refused}".`);
         return beginSession(await signInMember(db, admission.member), entra);
       },
-      // Whether a session still holds is for `signedIn` to say, so next-auth's own endpoint names nobody.
+      // Whether a session is still valid is for `signedIn` to say, so next-auth's own endpoint names nobody.
       session: ({ session }) => ({ expires: session.expires }),
     },
     events: { signOut: ({ token }) => endSession(db, token) },

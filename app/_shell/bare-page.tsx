@@ -1,5 +1,5 @@
+import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
-import { Brand } from "./brand";
 
 /** The frame of a page that has no menu. */
 export const BarePage = ({ children }: { children: ReactNode }): ReactNode => (
@@ -9,4 +9,13 @@ export const BarePage = ({ children }: { children: ReactNode }): ReactNode => (
     </div>
     {children}
   </main>
+);
+
+export const Brand = (): ReactNode => (
+  <span className="flex items-center gap-2 font-semibold whitespace-nowrap">
+    <span className="grid size-6 place-items-center rounded-md bg-ink text-white">
+      <Layers size={14} aria-hidden />
+    </span>
+    GLD Curator
+  </span>
 );

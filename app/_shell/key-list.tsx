@@ -3,7 +3,6 @@ import { Choice } from "@/app/_ui/fields";
 import { Section } from "@/app/_ui/layout";
 import type { Role } from "@/lib/core/roles";
 import { screensFor } from "./screens";
-import { areSingleKeysOn, setSingleKeys } from "./single-keys";
 
 const keys = [
   ["Ctrl K", "Search"],
@@ -11,8 +10,8 @@ const keys = [
   ["j k", "Next and previous row"],
   ["Enter", "Open the row"],
   ["x", "Select the row"],
-  ["1", "Accept: approve the item shown"],
-  ["2", "Correct its classification, or override its slot"],
+  ["1", "Approve the item shown"],
+  ["2", "Reclassify it, or override its slot"],
   ["3", "Return it with a reason"],
   ["a", "Assign it"],
   ["c", "Comment"],
@@ -21,7 +20,7 @@ const keys = [
 ];
 const gridKeys = [
   ["F2", "Edit the cell, as Enter does"],
-  ["Alt Enter", "Break a line"],
+  ["Alt Enter", "Start a new line in the cell"],
   ["Ctrl D", "Fill down. Copy, paste and undo work as in Excel"],
   ["Ctrl S", "Review and save"],
 ];
@@ -59,4 +58,14 @@ export function KeyList({ role }: { role: Role }): ReactNode {
       </div>
     </>
   );
+}
+
+const STORED = "single-key-shortcuts";
+
+export const areSingleKeysOn = (): boolean => localStorage.getItem(STORED) !== "off";
+
+/** The mark on the document hides the keys' hints. */
+export function setSingleKeys(on: boolean): void {
+  localStorage.setItem(STORED, on ? "on" : "off");
+  document.documentElement.dataset.shortcuts = on ? "on" : "off";
 }

@@ -6,9 +6,8 @@ import { flushSync } from "react-dom";
 import { Dialog } from "@/app/_ui/dialog";
 import { useNextPage } from "@/app/_ui/next-page";
 import type { Role } from "@/lib/core/roles";
-import { KeyList } from "./key-list";
+import { areSingleKeysOn, KeyList, setSingleKeys } from "./key-list";
 import { screensFor } from "./screens";
-import { areSingleKeysOn, setSingleKeys } from "./single-keys";
 
 const SEQUENCE_MS = 1500;
 

@@ -47,7 +47,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
   const withReason = (given: string): InputOf<Name> => ({ ...input, reason: given }) as InputOf<Name>;
   // After a refusal the consequences may be different, so they are worked out again.
   const previewKey = consequences && input ? JSON.stringify([command, input, refusals.length]) : null;
-  const preview = useAnswer(previewKey, () => previewCommand(command, withReason("Rehearsal")));
+  const preview = useAnswer(previewKey, () => previewCommand(command, withReason("Preview")));
   const isReady = input !== null && !isSaving && (!consequences || preview?.ok === true);
   const refusal = preview?.ok === false ? preview.message : refusals.at(-1);
 
@@ -89,7 +89,7 @@ export function CommandForm<Name extends CommandName>(props: FormProps<Name>): R
               )}
             </>
           ) : (
-            <Status tone="running">Working out what this will do</Status>
+            <Status tone="running">Checking what this will do</Status>
           )}
         </section>
       )}

@@ -38,8 +38,11 @@ export function ConsequenceList({
           );
         })}
         <Row label="Sign-offs">
-          {lapsing.length === 0 && "None lapses"}
-          <Folded summary={`${lapsing.length} lapse`} lines={lapsing.map((name) => `The sign-off of ${name} lapses`)} />
+          {lapsing.length === 0 && "No change"}
+          <Folded
+            summary={`${lapsing.length} will no longer be valid`}
+            lines={lapsing.map((name) => `The sign-off of ${name} will no longer be valid`)}
+          />
         </Row>
         {waiting.length > 0 && <Row label="Then">{briefly(waiting, "slot")} will wait for a stacking decision</Row>}
       </dl>
@@ -50,7 +53,7 @@ export function ConsequenceList({
         </Callout>
       )}
       {exposed.length > 0 && (
-        <Callout tone="failed">Already sent, and will need withdrawing: {listed(exposed)}.</Callout>
+        <Callout tone="failed">Already sent, and must then be withdrawn: {listed(exposed)}.</Callout>
       )}
     </>
   );

@@ -71,7 +71,7 @@ export function Dialog({ title, children, live, ...props }: Props): ReactNode {
             data-live={live}
             onKeyDown={confirmByKey}
             onClickCapture={dropSecondClick}
-            // A stray click should not cost someone the reason that they were writing.
+            // An accidental click should not cost someone the reason that they were writing.
             onInteractOutside={(event) => event.preventDefault()}
             className="relative mx-auto flex max-w-2xl flex-col gap-4 rounded-lg border bg-white p-5 shadow-xl outline-none"
           >

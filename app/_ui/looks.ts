@@ -22,22 +22,22 @@ export const reviewStatusLooks: Record<ReviewStatus, Look> = {
 
 export const inboxLooks: Record<InboxKind, Look> = {
   exposure: ["failed", "Disclosure risk"],
-  purge: ["failed", "Restriction open"],
+  purge: ["failed", "Purge not verified"],
   restore: ["failed", "Restore to confirm"],
   "too-open": ["failed", "Shows too much"],
   "failed-job": ["failed", "Failed job"],
-  "failed-sending": ["failed", "Catalog failure"],
+  "failed-sending": ["failed", "Catalog problem"],
   restricted: ["attention", "Restricted"],
   "failed-file": ["failed", "Bad data file"],
   decision: ["attention", "Needs a decision"],
-  contested: ["attention", "Slot to settle"],
+  contested: ["attention", "Slot needs a decision"],
   "new-version": ["ready", "New version"],
   stacking: ["ready", "Stacking change"],
   metadata: ["ready", "Missing metadata"],
   "sign-off": ["ready", "Awaiting sign-off"],
-  "to-send": ["ready", "Signed, not sent"],
-  missing: ["attention", "Vanished"],
-  folder: ["neutral", "Folder passed over"],
+  "to-send": ["ready", "Signed off, not sent"],
+  missing: ["attention", "No longer in the library"],
+  folder: ["neutral", "Skipped folder"],
   returned: ["neutral", "Returned"],
 };
 
@@ -69,12 +69,12 @@ export const runLooks: Record<RunStatus, Look> = {
 
 export const stageLooks = ({ doneWord }: Destination): Record<Stage, Look> => ({
   failed: ["failed", "Failed"],
-  withdrawing: ["attention", "Withdrawal due"],
+  withdrawing: ["attention", "Being withdrawn"],
   blocked: ["failed", "Blocked"],
   preparing: ["running", "Preparing"],
   draft: ["ready", "Draft"],
   signed: ["ready", "Signed off"],
-  sending: ["running", "Sending"],
+  sending: ["running", "Publishing"],
   done: ["done", doneWord],
   adopted: ["neutral", "Taken over"],
   withdrawn: ["neutral", "Withdrawn"],

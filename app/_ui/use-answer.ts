@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState } from "react";
 import type { Answer } from "@/app/_server/answer";
 
 /** Actions run one at a time, so a key that changes with each keystroke should not queue one for each. */
-const SETTLE_MS = 120;
+const DELAY_MS = 120;
 const RETRY_MS = 2_000;
 
 /** A server action that cannot reach the server throws. People get the same kind of answer either way. */
@@ -18,9 +18,9 @@ export function useAnswer<Value>(key: string | null, ask: () => Promise<Answer<V
   useEffect(() => {
     if (key === null) return;
     let isCurrent = true;
-    let timer = setTimeout(() => void attempt(), SETTLE_MS);
+    let timer = setTimeout(() => void attempt(), DELAY_MS);
     const attempt = async (): Promise<void> => {
-      const answer = await reach(askNow(), "The server is not answering. This goes on by itself when it is back.");
+      const answer = await reach(askNow(), "The server is not answering. This will continue when it answers again.");
       if (!isCurrent) return;
       setLast({ key, answer });
       if (!answer.ok && answer.isTemporary) timer = setTimeout(() => void attempt(), RETRY_MS);

@@ -4,7 +4,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { postToAuth } from "@/app/_ui/post-to-auth";
 import { Callout, Status } from "@/app/_ui/status";
 
-/** Spends the link from the browser, so that a chat program's preview of it spends nothing. */
+/** Uses the link from the browser, so that a chat program's preview does not use it up. */
 export function RedeemLink({ token, children }: { token: string; children: ReactNode }): ReactNode {
   const [state, setState] = useState<"trying" | "refused" | "unanswered">("trying");
   useEffect(() => {

@@ -41,7 +41,7 @@ export const decisionPanes: Record<string, PaneOf> = {
     const group = await describeGroup(db, key);
     if (!group) return null;
     const { versions, parsed, rule, readmes } = group;
-    const objection = [`One decision and one reason cover all ${versions.length}, whose READMEs say the same.`];
+    const objection = [`One decision and one reason cover all ${versions.length}, because their READMEs say the same.`];
     return {
       actions: (
         <Dialog
@@ -60,8 +60,7 @@ export const decisionPanes: Record<string, PaneOf> = {
       body: (
         <>
           <Callout tone="attention">
-            These versions have the same README wording and no filled Classification field. Nothing else stands against
-            them.
+            These versions have the same README wording and no filled Classification field. They have no other problem.
           </Callout>
           <ReadmeEvidence parsed={parsed} rule={rule} readmes={readmes} />
           <Section title="Versions covered">

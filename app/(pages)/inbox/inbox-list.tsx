@@ -37,10 +37,10 @@ export function InboxList({ items, shownKey, listedAt, canSelect }: Props): Reac
     );
   const list = useRef<HTMLUListElement>(null);
 
-  // New arrivals wait behind a button, so that the list never shifts under someone's hand. A disclosure risk cannot wait.
+  // New arrivals wait behind a button, so that the list never moves while someone uses it. A disclosure risk cannot wait.
   const [admittedAt, setAdmittedAt] = useState(listedAt);
-  const settled = items.filter((item) => item.since <= admittedAt || isUrgent(item) || item.key === shownKey);
-  const visible = settled.length > 0 ? settled : items;
+  const admitted = items.filter((item) => item.since <= admittedAt || isUrgent(item) || item.key === shownKey);
+  const visible = admitted.length > 0 ? admitted : items;
   const waiting = items.length - visible.length;
 
   // When the item shown has been dealt with, the one that took its place is shown, and focus follows.

@@ -23,7 +23,7 @@ export async function ItemPane({
 }): Promise<ReactNode> {
   const colon = item.key.indexOf(":");
   const pane = await panes[item.key.slice(0, colon)]?.(item.key.slice(colon + 1), visit, item);
-  if (!pane) return <Note>This item has just been dealt with.</Note>;
+  if (!pane) return <Note>This item is no longer in the inbox.</Note>;
   return (
     <div className="flex flex-col gap-4">
       <p className="font-mono font-semibold wrap-anywhere">

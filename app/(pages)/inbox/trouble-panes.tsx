@@ -26,7 +26,7 @@ const dismiss = (path: string): ReactNode => (
   />
 );
 
-/** Items about a job or the library, where something is amiss. */
+/** Items about a job or the library, where something is wrong. */
 export const troublePanes: Record<string, PaneOf> = {
   async survey(id, { db }, item) {
     const run = await latestRun(db, { job: "stack", subject: "ouo" });
@@ -114,12 +114,12 @@ export const troublePanes: Record<string, PaneOf> = {
       body: (
         <>
           <Callout tone="attention">
-            Its folder or its data file is no longer in the library, or it can no longer be told which file is its data.
+            Its folder or its data file is no longer in the library, or it is no longer clear which file is its data.
           </Callout>
           <Facts facts={[["Last seen at", <Identifier key="path">{row.path}</Identifier>]]} />
           <Note>
-            No table was changed, and its approval stands. To take it out of the stacks, override its slot or withhold
-            the survey.
+            No table was changed, and its approval is still valid. To take it out of the stacks, override its slot or
+            withhold the survey.
           </Note>
         </>
       ),

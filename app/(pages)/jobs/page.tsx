@@ -23,9 +23,9 @@ const columns: Column[] = [
   { id: "run", title: "Run", className: "min-w-48" },
   { id: "status", title: "Status" },
   { id: "outcome", title: "Outcome", className: "w-1/3 wrap-anywhere" },
-  { id: "by", title: "Asked for by", className: "min-w-40 wrap-anywhere" },
+  { id: "by", title: "Requested by", className: "min-w-40 wrap-anywhere" },
   { id: "started", title: "Started", className: "whitespace-nowrap text-muted tabular-nums" },
-  { id: "took", title: "Took", number: true },
+  { id: "took", title: "Duration", number: true },
 ];
 
 export default async function JobsPage({ searchParams }: PageProps): Promise<ReactNode> {

@@ -1,13 +1,17 @@
 "use client";
 
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { CommandForm } from "@/app/_ui/command-form";
+import { useTyped } from "@/app/_ui/dialog";
 import { Choice, Field } from "@/app/_ui/fields";
 import type { Schedule, ScheduleName } from "@/lib/core/runs/schedule";
 
 export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Schedule }): ReactNode {
-  const [schedule, setSchedule] = useState(saved);
-  const { day, time, enabled } = schedule;
+  const [state, setState] = useTyped("state", saved.enabled ? "on" : "off");
+  const [typedDay, setDay] = useTyped("day", String(saved.day ?? ""));
+  const [time, setTime] = useTyped("time", saved.time);
+  const enabled = state === "on";
+  const day = saved.day === undefined ? undefined : Number(typedDay);
   return (
     <CommandForm
       command="setSchedule"
@@ -15,8 +19,8 @@ export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Sched
       confirm="Save the schedule"
       done="The schedule is saved."
     >
-      <Choice type="checkbox" checked={enabled} onChange={(checked) => setSchedule({ ...schedule, enabled: checked })}>
-        Run every {day === undefined ? "day" : "month"} while the server is up
+      <Choice type="checkbox" checked={enabled} onChange={(checked) => setState(checked ? "on" : "off")}>
+        Run every {day === undefined ? "day" : "month"} while the server is running
       </Choice>
       {day !== undefined && (
         <Field label="Day of the month">
@@ -26,8 +30,8 @@ export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Sched
             min={1}
             max={28}
             className="field w-32"
-            value={day || ""}
-            onChange={({ target }) => setSchedule({ ...schedule, day: Number(target.value) })}
+            value={typedDay}
+            onChange={({ target }) => setDay(target.value)}
           />
         </Field>
       )}
@@ -37,7 +41,7 @@ export function ScheduleForm({ name, saved }: { name: ScheduleName; saved: Sched
           required
           className="field w-32"
           value={time}
-          onChange={({ target }) => setSchedule({ ...schedule, time: target.value })}
+          onChange={({ target }) => setTime(target.value)}
         />
       </Field>
     </CommandForm>

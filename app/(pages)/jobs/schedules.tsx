@@ -16,8 +16,9 @@ import { ScheduleForm } from "./schedule-form";
 
 const DOES: Record<ScheduleName, string> = {
   "daily-job": "Reads the library, ingests what is new, updates both stacks, and checks the catalog.",
-  "monthly-surveys": "Drafts approved versions, and sends those signed for the monthly run.",
-  "monthly-releases": "Drafts each stack that has changed, and sends releases signed for the monthly run.",
+  "monthly-surveys": "Drafts approved versions, and publishes the drafts that were signed off for the monthly run.",
+  "monthly-releases":
+    "Drafts each stack that has changed, and publishes the releases that were signed off for the monthly run.",
 };
 
 export const Schedules = ({ scheduled, actor }: { scheduled: ScheduledJob[]; actor: Actor }): ReactNode => (

@@ -75,8 +75,8 @@ export function CellPanel({ saved, sheet, row, cell, canEdit, onChange }: Props)
         <Section title="Suggested">
           <p className="text-sm wrap-anywhere">{cell.suggestion.value}</p>
           <Note>
-            From the program of <VersionLink name={cell.suggestion.from} />. Headers get copied between surveys, so
-            check it.
+            From the program of <VersionLink name={cell.suggestion.from} />. Programs are often copied from another
+            survey, so check it.
           </Note>
           <Actions>
             {canEdit && (

@@ -41,7 +41,7 @@ export function Clash({ cell, sheet, onChange }: Props & { cell: Cell }): ReactN
         <Choice
           options={{
             "Keep my edit": () => sheet.chosen([cell], "typed"),
-            "Take the file's": () => sheet.chosen([cell], "imported"),
+            "Use the file's value": () => sheet.chosen([cell], "imported"),
           }}
           onChange={onChange}
         />

@@ -1,7 +1,6 @@
 import { useTransition, type ReactNode } from "react";
 import { readUploadedWorkbook } from "@/app/_server/actions";
-import { FileButton } from "@/app/_ui/file-button";
-import { upload } from "@/app/_ui/upload";
+import { FileButton, upload } from "@/app/_ui/file-button";
 import type { Import } from "@/lib/features/metadata/import-edits";
 
 type Props = { maxBytes: number; onRead(read: Import): void; onRefused(message: string): void };

@@ -68,7 +68,7 @@ export function MetadataEditor({ sheet: saved, libraryWorkbook, person, canEdit,
     <>
       <PageHeader
         title="Survey metadata"
-        summary={`${counted(saved.rows.length - lacking, "row")}. ${lacking > 0 ? `${counted(lacking, "discovered survey has", "discovered surveys have")} none yet.` : ""}`}
+        summary={`${counted(saved.rows.length - lacking, "row")}. ${lacking > 0 ? `${counted(lacking, "discovered survey has", "discovered surveys have")} no row yet.` : ""}`}
       >
         {canEdit ? (
           <ImportButton maxBytes={maxBytes} onRead={bringIn} onRefused={setRefusal} />

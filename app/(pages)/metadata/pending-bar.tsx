@@ -25,7 +25,7 @@ export function PendingBar({ sheet, grid, pending, isReviewing, onReviewingChang
 
   function discard(): void {
     pending.change(NO_EDITS);
-    announce({ tone: "done", text: "Discarded. Undo brings them back." });
+    announce({ tone: "done", text: "The changes are discarded. Undo brings them back." });
   }
 
   return (
@@ -45,11 +45,11 @@ export function PendingBar({ sheet, grid, pending, isReviewing, onReviewingChang
       <Tool grid={grid} act={discard}>
         Discard
       </Tool>
-      {troubled > 0 && <Status tone="failed">{counted(troubled, "cell needs", "cells need")} you</Status>}
+      {troubled > 0 && <Status tone="failed">{counted(troubled, "cell needs", "cells need")} attention</Status>}
       <Note>
         {pending.isStored
-          ? "They are kept in this browser until you save."
-          : "They are too large for this browser to keep, so save before you leave."}
+          ? "Your changes are kept in this browser until you save."
+          : "Your changes are too large for this browser to keep, so save before you leave."}
       </Note>
     </section>
   );

@@ -13,7 +13,7 @@ const MAX_LISTED = 1000;
 
 type Props = { sheet: WorkingSheet; onChange(edits: Edits): void; onSaved(): void };
 
-/** Every pending change beside the value that it replaces. Nothing can be saved past a clash or an invalid cell. */
+/** Every pending change beside the value that it replaces. Nothing can be saved while there is a clash or an invalid cell. */
 export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
   const { edits } = sheet;
   const cells = edits.cells.map(sheet.cellAt);
@@ -55,12 +55,13 @@ export function ReviewForm({ sheet, onChange, onSaved }: Props): ReactNode {
       {count === 0 && <Note>There is nothing left to save.</Note>}
       {troubled.length > 0 && (
         <Callout tone="failed">
-          {counted(troubled.length, "cell needs", "cells need")} you first. Everything is saved together, or nothing is.
+          {counted(troubled.length, "cell needs", "cells need")} attention first. Everything is saved together, or
+          nothing is.
           {twoValues.length > 1 && (
             <Choice
               options={{
                 "Keep all my edits": () => sheet.chosen(twoValues, "typed"),
-                "Take all the file's": () => sheet.chosen(twoValues, "imported"),
+                "Use all the file's values": () => sheet.chosen(twoValues, "imported"),
               }}
               onChange={onChange}
             />

@@ -27,7 +27,7 @@ export type Cell = Place & {
   suggestion: Suggestion | undefined;
 };
 
-/** Nothing is saved past such a cell. */
+/** Nothing is saved while there is such a cell. */
 export const isTroubled = ({ isClash, problem }: Cell): boolean => isClash || problem !== null;
 
 export const NO_EDITS: Edits = { rows: [], columns: [], cells: [] };
@@ -52,7 +52,7 @@ export type WorkingSheet = {
   isNew(row: SheetRow): boolean;
   /** The edits with these values too. `base` is what the cell held when typing began, if that is known. */
   withValues(values: (Place & { value: string; base?: string })[]): Edits;
-  /** The edits with these clashes settled for this person's values, or for the ones that were saved. */
+  /** The edits with these clashes resolved for this person's values, or for the ones that were saved. */
   resolved(places: Place[], keep: "mine" | "theirs"): Edits;
   /** The edits with the typed values, or the imported ones, where these cells have both. */
   chosen(places: Place[], keep: "typed" | "imported"): Edits;

@@ -108,12 +108,12 @@ function PublishForm(props: Props): ReactNode {
       command="publishMany"
       input={{ publications: shown(items) }}
       confirm={`Publish to the ${destination}`}
-      done={outcome("Started sending")}
+      done={outcome("Started publishing")}
       consequences={(result) => <Results items={items} result={result} word="Will be sent" />}
       onlyOwnItems
       deliberate
     >
-      <Note>They go one at a time, and one that fails does not stop the rest. The list shows how each ends.</Note>
+      <Note>They are sent one at a time. If one fails, the others continue. The list shows each result.</Note>
     </CommandForm>
   );
 }

@@ -68,7 +68,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
     <SelectionProvider ids={rows.filter(({ selectable }) => selectable).map(({ id }) => id)}>
       <PageHeader
         title="Publications"
-        summary={`Each version's catalog record and files, on their way to the ${destination.name}.`}
+        summary={`Each version's catalog record and files, for the ${destination.name}.`}
       >
         <IfRole actor={actor} role="analyst">
           {isDue && <BulkDraft versionIds={dueIds} />}
@@ -81,7 +81,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
               label="Check the catalog"
               command="checkCatalog"
               input={{}}
-              done="Every study is being read back. Any that differs goes to the inbox."
+              done="Every study is being compared with what was signed off. Any that differs goes to the inbox."
             />
           )}
         </IfRole>
@@ -104,7 +104,7 @@ export default async function PublicationsPage({ searchParams }: PageProps): Pro
       ) : filter.q ? (
         <NoMatch clearHref="/publications" />
       ) : filter.stage && !isDue ? (
-        <Empty title="None has this status now">
+        <Empty title="No publication has this status now">
           <Link href="/publications" className="button">
             See them all
           </Link>

@@ -65,6 +65,6 @@ export const publicationRow = (row: PublicationRow, { look, isExposed, selectabl
 
 function Result({ row: { stage, problem, location, withMonthlyRun } }: { row: PublicationRow }): ReactNode {
   if (problem) return excerpt(problem, 90);
-  if (stage === "signed" && withMonthlyRun) return "Goes with the monthly run";
+  if (stage === "signed" && withMonthlyRun) return "The monthly run will publish it";
   return stage === "done" && location && <Location location={location}>Open in the catalog</Location>;
 }

@@ -56,7 +56,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
       </div>
       <Facts
         facts={[
-          ["Holds now", `${counted(holds.versions, "version")}, ${counted(holds.rows, "row")}`],
+          ["Contains now", `${counted(holds.versions, "version")}, ${counted(holds.rows, "row")}`],
           ["Last release", last ? `V${last.number}${pinned}` : "None yet"],
           ["Changed since", last ? capitalized(summaryOf(changes)) : holds.versions > 0 && "All of it is new"],
         ]}
@@ -97,7 +97,7 @@ async function StackPane({ stack, caller }: { stack: Stack; caller: Visit }): Pr
           columns={[
             "Release",
             "Status",
-            { title: "Went live", className: "whitespace-nowrap" },
+            { title: "Date", className: "whitespace-nowrap" },
             { title: "Versions", number: true },
             { title: "Table version", number: true },
           ]}

@@ -30,7 +30,7 @@ function PartSizeForm({ saved }: { saved: number }): ReactNode {
           onChange={({ target }) => setMegabytes(target.value)}
         />
       </Field>
-      <Note>Open drafts of releases are exported again, and their sign-offs lapse.</Note>
+      <Note>Open drafts of releases are exported again, and must then be signed off again.</Note>
     </CommandForm>
   );
 }

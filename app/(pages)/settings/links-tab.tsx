@@ -30,7 +30,7 @@ export async function LinksTab({ db, actor }: Visit): Promise<ReactNode> {
         facts={[
           ["Links", enabled ? "On" : "Off"],
           [
-            "Last good listing",
+            "Last successful listing",
             listing && `${counted(listing.folders.length, "folder")}, ${formatTime(new Date(listing.checkedAt))}`,
           ],
           [

@@ -6,10 +6,9 @@ import { oneOfParam } from "@/lib/core/paging";
 import { hasRole } from "@/lib/core/roles";
 import { CountriesTab } from "./countries-tab";
 import { LinksTab } from "./links-tab";
-import { RecordForm } from "./record-form";
+import { RecordForm, UnsavedNote } from "./record-form";
 import { ReleasesTab } from "./releases-tab";
 import { SettingsHeader, settingsTabs } from "./settings-header";
-import { UnsavedNote } from "./unsaved-note";
 
 export const metadata: Metadata = { title: "Settings" };
 

@@ -19,7 +19,7 @@ export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit:
   const { edits: typed, set, drop } = useRecordEdits(saved);
   const edits = canEdit ? typed : [];
   const clashes = edits.filter(({ name, base }) => base !== saved[name]);
-  // A clash waits for a choice, and holds up no other field.
+  // A clash waits for a choice, and blocks no other field.
   const ready = edits.filter((edit) => !clashes.includes(edit));
   const values = { ...saved, ...Object.fromEntries(ready.map(({ name, value }) => [name, value])) };
   const titlesOf = (some: typeof edits): string =>
@@ -125,5 +125,13 @@ export function RecordForm({ saved, canEdit }: { saved: RecordSettings; canEdit:
         </div>
       )}
     </>
+  );
+}
+
+export function UnsavedNote({ saved }: { saved: RecordSettings }): ReactNode {
+  const { edits } = useRecordEdits(saved);
+  if (edits.length === 0) return null;
+  return (
+    <Callout tone="attention">You have not yet saved {counted(edits.length, "change")} on the Record tab.</Callout>
   );
 }

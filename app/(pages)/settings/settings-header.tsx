@@ -13,7 +13,7 @@ export function SettingsHeader({ actor, tab }: Props): ReactNode {
     <>
       <PageHeader
         title="Settings"
-        summary={`They hold for everyone who uses this installation.${isAdmin ? "" : " You need the admin role to change them."}`}
+        summary={`They apply to everyone who uses this installation.${isAdmin ? "" : " You need the admin role to change them."}`}
       />
       <Tabs
         label="Settings"

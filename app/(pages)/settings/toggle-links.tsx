@@ -18,9 +18,7 @@ export function ToggleLinks({ enabled }: { enabled: boolean }): ReactNode {
       confirm={label}
       done={`Documentation links are ${enabled ? "off" : "on"}.`}
     >
-      {!enabled && (
-        <Note>GitHub is asked now. Records then gain their links, and the sign-off of any that does lapses.</Note>
-      )}
+      {!enabled && <Note>GitHub is asked now. A draft that gains a link must be signed off again.</Note>}
     </CommandDialog>
   );
 }

@@ -39,7 +39,7 @@ export function SlotLegend({ cells, only }: { cells: SlotCell[]; only?: CellStat
             {cellLooks[state][1]} <span className="text-muted tabular-nums">{byState.get(state)?.length ?? 0}</span>
           </Link>
         ))}
-      <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and a blank has no survey.</span>
+      <span className="p-1 text-muted">C is Confidential, L is GLD-Light, and an empty cell has no survey.</span>
     </nav>
   );
 }

@@ -62,12 +62,12 @@ export default async function StatusPage(): Promise<ReactNode> {
             command="acceptDepositFolder"
             input={{}}
             reason="required"
-            confirm="Give up the lacking deposits"
+            confirm="Accept that the deposits are lost"
             done="The folder is accepted, and the catalog check has started."
           >
             <Note>
-              Do this only if the deposits that it lacks no longer exist anywhere. They come to the inbox, and
-              withdrawing one then deletes nothing. If the folder has only been moved, put it back instead.
+              Do this only if the missing deposits no longer exist anywhere. They come to the inbox, and withdrawing one
+              then deletes nothing. If the folder has only been moved, put it back instead.
             </Note>
           </CommandDialog>
         )}
@@ -107,7 +107,7 @@ export default async function StatusPage(): Promise<ReactNode> {
           {failedSince.map(({ run: { id, title, outcome }, uses }) => (
             <Callout key={id} tone="failed">
               <span>
-                {title} has failed since then, so the results for {listed(uses)} may no longer hold. {outcome}
+                {title} has failed since then, so the results for {listed(uses)} may be out of date. {outcome}
               </span>
               <Link href={`/jobs/${id}`} className="link">
                 Run {id}
@@ -116,7 +116,7 @@ export default async function StatusPage(): Promise<ReactNode> {
           ))}
           {checked && now.getTime() - checked.at.getTime() > DAY_MS && (
             <Callout tone="attention">
-              These results are {formatAge(checked.at, now)} old, and may no longer hold.
+              These results are {formatAge(checked.at, now)} old, and may be out of date.
             </Callout>
           )}
           <Checks label="Connections" checks={stored} />

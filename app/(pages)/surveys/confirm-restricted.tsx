@@ -27,12 +27,12 @@ export function ConfirmRestricted(): ReactNode {
 }
 
 const MEANINGS: Record<Classification, string> = {
-  "Official Use": "those that are stacked return to the Official Use stack",
-  Confidential: "they stay out of it, and leave the inbox",
+  "Official Use": "the stacked ones return to the Official Use stack",
+  Confidential: "they stay out of the Official Use stack, and leave the inbox",
 };
 
 const WHY_SKIPPED =
-  "Something other than the restriction stands against it, in its data or in a README. Decide it on its own page.";
+  "Besides the restriction, it has a warning about its data or its README. Decide it on its own page.";
 
 function ConfirmForm({ ids }: { ids: string[] }): ReactNode {
   const listed = useAnswer("versions", () => listVersionsToApprove({ ids }));

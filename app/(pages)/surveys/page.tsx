@@ -25,7 +25,7 @@ const columns: Column[] = [
   { id: "country", title: "Country" },
   { id: "year", title: "Year", sortable: true, number: true },
   { id: "rows", title: "Rows", sortable: true, number: true },
-  { id: "standing", title: "Standing", sortable: true },
+  { id: "standing", title: "Review status", sortable: true },
   { id: "classification", title: "Classification" },
   { id: "stacks", title: "In stacks", className: "whitespace-nowrap" },
   { id: "discovered", title: "Discovered", sortable: true, className: "whitespace-nowrap text-muted tabular-nums" },
@@ -43,7 +43,8 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
     selectable: row.awaitsConfirmation && hasRole(actor, "analyst"),
     cells: [
       <>
-        <VersionLink name={row.name} /> {row.isLight && <Tag>GLD-Light</Tag>} {row.missing && <Tag>Vanished</Tag>}
+        <VersionLink name={row.name} /> {row.isLight && <Tag>GLD-Light</Tag>}{" "}
+        {row.missing && <Tag>Not in the library</Tag>}
       </>,
       row.country,
       row.year,
@@ -63,7 +64,12 @@ export default async function SurveysPage({ searchParams }: PageProps): Promise<
       <FilterBar exportAs="surveys">
         <TextFilter first name="q" label="Filter by name" />
         <CountryFilter countries={countries} />
-        <SelectFilter name="standing" label="Standing" any="Any standing" options={optionsOf(reviewStatusLooks)} />
+        <SelectFilter
+          name="standing"
+          label="Review status"
+          any="Any review status"
+          options={optionsOf(reviewStatusLooks)}
+        />
         <SelectFilter
           name="classification"
           label="Classification"

@@ -44,7 +44,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const { run, events, related, waitsFor } =
     (await describeRun(db, idParam.parse((await params).run), filter, now)) ?? notFound();
   const relation = (other: typeof run): string =>
-    other.id === run.retryOfId ? "Retry of" : other.retryOfId === run.id ? "Retried as" : "Asked for";
+    other.id === run.retryOfId ? "Retry of" : other.retryOfId === run.id ? "Retried as" : "Related run";
 
   const rows = events.rows.map(({ id, level, subject, message, at }) => ({
     id: String(id),
@@ -79,7 +79,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
         <Section title="Steps">
           <PlainTable
             label="Steps"
-            columns={["Step", { title: "Items", number: true }, { title: "Took", number: true }]}
+            columns={["Step", { title: "Items", number: true }, { title: "Duration", number: true }]}
             rows={run.steps.map(({ name, startedAt, finishedAt, done, total, unit }) => [
               finishedAt === null && run.status === "RUNNING" ? (
                 <Status tone="running">
@@ -97,7 +97,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
           <Facts
             facts={[
               ["Study", run.studyName && <StudyLink name={run.studyName} />],
-              ["Asked for by", `${run.requestedBy}, ${formatTime(run.requestedAt)}`],
+              ["Requested by", `${run.requestedBy}, ${formatTime(run.requestedAt)}`],
               ["Attempts", run.attempt > 1 && run.attempt],
               [
                 "Other runs",

@@ -72,8 +72,8 @@ function Superseded({ publication, mayChoose }: { publication: PublicationDetail
         </Link>
       ))}
       {withdraw
-        ? "Once this one is live, that is withdrawn under the same sign-off."
-        : "That stays in the catalog, and this record links to it."}
+        ? "Once this version is in the catalog, the same sign-off withdraws the older study."
+        : "The older study stays in the catalog, and this record links to it."}
       {mayChoose && stage === "draft" && digest && (
         <span>
           <CommandButton

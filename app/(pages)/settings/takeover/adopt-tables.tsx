@@ -25,11 +25,13 @@ function AdoptionForm(): ReactNode {
       deliberate
       confirm="Adopt and overwrite"
       done={({ adopted }) =>
-        adopted.length > 0 ? "Adopted. What had been refused is tried again." : "Adopted before. Nothing was changed."
+        adopted.length > 0
+          ? "The tables are adopted. The work that was refused is tried again."
+          : "These tables were already adopted. Nothing was changed."
       }
     >
       <Callout tone="attention">{ADOPTION_WARNING}</Callout>
-      <Field label="Tables, one a line">
+      <Field label="Tables, one on each line">
         <textarea
           rows={3}
           disabled={isAll}

@@ -21,7 +21,7 @@ export default async function TakeoverPage(): Promise<ReactNode> {
       <div className="flex max-w-4xl flex-col gap-8 px-6 py-5">
         <Section title="Studies and releases">
           <Note>
-            To carry on from where the predecessor&apos;s notebooks left off, choose an export of their{" "}
+            To continue the work of the predecessor&apos;s notebooks, choose an export of their{" "}
             <code>_ingestion_metadata</code>, as .csv or .xlsx, of up to {formatBytes(MAX_WORKBOOK_BYTES)} and{" "}
             {formatNumber(MAX_ROWS)} rows. You see the report before anything is saved for the {caller.destination.name}
             .

@@ -6,7 +6,7 @@ import { formatNumber } from "@/lib/base/format";
 import { describeTakeover } from "@/lib/features/takeover/describe-takeover";
 import type { TakeoverReport } from "@/lib/features/takeover/report";
 
-/** A longer list starts folded, unless it is the first and gravest. */
+/** A longer list starts folded, unless it is the first, which is the most serious. */
 const SHORT_LIST = 25;
 
 export function Report({ report }: { report: TakeoverReport }): ReactNode {

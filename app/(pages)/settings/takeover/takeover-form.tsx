@@ -1,22 +1,20 @@
 "use client";
 
 import { useState, useTransition, type ReactNode } from "react";
-import { performCommand, previewCommand } from "@/app/_server/actions";
+import { performCommand, previewCommand, readUploadedExport } from "@/app/_server/actions";
 import { dropSecondClick } from "@/app/_ui/drop-second-click";
-import { FileButton } from "@/app/_ui/file-button";
+import { FileButton, upload } from "@/app/_ui/file-button";
 import { Actions } from "@/app/_ui/layout";
 import { announce } from "@/app/_ui/notices";
 import { Callout, Status } from "@/app/_ui/status";
-import { upload } from "@/app/_ui/upload";
 import { reach } from "@/app/_ui/use-answer";
 import { counted } from "@/lib/base/format";
 import type { PredecessorExport } from "@/lib/features/takeover/predecessor-row";
 import type { TakeoverReport } from "@/lib/features/takeover/report";
-import { readUploadedExport } from "./actions";
 import { Report } from "./report";
 
-type Rehearsed = { stage: "rehearsed"; report: TakeoverReport; from: PredecessorExport; lastEvent: number };
-type Step = Rehearsed | { stage: "saved"; report: TakeoverReport } | { stage: "refused"; message: string };
+type Previewed = { stage: "previewed"; report: TakeoverReport; from: PredecessorExport; lastEvent: number };
+type Step = Previewed | { stage: "saved"; report: TakeoverReport } | { stage: "refused"; message: string };
 
 async function makePreview(file: File, maxBytes: number): Promise<Step> {
   const read = await upload(file, readUploadedExport, {
@@ -26,10 +24,10 @@ async function makePreview(file: File, maxBytes: number): Promise<Step> {
   if (!read.ok) return { stage: "refused", message: read.message };
   const preview = await reach(previewCommand("takeOver", read.value));
   if (!preview.ok) return { stage: "refused", message: preview.message };
-  return { stage: "rehearsed", report: preview.value.result, from: read.value, lastEvent: preview.value.lastEvent };
+  return { stage: "previewed", report: preview.value.result, from: read.value, lastEvent: preview.value.lastEvent };
 }
 
-async function save({ from, lastEvent }: Rehearsed): Promise<Step> {
+async function save({ from, lastEvent }: Previewed): Promise<Step> {
   const answer = await reach(performCommand("takeOver", from, lastEvent));
   if (!answer.ok) return { stage: "refused", message: answer.message };
   announce({ tone: "done", text: `Took over from ${from.fileName}.` });
@@ -52,7 +50,7 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
         >
           Choose the export
         </FileButton>
-        {step?.stage === "rehearsed" && step.report.changes > 0 && (
+        {step?.stage === "previewed" && step.report.changes > 0 && (
           <button
             className="button button-primary"
             disabled={isWorking}
@@ -69,7 +67,7 @@ export function TakeoverForm({ maxBytes }: { maxBytes: number }): ReactNode {
           {step.message}
         </Callout>
       )}
-      {step?.stage === "rehearsed" && (
+      {step?.stage === "previewed" && (
         <Callout tone="ready" role="alert">
           Nothing has been saved. This is the report that taking over from {step.from.fileName} will give.
         </Callout>

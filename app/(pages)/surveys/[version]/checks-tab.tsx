@@ -36,7 +36,7 @@ export function ChecksTab({ review, actor, result }: ReviewProps & { result: str
       </Section>
       {[
         ...groupBy(shown, (check) =>
-          check.result === "flagged" || check.result === "waived" ? "To look at" : check.block,
+          check.result === "flagged" || check.result === "waived" ? "To review" : check.block,
         ),
       ].map(([block, checks]) => (
         <Section key={block} title={block}>

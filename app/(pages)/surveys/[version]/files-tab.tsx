@@ -55,7 +55,7 @@ export function FilesTab({ review: { survey, version, files, readmes } }: Review
       <Section title="In its folder">
         <PlainTable
           label="Files"
-          columns={["File", "Taken as", { title: "Size", number: true }]}
+          columns={["File", "Used as", { title: "Size", number: true }]}
           rows={files.map((file) => [
             <Identifier key="name">{file.path.slice(path.length + 1)}</Identifier>,
             takenAs(file.path),

@@ -43,7 +43,8 @@ function stacked({ version, slot, stackEntries }: VersionReview): Stage {
 
   const candidate = candidates.find((one) => one.version.id === version.id);
   if (slot.override) return { tone: "neutral", text: "Its slot is overridden", href };
-  if (state === "contested" && candidate?.revision) return { tone: "attention", text: "Its slot is contested", href };
+  if (state === "contested" && candidate?.revision)
+    return { tone: "attention", text: "Its slot has several surveys", href };
   return candidate?.verdict === "proposed"
     ? { tone: "ready", text: "Proposed", href }
     : { tone: "neutral", text: candidate?.reason ?? "", href };

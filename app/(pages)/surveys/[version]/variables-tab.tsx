@@ -18,13 +18,13 @@ function Frequencies({ frequencies, pooled }: VariableProfile): ReactNode {
   const line = (name: string, count: number): string =>
     `${name}: ${formatNumber(count)} (${formatShare(count / total)})`;
   const lines = frequencies.map(({ value, label, count }) => line(label ? `${value} ${label}` : value, count));
-  if (pooled > 0) lines.push(line("Pooled values", pooled));
+  if (pooled > 0) lines.push(line("Rare values, together", pooled));
   if (lines.length === 1) return lines[0];
   return (
     <details>
       <summary className="min-h-6">
         {counted(frequencies.length, "value")}
-        {pooled > 0 && ", others pooled"}
+        {pooled > 0 && ", and rare ones"}
       </summary>
       <p className="whitespace-pre-line tabular-nums">{lines.join("\n")}</p>
     </details>
@@ -42,7 +42,8 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
       <div className="flex items-center gap-3">
         <TextFilter first name="q" label="Filter by name or label" />
         <Note>
-          {counted(variables.length, "variable")}. Figures here are unweighted, and each needs {MIN_PEOPLE} people.
+          {counted(variables.length, "variable")}. Figures here are unweighted. A figure is shown only if at least{" "}
+          {MIN_PEOPLE} people share it.
         </Note>
       </div>
       <PlainTable

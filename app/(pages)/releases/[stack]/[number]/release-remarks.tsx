@@ -24,7 +24,7 @@ export const ReleaseRemarks = ({ release, mayRefresh }: Props & { mayRefresh: bo
 const Exposed = ({ release: { exposed, publication } }: Props): ReactNode =>
   exposed.length > 0 && (
     <Callout tone={publication.isExposed ? "failed" : "neutral"}>
-      {publication.isAdopted ? "It might hold:" : "Now Confidential or withheld:"}
+      {publication.isAdopted ? "It might contain:" : "Now Confidential or withheld:"}
       <Folded summary={counted(exposed.length, "version")} lines={exposed} />
     </Callout>
   );
@@ -32,20 +32,21 @@ const Exposed = ({ release: { exposed, publication } }: Props): ReactNode =>
 const Behind = ({ release: { stack, behind, publication }, mayRefresh }: Props & { mayRefresh: boolean }): ReactNode =>
   behind && (
     <Callout tone="attention">
-      The stack has changed since this draft was pinned: {summaryOf(behind)}. The draft can still go as it is.
+      The stack has changed since this draft was prepared: {summaryOf(behind)}. The draft can still be published as it
+      is.
       {mayRefresh && (
         <span>
           <CommandDialog
-            opener={{ label: "Bring it up to the stack", small: true }}
-            title={`Bring ${publication.name} up to the stack`}
+            opener={{ label: "Update the draft", small: true }}
+            title={`Update ${publication.name} from the stack`}
             command="prepareRelease"
             input={{ stack }}
-            confirm="Pin the stack again"
+            confirm="Update the draft"
             done="The draft is being prepared again."
           >
             <Note>
               It keeps its number and its note, and only the parts that changed are exported again.
-              {publication.signedBy && ` The sign-off by ${publication.signedBy} lapses.`}
+              {publication.signedBy && ` The sign-off by ${publication.signedBy} will no longer be valid.`}
             </Note>
           </CommandDialog>
         </span>

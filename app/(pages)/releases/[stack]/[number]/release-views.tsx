@@ -13,7 +13,7 @@ import { compareReleases, listComparable, type ReleaseDetail } from "@/lib/featu
 import { rowsOf } from "@/lib/features/publishing/releases/manifest";
 import { NoteForm } from "./note-form";
 
-const UNPINNED = <Note>The manifest appears here once the stack has been pinned.</Note>;
+const UNPINNED = <Note>The manifest appears here once the draft is prepared.</Note>;
 
 type ChangesProps = { release: ReleaseDetail; against: string; visit: Visit };
 
@@ -53,8 +53,8 @@ export async function ChangesView({ release, against, visit: { db, actor } }: Ch
             <SelectFilter
               name="against"
               label="Compare with"
-              any={`Against ${byDefault}`}
-              options={others.filter((name) => name !== byDefault).map((name) => [name, `Against ${name}`])}
+              any={`Compared with ${byDefault}`}
+              options={others.filter((name) => name !== byDefault).map((name) => [name, `Compared with ${name}`])}
               wide
             />
           )
@@ -80,7 +80,7 @@ export function ManifestView({ release }: { release: ReleaseDetail }): ReactNode
       <div className="flex items-center justify-between gap-4">
         <Note>
           {publication.isAdopted
-            ? "Unverified. It was put on record by a takeover or a restore, which know no file and no approver."
+            ? "Unverified. It was added by a takeover or a restore, so its files and its approvers are not known."
             : `${counted(rowsOf(entries), "row")}, under dictionary ${dictionaryDigest?.slice(0, 12)}.`}
         </Note>
         <DownloadLink href={`/publications/${id}/manifest`}>Download CSV</DownloadLink>
