@@ -2,11 +2,13 @@ import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./scripts/browser.js";
 
 export default defineConfig({
-  testDir: "tests/system/browser",
+  projects: [
+    { name: "main", testDir: "tests/browser" },
+    { name: "system", testDir: "tests/system/browser" },
+  ],
   testMatch: "*.spec.ts",
-  globalSetup: "./tests/system/browser/global-setup.ts",
-  // Each test starts a whole installation of its own, and spends much of its time waiting for it.
-  fullyParallel: true,
+  globalSetup: "./tests/browser/global-setup.ts",
+  // Each file starts a whole installation of its own, and spends much of its time waiting for it.
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 480_000,

@@ -1,20 +1,21 @@
+// What is typed is kept, and what is shown applies, on a network that is slow or cut.
 import { readFileSync } from "node:fs";
 import { issueSignInLink } from "@/lib/features/auth/sign-in-links";
-import { button, confirm, expect, expectAccessible, open, pageIsReady, test, THA_V2 } from "./fixtures";
+import {
+  approve,
+  button,
+  confirm,
+  expect,
+  expectAccessible,
+  open,
+  pageIsReady,
+  test as base,
+  THA_V2,
+} from "@/tests/browser/fixtures";
+
+const test = base.extend({ page: async ({ app }, provide) => provide(await app.signIn("Ana", "admin")) });
 
 test.use({ viewport: { width: 1280, height: 800 } });
-
-test("what is typed is kept, and what is shown applies, on a network that is slow or cut", async ({ app }) => {
-  const ana = await app.signIn("Ana", "admin");
-  await test.step("a check's finding has room at 1280 px", () => readChecks(ana));
-  await test.step("a key waits for the item that is on its way", () => pressAhead(ana));
-  await test.step("a dialog keeps its text, and works again after a cut", () => approveAcrossCut(ana));
-  await test.step("a bulk button takes only what the filters list", () => approveListed(app, ana));
-  await test.step("a typed filter holds for whatever is clicked next", () => typeThenClick(app, ana));
-  await test.step("a year that cannot be read says so, and stops the export", () => mistypeYear(ana));
-  await test.step("settings keep their text, and a clash blocks one field", () => editSettings(app, ana));
-  await test.step("signing in and out say when the server was not reached", () => signInAcrossCut(app));
-});
 
 async function go(page, path) {
   await page.goto(path);
@@ -30,15 +31,24 @@ async function beforePagesArrive(page, act) {
   await page.unrouteAll({ behavior: "wait" });
 }
 
-async function readChecks(page) {
+async function exported(page, click) {
+  const download = page.waitForEvent("download");
+  await beforePagesArrive(page, click);
+  const [, ...rows] = readFileSync(await (await download).path(), "utf8")
+    .trim()
+    .split("\r\n");
+  return rows.map((row) => row.slice(0, 8));
+}
+
+test("a check's finding has room at 1280 px", async ({ page }) => {
   await go(page, "/inbox?country=THA&kind=new-version");
   await page.getByRole("list", { name: "Items" }).getByRole("link", { name: THA_V2 }).click();
   await expect(page.getByRole("region", { name: "The item" }).getByRole("link").first()).toHaveText(THA_V2);
   const finding = page.getByRole("table", { name: "Flagged checks" }).getByRole("cell", { name: /\d.*\.$/ });
   expect((await finding.first().boundingBox()).width).toBeGreaterThan(250);
-}
+});
 
-async function pressAhead(page) {
+test("a key waits for the item that is on its way", async ({ page }) => {
   await go(page, "/inbox?kind=new-version");
   await expect(page).toHaveURL(/item=/);
   await beforePagesArrive(page, () => page.keyboard.type("j1"));
@@ -46,9 +56,9 @@ async function pressAhead(page) {
     "COL_2019",
   );
   await expect(page.getByRole("dialog").getByRole("heading").first()).toContainText("COL_2019");
-}
+});
 
-async function approveAcrossCut(page) {
+test("a dialog keeps its text, and works again after a cut", async ({ page }) => {
   await go(page, `/surveys/${THA_V2}`);
   const dialog = await open(page, "Approve");
   await dialog.getByRole("textbox").fill("Read it twice");
@@ -69,9 +79,9 @@ async function approveAcrossCut(page) {
   await dialog.getByRole("textbox").fill("On second thoughts");
   await button(dialog, "Cancel").click();
   await expect((await open(page, "Add a comment")).getByRole("textbox")).toHaveValue("");
-}
+});
 
-async function approveListed(app, page) {
+test("a bulk button takes only what the filters list", async ({ app, page }) => {
   const approved = () => app.db.version.count({ where: { classification: { not: null } } });
   const bulk = button(page, /^Approve (all|\d+ listed)/);
   await go(page, "/inbox?kind=decision");
@@ -95,18 +105,11 @@ async function approveListed(app, page) {
   await go(page, "/stacking?to=2018");
   await open(page, "Approve 1 listed slot");
   await confirm(page, "Approve them");
-}
+});
 
-async function exported(page, click) {
-  const download = page.waitForEvent("download");
-  await beforePagesArrive(page, click);
-  const [, ...rows] = readFileSync(await (await download).path(), "utf8")
-    .trim()
-    .split("\r\n");
-  return rows.map((row) => row.slice(0, 8));
-}
-
-async function typeThenClick(app, page) {
+test("a typed filter applies to whatever is clicked next", async ({ app, page }) => {
+  await approve(app, THA_V2, "THA-2021-Q2");
+  await approve(app, "COL_2018_GEIH_V01_M_V01_A_GLD", "COL-2018");
   const typing = (label, text, target) => async () => {
     await page.getByLabel(label).fill(text);
     await target.click();
@@ -123,9 +126,9 @@ async function typeThenClick(app, page) {
   expect(await exported(page, typing("Filter by name", "col 2018", link("Export CSV")))).toEqual(["COL_2018"]);
   await beforePagesArrive(page, typing("Filter by name", "tha", button(page, "Year")));
   await expect(page).toHaveURL(/q=tha&sort=year/);
-}
+});
 
-async function mistypeYear(page) {
+test("a year that cannot be read says so, and stops the export", async ({ page }) => {
   for (const list of ["finder", "stacking"]) {
     await go(page, `/${list}`);
     await page.getByLabel("From year").fill("2o19");
@@ -134,9 +137,9 @@ async function mistypeYear(page) {
     await expect(page.getByLabel("From year")).toBeFocused();
     expect((await page.request.get(`/export/${list}?from=2o19`)).status()).toBe(400);
   }
-}
+});
 
-async function editSettings(app, ana) {
+test("settings keep their text, and a clash blocks one field", async ({ app, page: ana }) => {
   const tab = (name) => ana.getByRole("navigation", { name: "Settings" }).getByRole("link", { name }).click();
   const field = (page, name) => page.getByRole("textbox", { name, exact: true });
   const saved = async () => (await app.db.setting.findUnique({ where: { key: "record" } })).value;
@@ -166,9 +169,36 @@ async function editSettings(app, ana) {
   await save(ana);
   expect(await saved()).toMatchObject({ funder: "Ana's fund", tag: "Ana's tag" });
   await expect(button(ana, "Discard")).toHaveCount(0);
-}
+});
 
-async function signInAcrossCut(app) {
+test("a schedule keeps what is typed until it is saved or cancelled", async ({ page }) => {
+  const dialog = page.getByRole("dialog");
+  const [day, time] = [dialog.getByLabel("Day of the month"), dialog.getByLabel("Time, in UTC")];
+  const change = () => button(page, "Change the schedule").last().click();
+  await go(page, "/jobs");
+  await change();
+  await dialog.getByRole("checkbox").uncheck();
+  await day.fill("17");
+  await time.fill("04:35");
+  await page.keyboard.press("Escape");
+
+  await go(page, "/jobs");
+  await change();
+  await expect(dialog.getByRole("checkbox")).not.toBeChecked();
+  await expect(day).toHaveValue("17");
+  await expect(time).toHaveValue("04:35");
+  await dialog.getByRole("checkbox").check();
+  await confirm(page, "Save the schedule");
+  await expect(page.getByRole("table", { name: "Schedules" }).getByRole("row").last()).toContainText(/-17 04:35/);
+
+  await change();
+  await day.fill("3");
+  await button(dialog, "Cancel").click();
+  await change();
+  await expect(day).toHaveValue("17");
+});
+
+test("signing in and out say when the server was not reached", async ({ app }) => {
   const page = await app.stranger();
   const cutAt = (step) => page.route(`**/api/auth/${step}`, (route) => route.abort(), { times: 1 });
   const link = await issueSignInLink(app.db, { name: "Cy", role: "viewer" }, app.origin);
@@ -185,4 +215,4 @@ async function signInAcrossCut(app) {
   await expect(page.getByText("may still be signed in")).toBeVisible();
   await button(page, "Sign out").click();
   await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
-}
+});

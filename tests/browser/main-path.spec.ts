@@ -31,14 +31,14 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await confirm(page, "Approve as Official Use");
   });
 
-  await test.step("correct a classification, with a reason", async () => {
+  await test.step("reclassify a version, with a reason", async () => {
     await page.goto("/surveys/PAK_2020_LFS_V01_M_V01_A_GLD");
-    const dialog = await open(page, "Correct");
+    const dialog = await open(page, "Reclassify");
     await button(dialog, "Approve as Confidential").click();
     await expect(dialog.getByLabel("Reason")).toBeFocused();
     await confirm(page, "Approve as Confidential", "The bureau's letter of 2 March");
-    await expect(page.getByText("Reads Official Use")).toBeVisible();
-    await expect(page.getByText(/Corrected to Confidential by admin.*The bureau's letter of 2 March/)).toBeVisible();
+    await expect(page.getByText("The README says Official Use")).toBeVisible();
+    await expect(page.getByText(/Reclassified as Confidential by admin.*The bureau's letter of 2 March/)).toBeVisible();
   });
 
   await test.step("approve a stacking change", async () => {
@@ -70,7 +70,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await secondClick(send);
     await expect(send).toBeEnabled();
     await send.dblclick();
-    await expect(page.getByText("Deposited, read back, and found as signed")).toBeVisible();
+    await expect(page.getByText("Deposited and checked. It matches what was signed off")).toBeVisible();
     await expect(page.getByRole("dialog").or(page.locator("main").getByRole("alert"))).toHaveCount(0);
     expect([actions - before, await events("publication.requested")]).toEqual([1, 1]);
     expect(await app.db.run.count({ where: { job: "publish" } })).toBe(1);
@@ -110,7 +110,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await page.getByLabel(`Select ${THA_V2}`).check();
     const together = await open(page, "Decide 1 selected version");
     await together.getByLabel(/^Official Use/).check();
-    await expect(together).toContainText(`Skips ${THA_V2}. Something other than the restriction`);
+    await expect(together).toContainText(`Skips ${THA_V2}. Besides the restriction`);
     await expect(button(together, /^Approve/)).toBeDisabled();
 
     await page.goto("/inbox");
@@ -123,7 +123,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     expect(existsSync(deposit)).toBe(false);
   });
 
-  await test.step("all of it is on record", async () => {
+  await test.step("all of it is in the audit trail", async () => {
     await page.goto("/audit?by=people");
     for (const act of ["approved THA-2021-Q2", "signed off", "to be sent", "to be withdrawn", "The bureau's letter"]) {
       await expect(page.getByRole("row", { name: act }).first()).toBeVisible();

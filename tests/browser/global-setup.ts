@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { quickDataFolder, runCli } from "@/tests/support/cli";
 import prepare from "@/tests/support/global-setup";
 
-/** Ingests the sample library once. Each test then serves a copy of the result. */
+/** Ingests the sample library once. Each file of tests then serves a copy of the result. */
 export default async function setup() {
   await prepare();
   // The test on Spark runs alone, and has a library of its own.

@@ -15,30 +15,55 @@ export const THA_V1 = "THA_2021_LFS-Q2_V01_M_V01_A_GLD";
 export const THA_V2 = "THA_2021_LFS-Q2_V01_M_V02_A_GLD";
 export const KENYA = "KEN_2019_LFS_V01_M_V01_A_GLD";
 
-export const test = base.extend({
-  /** Stands in for GitHub, with folders for two of the sample's countries. */
-  async github({}, provide) {
-    const github = await startGitHubStandIn(["KEN", "KEN/KCHS", "THA", "THA/LFS"]);
-    await provide(github);
+/** The production build, serving a data folder of its own. GitHub's stand-in has two of the sample's countries. */
+async function startInstallation(settings, hasSample) {
+  const sample = process.env.GLD_E2E_SAMPLE;
+  const root = mkdtempSync(join(dirname(sample), "test-"));
+  const data = join(root, "data");
+  const library = hasSample ? join(data, "sample-library") : join(root, "library");
+  if (hasSample) cpSync(sample, data, { recursive: true });
+  else quickDataFolder(data, mkdirSync(library, { recursive: true }));
+  const github = await startGitHubStandIn(["KEN", "KEN/KCHS", "THA", "THA/LFS"]);
+  const server = await startServer(data, { GLD_GITHUB_API: github.url, ...settings });
+  const db = connect(server.databaseUrl);
+  async function stop() {
+    await db.$disconnect();
+    await server.stop();
     await github.close();
-  },
+  }
+  return { server, data, db, library, github, stop };
+}
 
+export const test = base.extend({
   /** Variables for the server, beyond the defaults. */
   settings: async ({}, provide) => provide({}),
 
   /** False for an installation whose library starts empty. */
   hasSample: async ({}, provide) => provide(true),
 
-  /** The production build, serving a data folder of its own. */
-  async app({ browser, playwright, viewport, github, settings, hasSample }, provide) {
-    const sample = process.env.GLD_E2E_SAMPLE;
-    const root = mkdtempSync(join(dirname(sample), "test-"));
-    const data = join(root, "data");
-    const library = hasSample ? join(data, "sample-library") : join(root, "library");
-    if (hasSample) cpSync(sample, data, { recursive: true });
-    else quickDataFolder(data, mkdirSync(library, { recursive: true }));
-    const server = await startServer(data, { GLD_GITHUB_API: github.url, ...settings });
-    const db = connect(server.databaseUrl);
+  /**
+   * The tests of one file share an installation, and run in their order. After a failure the next test gets a new one,
+   * so each test brings about what it needs, and must also pass alone.
+   */
+  installations: [
+    async ({}, provide) => {
+      let last;
+      await provide(async (file, start) => {
+        if (last?.file !== file || last.server.child.killed) {
+          await last?.stop();
+          last = { file, ...(await start()) };
+        }
+        return last;
+      });
+      await last?.stop();
+    },
+    { scope: "worker" },
+  ],
+
+  async app({ browser, playwright, viewport, installations, settings, hasSample }, provide, { file }) {
+    const { server, data, db, library, github } = await installations(file, () =>
+      startInstallation(settings, hasSample),
+    );
     const contexts = [];
     const errors = [];
     const ownOrigins = [server.origin, settings.AZURE_AUTHORITY_HOST];
@@ -84,6 +109,7 @@ export const test = base.extend({
       ...server,
       data,
       db,
+      github,
       /** Script errors, calls to other hosts and breaches of the content security policy. Any that is left fails the test. */
       errors,
       library: libraryAt(library),
@@ -112,11 +138,27 @@ export const test = base.extend({
     });
 
     for (const context of contexts) await context.close();
-    await db.$disconnect();
-    await server.stop();
     expect(errors).toEqual([]);
   },
 });
+
+// These prepare a test, and do nothing where an earlier one has done the same.
+
+/** With `slot`, its stacking too. */
+export async function approve(app, name, slot?) {
+  if (await app.db.version.count({ where: { name, standing: "clean" } })) await app.cli("approve", name, "--as", "Ben");
+  if (slot && (await app.db.slot.count({ where: { id: slot, state: "pending" } })))
+    await app.cli("stacking", "approve", slot, "--as", "Ben");
+}
+
+export async function approveClean(app, person = "Ben") {
+  if (await app.db.version.count({ where: { standing: "clean" } })) await app.cli("approve", "--clean", "--as", person);
+}
+
+export async function approveSlots(app, person = "Ben") {
+  if (await app.db.slot.count({ where: { state: "pending", contested: false } }))
+    await app.cli("stacking", "approve", "--all", "--as", person);
+}
 
 export const button = (within, name) => within.getByRole("button", { name, exact: typeof name === "string" });
 
