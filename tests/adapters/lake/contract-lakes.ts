@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describe, onTestFinished, test } from "vitest";
+import { onTestFinished } from "vitest";
 import { openDatabricksLake } from "@/lib/adapters/lake/databricks/databricks-lake";
 import { columns } from "@/lib/core/dictionary/columns";
 import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
@@ -9,6 +9,7 @@ import { anAdapterState } from "@/tests/adapters/catalog/a-study";
 import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
 import { readParquet, readSnapshot, readTable } from "@/tests/support/delta";
 import { aLake, dataFilesUnder, filesUnder } from "@/tests/support/lake";
+import { describeWith } from "@/tests/support/outside";
 import { scratch } from "@/tests/support/scratch";
 import { shareThreads } from "@/tests/support/shared-threads";
 
@@ -24,11 +25,9 @@ export function smallDictionary(changes = {}) {
   );
 }
 
-/** `npm test` skips these. scripts/test-spark.js finds them by their titles, and fails unless each one passes. */
-export function describeWithSpark(title, suite) {
-  if (process.env.GLD_TEST_SPARK) describe(`${title}, on Spark`, suite);
-  else test.skip(`${title}, on Spark (npm run test:spark)`);
-}
+/** scripts/test-spark.js finds these by the function's name. */
+export const describeWithSpark = (title, suite) =>
+  describeWith(["spark"], `${title}, on Spark`, suite, { timeout: 600_000 });
 
 export const inOrder = (rows) => rows.toSorted((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
 

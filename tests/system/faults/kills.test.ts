@@ -78,7 +78,8 @@ async function playStory(site, { number, victims }, expected) {
     if (KILLS) tell(`${landings.size}/${KILLS} ${round}`);
 
     expect(differences(await outcomeOf(site), outcome), round).toEqual([]);
-    expect(await verifyLake(openLocalLake(site.dataDir), await loadSurveys(site.db), () => {}), round).toEqual([]);
+    const lake = openLocalLake(site.dataDir);
+    expect(await verifyLake(lake, await loadSurveys(site.db), () => {}).finally(() => lake.close()), round).toEqual([]);
     expect(await site.db.run.findMany({ where: { status: "FAILED" } }), round).toEqual([]);
   }
   expect(await runCli(["verify", "--data", site.dataDir], site.env)).toMatchObject({ code: 0 });

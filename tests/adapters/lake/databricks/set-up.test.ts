@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readDatabricksSettings } from "@/lib/core/settings/databricks";
-import { aDatabricksLake, describeWithSpark } from "@/tests/adapters/lake/contract-lakes";
+import { aDatabricksLake } from "@/tests/adapters/lake/contract-lakes";
 
 const env = {
   DATABRICKS_HOST: "https://adb-1.2.azuredatabricks.net/?o=1",
@@ -69,16 +69,4 @@ test.each([
   const failed = (await worker(undefined, { env }).lake.probe()).filter(({ ok }) => !ok);
   expect(failed.length).toBeGreaterThan(0);
   for (const { detail } of failed) expect(detail).toContain(remedy);
-});
-
-describeWithSpark("Country names", () => {
-  test("come from the table that is set, without its blanks", async () => {
-    const { lake, databricks, worker } = await aDatabricksLake();
-    const table = `main.${databricks.openSchema}.country`;
-    const values = `('civ', "Côte d'Ivoire"), ('TUR', 'Turkiye '), ('KEN', ''), (NULL, 'Nowhere')`;
-    await databricks.sql(`CREATE TABLE ${table} AS SELECT * FROM VALUES ${values} AS v(country_code, country_name)`);
-    const named = worker(undefined, { env: { DATABRICKS_COUNTRY_TABLE: table } }).lake;
-    expect(await named.countryNames()).toEqual({ CIV: "Côte d'Ivoire", TUR: "Turkiye" });
-    expect(lake.countryNames).toBeUndefined();
-  });
 });

@@ -1,30 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { identifier, literal } from "@/lib/adapters/lake/databricks/sql";
-import { describeWithSpark } from "@/tests/adapters/lake/contract-lakes";
-import { startDatabricks } from "@/tests/stand-ins/databricks/workspace";
-
-const pieces = [
-  "'",
-  '"',
-  "\\",
-  "`",
-  "$",
-  "${env:HOME}",
-  "\\u0027",
-  "\n",
-  "\0",
-  "%",
-  "_",
-  "--",
-  "/*",
-  ":a",
-  "?",
-  "é",
-  "😀",
-  "n",
-];
-const texts = fc.string({ unit: fc.constantFrom(...pieces), maxLength: 12 });
+import { texts } from "./awkward-texts";
 
 test.each([
   ["it's", String.raw`'it\'s'`],
@@ -41,14 +18,4 @@ test("a literal ends only at its end, and holds nothing that Spark substitutes",
 test("a name has its backticks doubled, and is refused where no quoting would keep it", () => {
   expect(identifier("a`b.'$c")).toBe("`a``b.'$c`");
   expect(() => identifier("${env:HOME}")).toThrow("cannot be a name");
-});
-
-describeWithSpark("Quoting", () => {
-  test("Spark reads back each text and each name as it was", async () => {
-    const { sql } = await startDatabricks();
-    const sample = fc.sample(texts, { seed: 2, numRuns: 300 });
-    const named = sample.map((text, i) => [`${i}${text.replaceAll("${", "$")}`, text]);
-    const [row] = await sql(`SELECT ${named.map(([name, text]) => `${literal(text)} AS ${identifier(name)}`)}`);
-    expect(row).toEqual(Object.fromEntries(named));
-  });
 });

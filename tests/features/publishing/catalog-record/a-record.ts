@@ -48,3 +48,11 @@ export const aReleaseRecord = (facts = {}) =>
     nameOfCountry: countryName,
     ...facts,
   });
+
+export const records = [
+  ["a quarter", recordOf(QUARTER)],
+  ["a survey with metadata", recordOf(QUARTER, filledIn)],
+  ["a first version", recordOf("XKX_2009_LFS_V01_M_V01_A_GLD", { changeNote: null, householdLevel: false })],
+  ["a Confidential panel", recordOf("GEO_2017-2023_LFS-Panel_V02_M_V10_A_GLD", { classification: "Confidential" })],
+  ["a release", aReleaseRecord()],
+];

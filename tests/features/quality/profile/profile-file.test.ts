@@ -1,10 +1,7 @@
-import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { CuratorError } from "@/lib/base/errors";
 import { dictionary, stackColumns } from "@/lib/core/dictionary/dictionary";
 import { dta } from "@/tests/support/dta";
-import { describeWith, shared } from "@/tests/support/outside";
 import {
   profileAt,
   profileColumns,
@@ -229,16 +226,4 @@ test("any values in any of the dictionary's variables give a profile, whatever t
     }),
     { seed: 7, numRuns: 40, endOnFailure: true },
   );
-});
-
-describeWith(["shared"], "public Stata files", () => {
-  test("each gives a profile, unless the reader refuses it", async () => {
-    const names = readdirSync(shared("stata/files"), { recursive: true, encoding: "utf8" }).filter((name) =>
-      name.endsWith(".dta"),
-    );
-    const outcomes = await Promise.allSettled(names.map((name) => profileAt(shared("stata/files", name))));
-    const failures = outcomes.flatMap((outcome) => (outcome.status === "rejected" ? [outcome.reason] : []));
-    expect(failures.filter((error) => !(error instanceof CuratorError))).toEqual([]);
-    expect(names.length - failures.length).toBeGreaterThan(100);
-  });
 });

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { sha256 } from "@/lib/base/digest";
 import { dta } from "@/tests/support/dta";
 import { people } from "@/tests/support/lake";
 import { csvRows } from "@/tests/support/zip";
-import { aDatabricksLake, aLocalLake, describeWithSpark, smallDictionary } from "./contract-lakes";
+import { smallDictionary } from "./contract-lakes";
 
 const HOSTILE = "It's \"a\" \\ \\' \\n `b` $c ${env:HOME} :d %_ -- /* é 😀\n'); DROP TABLE e";
 const refused = (call, code) => expect(call).rejects.toMatchObject({ code });
@@ -19,10 +19,7 @@ async function requestFor(lake, stack, more = {}) {
 
 const csvOf = (lake, stack, { id }) => lake.withLocalPart(stack, id, async (path) => csvRows([readFileSync(path)]));
 
-describe("The local lake", () => contract(aLocalLake));
-describeWithSpark("The Databricks lake", () => contract(aDatabricksLake));
-
-function contract(open) {
+export function contract(open) {
   test("keeps every value and label of a file as text, and stacks them the same with or without its cache", async () => {
     const { lake, load, rows, fields, cacheDir } = await open();
     const variables = [
