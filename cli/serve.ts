@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, openSync } from "node:fs";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -15,10 +15,12 @@ import { makePlainChange } from "@/lib/core/db/change";
 import { SYNC } from "@/lib/core/runs/queue";
 import { isActive } from "@/lib/core/runs/runs";
 import { stagingDirIn } from "@/lib/core/settings/data-folder";
-import { toEnvironment } from "@/lib/core/settings/settings";
+import { sampleLibraryIn, toEnvironment } from "@/lib/core/settings/settings";
 import { LOOPBACK, readServingSettings } from "@/lib/core/settings/sign-in";
 import { issueSignInLink } from "@/lib/features/auth/sign-in-links";
 import { adoptSignInMode } from "@/lib/features/auth/sign-in-mode";
+import type { Run } from "@/lib/generated/prisma/client";
+import { isDamagedOnPurpose } from "@/lib/sample/sample-versions";
 import { settingsFor, type Place } from "./session";
 import { showRuns, tellFailure } from "./show-runs";
 import { print, showProgress, tell } from "./terminal";
@@ -29,7 +31,7 @@ const DATABASE_POLL_MS = 1_000;
 const MAX_RESTARTS_AN_HOUR = 5;
 
 /** Runs the web server and the worker as children, beside the embedded database, until it is told to stop. */
-export async function serve(place: Place, wantedPort: number): Promise<void> {
+export async function serve(place: Place, wantedPort: number, logToFile: boolean): Promise<void> {
   if (!existsSync(join(packageRoot, ".next/BUILD_ID"))) {
     throw refusal("NOT_BUILT", "The pages have not been built.", 'Run "npm start", which builds them.');
   }
@@ -49,6 +51,8 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     const listen = entra?.listen ?? LOOPBACK;
     const port = await freePort(wantedPort, listen);
     await adoptSignInMode(host.db, entra, leaveEntra);
+    const logFile = logToFile ? join(dataDir, "serve.log") : null;
+    const logTo = logFile ? openSync(logFile, "a", 0o600) : process.stderr.fd;
     const env = {
       ...process.env,
       ...toEnvironment(host.settings),
@@ -62,7 +66,7 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     function keepRunning(name: "web" | "worker", deaths: number[] = []): Promise<unknown> {
       const child = fork(join(packageRoot, "dist", `${name}.js`), [String(port)], {
         env,
-        stdio: ["ignore", 2, 2, "ipc", host.lockFile],
+        stdio: ["ignore", logTo, logTo, "ipc", host.lockFile],
       });
       children.add(child);
       const restarted = once(child, "exit").then(async ([, signal]) => {
@@ -74,7 +78,7 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
         // A death in the middle of a run counts against that run, which is given up if it goes on.
         const recent = [...deaths, ...(runs > 0 ? [] : [Date.now()])].filter((at) => Date.now() - at < 3_600_000);
         if (recent.length > MAX_RESTARTS_AN_HOUR) {
-          tell(`The ${name} process keeps stopping; its errors are above.`);
+          tell(`The ${name} process keeps stopping. Its errors are ${logFile ? `in ${logFile}` : "above"}.`);
           process.exitCode = 1;
           return stopping.abort();
         }
@@ -90,6 +94,7 @@ export async function serve(place: Place, wantedPort: number): Promise<void> {
     if (!stopping.signal.aborted) await runFirstJob(host, stopping.signal);
     if (!stopping.signal.aborted) {
       tell(`\nGLD Curator is running on ${listen}, port ${port}, with its data in ${dataDir}. Ctrl-C stops it.`);
+      if (logFile) tell(`Its log is ${logFile}.`);
       tell(entra ? "People sign in with Entra ID at:\n" : "Sign in with this link, which works once:\n");
       print(entra?.publicUrl ?? (await issueSignInLink(host.db, { name: "admin", role: "admin" }, originOf(port))));
     }
@@ -108,7 +113,7 @@ async function retireWorker(host: Host, stopping: AbortSignal): Promise<number> 
     try {
       return await host.retireWorker();
     } catch (error) {
-      if (tries === 0) tell(`The worker process stopped, and will be started once this is mended: ${explain(error)}`);
+      if (tries === 0) tell(`The worker process stopped, and will be started once this is repaired: ${explain(error)}`);
       await sleep(DATABASE_POLL_MS);
     }
   }
@@ -124,9 +129,19 @@ async function runFirstJob(host: Host, stopping: AbortSignal): Promise<void> {
   });
   for (const run of runs.filter(({ job }) => job === "sync")) {
     if (isActive(run)) tell("The daily job is still running; follow it on the Jobs page.");
-    else if (run.status !== "SUCCEEDED") await tellFailure(host, run);
-    if (run.status === "SUCCEEDED" || run.status === "PARTIAL") tell(`Daily job: ${run.outcome}`);
+    else if (await failedOnlyOnPurpose(host, run))
+      tell("The sample library is loaded. One of its files is damaged on purpose, to show how the inbox reports that.");
+    else {
+      if (run.status !== "SUCCEEDED") await tellFailure(host, run);
+      if (run.status !== "FAILED") tell(`Daily job: ${run.outcome}`);
+    }
   }
+}
+
+async function failedOnlyOnPurpose({ db, settings }: Host, run: Run): Promise<boolean> {
+  if (run.status !== "PARTIAL" || settings.library !== sampleLibraryIn(settings.dataDir)) return false;
+  const errors = await db.runEvent.findMany({ where: { runId: run.id, level: "error" } });
+  return errors.length > 0 && errors.every(({ subject }) => isDamagedOnPurpose(subject));
 }
 
 async function freePort(port: number, address: string): Promise<number> {

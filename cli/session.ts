@@ -1,6 +1,5 @@
 import { setFlagsFromString } from "node:v8";
 import type { z } from "zod";
-import { watchInbox } from "@/jobs/notify";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { followRuns } from "@/jobs/runner/follow-runs";
 import { openHost, type Host, type Restore } from "@/jobs/runner/host";
@@ -14,6 +13,7 @@ import type { Environment } from "@/lib/core/settings/group";
 import { readSettings, type Settings } from "@/lib/core/settings/settings";
 import { personName } from "@/lib/features/auth/people";
 import { requireTrustedName } from "@/lib/features/auth/sign-in-mode";
+import { watchInbox } from "@/lib/features/inbox/watch-inbox";
 import type { Services } from "@/lib/features/job";
 import { NOBODY_NAMED } from "@/lib/features/publishing/second-person";
 import type { Run } from "@/lib/generated/prisma/client";

@@ -1,8 +1,9 @@
 import { counted } from "@/lib/base/format";
 import { MANY, vacuum } from "@/lib/core/db/client";
 import { readSetting } from "@/lib/core/db/settings";
-import { stacks, type Stack } from "@/lib/core/surveys/stacks";
-import type { Job, JobDefinition } from "@/lib/features/job";
+import type { Stack } from "@/lib/core/surveys/stacks";
+import type { JobDefinition } from "@/lib/features/job";
+import { resumeReleases } from "@/lib/features/publishing/sending/resume";
 import { mirrorRestrictions } from "@/lib/features/restriction/mirror";
 import { awaitingPurge } from "@/lib/features/restriction/purge";
 import type { StackPlan } from "@/lib/features/stacking/plan-stack";
@@ -43,14 +44,6 @@ export const stackJob: JobDefinition<Stack> = {
     }
   },
 };
-
-/** A release's draft can wait for the stacks to be up to date. */
-async function resumeReleases(job: Job): Promise<void> {
-  const publication = { open: true, destination: job.catalog.destination.id };
-  const waiting = await job.db.release.findMany({ where: { tableVersion: null, publication } });
-  for (const subject of stacks.filter((stack) => waiting.some((release) => release.stack === stack)))
-    await job.change(async (change) => change.request({ job: "release", subject }));
-}
 
 function describe({ changed, failed }: Tally, { waiting }: StackPlan, isOnHold: boolean): string {
   const parts = [

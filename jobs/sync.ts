@@ -3,6 +3,7 @@ import { counted, formatNumber } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { MANY, vacuum } from "@/lib/core/db/client";
 import { SUMMARY } from "@/lib/core/runs/queue";
+import { pruneRuns } from "@/lib/core/runs/runs";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { readLibrary } from "@/lib/features/discovery/read-library";
 import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
@@ -52,6 +53,7 @@ export const syncJob: JobDefinition<"library"> = {
       await resumePublications(change, job.catalog.destination);
       change.request(SUMMARY);
     });
+    await pruneRuns(job.db, new Date());
     if (ingested > MANY) await vacuum(job.db);
 
     const failures = failed + unmended + library.failed + (hasNames ? 0 : 1);

@@ -5,8 +5,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { dirname, join, relative } from "node:path";
 import { generatePrismaClient, node, root, run } from "./run.js";
 
-// Standard output is kept for results, such as the sign-in link.
-const quiet = { stdout: 2 };
+// What the tools print would bury the sign-in link.
+const quiet = { quiet: true };
 
 function filesUnder(path) {
   if (path === join(root, "lib", "generated")) return [];

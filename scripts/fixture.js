@@ -15,5 +15,5 @@ node("scripts/bundle.js");
 const outfile = join(root, "dist/make-fixture.js");
 const entryPoints = [join(root, "tests/stored/make-fixture.ts")];
 await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm", packages: "external" });
-node(outfile, [`tests/stored/fixtures/${name}.zip.br`], { stdout: "ignore" });
+node(outfile, [`tests/stored/fixtures/${name}.zip.br`], { quiet: true });
 rmSync(outfile);

@@ -3,15 +3,17 @@ import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "..");
 
-/** Runs a program in the project's folder and ends this process if it fails. */
-export function run(program, args, { env, stdout = "inherit" } = {}) {
-  const { status, error } = spawnSync(program, args, {
+/** Runs a program in the project's folder and ends this process if it fails. A `quiet` one is heard only then. */
+export function run(program, args, { env, quiet = false } = {}) {
+  const { status, error, output } = spawnSync(program, args, {
     cwd: root,
-    stdio: ["ignore", stdout, "inherit"],
+    stdio: quiet ? ["ignore", "pipe", "pipe"] : ["ignore", "inherit", "inherit"],
+    maxBuffer: Infinity,
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", CHECKPOINT_DISABLE: "1", ...env },
   });
-  if (error) console.error(error.message);
-  if (status !== 0) process.exit(status ?? 1);
+  if (status === 0) return;
+  if (error || quiet) console.error(error?.message ?? output.join(""));
+  process.exit(status ?? 1);
 }
 
 export const node = (script, args = [], options = {}) => run(process.execPath, [script, ...args], options);

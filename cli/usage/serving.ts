@@ -19,7 +19,10 @@ export function declareServing(program: Command): void {
     failsIf: "a setting is wrong, the port is in use, or another server is using the data folder",
   })
     .option("--port <n>", "the port, on 127.0.0.1 or GLD_LISTEN; 0 takes any free one", port, DEFAULT_PORT)
-    .action(async (options: { port: number }) => (await import("@/cli/serve")).serve(placeOf(program), options.port));
+    .option("--log-to-file", "write the JSON log to serve.log in the data folder, as is always done on a terminal")
+    .action(async ({ port, logToFile = process.stderr.isTTY }: { port: number; logToFile?: boolean }) =>
+      (await import("@/cli/serve")).serve(placeOf(program), port, logToFile),
+    );
 
   declare(program, "login", {
     summary: "print a sign-in link for someone",

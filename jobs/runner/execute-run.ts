@@ -11,14 +11,14 @@ import { statusJob } from "@/jobs/status";
 import { summaryJob } from "@/jobs/summary";
 import { syncJob } from "@/jobs/sync";
 import { withdrawJob } from "@/jobs/withdraw";
-import { CuratorError, explain, hasErrorCode, isTransient, refusal } from "@/lib/base/errors";
+import { makeChange } from "@/lib/application/make-change";
+import { codeOf, CuratorError, explain, hasErrorCode, isTransient, refusal } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { redact } from "@/lib/base/redact";
-import { makeChange } from "@/lib/application/make-change";
+import { underLease } from "@/lib/core/db/adapter-state";
 import { jobTitle, type JobRequest } from "@/lib/core/runs/queue";
 import { claimRun, countCrashes, endRun, leaseLost, MAX_ATTEMPTS, renewLease, type RunEnd } from "@/lib/core/runs/runs";
 import type { Job, JobDefinition, Services } from "@/lib/features/job";
-import { underLease } from "./leased-state";
 import { openJournal } from "./run-journal";
 
 const FIRST_RETRY_MS = 2_000;
@@ -40,7 +40,7 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   restore: restoreJob,
 };
 
-/** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is recorded, not thrown. */
+/** Does one attempt at a run, if it is waiting and its lease is free. A job's failure is saved, not thrown. */
 export async function executeRun(services: Services, runId: number): Promise<void> {
   const { db } = services;
   const claim = await claimRun(db, runId, services.worker);
@@ -88,7 +88,7 @@ export async function executeRun(services: Services, runId: number): Promise<voi
         return { outcome, retryInMs: FIRST_RETRY_MS * 4 ** (run.attempt - 1) };
 
       if (definition.giveUp) await job.change(async (change) => definition.giveUp?.(change, request.subject, outcome));
-      return { status: "FAILED", outcome };
+      return { status: "FAILED", outcome, errorCode: codeOf(error) };
     }
   }
 
@@ -98,11 +98,11 @@ export async function executeRun(services: Services, runId: number): Promise<voi
   runLog.info(end, "The run ended");
 }
 
-/** A run that keeps killing its worker would hold up all the others. One that gets something on record is going forward. */
+/** A run that keeps killing its worker would hold up all the others. One that adds to the audit trail is making progress. */
 async function refuseIfFatal({ db, runId, crashes }: Job): Promise<void> {
   if (crashes < MAX_CRASHES) return;
-  const { _max: lastRecorded } = await db.auditEvent.aggregate({ where: { runId }, _max: { at: true } });
-  if ((await countCrashes(db, runId, lastRecorded.at ?? undefined)) < MAX_CRASHES) return;
+  const { _max: lastEvent } = await db.auditEvent.aggregate({ where: { runId }, _max: { at: true } });
+  if ((await countCrashes(db, runId, lastEvent.at ?? undefined)) < MAX_CRASHES) return;
   throw refusal(
     "KEEPS_CRASHING",
     `The worker stopped ${MAX_CRASHES} times in a row during this run, so it was given up.`,

@@ -1,13 +1,13 @@
 import { openCatalog } from "@/lib/adapters/catalog/open-catalog";
 import { openLake } from "@/lib/adapters/lake/open-lake";
 import { openLibrary } from "@/lib/adapters/library/open-library";
+import { leasedState } from "@/lib/core/db/adapter-state";
 import type { Db } from "@/lib/core/db/client";
 import { destinationOf, stateOwnerOf } from "@/lib/core/settings/destination";
 import { scratchDirIn, workerNameOf, type LiveSettings } from "@/lib/core/settings/settings";
 import type { Services } from "@/lib/features/job";
 import { expectedDeposits } from "@/lib/features/publishing/sending/deposits";
 import { openProfiler } from "@/lib/features/quality/profile/profiler";
-import { leasedState } from "./leased-state";
 
 export const openServices = (db: Db, settings: LiveSettings): Services => ({
   db,

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
-import { watchInbox } from "@/jobs/notify";
 import { log } from "@/lib/base/log";
 import { readSetting } from "@/lib/core/db/settings";
 import { dueRuns, requeueAbandoned } from "@/lib/core/runs/runs";
 import { HEARTBEAT_MS, saveHeartbeat } from "@/lib/core/runs/workers";
+import { watchInbox } from "@/lib/features/inbox/watch-inbox";
 import type { Services } from "@/lib/features/job";
 import { retryWithdrawals } from "@/lib/features/publishing/sending/resume";
 import { retryOpenPurges } from "@/lib/features/restriction/purge";

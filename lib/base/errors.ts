@@ -23,12 +23,9 @@ export class CuratorError extends Error {
   }
 }
 
-/** Starts the outcome of every run that a full disk stopped. */
-export const DISK_IS_FULL = "A disk is full";
-
 export const diskFull = (holding: string, cause?: unknown): CuratorError =>
   new CuratorError("DISK_FULL", {
-    message: `${DISK_IS_FULL}: there is no room to write ${holding}. Nothing half-written will be used.`,
+    message: `A disk is full: there is no room to write ${holding}. Nothing half-written will be used.`,
     nextStep: "Make room on it, then try again. The next daily job carries on with any job that this stopped.",
     transient: true,
     cause,
@@ -71,6 +68,9 @@ export function explain(error: unknown): string {
   if (isDiskFull(error)) return explain(diskFull("to the data folder or the database"));
   return error instanceof Error ? (explainPath(error.message) ?? error.message) : String(error);
 }
+
+export const codeOf = (error: unknown): string | null =>
+  isDiskFull(error) ? "DISK_FULL" : error instanceof CuratorError ? error.code : null;
 
 /** Anything we did not foresee is worth another try. */
 export const isTransient = (error: unknown): boolean => !(error instanceof CuratorError) || error.transient;

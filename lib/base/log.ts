@@ -35,8 +35,10 @@ export const log = pino(
 
 /** For a process that serves. What its libraries print, and whatever ends it, goes through the log as well. */
 export function startLogging(name: "web" | "worker", level?: Level): void {
+  // The log may be a file on a full disk, and losing a line is better than stopping.
+  process.stderr.on("error", () => {});
   log.setBindings({ name });
-  log.level = level ?? (process.stderr.isTTY ? "error" : "info");
+  log.level = level ?? "info";
 
   const levels = { error: "error", warn: "warn", info: "info", log: "info", debug: "debug" } as const;
   for (const method of Object.keys(levels) as (keyof typeof levels)[]) {

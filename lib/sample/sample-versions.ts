@@ -81,3 +81,6 @@ export const sampleVersions: SampleVersion[] = [
   { name: "TZA_2014_ILFS-ZNZ_V01_M_V01_A" },
   { name: "TZA_2020_ILFS-TAN_V01_M_V01_A" },
 ];
+
+export const isDamagedOnPurpose = (versionName: string | null): boolean =>
+  sampleVersions.some(({ name, oddity }) => oddity === "truncated" && `${name}_GLD` === versionName);

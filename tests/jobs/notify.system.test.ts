@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { watchInbox } from "@/jobs/notify";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { postCard } from "@/lib/adapters/teams/post-card";
 import { writeSetting } from "@/lib/core/db/settings";
 import { cardOf } from "@/lib/features/inbox/notices";
+import { watchInbox } from "@/lib/features/inbox/watch-inbox";
 import { startTeamsStandIn } from "@/tests/stand-ins/teams";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";

@@ -115,7 +115,9 @@ export const leaseLost = (runId: number, cause?: unknown): CuratorError =>
     cause,
   });
 
-export type RunEnd = { outcome: string } & ({ status: "SUCCEEDED" | "PARTIAL" | "FAILED" } | { retryInMs: number });
+export type RunEnd = { outcome: string; errorCode?: string | null } & (
+  { status: "SUCCEEDED" | "PARTIAL" | "FAILED" } | { retryInMs: number }
+);
 
 /** Only the lease's holder may end a run: one that was taken over belongs to its successor. */
 export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEnd, now = new Date()): Promise<void> {
@@ -125,7 +127,7 @@ export async function endRun(db: Db, { run, request, holder }: Claim, end: RunEn
     const next =
       "retryInMs" in end
         ? { status: "QUEUED" as const, notBefore: later(now, end.retryInMs) }
-        : { status: end.status, finishedAt: now };
+        : { status: end.status, finishedAt: now, errorCode: end.errorCode };
     await tx.run.update({ where: { id: run.id }, data: { ...next, outcome: end.outcome } });
     if (next.status !== "FAILED" && next.status !== "PARTIAL") return;
     const summary = `${next.status === "FAILED" ? "failed" : "partly failed"} in run ${run.id}`;
@@ -144,9 +146,9 @@ const INTERRUPTIONS = {
 };
 export type Interruption = keyof typeof INTERRUPTIONS;
 
-/** How often a worker has died with this run in hand. */
+/** How often a worker has died during this run. */
 export const countCrashes = (tx: Tx, runId: number, since?: Date): Promise<number> =>
-  tx.runEvent.count({ where: { runId, message: INTERRUPTIONS.crash, at: { gt: since } } });
+  tx.runEvent.count({ where: { runId, interruption: "crash", at: { gt: since } } });
 
 async function leasesOf(tx: Tx, which: Abandoned): Promise<Prisma.LeaseWhereInput> {
   if (which === "all") return {};
@@ -168,8 +170,26 @@ export async function requeueAbandoned(db: Db, which: Abandoned, by: Interruptio
       data: { status: "QUEUED", attempt: 0 },
     });
     await tx.runEvent.createMany({
-      data: runs.map(({ id }) => ({ runId: id, at: new Date(), level: "warning", message: INTERRUPTIONS[by] })),
+      data: runs.map(({ id }) => ({
+        runId: id,
+        at: new Date(),
+        level: "warning",
+        interruption: by,
+        message: INTERRUPTIONS[by],
+      })),
     });
     return runs.length;
   });
+}
+
+export const DAYS_RUNS_ARE_KEPT = 90;
+
+/**
+ * Deletes old runs and their events; the audit trail keeps what they did. The last run of each job, subject and status
+ * stays, since the inbox, the schedules and the pages go by those.
+ */
+export function pruneRuns(tx: Tx, now: Date): Promise<number> {
+  return tx.$executeRaw`
+    DELETE FROM "Run" WHERE "finishedAt" < ${later(now, -DAYS_RUNS_ARE_KEPT * 86_400_000)}
+      AND id NOT IN (SELECT max(id) FROM "Run" GROUP BY job, subject, status)`;
 }

@@ -15,7 +15,7 @@ export type Ingestion = {
   | { outcome: "loaded"; revisionId: string; sha256: string; size: number; loaded: LoadedRevision }
   | { outcome: "redone"; revisionId: string; loaded: LoadedRevision }
   | { outcome: "known"; revisionId: string }
-  | { outcome: "failed"; error: string; transient: boolean }
+  | { outcome: "failed"; error: string; transient: boolean; crashesWorker?: boolean }
 );
 
 const columnsOf = ({ tableVersion, rows, harmonization, householdLevel, warnings, fit }: LoadedRevision) => ({
@@ -57,10 +57,10 @@ async function saveOutcome({ tx, audit }: Change, ingestion: Ingestion): Promise
   const about = { subject: name, surveyId };
 
   if (ingestion.outcome === "failed") {
-    const { error, transient } = ingestion;
+    const { error, transient, crashesWorker = false } = ingestion;
     await tx.version.updateMany({
       where: { id, dataToken: token },
-      data: { error, readToken: transient ? null : token, redo: transient ? undefined : null },
+      data: { error, crashesWorker, readToken: transient ? null : token, redo: transient ? undefined : null },
     });
     if (error !== version.error)
       audit({ ...about, type: "version.ingestion-failed", summary: `could not ingest ${name}`, reason: error });

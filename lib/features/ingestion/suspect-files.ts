@@ -6,32 +6,31 @@ import type { Ingestion } from "./save-ingestion";
 
 const OWNER = "ingestion";
 const MAX_STRIKES = 2;
-const BLAME = "The worker stopped each time that it read the data file of";
 
 /** Whether an earlier run found that it kills the worker. The cause may have been the machine's, so it is tried again. */
-export const isBlamed = ({ error }: LoadedVersion): boolean => error?.startsWith(BLAME) ?? false;
+export const isBlamed = ({ error, row }: LoadedVersion): boolean => error !== null && row.crashesWorker;
 
-/** A data file that a run had in hand, with its strikes and the run's crashes at that time. */
-const inHand = z.object({ runId: z.number(), token: z.string(), strikes: z.number(), crashes: z.number() });
+/** A data file that a run was reading, with its strikes and the run's crashes at that time. */
+const beingRead = z.object({ runId: z.number(), token: z.string(), strikes: z.number(), crashes: z.number() });
 
 export type Suspects = {
   /** Whether it is blamed, or was being read when the worker died. If so, nothing may be read beside it. */
   has(version: LoadedVersion): boolean;
   /** Fails, unread, a file that the worker has died on again while it was the only one. */
   watch(version: LoadedVersion, ingest: () => Promise<Ingestion>): Promise<Ingestion>;
-  /** For when every outcome is on record. */
+  /** For when every outcome is saved. */
   forget(): Promise<void>;
 };
 
 /**
  * Finds the data file that kills the worker, as one too large for its memory would. Nothing is noted until a run has
- * crashed. The next crash then shows which files were in hand, and the one after that which of them it was.
+ * crashed. The next crash then shows which files were being read, and the one after that which of them it was.
  * A file that is already blamed costs each later run one crash at most.
  */
 export async function openSuspects({ db, runId, crashes }: Job): Promise<Suspects> {
-  const adapterState = openAdapterState(db, OWNER);
+  const state = openAdapterState(db, OWNER);
   const notes = crashes > 0 ? await db.note.findMany({ where: { owner: OWNER } }) : [];
-  const noted = new Map(notes.map(({ key, value }) => [key, inHand.parse(JSON.parse(value))]));
+  const noted = new Map(notes.map(({ key, value }) => [key, beingRead.parse(JSON.parse(value))]));
 
   function strikesOf(version: LoadedVersion): number {
     const note = noted.get(version.id);
@@ -45,12 +44,12 @@ export async function openSuspects({ db, runId, crashes }: Job): Promise<Suspect
       if (crashes === 0 && !isBlamed(version)) return ingest();
       const [token, strikes] = [version.row.dataToken ?? "", strikesOf(version)];
       if (strikes >= MAX_STRIKES) {
-        // With the run's number each blame is put on record, which shows that the run is going forward.
-        const error = `${BLAME} ${version.name}, last in run ${runId}, perhaps for lack of memory. Give it more, or replace the file. The next daily job tries again.`;
-        return { version, token, outcome: "failed", error, transient: false };
+        // With the run's number each blame is a new audit event, which shows that the run is making progress.
+        const error = `The worker stopped each time that it read the data file of ${version.name}, last in run ${runId}, perhaps for lack of memory. Give it more, or replace the file. The next daily job tries again.`;
+        return { version, token, outcome: "failed", error, transient: false, crashesWorker: true };
       }
-      await adapterState.write(version.id, { runId, token, strikes, crashes });
-      return ingest().finally(() => adapterState.write(version.id, null));
+      await state.write(version.id, { runId, token, strikes, crashes });
+      return ingest().finally(() => state.write(version.id, null));
     },
     forget: async () => void (await db.note.deleteMany({ where: { owner: OWNER } })),
   };

@@ -69,7 +69,7 @@ describe("Retry", () => {
     gather.mockRestore();
     const now = new Date().toISOString();
     await world.decide("retryRun", { runId: run.id });
-    await writeSetting(world.db, "hold", { madeAt: now, since: now, logs: [] });
+    await writeSetting(world.db, "hold", { madeAt: now, since: now, why: "A backup was restored." });
     await world.work();
     await expectNoRetry(world, await expectAudited(world, "release", "FAILED"), /restore/);
     expect((await world.releaseOf("ouo")).rebuilt).toBeNull();

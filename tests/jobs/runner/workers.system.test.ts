@@ -1,10 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { executeRun } from "@/jobs/runner/execute-run";
 import { followRuns } from "@/jobs/runner/follow-runs";
-import { leasedState } from "@/jobs/runner/leased-state";
 import { closeServices, openServices } from "@/jobs/runner/services";
 import { startWorker } from "@/jobs/runner/worker";
-import { openAdapterState } from "@/lib/core/db/adapter-state";
+import { leasedState, openAdapterState } from "@/lib/core/db/adapter-state";
 import { connect } from "@/lib/core/db/client";
 import { joinInstallation } from "@/lib/core/db/installation";
 import { ACTIVE, claimRun, LEASE_MS, requeueAbandoned } from "@/lib/core/runs/runs";
