@@ -6,7 +6,7 @@ import { prepareDraft } from "@/lib/features/publishing/drafts/prepare-draft";
 import { isOfVersion } from "@/lib/features/publishing/publication";
 import { loadVersion } from "@/lib/features/surveys/load-surveys";
 
-/** Brings a version's open draft up to the library. */
+/** Prepares a version's open draft from the library as it is now. */
 export const draftJob: JobDefinition<string> = {
   async run(job, versionId) {
     await readSurveyFolder(job, versionId);

@@ -22,7 +22,7 @@ export const monthlyJob: JobDefinition<"surveys" | "releases"> = {
       await requestPublishing(change, marked, destination);
       const drafts = await (subject === "releases" ? draftReleases : draftSurveys)(change, destination.id);
       return {
-        text: `Started ${counted(drafts, "draft")}, and the sending of ${counted(marked.length, "signed publication")}.`,
+        text: `Started ${counted(drafts, "draft")}, and began to publish ${counted(marked.length, "signed publication")}.`,
         failures: 0,
       };
     }),

@@ -5,7 +5,7 @@ import { checkStudies } from "@/lib/features/publishing/live-studies/check-studi
 import { studyOf } from "@/lib/features/publishing/publication";
 import { gatherRelease, gatherVersion } from "@/lib/features/publishing/sending/gather-files";
 import { saveFailure } from "@/lib/features/publishing/sending/save-attempt";
-import { assertNotCalledOff, noteIfTaken, send } from "@/lib/features/publishing/sending/send-study";
+import { assertNotCancelled, noteIfTaken, send } from "@/lib/features/publishing/sending/send-study";
 import { withdrawDue } from "@/lib/features/publishing/sending/withdraw-study";
 import { assertLogIsWhole } from "@/lib/features/restriction/mirror";
 
@@ -18,7 +18,7 @@ export const publishJob: JobDefinition<string> = {
     const publication = await job.db.publication.findFirst({ where: { subject, destination, status: "PUBLISHING" } });
     const study = publication && studyOf(publication);
     if (!study) {
-      await assertNotCalledOff(job, subject);
+      await assertNotCancelled(job, subject);
       return checkStudies(job, subject);
     }
 

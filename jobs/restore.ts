@@ -15,7 +15,7 @@ export const restoreJob: JobDefinition<"database"> = {
   async run(job) {
     const { db, lake, catalog } = job;
     const restore = await readSetting(db, "restore");
-    if (!restore) return { text: "No restore is under way.", failures: 0 };
+    if (!restore) return { text: "No restore is in progress.", failures: 0 };
 
     // A survey that came after the backup may have been restricted or published too. Any number may have gone.
     await readLibrary(job, Infinity);

@@ -9,7 +9,7 @@ import { awaitingPurge } from "@/lib/features/restriction/purge";
 import type { StackPlan } from "@/lib/features/stacking/plan-stack";
 import { makePlan, purge, replaceSlots, takeOut, type Tally } from "@/lib/features/stacking/steps";
 
-/** Brings a stack to the decisions, a slot at a time, and goes round again until it finds nothing to do. */
+/** Makes a stack match the decisions, a slot at a time, and goes round again until it finds nothing to do. */
 export const stackJob: JobDefinition<Stack> = {
   async run(job, stack) {
     const tally: Tally = { changed: new Set(), failed: new Set(), stuck: new Map() };
@@ -50,7 +50,8 @@ function describe({ changed, failed }: Tally, { waiting }: StackPlan, isOnHold: 
     isOnHold && "Nothing enters until the restore is confirmed.",
     changed.size > 0 && `${counted(changed.size, "slot")} changed.`,
     failed.size > 0 && `${counted(failed.size, "slot")} failed.`,
-    waiting.length > 0 && `${counted(waiting.length, "slot")} waiting on values that the new dictionary would lose.`,
+    waiting.length > 0 &&
+      `${counted(waiting.length, "slot")} not changed, because the new dictionary would lose values.`,
   ];
   return parts.filter(Boolean).join(" ") || "Already up to date.";
 }

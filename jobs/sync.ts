@@ -10,7 +10,7 @@ import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
 import type { Job, JobDefinition } from "@/lib/features/job";
 import { readTableOfCountries } from "@/lib/features/metadata/read-country-names";
 import { readLibraryWorkbook } from "@/lib/features/metadata/read-library-workbook";
-import { mendLake, reloadDamagedTables } from "@/lib/features/operations/mend-lake";
+import { repairLake, reloadDamagedTables } from "@/lib/features/operations/repair-lake";
 import { findTooOpen } from "@/lib/features/publishing/live-studies/find-too-open";
 import { resumePublications } from "@/lib/features/publishing/sending/resume";
 
@@ -42,7 +42,7 @@ export const syncJob: JobDefinition<"library"> = {
     await readLibraryWorkbook(job, library.files);
     await reloadDamagedTables(job);
     const { ingested, failed } = await ingestSurveys(job);
-    const unmended = await mendLake(job);
+    const unrepaired = await repairLake(job);
 
     job.step("Apply the rules");
     await job.lake.removeLeftovers();
@@ -56,7 +56,7 @@ export const syncJob: JobDefinition<"library"> = {
     await pruneRuns(job.db, new Date());
     if (ingested > MANY) await vacuum(job.db);
 
-    const failures = failed + unmended + library.failed + (hasNames ? 0 : 1);
+    const failures = failed + unrepaired + library.failed + (hasNames ? 0 : 1);
     const counts: [number, string][] = [
       [library.arrived, "new"],
       [library.changed, "changed"],
@@ -65,8 +65,8 @@ export const syncJob: JobDefinition<"library"> = {
       [library.missing, "missing"],
     ];
     const news = counts.filter(([count]) => count > 0).map(([count, what]) => `${formatNumber(count)} ${what}`);
-    const skipped = library.skipped > 0 ? ` ${counted(library.skipped, "folder")} passed over.` : "";
-    const hint = library.versions === 0 ? " Check that the library is the folder of surveys." : "";
+    const skipped = library.skipped > 0 ? ` ${counted(library.skipped, "folder")} skipped.` : "";
+    const hint = library.versions === 0 ? " Check that the library is the folder that holds the surveys." : "";
     return {
       text: `${counted(library.versions, "version")}: ${news.join(", ") || "nothing changed"}.${skipped}${hint}`,
       failures,

@@ -51,7 +51,7 @@ export async function executeRun(services: Services, runId: number): Promise<voi
   const runLog = log.child({ runId, ...request, attempt: run.attempt });
   const crashes = await countCrashes(db, runId);
   const journal = openJournal(db, claim, runLog);
-  /** Without its database a run stops as a whole, so that an outage is never put down to a file or a slot. */
+  /** Without its database a run stops as a whole, so that an outage is never blamed on a file or a slot. */
   const stop = (cause: unknown): Promise<never> =>
     Promise.reject(cause instanceof CuratorError ? cause : leaseLost(runId, cause));
   const job: Job = {
@@ -105,7 +105,7 @@ async function refuseIfFatal({ db, runId, crashes }: Job): Promise<void> {
   if ((await countCrashes(db, runId, lastEvent.at ?? undefined)) < MAX_CRASHES) return;
   throw refusal(
     "KEEPS_CRASHING",
-    `The worker stopped ${MAX_CRASHES} times in a row during this run, so it was given up.`,
+    `The worker stopped ${MAX_CRASHES} times in a row during this run, so the run was abandoned.`,
     "Look in the worker's log, and check that it has enough memory. Then choose Retry.",
   );
 }

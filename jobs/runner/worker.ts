@@ -40,7 +40,7 @@ export async function startWorker(services: Services, options: WorkerOptions = {
     await rest(Math.min(pollMs + Date.now() - troubledSince, heartbeatMs));
   }
 
-  /** A run whose end could not be recorded is queued again as soon as it can be, rather than when its lease runs out. */
+  /** A run whose end could not be saved is queued again as soon as it can be, rather than when its lease runs out. */
   async function execute(runId: number): Promise<void> {
     let work = (): Promise<unknown> => executeRun(services, runId).then(() => (troubledSince = null));
     do {

@@ -24,7 +24,7 @@ export type Services = {
   catalog: Catalog;
   githubApi?: string;
   scratchDir: string;
-  /** What this process need not work out again. Another may be of a release with other rules, so it is not stored. */
+  /** What this process need not work out again. Another may be a version of GLD Curator with other rules, so it is not stored. */
   done: { refreshedAll?: boolean; comparedLog?: boolean; summary?: { stamp: string; rows: Map<string, number> } };
 };
 
@@ -33,12 +33,12 @@ export type Level = "info" | "warning" | "error";
 /** What a running job is given. */
 export type Job = Services & {
   runId: number;
-  /** How often a worker has died with this run in hand. */
+  /** How often a worker has died during this run. */
   crashes: number;
   /** Starts the next step, ending the one before. Call what it returns as the step's items are done. */
   step(name: string, total?: number, unit?: "bytes"): (done?: number, total?: number) => void;
   log(level: Level, subject: string | null, message: string): void;
-  /** One transaction, on record as this run's. It is refused if the run has lost its lease. */
+  /** One transaction, audited as this run's. It is refused if the run has lost its lease. */
   change<Result>(work: (change: Change) => Promise<Result>): Promise<Result>;
   /** Call just before writing to a table or a study. */
   assertLease(): Promise<void>;

@@ -93,7 +93,7 @@ test("an open disclosure risk is repeated each day, since a workflow can accept 
   teams.flow.state = "failing";
   expect(await atHour(0)).toEqual([]);
   const run = await world.db.run.findFirst({ where: { job: "notify" } });
-  expect(run.outcome).toMatch(/^Handed \d items? to the Teams workflow/);
+  expect(run.outcome).toMatch(/^Sent \d items? to the Teams workflow/);
   teams.flow.state = "on";
   const posted = [];
   for (const hour of [23, 25, 26, 48, 50]) posted.push(await atHour(hour));

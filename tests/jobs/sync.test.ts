@@ -15,7 +15,9 @@ const TABLE = "ken_2016_lfs";
 
 describe("discovery and ingestion", () => {
   test("a library with no version in it is queried", async () => {
-    expect((await makeWorld(database).sync()).outcome).toContain("Check that the library is the folder of surveys.");
+    expect((await makeWorld(database).sync()).outcome).toContain(
+      "Check that the library is the folder that holds the surveys.",
+    );
   });
 
   test("each revision is one commit, which time travel reaches, and its facts are recorded", async () => {

@@ -36,7 +36,7 @@ export const jobTitles: Record<JobRequest["job"], string> = {
   documentation: "Documentation links job",
   draft: "Draft job",
   release: "Release job",
-  publish: "Sending job",
+  publish: "Publish job",
   withdraw: "Withdrawal job",
   check: "Catalog check",
   monthly: "Monthly job",

@@ -68,7 +68,7 @@ export async function dueRuns(tx: Tx, among: number[] | null = null, now = new D
     WHERE place <= ${MOST_OF_A_QUEUE} ORDER BY id`;
   if (waiting.length === 0) return [];
 
-  // Each sending asks for the summary tables, which cost as much as the library is large.
+  // Each publish job asks for the summary tables, which cost as much as the library is large.
   const isSending = waiting.some(({ job }) => job === "publish");
   const isHeldBack = ({ job, requestedAt }: Waiting): boolean =>
     job === "summary" && isSending && now.getTime() - requestedAt.getTime() < SUMMARY_PATIENCE_MS;
@@ -142,7 +142,7 @@ export type Abandoned = "expired" | { worker: string; runId?: number } | "all";
 const INTERRUPTIONS = {
   crash: "The worker stopped before this run ended. It starts again and keeps what was finished.",
   shutdown: "GLD Curator was stopped before this run ended. It starts again and keeps what was finished.",
-  outage: "The database went away before this run ended. It starts again and keeps what was finished.",
+  outage: "The database stopped answering before this run ended. It starts again and keeps what was finished.",
 };
 export type Interruption = keyof typeof INTERRUPTIONS;
 

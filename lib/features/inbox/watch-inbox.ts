@@ -29,7 +29,7 @@ export function watchInbox({ db, settings, catalog }: Services): (now?: Date) =>
     const isBusy = active > 0;
     const { notices, news } = await inTurn(db, async (tx) => {
       const notices = await listNotices(tx, catalog.destination.id);
-      return { notices, news: await untold(tx, notices, isBusy, now) };
+      return { notices, news: await notYetPosted(tx, notices, isBusy, now) };
     });
     // A stacking change follows an approval by someone who is already there, so it goes out only with other news.
     const hasNews = news.some(({ kind }) => kind !== "stacking");
@@ -48,15 +48,15 @@ export function watchInbox({ db, settings, catalog }: Services): (now?: Date) =>
 }
 
 /** Forgets the items that have left the inbox, and each day the risks, so that they can be news again. */
-async function untold(tx: Tx, notices: Notice[], isBusy: boolean, now: Date): Promise<Notice[]> {
-  const told = new Set(await readSetting(tx, "told-items"));
+async function notYetPosted(tx: Tx, notices: Notice[], isBusy: boolean, now: Date): Promise<Notice[]> {
+  const posted = new Set(await readSetting(tx, "told-items"));
   const present = new Set(notices.map(({ id }) => id));
   const repeatsRisks = now.getTime() - (await readSetting(tx, "risks-told-at")) >= REPEAT_RISKS_MS;
   // A draft leaves the inbox for as long as a job prepares it again.
   const isKept = (id: string): boolean =>
-    told.has(id) && (present.has(id) || (isBusy && isSignOff(id))) && !(repeatsRisks && isRisk(id));
-  const kept = [...told].filter(isKept);
-  if (kept.length < told.size) await writeSetting(tx, "told-items", kept);
+    posted.has(id) && (present.has(id) || (isBusy && isSignOff(id))) && !(repeatsRisks && isRisk(id));
+  const kept = [...posted].filter(isKept);
+  if (kept.length < posted.size) await writeSetting(tx, "told-items", kept);
   if (!kept.some(isRisk) && [...present].some(isRisk)) await writeSetting(tx, "risks-told-at", now.getTime());
   return notices.filter(({ id }) => !isKept(id));
 }

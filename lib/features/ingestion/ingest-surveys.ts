@@ -11,7 +11,7 @@ import { ingestVersion } from "./ingest-version";
 import { saveFits, saveIngestions, type Ingestion } from "./save-ingestion";
 import { isBlamed, openSuspects } from "./suspect-files";
 
-const RECORD_EVERY_MS = 1_000;
+const SAVE_EVERY_MS = 1_000;
 
 export type IngestionReport = { ingested: number; failed: number };
 
@@ -27,7 +27,7 @@ async function askForMissingProfiles(job: Job): Promise<void> {
     await job.change(({ tx }) => tx.version.updateMany({ where, data: { redo: "profile" } }));
 }
 
-/** Brings every survey table up to the library. Tables go in parallel, and a table's versions one by one. */
+/** Makes every survey table match the library. Tables go in parallel, and a table's versions one by one. */
 export async function ingestSurveys(job: Job): Promise<IngestionReport> {
   await askForMissingProfiles(job);
   const surveys = await loadSurveys(job.db);
@@ -44,11 +44,11 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
   }
 
   // Small files come faster than transactions are worth. A kill loses nothing: the next run adopts the commits.
-  const unrecorded: Ingestion[] = [];
-  let recordedAt = Date.now();
-  async function record(): Promise<void> {
-    const batch = unrecorded.splice(0);
-    recordedAt = Date.now();
+  const unsaved: Ingestion[] = [];
+  let savedAt = Date.now();
+  async function saveOutcomes(): Promise<void> {
+    const batch = unsaved.splice(0);
+    savedAt = Date.now();
     if (batch.length > 0) await job.change((change) => saveIngestions(change, batch));
   }
 
@@ -65,12 +65,12 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
         report.ingested++;
       }
       ingestions.push(ingestion);
-      unrecorded.push(ingestion);
+      unsaved.push(ingestion);
       // The next suspect may kill the worker too, and a run that has nothing to show for its crashes is given up.
-      if (suspects.has(version)) await record();
+      if (suspects.has(version)) await saveOutcomes();
       advance();
     }
-    if (Date.now() - recordedAt > RECORD_EVERY_MS) await record();
+    if (Date.now() - savedAt > SAVE_EVERY_MS) await saveOutcomes();
 
     try {
       await restoreHead(job, survey, ingestions);
@@ -84,17 +84,17 @@ export async function ingestSurveys(job: Job): Promise<IngestionReport> {
   const suspected = surveys.filter((survey) => survey.versions.some(suspects.has));
   for (const survey of suspected) await ingestSurvey(survey);
 
-  // One more than the threads, so that they stay busy while files are hashed and results recorded.
-  // A library that has to download its files lends them one at a time, whatever is asked here.
+  // One more than the threads, so that they stay busy while files are hashed and results saved.
+  // A library that has to download its files copies them one at a time, whatever is asked here.
   const limit = pLimit(Math.min(availableParallelism(), 8) + 1);
-  // The lease must outlast every write, so a failure waits for the tables in hand and starts no more.
+  // The lease must outlast every write, so a failure waits for the tables being written and starts no more.
   const errors: unknown[] = [];
   await limit.map(surveys, async (survey) => {
     if (errors.length === 0 && !suspected.includes(survey))
       await ingestSurvey(survey).catch((error: unknown) => errors.push(error));
   });
   // Even when the library has gone away, so that the next attempt does not fetch these files again.
-  await record();
+  await saveOutcomes();
   if (errors.length > 0) throw errors[0];
   await suspects.forget();
   return report;

@@ -46,7 +46,7 @@ async function requireFailed({ tx }: Change, runId: number): Promise<Run> {
   throw refusal("NOT_FAILED", `Run ${runId} has not failed.`, "Reload the page.");
 }
 
-/** Asks again for what the run failed at, and for another run. It also reads again the files that had failed for good. */
+/** Asks again for what the run failed at, and for another run. It also reads again the files that had failed permanently. */
 export const retryRun = defineCommand({
   role: "analyst",
   input: z.object({ runId: rowId }),
@@ -76,7 +76,7 @@ export const dismissRun = defineCommand({
   input: z.object({ runId: rowId }),
   async apply(change, { runId }) {
     if (!mayDismiss(await requireFailed(change, runId)))
-      throw refusal("NOT_DISMISSIBLE", `The work of run ${runId} must still be done.`, "Mend the cause, then retry.");
+      throw refusal("NOT_DISMISSIBLE", `The work of run ${runId} must still be done.`, "Repair the cause, then retry.");
     change.audit({ type: "job.dismissed", subject: `run ${runId}`, summary: `dismissed run ${runId} from the inbox` });
   },
 });
@@ -132,7 +132,7 @@ export const setSchedule = defineCommand({
   },
 });
 
-/** Takes a folder that was passed over, or that has vanished, out of the inbox. Nothing else about it changes. */
+/** Takes a folder that was skipped, or that has vanished, out of the inbox. Nothing else about it changes. */
 export const dismissFolder = defineCommand({
   role: "analyst",
   input: z.object({ path: z.string().max(4096) }),

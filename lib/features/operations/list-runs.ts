@@ -20,7 +20,7 @@ import { planRetry } from "./plan-retry";
 /**
  * Failures that no later run has dealt with, and nobody has dismissed. A run that partly failed counts only for an error
  * that has no item of its own, as a data file, a blocked draft and a study that differs have. So has a failed draft,
- * sending or withdrawal. A withdrawal job that could not cancel the catalog's queued job has none.
+ * publish attempt or withdrawal. A withdrawal job that could not cancel the catalog's queued job has none.
  * It is tried again by itself, so its first failure stands until a run succeeds.
  */
 export const FAILED_RUNS = Prisma.sql`

@@ -43,7 +43,8 @@ export async function planRetry(tx: Tx, run: FailedRun, destination: string): Pr
 async function planDraft(tx: Tx, id: string, destination: string): Promise<RetryPlan> {
   const where = { versionId: id, destination, open: true, status: { not: "PUBLISHING" } } as const;
   const of = (await tx.publication.count({ where })) > 0 && (await loadVersion(tx, { id }));
-  if (!of) return { problem: "No draft of this version waits.", nextStep: "Its page shows what can be done next." };
+  if (!of)
+    return { problem: "This version has no draft to prepare.", nextStep: "Its page shows what can be done next." };
   const basis = draftBasis(of.survey, of.version);
   return basis.allowed ? {} : { problem: basis.problem, nextStep: basis.nextStep };
 }
@@ -59,7 +60,7 @@ async function planRelease(tx: Tx, { id, subject: stack }: FailedRun, destinatio
   });
   if (rebuildIds.length + drafts > 0) return { rebuildIds };
   return {
-    problem: "No draft of this stack waits to be prepared, and this run names no rebuild.",
+    problem: "This stack has no draft to prepare, and this run did not fail at a rebuild.",
     nextStep: "Prepare or rebuild the release from Releases.",
   };
 }
@@ -75,12 +76,15 @@ async function planPublishing(tx: Tx, subject: string, destination: string): Pro
     const problem = open.lapse ?? "The present draft is not signed off.";
     return { problem, nextStep: "Have the draft signed off, then publish it." };
   }
-  return { problem: "No failed sending of this study waits.", nextStep: "Its page shows what can be done next." };
+  return {
+    problem: "This study has no failed publish attempt to retry.",
+    nextStep: "Its page shows what can be done next.",
+  };
 }
 
 async function planWithdrawal(tx: Tx, subject: string, destination: string): Promise<RetryPlan> {
   const abandoned = { status: "FAILED", open: false, signedBy: null, isAdopted: false } as const;
   if (await tx.publication.count({ where: { subject, destination, OR: [{ status: "WITHDRAWING" }, abandoned] } }))
     return {};
-  return { problem: "Nothing is left to withdraw.", nextStep: "The study's page shows what became of it." };
+  return { problem: "Nothing is left to withdraw.", nextStep: "The study's page shows what happened to it." };
 }

@@ -15,13 +15,13 @@ export async function checkWorkers(db: Tx, now: Date): Promise<Check[]> {
   const workers = await liveWorkers(db, now);
   if (workers.length === 0) {
     const detail = "No worker is running, so jobs wait. Start the server again, and read its log.";
-    return [{ connection: "Worker", title: "Hear from a worker", result: "failed", detail }];
+    return [{ connection: "Worker", title: "Find a running worker", result: "failed", detail }];
   }
   return workers.map(({ id, seenAt }) => ({
     connection: "Worker",
-    title: `Hear from ${id}`,
+    title: `Worker ${id} is running`,
     result: "passed",
-    detail: `Last at ${formatTime(seenAt)}`,
+    detail: `Last seen at ${formatTime(seenAt)}`,
   }));
 }
 
@@ -44,7 +44,7 @@ const USED_BY: Record<JobRequest["job"], Connection[]> = {
 
 type FailedRun = { run: RunRow; uses: Connection[] };
 
-/** Each job's last failure that no later run has put right. A bad file, or a study found to differ, is no such failure. */
+/** Each job's last failure that no later run has repaired. A bad file, or a study found to differ, is no such failure. */
 async function failuresSince(db: Tx, since: Date): Promise<FailedRun[]> {
   const latest = await db.$queryRaw<{ id: number }[]>`
     SELECT max(id) AS id FROM (

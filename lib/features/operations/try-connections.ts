@@ -81,7 +81,7 @@ async function trySignIn({ settings: { entra, servicePrincipal }, db }: Parts): 
     line(
       "Sign a person in",
       "not checked",
-      `Only a person can. It needs an app role, and the redirect URI ${redirect}`,
+      `Only a person can try this. It needs an app role, and the redirect URI ${redirect}`,
     ),
   ];
 }
@@ -95,7 +95,7 @@ async function tryTeams({ settings: { teamsWebhook }, db }: Parts, mayPost: bool
   if (mayPost) {
     return attempt(title, async () => {
       await postCard(teamsWebhook, { title: "GLD Curator: this is a test message.", sections: [], inboxUrl: null });
-      return "The webhook took a test message. Look for it in the channel, since a workflow can still fail afterwards.";
+      return "The webhook accepted a test message. Look for it in the channel, since a workflow can still fail afterwards.";
     });
   }
   const last = await db?.run.findFirst({ where: { ...NOTIFY, finishedAt: { not: null } }, orderBy: { id: "desc" } });

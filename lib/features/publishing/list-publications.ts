@@ -26,12 +26,12 @@ export const stages = [
 ] as const;
 export type Stage = (typeof stages)[number];
 
-/** What a stage is told from. */
+/** What a stage is worked out from. */
 export const STAGE_FIELDS = { status: true, digest: true, problem: true, isAdopted: true, location: true } as const;
 
 export function stageOf(publication: Pick<Publication, keyof typeof STAGE_FIELDS>): Stage {
   const { status, digest, problem, isAdopted, location } = publication;
-  // Only the predecessor's word says that it is there, until the catalog check has found it.
+  // Only the predecessor says that it is there, until the catalog check has found it.
   if (status === "PUBLISHED" && isAdopted && !location) return "adopted";
   if (status === "DRAFT") return digest ? "draft" : problem ? "blocked" : "preparing";
   const stageFor = {

@@ -44,8 +44,8 @@ export function requireAsShown({ name, open, digest, problem, lapse }: Brief, sh
   if (digest !== shown)
     throw refusal(
       "STALE",
-      `The draft of ${name} changed since you looked.${why} Nothing was saved.`,
-      "Review it again.",
+      `The draft of ${name} changed since you looked.${why}`,
+      "Nothing was saved. Review it again.",
     );
 }
 
@@ -80,7 +80,7 @@ export async function passing(
       passed.push(publication);
     } catch (error) {
       if (!(error instanceof CuratorError)) throw error;
-      skipped.push({ name: publication.name, why: error.message.replace(" Nothing was saved.", "") });
+      skipped.push({ name: publication.name, why: error.message });
     }
   }
   return { passed, result: { done: passed.map(({ name }) => name), skipped } };

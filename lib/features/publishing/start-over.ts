@@ -9,7 +9,7 @@ import { voidDrafts } from "./drafts/void-draft";
 import type { Brief } from "./publication";
 import { startReleaseOver } from "./releases/release-drafts";
 
-/** Voids any sign-off and has the publication prepared again. A release keeps the table version that it pinned. */
+/** Cancels any sign-off and has the publication prepared again. A release keeps the table version that it pinned. */
 export async function startOver(change: Change, publication: Publication, why: string): Promise<void> {
   if (publication.versionId === null) return startReleaseOver(change, publication, why, "keep the pin");
   const of = await loadVersion(change.tx, { id: publication.versionId });

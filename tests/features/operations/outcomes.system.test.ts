@@ -95,7 +95,7 @@ describe("Retry", () => {
     publish.mockRestore();
     expect(await retry(world, run)).toMatchObject({ status: "SUCCEEDED" });
     expect(await world.publicationOf(KEN)).toMatchObject({ status: "PUBLISHED", publishedBy: "Ben" });
-    await expectNoRetry(world, run, /No failed sending/);
+    await expectNoRetry(world, run, /no failed publish attempt/);
   });
 
   test("of a sending whose sign-off lapsed is refused", async () => {

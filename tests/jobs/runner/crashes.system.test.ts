@@ -168,7 +168,9 @@ describe("a database that goes away for a moment", () => {
     const worker = await startWorker({ ...world.services, db }, { pollMs: 10 });
     onTestFinished(() => worker.stop().then(worker.drain));
     await expect.poll(() => db.run.count({ where: { status: "SUCCEEDED" } }), { timeout: 50_000 }).toBe(1);
-    expect(await db.runEvent.findMany()).toMatchObject([{ message: expect.stringContaining("database went away") }]);
+    expect(await db.runEvent.findMany()).toMatchObject([
+      { message: expect.stringContaining("database stopped answering") },
+    ]);
   });
 });
 

@@ -26,7 +26,7 @@ async function differencesOf(job: Job, publication: Publication, look: "quick" |
   if (catalog.destination === DEPOSIT_FOLDER && publication.location === null) return [];
   const found = [...(await findStudies(catalog, [publication.idno])), ...twins];
   const live = found.find(({ isLive }) => isLive);
-  if (!live) return ["It is on record as published, but the catalog does not show it."];
+  if (!live) return ["GLD Curator lists it as published, but the catalog does not show it."];
   if (live.location !== publication.location || live.idno !== publication.idno)
     await job.change((change) => saveWhereFound(change, publication, live));
   const damage = look === "full" ? await catalog.findDamage(live.idno) : [];
@@ -51,12 +51,12 @@ export async function checkWithdrawn(job: Job, study: WithdrawnStudy): Promise<b
   const isOurs = found !== undefined && (await catalog.isOurs(study.idno, await sentRecords(db, study)));
   if (found && !isOurs) job.log("warning", study.idno, `Somebody else's study has this idno, at ${found.location}.`);
   const back = isOurs ? found : (await findTwins(job, study))[0];
-  // The restored database may not know that it was sent again, and a drill must delete nothing.
+  // The restored database may not know that it was sent again, and a trial restore must delete nothing.
   if (back && (await readSetting(db, "hold"))) {
     job.log(
       "error",
       back.idno,
-      `It is on record as withdrawn, but is at ${back.location}. Confirming the restore withdraws it again.`,
+      `GLD Curator lists it as withdrawn, but it is at ${back.location}. Confirming the restore withdraws it again.`,
     );
     return true;
   }

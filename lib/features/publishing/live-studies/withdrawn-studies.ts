@@ -26,7 +26,7 @@ export async function sentRecords(tx: Tx, { idno, destination }: WithdrawnStudy)
   return (await tx.publication.findMany({ where, select: { record: true } })).map(({ record }) => record);
 }
 
-/** Opens the withdrawal again, on the word of whoever asked for it. False if the study has been sent anew meanwhile. */
+/** Opens the withdrawal again, in the name of whoever asked for it. False if the study has been sent anew meanwhile. */
 export async function saveFoundAgain(
   change: Change,
   { idno, destination }: WithdrawnStudy,

@@ -69,6 +69,6 @@ async function assertNoRestrictedCopy({ db }: Job, publication: Publication): Pr
   throw refusal(
     "NOT_INGESTED",
     `${copy.name} is restricted and not yet ingested, and may have the same data as a survey of this release.`,
-    "Run the daily job, and mend that file if it fails. Then choose Retry.",
+    "Run the daily job, and repair that file if it fails. Then choose Retry.",
   );
 }

@@ -38,7 +38,7 @@ async function send(change: Change, publication: Brief, digest: string, to: Dest
   await sendAll(change, [publication], to);
 }
 
-/** Sends what is signed, or tries a failed sending again. */
+/** Sends what is signed, or retries a failed publish attempt. */
 export const publish = defineCommand({
   role: "analyst",
   input: shownPublication,
@@ -58,14 +58,14 @@ export const publishMany = defineCommand({
   },
 });
 
-/** A person's word that somebody else's study of the same idno may go. It holds for this sign-off only. */
+/** A person's permission to replace somebody else's study of the same idno. It holds for this sign-off only. */
 export const overwriteStudy = defineCommand({
   role: "approver",
   input: shownPublication.extend({ reason: requiredReason }),
   async apply(change, { id, digest, reason }, { destination }) {
     const publication = await requirePublication(change, id);
     if (!publication.isTaken)
-      throw refusal("NOT_TAKEN", `No other study has been found in the way of ${publication.name}.`, "Publish it.");
+      throw refusal("NOT_TAKEN", `No other study has been found with the idno of ${publication.name}.`, "Publish it.");
     await send(change, publication, digest, destination);
     await change.tx.publication.update({ where: { id }, data: { overwriteBy: change.by } });
     const summary = `allowed ${publication.name} to overwrite the catalog's own ${publication.idno}`;

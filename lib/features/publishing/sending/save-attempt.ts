@@ -54,12 +54,12 @@ export async function assertStillSigned(tx: Tx, { id, digest, idno }: Publicatio
   if (await tx.publication.count({ where: { id, digest, status: "PUBLISHING", signedBy: { not: null } } })) return;
   throw refusal(
     "SIGN_OFF_LAPSED",
-    `The sign-off of ${idno} lapsed, so its sending was stopped.`,
+    `The sign-off of ${idno} is no longer valid, so publishing was stopped.`,
     "Review the new draft and sign it off.",
   );
 }
 
-/** Before the first remote write. It spends a release's number, and no earlier sending can be vouched for after it. */
+/** Before the first remote write. It spends a release's number, and nothing proves afterwards that an earlier attempt is intact. */
 export async function saveAttempt(change: Change, publication: Publication): Promise<void> {
   const { tx, now } = change;
   await assertStillSigned(tx, publication);
@@ -79,7 +79,7 @@ export async function saveConfirmed(
 ): Promise<void> {
   const { tx, now } = change;
   const { id, name } = publication;
-  // It is live even if its sign-off lapsed in the last instant; only a withdrawal outranks that fact.
+  // It is live even if its sign-off expired in the last instant; only a withdrawal outranks that fact.
   await tx.publication.updateMany({
     where: { id, status: { in: ["PUBLISHING", "FAILED"] } },
     data: { status: "PUBLISHED", open: false, publishedAt: now, location, problem: null },
@@ -107,7 +107,7 @@ async function withdrawSuperseded(change: Change, publication: Publication): Pro
   }
 }
 
-/** A sending that failed waits for a person to retry it. */
+/** A publish attempt that failed waits for a person to retry it. */
 export async function saveFailure(change: Change, subject: string, problem: string): Promise<void> {
   for (const publication of await change.tx.publication.findMany({ where: { subject, status: "PUBLISHING" } })) {
     const { id, name } = publication;

@@ -8,8 +8,8 @@ import { isPredecessors, otherIdnos } from "./predecessor";
 import { assertStillSigned, claimOn, saveAttempt, saveConfirmed } from "./save-attempt";
 import { findStudies, removeStudy } from "./studies-in-catalog";
 
-/** With nothing to send, a run reads the study back. That must not pass for a sending that was stopped while it waited. */
-export async function assertNotCalledOff({ db, catalog, runId }: Job, subject: string): Promise<void> {
+/** With nothing to send, a run reads the study back. That must not look like success for an attempt that was stopped while it waited. */
+export async function assertNotCancelled({ db, catalog, runId }: Job, subject: string): Promise<void> {
   const { requestedAt } = await db.run.findUniqueOrThrow({ where: { id: runId } });
   const asked = await db.publication.findFirst({
     where: { subject, destination: catalog.destination.id, publishedBy: { not: null } },
@@ -18,7 +18,7 @@ export async function assertNotCalledOff({ db, catalog, runId }: Job, subject: s
   });
   // One that has just been asked for again has its own run.
   if (!asked || asked.publishedAt || asked.status === "PUBLISHING" || asked.updatedAt < requestedAt) return;
-  const why = asked.problem ?? asked.lapse ?? "It was called off while it waited.";
+  const why = asked.problem ?? asked.lapse ?? "It was cancelled while it waited.";
   throw refusal("NOT_SENT", `${asked.name} was not sent. ${why}`, "Its page shows what can be done next.");
 }
 
@@ -29,7 +29,7 @@ export async function send(
   withLocalCopy: PublishAttempt["withLocalCopy"],
 ): Promise<void> {
   const { catalog, db } = job;
-  job.step("Ask the catalog what it will take");
+  job.step("Check that the catalog can accept it");
   await catalog.assertAcceptable(study);
   const claim = await claimOn(db, publication);
   const others = await findStudies(catalog, await otherIdnos(db, publication));

@@ -13,7 +13,7 @@ export async function findStudies(catalog: Catalog, idnos: readonly string[]): P
   return studies;
 }
 
-/** Withdraws what one idno holds, and does not take the catalog's word for it. */
+/** Withdraws what one idno holds, and checks that it is gone. */
 export async function removeStudy(catalog: Catalog, idno: string, errand: Errand): Promise<Withdrawal> {
   const withdrawal = await catalog.withdraw(idno, errand);
   if (withdrawal !== "removed" || !(await catalog.lookUp(idno))) return withdrawal;

@@ -27,7 +27,7 @@ export async function withdrawDue(job: Job, subject: string): Promise<string[]> 
 
 /** Under its own idno, and under any that the predecessor may have given it. Gives those that hold somebody else's. */
 async function removeEveryForm({ db, catalog, step, assertLease }: Job, due: Publication): Promise<string[]> {
-  // Leave to overwrite somebody else's study is no leave to delete it.
+  // Permission to overwrite somebody else's study is not permission to delete it.
   const isFirst = (await claimOn(db, { ...due, overwriteBy: null })) !== "ours";
   const others = (await findStudies(catalog, await otherIdnos(db, due))).map(({ idno }) => idno);
   const [twins, left]: [string[], string[]] = (await isPredecessors(db, due.subject)) ? [others, []] : [[], others];
@@ -43,7 +43,7 @@ async function removeEveryForm({ db, catalog, step, assertLease }: Job, due: Pub
   return left;
 }
 
-/** Sendings whose sign-off lapsed on the way. */
+/** Publish attempts whose sign-off expired while they ran. */
 export async function haltAbandoned(job: Job, subject: string): Promise<string[]> {
   const abandoned = await job.db.publication.findMany({
     where: {
@@ -67,7 +67,7 @@ export async function haltAbandoned(job: Job, subject: string): Promise<string[]
 
 const notHalted = (idno: string, cause: unknown): CuratorError =>
   new CuratorError("NOT_HALTED", {
-    message: `The sign-off of ${idno} lapsed, but the catalog may still have a job queued that would put it live. ${explain(cause)}`,
+    message: `The sign-off of ${idno} is no longer valid, but the catalog may still have a queued job that would publish it. ${explain(cause)}`,
     nextStep: "Cancelling it is tried again every five minutes.",
     transient: isTransient(cause),
     cause,

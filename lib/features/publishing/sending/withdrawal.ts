@@ -7,7 +7,7 @@ import { MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { adoptedForDeposit } from "./predecessor";
 
-/** Of the whole study, whichever of its sendings is named. */
+/** Of the whole study, whichever of its publications is named. */
 export async function requestWithdrawal(
   change: Change,
   publication: Publication,

@@ -7,7 +7,7 @@ import { openRelease } from "@/lib/features/publishing/releases/releases";
 import { holdsRevision } from "@/lib/features/stacking/verify-lake";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
 
-// The daily job mends what verify, an export or a stack job found damaged. It does not look for damage itself.
+// The daily job repairs what verify, an export or a stack job found damaged. It does not look for damage itself.
 
 type Damaged = { survey: LoadedSurvey; version: LoadedVersion; revision: RevisionState };
 
@@ -36,20 +36,20 @@ export async function reloadDamagedTables(job: Job): Promise<void> {
 }
 
 /** After ingesting, and before the stack jobs. Returns how many revisions in use are still damaged. */
-export async function mendLake(job: Job): Promise<number> {
+export async function repairLake(job: Job): Promise<number> {
   const damaged = await loadDamaged(job);
   if (damaged.length === 0) return 0;
-  const advance = job.step("Mend damaged files", damaged.length);
+  const advance = job.step("Repair damaged files", damaged.length);
   let failures = 0;
   for (const { survey, version, revision } of damaged) {
     try {
       await job.assertLease();
       await job.lake.mend(pinOf(survey, revision));
-      job.log("info", version.name, "Its damaged files were mended.");
+      job.log("info", version.name, "Its damaged files were repaired.");
     } catch (error) {
       if (hasErrorCode(error, "LEASE_LOST") || isDiskFull(error)) throw error;
       const isInUse = revision.decided || version.current?.id === revision.id;
-      job.log(isInUse ? "error" : "warning", version.name, `It could not be mended. ${explain(error)}`);
+      job.log(isInUse ? "error" : "warning", version.name, `It could not be repaired. ${explain(error)}`);
       if (isInUse) failures++;
     }
     advance();
