@@ -1,4 +1,4 @@
-# Never built by the project's tests. docs/deployment.md says what has been checked.
+# Never built by the project's tests. docs/deployment.md says how to use it.
 ARG NODE_IMAGE=node:24-bookworm-slim
 
 FROM ${NODE_IMAGE} AS build

@@ -17,7 +17,7 @@ if (parts.some((part) => !Object.hasOwn(PARTS, part))) {
 
 const missing = [python, peers].filter((path) => !existsSync(path));
 if (missing.length > 0) {
-  console.error(`The benchmark needs ${missing.join(" and ")}. See docs/performance.md.`);
+  console.error(`The benchmark needs ${missing.join(" and ")}. See bench/README.md.`);
   process.exit(1);
 }
 mkdirSync(options.dir, { recursive: true });

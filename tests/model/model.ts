@@ -148,8 +148,8 @@ export class Model {
   }
 
   /**
-   * "It has a data file that is byte for byte one that a restriction or a withholding closes in another survey. Each
-   * restriction follows once."
+   * "It has the same data file, byte for byte, as a restricted or withheld revision of another survey." "Each
+   * restriction follows a file once."
    */
   private followCopies(): void {
     const revisions = this.versions.flatMap((version) => version.revisions);
@@ -220,7 +220,7 @@ export class Model {
       const { current, folder } = version;
       current.approvedAs = as;
       version.approved.unshift(current);
-      // "A person reopens one revision at a time." One approved as Confidential is "closed by every restriction that covers it".
+      // "A person reopens one revision at a time." One approved as Confidential is "restricted by every restriction that covers it".
       current.closedBy = new Set(
         this.facts.everMade.filter((one) => as === "Confidential" && covers(one, folder.survey)),
       );
@@ -260,7 +260,7 @@ export class Model {
 
   /**
    * "Every decision up to the backup comes back. Later ones do not." Of a later restriction or withholding: "Keeps it, even if
-   * it has ended since", unless it "was lost with both the database and the lake". "It ends with the daily job."
+   * it has ended since", unless it "was lost with both the database and the lake". It "ends with the daily job."
    */
   restore(shelf: Shelf, isAllLost: boolean): void {
     const { facts, since } = this.backup!;
@@ -282,14 +282,14 @@ export class Model {
     return revision.approvedAs === "Official Use" && revision.closedBy.size === 0;
   }
 
-  /** "The revision that is stacked stands for the version, or else the last to be approved." One or none. */
+  /** "The version uses its stacked revision, or else the last approved one." One or none. */
   private standingFor({ current, approved, folder }: Version): Revision[] {
     if (current.approvedAs) return [current];
     const stacked = approved.filter((revision) => this.decidedIn(folder.survey).includes(revision));
     return [...stacked, ...approved].slice(0, 1);
   }
 
-  /** "Approving a revision again as what a person has confirmed, and still stands, changes nothing." */
+  /** "Repeating an approval that is still valid changes nothing." */
   isConfirmedAs({ current }: Version, as: Classification): boolean {
     return as === "Confidential" ? current.approvedAs === as : this.isOpen(current);
   }
@@ -302,7 +302,7 @@ export class Model {
     if (version.hasVanished) return null;
     // "The country or the year in the data differs from the folder's. A panel's years may differ."
     if (current.data.country !== survey.country || (current.data.year !== survey.year && !survey.isPanel)) return null;
-    // "Whatever it would be, that restriction has followed its data file from another survey."
+    // "Such a restriction has followed its data file from another survey."
     if ([...version.unanswered].some(({ source }) => source)) return null;
     if (as !== "Official Use") return as;
     // "It would be Official Use while a version of its survey, itself included, counts as Confidential or has a README that reads so."
@@ -340,7 +340,7 @@ export class Model {
     };
   }
 
-  /** "Only a person's standing confirmation puts rows in the Official Use stack", its history or its files. */
+  /** "Only a person's valid confirmation puts rows in the Official Use stack", its history or its files. */
   mayBeOfficialUse(name: string): boolean {
     const revision = this.revision(name);
     return revision !== undefined && this.isOpen(revision) && !this.isWithheld(surveyOf(revision.version));
@@ -348,7 +348,7 @@ export class Model {
 
   /**
    * "Whatever was sent as Official Use and holds a revision that is not open", or a withheld survey "whatever it was sent as".
-   * A restore can take the approval away. It then puts the study "on record, so that a restriction brings it to the inbox".
+   * A restore can take the approval away. It then "adopts its study, so that a restriction brings it to the inbox".
    */
   mustBeInInbox({ sentAs, holds }: Study): boolean {
     return holds.some((name) => {

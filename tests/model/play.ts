@@ -380,8 +380,8 @@ export async function play(steps: Step[], product: Product, note: (situation: Si
       if (database === "lost") {
         // The lake's copy of the log is as late as the jobs are.
         await finishJobs();
-        // "The restore cannot find a version's study that a lost or older lake does not show as sent. A Confidential study
-        // that was sent again as Official Use shows only as a difference from the catalog."
+        // The restore can miss "a study that a lost or older lake does not show as sent. A Confidential study
+        // that was sent again as Official Use may show only as a difference from the catalog."
         for (const idno of sentSinceBackup)
           if (
             !idno.includes("HARMONIZED") &&
