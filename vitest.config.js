@@ -21,8 +21,10 @@ function scratchInMemory() {
   }
 }
 
+const resolve = { alias: { "@": import.meta.dirname } };
+
 const project = (test) => ({
-  resolve: { alias: { "@": import.meta.dirname } },
+  resolve,
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
@@ -41,6 +43,7 @@ const projects = (name, paths, env) => [
 ];
 
 export default defineConfig({
+  resolve,
   test: {
     globalSetup: "tests/support/global-setup.ts",
     // On two cores the default is one.

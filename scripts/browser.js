@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { playwright, run } from "./run.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 const ELSEWHERE = [
@@ -12,4 +13,17 @@ const ELSEWHERE = [
 export function findBrowser() {
   const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((dir) => NAMES.map((name) => join(dir, name)));
   return process.env.GLD_BROWSER || [...onPath, ...ELSEWHERE].find(existsSync);
+}
+
+export function installBrowserIfNone() {
+  if (findBrowser()) return;
+  console.error("Installing a browser for the tests…");
+  if (process.getuid?.() === 0 && existsSync("/etc/debian_version") && !existsSync("/etc/lsb-release")) {
+    run("apt-get", ["update", "-qq"]);
+    run("apt-get", ["install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"], {
+      env: { DEBIAN_FRONTEND: "noninteractive" },
+    });
+  } else {
+    playwright(["install", ...(process.getuid?.() === 0 ? ["--with-deps"] : []), "chromium"]);
+  }
 }

@@ -18,6 +18,9 @@ export function run(program, args, { env, quiet = false } = {}) {
 
 export const node = (script, args = [], options = {}) => run(process.execPath, [script, ...args], options);
 
+export const vitest = (args, env) => node("node_modules/vitest/vitest.mjs", ["run", ...args], { env });
+export const playwright = (args, env) => node("node_modules/@playwright/test/cli.js", args, { env });
+
 /** Prisma's command line wants its native engine even where it never calls it, so give it any executable. */
 export const generatePrismaClient = (options) =>
   node("node_modules/prisma/build/index.js", ["generate", "--no-hints"], {

@@ -7,8 +7,6 @@ import prepare from "@/tests/support/global-setup";
 /** Ingests the sample library once. Each file of tests then serves a copy of the result. */
 export default async function setup() {
   await prepare();
-  // The test on Spark runs alone, and has a library of its own.
-  if (process.env.GLD_TEST_SPARK) return;
   const root = mkdtempSync(join(tmpdir(), "gld-e2e-"));
   process.env.GLD_E2E_SAMPLE = quickDataFolder(join(root, "sample"), null);
   const { stdout, stderr } = await runCli(["sync", "--data", process.env.GLD_E2E_SAMPLE]);

@@ -27,7 +27,7 @@ export async function startPglite() {
   return { url: bridge.url, close };
 }
 
-/** An empty database: on the server that GLD_TEST_POSTGRES names, or else in PGlite. */
+/** An empty database: on the server that GLD_TEST_POSTGRES names ("temporary" starts one), or else in PGlite. */
 export async function startDatabase() {
   const server = process.env.GLD_TEST_POSTGRES;
   if (!server) return startPglite();

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { migrate, openConnection } from "@/lib/core/db/migrate";
+import { startCluster } from "@/tests/support/cluster";
 import { describeWith } from "@/tests/support/outside";
-import { startCluster } from "@/tests/system/faults/cluster";
 
 describeWith(["postgres"], "where the schema public is not the database owner's, as on Azure", () => {
   test("the refusal names the grant, and that grant is enough", async () => {

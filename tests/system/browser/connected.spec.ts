@@ -16,7 +16,7 @@ import { startServer } from "@/tests/support/cli";
 import { readParquet } from "@/tests/support/delta";
 import { libraryAt, named } from "@/tests/support/library";
 import { postgresBin } from "@/tests/support/locations";
-import { startCluster } from "@/tests/system/faults/cluster";
+import { startCluster } from "@/tests/support/cluster";
 import { findBrowser } from "../../../scripts/browser.js";
 import { button, confirm, expect, open } from "@/tests/browser/fixtures";
 

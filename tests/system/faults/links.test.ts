@@ -100,8 +100,8 @@ test("nothing that a link leads out to is ingested, read as evidence, offered as
   renameSync(world.library.dataFileOf(other), join(outside, "data.dta"));
   symlinkSync(join(outside, "data.dta"), world.library.dataFileOf(other));
   const folder = world.library.folderOf(world.library.add(V1));
-  for (const path of [README, `Programs/${V1}_ALL.do`, "Data/Additional Data/more.txt", "Doc/Technical/notes.txt"])
-    replace(join(folder, path), linkTo(secret));
+  const linked = [README, `Programs/${V1}_ALL.do`, "Data/Additional Data/more.txt", "Doc/Technical/notes.txt"];
+  for (const path of linked) replace(join(folder, path), linkTo(secret));
   symlinkSync(outside, join(folder, "Doc/Questionnaires"));
   symlinkSync(secret, join(world.library.root, "survey-metadata.xlsx"));
 
@@ -112,6 +112,11 @@ test("nothing that a link leads out to is ingested, read as evidence, offered as
   expect(await world.db.strayFolder.count({ where: { reason: { contains: "it is a link" } } })).toBe(7);
 
   await world.approve(V1, "Confidential", "Its README cannot be read");
+  // Any of the links might hide a README, so nothing is drafted until they have gone.
+  expect(await world.draft(V1)).toMatchObject({ digest: null, problem: expect.stringContaining("could not be read") });
+  expect(world.deposits()).toEqual([]);
+
+  for (const path of [...linked, "Doc/Questionnaires"]) rmSync(join(folder, path));
   const { status, files } = await world.deposit(V1);
   expect([status, files.map(({ fileName }) => fileName)]).toEqual(["PUBLISHED", [`${V1}_ALL.dta`]]);
 });

@@ -11,8 +11,8 @@ import { destinationOf } from "@/lib/core/settings/destination";
 import { readSettings } from "@/lib/core/settings/settings";
 import { startMicrodataStandIn } from "@/tests/stand-ins/microdata";
 import { quickDataFolder, startServer } from "@/tests/support/cli";
+import { startCluster } from "@/tests/support/cluster";
 import { libraryAt } from "@/tests/support/library";
-import { startCluster } from "./cluster";
 import { BYSTANDER } from "./story";
 
 const ANA = { name: "Ana", role: "admin" } as const;

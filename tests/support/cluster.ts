@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
 import { openConnection } from "@/lib/core/db/migrate";
-import { postgresBin } from "@/tests/support/locations";
+import { postgresBin } from "./locations";
 
 const idOfPostgres = (flag) => Number(execFileSync("id", [flag, "postgres"]));
 
