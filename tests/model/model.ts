@@ -162,7 +162,7 @@ export class Model {
         if (sameSurvey(home, away)) continue;
         for (const closing of [...closed.closedBy, ...(withholding ? [withholding] : [])]) {
           const cause = closing.source ?? closing;
-          // "That of a series or a country also follows within it, to a new file that would otherwise be clean."
+          // "The restriction of a series or a country also follows within it, to a new file that would otherwise be clean."
           const awaitsApproval = copy.approvedAs === null && this.facts.versions.get(copy.version)!.current === copy;
           const hasMetIt = cause.scope === "survey" || copy.closedBy.has(cause) || !awaitsApproval;
           if ((covers(cause, away) && hasMetIt) || cause.followed.has(away.name)) continue;
@@ -227,7 +227,7 @@ export class Model {
       if (as === "Confidential") continue;
       version.unanswered.clear();
       version.wasOfficialUse = true;
-      // "That of one survey ends when one of its versions is approved as Official Use."
+      // "A survey's restriction ends when one of its versions is approved as Official Use."
       this.end("survey", folder.survey);
     }
     // "A person approves one of its versions as Confidential, unless its README reads so and it was never approved as Official Use."
