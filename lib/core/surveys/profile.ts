@@ -52,6 +52,10 @@ const checkResultSchema = z.object({
   observed: z.string(),
   /** Null when the check is not about single rows. */
   rowsAffected: count.nullable(),
+  /** Of a flagged check: what is at fault, in words that never change. Most are variables' names. */
+  faults: z.array(z.string()).optional(),
+  /** Of a flagged check that is not about single rows: the figures that were found, rounded as they are shown. */
+  measures: z.array(z.number()).optional(),
 });
 
 const coverageSchema = z.object({

@@ -2,7 +2,8 @@ import type { CheckResult } from "@/lib/core/surveys/profile";
 import type { Later, Survey } from "./survey";
 import { named } from "./wording";
 
-export type Severity = "contradiction" | "oddity" | "information";
+/** Only an error stops an approval. The others inform. */
+export type Severity = "error" | "contradiction" | "oddity" | "information";
 
 /** `observed` has counts, shares and variable names, and never a value from a row. It is only ever shown. */
 export type Verdict = Omit<CheckResult, "id">;
@@ -29,11 +30,11 @@ export const passed = (observed: string, rowsAffected: 0 | null = null): Verdict
   rowsAffected,
 });
 
-export const flagged = (observed: string, rowsAffected: number | null = null): Verdict => ({
-  status: "flagged",
-  observed,
-  rowsAffected,
-});
+export const flagged = (
+  observed: string,
+  rowsAffected: number | null = null,
+  found: Pick<Verdict, "faults" | "measures"> = {},
+): Verdict => ({ status: "flagged", observed, rowsAffected, ...found });
 
 export const notChecked = (why: string): Verdict => ({ status: "not-checked", observed: why, rowsAffected: null });
 

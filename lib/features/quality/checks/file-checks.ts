@@ -112,7 +112,7 @@ export const fileChecks: Check[] = [
     title: "The file has every dictionary variable",
     flaggedTitle: "Some dictionary variables are not in the file",
     expected: "The file has every variable of the dictionary, even if it is empty.",
-    severity: "oddity",
+    severity: "information",
     find({ dictionary, variables }) {
       const checked = dictionary.map(({ name }) => name);
       return { checked, faulty: checked.filter((name) => !variables.has(name)) };

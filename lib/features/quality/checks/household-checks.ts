@@ -55,7 +55,7 @@ export const householdChecks: Check[] = [
     title: "Everyone has an identifier",
     flaggedTitle: "Some people have no identifier",
     expected: "pid is filled in every row.",
-    severity: "contradiction",
+    severity: "error",
     cases: [filledFor("pid", everyone)],
   }),
   {
@@ -63,7 +63,7 @@ export const householdChecks: Check[] = [
     title: "Person identifiers are unique",
     flaggedTitle: "Some person identifiers are repeated",
     expected: "No two rows have the same pid. In a panel, this applies within each year, wave and visit.",
-    severity: "contradiction",
+    severity: "error",
     prepare: (survey) => () => {
       const rows = survey.rowsSharingPid();
       if (rows === TOO_LARGE) return tooLarge;
