@@ -4,26 +4,15 @@ import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/application/version-review";
-import type { Change } from "@/lib/features/quality/changes/changes";
+import { changeTitles } from "@/lib/features/quality/changes/change";
 import type { Comparison } from "@/lib/features/review/compare-versions";
-
-const KINDS: Record<Change["kind"], string> = {
-  rows: "Row count",
-  indicator: "Headline figure",
-  added: "+ Added",
-  dropped: "− Dropped",
-  retyped: "Type",
-  label: "Label",
-  missing: "Missing share",
-  distribution: "Distribution",
-};
 
 export function ChangeTable({ comparison, most }: { comparison: Comparison; most?: number }): ReactNode {
   const changes = comparison.changes.slice(0, most);
   if (changes.length === 0) return <Note>The two profiles do not differ.</Note>;
   const rows = changes.map(({ kind, subject, before, after, detail }) => [
     <span key="kind" className="whitespace-nowrap text-muted">
-      {KINDS[kind]}
+      {changeTitles[kind]}
     </span>,
     <>
       <span className={kind === "rows" || kind === "indicator" ? undefined : "font-mono"}>{subject}</span>

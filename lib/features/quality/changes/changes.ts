@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/base/collections";
 import { counted, formatNumber } from "@/lib/base/format";
 import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/core/surveys/profile";
-import { gap, type Change } from "./change";
+import { gap, type Change, type Changes } from "./change";
 import { presenceChange, variableChanges } from "./variable-changes";
 import { amount, apart, percent, points, relative, signed } from "./wording";
 
@@ -13,7 +13,7 @@ const SHARE_WEIGHT = 5;
 const headlines: readonly string[] = ["participation", "unemployment", "employment"];
 
 /** What differs between two revisions, largest first, and the variables of both in which nothing does. */
-export function compareProfiles(before: Profile, after: Profile): { changes: Change[]; unchanged: string[] } {
+export function compareProfiles(before: Profile, after: Profile): Changes {
   const names = Object.keys(indicatorTitles) as (keyof Indicators)[];
   const changes = [
     ...rowsChange(before.rows, after.rows),
@@ -33,7 +33,13 @@ export function compareProfiles(before: Profile, after: Profile): { changes: Cha
   const kept = new Set(earlier.values());
   for (const variable of before.variables) if (!kept.has(variable)) changes.push(presenceChange("dropped", variable));
 
-  return { changes: changes.sort((a, b) => b.size - a.size), unchanged };
+  return {
+    changes: changes.sort((a, b) => b.size - a.size),
+    unchanged: [],
+    retyped: [],
+    undecided: unchanged,
+    method: "Only totals were compared.",
+  };
 }
 
 /** The earlier variable of each later one: of the same name, or failing that of the same name in another case. */
@@ -59,13 +65,23 @@ function rowsChange(before: number, after: number): Change[] {
   const detail = before === 0 ? difference : `${difference}, ${relative(before, after)?.toLowerCase()}`;
   // Harmonizing a survey again should not change who is in it, so even one row is worth a look.
   const size = 0.2 + 5 * gap(before, after);
-  return [{ kind: "rows", subject: "Rows", before: formatNumber(before), after: formatNumber(after), detail, size }];
+  return [
+    {
+      kind: "rows",
+      variable: null,
+      subject: "Rows",
+      before: formatNumber(before),
+      after: formatNumber(after),
+      detail,
+      size,
+    },
+  ];
 }
 
 function indicatorChange(name: keyof Indicators, before: number | null, after: number | null): Change[] {
   const isWage = name === "medianHourlyWage";
   const format = isWage ? amount : percent;
-  const change = { kind: "indicator", subject: indicatorTitles[name] } as const;
+  const change = { kind: "indicator", variable: null, subject: indicatorTitles[name] } as const;
   const weight = headlines.includes(name) ? HEADLINE_WEIGHT : SHARE_WEIGHT;
 
   if (before === null || after === null) {

@@ -5,7 +5,7 @@ import { medianOf, rangeOf } from "./range";
 import { amount, apart, percent, points, relative, type Format } from "./wording";
 
 type Frequencies = NonNullable<VariableProfile["frequencies"]>;
-type Finding = Omit<Change, "subject">;
+type Finding = Omit<Change, "subject" | "variable">;
 type Apart = (before: number, after: number, format: Format) => ReturnType<typeof apart>;
 
 const HOUSEKEEPING = 0.01;
@@ -22,7 +22,7 @@ export function presenceChange(
   const present = `${type}, ${missingShare === 1 ? "empty" : `${percent(missingShare, 0)} missing`}`;
   const [before, after] = kind === "added" ? ["absent", present] : [present, "absent"];
   const size = missingShare === 1 ? HOUSEKEEPING : (1 - missingShare / 2) * (kind === "dropped" ? 1 : 0.3);
-  return { kind, subject: name, before, after, detail: label, size };
+  return { kind, variable: name, subject: name, before, after, detail: label, size };
 }
 
 /**
@@ -44,7 +44,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
   return findings.flatMap((finding) => {
     if (!finding) return [];
     const isExpected = finding.kind === "distribution" && VERSION_NUMBERS.test(after.name);
-    return { ...finding, subject: after.name, size: isExpected ? HOUSEKEEPING : finding.size };
+    return { ...finding, variable: after.name, subject: after.name, size: isExpected ? HOUSEKEEPING : finding.size };
   });
 }
 
