@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { recordOf } from "@/lib/base/collections";
 
 // What is known of a revision's data: aggregates only, stored as JSON and shown on pages. docs/checks.md defines each.
 
@@ -27,22 +28,68 @@ const variableProfileSchema = z.object({
   pooled: count,
 });
 
-/** Weighted. Null when the file does not allow it to be computed, or its group is too small. */
-const indicatorsSchema = z.object({
-  participation: share.nullable(),
-  unemployment: share.nullable(),
-  employment: share.nullable(),
-  agriculture: share.nullable(),
-  industry: share.nullable(),
-  services: share.nullable(),
-  otherSector: share.nullable(),
-  paidEmployees: share.nullable(),
-  unpaidWorkers: share.nullable(),
-  employers: share.nullable(),
-  selfEmployed: share.nullable(),
-  otherStatus: share.nullable(),
-  /** In local currency. */
-  medianHourlyWage: z.number().nullable(),
+/** In the order in which they are shown. */
+export const indicatorTitles = {
+  population: "Population",
+  labourForce: "Labour force",
+  employed: "Employed people",
+  participation: "Labour force participation rate",
+  unemployment: "Unemployment rate",
+  employment: "Employment rate",
+  agriculture: "Share in agriculture",
+  industry: "Share in industry",
+  services: "Share in services",
+  otherSector: "Share in other services",
+  paidEmployees: "Share of paid employees",
+  unpaidWorkers: "Share of unpaid workers",
+  employers: "Share of employers",
+  selfEmployed: "Share of self-employed",
+  otherStatus: "Share with another status",
+  medianHourlyWage: "Median hourly wage",
+  meanHourlyWage: "Mean hourly wage",
+  meanMonthlyWage: "Mean monthly wage",
+  femaleShare: "Share of women",
+  urbanShare: "Share in urban areas",
+  aged0to14: "Share aged 0 to 14",
+  aged15to64: "Share aged 15 to 64",
+  aged65plus: "Share aged 65 and over",
+};
+
+export type Indicator = keyof typeof indicatorTitles;
+export const indicatorNames = Object.keys(indicatorTitles) as Indicator[];
+
+/** A weighted number of people, an amount in local currency, or a share from 0 to 1. */
+export function unitOf(indicator: Indicator): "people" | "money" | "share" {
+  if (["population", "labourForce", "employed"].includes(indicator)) return "people";
+  return ["medianHourlyWage", "meanHourlyWage", "meanMonthlyWage"].includes(indicator) ? "money" : "share";
+}
+
+export const groupTitles = { women: "Women", men: "Men", youth: "Youth (15 to 24)", urban: "Urban", rural: "Rural" };
+
+export type GroupName = keyof typeof groupTitles;
+export const groupNames = Object.keys(groupTitles) as GroupName[];
+
+/** What a stored profile lacks reads as null. */
+const byIndicator = (schemaOf: (indicator: Indicator) => z.ZodNumber) =>
+  z.object(recordOf(indicatorNames, (name) => schemaOf(name).nullable().default(null))).prefault({});
+
+/** Each is null when the file does not allow it to be computed, or it would tell of too few people. */
+const groupFiguresSchema = z.object({
+  /** Weighted. `otherSector` is a part of `services`. */
+  indicators: byIndicator((name) => (unitOf(name) === "share" ? share : z.number())),
+  /** How many rows each indicator was computed from. */
+  sampleSizes: byIndicator(() => count),
+  /** The weighted share of the people whom an indicator is about, but who lack an answer that it needs. */
+  leftOut: byIndicator(() => share),
+});
+
+/** Those of everybody, and of each group. */
+export const figuresSchema = groupFiguresSchema.extend({
+  groups: z.object(recordOf(groupNames, () => groupFiguresSchema.prefault({}))).prefault({}),
+  /** The period that the figures of work and pay are about. Null when the file has no labour status for either. */
+  recall: z.enum(["7-day", "12-month"]).nullable().default(null),
+  /** How many paid employees the wage figures leave out because their `unitwage` is 4. */
+  bimonthlyWages: count.nullable().default(null),
 });
 
 const checkResultSchema = z.object({
@@ -74,7 +121,7 @@ const coverageSchema = z.object({
 export const profileSchema = z.object({
   rows: count,
   variables: z.array(variableProfileSchema),
-  indicators: indicatorsSchema,
+  ...figuresSchema.shape,
   checks: z.array(checkResultSchema),
   coverage: coverageSchema,
 });
@@ -82,28 +129,11 @@ export const profileSchema = z.object({
 export type Profile = z.infer<typeof profileSchema>;
 export type VariableProfile = z.infer<typeof variableProfileSchema>;
 export type Percentile = z.infer<typeof percentileSchema>;
-export type Indicators = z.infer<typeof indicatorsSchema>;
+export type Figures = z.infer<typeof figuresSchema>;
+export type GroupFigures = z.infer<typeof groupFiguresSchema>;
+export type Indicators = GroupFigures["indicators"];
 export type CheckResult = z.infer<typeof checkResultSchema>;
 export type Coverage = z.infer<typeof coverageSchema>;
-
-/** In the order in which they are shown. */
-export const indicatorTitles: Record<keyof Indicators, string> = {
-  participation: "Labour force participation rate",
-  unemployment: "Unemployment rate",
-  employment: "Employment rate",
-  agriculture: "Share in agriculture",
-  industry: "Share in industry",
-  services: "Share in services",
-  otherSector: "Share in other sectors",
-  paidEmployees: "Share of paid employees",
-  unpaidWorkers: "Share of unpaid workers",
-  employers: "Share of employers",
-  selfEmployed: "Share of self-employed",
-  otherStatus: "Share with another status",
-  medianHourlyWage: "Median hourly wage",
-};
-
-// What a check may know of a file. lib/profile provides it.
 
 /** What the library's folders say of the file. */
 export type About = {

@@ -1,14 +1,27 @@
-import { formatFigure, formatShare } from "@/lib/base/format";
-import { indicatorTitles, type CheckResult, type Indicators } from "@/lib/core/surveys/profile";
+import { formatFigure, formatNumber, formatShare } from "@/lib/base/format";
+import {
+  indicatorNames,
+  indicatorTitles,
+  unitOf,
+  type CheckResult,
+  type Indicator,
+  type Indicators,
+} from "@/lib/core/surveys/profile";
 import { describeCheck, type CheckDescription } from "./checks/registry";
 
-export type Indicator = keyof Indicators;
+export type { Indicator };
+
+const formats = {
+  people: (people: number) => formatNumber(Math.round(people)),
+  money: formatFigure,
+  share: formatShare,
+};
 
 export const formatIndicator = (indicator: Indicator, value: number | null): string =>
-  value === null ? "not available" : indicator === "medianHourlyWage" ? formatFigure(value) : formatShare(value);
+  value === null ? "not available" : formats[unitOf(indicator)](value);
 
 export const describeIndicators = (indicators: Indicators): { id: Indicator; title: string; text: string }[] =>
-  (Object.keys(indicatorTitles) as Indicator[]).map((id) => ({
+  indicatorNames.map((id) => ({
     id,
     title: indicatorTitles[id],
     text: formatIndicator(id, indicators[id]),
@@ -25,6 +38,8 @@ export type DescribedCheck = CheckResult &
     waiver: Omit<Waiver, "checkId"> | null;
   };
 
+const gravity = { error: 2, contradiction: 1, oddity: 0, information: 0 };
+
 export function describeChecks(checks: readonly CheckResult[], waivers: readonly Waiver[]): DescribedCheck[] {
   const described = checks.flatMap((check): DescribedCheck[] => {
     // A stored result may be of a check that has since been removed.
@@ -35,7 +50,8 @@ export function describeChecks(checks: readonly CheckResult[], waivers: readonly
     const isNoted = check.status === "flagged" && description.severity === "information";
     return [{ ...check, ...description, waiver, result: waiver ? "waived" : isNoted ? "noted" : check.status }];
   });
-  const rank = (check: DescribedCheck): number =>
-    2 * checkResults.indexOf(check.result) + Number(check.severity !== "contradiction");
-  return described.sort((a, b) => rank(a) - rank(b));
+  return described.sort(
+    (a, b) =>
+      checkResults.indexOf(a.result) - checkResults.indexOf(b.result) || gravity[b.severity] - gravity[a.severity],
+  );
 }

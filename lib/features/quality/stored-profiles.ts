@@ -1,14 +1,15 @@
 import type { Tx } from "@/lib/core/db/client";
-import { profileSchema, type Profile } from "@/lib/core/surveys/profile";
+import { profileSchema, type Figures, type Profile } from "@/lib/core/surveys/profile";
 
 export async function saveProfiles(tx: Tx, profiles: { revisionId: string; profile: Profile }[]): Promise<void> {
   if (profiles.length === 0) return;
   await tx.profile.deleteMany({ where: { revisionId: { in: profiles.map(({ revisionId }) => revisionId) } } });
   await tx.profile.createMany({
-    data: profiles.map(({ revisionId, profile: { variables, checks, indicators, coverage } }) => ({
+    data: profiles.map(({ revisionId, profile: { variables, checks, indicators, coverage, ...rest } }) => ({
       ...coverage,
       revisionId,
       indicators,
+      figures: figuresText(rest),
       covered: coverage.variables.join(" "),
       variables: JSON.stringify(variables),
       checks: JSON.stringify(checks),
@@ -16,10 +17,18 @@ export async function saveProfiles(tx: Tx, profiles: { revisionId: string; profi
   });
 }
 
+/** Without nulls, which the schema puts back. */
+const figuresText = ({ sampleSizes, leftOut, groups, recall, bimonthlyWages }: Omit<Figures, "indicators">): string =>
+  JSON.stringify({ sampleSizes, leftOut, groups, recall, bimonthlyWages }, (_, value: unknown) => value ?? undefined);
+
 export async function loadProfile(tx: Tx, { id, rows }: { id: string; rows: number }): Promise<Profile | null> {
   const row = await tx.profile.findUnique({ where: { revisionId: id } });
   if (!row) return null;
-  const texts: object = { variables: JSON.parse(row.variables), checks: JSON.parse(row.checks) };
+  const texts: object = {
+    ...JSON.parse(row.figures),
+    variables: JSON.parse(row.variables),
+    checks: JSON.parse(row.checks),
+  };
   return profileSchema.parse({
     ...texts,
     rows,

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/core/surveys/profile";
+import { figuresSchema, type Indicators, type Profile, type VariableProfile } from "@/lib/core/surveys/profile";
 import { compareProfiles } from "@/lib/features/quality/changes/changes";
 
 const aVariable = (name: string, details: Partial<VariableProfile> = {}): VariableProfile => ({
@@ -9,12 +9,10 @@ const aVariable = (name: string, details: Partial<VariableProfile> = {}): Variab
   ...details,
 });
 
-const noIndicators = Object.fromEntries(Object.keys(indicatorTitles).map((name) => [name, null])) as Indicators;
-
 const aProfile = (variables: VariableProfile[], indicators: Partial<Indicators> = {}, rows = 1000): Profile => ({
   rows,
   variables,
-  indicators: { ...noIndicators, ...indicators },
+  ...figuresSchema.parse({ indicators }),
   checks: [],
   coverage: {
     variables: [],

@@ -19,9 +19,9 @@ const workers = all(adults, employed);
 const workersWithSector = all(workers, withSector);
 const workersWithStatus = all(workers, is("empstat", 1, 2, 3, 4, 5));
 
-type Shares = Omit<Indicators, "medianHourlyWage">;
+type Shares = Partial<Indicators>;
 
-const shares: Record<keyof Shares, [of: Rows, among: Rows]> = {
+const shares: Record<string, [of: Rows, among: Rows]> = {
   participation: [labourForce, population],
   unemployment: [statuses.unemployed.rows, all(adults, labourForce)],
   employment: [employed, population],
@@ -36,7 +36,7 @@ const shares: Record<keyof Shares, [of: Rows, among: Rows]> = {
   otherStatus: [is("empstat", 5), workersWithStatus],
 };
 
-export function prepareIndicators(survey: Survey, wages: Wages): Later<Indicators> {
+export function prepareIndicators(survey: Survey, wages: Wages): Later<Shares> {
   const asked = Object.entries(shares).map(([name, [of, among]]) => [name, weightedShare(survey, of, among)] as const);
   const medianWage = wages.median(workers, "kept");
   return () => {

@@ -1,7 +1,7 @@
 import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } from "@/lib/core/dictionary/dictionary";
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import type { About, Profile } from "@/lib/core/surveys/profile";
+import { figuresSchema, type About, type Profile } from "@/lib/core/surveys/profile";
 import { allChecks } from "@/lib/features/quality/checks/registry";
 import type { Rows } from "@/lib/features/quality/checks/rows";
 import type { Later, Survey } from "@/lib/features/quality/checks/survey";
@@ -66,7 +66,7 @@ export function profileFile(
     return {
       rows: file.rows,
       variables,
-      indicators: indicators(),
+      ...figuresSchema.parse({ indicators: indicators() }),
       checks: checks.map(({ id, verdict }) => ({ id, ...verdict() })),
       coverage: coverage.coverage(byGldName(variables)),
     };
