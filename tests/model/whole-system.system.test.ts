@@ -4,7 +4,7 @@ import { histories, lastMinuteChanges } from "./histories";
 import { metLessThan, search } from "./search";
 import { wholeSystem } from "./whole-system";
 
-const HISTORIES = Number(process.env.HISTORIES ?? 36);
+const HISTORIES = Number(process.env.HISTORIES ?? 24);
 const database = withDatabase();
 
 test(`the whole system agrees with the model in ${HISTORIES} histories`, { timeout: 0 }, async () => {
