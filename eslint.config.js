@@ -36,6 +36,7 @@ const ROW_READERS = [
   "lib/adapters/lake",
   "lib/adapters/library",
   "lib/features/quality/profile",
+  "lib/features/quality/compare",
   "lib/features/backup/lake-in-use",
   "lib/features/backup/lake-mark",
   "lib/features/backup/replace-database",

@@ -6,6 +6,7 @@ import { SUMMARY } from "@/lib/core/runs/queue";
 import { pruneRuns } from "@/lib/core/runs/runs";
 import { stacks } from "@/lib/core/surveys/stacks";
 import { readLibrary } from "@/lib/features/discovery/read-library";
+import { readMissingPrograms } from "@/lib/features/discovery/read-missing-programs";
 import { ingestSurveys } from "@/lib/features/ingestion/ingest-surveys";
 import type { Job, JobDefinition } from "@/lib/features/job";
 import { readTableOfCountries } from "@/lib/features/metadata/read-country-names";
@@ -13,6 +14,7 @@ import { readLibraryWorkbook } from "@/lib/features/metadata/read-library-workbo
 import { repairLake, reloadDamagedTables } from "@/lib/features/operations/repair-lake";
 import { findTooOpen } from "@/lib/features/publishing/live-studies/find-too-open";
 import { resumePublications } from "@/lib/features/publishing/sending/resume";
+import { compareArrivals } from "@/lib/features/review/ask-for-comparisons";
 
 /** These follow decisions, not the library, so they run even when it is out of reach. */
 async function requestChecks(change: Change): Promise<void> {
@@ -36,10 +38,12 @@ async function refreshTheRest(job: Job): Promise<void> {
 /** The daily job: from the library to the survey tables, and then the stacks are asked to follow. */
 export const syncJob: JobDefinition<"library"> = {
   async run(job) {
+    const startedAt = new Date();
     // First, since it needs only the database, and the library may be out of reach.
     await findTooOpen(job);
     const library = await readLibrary(job);
     await readLibraryWorkbook(job, library.files);
+    await readMissingPrograms(job);
     await reloadDamagedTables(job);
     const { ingested, failed } = await ingestSurveys(job);
     const unrepaired = await repairLake(job);
@@ -53,6 +57,7 @@ export const syncJob: JobDefinition<"library"> = {
       await resumePublications(change, job.catalog.destination);
       change.request(SUMMARY);
     });
+    if (ingested > 0) await compareArrivals(job, startedAt);
     await pruneRuns(job.db, new Date());
     if (ingested > MANY) await vacuum(job.db);
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { CommandButton } from "@/app/_ui/command-button";
 import { Note } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
@@ -6,17 +7,21 @@ import { Callout } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/application/version-review";
 import { changeTitles } from "@/lib/features/quality/changes/change";
 import type { Comparison } from "@/lib/features/review/compare-versions";
+import { AwaitComparison } from "./await-comparison";
 
 export function ChangeTable({ comparison, most }: { comparison: Comparison; most?: number }): ReactNode {
   const changes = comparison.changes.slice(0, most);
-  if (changes.length === 0) return <Note>The two profiles do not differ.</Note>;
+  if (changes.length === 0)
+    return <Note>{comparison.undecided.length > 0 ? "No change was found." : "No value or label differs."}</Note>;
   const rows = changes.map(({ kind, subject, before, after, detail }) => [
     <span key="kind" className="whitespace-nowrap text-muted">
       {changeTitles[kind]}
     </span>,
     <>
       <span className={kind === "rows" || kind === "indicator" ? undefined : "font-mono"}>{subject}</span>
-      {detail && <span className="block text-xs text-muted">{detail}</span>}
+      {detail && (
+        <span className={kind === "values" || kind === "people" ? "block" : "block text-xs text-muted"}>{detail}</span>
+      )}
     </>,
     <span key="before" className="tabular-nums">
       {before}
@@ -37,6 +42,31 @@ export function ChangeTable({ comparison, most }: { comparison: Comparison; most
       ]}
       rows={rows}
     />
+  );
+}
+
+/** How the files were compared, and whether more is to come. */
+export function HowCompared({ comparison: { method, reading, pair } }: { comparison: Comparison }): ReactNode {
+  return (
+    <>
+      <Note>{method}</Note>
+      {(reading?.state === "unasked" || reading?.state === "waiting") && (
+        <AwaitComparison {...pair} isAsked={reading.state === "waiting"} />
+      )}
+      {reading?.state === "failed" && (
+        <Callout tone="failed">
+          <p>The files could not be compared value by value. {reading.problem}</p>
+          <div>
+            <CommandButton
+              command="requestComparison"
+              input={pair}
+              label="Try again"
+              done="The comparison has started."
+            />
+          </div>
+        </Callout>
+      )}
+    </>
   );
 }
 

@@ -8,7 +8,7 @@ import { counted } from "@/lib/base/format";
 import type { Classification } from "@/lib/core/surveys/classification";
 import type { Approval } from "@/lib/core/surveys/survey-state";
 import { compareVersion } from "@/lib/features/review/compare-versions";
-import { ChangeNote, ChangeTable, ComparedWith } from "./changes";
+import { ChangeNote, ChangeTable, ComparedWith, HowCompared } from "./changes";
 import { CheckCounts, CheckTable, NoProfile } from "./checks";
 import { Comments } from "./comments";
 import { Headline } from "./headline";
@@ -71,8 +71,12 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
           title="What changed"
           aside={
             comparison &&
-            comparison.changes.length > SHOWN.changes &&
-            more("changes", `All ${counted(comparison.changes.length, "change")}`)
+            more(
+              "changes",
+              comparison.changes.length > SHOWN.changes
+                ? `All ${counted(comparison.changes.length, "change")}`
+                : "Details and programs",
+            )
           }
         >
           <ChangeNote review={review} />
@@ -80,6 +84,7 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
             <>
               <ComparedWith comparison={comparison} />
               <ChangeTable comparison={comparison} most={SHOWN.changes} />
+              <HowCompared comparison={comparison} />
             </>
           ) : (
             profile && <Note>There is no earlier version or survey to compare it with.</Note>

@@ -1,4 +1,5 @@
 import { checkJob } from "@/jobs/check";
+import { compareJob } from "@/jobs/compare";
 import { documentationJob } from "@/jobs/documentation";
 import { draftJob } from "@/jobs/draft";
 import { monthlyJob } from "@/jobs/monthly";
@@ -28,6 +29,7 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   sync: syncJob,
   stack: stackJob,
   summary: summaryJob,
+  compare: compareJob,
   documentation: documentationJob,
   draft: draftJob,
   release: releaseJob,

@@ -1,13 +1,15 @@
 import type { Catalog } from "@/lib/adapters/catalog/catalog";
-import type { Lake } from "@/lib/adapters/lake/lake";
+import type { Lake, SurveyFiles } from "@/lib/adapters/lake/lake";
 import type { Library } from "@/lib/adapters/library/library";
 import type { Change } from "@/lib/core/db/change";
 import type { Db } from "@/lib/core/db/client";
 import type { LiveSettings } from "@/lib/core/settings/settings";
 import type { About, Profile } from "@/lib/core/surveys/profile";
+import type { RowComparison } from "@/lib/core/surveys/row-comparison";
 
 export type Profiler = {
   profile(localPath: string, about: About): Promise<Profile>;
+  compare(files: { before: SurveyFiles; after: SurveyFiles; isOneSurvey: boolean }): Promise<RowComparison>;
   /** Stops the threads, and fails whatever they were profiling. */
   close(): Promise<void>;
 };

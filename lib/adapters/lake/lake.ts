@@ -6,11 +6,23 @@ import type { SlotKeys } from "@/lib/core/names/slot-id";
 import type { CastLoss } from "@/lib/core/surveys/cast-loss";
 import type { PinnedRevision, RevisionIdentity } from "@/lib/core/surveys/revision-identity";
 import type { Stack } from "@/lib/core/surveys/stacks";
+import type { ColumnType } from "@/lib/formats/parquet/column";
 import type { ExportHooks, ExportPart, ExportRequest } from "./release-export";
 
 export type { PinnedRevision, RevisionIdentity };
 
 export type Variable = { name: string; type: string; label: string | null };
+
+/** `name` is the Stata file's, and `column` the table's. `valueLabels` is null when the lake cannot tell them. */
+export type SurveyVariable = {
+  name: string;
+  column: string;
+  type: ColumnType;
+  valueLabels: Record<string, string> | null;
+};
+
+/** A revision's rows, as local Parquet files of our own writing. */
+export type SurveyFiles = { rows: number; variables: SurveyVariable[]; paths: string[] };
 
 /** How a revision fits the stack's dictionary. Counts and names only. */
 export type StackFit = {
@@ -111,6 +123,9 @@ export interface Lake {
 
   /** Reads the pinned revision from its table and measures it against today's dictionary. */
   measureFit(revision: PinnedRevision): Promise<StackFit>;
+
+  /** Gives `read` the pinned revision's rows, which are valid until it ends. Needs no lease. */
+  withSurveyFiles<Result>(revision: PinnedRevision, read: (files: SurveyFiles) => Promise<Result>): Promise<Result>;
 
   /** What the stack's own log says that it holds now. Creates the empty table on first use. */
   stackContents(stack: Stack): Promise<HeldRevision[]>;

@@ -8,6 +8,7 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("sync"), subject: z.literal("library") }),
   z.object({ job: z.literal("stack"), subject: z.enum(stacks) }),
   z.object({ job: z.literal("summary"), subject: z.literal("lake") }),
+  z.object({ job: z.literal("compare"), subject: z.literal("versions") }),
   z.object({ job: z.literal("documentation"), subject: z.literal("github") }),
   // A version's id.
   z.object({ job: z.literal("draft"), subject: z.string() }),
@@ -26,6 +27,7 @@ export type JobRequest = z.infer<typeof jobRequest>;
 
 export const SYNC: JobRequest = { job: "sync", subject: "library" };
 export const SUMMARY: JobRequest = { job: "summary", subject: "lake" };
+export const COMPARE: JobRequest = { job: "compare", subject: "versions" };
 export const DOCUMENTATION: JobRequest = { job: "documentation", subject: "github" };
 export const NOTIFY: JobRequest = { job: "notify", subject: "teams" };
 
@@ -33,6 +35,7 @@ export const jobTitles: Record<JobRequest["job"], string> = {
   sync: "Daily job",
   stack: "Stack job",
   summary: "Summary tables job",
+  compare: "Comparison job",
   documentation: "Documentation links job",
   draft: "Draft job",
   release: "Release job",

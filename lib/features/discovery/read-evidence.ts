@@ -7,6 +7,8 @@ import { readStart, sha256OfFile } from "@/lib/base/disk";
 import { explain, hasErrorCode, isTransient, type Warning } from "@/lib/base/errors";
 import type { Readme } from "@/lib/core/db/stored";
 import { isOutage, type LibraryFile } from "@/lib/core/library-file";
+import { packProgram } from "@/lib/features/quality/stored-programs";
+import type { Program } from "@/lib/generated/prisma/client";
 import { readChangeNote } from "./evidence/change-note";
 import { combineReadings, type Reading } from "./evidence/classification";
 import { suggestMetadata } from "./evidence/program-header";
@@ -62,7 +64,7 @@ export async function readEvidence(
   library: Library,
   folder: VersionFolder,
   known: Known | null,
-): Promise<Read<Evidence>> {
+): Promise<Read<Evidence> & { program: Program | null }> {
   // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing,
   // and nor does the version's own folder without its data, which is on its way in or out.
   const lacksData = folder.warnings.some(({ code }) => code === "no-data-file");
@@ -70,10 +72,11 @@ export async function readEvidence(
     folder.incomplete || (path.startsWith(`${known?.path}/`) ? lacksData : folder.masterPath === null);
   const earlier = known ? followMove(known, folder) : [];
   const { evidence, unread } = await readReadmes(library, folder.readmes, earlier, isOutOfSight);
-  const { note, date, warnings, suggestions = {}, putOff = [] } = await readProgram(library, folder);
+  const { note, date, warnings, suggestions = {}, stored, putOff = [] } = await readProgram(library, folder);
   const doubts = folder.incomplete || unread.length > 0 ? [PARTLY_UNREADABLE] : [];
   return {
     unread: [...unread, ...putOff],
+    program: stored ?? null,
     evidence: {
       ...evidence,
       changeNote: note,
@@ -146,15 +149,22 @@ function looksHalfCopied(readme: Readme, bytes: Buffer, known: Readme[]): boolea
   return bytes.subarray(-2).every((byte) => byte === 0) || (readme.text !== "" && known.some(isStartOf));
 }
 
+/** Of an oversized program, only the start, which has the header and its note. */
+export async function readProgramFile(library: Library, file: LibraryFile): Promise<{ text: string; stored: Program }> {
+  const text = decodeText(await library.withLocalCopy(file, ({ path }) => readStart(path, MAX_PROGRAM_BYTES)));
+  return { text, stored: await packProgram(text, file.size > MAX_PROGRAM_BYTES) };
+}
+
 async function readProgram(
   library: Library,
   { program, identity }: VersionFolder,
-): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string>; putOff?: Unread[] }> {
+): Promise<
+  ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string>; stored?: Program; putOff?: Unread[] }
+> {
   if (!program) return { note: null, date: null, warnings: [] };
   try {
-    // The note is in the header, so the start of an oversized program is enough.
-    const text = decodeText(await library.withLocalCopy(program, ({ path }) => readStart(path, MAX_PROGRAM_BYTES)));
-    return { ...readChangeNote(text, identity), suggestions: suggestMetadata(text) };
+    const { text, stored } = await readProgramFile(library, program);
+    return { ...readChangeNote(text, identity), suggestions: suggestMetadata(text), stored };
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.
     const message = `The program could not be read. ${explain(error)}`;

@@ -111,7 +111,7 @@ type ReadFolder = FolderReading & {
 async function readFolder(job: Job, folder: VersionFolder, known: Known | undefined): Promise<ReadFolder> {
   const select = { path: true, readmes: true, readmeDigest: true };
   const stored = known && (await job.db.version.findUnique({ where: { id: known.id }, select }));
-  const { evidence, unread } = await readEvidence(
+  const { evidence, program, unread } = await readEvidence(
     job.library,
     folder,
     stored ? { path: stored.path, readmes: storedReadmes.parse(stored.readmes) } : null,
@@ -126,6 +126,7 @@ async function readFolder(job: Job, folder: VersionFolder, known: Known | undefi
   return {
     folder,
     evidence,
+    program,
     filesToken,
     replaces: known?.filesToken ?? null,
     outcome: unread.length > 0 ? "failed" : known ? "changed" : "arrived",

@@ -3,12 +3,13 @@ import { storedReadmes } from "@/lib/core/db/stored";
 import type { SurveyIdentity } from "@/lib/core/names/folder-name";
 import { slotIdOf } from "@/lib/core/names/slot-id";
 import { isApproved } from "@/lib/core/surveys/survey-state";
+import { savePrograms } from "@/lib/features/quality/stored-programs";
 import { restrictionCause } from "@/lib/features/restriction/causes";
 import { lastEntry } from "@/lib/features/restriction/read-log";
 import { appendToLog, type Closing } from "@/lib/features/restriction/write-log";
 import { byVersionId } from "@/lib/features/surveys/find-version";
 import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
-import type { Prisma } from "@/lib/generated/prisma/client";
+import type { Prisma, Program } from "@/lib/generated/prisma/client";
 import { describeWordingChange } from "./evidence/wording";
 import type { VersionFolder } from "./folders/discover";
 import type { Evidence, ReadmeEvidence } from "./read-evidence";
@@ -16,6 +17,7 @@ import type { Evidence, ReadmeEvidence } from "./read-evidence";
 export type FolderReading = {
   folder: VersionFolder;
   evidence: Evidence;
+  program: Program | null;
   filesToken: string;
   /** The stored `filesToken` that the folder was found to differ from; null for a new version. */
   replaces: string | null;
@@ -33,7 +35,7 @@ export async function saveFolders(change: Change, readings: readonly FolderReadi
 
   const arrivals: Prisma.VersionCreateManyInput[] = [];
   const restrictions: Closing[] = [];
-  for (const { folder, evidence, filesToken, replaces } of readings) {
+  for (const { folder, evidence, program, filesToken, replaces } of readings) {
     const before = known.get(folder.key)?.version ?? null;
     // Another job has read the folder meanwhile, and its reading may be the later one.
     if ((before?.row.filesToken ?? null) !== replaces) continue;
@@ -41,7 +43,7 @@ export async function saveFolders(change: Change, readings: readonly FolderReadi
     const { name, identity } = folder;
     const about = { subject: name, surveyId: identity.tableName };
     restrictions.push(...(await judgeReadmes(change, identity.tableName, before, { name, ...evidence })));
-    const data = { ...columnsOf(folder, before, now), ...evidence, filesToken };
+    const data = { ...columnsOf(folder, before, now), ...evidence, programDigest: program?.digest ?? "", filesToken };
     if (before) {
       await tx.version.update({ where: { id: before.id }, data, select: { id: true } });
       if (before.missing !== (data.missingSince !== null)) change.audit(presenceEvent(about, before.missing));
@@ -57,6 +59,10 @@ export async function saveFolders(change: Change, readings: readonly FolderReadi
     }
   }
 
+  await savePrograms(
+    tx,
+    readings.flatMap(({ program }) => program ?? []),
+  );
   await addVersions(change, arrivals);
   await appendToLog(change, restrictions);
   change.touch(surveyIds);

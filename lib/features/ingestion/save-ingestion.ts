@@ -38,6 +38,7 @@ export async function saveIngestions(change: Change, ingestions: readonly Ingest
       sha256,
       size,
       ingestedAt: now,
+      programDigest: version.row.programDigest,
       ...columnsOf(loaded),
     })),
   });

@@ -27,6 +27,11 @@ export async function planRetry(tx: Tx, run: FailedRun, destination: string): Pr
     case "documentation":
       if ((await readSetting(tx, "documentation-links")).enabled) return {};
       return { problem: "Documentation links are off.", nextStep: "An admin can turn them on in Settings." };
+    case "compare":
+      return {
+        problem: "A comparison is not started from here.",
+        nextStep: "Choose Try again on the version's Changes tab.",
+      };
     case "restore":
       return { problem: "A restore cannot be started from here.", nextStep: 'Use "gld-curator restore".' };
     case "draft":

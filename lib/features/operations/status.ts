@@ -30,6 +30,7 @@ const USED_BY: Record<JobRequest["job"], Connection[]> = {
   sync: ["Library", "Lake"],
   stack: ["Lake"],
   summary: ["Lake"],
+  compare: ["Lake"],
   documentation: ["GitHub"],
   draft: ["Library"],
   release: ["Lake"],

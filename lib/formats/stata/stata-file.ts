@@ -80,13 +80,17 @@ export class StataFile {
     this.longStrings = hasLongStrings ? new LongStrings(this.cursor, this.header) : null;
   }
 
-  /** One column for each variable. Their memory is reused, so a group is valid only until the next is asked for. */
-  *rowGroups(): Generator<StataColumn[]> {
+  /**
+   * One column for each variable, or for those at `places`. Their memory is reused, so a group is valid only until the
+   * next is asked for.
+   */
+  *rowGroups(places?: readonly number[]): Generator<StataColumn[]> {
+    const chosen = places?.map((place) => this.stored[place]!) ?? this.stored;
     const { rows, rowWidth } = this.header;
     const { groupRows, blockRows } = batchSizes(rows, rowWidth, this.stored.length);
     const bytes = new Uint8Array(blockRows * rowWidth + 3);
     const block: Block = { bytes, view: new DataView(bytes.buffer), rowWidth, rows: 0 };
-    const coders = this.stored.map(({ offset, width }) => cellCoder(offset, width, groupRows));
+    const coders = chosen.map(({ offset, width }) => cellCoder(offset, width, groupRows));
 
     for (let start = 0; start < rows;) {
       const wanted = Math.min(groupRows, rows - start);
@@ -96,7 +100,7 @@ export class StataFile {
         addBlock(coders, block, filled);
         filled += block.rows;
       }
-      yield coders.map((coder, i) => this.decode(this.stored[i]!, coder.take(filled)));
+      yield coders.map((coder, i) => this.decode(chosen[i]!, coder.take(filled)));
       start += filled;
     }
   }

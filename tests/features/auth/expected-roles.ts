@@ -23,6 +23,8 @@ export const ACTION_ROLES = {
 
 /** Every command of lib/application/registry.ts. */
 export const COMMAND_ROLES = {
+  requestComparison: "viewer",
+
   approveVersions: "analyst",
   approveClean: "analyst",
   returnVersion: "analyst",

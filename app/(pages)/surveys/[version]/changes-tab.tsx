@@ -1,14 +1,18 @@
 import type { ReactNode } from "react";
-import { ChangeNote, ChangeTable, ComparedWith } from "@/app/_review/changes";
+import { ChangeNote, ChangeTable, ComparedWith, HowCompared } from "@/app/_review/changes";
 import { NoProfile } from "@/app/_review/checks";
 import type { ReviewProps } from "@/app/_review/review-props";
 import { TextFilter } from "@/app/_ui/filters";
 import { Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
-import { counted } from "@/lib/base/format";
-import { describeIndicators, formatIndicator } from "@/lib/features/quality/findings";
-import { comparableVersions, compareVersion } from "@/lib/features/review/compare-versions";
+import { counted, formatNumber } from "@/lib/base/format";
+import type { Change } from "@/lib/features/quality/changes/change";
+import { SMALL_CELLS } from "@/lib/features/quality/changes/row-changes";
+import { comparableVersions, compareProgramsOf, compareVersion } from "@/lib/features/review/compare-versions";
+import { ProgramChanges } from "./program-changes";
+
+const SHORT_TABLE = 12;
 
 export async function ChangesTab({
   db,
@@ -21,7 +25,6 @@ export async function ChangesTab({
     compareVersion(db, review, against),
     comparableVersions(db, review),
   ]);
-  const indicators = describeIndicators(review.profile.indicators);
 
   return (
     <>
@@ -43,39 +46,62 @@ export async function ChangesTab({
       {!comparison && !against && (
         <Note>There is no earlier version or survey. Name any other version to compare it with.</Note>
       )}
-      <div className="grid gap-x-10 gap-y-6 xl:grid-cols-[3fr_2fr]">
+      <div className="grid gap-x-10 gap-y-6 xl:grid-cols-[2fr_1fr]">
         {comparison && (
           <Section title="Changes, largest first">
+            <HowCompared comparison={comparison} />
             <ChangeTable comparison={comparison} />
-            {comparison.unchanged.length > 0 && (
-              <details className="text-sm">
-                <summary className="min-h-6">{counted(comparison.unchanged.length, "variable")} unchanged</summary>
-                <p className="font-mono text-muted">{comparison.unchanged.join(", ")}</p>
-              </details>
-            )}
+            <Names names={comparison.unchanged} are="unchanged" />
+            <Names names={comparison.retyped} are="stored in another type, with the same values" />
+            <Names names={comparison.undecided} are="in which no change was found, though there may be one" />
           </Section>
         )}
-        <div className="flex min-w-0 flex-col gap-6">
-          <Section title="What its authors say">
-            <ChangeNote review={review} />
-          </Section>
-          <Section title="Headline figures, weighted">
-            <PlainTable
-              label="Headline figures"
-              columns={[
-                "Figure",
-                ...(comparison ? [{ title: "Before", number: true }] : []),
-                { title: "This version", number: true },
-              ]}
-              rows={indicators.map(({ id, title, text }) => [
-                title,
-                ...(comparison ? [formatIndicator(id, comparison.before.indicators[id])] : []),
-                text,
-              ])}
-            />
-          </Section>
-        </div>
+        <Section title="What its authors say">
+          <ChangeNote review={review} />
+        </Section>
       </div>
+      {comparison && <FromToTables changes={comparison.changes} />}
+      {comparison && (
+        <Section title="The programs">
+          <ProgramChanges
+            programs={await compareProgramsOf(db, comparison.pair)}
+            titles={{
+              before: `${comparison.isEarlier ? "Before" : "The other"}: ${comparison.against}`,
+              after: "This version",
+            }}
+          />
+        </Section>
+      )}
     </>
+  );
+}
+
+const Names = ({ names, are }: { names: string[]; are: string }): ReactNode =>
+  names.length > 0 && (
+    <details className="text-sm">
+      <summary className="min-h-6">{`${counted(names.length, "variable")} ${are}`}</summary>
+      <p className="font-mono text-muted">{names.join(", ")}</p>
+    </details>
+  );
+
+function FromToTables({ changes }: { changes: Change[] }): ReactNode {
+  const tables = changes.flatMap(({ subject, moves }) => (moves ? { subject, moves } : []));
+  if (tables.length === 0) return null;
+  return (
+    <Section title="From which code to which">
+      <Note>{SMALL_CELLS}</Note>
+      <div className="grid items-start gap-x-10 gap-y-4 lg:grid-cols-2 2xl:grid-cols-3">
+        {tables.map(({ subject, moves }) => (
+          <details key={subject} open={moves.length <= SHORT_TABLE} className="min-w-0 text-sm wrap-anywhere">
+            <summary className="min-h-6 font-mono font-semibold">{subject}</summary>
+            <PlainTable
+              label={`From which code to which, in ${subject}`}
+              columns={["From", "To", { title: "Count", number: true }]}
+              rows={moves.map(({ from, to, count }) => [from, to, formatNumber(count)])}
+            />
+          </details>
+        ))}
+      </div>
+    </Section>
   );
 }

@@ -6,7 +6,6 @@ import { planAlignment } from "@/lib/adapters/lake/stack/alignment-plan";
 import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
 import type { Tasks } from "@/lib/adapters/lake/tasks";
 import { sha256OfFile, withScratch } from "@/lib/base/disk";
-import { hasErrorCode } from "@/lib/base/errors";
 import type { Threads } from "@/lib/base/threads";
 import { harmonizations } from "@/lib/core/dictionary/codes";
 import type { Dictionary } from "@/lib/core/dictionary/dictionary";
@@ -61,17 +60,9 @@ export class AlignedFiles {
   /** From the pinned version of the survey table. The rows come here to be cast, since the casts exist only once. */
   async realign(revision: PinnedRevision, scratchDir: string): Promise<AlignedFile> {
     const { dictionary, threads, downloadRows, surveyTable } = this.parts;
-    const table = surveyTable(revision.table);
-    const load = await table.pinned(revision);
-    const fields = await table.fieldsOf(load);
     return withScratch(join(scratchDir, "realign-"), async (workDir) => {
-      const selection = { columns: fields, from: table.replaced.table.at(load.version) };
-      const files = await downloadRows(selection, workDir).catch(async (error: unknown) => {
-        throw hasErrorCode(error, "DATABRICKS_FILES_GONE") ? await table.damaged(revision) : error;
-      });
-      const paths = files.map(({ path }) => path);
+      const { fields, paths } = await surveyTable(revision.table).download(revision, downloadRows, workDir);
       const aligned = await threads.run("realign", { revision, dictionary, fields, paths, scratchDir: workDir });
-      if (aligned.rows !== load.rows) throw await table.damaged(revision);
       return this.keep(revision, aligned, workDir);
     });
   }

@@ -4,6 +4,7 @@ import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { summaryContent } from "@/lib/adapters/lake/summary-content";
+import { surveyVariableOf } from "@/lib/adapters/lake/survey/survey-schema";
 import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
 import { withScratch } from "@/lib/base/disk";
 import type { AdapterState } from "@/lib/core/adapter-state";
@@ -77,6 +78,11 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
       }),
     restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
     measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    withSurveyFiles: (revision, read) =>
+      inScratch(async (scratchDir) => {
+        const { fields, ...files } = await surveyTable(revision.table).download(revision, downloadRows, scratchDir);
+        return read({ ...files, variables: fields.map((field) => surveyVariableOf(field, false)) });
+      }),
     stackContents: (stack) => stackNamed(stack).contents(),
     replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
       inScratch((scratchDir) =>

@@ -9,6 +9,7 @@ import { hasErrorCode, type CuratorError, type Warning } from "@/lib/base/errors
 import type { Content } from "@/lib/formats/delta/content";
 import type { Field } from "@/lib/formats/delta/snapshot";
 import type { DamageNotes } from "./damage-notes";
+import type { DownloadRows } from "./download-rows";
 import { jsonText } from "./history";
 import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";
 
@@ -82,6 +83,22 @@ export class SurveyTable {
       ...field,
       metadata: { ...field.metadata, [ORIGINAL_NAME]: original.get(field.name) ?? field.name },
     }));
+  }
+
+  /** The pinned revision's rows, as Parquet files in `dir`. */
+  async download(
+    revision: PinnedRevision,
+    downloadRows: DownloadRows,
+    dir: string,
+  ): Promise<{ fields: Field[]; paths: string[]; rows: number }> {
+    const load = await this.pinned(revision);
+    const fields = await this.fieldsOf(load);
+    const selection = { columns: fields, from: this.replaced.table.at(load.version) };
+    const files = await downloadRows(selection, dir).catch(async (error: unknown) => {
+      throw hasErrorCode(error, "DATABRICKS_FILES_GONE") ? await this.damaged(revision) : error;
+    });
+    if (files.reduce((sum, { rows }) => sum + rows, 0) !== load.rows) throw await this.damaged(revision);
+    return { fields, paths: files.map(({ path }) => path), rows: load.rows };
   }
 
   /** As read back from the table. */

@@ -4,7 +4,7 @@ import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { unmendable } from "@/lib/adapters/lake/stack/refusals";
-import { variableOf } from "@/lib/adapters/lake/survey/survey-schema";
+import { surveyVariableOf, variableOf } from "@/lib/adapters/lake/survey/survey-schema";
 import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
 import { withScratch } from "@/lib/base/disk";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/core/dictionary/dictionary";
@@ -12,7 +12,7 @@ import { stackTables } from "@/lib/core/names/table-names";
 import { lakeDirIn, stagingDirIn } from "@/lib/core/settings/data-folder";
 import type { Stack } from "@/lib/core/surveys/stacks";
 import { DeltaTable } from "@/lib/formats/delta/delta-table";
-import { fieldsOf, type Snapshot } from "@/lib/formats/delta/snapshot";
+import { fieldsOf, filesOf, rowsOf, type Snapshot } from "@/lib/formats/delta/snapshot";
 import { AlignedFiles } from "./aligned-files";
 import { CheckedFiles } from "./checked-files";
 import { removeDamagedExports } from "./count-exports";
@@ -86,6 +86,15 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
       }),
     restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
     measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    async withSurveyFiles(revision, read) {
+      const table = surveyTable(revision.table);
+      const snapshot = await table.pinned(revision);
+      return read({
+        rows: filesOf(snapshot).reduce((sum, file) => sum + rowsOf(file), 0),
+        variables: fieldsOf(snapshot).map((field) => surveyVariableOf(field, true)),
+        paths: await table.readablePaths(revision.label, snapshot),
+      });
+    },
     stackContents: (stack) => stacks[stack].contents(),
     replaceSlot: (stack, slot, revisions, beforeCommit, lossesAccepted) =>
       inScratch((scratchDir) =>

@@ -1,7 +1,8 @@
-import type { Variable } from "@/lib/adapters/lake/lake";
+import type { SurveyVariable, Variable } from "@/lib/adapters/lake/lake";
 import type { Warning } from "@/lib/base/errors";
 import type { Definition } from "@/lib/formats/delta/change";
 import { field, type Field } from "@/lib/formats/delta/snapshot";
+import type { ColumnType } from "@/lib/formats/parquet/column";
 import { some, type StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
 
 export const ORIGINAL_NAME = "stata.name";
@@ -15,6 +16,13 @@ export const variableOf = ({ name, type, metadata }: Field): Variable => ({
   type,
   label: metadata.comment ?? null,
 });
+
+/** Without `hasLabels`, a field that shows no value labels may still have had some. */
+export function surveyVariableOf(field: Field, hasLabels: boolean): SurveyVariable {
+  const labels = field.metadata[VALUE_LABELS] ?? (hasLabels ? "{}" : "null");
+  const valueLabels = JSON.parse(labels) as SurveyVariable["valueLabels"];
+  return { name: variableNameOf(field), column: field.name, type: field.type as ColumnType, valueLabels };
+}
 
 /** The survey table of a file: a column for each variable, with all of its labels. */
 export function surveySchema(file: StataFile): { definition: Definition; warnings: Warning[] } {

@@ -1,7 +1,9 @@
-import { groupBy } from "@/lib/base/collections";
 import { counted, formatNumber } from "@/lib/base/format";
-import { indicatorTitles, type Indicators, type Profile, type VariableProfile } from "@/lib/core/surveys/profile";
+import { indicatorTitles, type Indicators, type Profile } from "@/lib/core/surveys/profile";
 import { gap, type Change, type Changes } from "./change";
+import { counterparts } from "./counterparts";
+import { methodOf, peopleChanges, valuesChange } from "./row-changes";
+import type { RowComparison } from "@/lib/core/surveys/row-comparison";
 import { presenceChange, variableChanges } from "./variable-changes";
 import { amount, apart, percent, points, relative, signed } from "./wording";
 
@@ -12,51 +14,34 @@ const HEADLINE_WEIGHT = 20;
 const SHARE_WEIGHT = 5;
 const headlines: readonly string[] = ["participation", "unemployment", "employment"];
 
-/** What differs between two revisions, largest first, and the variables of both in which nothing does. */
-export function compareProfiles(before: Profile, after: Profile): Changes {
+/** What differs between two revisions. Without `rows`, no variable is known to be unchanged. */
+export function compareProfiles(before: Profile, after: Profile, rows: RowComparison | null = null): Changes {
+  const isMatched = rows !== null && "by" in rows.people;
   const names = Object.keys(indicatorTitles) as (keyof Indicators)[];
   const changes = [
-    ...rowsChange(before.rows, after.rows),
+    ...(isMatched ? [] : rowsChange(before.rows, after.rows)),
+    ...(rows ? peopleChanges(rows) : []),
     ...names.flatMap((name) => indicatorChange(name, before.indicators[name], after.indicators[name])),
   ];
-  const unchanged: string[] = [];
+  const lists: Pick<Changes, "unchanged" | "retyped" | "undecided"> = { unchanged: [], retyped: [], undecided: [] };
 
   const earlier = counterparts(before.variables, after.variables);
+  const foundIn = new Map(rows?.variables.map((found) => [found.name, found]));
   for (const variable of after.variables) {
-    const was = earlier.get(variable);
-    const found = was
-      ? variableChanges(was, variable, before.rows === after.rows)
+    const [was, found] = [earlier.get(variable), foundIn.get(variable.name)];
+    const read = rows && found ? { found, change: valuesChange(found, rows, after.rows) } : undefined;
+    const own = was
+      ? variableChanges(was, variable, { sameRows: before.rows === after.rows, isMatched, read })
       : [presenceChange("added", variable)];
-    if (found.length === 0) unchanged.push(variable.name);
-    changes.push(...found);
+    changes.push(...own);
+    if (own.length > 0) continue;
+    lists[found?.values === "same" ? "unchanged" : "undecided"].push(variable.name);
+    if (was?.type !== variable.type) lists.retyped.push(variable.name);
   }
   const kept = new Set(earlier.values());
   for (const variable of before.variables) if (!kept.has(variable)) changes.push(presenceChange("dropped", variable));
 
-  return {
-    changes: changes.sort((a, b) => b.size - a.size),
-    unchanged: [],
-    retyped: [],
-    undecided: unchanged,
-    method: "Only totals were compared.",
-  };
-}
-
-/** The earlier variable of each later one: of the same name, or failing that of the same name in another case. */
-function counterparts(before: VariableProfile[], after: VariableProfile[]): Map<VariableProfile, VariableProfile> {
-  const pairs = new Map<VariableProfile, VariableProfile>();
-  for (const keyOf of [(name: string) => name, (name: string) => name.toLowerCase()]) {
-    const taken = new Set(pairs.values());
-    const free = groupBy(
-      before.filter((variable) => !taken.has(variable)),
-      ({ name }) => keyOf(name),
-    );
-    for (const variable of after) {
-      const match = pairs.has(variable) ? undefined : free.get(keyOf(variable.name))?.shift();
-      if (match) pairs.set(variable, match);
-    }
-  }
-  return pairs;
+  return { changes: changes.sort((a, b) => b.size - a.size), ...lists, method: methodOf(rows) };
 }
 
 function rowsChange(before: number, after: number): Change[] {

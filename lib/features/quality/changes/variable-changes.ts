@@ -1,14 +1,15 @@
-import { counted, listedBriefly } from "@/lib/base/format";
+import { counted, formatNumber, listedBriefly } from "@/lib/base/format";
 import type { VariableProfile } from "@/lib/core/surveys/profile";
 import { gap, type Change } from "./change";
 import { medianOf, rangeOf } from "./range";
+import { HOUSEKEEPING, type Finding } from "./row-changes";
+import type { VariableComparison } from "@/lib/core/surveys/row-comparison";
 import { amount, apart, percent, points, relative, type Format } from "./wording";
 
 type Frequencies = NonNullable<VariableProfile["frequencies"]>;
-type Finding = Omit<Change, "subject" | "variable">;
+type Labels = NonNullable<VariableComparison["labels"]>;
 type Apart = (before: number, after: number, format: Format) => ReturnType<typeof apart>;
 
-const HOUSEKEEPING = 0.01;
 const MAX_QUOTED = 4;
 const POOLED = "pooled values";
 /** These differ between any two versions, by design. */
@@ -25,25 +26,42 @@ export function presenceChange(
   return { kind, variable: name, subject: name, before, after, detail: label, size };
 }
 
+/** What reading the rows found in the variable, and that in words. */
+type Read = { found: VariableComparison; change: Finding | null };
+
 /**
- * Between files of the same length any shift is an edit, and is shown however small. When rows came or went, every
- * figure moves a little, so only shifts that show in the usual digits are.
+ * Totals speak only where the rows have not. Between files of the same length any shift in them is an edit, and is
+ * shown however small. When rows came or went, every figure moves a little, so only shifts in the usual digits are.
  */
-export function variableChanges(before: VariableProfile, after: VariableProfile, sameRows: boolean): Change[] {
+export function variableChanges(
+  before: VariableProfile,
+  after: VariableProfile,
+  { sameRows, isMatched, read }: { sameRows: boolean; isMatched: boolean; read?: Read },
+): Change[] {
   const differ: Apart = (a, b, format) => apart(a, b, format, sameRows ? undefined : 0);
+  const isSame = read?.found.values === "same";
   const findings = [
-    retyped(before, after),
+    isSame ? null : retyped(before, after),
     relabelled("Upper or lower case of the name", before.name, after.name),
     relabelled("Variable label", before.label, after.label),
-    valueLabels(before.frequencies ?? [], after.frequencies ?? []),
-    missing(before, after, differ),
-    before.frequencies && after.frequencies
-      ? frequencies(before, after, differ)
-      : (amounts(before, after, differ) ?? listing(before, after)),
+    valueLabels(read?.found.labels ?? listedLabels(before, after), before.frequencies ?? []),
   ];
+  if (isMatched && read) {
+    // An amount has no from-to table, so its figures say which way it went.
+    const figures = read.change && !before.frequencies && !after.frequencies && amounts(before, after, differ);
+    findings.push(figures ? { ...read.change!, before: figures.before, after: figures.after } : read.change);
+  } else if (!isSame) {
+    const totals = [
+      missing(before, after, differ),
+      before.frequencies && after.frequencies
+        ? frequencies(before, after, differ)
+        : (amounts(before, after, differ) ?? listing(before, after)),
+    ];
+    findings.push(...(totals.some(Boolean) ? totals : [read?.change ?? null]));
+  }
   return findings.flatMap((finding) => {
     if (!finding) return [];
-    const isExpected = finding.kind === "distribution" && VERSION_NUMBERS.test(after.name);
+    const isExpected = ["distribution", "values"].includes(finding.kind) && VERSION_NUMBERS.test(after.name);
     return { ...finding, variable: after.name, subject: after.name, size: isExpected ? HOUSEKEEPING : finding.size };
   });
 }
@@ -60,14 +78,18 @@ function relabelled(detail: string, before: string | null, after: string | null)
   return { kind: "label", before: before ?? "no label", after: after ?? "no label", detail, size: 2 * HOUSEKEEPING };
 }
 
-function valueLabels(before: Frequencies, after: Frequencies): Finding | null {
-  const earlier = new Map(before.map(({ value, label }) => [value, label]));
-  const changed = after.flatMap(({ value, label: now }) => {
+/** Of the values that both profiles list. */
+function listedLabels(before: VariableProfile, after: VariableProfile): Labels {
+  const earlier = new Map(before.frequencies?.map(({ value, label }) => [value, label]));
+  const shown = (after.frequencies ?? []).flatMap(({ value, label: now }) => {
     const was = earlier.get(value);
     return was === undefined || was === now ? [] : { value, was, now };
   });
-  if (changed.length === 0) return null;
+  return { count: shown.length, shown };
+}
 
+function valueLabels({ count, shown: changed }: Labels, before: Frequencies): Finding | null {
+  if (count === 0) return null;
   const quote = (side: "was" | "now"): string =>
     listedBriefly(
       changed.map((change) => `${change.value} = ${change[side] ?? "no label"}`),
@@ -82,7 +104,9 @@ function valueLabels(before: Frequencies, after: Frequencies): Finding | null {
     kind: "label",
     before: quote("was"),
     after: quote("now"),
-    detail: counted(changed.length, "value label"),
+    detail:
+      counted(count, "value label") +
+      (count > changed.length ? `, ${formatNumber(count - changed.length)} not shown` : ""),
     size,
   };
 }

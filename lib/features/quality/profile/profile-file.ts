@@ -74,7 +74,7 @@ export function profileFile(
 }
 
 /** The dictionary's line for each variable. Of rivals for one line, the nearest in spelling takes it. */
-function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[] {
+export function define(variables: readonly Pick<StataVariable, "name">[]): (DictionaryColumn | null)[] {
   const found = variables.map(({ name }) => {
     const column = findColumn(name);
     if (!column || !isGldVariable(column)) return null;
