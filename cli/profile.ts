@@ -1,7 +1,9 @@
 import { refusal } from "@/lib/base/errors";
 import { counted, formatShare } from "@/lib/base/format";
+import type { Figures } from "@/lib/core/surveys/profile";
 import { rangeOf } from "@/lib/features/quality/changes/range";
-import { describeChecks, describeIndicators } from "@/lib/features/quality/findings";
+import { figureColumns, figureNotes, figureTable, type FigureCell } from "@/lib/features/quality/figure-table";
+import { describeChecks } from "@/lib/features/quality/findings";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
 import { requireVersion } from "@/lib/features/surveys/find-version";
 import type { Session } from "./session";
@@ -25,10 +27,7 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
   if (json) return printJson({ ...profile, checks });
 
   print(`${version.name}: ${counted(profile.rows, "row")}\n`);
-  printTable(
-    ["Indicator", "Weighted"],
-    describeIndicators(profile.indicators).map(({ title, text }) => [title, text]),
-  );
+  printFigures(profile);
   print("");
   printTable(
     ["Variable", "Type", "Missing", "Range", "Label"],
@@ -45,4 +44,14 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
     ["Result", "Check", "Observed"],
     checks.map(({ result, title, observed }) => [result, title, observed]),
   );
+}
+
+export function printFigures(figures: Figures): void {
+  const inWords = ({ text, leftOut }: FigureCell): string =>
+    leftOut ? `${text} (${leftOut})` : (text ?? "not available");
+  printTable(
+    ["Indicator", ...figureColumns],
+    figureTable(figures).map(({ title, cells }) => [title, ...cells.map(inWords)]),
+  );
+  print(`\n${figureNotes(figures).join("\n")}`);
 }

@@ -1,27 +1,22 @@
 import { counted, formatNumber } from "@/lib/base/format";
-import { indicatorTitles, type Indicators, type Profile } from "@/lib/core/surveys/profile";
+import type { Profile } from "@/lib/core/surveys/profile";
 import { gap, type Change, type Changes } from "./change";
 import { counterparts } from "./counterparts";
+import { figureChanges } from "./figure-changes";
 import { methodOf, peopleChanges, valuesChange } from "./row-changes";
 import type { RowComparison } from "@/lib/core/surveys/row-comparison";
 import { presenceChange, variableChanges } from "./variable-changes";
-import { amount, apart, percent, points, relative, signed } from "./wording";
+import { relative, signed } from "./wording";
 
 export type { Change };
-
-/** A point of a headline rate weighs as much as a fifth of a variable's values changing. */
-const HEADLINE_WEIGHT = 20;
-const SHARE_WEIGHT = 5;
-const headlines: readonly string[] = ["participation", "unemployment", "employment"];
 
 /** What differs between two revisions. Without `rows`, no variable is known to be unchanged. */
 export function compareProfiles(before: Profile, after: Profile, rows: RowComparison | null = null): Changes {
   const isMatched = rows !== null && "by" in rows.people;
-  const names = Object.keys(indicatorTitles) as (keyof Indicators)[];
   const changes = [
     ...(isMatched ? [] : rowsChange(before.rows, after.rows)),
     ...(rows ? peopleChanges(rows) : []),
-    ...names.flatMap((name) => indicatorChange(name, before.indicators[name], after.indicators[name])),
+    ...figureChanges(before, after),
   ];
   const lists: Pick<Changes, "unchanged" | "retyped" | "undecided"> = { unchanged: [], retyped: [], undecided: [] };
 
@@ -61,25 +56,4 @@ function rowsChange(before: number, after: number): Change[] {
       size,
     },
   ];
-}
-
-function indicatorChange(name: keyof Indicators, before: number | null, after: number | null): Change[] {
-  const isWage = name === "medianHourlyWage";
-  const format = isWage ? amount : percent;
-  const change = { kind: "indicator", variable: null, subject: indicatorTitles[name] } as const;
-  const weight = headlines.includes(name) ? HEADLINE_WEIGHT : SHARE_WEIGHT;
-
-  if (before === null || after === null) {
-    if (before === after) return [];
-    const show = (value: number | null): string => (value === null ? "not available" : format(value, 0));
-    // Lost, it ranks with a shift of ten points; gained, with one of two.
-    const size = weight * (after === null ? 0.1 : 0.02);
-    return [{ ...change, before: show(before), after: show(after), detail: null, size }];
-  }
-  const size = weight * (isWage ? gap(before, after) / 2 : Math.abs(after - before));
-  // Sorting the rows is enough to move the last digits of a weighted sum.
-  const texts = size > 1e-9 ? apart(before, after, format, 3) : null;
-  if (!texts) return [];
-  const detail = isWage ? relative(before, after) : points(before, after, texts.extra);
-  return [{ ...change, before: texts.before, after: texts.after, detail, size }];
 }

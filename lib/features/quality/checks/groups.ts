@@ -44,6 +44,9 @@ export const sectors = {
   services: trait("work in", coded("services", "industrycat4", 3)),
 };
 
+/** As the World Bank and the ILO count them: `industrycat4` 4, "other", is education, health and the like. */
+export const allServices: Group = { name: "services", rows: is("industrycat4", 3, 4) };
+
 export const occupations = {
   managers: coded("managers", "occup", 1),
   professionals: coded("professionals", "occup", 2),

@@ -2,6 +2,7 @@ import type { CheckResult } from "@/lib/core/surveys/profile";
 import type { Check, Severity } from "./check";
 import { classificationChecks } from "./classification-checks";
 import { consistencyChecks } from "./consistency-checks";
+import { bimonthlyCheck, leftOutCheck } from "./figure-checks";
 import { fileChecks } from "./file-checks";
 import { householdChecks } from "./household-checks";
 import { missingChecks } from "./missing-checks";
@@ -12,9 +13,9 @@ import { wageChecks } from "./wage-checks";
 /** The GLD team's blocks 1, 3, 4 and 5. Their block 2 needs figures from outside. */
 const blocks = {
   Format: [...fileChecks, ...valueChecks, ...householdChecks, ...consistencyChecks],
-  "Missing values": missingChecks,
+  "Missing values": [...missingChecks, leftOutCheck],
   "Pairs of variables": [...classificationChecks, ...patternChecks],
-  Wages: wageChecks,
+  Wages: [...wageChecks, bimonthlyCheck],
 };
 
 /** In the order of a profile's results. */

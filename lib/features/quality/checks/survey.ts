@@ -1,6 +1,6 @@
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import type { About } from "@/lib/core/surveys/profile";
+import type { About, Figures } from "@/lib/core/surveys/profile";
 import type { Rows } from "./rows";
 
 /** An answer that can be read once the rows have been. */
@@ -45,6 +45,7 @@ export type Survey = {
   weigh(rows: Rows): Later<number>;
   /** Weighted, of the paid employees among the rows, without the lowest and highest 1% of all wages. Null if they are too few. */
   trimmedMedianWage(rows: Rows): Later<number | null | typeof TOO_LARGE>;
+  figures: Later<Figures>;
   /** How many rows share their `pid` with another. */
   rowsSharingPid: Later<number | typeof TOO_LARGE>;
   households: Later<Households | typeof TOO_LARGE>;

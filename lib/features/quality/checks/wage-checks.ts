@@ -1,11 +1,15 @@
 import { listed } from "@/lib/base/format";
 import { flagged, lacking, notChecked, passed, tooLarge, type Check, type Heading } from "./check";
-import { ages, education, sectors, skills, type Group } from "./groups";
+import { ages, allServices, education, sectors, skills, type Group } from "./groups";
+import { recalled, recallNote } from "./recall";
 import { TOO_LARGE } from "./survey";
 
 // Block 5: the median hourly wage of paid employees.
 
-/** The median rises from each group to the next. Groups with too few wages are left out. */
+/** The same wage can differ this much when it is stored in single precision, or paid for another period. */
+const TIE = 1e-6;
+
+/** The median does not fall from one group to the next. Groups with too few wages are left out. */
 function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: Group[] }): Check {
   const needs = ["empstat", "wage_no_compen", "unitwage", "weight", ...rising.flatMap(({ rows }) => rows.needs)];
   return {
@@ -14,6 +18,7 @@ function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: 
     prepare(survey) {
       const asked = rising.map(({ name, rows }) => ({ name, later: survey.trimmedMedianWage(rows) }));
       return () => {
+        const { recall } = survey.figures();
         const found: { name: string; median: number }[] = [];
         for (const { name, later } of asked) {
           const median = later();
@@ -22,13 +27,17 @@ function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: 
         }
         const [base, ...rest] = found;
         if (!base || rest.length === 0) {
-          return (
-            lacking(survey, needs) ?? notChecked("Fewer than two of the groups have enough people with an hourly wage.")
+          const unchecked = lacking(
+            survey,
+            needs.map((name) => recalled(name, recall)),
           );
+          return unchecked ?? notChecked("Fewer than two of the groups have enough people with an hourly wage.");
         }
-        const indices = rest.map(({ name, median }) => `${Math.round((100 * median) / base.median)}% for ${name}`);
-        const observed = `Median hourly wage, as a percentage of that for ${base.name}: ${listed(indices)}.`;
-        return rest.every(({ median }, i) => median > found[i]!.median) ? passed(observed) : flagged(observed);
+        const measures = rest.map(({ median }) => Math.round((100 * median) / base.median));
+        const indices = rest.map(({ name }, i) => `${measures[i]}% for ${name}`);
+        const observed = `Median hourly wage${recallNote(recall)}, as a percentage of that for ${base.name}: ${listed(indices)}.`;
+        const falls = rest.some(({ median }, i) => median < found[i]!.median * (1 - TIE));
+        return falls ? flagged(observed, null, { measures }) : passed(observed);
       };
     },
   };
@@ -37,37 +46,39 @@ function wageRule({ rising, ...heading }: Omit<Heading, "severity"> & { rising: 
 export const wageChecks: Check[] = [
   wageRule({
     id: "wage-by-education",
-    title: "Wages rise with education",
-    flaggedTitle: "Wages do not always rise with education",
-    expected: "The median hourly wage rises with each level of educat4.",
+    title: "Wages do not fall with more education",
+    flaggedTitle: "Wages fall with more education",
+    expected: "The median hourly wage does not fall from one level of educat4 to the next.",
     rising: Object.values(education),
   }),
   wageRule({
     id: "wage-by-skill",
-    title: "Wages rise with skill",
-    flaggedTitle: "Wages do not always rise with skill",
-    expected: "The median hourly wage rises with each level of occup_skill.",
+    title: "Wages do not fall with more skill",
+    flaggedTitle: "Wages fall with more skill",
+    expected: "The median hourly wage does not fall from one level of occup_skill to the next.",
     rising: skills,
   }),
   wageRule({
     id: "wage-by-sector",
-    title: "Wages rise from agriculture to industry to services",
-    flaggedTitle: "Wages do not rise from agriculture to industry to services",
-    expected: "The median hourly wage is lowest in agriculture, higher in industry and highest in services.",
-    rising: Object.values(sectors),
+    title: "Wages do not fall from agriculture to industry to services",
+    flaggedTitle: "Wages fall from agriculture to industry, or from industry to services",
+    expected:
+      "The median hourly wage does not fall from agriculture to industry, or from industry to services (industrycat4 3 and 4).",
+    rising: [sectors.agriculture, sectors.industry, allServices],
   }),
   wageRule({
     id: "wage-by-age",
-    title: "Wages rise with age",
-    flaggedTitle: "Wages do not always rise with age",
-    expected: "The median hourly wage is lowest at ages 0 to 14, higher at ages 15 to 24 and highest at ages 25 to 54.",
+    title: "Wages do not fall with age before 55",
+    flaggedTitle: "Wages fall with age before 55",
+    expected:
+      "The median hourly wage does not fall from ages 0 to 14 to ages 15 to 24, or from those to ages 25 to 54.",
     rising: [ages.children, ages.youth, ages.prime],
   }),
   wageRule({
     id: "wage-in-old-age",
-    title: "Wages fall after age 70",
-    flaggedTitle: "Wages do not fall after age 70",
-    expected: "The median hourly wage is lower after age 70 than at ages 55 to 70.",
+    title: "Wages do not rise after age 70",
+    flaggedTitle: "Wages rise after age 70",
+    expected: "The median hourly wage is no higher after age 70 than at ages 55 to 70.",
     rising: [ages.oldest, ages.older],
   }),
 ];

@@ -61,6 +61,29 @@ export function sumChosen(mask: Mask, values: Float64Array): number {
   return sum;
 }
 
+export function forEachChosen(mask: Mask, visit: (row: number) => void): void {
+  for (let word = 0; word < mask.length; word++) {
+    for (let bits = mask[word]!; bits !== 0; bits &= bits - 1) visit(32 * word + lowestBit(bits));
+  }
+}
+
+/** Adds each chosen row that has a weight to the totals of its stratum. */
+export function tallyChosen(
+  mask: Mask,
+  weights: Float64Array,
+  strata: Uint8Array,
+  { rows, weights: sums }: { rows: Float64Array; weights: Float64Array },
+): void {
+  for (let word = 0; word < mask.length; word++) {
+    for (let bits = mask[word]!; bits !== 0; bits &= bits - 1) {
+      const row = 32 * word + lowestBit(bits);
+      if (weights[row] === 0) continue;
+      rows[strata[row]!]!++;
+      sums[strata[row]!]! += weights[row]!;
+    }
+  }
+}
+
 /** The chosen rows that pass the test. */
 export function narrowed(chosen: Mask, test: (row: number) => boolean): Mask {
   const mask = new Int32Array(chosen.length);

@@ -1,19 +1,18 @@
 import { columnFinder, dictionary, distanceOf, isGldVariable, stackColumns } from "@/lib/core/dictionary/dictionary";
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import { figuresSchema, type About, type Profile } from "@/lib/core/surveys/profile";
+import type { About, Profile } from "@/lib/core/surveys/profile";
 import { allChecks } from "@/lib/features/quality/checks/registry";
 import type { Rows } from "@/lib/features/quality/checks/rows";
 import type { Later, Survey } from "@/lib/features/quality/checks/survey";
 import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
 import { Column } from "./column";
 import { CoverageSummary } from "./coverage";
-import { prepareIndicators } from "./indicators";
+import { FigureSummary } from "./figure-summary";
 import { limits as usualLimits, type Limits } from "./limits";
 import { People } from "./people";
 import { RowGroup } from "./row-group";
 import { VariableSummary } from "./variable-summary";
-import { Wages } from "./wages";
 
 const gldVariables = stackColumns(dictionary, []).filter(isGldVariable);
 const findColumn = columnFinder(dictionary);
@@ -37,7 +36,7 @@ export function profileFile(
     const weights = new Totals((group, rows) => group.weigh(rows));
     const people = new People(file.rows, about.panel, limits);
     const isEnough: IsEnough = (rows) => rows > people.mostRowsOfTooFew();
-    const wages = new Wages(Math.min(file.rows, limits.wages), isEnough);
+    const figures = new FigureSummary(Math.min(file.rows, limits.wages), isEnough);
     const coverage = new CoverageSummary();
     const survey: Survey = {
       about,
@@ -48,25 +47,25 @@ export function profileFile(
       isEnough,
       count: (rows) => counts.of(rows),
       weigh: (rows) => weights.of(rows),
-      trimmedMedianWage: (rows) => wages.median(rows, "trimmed"),
+      trimmedMedianWage: (rows) => figures.trimmedMedianWage(rows),
+      figures: () => figures.figures(),
       rowsSharingPid: () => people.rowsSharingPid(),
       households: () => people.households(),
     };
-    const indicators = prepareIndicators(survey, wages);
     const checks = allChecks.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
 
     for (const stored of file.rowGroups()) {
       const columns = stored.map((column) => new Column(column));
       for (const [i, column] of columns.entries()) summaries[i]!.add(column);
       const group = new RowGroup(columns[0]!.codes.length, byGldName(columns));
-      for (const gatherer of [counts, weights, people, wages, coverage]) gatherer.add(group);
+      for (const gatherer of [counts, weights, people, figures, coverage]) gatherer.add(group);
     }
 
     const variables = summaries.map((summary) => summary.profile(file.rows, isEnough));
     return {
       rows: file.rows,
       variables,
-      ...figuresSchema.parse({ indicators: indicators() }),
+      ...figures.figures(),
       checks: checks.map(({ id, verdict }) => ({ id, ...verdict() })),
       coverage: coverage.coverage(byGldName(variables)),
     };

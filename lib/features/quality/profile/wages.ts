@@ -1,88 +1,110 @@
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import { paidEmployees } from "@/lib/features/quality/checks/groups";
 import type { Rows } from "@/lib/features/quality/checks/rows";
-import { TOO_LARGE, type Later } from "@/lib/features/quality/checks/survey";
-import { isChosen } from "./masks";
+import { emptyMask, forEachChosen, isChosen, type Mask } from "./masks";
 import type { RowGroup } from "./row-group";
 
-/** The weeks that pay covers, by `unitwage`, as the GLD team's checks have them. */
-const WEEKS = [NaN, 1 / 7, 1, 2, 8.67, 4.33, 13, 26, 52];
+const WEEKS_IN_MONTH = 4.33;
+/** The period that pay covers, by `unitwage`. Unit 4 has none: it is two months in some surveys, and half a month in others. */
+const WEEKS = [NaN, 1 / 7, 1, 2, NaN, WEEKS_IN_MONTH, 13, 26, 52];
+const MONTHS = [...WEEKS.slice(0, 5).map((weeks) => weeks / WEEKS_IN_MONTH), 1, 3, 6, 12];
 const HOURLY = 9;
 const TRIMMED = 0.01;
 /** Sums of weights are inexact, so a split counts as even when it is this close. */
 const EVEN = 1e-10;
 
-/** NaN where it cannot be known. */
-function hourlyWage(pay: number, unit: number, hours: number): number {
-  if (unit === HOURLY) return pay;
-  return hours > 0 ? pay / (WEEKS[unit] ?? NaN) / hours : NaN;
-}
+/** Not above zero where it cannot be known. */
+type WageOf = (pay: number, unit: number, hours: number) => number;
 
-type Median = Later<number | null | typeof TOO_LARGE>;
+export const hourly: WageOf = (pay, unit, hours) => (unit === HOURLY ? pay : pay / (WEEKS[unit] ?? NaN) / hours);
 
-/** The hourly wage and the weight of every paid employee who has both above zero, for exact medians. */
+export const monthly: WageOf = (pay, unit, hours) =>
+  unit === HOURLY ? pay * hours * WEEKS_IN_MONTH : pay / (MONTHS[unit] ?? NaN);
+
+/** Some of the wages, by their numbers, from the lowest to the highest. */
+export type Order = Int32Array;
+
+/** The wage, weight and stratum of each earner who has pay and a weight above zero, for exact quantiles. */
 export class Wages {
-  private readonly wages: Float64Array;
-  private readonly weights: Float64Array;
-  /** For each group that was asked about, a bit for each wage. */
-  private readonly groups: { rows: Rows; members: Int32Array }[] = [];
+  readonly wages: Float64Array;
+  readonly weights: Float64Array;
+  readonly strata: Uint8Array;
+  overflowed = false;
+  /** For each choice of rows that is followed, a bit for each wage. */
+  private readonly members = new Map<Rows, Mask>();
   private size = 0;
-  private overflowed = false;
-  private sorted?: { order: Int32Array; trimmed: Int32Array };
+  private order?: Order;
 
   constructor(
+    private readonly earners: Rows,
+    private readonly wageOf: WageOf,
     capacity: number,
-    private readonly isEnough: IsEnough,
   ) {
     this.wages = new Float64Array(capacity);
     this.weights = new Float64Array(capacity);
+    this.strata = new Uint8Array(capacity);
   }
 
-  /** To be asked before any rows are added. Null unless enough people are at or below it, and at or above it. */
-  median(rows: Rows, extremes: "kept" | "trimmed"): Median {
-    const members = new Int32Array(Math.ceil(this.wages.length / 32));
-    this.groups.push({ rows, members });
-    return () => {
-      if (this.overflowed) return TOO_LARGE;
-      const { order, trimmed } = (this.sorted ??= this.sort());
-      const chosen = (extremes === "kept" ? order : trimmed).filter((i) => isChosen(members, i));
-      const median = this.quantile(chosen, 0.5);
-      if (median === null) return null;
-      const hasEnough = (test: (wage: number) => boolean): boolean =>
-        this.isEnough(chosen.reduce((count, i) => count + Number(test(this.wages[i]!)), 0));
-      return hasEnough((wage) => wage <= median) && hasEnough((wage) => wage >= median) ? median : null;
-    };
+  /** To be called before any rows are added. Gives what picks the wages of those rows out of others. */
+  follow(rows: Rows): (order: Order) => Order {
+    const members = this.members.get(rows) ?? emptyMask(this.wages.length);
+    this.members.set(rows, members);
+    return (order) => filtered(order, (i) => isChosen(members, i));
   }
 
-  add(group: RowGroup): void {
-    const paid = group.choose(paidEmployees);
-    const [pay, units, hours] = [group.values("wage_no_compen"), group.values("unitwage"), group.values("whours")];
-    const groups = this.groups.map(({ rows, members }) => ({ chosen: group.choose(rows), members }));
-    for (let row = 0; row < group.rows; row++) {
-      if (!isChosen(paid, row) || group.weights[row] === 0) continue;
-      const wage = hourlyWage(pay[row]!, units[row]!, hours[row]!);
-      if (!(wage > 0 && wage < Infinity)) continue;
-      this.overflowed = this.size === this.wages.length;
-      if (this.overflowed) return;
-
+  add(group: RowGroup, strata: Uint8Array): void {
+    const [pay, units, hours] = ["wage_no_compen", "unitwage", "whours"].map((name) => group.columns.get(name));
+    if (!pay || !units) return;
+    const { weights } = group;
+    const [payOf, unitOf, hoursOf] = [pay.numbers, units.numbers, hours?.numbers];
+    const first = this.size;
+    const rows = new Int32Array(group.rows);
+    forEachChosen(group.choose(this.earners), (row) => {
+      const amount = payOf[pay.codes[row]!]!;
+      const wage = this.wageOf(amount, unitOf[units.codes[row]!]!, hours ? hoursOf![hours.codes[row]!]! : NaN);
+      if (!(amount > 0 && wage > 0 && wage < Infinity) || weights[row] === 0) return;
+      if ((this.overflowed = this.size === this.wages.length)) return;
       const i = this.size++;
       this.wages[i] = wage;
-      this.weights[i] = group.weights[row]!;
-      for (const { chosen, members } of groups) if (isChosen(chosen, row)) members[i >>> 5]! |= 1 << (i & 31);
+      this.weights[i] = weights[row]!;
+      this.strata[i] = strata[row]!;
+      rows[i - first] = row;
+    });
+    for (const [choice, members] of this.members) {
+      const chosen = group.choose(choice);
+      for (let i = first; i < this.size; i++)
+        members[i >>> 5]! |= Number(isChosen(chosen, rows[i - first]!)) << (i & 31);
     }
   }
 
-  private sort(): { order: Int32Array; trimmed: Int32Array } {
+  sorted(): Order {
+    return (this.order ??= orderOf(this.wages.subarray(0, this.size)));
+  }
+
+  /** Without the lowest and the highest 1% of the weight. */
+  trimmed(order: Order): Order {
     const { wages } = this;
-    const order = new Int32Array(this.size).map((_, i) => i).sort((a, b) => wages[a]! - wages[b]!);
     const [low, high] = [this.quantile(order, TRIMMED) ?? 0, this.quantile(order, 1 - TRIMMED) ?? 0];
-    return { order, trimmed: order.filter((i) => wages[i]! >= low && wages[i]! <= high) };
+    return filtered(order, (i) => wages[i]! >= low && wages[i]! <= high);
+  }
+
+  /** Null unless enough people are at or below it, and at or above it. */
+  median(order: Order, isEnough: IsEnough): number | null {
+    const median = this.quantile(order, 0.5);
+    if (median === null) return null;
+    let [atMost, atLeast] = [0, 0];
+    for (let rank = 0; rank < order.length; rank++) {
+      const wage = this.wages[order[rank]!]!;
+      if (wage <= median) atMost++;
+      if (wage >= median) atLeast++;
+    }
+    return isEnough(atMost) && isEnough(atLeast) ? median : null;
   }
 
   /** As Stata has it: the first wage past that share of the weight, or the mean of two where the split is even. */
-  private quantile(order: Int32Array, share: number): number | null {
+  private quantile(order: Order, share: number): number | null {
     const { wages, weights } = this;
-    const total = order.reduce((sum, i) => sum + weights[i]!, 0);
+    let total = 0;
+    for (let rank = 0; rank < order.length; rank++) total += weights[order[rank]!]!;
     if (total === Infinity) return null;
     for (let rank = 0, below = 0; rank < order.length; rank++) {
       const i = order[rank]!;
@@ -93,3 +115,14 @@ export class Wages {
     return null;
   }
 }
+
+/** A typed array's own `filter` takes several times as long. */
+export function filtered(order: Order, test: (i: number) => boolean): Order {
+  const kept = new Int32Array(order.length);
+  let size = 0;
+  for (let rank = 0; rank < order.length; rank++) if (test(order[rank]!)) kept[size++] = order[rank]!;
+  return kept.subarray(0, size);
+}
+
+const orderOf = (values: Float64Array): Order =>
+  new Int32Array(values.length).map((_, i) => i).sort((a, b) => values[a]! - values[b]!);

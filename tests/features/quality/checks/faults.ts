@@ -121,6 +121,8 @@ export const faults: Record<string, Fault> = {
   "operators-post-secondary": every({ occup: 8, age: 40 }, { educat4: 4 }),
   "elementary-post-secondary": every({ occup: 9, age: 20 }, { educat4: 4 }),
 
+  "figures-left-out": every({ age: 20 }, { lstatus: null }),
+  "bimonthly-pay": one(worker, { unitwage: 4 }),
   "wage-by-education": every({ ...worker, educat4: 4 }, { wage_no_compen: 35, unitwage: 9 }),
   "wage-by-skill": every({ ...worker, occup_skill: 1 }, { wage_no_compen: 45, unitwage: 9 }),
   "wage-by-sector": every({ ...worker, industrycat4: 1 }, { wage_no_compen: 35, unitwage: 9 }),

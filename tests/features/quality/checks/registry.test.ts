@@ -29,8 +29,8 @@ test.each(Object.entries(faults))("%s fires", async (id, { spoil, about, rows: a
 
 test("pages get a description of each check, and none of a check that is gone", () => {
   expect(describeCheck({ id: "wage-by-skill", status: "passed" })).toEqual({
-    title: "Wages rise with skill",
-    expected: "The median hourly wage rises with each level of occup_skill.",
+    title: "Wages do not fall with more skill",
+    expected: "The median hourly wage does not fall from one level of occup_skill to the next.",
     block: "Wages",
     severity: "oddity",
   });
