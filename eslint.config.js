@@ -56,6 +56,8 @@ const PURE_RULES = [
   "lib/features/discovery/folders",
   "lib/features/review/rules",
   "lib/features/review/review-status",
+  "lib/features/review/waivers",
+  "lib/features/review/returns",
   "lib/features/publishing/drafts/draft-basis",
   "lib/features/publishing/second-person",
 ];

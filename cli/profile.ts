@@ -5,12 +5,13 @@ import { rangeOf } from "@/lib/features/quality/changes/range";
 import { figureColumns, figureNotes, figureTable, type FigureCell } from "@/lib/features/quality/figure-table";
 import { describeChecks } from "@/lib/features/quality/findings";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
+import { waiversOf } from "@/lib/features/review/waivers";
 import { requireVersion } from "@/lib/features/surveys/find-version";
 import type { Session } from "./session";
 import { print, printJson, printTable } from "./terminal";
 
 export async function printProfile({ db }: Session, name: string, json: boolean): Promise<void> {
-  const { version } = await requireVersion(db, name);
+  const { survey, version } = await requireVersion(db, name);
   const profile = version.current && (await loadProfile(db, version.current));
   if (!version.current || !profile) {
     throw refusal(
@@ -20,10 +21,7 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
     );
   }
 
-  const checks = describeChecks(
-    profile.checks,
-    await db.waiver.findMany({ where: { revisionId: version.current.id } }),
-  );
+  const checks = describeChecks(profile.checks, waiversOf(survey, version, profile.checks));
   if (json) return printJson({ ...profile, checks });
 
   print(`${version.name}: ${counted(profile.rows, "row")}\n`);

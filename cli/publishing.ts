@@ -63,7 +63,7 @@ async function draftedByAnother({ db, destination, host }: Session, stack: Stack
 
 /** Each file and who can get it, and the variables that no dictionary says are harmless. */
 async function describeContents({ db }: Session, id: number): Promise<string> {
-  const lines = (await listContents(db, [id])).flatMap(({ files, unknownVariables }) => [
+  const lines = (await listContents(db, [id])).flatMap(({ files, unknownVariables, errors }) => [
     ...files.map(({ isOpen, audience, fileName, path }) => {
       const file = path && fileName.endsWith(".zip") ? `${path} (in ${fileName})` : fileName;
       return `${isOpen ? "Open to" : "Gated, for"} ${audience}: ${file}`;
@@ -71,6 +71,7 @@ async function describeContents({ db }: Session, id: number): Promise<string> {
     ...(unknownVariables.length > 0
       ? [`Variables outside the dictionary, with values: ${unknownVariables.join(", ")}`]
       : []),
+    ...errors.map((error) => `Error in the data: ${error}`),
   ]);
   // A file's name must not be able to pass for another line.
   return lines.map((line) => line.replace(/\s/g, " ")).join("\n");

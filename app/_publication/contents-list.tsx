@@ -1,17 +1,33 @@
 import type { ReactNode } from "react";
 import { groupBy } from "@/lib/base/collections";
+import { counted } from "@/lib/base/format";
 import type { DraftContents } from "@/lib/features/publishing/drafts/draft-contents";
 
-/** Each file and who can get it, and the variables that no dictionary says are harmless. */
-export function ContentsList({ contents: { files, unknownVariables } }: { contents: DraftContents }): ReactNode {
+/** Each file and who can get it, the variables that no dictionary says are harmless, and the errors in the data. */
+export function ContentsList({ contents }: { contents: DraftContents }): ReactNode {
+  const { files, unknownVariables, errors } = contents;
   const groups = [...groupBy(files, ({ audience }) => audience).values()].map((group): [string, string[]] => [
     `${group[0].isOpen ? "Open to" : "Only for"} ${group[0].audience}`,
     group.map(({ path, fileName }) => path ?? fileName),
   ]);
   if (unknownVariables.length > 0) groups.unshift(["Variables outside the dictionary, with values", unknownVariables]);
-  return groups.map(([title, names]) => (
-    <p key={title} className="wrap-anywhere">
-      <span className="font-semibold">{title}:</span> {names.join(", ")}
-    </p>
-  ));
+  return (
+    <>
+      {errors.length > 0 && (
+        <div>
+          <span className="font-semibold">{counted(errors.length, "error")} in the data:</span>
+          <ul tabIndex={0} aria-label="Errors in the data" className="max-h-32 overflow-y-auto wrap-anywhere">
+            {errors.map((error) => (
+              <li key={error}>{error}</li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {groups.map(([title, names]) => (
+        <p key={title} className="wrap-anywhere">
+          <span className="font-semibold">{title}:</span> {names.join(", ")}
+        </p>
+      ))}
+    </>
+  );
 }

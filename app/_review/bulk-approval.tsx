@@ -79,7 +79,7 @@ function VersionsForm({ choice }: { choice: BulkChoice }): ReactNode {
     >
       <Note>
         Each is approved with the classification in its README. Only clean versions are taken: a filled Classification
-        field, ingested data and no blocking warning.
+        field, data with no error, and no blocking warning.
         {choice.ids.length === 0 && " It covers every country, superseded versions included."}
       </Note>
       <StackToo checked={stack} onChange={setStack} />

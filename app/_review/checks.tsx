@@ -1,15 +1,20 @@
 import type { ReactNode } from "react";
 import { CommandButton } from "@/app/_ui/command-button";
 import { CommandDialog } from "@/app/_ui/command-form";
+import { Dialog } from "@/app/_ui/dialog";
 import { IfRole } from "@/app/_ui/if-role";
 import { Note } from "@/app/_ui/layout";
 import { checkLooks } from "@/app/_ui/looks";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Status, StatusOf } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/application/version-review";
-import { formatNumber } from "@/lib/base/format";
+import { formatNumber, formatShare } from "@/lib/base/format";
 import type { Actor } from "@/lib/core/roles";
 import { checkResults, type DescribedCheck } from "@/lib/features/quality/findings";
+import { versionNameOf } from "@/lib/core/surveys/revision-identity";
+import { seriesOf, type AppliedWaiver } from "@/lib/core/surveys/survey-state";
+import { largestShareCovered, shareOfRows } from "@/lib/features/review/waivers";
+import { WaiveForm } from "./waive-form";
 
 type Props = { review: VersionReview; actor: Actor };
 
@@ -23,39 +28,62 @@ export const CheckCounts = ({ checks }: { checks: DescribedCheck[] }): ReactNode
   </span>
 );
 
+const isOpenError = ({ result, severity }: DescribedCheck): boolean => result === "flagged" && severity === "error";
+
+function describeWaiver({ by, reason, reach, series, revisionId }: AppliedWaiver): string {
+  const scope = series ? ` for the series ${series}` : reach === "carried" ? ` for ${versionNameOf(revisionId)}` : "";
+  return `Waived by ${by}${scope}: ${reason}`;
+}
+
+function WaiverButton({ review, check }: { review: VersionReview; check: DescribedCheck }): ReactNode {
+  const { id: versionId, current } = review.version;
+  if (check.waiver) {
+    return (
+      <CommandDialog
+        opener={{ label: "Remove", small: true }}
+        title={`Remove the waiver of "${check.title}"`}
+        command="removeWaiver"
+        input={{ versionId, revisionId: check.waiver.revisionId, checkId: check.id }}
+        reason="required"
+        confirm="Remove the waiver"
+        done="The waiver is removed."
+      >
+        <Note>It is removed from every version that it covers. Versions that are already approved stay approved.</Note>
+      </CommandDialog>
+    );
+  }
+  if (check.result !== "flagged" || !current) return null;
+  const share = shareOfRows(check, current.rows);
+  return (
+    <Dialog opener={{ label: "Waive", small: true }} title={`Waive "${check.title}"`}>
+      <WaiveForm
+        input={{ versionId, revisionId: current.id, checkId: check.id }}
+        observed={check.observed}
+        series={seriesOf(review.survey)}
+        largestShare={share === null ? null : formatShare(largestShareCovered(share))}
+      />
+    </Dialog>
+  );
+}
+
 export function CheckTable({
   review,
   actor,
   checks,
   label = "Flagged checks",
 }: Props & { checks: DescribedCheck[]; label?: string }): ReactNode {
-  const { id: versionId, current } = review.version;
   const rows = checks.map((check) => [
-    <StatusOf key="result" look={checkLooks[check.result]} />,
+    <StatusOf key="result" look={isOpenError(check) ? ["failed", "Error"] : checkLooks[check.result]} />,
     <>
       <span className="font-semibold">{check.title}</span>
       <span className="block wrap-anywhere">{check.observed}</span>
       <span className="block text-xs text-muted">Expected: {check.expected}</span>
-      {check.waiver && (
-        <span className="block text-xs text-muted wrap-anywhere">{`Waived by ${check.waiver.by}: ${check.waiver.reason}`}</span>
-      )}
+      {check.waiver && <span className="block text-xs text-muted wrap-anywhere">{describeWaiver(check.waiver)}</span>}
     </>,
     check.rowsAffected === null ? "" : formatNumber(check.rowsAffected),
-    check.result === "flagged" && current ? (
-      <IfRole key="waive" actor={actor} role="analyst">
-        <CommandDialog
-          opener={{ label: "Waive", small: true }}
-          title={`Waive "${check.title}"`}
-          command="waiveCheck"
-          input={{ versionId, revisionId: current.id, checkId: check.id }}
-          reason="required"
-          confirm="Waive the check"
-          done="The check is waived."
-        >
-          <Note>{check.observed} The waiver applies to this data file only, and the result stays visible.</Note>
-        </CommandDialog>
-      </IfRole>
-    ) : null,
+    <IfRole key="waiver" actor={actor} role="analyst">
+      <WaiverButton review={review} check={check} />
+    </IfRole>,
   ]);
   return (
     <PlainTable

@@ -73,11 +73,11 @@ export function VersionActions({ review }: Props): ReactNode {
           reason="required"
           reasonLabel="What should its authors fix?"
           confirm="Return it"
-          done="Returned. It comes back when its data or its README changes."
+          done="Returned. It comes back when it changes or a new version arrives."
         >
           <Note>
-            It leaves the inbox and bulk approval until its data file or its README changes. No message is sent, so tell
-            its authors.
+            It leaves the inbox. When its data file or its README changes, or a new version arrives, that comes back
+            marked with what you asked. No message is sent, so tell its authors.
           </Note>
         </CommandDialog>
       )}

@@ -6,13 +6,16 @@ import { Link } from "@/app/_ui/link";
 import { Callout } from "@/app/_ui/status";
 import type { Restriction } from "@/lib/core/surveys/restriction-entry";
 import { describeReach, describeRestriction, isInForce } from "@/lib/features/restriction/rules";
+import { answeredReturn, describeReturn } from "@/lib/features/review/returns";
 import type { ReviewProps } from "./review-props";
 
 /** A version's problems, the most serious first. */
 export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): ReactNode {
   const { survey, version, standing, note, restrictions } = review;
-  const isOpen = standing === "needs-decision" || standing === "returned";
-  const objections = review.objections[version.parsed ?? "Official Use"].filter(({ code }) => code !== "restricted");
+  const against = review.objections[version.parsed ?? "Official Use"];
+  const objections = against.filter(({ code }) => code !== "restricted");
+  const answered = answeredReturn(survey, version);
+  const isOpen = standing === "needs-decision" || standing === "returned" || (answered !== null && against.length > 0);
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {review.exposedId !== null && (
@@ -28,6 +31,12 @@ export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): React
       {review.isAwaitingPurge && (
         <Callout tone="failed">
           Its rows may still be in the Official Use stack: the purge has not been verified yet.
+        </Callout>
+      )}
+      {answered && (
+        <Callout tone="attention">
+          <strong className="font-semibold">This version is back after a return.</strong>
+          <span className="whitespace-pre-line wrap-anywhere">{describeReturn(answered)}</span>
         </Callout>
       )}
       {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}

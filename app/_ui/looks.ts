@@ -11,6 +11,7 @@ import type { Look } from "./status";
 
 export const reviewStatusLooks: Record<ReviewStatus, Look> = {
   clean: ["ready", "Ready to approve"],
+  resubmitted: ["attention", "Back after a return"],
   "needs-decision": ["attention", "Needs a decision"],
   restricted: ["attention", "Restricted"],
   returned: ["neutral", "Returned"],
@@ -28,6 +29,7 @@ export const inboxLooks: Record<InboxKind, Look> = {
   "failed-job": ["failed", "Failed job"],
   "failed-sending": ["failed", "Catalog problem"],
   restricted: ["attention", "Restricted"],
+  resubmitted: ["attention", "Back after a return"],
   "failed-file": ["failed", "Bad data file"],
   decision: ["attention", "Needs a decision"],
   contested: ["attention", "Slot needs a decision"],

@@ -34,7 +34,8 @@ import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
 import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";
 import { approveClean, approveVersions } from "@/lib/features/review/approve-versions";
 import { requestComparison } from "@/lib/features/review/ask-for-comparisons";
-import { assign, comment, returnVersion, waiveCheck } from "@/lib/features/review/work-together";
+import { removeWaiver, waiveCheck } from "@/lib/features/review/waive-check";
+import { assign, comment, returnVersion } from "@/lib/features/review/work-together";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "@/lib/features/stacking/decide-slots";
 import { adoptTables, takeOver } from "@/lib/features/takeover/commands";
 
@@ -70,6 +71,7 @@ export const commands = {
   acceptDepositFolder,
   comment,
   waiveCheck,
+  removeWaiver,
   assign,
   requestComparison,
   saveMetadata,

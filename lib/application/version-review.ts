@@ -17,6 +17,7 @@ import { isInForce, unansweredRestrictions } from "@/lib/features/restriction/ru
 import { asShown, type ShownVersion } from "@/lib/features/review/as-shown";
 import { reviewStatusOf, type Assessment } from "@/lib/features/review/review-status";
 import { objections } from "@/lib/features/review/rules";
+import { waiversOf } from "@/lib/features/review/waivers";
 import { loadYears, type LoadedSlot } from "@/lib/features/stacking/load-years";
 import { findVersion } from "@/lib/features/surveys/find-version";
 import type { LoadedSurvey, LoadedVersion } from "@/lib/features/surveys/load-surveys";
@@ -69,7 +70,7 @@ export async function reviewVersion(
       approvedReadmes: true,
       files: true,
       changeNote: true,
-      current: { select: { warnings: true, waivers: true } },
+      current: { select: { warnings: true } },
     },
   });
   if (!detail) return null;
@@ -119,7 +120,7 @@ export async function reviewVersion(
     noteRepeats: isRepeated ? previous.name : null,
     files: storedFiles.parse(detail.files),
     profile,
-    checks: describeChecks(profile?.checks ?? [], detail.current?.waivers ?? []),
+    checks: describeChecks(profile?.checks ?? [], waiversOf(survey, version, profile?.checks ?? [])),
     stackEntries: await db.stackEntry.findMany({
       where: { revisionId: { in: version.revisions.map((revision) => revision.id) } },
     }),

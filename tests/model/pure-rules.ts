@@ -121,7 +121,14 @@ export function pureRules(): Product {
     const { bytes, country, year } = folder.data;
     const id = `${name}@${bytes}`;
     if (!version.revisions.some((revision) => revision.id === id)) {
-      const fit = { rows: 1, tableVersion: 0, dictionaryDigest: DICTIONARY, losses: [], unknownColumns: [] };
+      const fit = {
+        rows: 1,
+        tableVersion: 0,
+        dictionaryDigest: DICTIONARY,
+        losses: [],
+        unknownColumns: [],
+        errors: [],
+      };
       const others = {
         rowsOfOtherCountry: Number(country !== survey.country),
         rowsOfOtherYear: Number(year !== survey.year),

@@ -23,6 +23,7 @@ export function aVersion(
     dictionaryDigest: "d",
     losses: [],
     unknownColumns: [],
+    errors: [],
     rowsOfOtherCountry: 0,
     rowsOfOtherYear: 0,
     decided: false,
@@ -37,6 +38,7 @@ export function aVersion(
     error: null,
     missing: false,
     returned: null,
+    lastReturn: null,
     warnings: [],
     readmeDigest: "r",
     wordingDigest: "w",
@@ -83,6 +85,7 @@ export function aSurvey(versions, { name = "LFS", quarter = null, ...rest } = {}
     restrictions: [],
     withholdings: [],
     withheldReason: null,
+    waivers: [],
     versions: versions.toSorted(newestFirst),
     ...rest,
   };

@@ -40,8 +40,12 @@ export const decisionPanes: Record<string, PaneOf> = {
   async group(key, { db }) {
     const group = await describeGroup(db, key);
     if (!group) return null;
-    const { versions, parsed, rule, readmes } = group;
-    const objection = [`One decision and one reason cover all ${versions.length}, because their READMEs say the same.`];
+    const { versions, parsed, rule, readmes, hasUnclearReadme, errors } = group;
+    const shared = [
+      ...(hasUnclearReadme ? ["Their READMEs have the same wording, and no filled Classification field."] : []),
+      ...errors.map((title) => `Each has this error: ${title}.`),
+    ];
+    const objection = [...shared, `One decision and one reason cover all ${versions.length}.`];
     return {
       actions: (
         <Dialog
@@ -60,16 +64,25 @@ export const decisionPanes: Record<string, PaneOf> = {
       body: (
         <>
           <Callout tone="attention">
-            These versions have the same README wording and no filled Classification field. They have no other problem.
+            {shared.map((sentence) => (
+              <span key={sentence}>{sentence}</span>
+            ))}
+            Nothing else stands against them.
           </Callout>
-          <ReadmeEvidence parsed={parsed} rule={rule} readmes={readmes} />
           <Section title="Versions covered">
             <PlainTable
               label="Versions covered"
-              columns={["Version", { title: "Rows", number: true }]}
-              rows={versions.map(({ name, rows }) => [<VersionLink key={name} name={name} />, formatNumber(rows ?? 0)])}
+              columns={["Version", { title: "Rows", number: true }, ...(errors.length > 0 ? ["What was found"] : [])]}
+              rows={versions.map(({ name, rows, found }) => [
+                <VersionLink key={name} name={name} />,
+                formatNumber(rows ?? 0),
+                ...(found.length > 0 ? [found.join(" ")] : []),
+              ])}
             />
           </Section>
+          <ReadmeEvidence parsed={parsed} rule={rule} readmes={readmes}>
+            {!hasUnclearReadme && <Note>This is the first one&apos;s. The others give the same classification.</Note>}
+          </ReadmeEvidence>
         </>
       ),
     };

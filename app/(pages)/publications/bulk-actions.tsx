@@ -95,7 +95,7 @@ function SignOffForm(props: Props): ReactNode {
           {answer.message}
         </Callout>
       )}
-      {contents && <UnknownVariables contents={contents} />}
+      {contents && <NeedingAttention contents={contents} />}
       <WithMonthlyRun checked={withMonthlyRun} onChange={setWithMonthlyRun} />
     </CommandForm>
   );
@@ -118,12 +118,16 @@ function PublishForm(props: Props): ReactNode {
   );
 }
 
-function UnknownVariables({ contents }: { contents: DraftContents[] }): ReactNode {
-  const { length } = contents.filter(({ unknownVariables }) => unknownVariables.length > 0);
+const needsAttention = (contents?: DraftContents): boolean =>
+  contents !== undefined && contents.unknownVariables.length + contents.errors.length > 0;
+
+function NeedingAttention({ contents }: { contents: DraftContents[] }): ReactNode {
+  const { length } = contents.filter(needsAttention);
   return (
     length > 0 && (
       <Callout tone="attention">
-        {counted(length, "draft has", "drafts have")} variables outside the dictionary. They are listed below.
+        {counted(length, "draft has", "drafts have")} errors in the data, or variables outside the dictionary. They are
+        listed first.
       </Callout>
     )
   );
@@ -131,12 +135,11 @@ function UnknownVariables({ contents }: { contents: DraftContents[] }): ReactNod
 
 type ResultsProps = { items: BulkItem[]; result: BulkResult; contents?: DraftContents[]; word: string };
 
-/** Those that would be skipped come first, then those with variables outside the dictionary. */
+/** Those that would be skipped come first, then those that need attention. */
 function Results({ items, result, contents = [], word }: ResultsProps): ReactNode {
   const whyNot = new Map(result.skipped.map(({ name, why }) => [name, why]));
   const byId = new Map(contents.map((one) => [one.id, one]));
-  const rankOf = ({ id, name }: BulkItem): number =>
-    whyNot.has(name) ? 0 : byId.get(id)?.unknownVariables.length ? 1 : 2;
+  const rankOf = ({ id, name }: BulkItem): number => (whyNot.has(name) ? 0 : needsAttention(byId.get(id)) ? 1 : 2);
   const ordered = items.toSorted((a, b) => rankOf(a) - rankOf(b));
   return (
     <ul aria-label="Result for each" tabIndex={0} className="max-h-72 overflow-y-auto">

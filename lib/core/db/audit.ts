@@ -12,6 +12,7 @@ export const auditTypes = {
   "version.returned": "Version returned to its authors",
   "version.commented": "Comment",
   "check.waived": "Check waived",
+  "check.waiver-removed": "Waiver removed",
   "item.assigned": "Item assigned",
   "version.redo-requested": "Redo requested",
   "folder.dismissed": "Folder dismissed",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { stackTypes } from "@/lib/core/dictionary/dictionary-column";
 import { bases, classifications } from "@/lib/core/surveys/classification";
+import { profileSchema } from "@/lib/core/surveys/profile";
 
 /** The shapes of the JSON and text columns, checked as they are read. */
 
@@ -87,3 +88,5 @@ export const storedRebuild = z.object({
 export type Rebuild = z.infer<typeof storedRebuild>;
 
 export const storedSuggestions = z.record(z.string(), z.string());
+
+export const storedErrors = profileSchema.shape.checks.nullable();

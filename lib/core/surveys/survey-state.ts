@@ -2,6 +2,7 @@ import type { Warning } from "@/lib/base/errors";
 import { twoDigits } from "@/lib/base/format";
 import type { CastLoss } from "./cast-loss";
 import type { Basis, Classification } from "./classification";
+import type { CheckResult } from "./profile";
 import type { Restriction } from "./restriction-entry";
 
 // The facts about a survey that the rules decide on.
@@ -30,6 +31,8 @@ export type RevisionState = {
   unknownColumns: string[];
   rowsOfOtherCountry: number;
   rowsOfOtherYear: number;
+  /** The results of its checks that stop an approval. Null until it has been checked. */
+  errors: CheckResult[] | null;
   approval: Approval | null;
   /** Part of its slot's decision. */
   decided: boolean;
@@ -54,6 +57,8 @@ export type VersionState = {
   hasNewWording: boolean;
   /** Sent back to its authors, who have changed neither its data nor its READMEs since. */
   returned: { by: string; reason: string } | null;
+  /** Its latest return, whatever has changed since. */
+  lastReturn: { by: string; reason: string; revisionId: string } | null;
   parsed: Classification | null;
   basis: Basis;
   /** True if any one README does, even where they disagree. */
@@ -63,6 +68,24 @@ export type VersionState = {
   current: RevisionState | null;
   revisions: RevisionState[];
 };
+
+/** A person's reason for accepting a flagged result of one revision. */
+export type Waiver = {
+  revisionId: string;
+  checkId: string;
+  by: string;
+  at: Date;
+  reason: string;
+  /** The result's keys, with and without its size, and its share of the rows. Null where they are not known. */
+  result: string | null;
+  fault: string | null;
+  share: number | null;
+  /** Set if it covers the series. */
+  series: string | null;
+};
+
+/** A waiver, and how it comes to cover a result. */
+export type AppliedWaiver = Waiver & { reach: "own" | "carried" | "series" };
 
 export type SurveyState = {
   id: string;
@@ -77,13 +100,18 @@ export type SurveyState = {
   restrictions: Restriction[];
   withholdings: Restriction[];
   withheldReason: string | null;
+  /** Those of its own revisions, and those that cover its series. */
+  waivers: Waiver[];
   /** Newest first. */
   versions: VersionState[];
 };
 
 /** What stacking needs to know, which is far less to load than every version's evidence. */
-export type SurveyHead = Omit<SurveyState, "versions">;
+export type SurveyHead = Omit<SurveyState, "versions" | "waivers">;
 export type SurveyRevision = { survey: SurveyHead; revision: RevisionState };
+
+/** "KEN LFS" */
+export const seriesOf = ({ country, name }: Pick<SurveyHead, "country" | "name">): string => `${country} ${name}`;
 
 export const newestFirst = (a: Pick<VersionState, "master" | "adaptation">, b: typeof a): number =>
   b.master - a.master || b.adaptation - a.adaptation;
@@ -119,6 +147,7 @@ export const currentClassification = ({ current }: VersionState): Classification
 
 /** Names the data file and the READMEs together. */
 export const contentOf = (currentId: string | null, readmeDigest: string): string => `${currentId} ${readmeDigest}`;
+export const revisionOfContent = (content: string): string => content.slice(0, content.lastIndexOf(" "));
 
 /** Losses that nobody has given a reason for: all of them before approval, and later any that a new dictionary adds. */
 export const unacceptedLosses = ({ losses, approval }: RevisionState): CastLoss[] =>

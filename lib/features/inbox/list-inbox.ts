@@ -19,6 +19,7 @@ export const inboxKinds = [
   "failed-sending",
   "restricted",
   "failed-file",
+  "resubmitted",
   "decision",
   "contested",
   "new-version",
@@ -73,7 +74,8 @@ async function itemsSql(db: Tx, destination: string, need: "ages" | "count"): Pr
       SELECT v.id, v.name, v.standing, v."standingNote", v."groupKey", v."inInboxSince", upper(left(v."surveyId", 3)) AS country
       FROM "Version" v WHERE v."inInboxSince" IS NOT NULL AND v."missingSince" IS NULL
     ), groups AS (
-      SELECT "groupKey", count(*) AS versions, min("inInboxSince") AS since, min("standingNote") AS note
+      SELECT "groupKey", count(*) AS versions, min("inInboxSince") AS since,
+        CASE WHEN count(DISTINCT "standingNote") > 1 THEN 'In one of them: ' ELSE '' END || min("standingNote") AS note
       FROM "Version" WHERE "groupKey" IS NOT NULL GROUP BY 1 HAVING count(*) > 1 AND min("inInboxSince") IS NOT NULL
     ), items (kind, key, title, detail, country, since) AS (
       SELECT CASE standing WHEN 'clean' THEN 'new-version' WHEN 'needs-decision' THEN 'decision'

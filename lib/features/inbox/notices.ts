@@ -7,7 +7,10 @@ import { inboxFilter, listInbox, type InboxItem, type InboxKind } from "./list-i
 const topics = {
   risk: { name: "disclosure risk", kinds: ["exposure", "purge", "restore", "too-open"] },
   failure: { name: "failure", kinds: ["failed-job", "failed-sending", "failed-file"] },
-  review: { name: "new review", kinds: ["restricted", "decision", "contested", "new-version", "stacking", "missing"] },
+  review: {
+    name: "new review",
+    kinds: ["restricted", "resubmitted", "decision", "contested", "new-version", "stacking", "missing"],
+  },
   "sign-off": { name: "pending sign-off", kinds: ["sign-off"] },
 } satisfies Record<string, { name: string; kinds: InboxKind[] }>;
 type Topic = keyof typeof topics;

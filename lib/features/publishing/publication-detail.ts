@@ -18,7 +18,7 @@ import { loadVersions } from "@/lib/features/surveys/find-version";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import { recordChanges, type RecordChange } from "./catalog-record/catalog-page";
 import { draftBasis } from "./drafts/draft-basis";
-import { contentsOf, type DraftContents } from "./drafts/draft-contents";
+import { listContents, type DraftContents } from "./drafts/draft-contents";
 import { currentStudies } from "./drafts/plan-draft";
 import { isSendable, stageOf, type Stage } from "./list-publications";
 import { TOO_OPEN, whyTooOpen } from "./live-studies/too-open";
@@ -82,7 +82,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     where: { id },
     include: {
       version: { select: { id: true, path: true, dataPath: true, programPath: true, filesToken: true, survey: true } },
-      revision: { select: { approvedBy: true, unknownColumns: true } },
+      revision: { select: { approvedBy: true } },
     },
   });
   if (!found) return null;
@@ -119,7 +119,7 @@ export async function describePublication(db: Tx, id: number, current: Destinati
     stage: stageOf(publication),
     classification: storedClassification.parse(publication.classification),
     files: storedFinishedFiles.parse(publication.files),
-    contents: contentsOf(found),
+    contents: (await listContents(db, [id]))[0] as DraftContents,
     leftOut: storedLeftOut.parse(publication.leftOut),
     supersedes: storedSuperseded.parse(publication.supersedes),
     withdraws: withdrawnWith(publication),

@@ -7,6 +7,7 @@ import {
   type Indicator,
   type Indicators,
 } from "@/lib/core/surveys/profile";
+import type { AppliedWaiver } from "@/lib/core/surveys/survey-state";
 import { describeCheck, type CheckDescription } from "./checks/registry";
 
 export type { Indicator };
@@ -27,26 +28,23 @@ export const describeIndicators = (indicators: Indicators): { id: Indicator; tit
     text: formatIndicator(id, indicators[id]),
   }));
 
-type Waiver = { checkId: string; by: string; at: Date; reason: string };
-
 /** In the order in which they deserve attention. "noted" is a figure that the team reports with no threshold. */
 export const checkResults = ["flagged", "waived", "noted", "not-checked", "passed"] as const;
 
 export type DescribedCheck = CheckResult &
   CheckDescription & {
     result: (typeof checkResults)[number];
-    waiver: Omit<Waiver, "checkId"> | null;
+    waiver: AppliedWaiver | null;
   };
 
 const gravity = { error: 2, contradiction: 1, oddity: 0, information: 0 };
 
-export function describeChecks(checks: readonly CheckResult[], waivers: readonly Waiver[]): DescribedCheck[] {
+export function describeChecks(checks: readonly CheckResult[], waivers: readonly AppliedWaiver[]): DescribedCheck[] {
   const described = checks.flatMap((check): DescribedCheck[] => {
     // A stored result may be of a check that has since been removed.
     const description = describeCheck(check);
     if (!description) return [];
-    const found = check.status === "flagged" ? waivers.find(({ checkId }) => checkId === check.id) : undefined;
-    const waiver = found ? { by: found.by, at: found.at, reason: found.reason } : null;
+    const waiver = waivers.find(({ checkId }) => checkId === check.id) ?? null;
     const isNoted = check.status === "flagged" && description.severity === "information";
     return [{ ...check, ...description, waiver, result: waiver ? "waived" : isNoted ? "noted" : check.status }];
   });

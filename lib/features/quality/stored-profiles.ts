@@ -1,9 +1,13 @@
 import type { Tx } from "@/lib/core/db/client";
+import { updateRows } from "@/lib/core/db/update-rows";
 import { profileSchema, type Figures, type Profile } from "@/lib/core/surveys/profile";
+import { errorsOf } from "./checks/results";
 
 export async function saveProfiles(tx: Tx, profiles: { revisionId: string; profile: Profile }[]): Promise<void> {
   if (profiles.length === 0) return;
   await tx.profile.deleteMany({ where: { revisionId: { in: profiles.map(({ revisionId }) => revisionId) } } });
+  const errors = profiles.map(({ revisionId, profile }) => ({ id: revisionId, errors: errorsOf(profile.checks) }));
+  await updateRows(tx, "Revision", errors);
   await tx.profile.createMany({
     data: profiles.map(({ revisionId, profile: { variables, checks, indicators, coverage, ...rest } }) => ({
       ...coverage,

@@ -2,6 +2,9 @@ import { z } from "zod";
 import { digestOf } from "@/lib/base/digest";
 import { identifier } from "@/lib/core/command";
 import { classificationOf, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import { resultKey } from "@/lib/features/quality/checks/results";
+import { answeredReturn } from "./returns";
+import { openErrors } from "./waivers";
 
 /** A version as a person was shown it: the hashes of its data and READMEs, and a digest of the decisions around it. */
 export const shownVersion = z.object({
@@ -21,6 +24,8 @@ export function asShown({ survey, version }: { survey: SurveyState; version: Ver
     current?.id,
     current?.approval,
     current?.losses,
+    current?.errors && openErrors(survey, version).map(resultKey),
+    answeredReturn(survey, version)?.reason,
     parsed,
     returned,
     // Restricting it a second time changes nothing else, and must not be undone by someone who has not seen that.

@@ -5,12 +5,14 @@ import { readCountryNames } from "@/lib/core/db/settings";
 import { storedReadmes, type Readme } from "@/lib/core/db/stored";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { loadYears } from "@/lib/features/stacking/load-years";
+import { titleOfError } from "@/lib/features/quality/checks/results";
 import { byVersionId, type OfVersion } from "@/lib/features/surveys/find-version";
 import { loadSurveys } from "@/lib/features/surveys/load-surveys";
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { asShown, type ShownVersion } from "./as-shown";
 import { groupKeyOf } from "./review-status";
 import { mayKeepUnseen, mayReopenUnseen } from "./rules";
+import { openErrors } from "./waivers";
 
 /** Chosen ids, or with none everything that is ready. */
 export const bulkChoice = z.object({ ids: manyOf(identifier) });
@@ -61,17 +63,22 @@ export async function slotsToApprove(
   return slots.filter(({ id }) => wanted.has(id)).map(({ id, assessment }) => ({ id, digest: assessment.digest }));
 }
 
-export type ReadmeGroup = {
+export type DecisionGroup = {
   country: string;
   survey: string;
   parsed: Classification | null;
   rule: string;
   readmes: Readme[];
-  versions: ListedVersion[];
+  /** Whether their READMEs have no filled field. They then share one wording. */
+  hasUnclearReadme: boolean;
+  /** The titles of the errors that they share. */
+  errors: string[];
+  /** `found` is what those checks observed in each. */
+  versions: (ListedVersion & { found: string[] })[];
 };
 
-/** Versions of one series whose READMEs say the same, and have nothing else against them. */
-export async function describeGroup(db: Tx, groupKey: string): Promise<ReadmeGroup | null> {
+/** Versions of one series that one decision can cover. */
+export async function describeGroup(db: Tx, groupKey: string): Promise<DecisionGroup | null> {
   const members = (await load(db, { groupKey })).filter((of) => groupKeyOf(of.survey, of.version) === groupKey);
   const [first] = members;
   if (!first) return null;
@@ -85,6 +92,11 @@ export async function describeGroup(db: Tx, groupKey: string): Promise<ReadmeGro
     parsed: first.version.parsed,
     rule,
     readmes: storedReadmes.parse(readmes),
-    versions: members.map(toListed),
+    hasUnclearReadme: first.version.basis !== "field",
+    errors: openErrors(first.survey, first.version).map(titleOfError),
+    versions: members.map((of) => ({
+      ...toListed(of),
+      found: openErrors(of.survey, of.version).map(({ observed }) => observed),
+    })),
   };
 }

@@ -1,5 +1,9 @@
+import { digestOf } from "@/lib/base/digest";
 import { approvedRevision, isApproved, type SurveyState, type VersionState } from "@/lib/core/surveys/survey-state";
+import { faultKey } from "@/lib/features/quality/checks/results";
+import { answeredReturn, describeReturn } from "./returns";
 import { isConfirmedAs, lacksReason, objections, suggestedClassification } from "./rules";
+import { openErrors } from "./waivers";
 
 export const reviewStatuses = [
   "waiting",
@@ -8,6 +12,7 @@ export const reviewStatuses = [
   "clean",
   "needs-decision",
   "returned",
+  "resubmitted",
   "restricted",
   "approved",
 ] as const;
@@ -48,6 +53,11 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
     return { standing: "returned", note: `Returned by ${version.returned.by}: ${version.returned.reason}` };
 
   const found = objections(survey, version, suggestedClassification(version));
+  const answered = answeredReturn(survey, version);
+  if (answered) {
+    const note = [describeReturn(answered), ...found.map(({ message }) => message)].join(" ");
+    return { standing: "resubmitted", note };
+  }
   const replaced = approvedRevision(version) ? "Its data file was replaced. " : "";
   return found.length === 0
     ? { standing: "clean", note: `${replaced}The README says ${version.parsed}.` }
@@ -55,15 +65,19 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
 }
 
 /**
- * Versions whose only trouble is a README without a filled field share a key when their country, survey name and
- * wording are the same. One decision with one reason then covers them all.
+ * Versions of one series share a key when nothing stands against them but the same errors in their data, or the same
+ * README without a filled field, or both. One decision with one reason then covers them all.
  */
 export function groupKeyOf(survey: SurveyState, version: VersionState): string | null {
   if (survey.withheldReason !== null || version.basis === "conflict" || isApproved(version.current)) return null;
   if (reviewStatusOf(survey, version).standing !== "needs-decision") return null;
   const found = objections(survey, version, version.parsed ?? "Official Use");
-  if (found.some((objection) => objection.code !== "unclear-readme")) return null;
-  return `${survey.country}-${survey.name}-${version.wordingDigest.slice(0, 12)}`;
+  if (found.some(({ code }) => code !== "unclear-readme" && code !== "data-error")) return null;
+
+  const terms = version.basis === "field" ? version.parsed : version.wordingDigest;
+  const faults = openErrors(survey, version).map(faultKey).sort();
+  const digest = faults.length > 0 ? digestOf([terms, faults]) : version.wordingDigest;
+  return `${survey.country}-${survey.name}-${digest.slice(0, 12)}`;
 }
 
 /**

@@ -10,7 +10,10 @@ import {
   type SurveyState,
   type VersionState,
 } from "@/lib/core/surveys/survey-state";
+import { describeError } from "@/lib/features/quality/checks/results";
 import { describeRestriction, unansweredRestrictions } from "@/lib/features/restriction/rules";
+import { answeredReturn } from "./returns";
+import { openErrors } from "./waivers";
 
 const unclearReadme: Record<Exclude<Basis, "field">, string> = {
   prose: "The README is free text, with no Classification field.",
@@ -65,6 +68,9 @@ export function objections(
     object("older-data", "The file now in the library could not be read, so you would be approving the previous file.");
   }
   if (current.rows === 0) object("no-rows", "The data file has no rows.");
+  if (current.errors === null && !current.approval)
+    object("not-checked", "Its data has not been checked, so nobody knows that it is sound.");
+  for (const error of openErrors(survey, version)) object("data-error", describeError(error));
   if (current.unknownColumns.length > 0) {
     const names = listedBriefly(current.unknownColumns, NAMES_SHOWN);
     object("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
@@ -107,9 +113,10 @@ export function isConfirmedAs(survey: SurveyState, { current }: VersionState, cl
 /** Whether a restricted version can be kept Confidential from a list, where nobody sees what else stands against it. */
 export const mayKeepUnseen = (survey: SurveyState, version: VersionState): boolean =>
   isApproved(version.current) ||
-  objections(survey, version, "Confidential").every(({ code }) =>
-    ["restricted", "departure", "unclear-readme"].includes(code),
-  );
+  (!answeredReturn(survey, version) &&
+    objections(survey, version, "Confidential").every(({ code }) =>
+      ["restricted", "departure", "unclear-readme"].includes(code),
+    ));
 
 /** Whether a restricted version can be confirmed again from a list, where nobody sees its README. */
 export function mayReopenUnseen(survey: SurveyState, version: VersionState): boolean {

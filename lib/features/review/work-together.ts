@@ -3,18 +3,16 @@ import { refusal } from "@/lib/base/errors";
 import { defineCommand, identifier, libraryText, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
 import { contentOf, isApproved } from "@/lib/core/surveys/survey-state";
-import { describeCheck } from "@/lib/features/quality/checks/registry";
-import { loadProfile } from "@/lib/features/quality/stored-profiles";
 import { unknownVersion, type OfVersion } from "@/lib/features/surveys/find-version";
 import { loadVersion } from "@/lib/features/surveys/load-surveys";
 
-async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {
+export async function lookUp({ tx }: Change, id: string): Promise<OfVersion> {
   const of = await loadVersion(tx, { id });
   if (!of) throw unknownVersion(id);
   return of;
 }
 
-const about = ({ survey, version }: OfVersion): { subject: string; surveyId: string } => ({
+export const about = ({ survey, version }: OfVersion): { subject: string; surveyId: string } => ({
   subject: version.name,
   surveyId: survey.id,
 });
@@ -29,7 +27,7 @@ export const comment = defineCommand({
   },
 });
 
-/** Sends a version back to its authors. It stays out of bulk approval until its data or its READMEs change. */
+/** Sends a version back to its authors. It comes back, marked, when its data or its READMEs change or a newer version arrives. */
 export const returnVersion = defineCommand({
   role: "analyst",
   input: z.object({ versionId: identifier, revisionId: identifier, reason: requiredReason }),
@@ -50,27 +48,6 @@ export const returnVersion = defineCommand({
       data: { returnedBy: change.by, returnedReason: reason, returnedOn: contentOf(revisionId, readmeDigest) },
     });
     change.audit({ ...about(of), type: "version.returned", summary: `returned ${name} to its authors`, reason });
-  },
-});
-
-/** A waiver belongs to one revision, so a new data file is checked afresh. */
-export const waiveCheck = defineCommand({
-  role: "analyst",
-  input: z.object({ versionId: identifier, revisionId: identifier, checkId: identifier, reason: requiredReason }),
-  async apply(change, { versionId, revisionId, checkId, reason }) {
-    const { tx, by, now } = change;
-    const of = await lookUp(change, versionId);
-    const { name, current } = of.version;
-    const profile = current?.id === revisionId ? await loadProfile(tx, current) : null;
-    if (!profile?.checks.some((check) => check.id === checkId && check.status === "flagged")) {
-      throw refusal("STALE", `That check is not flagged for the current data file of ${name}.`, "Reload the page.");
-    }
-    const earlier = await tx.waiver.findFirst({ where: { revisionId, checkId } });
-    if (earlier) throw refusal("STALE", `${earlier.by} has already waived it. Nothing was saved.`, "Reload the page.");
-
-    await tx.waiver.create({ data: { revisionId, checkId, by, at: now, reason } });
-    const summary = `waived "${describeCheck({ id: checkId, status: "flagged" })?.title ?? checkId}" for ${name}`;
-    change.audit({ ...about(of), type: "check.waived", summary, reason, details: { checkId, revisionId } });
   },
 });
 

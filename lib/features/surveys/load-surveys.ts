@@ -1,12 +1,14 @@
 import { batchesOf, groupBy } from "@/lib/base/collections";
 import type { Tx } from "@/lib/core/db/client";
-import { storedBasis, storedClassification, storedWarnings } from "@/lib/core/db/stored";
+import { storedBasis, storedClassification, storedErrors, storedWarnings } from "@/lib/core/db/stored";
 import { surveyOfKey } from "@/lib/core/names/folder-name";
 import { castLosses } from "@/lib/core/surveys/cast-loss";
 import type { Restriction } from "@/lib/core/surveys/restriction-entry";
 import {
   contentOf,
   newestFirst,
+  revisionOfContent,
+  seriesOf,
   type RevisionState,
   type SurveyRevision,
   type SurveyState,
@@ -73,9 +75,20 @@ export async function withVersions(tx: Tx, surveys: readonly Survey[]): Promise<
       include: { revisions: { omit: revisionOmits, orderBy: { tableVersion: "asc" } } },
     });
     const ofSurvey = groupBy(rows, ({ surveyId }) => surveyId);
+    const waivers = await tx.waiver.findMany({
+      where: {
+        OR: [
+          { revision: { version: { surveyId: { in: batch.map(({ id }) => id) } } } },
+          { series: { in: batch.map(seriesOf) } },
+        ],
+      },
+      orderBy: { at: "desc" },
+    });
     for (const survey of await withRestrictions(tx, batch)) {
       const versions = (ofSurvey.get(survey.id) ?? []).map((row) => toVersionState(row, survey.restrictions));
-      loaded.push({ ...survey, versions: versions.sort(newestFirst) });
+      const own = new Set(versions.flatMap(({ revisions }) => revisions.map(({ id }) => id)));
+      const covering = waivers.filter(({ revisionId, series }) => own.has(revisionId) || series === seriesOf(survey));
+      loaded.push({ ...survey, waivers: covering, versions: versions.sort(newestFirst) });
     }
   }
   return loaded;
@@ -101,6 +114,7 @@ export async function loadVersion(
 
 function toVersionState(row: VersionRow, restrictions: Restriction[]): LoadedVersion {
   const revisions = row.revisions.map((revision) => toRevisionState(revision, restrictions));
+  const asked = { by: row.returnedBy ?? "", reason: row.returnedReason ?? "" };
   return {
     row,
     id: row.id,
@@ -114,10 +128,8 @@ function toVersionState(row: VersionRow, restrictions: Restriction[]): LoadedVer
     readmeDigest: row.readmeDigest,
     wordingDigest: row.wordingDigest,
     hasNewWording: row.hasNewWording,
-    returned:
-      row.returnedOn === contentOf(row.currentId, row.readmeDigest)
-        ? { by: row.returnedBy ?? "", reason: row.returnedReason ?? "" }
-        : null,
+    returned: row.returnedOn === contentOf(row.currentId, row.readmeDigest) ? asked : null,
+    lastReturn: row.returnedOn ? { ...asked, revisionId: revisionOfContent(row.returnedOn) } : null,
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,
@@ -146,6 +158,7 @@ function toRevisionState(row: RevisionRow, restrictions: Restriction[]): Revisio
     unknownColumns: row.unknownColumns,
     rowsOfOtherCountry: row.rowsOfOtherCountry,
     rowsOfOtherYear: row.rowsOfOtherYear,
+    errors: storedErrors.parse(row.errors),
     decided: row.decided,
     isLost: row.isLost,
     approval:

@@ -48,6 +48,7 @@ export const COMMAND_ROLES = {
   publishMany: "analyst",
   comment: "analyst",
   waiveCheck: "analyst",
+  removeWaiver: "analyst",
   assign: "analyst",
   saveMetadata: "analyst",
   removeMetadataRow: "analyst",

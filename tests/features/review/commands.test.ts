@@ -222,11 +222,11 @@ describe("working together", () => {
     ]);
 
     world.library.writeData(V1, { mark: "fixed" });
-    await world.sync();
-    expect(await world.inbox()).toEqual([`new-version ${V1}`]);
+    await world.takeIn();
+    expect([await world.inbox(), await world.marks("all")]).toEqual([[`resubmitted ${V1}`], {}]);
   });
 
-  test("only a flagged check can be waived, and only for the data file at hand", async () => {
+  test("only a flagged check can be waived, and a file with another result is flagged again", async () => {
     const duplicates = (mark) => ({ columns: { pid: ["str", [`${mark}#1`, `${mark}#1`, `${mark}#2`]] } });
     const world = await synced({ [V1]: duplicates("old") });
     const checks = async () => (await reviewVersion(world.db, "deposit", { name: V1 })).checks;
@@ -244,7 +244,7 @@ describe("working together", () => {
       waiver: { by: "Ana", reason: "Known" },
     });
 
-    world.library.writeData(V1, duplicates("new"));
+    world.library.writeData(V1, { columns: { pid: ["str", "new#1"] } });
     await world.sync();
     expect((await checks()).find(({ id }) => id === flagged.id).result).toBe("flagged");
   });

@@ -16,3 +16,7 @@ export const faultKey = ({ id, faults = [] }: CheckResult): string => [id, ...fa
 /** Equal for the same fault of the same size. A version's result is compared with the one before it by this. */
 export const resultKey = (result: CheckResult): string =>
   [faultKey(result), result.rowsAffected ?? "", ...(result.measures ?? [])].join("|");
+
+export const titleOfError = (error: CheckResult): string => describeCheck(error)?.title ?? error.id;
+
+export const describeError = (error: CheckResult): string => `${titleOfError(error)}. ${error.observed}`;
