@@ -1,37 +1,61 @@
 import type { ReactNode } from "react";
 import { formatNumber } from "@/lib/base/format";
-import type { Profile } from "@/lib/core/surveys/profile";
-import { formatIndicator, type Indicator } from "@/lib/features/quality/findings";
+import type { GroupName, Indicator, Profile } from "@/lib/core/surveys/profile";
+import { figureCell, labelled, type FigureCell } from "@/lib/features/quality/figure-table";
 import type { Comparison } from "@/lib/features/review/compare-versions";
+import { Earlier, LeftOut } from "./figure-lines";
 
-const rate = (indicator: Indicator) => (profile: Profile) => formatIndicator(indicator, profile.indicators[indicator]);
-
-const FIGURES: [string, (profile: Profile) => string][] = [
-  ["People", (profile) => formatNumber(profile.rows)],
-  ["Variables", (profile) => formatNumber(profile.variables.length)],
-  ["Participation", rate("participation")],
-  ["Unemployment", rate("unemployment")],
-  ["Employment", rate("employment")],
-  ["Median hourly wage", rate("medianHourlyWage")],
+const FIGURES: [title: string, Indicator, GroupName?][] = [
+  ["Population", "population"],
+  ["Labour force", "labourForce"],
+  ["Employed", "employed"],
+  ["Participation", "participation"],
+  ["Women's participation", "participation", "women"],
+  ["Unemployment", "unemployment"],
+  ["Employment", "employment"],
+  ["Median hourly wage", "medianHourlyWage"],
 ];
+
+function headlineOf(profile: Profile): { title: string; cell: FigureCell }[] {
+  const size = (count: number): FigureCell => ({
+    text: formatNumber(count),
+    leftOut: null,
+    leavesOutMany: false,
+    sampleSize: null,
+  });
+  return [
+    ...FIGURES.map(([title, indicator, group]) => ({
+      title: labelled(title, indicator, profile.recall),
+      cell: figureCell(group ? profile.groups[group] : profile, indicator),
+    })),
+    { title: "Rows", cell: size(profile.rows) },
+    { title: "Variables", cell: size(profile.variables.length) },
+  ];
+}
 
 type Props = { profile: Profile; comparison: Comparison | null };
 
 /** The few figures that tell at a glance whether a file is what it should be. */
-export const Headline = ({ profile, comparison }: Props): ReactNode => (
-  <dl className="flex flex-wrap gap-x-8 gap-y-2 tabular-nums">
-    {FIGURES.map(([title, figureOf]) => (
-      <div key={title}>
-        <dt className="text-xs text-muted">{title}</dt>
-        <dd>
-          <span className="font-semibold">{figureOf(profile)}</span>
-          {comparison && figureOf(comparison.before) !== figureOf(profile) && (
-            <span className="block text-xs text-muted">
-              {comparison.isEarlier ? "was" : `${comparison.why}:`} {figureOf(comparison.before)}
-            </span>
-          )}
-        </dd>
-      </div>
-    ))}
-  </dl>
-);
+export function Headline({ profile, comparison }: Props): ReactNode {
+  const before = comparison && headlineOf(comparison.before);
+  return (
+    <dl className="flex flex-wrap gap-x-6 gap-y-2 tabular-nums">
+      {headlineOf(profile).map(({ title, cell }, i) => (
+        <div key={title}>
+          <dt className="text-xs text-muted">{title}</dt>
+          <dd>
+            <span className={cell.text ? "font-semibold" : "text-muted"}>{cell.text ?? "not available"}</span>
+            <LeftOut cell={cell} />
+            {comparison && (
+              <Earlier
+                cell={cell}
+                before={before?.[i]?.cell}
+                word={comparison.isEarlier ? "was" : `${comparison.why}:`}
+              />
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -65,7 +65,7 @@ export function declareReview(program: Command): void {
     failsIf: "the version is unknown or has no profile",
   })
     .argument("<version>", 'a name from "versions"')
-    .option("--json", "one object, with rows, variables, checks and indicators")
+    .option("--json", "one object, with rows, variables, checks, indicators and groups")
     .action((name: string, { json = false }: { json?: boolean }) =>
       using(program, profile, ({ printProfile }, session) => printProfile(session, name, json)),
     );

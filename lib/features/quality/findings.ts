@@ -1,16 +1,7 @@
 import { formatFigure, formatNumber, formatShare } from "@/lib/base/format";
-import {
-  indicatorNames,
-  indicatorTitles,
-  unitOf,
-  type CheckResult,
-  type Indicator,
-  type Indicators,
-} from "@/lib/core/surveys/profile";
+import { unitOf, type CheckResult, type Indicator } from "@/lib/core/surveys/profile";
 import type { AppliedWaiver } from "@/lib/core/surveys/survey-state";
 import { describeCheck, type CheckDescription } from "./checks/registry";
-
-export type { Indicator };
 
 const formats = {
   people: (people: number) => formatNumber(Math.round(people)),
@@ -20,13 +11,6 @@ const formats = {
 
 export const formatIndicator = (indicator: Indicator, value: number | null): string =>
   value === null ? "not available" : formats[unitOf(indicator)](value);
-
-export const describeIndicators = (indicators: Indicators): { id: Indicator; title: string; text: string }[] =>
-  indicatorNames.map((id) => ({
-    id,
-    title: indicatorTitles[id],
-    text: formatIndicator(id, indicators[id]),
-  }));
 
 /** In the order in which they deserve attention. "noted" is a figure that the team reports with no threshold. */
 export const checkResults = ["flagged", "waived", "noted", "not-checked", "passed"] as const;

@@ -125,6 +125,7 @@ test("a version's tabs", async ({ app, page }) => {
   await visit(page, `/surveys/${version}?tab=changes`, HOSTILE);
   await visit(page, `/surveys/${version}?tab=checks&result=flagged`, "To review");
   await visit(page, `/surveys/${earlier}?tab=series`, "66.7%");
+  await visit(page, `/surveys/${version}?tab=figures`, "Youth (15 to 24)");
   await visit(page, `/surveys/${version}?tab=variables`, HOSTILE);
   await visit(page, `/surveys/${version}?tab=files`, MARKUP);
   await visit(page, `/surveys/${version}?tab=history`, HOSTILE);

@@ -20,6 +20,19 @@ test("a check is waived with a reason, and stays visible", async ({ app }) => {
   await expect(ana.getByRole("row", { name: /^Waived.*by Ana: Expected in a small sample/ })).toBeVisible();
 });
 
+test("the figures are given for each group, with their sample sizes", async ({ app }) => {
+  const ana = await app.signIn("Ana", "analyst", `/surveys/${THA_V2}`);
+  await expect(ana.getByRole("term").filter({ hasText: "Population" })).toBeVisible();
+  await tab(ana, "Figures");
+  const participation = (table) => ana.getByRole("table", { name: table }).getByRole("row", { name: /participation/ });
+  await expect(participation("Figures by group").getByRole("cell")).toHaveText([
+    /rate$/,
+    ...Array(6).fill(/^\d+\.\d%/),
+  ]);
+  await ana.getByText("Sample sizes", { exact: true }).click();
+  await expect(participation("Sample sizes by group").getByRole("cell").nth(1)).toHaveText(/^[\d,]+$/);
+});
+
 test("each chart has a table, with this version marked", async ({ app }) => {
   const ana = await app.signIn("Ana", "analyst", `/surveys/${THA_V2}`);
   await tab(ana, "Series");

@@ -22,6 +22,7 @@ import { currentClassification, shortName } from "@/lib/core/surveys/survey-stat
 import { listHistory } from "@/lib/features/operations/audit-trail";
 import { ChangesTab } from "./changes-tab";
 import { ChecksTab } from "./checks-tab";
+import { FiguresTab } from "./figures-tab";
 import { FilesTab } from "./files-tab";
 import { FolderLink } from "./folder-link";
 import { SeriesTab } from "./series-tab";
@@ -32,6 +33,7 @@ const TABS = {
   evidence: "Evidence",
   changes: "Changes",
   checks: "Checks",
+  figures: "Figures",
   series: "Series",
   variables: "Variables",
   files: "Files",
@@ -120,6 +122,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
             {tab === "evidence" && <VersionSummary {...props} />}
             {tab === "changes" && <ChangesTab {...props} against={against} />}
             {tab === "checks" && <ChecksTab {...props} result={result} />}
+            {tab === "figures" && <FiguresTab {...props} />}
             {tab === "series" && <SeriesTab {...props} />}
             {tab === "variables" && <VariablesTab {...props} q={q} page={page} />}
             {tab === "files" && <FilesTab {...props} />}

@@ -10,21 +10,38 @@ import { columnsOf, profileAt, resultOf, saved, type Row } from "./survey-file";
 const near = (value: number | null, digits = 11) =>
   value === null ? null : expect.closeTo(value, digits - Math.log10(Math.max(1, Math.abs(value))));
 
-async function expectAgreement(path: string) {
+/** Every figure of every group, under a name such as "women leftOut services". */
+function flattened({ groups, ...everybody }) {
+  const all = Object.entries({ everybody, ...groups }).flatMap(([group, figures]) =>
+    ["indicators", "sampleSizes", "leftOut"].flatMap((kind) =>
+      Object.entries<number | null>(figures[kind]).map(([name, value]) => [`${group} ${kind} ${name}`, value] as const),
+    ),
+  );
+  return Object.fromEntries(all);
+}
+
+/** pandas hides nothing. So unless the file has small cells, we may hide nothing either. */
+async function expectAgreement(path: string, { hasSmallCells = false } = {}) {
   const reference = JSON.parse(
     execFileSync(python, [join(import.meta.dirname, "reference.py"), path], { encoding: "utf8" }),
   );
   const profile = await profileAt(path);
 
-  for (const [name, value] of Object.entries(profile.indicators)) {
-    expect({ [name]: value }).toEqual({ [name]: near(reference.indicators[name]) });
-  }
+  const ours = flattened(profile);
+  const theirs = Object.entries(flattened(reference.figures));
+  expect(ours).toEqual(
+    Object.fromEntries(
+      theirs.map(([name, value]) => [name, hasSmallCells && ours[name] === null ? null : near(value)]),
+    ),
+  );
+  expect(profile).toMatchObject({ recall: reference.figures.recall, bimonthlyWages: reference.figures.bimonthlyWages });
   for (const [id, rows] of Object.entries(reference.rowsAffected)) {
     expect([id, resultOf(profile, id).rowsAffected ?? 0]).toEqual([id, rows]);
   }
-  const medians: number[] = reference.wagesByEducation;
-  const indices = resultOf(profile, "wage-by-education").observed.match(/\b\d+/g) ?? [];
-  expect(indices.map(Number)).toEqual(medians.slice(1).map((median) => Math.round((100 * median) / medians[0])));
+  for (const [id, medians] of Object.entries<number[]>(reference.medianWages)) {
+    const indices = resultOf(profile, id).observed.match(/\d+(?=%)/g) ?? [];
+    expect(indices.map(Number), id).toEqual(medians.slice(1).map((median) => Math.round((100 * median) / medians[0])));
+  }
 
   for (const { name, missingShare, percentiles, frequencies, pooled, ...figures } of profile.variables) {
     const expected = reference.variables[name];
@@ -95,7 +112,43 @@ const variants: [string, (row: Row) => Row][] = [
 
 describeWith(["peers"], "an untidy survey agrees with pandas", () => {
   test.each(variants)("with %s", async (_, change) => {
-    await expectAgreement(saved(encodeDta(columnsOf(untidy.map(change)))));
+    await expectAgreement(saved(encodeDta(columnsOf(untidy.map(change)))), { hasSmallCells: true });
+  });
+});
+
+const job = fc.record({
+  lstatus: sometimes(fc.constantFrom(1, 1, 1, 2, 3, 9)),
+  empstat: sometimes(fc.constantFrom(1, 1, 1, 1, 2, 3, 4, 5, 6)),
+  ...{ industrycat4: code(1, 5), occup_skill: code(1, 3), unitwage: code(1, 10), whours: code(0, 60) },
+  wage_no_compen: sometimes(
+    fc.oneof(fc.constantFrom(0, 0, -1), ...[1e3, 1e5].map((max) => fc.integer({ min: 1, max }))),
+  ),
+});
+const person = fc.record({
+  ...{ male: code(0, 2), urban: code(0, 1), educat4: code(1, 4), week: job, year: job },
+  age: sometimes(fc.integer({ min: 0, max: 180 }).map((halves) => halves / 2)),
+  weight: sometimes(fc.integer({ min: -500, max: 90_000 }).map((n) => n / 7)),
+});
+
+const ofYear = (row: Row) => Object.fromEntries(Object.entries(row).map(([name, value]) => [`${name}_year`, value]));
+
+// prettier-ignore
+const jobs: [string, (week: Row, year: Row, row: number) => Row, string | null][] = [
+  ["missing statuses, zero pay and every unit of pay", (week) => week, "7-day"],
+  ["both recalls", (week, year) => ({ ...week, ...ofYear(year) }), "7-day"],
+  ["only the 12-month recall", (_, year) => ofYear(year), "12-month"],
+  ["jobs of the past week, but no status", (week, year) => ({ ...week, lstatus: null, ...ofYear(year) }), "12-month"],
+  ["only bimonthly pay", (week) => ({ ...week, unitwage: 4 }), "7-day"],
+  ["pay in round numbers", (week, _, row) => ({ ...week, wage_no_compen: 100 * (row % 7), unitwage: 5, whours: 40 }), "7-day"],
+  ["no labour module", () => ({}), null],
+];
+
+describeWith(["peers"], "every figure of every group agrees with pandas", () => {
+  test.each(jobs.map((variant, seed) => [...variant, seed] as const))("with %s", async (_, jobOf, recall, seed) => {
+    const rows = fc
+      .sample(fc.noBias(person), { seed, numRuns: 8000 })
+      .map(({ week, year, ...rest }, row) => ({ pid: row, ...rest, ...jobOf(week, year, row) }));
+    expect((await expectAgreement(saved(encodeDta(columnsOf(rows))))).recall).toBe(recall);
   });
 });
 
