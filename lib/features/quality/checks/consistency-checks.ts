@@ -1,6 +1,7 @@
+import { columns } from "@/lib/core/dictionary/columns";
 import { passed, type Check } from "./check";
 import { agrees, filledFor, recodes, rowRule, type Case } from "./row-rule";
-import { all, between, filled, is, number, pair, type Rows } from "./rows";
+import { all, between, filled, is, not, number, pair, unless } from "./rows";
 import { atLeast, shareRule } from "./share-rule";
 import { jobs, recalls } from "./variables";
 
@@ -12,11 +13,31 @@ const notBelow = (larger: string, smaller: string): Case => ({
   name: `${larger} compared with ${smaller}`,
 });
 
-/** None of the details is filled for those who are `excluded`, out of all who `answered` the lead question. */
-const skipped = (details: string[], answered: Rows, excluded: Rows): Case[] =>
-  details.map((name) => ({ name, among: all(answered, filled(name)), faulty: excluded }));
+/** None of the details is filled for those who said no to the lead question. */
+function skippedAfterNo(lead: string, details: string[]): Case[] {
+  const [answered, saidNo] = [is(lead, 0, 1), is(lead, 0)];
+  return details.map((name) => ({ name, among: all(answered, filled(name)), faulty: saidNo }));
+}
 
-const skippedAfterNo = (lead: string, details: string[]): Case[] => skipped(details, is(lead, 0, 1), is(lead, 0));
+/** Each detail is filled only at one labour status. A person with no status is not at it. */
+const onlyAtStatus = (status: number, details: string[]): Case[] =>
+  recalls.flatMap((recall) => {
+    const elsewhere = not(is(`lstatus${recall}`, status));
+    return details.map((detail) => ({ name: detail + recall, among: filled(detail + recall), faulty: elsewhere }));
+  });
+
+/** These cover 12 months, so the past week alone cannot rule them out. */
+const yearWithoutWork = all(is("lstatus_year", 2, 3), unless(is("lstatus", 1)));
+const yearlyTotals = ["njobs", "t_hours_annual", "linc_nc", "laborincome"].map((name): Case => ({
+  name,
+  among: number(name, (total) => total > 0),
+  faulty: yearWithoutWork,
+}));
+
+/** The dictionary names the two ends of a bracket with _l and _u. */
+const bounds = columns
+  .filter(({ name }) => /_l(_|$)/.test(name))
+  .map(({ name }) => notBelow(name.replace(/_l(?=_|$)/, "_u"), name));
 
 const ofEachJob = [
   ...["empstat", "ocusec", "industry_orig", "industrycat_isic", "industrycat10", "industrycat4"],
@@ -25,7 +46,7 @@ const ofEachJob = [
 ];
 const jobDetails = [
   ...ofEachJob,
-  ...["contract", "healthins", "socialsec", "union"],
+  ...["contract", "healthins", "socialsec", "union", "underemployment"],
   ...ofEachJob.map((name) => `${name}_2`),
   ...["hours", "wage_nocompen", "wage"].flatMap((what) => [`t_${what}_others`, `t_${what}_total`]),
 ];
@@ -129,11 +150,33 @@ export const consistencyChecks: Check[] = [
     id: "job-details",
     title: "Only employed people have job details",
     flaggedTitle: "Some people who are not employed have job details",
-    expected: "Unemployed and inactive people have no industry, occupation, pay, hours or other detail of a job.",
+    expected: "Industry, occupation, pay, hours and other details of a job are filled only where lstatus is 1.",
     severity: "contradiction",
-    cases: recalls.flatMap((recall) =>
-      skipped(jobDetails.map((name) => name + recall), is(`lstatus${recall}`, 1, 2, 3), is(`lstatus${recall}`, 2, 3)),
-    ),
+    cases: [...onlyAtStatus(1, jobDetails), ...yearlyTotals],
+  }),
+  rowRule({
+    id: "unemployment-details",
+    title: "Only unemployed people have a length of unemployment",
+    flaggedTitle: "Some people who are not unemployed have a length of unemployment",
+    expected: "unempldur_l and unempldur_u are filled only where lstatus is 2.",
+    severity: "contradiction",
+    cases: onlyAtStatus(2, ["unempldur_l", "unempldur_u"]),
+  }),
+  rowRule({
+    id: "inactivity-details",
+    title: "Only inactive people have details of inactivity",
+    flaggedTitle: "Some people who are not inactive have details of inactivity",
+    expected: "nlfreason and potential_lf are filled only where lstatus is 3.",
+    severity: "contradiction",
+    cases: onlyAtStatus(3, ["nlfreason", "potential_lf"]),
+  }),
+  rowRule({
+    id: "bounds-in-order",
+    title: "Lower bounds are not above their upper bounds",
+    flaggedTitle: "Some lower bounds are above their upper bounds",
+    expected: "The lower bound of firm size, of length of unemployment and of length of training is at most the upper bound.",
+    severity: "contradiction",
+    cases: bounds,
   }),
   reasonsForAllOrNone("inactivity-reasons", "", ""),
   reasonsForAllOrNone("inactivity-reasons-year", "_year", " (12-month recall)"),

@@ -22,7 +22,9 @@ function variableRule({
       const total = counted(checked.length, "variable");
       if (checked.length === 0) return notChecked("The file has none of the variables that this check needs.");
       if (faulty.length === 0) return passed(`No problem was found in ${total}.`);
-      return flagged(`Found in ${formatNumber(faulty.length)} of ${total}: ${named(faulty)}.`);
+      return flagged(`Found in ${formatNumber(faulty.length)} of ${total}: ${named(faulty)}.`, null, {
+        faults: [...faulty],
+      });
     },
   };
 }
@@ -111,7 +113,7 @@ export const fileChecks: Check[] = [
     id: "absent-variables",
     title: "The file has every dictionary variable",
     flaggedTitle: "Some dictionary variables are not in the file",
-    expected: "The file has every variable of the dictionary, even if it is empty.",
+    expected: "The file has every variable of the dictionary. The GLD manual says to drop those that are empty.",
     severity: "information",
     find({ dictionary, variables }) {
       const checked = dictionary.map(({ name }) => name);

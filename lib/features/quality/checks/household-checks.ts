@@ -1,8 +1,8 @@
 import { counted, formatNumber } from "@/lib/base/format";
 import { flagged, hasValues, lacking, notChecked, passed, tooLarge, type Check, type Heading } from "./check";
-import { filledFor, rowRule } from "./row-rule";
-import { everyone } from "./rows";
+import { any, everyone, missing } from "./rows";
 import { TOO_LARGE, type HouseholdCount, type Households } from "./survey";
+import { meaningless } from "./text-checks";
 import { householdVariables } from "./variables";
 import { named, percent } from "./wording";
 
@@ -26,13 +26,14 @@ function householdRule({
       const total = households.having(present).households;
       if (total === 0) return notChecked("No household has the values that this check needs.");
       const { households: count, rows } = faulty(households, present);
-      const where = (names: string[]): string => (variables.length > 1 ? `, for ${named(names)}` : "");
-      if (count === 0) return passed(`No problem was found in ${counted(total, "household")}${where(present)}.`, 0);
-      const faultyVariables = where(present.filter((name) => faulty(households, [name]).households > 0));
+      const where = variables.length > 1 ? `, for ${named(present)}` : "";
+      if (count === 0) return passed(`No problem was found in ${counted(total, "household")}${where}.`, 0);
+      const faults = present.filter((name) => faulty(households, [name]).households > 0);
       const share = percent(count / total);
       return flagged(
-        `Found in ${formatNumber(count)} of ${counted(total, "household")} (${share})${faultyVariables}.`,
+        `Found in ${formatNumber(count)} of ${counted(total, "household")} (${share}), for ${named(faults)}.`,
         rows,
+        { faults },
       );
     },
   };
@@ -50,14 +51,23 @@ const sharedByMembers = (id: string, what: string, variables: string[]): Check =
   });
 
 export const householdChecks: Check[] = [
-  rowRule({
+  {
     id: "pid-filled",
     title: "Everyone has an identifier",
     flaggedTitle: "Some people have no identifier",
-    expected: "pid is filled in every row.",
+    expected: 'pid is filled in every row, and not with spaces or ".".',
     severity: "error",
-    cases: [filledFor("pid", everyone)],
-  }),
+    prepare(survey) {
+      const [total, without] = [survey.count(everyone), survey.count(any(missing("pid"), meaningless("pid")))];
+      return () => {
+        if (without() === total())
+          return flagged("The file has no values of pid.", total(), { faults: ["pid:absent"] });
+        if (without() === 0) return passed(`No problem was found in ${counted(total(), "row")}.`, 0);
+        const where = `${formatNumber(without())} of ${counted(total(), "row")} (${percent(without() / total())})`;
+        return flagged(`There is no pid in ${where}.`, without(), { faults: ["pid"] });
+      };
+    },
+  },
   {
     id: "pid-unique",
     title: "Person identifiers are unique",
@@ -66,8 +76,13 @@ export const householdChecks: Check[] = [
     severity: "error",
     prepare: (survey) => () => {
       const rows = survey.rowsSharingPid();
-      if (rows === TOO_LARGE) return tooLarge;
-      if (rows > 0) return flagged(`${formatNumber(rows)} rows have the same pid as another row.`, rows);
+      if (rows === TOO_LARGE) {
+        const observed =
+          "The file is too large to compare every pid, so some may be repeated. Check it with isid in Stata.";
+        return flagged(observed, null, { faults: ["pid:unchecked"] });
+      }
+      if (rows > 0)
+        return flagged(`${formatNumber(rows)} rows have the same pid as another row.`, rows, { faults: ["pid"] });
       return lacking(survey, ["pid"]) ?? passed("No pid is repeated.", 0);
     },
   },

@@ -14,7 +14,7 @@ import {
 } from "./groups";
 import { all, any, everyone, is, missing } from "./rows";
 import { atLeast, atMost, breakdown, shareOf, shareRule, tooFew, weightedShare } from "./share-rule";
-import { percent, sentence } from "./wording";
+import { asMeasure, percent, sentence } from "./wording";
 
 // Block 4: weighted shares that look alike in most labour markets.
 
@@ -38,7 +38,9 @@ const inactivityRises: Check = {
       const observed = sentence(
         `${percent(late)} of ${older.name} are inactive, compared with ${percent(early)} of ${prime.name}`,
       );
-      return atMost(early)(late) ? flagged(observed) : passed(observed);
+      return atMost(early)(late)
+        ? flagged(observed, null, { measures: [late, early].map(asMeasure) })
+        : passed(observed);
     };
   },
 };

@@ -2,17 +2,32 @@ import type { CheckResult } from "@/lib/core/surveys/profile";
 import type { Check, Severity } from "./check";
 import { classificationChecks } from "./classification-checks";
 import { consistencyChecks } from "./consistency-checks";
+import { editionChecks } from "./edition-checks";
 import { bimonthlyCheck, leftOutCheck } from "./figure-checks";
 import { fileChecks } from "./file-checks";
 import { householdChecks } from "./household-checks";
 import { missingChecks } from "./missing-checks";
 import { patternChecks } from "./pattern-checks";
+import { textChecks } from "./text-checks";
+import { unreportedCodes } from "./unreported-codes";
 import { valueChecks } from "./value-checks";
+import { valueLabels } from "./value-labels";
 import { wageChecks } from "./wage-checks";
+import { weightChecks } from "./weight-checks";
 
 /** The GLD team's blocks 1, 3, 4 and 5. Their block 2 needs figures from outside. */
 const blocks = {
-  Format: [...fileChecks, ...valueChecks, ...householdChecks, ...consistencyChecks],
+  Format: [
+    fileChecks,
+    valueChecks,
+    valueLabels,
+    editionChecks,
+    textChecks,
+    unreportedCodes,
+    weightChecks,
+    householdChecks,
+    consistencyChecks,
+  ].flat(),
   "Missing values": [...missingChecks, leftOutCheck],
   "Pairs of variables": [...classificationChecks, ...patternChecks],
   Wages: [...wageChecks, bimonthlyCheck],

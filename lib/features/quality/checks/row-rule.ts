@@ -32,7 +32,8 @@ export function rowRule({ cases, ...heading }: Heading & { cases: Case[] | ((sur
     ...heading,
     prepare(survey) {
       const wanted = Array.isArray(cases) ? always : cases(survey).map(withFaults);
-      const possible = wanted.filter(({ faults }) => faults.needs.every((name) => survey.variables.has(name)));
+      const isInFile = (name: string): boolean => survey.variables.has(name) || survey.unknownVariables.includes(name);
+      const possible = wanted.filter(({ faults }) => faults.needs.every(isInFile));
       const counts = possible.map(({ name, among, faults }) => ({
         name,
         checked: survey.count(among),
@@ -45,16 +46,16 @@ export function rowRule({ cases, ...heading }: Heading & { cases: Case[] | ((sur
         const [total, faulty] = [checked(), affected()];
         if (total === 0) return whyNot(survey, wanted[0]);
 
-        const where = (count: "checked" | "faults"): string => {
-          const names = new Set(counts.filter((one) => one[count]() > 0).map(({ name }) => name));
-          return wanted.length > 1 ? `, for ${named([...names])}` : "";
-        };
-        if (faulty === 0) return passed(`No problem was found in ${counted(total, "row")}${where("checked")}.`, 0);
-        const share = percent(faulty / total);
-        return flagged(
-          `Found in ${formatNumber(faulty)} of ${counted(total, "row")} (${share})${where("faults")}.`,
-          faulty,
-        );
+        const namesWith = (count: "checked" | "faults"): string[] => [
+          ...new Set(counts.filter((one) => one[count]() > 0).map(({ name }) => name)),
+        ];
+        if (faulty === 0) {
+          const where = wanted.length > 1 ? `, for ${named(namesWith("checked"))}` : "";
+          return passed(`No problem was found in ${counted(total, "row")}${where}.`, 0);
+        }
+        const [share, faults] = [percent(faulty / total), namesWith("faults")];
+        const observed = `Found in ${formatNumber(faulty)} of ${counted(total, "row")} (${share}), for ${named(faults)}.`;
+        return flagged(observed, faulty, { faults });
       };
     },
   };

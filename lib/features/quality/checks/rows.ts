@@ -8,6 +8,7 @@ export type Rows = { needs: readonly string[] } & (
   | { kind: "filled"; variable: string }
   | { kind: "number"; variable: string; test: (value: number) => boolean }
   | { kind: "text"; variable: string; test: (value: string) => boolean }
+  | { kind: "start"; variable: string; first: string; test: (value: string) => boolean }
   | { kind: "pair"; left: Operand; right: Operand; test: (left: number, right: number) => boolean }
   | { kind: "all" | "any"; parts: readonly Rows[] }
   | { kind: "not"; part: Rows }
@@ -39,6 +40,11 @@ export function number(variable: string, test: (value: number) => boolean): Rows
 
 export function text(variable: string, test: (value: string) => boolean): Rows {
   return { kind: "text", variable, test, needs: [variable] };
+}
+
+/** Tests only texts that are blank or start with one of the `first` characters, without their spaces. So it is cheap even for identifiers. */
+export function startingWith(variable: string, first: string, test: (value: string) => boolean): Rows {
+  return { kind: "start", variable, first, test, needs: [variable] };
 }
 
 export function pair(left: Operand, right: Operand, test: (left: number, right: number) => boolean): Rows {

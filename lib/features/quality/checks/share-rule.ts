@@ -5,7 +5,7 @@ import { flagged, lacking, notChecked, passed, type Check, type Heading } from "
 import type { Group, Trait } from "./groups";
 import { all, number, type Rows } from "./rows";
 import type { Later, Survey } from "./survey";
-import { MAX_NAMED, percent, sentence } from "./wording";
+import { asMeasure, MAX_NAMED, percent, sentence } from "./wording";
 
 /** The part of a group that is `of` some trait. `name` is the group's. */
 export type Share = { name: string; of: Trait; among: Rows };
@@ -56,19 +56,23 @@ export function shareRule({ shares, sound, ...heading }: Heading & { shares: Sha
     prepare(survey) {
       const asked = shares.map(({ name, of, among }) => ({ name, of, share: weightedShare(survey, of.rows, among) }));
       return () => {
-        const found = asked.map((one) => ({ ...one, share: one.share() })).filter(isKnown);
+        const found = asked.map((one, place) => ({ ...one, place, share: one.share() })).filter(isKnown);
         const unchecked = lacking(survey, needs) ?? (found.length === 0 ? tooFew : null);
         if (unchecked) return unchecked;
 
         const unsound = found.filter(({ share }) => !sound(share));
-        if (unsound.length > 0) return flagged(quoted(unsound));
+        if (unsound.length > 0) {
+          // A share is known by its place in the rule, since its name may be reworded.
+          const faults = unsound.map(({ place }) => String(place));
+          return flagged(quoted(unsound), null, { faults, measures: unsound.map(({ share }) => asMeasure(share)) });
+        }
         return passed(found.length <= MAX_QUOTED ? quoted(found) : spanned(found));
       };
     },
   };
 }
 
-type Found = { name: string; of: Trait; share: number };
+type Found = { place: number; name: string; of: Trait; share: number };
 
 const isKnown = (found: Omit<Found, "share"> & { share: number | null }): found is Found => found.share !== null;
 

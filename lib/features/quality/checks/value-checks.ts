@@ -4,7 +4,7 @@ import { flagged, hasValues, notChecked, type Check } from "./check";
 import { holds, rowRule, type Case } from "./row-rule";
 import { between, is, matches, number, text, type Rows } from "./rows";
 import type { Survey } from "./survey";
-import { jobs } from "./variables";
+import { jobs, recalls } from "./variables";
 
 // Block 1: each value taken alone.
 
@@ -29,6 +29,12 @@ function asInDictionary(isChosen: (definition: DictionaryColumn) => boolean): (s
       return valid ? holds(definition.name, valid) : [];
     });
 }
+
+/** The coded variables that the headline figures and their groups are made from. */
+const headlineCodes = [
+  ...["male", "urban"],
+  ...["lstatus", "empstat", "industrycat4", "unitwage"].flatMap((name) => recalls.map((recall) => name + recall)),
+];
 
 /** Ranges that are often broken, and so are checked and waived apart from the rest. */
 const ownRanges = { weeklyHours: /^whours/, yearlyHours: /^t_hours/, months: /^wmonths/, age: /^age$/ };
@@ -60,7 +66,7 @@ function editionRule(scheme: string, codes: string, earliest: string): Check {
         if (hasValues(survey, variable)) return verdict();
         const hasCodes = jobs.some((job) => hasValues(survey, codes + job));
         return hasCodes
-          ? flagged(`The file has ${scheme} codes, but no ${variable}.`)
+          ? flagged(`The file has ${scheme} codes, but no ${variable}.`, null, { faults: [variable] })
           : notChecked(`The file has no ${scheme} codes.`);
       };
     },
@@ -72,12 +78,20 @@ const spelled = (name: string, pattern: RegExp): Case => holds(name, matches(nam
 // prettier-ignore
 export const valueChecks: Check[] = [
   rowRule({
+    id: "headline-codes",
+    title: "The variables of the headline figures have only valid codes",
+    flaggedTitle: "Some variables of the headline figures have invalid codes",
+    expected: "male, urban, lstatus, empstat, industrycat4 and unitwage have only the dictionary's codes, in both recalls.",
+    severity: "error",
+    cases: asInDictionary(({ name }) => headlineCodes.includes(name)),
+  }),
+  rowRule({
     id: "codes",
-    title: "Coded variables have only valid codes",
+    title: "Other coded variables have only valid codes",
     flaggedTitle: "Some coded variables have invalid codes",
     expected: "Every value is in the dictionary's list of codes for its variable.",
     severity: "contradiction",
-    cases: asInDictionary(({ allowed }) => allowed?.kind === "codes"),
+    cases: asInDictionary(({ name, allowed }) => allowed?.kind === "codes" && !headlineCodes.includes(name)),
   }),
   rowRule({
     id: "age-range",

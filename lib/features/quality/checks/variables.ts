@@ -33,6 +33,10 @@ export const isPersonLevel = ({ name, identifies }: DictionaryColumn): boolean =
 export const mayBeNumeric = (name: string): boolean =>
   /_orig|^gaul_adm|^(psu|ssu|strata|wave|panel|relationcs|migrated_from_code)$/.test(name);
 
+/** Money, time and numbers of people or jobs. */
+export const isAmount = ({ name, type }: DictionaryColumn): boolean =>
+  name === "educy" || name === "njobs" || (type === "double" && !isSurveyLevel(name) && !name.startsWith("weight"));
+
 /** The endings of variables' names: the past week, and the past 12 months. */
 export const recalls = ["", "_year"];
 

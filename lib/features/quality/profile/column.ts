@@ -1,5 +1,8 @@
 import { cast } from "@/lib/core/dictionary/cast";
+import type { Labels } from "@/lib/core/dictionary/stacked-labels";
 import type { StataColumn } from "@/lib/formats/stata/column";
+
+const SPACE = 0x20;
 
 /** Where each entry's bytes are, whether it is a number or a text. A missing one has no length. */
 type EntryBytes = { bytes: Uint8Array; starts: Int32Array; lengths: Int32Array };
@@ -13,8 +16,13 @@ export class Column {
   readonly entries: number;
   private asNumbers?: Float64Array;
   private asTexts?: string[];
+  private counts?: Int32Array;
 
-  constructor(readonly stored: StataColumn) {
+  /** `labels` are those that the stack takes in place of numbers. */
+  constructor(
+    readonly stored: StataColumn,
+    private readonly labels: Labels | null = null,
+  ) {
     this.codes = stored.codes;
     this.entries = stored.type === "string" ? stored.lengths.length : stored.numbers.length;
   }
@@ -41,9 +49,24 @@ export class Column {
   text(entry: number): string {
     const { stored } = this;
     if (!this.isFilled(entry)) return "";
-    if (stored.type !== "string") return String(cast(stored.numbers[entry]!, "string", stored.type === "float"));
+    if (stored.type !== "string") {
+      const number = stored.numbers[entry]!;
+      return this.labels?.[number] ?? String(cast(number, "string", stored.type === "float"));
+    }
     const start = stored.starts[entry]!;
     return stored.bytes.toString("utf8", start, start + stored.lengths[entry]!);
+  }
+
+  /** False if the entry is sure not to be blank, and not to start with one of the ASCII characters after its spaces. */
+  mayStartWith(entry: number, first: string): boolean {
+    const { stored } = this;
+    if (stored.type !== "string") return this.labels !== null;
+    const end = stored.starts[entry]! + stored.lengths[entry]!;
+    let at = stored.starts[entry]!;
+    while (at < end && stored.bytes[at]! <= SPACE) at++;
+    if (at === end) return true;
+    for (let i = 0; i < first.length; i++) if (stored.bytes[at] === first.charCodeAt(i)) return true;
+    return false;
   }
 
   /** For telling identifiers apart without making a string of each. */
@@ -57,6 +80,10 @@ export class Column {
 
   /** How many rows hold each entry. */
   rowsByEntry(): Int32Array {
+    return (this.counts ??= this.countRows());
+  }
+
+  private countRows(): Int32Array {
     const { codes } = this;
     const counts = new Int32Array(this.entries);
     if (this.entries === 1) return counts.fill(codes.length);

@@ -20,8 +20,10 @@ export class CoverageSummary {
 
   /** `profiles` are by dictionary name. */
   coverage(profiles: ReadonlyMap<string, VariableProfile>): Coverage {
-    const commonest = (name: string): string | null =>
-      profiles.get(name)?.frequencies?.toSorted((a, b) => b.count - a.count)[0]?.value ?? null;
+    function commonest(name: string): string | null {
+      const [first] = profiles.get(name)?.frequencies?.toSorted((a, b) => b.count - a.count) ?? [];
+      return first?.label ?? first?.value ?? null;
+    }
     const isic = this.mainJob(ISIC);
     return {
       variables: [...profiles].filter(([, { missingShare }]) => missingShare < 1).map(([name]) => name),

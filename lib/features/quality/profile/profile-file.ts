@@ -13,6 +13,7 @@ import { limits as usualLimits, type Limits } from "./limits";
 import { People } from "./people";
 import { RowGroup } from "./row-group";
 import { VariableSummary } from "./variable-summary";
+import { Watchers } from "./watchers";
 
 const gldVariables = stackColumns(dictionary, []).filter(isGldVariable);
 const findColumn = columnFinder(dictionary);
@@ -32,6 +33,9 @@ export function profileFile(
       return named;
     };
 
+    // A variable outside the dictionary goes by its own name.
+    const names = file.variables.map(({ name }, i) => definitions[i]?.name ?? name);
+    const watchers = new Watchers();
     const counts = new Totals((group, rows) => group.count(rows));
     const weights = new Totals((group, rows) => group.weigh(rows));
     const people = new People(file.rows, about.panel, limits);
@@ -44,7 +48,11 @@ export function profileFile(
       dictionary: gldVariables,
       variables: byGldName(summaries as VariableSummary<DictionaryColumn>[]),
       unknownVariables: file.variables.filter((_, i) => !definitions[i]).map(({ name }) => name),
+      textVariables: names.filter((_, i) => summaries[i]!.isText || summaries[i]!.stackedLabels),
       isEnough,
+      weighBy: watchers.weighBy,
+      eachNumber: watchers.eachNumber,
+      eachText: watchers.eachText,
       count: (rows) => counts.of(rows),
       weigh: (rows) => weights.of(rows),
       trimmedMedianWage: (rows) => figures.trimmedMedianWage(rows),
@@ -55,10 +63,13 @@ export function profileFile(
     const checks = allChecks.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
 
     for (const stored of file.rowGroups()) {
-      const columns = stored.map((column) => new Column(column));
+      const columns = stored.map((column, i) => new Column(column, summaries[i]!.stackedLabels));
       for (const [i, column] of columns.entries()) summaries[i]!.add(column);
-      const group = new RowGroup(columns[0]!.codes.length, byGldName(columns));
-      for (const gatherer of [counts, weights, people, figures, coverage]) gatherer.add(group);
+      const group = new RowGroup(
+        columns[0]!.codes.length,
+        new Map([...columns.map((column, i) => [names[i]!, column] as const), ...byGldName(columns)]),
+      );
+      for (const gatherer of [counts, weights, watchers, people, figures, coverage]) gatherer.add(group);
     }
 
     const variables = summaries.map((summary) => summary.profile(file.rows, isEnough));

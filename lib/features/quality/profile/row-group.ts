@@ -16,7 +16,7 @@ import {
 /** Up to this many entries, it pays to notice that two tests choose the same ones. */
 const FEW_ENTRIES = 30;
 
-/** Some thousands of rows of the file's GLD variables. A variable that the file lacks reads as wholly missing. */
+/** Some thousands of rows of the file's variables. A variable that the file lacks reads as wholly missing. */
 export class RowGroup {
   /** One a row. Zero where the weight is missing or negative. */
   readonly weights: Float64Array;
@@ -71,6 +71,12 @@ export class RowGroup {
         return this.byEntry(rows.variable, ({ numbers }, i) => !Number.isNaN(numbers[i]) && rows.test(numbers[i]!));
       case "text":
         return this.byEntry(rows.variable, ({ texts }, i) => rows.test(texts[i]!));
+      case "start":
+        return this.byEntry(rows.variable, (column, i) => {
+          if (!column.mayStartWith(i, rows.first)) return false;
+          const text = column.text(i).trim();
+          return (text === "" || rows.first.includes(text[0]!)) && rows.test(text);
+        });
       case "pair":
         return this.byPair(rows.left, rows.right, rows.test);
       case "all":

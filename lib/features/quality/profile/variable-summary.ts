@@ -1,5 +1,6 @@
 import { cast } from "@/lib/core/dictionary/cast";
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
+import { stackedLabels, type Labels } from "@/lib/core/dictionary/stacked-labels";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
 import type { VariableProfile } from "@/lib/core/surveys/profile";
 import { isArea, isSurveyLevel } from "@/lib/features/quality/checks/variables";
@@ -27,6 +28,9 @@ type Listing = Pick<VariableProfile, "frequencies" | "pooled">;
 /** One variable over the whole file, and how much of that may be stored. */
 export class VariableSummary<Definition extends DictionaryColumn | null = DictionaryColumn | null> {
   readonly isText: boolean;
+  readonly valueLabels: Labels | null;
+  /** Those that the stack takes in place of numbers. */
+  readonly stackedLabels: Labels | null;
   filled = 0;
   varies = false;
 
@@ -40,6 +44,8 @@ export class VariableSummary<Definition extends DictionaryColumn | null = Dictio
     readonly definition: Definition,
   ) {
     this.isText = variable.type === "string";
+    this.valueLabels = this.isText ? null : variable.valueLabels;
+    this.stackedLabels = definition && stackedLabels(definition, this.valueLabels);
     // Only the dictionary can say that a variable is harmless.
     const isHarmless = definition !== null && !definition.identifies;
     this.counts = isHarmless && mayBeListed(variable, definition) ? new Map() : null;

@@ -1,7 +1,12 @@
 import type { about, Row } from "@/tests/features/quality/profile/survey-file";
 
 /** A way to spoil the sound survey, and the rows that the check must then count. */
-type Fault = { spoil?: (rows: Row[]) => void; about?: Partial<typeof about>; rows: number | "all" | null };
+type Fault = {
+  spoil?: (rows: Row[]) => void;
+  about?: Partial<typeof about>;
+  labels?: Row;
+  rows: number | "all" | null;
+};
 
 const matching = (rows: Row[], where: Row) =>
   rows.filter((row) => Object.entries(where).every(([name, value]) => row[name] === value));
@@ -39,7 +44,18 @@ export const faults: Record<string, Fault> = {
   "survey-constants": one(anyone, { minlaborage: 10 }, null),
   "single-valued-variables": every(anyone, { male: 1 }),
 
-  codes: one(anyone, { male: 2, marital: 1.5 }),
+  "headline-codes": one(anyone, { male: 2 }),
+  codes: one(anyone, { school: 2, marital: 1.5 }),
+  "value-labels": { labels: { male: { 0: "Male", 1: "Female" } }, rows: "all" },
+  "isic-codes": one(worker, { industrycat_isic_2_year: "0499" }),
+  "isco-codes": one(worker, { occup_isco_year: "9876" }),
+  "missing-as-text": one(anyone, { subnatid2: ".a" }),
+  "formula-text": one(anyone, { educat_orig: "=1+1" }),
+  "unlabelled-numbers": { ...every(anyone, { subnatid3: 7 }, "all"), labels: { subnatid3: { 1: "Coast" } } },
+  "unreported-codes": one(worker, { wage_total_2: 99_999_999 }),
+  weights: one(anyone, { weight: -1 }),
+  "weighted-population": every(anyone, { weight: 1 }),
+  "weight-scale": every({ hhid: "H3" }, { weight: 1e7 }, 2),
   "age-range": one(anyone, { age: 10.5 }),
   "weekly-hours-range": one(worker, { whours_2_year: 85 }),
   "yearly-hours-range": one(worker, { t_hours_total: 3121 }),
@@ -71,6 +87,9 @@ export const faults: Record<string, Fault> = {
   "migration-details": one(nonMigrant, { migrated_from_country: "KEN" }),
   "training-details": one({ vocational: 0 }, { vocational_length_l: 3 }),
   "job-details": one(inactive, { whours: 20, occup_2_year: 1 }),
+  "unemployment-details": one(worker, { unempldur_u_year: 6 }),
+  "inactivity-details": one({ lstatus: 2 }, { potential_lf: 0 }),
+  "bounds-in-order": one(worker, { firmsize_l_2_year: 50 }),
   "inactivity-reasons": one(inactive, { nlfreason: null }),
   "inactivity-reasons-year": one(inactive, { nlfreason_year: null }),
   "status-at-working-age": one({ age: 10 }, { age: 15 }),

@@ -8,7 +8,10 @@ const ids = allChecks.map(({ id }) => id);
 const statusOf = async (id: string, rows: Row[], about = {}) => resultOf(await profileRows(rows, { about }), id).status;
 
 test("a sound survey passes every check that its ISIC edition allows", async () => {
-  const { checks } = await profileRows(soundSurvey());
+  const { checks } = await profileRows(
+    soundSurvey().map((row) => ({ ...row, relationcs: row.relationharm })),
+    { labels: { male: { 0: "Female", 1: "Male" }, relationcs: { 1: "Head", 2: "Wife" } } },
+  );
   expect(checks.map(({ id }) => id)).toEqual(ids);
   expect(checks.filter(({ status }) => status !== "passed")).toMatchObject([
     { id: "industry-follows-isic-3", status: "not-checked" },
@@ -19,10 +22,10 @@ test("each check has an id of its own, and a fault that makes it fire", () => {
   expect(ids.toSorted()).toEqual(Object.keys(faults).toSorted());
 });
 
-test.each(Object.entries(faults))("%s fires", async (id, { spoil, about, rows: affected }) => {
+test.each(Object.entries(faults))("%s fires", async (id, { spoil, about, labels, rows: affected }) => {
   const rows = soundSurvey();
   spoil?.(rows);
-  const result = resultOf(await profileRows(rows, { about }), id);
+  const result = resultOf(await profileRows(rows, { about, labels }), id);
   expect(result).toMatchObject({ status: "flagged", rowsAffected: affected === "all" ? rows.length : affected });
   expect(result.observed).toMatch(/^[A-Z\d].{5,200}\.$/);
 });
@@ -56,7 +59,7 @@ describe("nothing passes for want of data", () => {
     (await profileRows(rows)).checks.filter(({ status }) => status === "passed").map(({ id }) => id);
 
   test("in a file of other variables", async () => {
-    expect(await passing([{ make: "Volvo", price: 1 }])).toEqual(["file-name"]);
+    expect(await passing([{ make: "Volvo", price: 1 }])).toEqual(["file-name", "missing-as-text", "formula-text"]);
   });
 
   test("in a file whose variables are all empty", async () => {
@@ -84,7 +87,7 @@ describe("nothing passes for want of data", () => {
 // prettier-ignore
 const edges: [title: string, id: string, rows: Row[], status: string][] = [
   ["an infant's age may be a fraction", "age-range", [{ age: 0.25 }, { age: 120 }], "passed"],
-  ["text that is no number is no code", "codes", [{ male: "1" }, { male: "yes" }], "flagged"],
+  ["text that is no number is no code", "headline-codes", [{ male: "1" }, { male: "yes" }], "flagged"],
   ["ISCO 1958 is an edition", "isco-version", [{ isco_version: "isco_1958" }], "passed"],
   ["ISIC 1 is an edition", "isic-version", [{ isic_version: "isic_1" }], "passed"],
   ["a section letter is an ISIC code", "isic-form", [{ industrycat_isic: "C" }], "passed"],
@@ -153,5 +156,5 @@ test("wages are compared without the extremes, and as an index", async () => {
 
 test("a result says how many, out of how many, and where", async () => {
   const profile = await profileRows([{ male: 7, urban: 7, marital: 1 }, { male: 1 }, { male: 0 }]);
-  expect(resultOf(profile, "codes").observed).toBe("Found in 1 of 3 rows (33.3%), for urban and male.");
+  expect(resultOf(profile, "headline-codes").observed).toBe("Found in 1 of 3 rows (33.3%), for urban and male.");
 });

@@ -41,7 +41,7 @@ function work(occup: number, industry: Row, hourly: number, isHead: boolean) {
   const one = isHead ? 1 : 0;
   const job = (hours: number) => ({
     ...{ ...industry, industry_orig: industry.industrycat_isic, occup, occup_skill: skill[occup - 1] },
-    ...{ occup_isco: `${occup}111`, occup_orig: `${occup}`, empstat: isHead ? 1 : 4, ocusec: 1 + one },
+    ...{ occup_isco: `${occup}100`, occup_orig: `${occup}`, empstat: isHead ? 1 : 4, ocusec: 1 + one },
     ...{ wage_no_compen: hourly * hours * (isHead ? 1 : 2), unitwage: isHead ? 2 : 3, wage_total: 52 * hourly * hours },
     ...{ whours: hours, wmonths: 11 + one, firmsize_l: 1 + one, firmsize_u: 5 + one },
   });

@@ -17,10 +17,10 @@ export const about = {
   panel: false,
 };
 
-type Options = { about?: Partial<typeof about>; limits?: Partial<typeof limits> };
+type Options = { about?: Partial<typeof about>; limits?: Partial<typeof limits>; labels?: Row };
 
 /** A variable with any text in it is stored as text, and any other as a double. */
-export function columnsOf(rows: Row[]): DtaColumn[] {
+export function columnsOf(rows: Row[], labels: Row = {}): DtaColumn[] {
   const names = new Set<string>();
   for (const row of rows) for (const name in row) names.add(name);
   return [...names].map((name) => {
@@ -28,6 +28,7 @@ export function columnsOf(rows: Row[]): DtaColumn[] {
     const isText = values.some((value) => typeof value === "string");
     return {
       name,
+      ...(name in labels && { valueLabels: labels[name] }),
       type: isText ? "str" : "double",
       values: isText ? values.map((v) => (v === null ? v : String(v))) : values,
     };
@@ -54,7 +55,8 @@ export async function profileAt(path: string, options: Options = {}) {
 export const profileColumns = (columns: DtaColumn[], options?: Options) =>
   profileAt(saved(encodeDta(columns)), options);
 
-export const profileRows = (rows: Row[], options?: Options) => profileColumns(columnsOf(rows), options);
+export const profileRows = (rows: Row[], options?: Options) =>
+  profileColumns(columnsOf(rows, options?.labels), options);
 
 export const resultOf = ({ checks }: Profile, id: string) => checks.find((check) => check.id === id)!;
 
