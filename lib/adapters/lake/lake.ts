@@ -24,6 +24,11 @@ export type SurveyVariable = {
 /** A revision's rows, as local Parquet files of our own writing. */
 export type SurveyFiles = { rows: number; variables: SurveyVariable[]; paths: string[] };
 
+/** Calls `read` with a local copy of a revision's Stata file, if there still is one. */
+export type WithStataFile = (
+  read: (file: { localPath: string; displayName: string }) => Promise<void>,
+) => Promise<void>;
+
 /** How a revision fits the stack's dictionary. Counts and names only. */
 export type StackFit = {
   dictionaryDigest: string;
@@ -109,7 +114,7 @@ export interface Lake {
   /**
    * Makes the file the next version of its survey table, in one commit, or adopts the commit that already holds it.
    * `beforeCommit` runs once the file is fully read; if it throws, the table is untouched.
-   * Adopting does not read the file. With `redo` it is converted again, and committed if the result differs. Either
+   * Adopting reads no row of the file. With `redo` it is converted again, and committed if the result differs. Either
    * way, a revision whose files are missing or damaged gets sound ones.
    */
   loadRevision(
@@ -121,8 +126,11 @@ export interface Lake {
   /** Commits the pinned revision back to the head of its table, unless it is there already. */
   restoreHead(revision: PinnedRevision): Promise<void>;
 
-  /** Reads the pinned revision from its table and measures it against today's dictionary. */
-  measureFit(revision: PinnedRevision): Promise<StackFit>;
+  /**
+   * Reads the pinned revision from its table and measures it against today's dictionary. A lake that cannot tell
+   * value labels which the stack needs asks for the Stata file. Without that, those numbers are stacked as digits.
+   */
+  measureFit(revision: PinnedRevision, withFile?: WithStataFile): Promise<StackFit>;
 
   /** Gives `read` the pinned revision's rows, which are valid until it ends. Needs no lease. */
   withSurveyFiles<Result>(revision: PinnedRevision, read: (files: SurveyFiles) => Promise<Result>): Promise<Result>;

@@ -35,6 +35,10 @@ function ingest(
   });
 }
 
+/** Reads no rows. */
+const readFields = ({ localPath, displayName }: { localPath: string; displayName: string }): Promise<Field[]> =>
+  StataFile.read(localPath, displayName, (source) => surveySchema(source).definition.fields);
+
 /** The stack's file again, from a version of the survey table. */
 async function realign(input: Alignment & { fields: Field[]; paths: string[] }): Promise<AlignedFile> {
   const aligner = alignerFor(input.fields, input);
@@ -106,6 +110,15 @@ async function haveSameRows({ paths, columns }: { paths: [string, string]; colum
   }
 }
 
-export const tasks = { ingest, realign, countRows, countLabels, haveSameRows, chunkToParquet, ...exportTasks };
+export const tasks = {
+  ingest,
+  readFields,
+  realign,
+  countRows,
+  countLabels,
+  haveSameRows,
+  chunkToParquet,
+  ...exportTasks,
+};
 
 export type Tasks = typeof tasks;

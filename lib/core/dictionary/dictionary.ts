@@ -4,12 +4,22 @@ import { columns } from "./columns";
 import type { DictionaryColumn } from "./dictionary-column";
 
 /** Plain data, so that it can be sent to a worker thread. */
-export type Dictionary = { columns: readonly DictionaryColumn[]; digest: string };
+export type Dictionary = {
+  columns: readonly DictionaryColumn[];
+  /** Whether text columns take the labels of numbers. A stack's history has files from before they did. */
+  takesLabels: boolean;
+  digest: string;
+};
 
-export const dictionaryOf = (columns: readonly DictionaryColumn[]): Dictionary => ({
+export const dictionaryOf = (columns: readonly DictionaryColumn[], takesLabels = true): Dictionary => ({
   columns,
+  takesLabels,
   // What may be shown has no bearing on what the stacks hold, so it must not make them stale.
-  digest: digestOf({ columns: columns.map((column) => ({ ...column, identifies: undefined })), casts: CAST_RULES }),
+  digest: digestOf({
+    columns: columns.map((column) => ({ ...column, identifies: undefined })),
+    casts: CAST_RULES,
+    ...(takesLabels && { takesLabels }),
+  }),
 });
 
 export const dictionary = dictionaryOf(columns);

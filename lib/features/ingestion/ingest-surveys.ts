@@ -7,7 +7,7 @@ import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
 import { identityOf, pinOf } from "@/lib/core/surveys/revision-identity";
 import type { Job } from "@/lib/features/job";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
-import { ingestVersion } from "./ingest-version";
+import { ingestVersion, stataFileOf } from "./ingest-version";
 import { saveFits, saveIngestions, type Ingestion } from "./save-ingestion";
 import { isBlamed, openSuspects } from "./suspect-files";
 
@@ -119,9 +119,13 @@ async function restoreHead(job: Job, survey: LoadedSurvey, ingestions: readonly 
 async function measureAgain(job: Job, survey: LoadedSurvey, ingestions: readonly Ingestion[]): Promise<void> {
   const converted = ingestions.flatMap((one) => ("loaded" in one ? one.revisionId : []));
   const fits = new Map<string, StackFit>();
-  for (const revision of survey.versions.flatMap((version) => version.revisions)) {
-    if (!revision.isLost && revision.dictionaryDigest !== dictionaryDigest && !converted.includes(revision.id))
-      fits.set(revision.id, await job.lake.measureFit(pinOf(survey, revision)));
+  for (const version of survey.versions) {
+    for (const revision of version.revisions) {
+      if (revision.isLost || revision.dictionaryDigest === dictionaryDigest || converted.includes(revision.id))
+        continue;
+      const withFile = stataFileOf(job, version, revision.sha256);
+      fits.set(revision.id, await job.lake.measureFit(pinOf(survey, revision), withFile));
+    }
   }
   if (fits.size > 0) await job.change((change) => saveFits(change, survey.id, fits));
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { WithStataFile } from "@/lib/adapters/lake/lake";
 import type { LocalCopy } from "@/lib/adapters/library/library";
 import { sha256OfFile } from "@/lib/base/disk";
 import { CuratorError, explain, hasErrorCode, isTransient } from "@/lib/base/errors";
@@ -32,6 +33,23 @@ export async function ingestVersion(job: Job, survey: LoadedSurvey, version: Loa
     return { version, token, outcome: "failed", error: message, transient: isTransient(error) };
   }
 }
+
+/** The library has a revision's file only until it is replaced. */
+export const stataFileOf =
+  (job: Job, version: LoadedVersion, sha256: string): WithStataFile =>
+  async (read) => {
+    const file = version.missing ? undefined : await dataFileOf(job, version);
+    const wasRead =
+      file &&
+      (await job.library.withLocalCopy(file, async ({ path }) => {
+        if ((await sha256OfFile(path)) !== sha256) return false;
+        await read({ localPath: path, displayName: posix.basename(file.path) });
+        return true;
+      }));
+    if (wasRead) return;
+    const why = "The library no longer has the data file of one revision, and the lake cannot tell its value labels.";
+    job.log("warning", version.name, `${why} Its labelled numbers are stacked as digits.`);
+  };
 
 /** Another job may have read the folder since this one began, and found the file replaced, moved or gone. */
 async function dataFileOf({ db }: Job, { id }: LoadedVersion): Promise<LibraryFile | undefined> {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "@/lib/base/digest";
+import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
 import { dta } from "@/tests/support/dta";
 import { people } from "@/tests/support/lake";
 import { csvRows } from "@/tests/support/zip";
@@ -20,6 +21,23 @@ async function requestFor(lake, stack, more = {}) {
 const csvOf = (lake, stack, { id }) => lake.withLocalPart(stack, id, async (path) => csvRows([readFileSync(path)]));
 
 export function contract(open) {
+  test("labelled numbers are stacked as their labels, also from the survey table and in an older stack", async () => {
+    const { worker, offer, rows } = await open();
+    const areas = { name: "subnatid1", type: "byte", values: [1, 2], valueLabels: "areas" };
+    const content = dta({ variables: [...people("a", "b"), areas], valueLabels: { areas: { 1: "1 - Coast" } } });
+    const stacked = async () => (await rows("all")).map(({ subnatid1 }) => subnatid1);
+    const earlier = worker(dictionaryOf(smallDictionary({ "subnatid#": null }).columns, false));
+    const kenya = await earlier.load("KEN_2016_LFS_V01", content);
+    await earlier.lake.replaceSlot("all", kenya, [kenya]);
+
+    const { lake } = worker();
+    const { localPath, displayName } = offer("KEN_2016_LFS_V01", content).source;
+    expect((await lake.measureFit(kenya, (read) => read({ localPath, displayName }))).losses).toEqual([]);
+    await lake.measureFit(kenya, stop);
+    await lake.replaceSlot("all", kenya, [kenya]);
+    expect(await stacked()).toEqual(["1 - Coast", "2"]);
+  });
+
   test("keeps every value and label of a file as text, and stacks them the same with or without its cache", async () => {
     const { lake, load, rows, fields, cacheDir } = await open();
     const variables = [

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
+import type { InScratch, Lake, LoadedRevision, PinnedRevision, WithStataFile } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
 import { summaryContent } from "@/lib/adapters/lake/summary-content";
@@ -17,6 +17,7 @@ import { readCountryNames } from "./country-names";
 import { DamageNotes } from "./damage-notes";
 import { rowDownloader } from "./download-rows";
 import { exportStack } from "./export-stack";
+import { LabelNotes } from "./label-notes";
 import { probe } from "./probe";
 import { purge } from "./purge";
 import { replaceSlot } from "./replace-slot";
@@ -45,13 +46,14 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
   const downloadRows = rowDownloader(warehouse, threads);
   const inScratch: InScratch = (work) => withScratch(join(options.scratchDir, "lake-"), work);
   const damage = new DamageNotes(volume, inScratch);
+  const labels = new LabelNotes(adapterState, dictionary);
 
   function tableNamed(given: string): Table {
     const name = checkedName(given).toLowerCase();
     return new Table([catalog, openTables.includes(name) ? openSchema : schema, name], warehouse, adapterState);
   }
   const replacedTable = (name: string): ReplacedTable => new ReplacedTable(tableNamed(notAStack(name)), staging);
-  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage);
+  const surveyTable = (name: string): SurveyTable => new SurveyTable(replacedTable(name), damage, labels);
   const stackNamed = (name: Stack): StackTable =>
     new StackTable(tableNamed(stackTables[name]), dictionary, name === "ouo");
   const alignedFiles = new AlignedFiles({ dictionary, volume, threads, downloadRows, surveyTable });
@@ -60,24 +62,35 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     ouo: new StoredExports(volume, "exports/ouo", inScratch),
   };
 
+  /** For a revision that was loaded before the dictionary needed its labels. */
+  async function learnLabels(revision: PinnedRevision, withFile: WithStataFile): Promise<void> {
+    const table = surveyTable(revision.table);
+    if (!labels.areLackingIn(await table.fieldsOf(await table.pinned(revision)))) return;
+    await withFile(async (file) => labels.keep(revision.label, await threads.run("readFields", file)));
+  }
+
   return {
     loadRevision: (revision, source, { redo = false } = {}) =>
       inScratch(async (scratchDir) => {
         const table = surveyTable(revision.table);
         const pinnedTo = ({ version }: Load) => ({ ...revision, tableVersion: version });
         const earlier = redo ? null : await table.findLoaded(revision.label);
+        const { localPath, displayName } = source;
         if (earlier) {
+          await learnLabels(pinnedTo(earlier), (read) => read({ localPath, displayName }));
           await source.beforeCommit();
           return loaded(table, earlier, await alignedFiles.withLocalCopy(pinnedTo(earlier), scratchDir));
         }
-        const { localPath, displayName } = source;
         const input = { revision, dictionary, scratchDir, localPath, displayName };
         const { conversion, aligned } = await threads.run("ingest", input);
         const load = await table.commit(revision.label, conversion, () => source.beforeCommit());
         return loaded(table, load, await alignedFiles.keep(pinnedTo(load), aligned, scratchDir));
       }),
     restoreHead: async (revision) => surveyTable(revision.table).restoreHead(revision),
-    measureFit: (revision) => inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit),
+    async measureFit(revision, withFile) {
+      if (withFile) await learnLabels(revision, withFile);
+      return inScratch(async (scratchDir) => (await alignedFiles.realign(revision, scratchDir)).fit);
+    },
     withSurveyFiles: (revision, read) =>
       inScratch(async (scratchDir) => {
         const { fields, ...files } = await surveyTable(revision.table).download(revision, downloadRows, scratchDir);
@@ -105,7 +118,8 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     withLocalPart: (stack, id, read) => exported[stack].withLocalCopy(id, read),
     gatherExport: (stack, name, parts, texts) => exported[stack].gather(name, parts, texts),
     pruneExports: (stack, keptIds) => exported[stack].prune(keptIds),
-    describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage).describe(),
+    describeTable: async (table) =>
+      new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage, labels).describe(),
     noteDamage: (label) => damage.add(label),
     damagedAmong: (labels) => damage.among(labels),
     async mend(revision) {

@@ -11,6 +11,7 @@ import type { Field } from "@/lib/formats/delta/snapshot";
 import type { DamageNotes } from "./damage-notes";
 import type { DownloadRows } from "./download-rows";
 import { jsonText } from "./history";
+import type { LabelNotes } from "./label-notes";
 import { digestOfContent, type Load, type ReplacedTable, type Version } from "./replaced-table";
 
 const ABOUT = "gld.about";
@@ -43,6 +44,7 @@ export class SurveyTable {
   constructor(
     readonly replaced: ReplacedTable,
     private readonly damage: DamageNotes,
+    private readonly labels: LabelNotes,
   ) {}
 
   /** The commit that last loaded the revision, if its rows can still be read. */
@@ -53,6 +55,7 @@ export class SurveyTable {
   /** Returns the commit that holds the conversion: a new one, or an earlier one of the same bytes. */
   async commit(label: string, conversion: Conversion, beforeCommit: () => Promise<void>): Promise<Load> {
     const content = contentOf(label, conversion);
+    await this.labels.keep(label, conversion.definition.fields);
     const versions = await this.replaced.versionsToWrite("all");
     const earlier = await this.readableIn(versions, label);
     if (earlier?.digest !== digestOfContent(content)) {
@@ -76,13 +79,14 @@ export class SurveyTable {
     throw notInTable(this.replaced.table.name, revision);
   }
 
-  /** Each with the name that it has in the Stata file. */
+  /** Each with the name that it has in the Stata file, and with the value labels that a stack needs. */
   async fieldsOf(load: Load): Promise<Field[]> {
     const original = new Map(about.parse(load.properties[ABOUT]).renamed);
-    return (await this.replaced.table.fields(load.version)).map((field) => ({
+    const fields = (await this.replaced.table.fields(load.version)).map((field) => ({
       ...field,
       metadata: { ...field.metadata, [ORIGINAL_NAME]: original.get(field.name) ?? field.name },
     }));
+    return this.labels.addTo(labelOf(load)!, fields);
   }
 
   /** The pinned revision's rows, as Parquet files in `dir`. */

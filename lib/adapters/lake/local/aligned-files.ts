@@ -52,11 +52,23 @@ export class AlignedFiles {
     return aligned;
   }
 
-  /** As a stack with these columns held the rows, before the dictionary changed. The cache is left alone. */
-  inColumns(revision: PinnedRevision, columns: readonly StackColumn[], scratchDir: string): Promise<AlignedFile> {
+  /**
+   * As a stack with these columns held the rows, before the dictionary changed. The cache is left alone.
+   * Null if they no longer give that plan.
+   */
+  async asPlanned(
+    revision: PinnedRevision,
+    columns: readonly StackColumn[],
+    planDigest: string,
+    scratchDir: string,
+  ): Promise<AlignedFile | null> {
     const find = columnFinder(this.dictionary);
-    const earlier = dictionaryOf(columns.map((column) => ({ identifies: true, ...find(column.name), ...column })));
-    return this.cast(revision, earlier, scratchDir);
+    const earlier = columns.map((column) => ({ identifies: true, ...find(column.name), ...column }));
+    for (const dictionary of [dictionaryOf(earlier), dictionaryOf(earlier, false)]) {
+      if ((await this.planDigestOf(revision, dictionary)) === planDigest)
+        return this.cast(revision, dictionary, scratchDir);
+    }
+    return null;
   }
 
   private async cast(revision: PinnedRevision, dictionary: Dictionary, scratchDir: string): Promise<AlignedFile> {
@@ -73,8 +85,8 @@ export class AlignedFiles {
   }
 
   /** Reads no rows. */
-  async planDigestOf(revision: PinnedRevision): Promise<string> {
-    return planAlignment(fieldsOf(await this.surveyTable(revision.table).pinned(revision)), this.dictionary).digest;
+  async planDigestOf(revision: PinnedRevision, dictionary = this.dictionary): Promise<string> {
+    return planAlignment(fieldsOf(await this.surveyTable(revision.table).pinned(revision)), dictionary).digest;
   }
 
   async keep(revision: PinnedRevision, { path, ...aligned }: AlignedFile): Promise<void> {

@@ -119,8 +119,8 @@ export class CheckedFiles {
       if ((await alignedFiles.planDigestOf(source)) === planDigestOf(file))
         return await alignedFiles.withLocalCopy(source, dir);
       const table = (await this.logged()).get(file.path)?.broughtBy;
-      const made = table && (await alignedFiles.inColumns(source, fieldsOf(table).map(columnOf), dir));
-      return made?.planDigest === planDigestOf(file) ? made : null;
+      if (!table) return null;
+      return await alignedFiles.asPlanned(source, fieldsOf(table).map(columnOf), planDigestOf(file), dir);
     } catch (error) {
       if (hasErrorCode(error, "REVISION_FILES_DAMAGED", "REVISION_NOT_IN_TABLE")) return null;
       throw error;

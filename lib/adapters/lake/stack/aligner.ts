@@ -9,7 +9,7 @@ import { encodeColumn, type EncodedColumn } from "@/lib/formats/parquet/encode-c
 import type { ParquetField } from "@/lib/formats/parquet/footer";
 import { ParquetFile, type WrittenFile } from "@/lib/formats/parquet/parquet-file";
 import { planAlignment, type AlignmentPlan, type Target } from "./alignment-plan";
-import { castColumn, castEntries, mergeColumns } from "./cast-column";
+import { castColumn, castEntries, mergeColumns, withLabels } from "./cast-column";
 import { FOLDER_COLUMNS, folderValuesOf } from "./stack-keys";
 
 /** A revision's rows in the stack's names and types, and what was learned on the way. */
@@ -62,7 +62,12 @@ export class Aligner {
     return new Set([...this.plan.targets.flatMap(({ sources }) => sources), ...inspected, ...unknown]);
   }
 
-  add(rows: number, group: SourceGroup): void {
+  add(rows: number, stored: SourceGroup): void {
+    const group = new Map(stored);
+    for (const [name, labels] of this.plan.labels) {
+      const column = stored.get(name)?.column;
+      if (column) group.set(name, { column: withLabels(column, labels) });
+    }
     const values = folderValuesOf(this.revision);
     const codes = new Uint16Array(rows);
     const constants = folderFields.map(({ name, type }) => encodeColumn(columnOfEntries(type, codes, [values[name]!])));

@@ -1,8 +1,9 @@
-import { variableNameOf } from "@/lib/adapters/lake/survey/survey-schema";
+import { valueLabelsOf, variableNameOf } from "@/lib/adapters/lake/survey/survey-schema";
 import { digestOf } from "@/lib/base/digest";
 import { CAST_RULES } from "@/lib/core/dictionary/cast";
 import { columnFinder, distanceOf, isGldVariable, type Dictionary } from "@/lib/core/dictionary/dictionary";
 import type { StackType } from "@/lib/core/dictionary/dictionary-column";
+import { stackedLabels, type Labels } from "@/lib/core/dictionary/stacked-labels";
 import type { Field } from "@/lib/formats/delta/snapshot";
 import { FOLDER_COLUMNS } from "./stack-keys";
 
@@ -13,6 +14,8 @@ export type AlignmentPlan = {
   targets: Target[];
   /** The columns of the survey table that have no place in a stack. */
   unknown: Field[];
+  /** For the columns of the survey table whose numbers become their labels. */
+  labels: Map<string, Labels>;
   /** Equal digests give equal rows, so a change to the dictionary that keeps it needs no restacking. */
   digest: string;
 };
@@ -21,8 +24,11 @@ export function planAlignment(fields: readonly Field[], dictionary: Dictionary):
   const find = columnFinder(dictionary);
   const found = new Map<string, { type: StackType; sources: Field[] }>();
   const unknown: Field[] = [];
+  const labels = new Map<string, Labels>();
   for (const source of fields) {
     const column = find(variableNameOf(source));
+    const stacked = column && dictionary.takesLabels ? stackedLabels(column, valueLabelsOf(source)) : null;
+    if (stacked) labels.set(source.name, stacked);
     if (!column || !isGldVariable(column)) {
       unknown.push(source);
     } else if (!FOLDER_COLUMNS.includes(column.name)) {
@@ -36,5 +42,8 @@ export function planAlignment(fields: readonly Field[], dictionary: Dictionary):
       .toSorted((a, b) => distanceOf(variableNameOf(a), name) - distanceOf(variableNameOf(b), name))
       .map((source) => source.name),
   }));
-  return { targets, unknown, digest: digestOf([targets, CAST_RULES]) };
+  const used = targets.flatMap(({ sources }) =>
+    sources.flatMap((name) => (labels.has(name) ? [[name, labels.get(name)]] : [])),
+  );
+  return { targets, unknown, labels, digest: digestOf([targets, CAST_RULES, ...used]) };
 }

@@ -1,5 +1,6 @@
 import { cast, LOST } from "@/lib/core/dictionary/cast";
 import type { StackType } from "@/lib/core/dictionary/dictionary-column";
+import type { Labels } from "@/lib/core/dictionary/stacked-labels";
 import {
   columnOfEntries,
   columnOfValues,
@@ -13,6 +14,14 @@ export type CastColumn = { column: Column; lost: number };
 
 export const castEntries = (source: Column, to: StackType): (Value | typeof LOST)[] =>
   entriesOf(source).map((value) => cast(value, to, source.type === "float"));
+
+/** A column of numbers as text: the label of each, or else its digits. */
+export function withLabels(source: Column, labels: Labels): Column {
+  const texts = entriesOf(source).map((value) =>
+    value === null ? null : (labels[value] ?? (cast(value, "string", source.type === "float") as string)),
+  );
+  return columnOfEntries("string", source.codes, texts);
+}
 
 /** Casts each different value once, and counts the rows that lose theirs. */
 export function castColumn(source: Column, to: StackType): CastColumn {

@@ -1,5 +1,6 @@
 import type { SurveyVariable, Variable } from "@/lib/adapters/lake/lake";
 import type { Warning } from "@/lib/base/errors";
+import type { Labels } from "@/lib/core/dictionary/stacked-labels";
 import type { Definition } from "@/lib/formats/delta/change";
 import { field, type Field } from "@/lib/formats/delta/snapshot";
 import type { ColumnType } from "@/lib/formats/parquet/column";
@@ -10,6 +11,9 @@ export const VALUE_LABELS = "stata.valueLabels";
 
 /** What the variable is called in the Stata file. */
 export const variableNameOf = ({ name, metadata }: Field): string => metadata[ORIGINAL_NAME] ?? name;
+
+export const valueLabelsOf = ({ type, metadata }: Field): Labels | null =>
+  type === "string" ? null : (JSON.parse(metadata[VALUE_LABELS] ?? "null") as Labels | null);
 
 export const variableOf = ({ name, type, metadata }: Field): Variable => ({
   name,

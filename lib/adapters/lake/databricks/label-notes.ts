@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
+import { VALUE_LABELS, variableNameOf } from "@/lib/adapters/lake/survey/survey-schema";
+import type { AdapterState } from "@/lib/core/adapter-state";
+import { columnFinder, type Dictionary } from "@/lib/core/dictionary/dictionary";
+import type { Field } from "@/lib/formats/delta/snapshot";
+
+/** Value labels as JSON, by column. */
+const note = z.record(z.string(), z.string()).nullable();
+
+const keyOf = (label: string): string => `value-labels:${markOf(label)}`;
+
+/**
+ * SQL cannot read a table's value labels back. So those that a stack needs, of numbers bound for a text column, are
+ * kept in the adapter state.
+ */
+export class LabelNotes {
+  private readonly find: ReturnType<typeof columnFinder>;
+
+  constructor(
+    private readonly adapterState: AdapterState,
+    dictionary: Dictionary,
+  ) {
+    this.find = columnFinder(dictionary);
+  }
+
+  /** `fields` are from the Stata file. */
+  async keep(label: string, fields: readonly Field[]): Promise<void> {
+    const entries = this.needed(fields).map(({ name, metadata }) => [name, metadata[VALUE_LABELS] ?? "{}"]);
+    if (entries.length > 0) await this.adapterState.write(keyOf(label), Object.fromEntries(entries));
+  }
+
+  /** `fields` are from the table. They get the labels that were kept. */
+  async addTo(label: string, fields: Field[]): Promise<Field[]> {
+    if (this.needed(fields).length === 0) return fields;
+    const kept = new Map(Object.entries(note.parse(await this.adapterState.read(keyOf(label))) ?? {}));
+    return fields.map((field) => {
+      const labels = kept.get(field.name);
+      return labels === undefined ? field : { ...field, metadata: { ...field.metadata, [VALUE_LABELS]: labels } };
+    });
+  }
+
+  /** Whether only the Stata file can tell labels that the stack needs. */
+  areLackingIn(fields: readonly Field[]): boolean {
+    return this.needed(fields).some(({ metadata }) => !(VALUE_LABELS in metadata));
+  }
+
+  private needed(fields: readonly Field[]): Field[] {
+    return fields.filter((field) => field.type !== "string" && this.find(variableNameOf(field))?.type === "string");
+  }
+}
