@@ -22,9 +22,12 @@ export class KeyTable {
   private readonly slots: Int32Array;
   private readonly shift: number;
 
+  /** With several `parts`, values are dealt among them by their hash, and only those of `part` get a key. */
   constructor(
     readonly capacity: number,
-    private readonly maxBytes: number,
+    readonly maxBytes: number,
+    private readonly part = 0,
+    private readonly parts = 1,
   ) {
     if (capacity > KEY_BITS) throw new RangeError(`A key table holds at most ${KEY_BITS} keys.`);
     const bits = Math.ceil(Math.log2(2 * Math.max(capacity, 1)));
@@ -55,6 +58,7 @@ export class KeyTable {
     const { bytes, slots } = this;
     let hash = FNV_OFFSET ^ Math.imul(scope, GOLDEN_RATIO);
     for (let at = start; at < end; at++) hash = Math.imul(hash ^ (bytes[at] = source[from++]!), FNV_PRIME);
+    if (this.parts > 1 && (hash >>> 8) % this.parts !== this.part) return NO_KEY;
 
     const tag = hash << 24;
     let slot = Math.imul(hash, GOLDEN_RATIO) >>> this.shift;

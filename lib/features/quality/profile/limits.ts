@@ -1,4 +1,4 @@
-/** Of what a profile has to remember across rows. Past one of these, the answers that depend on it are withheld. */
+/** Of what a profile has to remember across rows. Past one, pids are compared in parts, and other answers are withheld. */
 export const limits = {
   people: 8_000_000,
   households: 3_000_000,

@@ -6,6 +6,8 @@ import type { Limits } from "./limits";
 import type { RowGroup } from "./row-group";
 
 const HEAD = 1;
+/** Over a hundred million rows. */
+const MAX_PASSES = 20;
 /** Each has a bit in a household's flags. */
 const followed = [...Object.values(householdVariables).flat(), "relationharm"];
 const bitsOf = (variables: readonly string[]): number =>
@@ -14,7 +16,7 @@ const bitsOf = (variables: readonly string[]): number =>
 /** Who is who across the whole file, in whatever order its rows are. In a panel, each visit is counted apart. */
 export class People {
   private readonly rounds: { variable: string; table: KeyTable }[];
-  private readonly persons: KeyTable;
+  private persons: KeyTable;
   /** How often each pid was met: once, or more. */
   private readonly sightings: Uint8Array;
   private sharingPid = 0;
@@ -66,6 +68,21 @@ export class People {
       if (relations[row] === HEAD) this.heads[home]!++;
     }
     for (const name of followed) if (group.columns.has(name)) this.compare(name, this.valuesOf(group, name), homes);
+  }
+
+  /** To be called once every row has been added. If the pids did not fit, it reads them again, a part at a time. */
+  finish(rows: number, readAgain: () => Iterable<RowGroup>): void {
+    const { overflowed, size, capacity, maxBytes } = this.persons;
+    const parts = Math.ceil((1.5 * rows) / size);
+    if (!overflowed || this.lostRounds || parts > MAX_PASSES) return;
+    this.sharingPid = 0;
+    for (let part = 0; part < parts; part++) {
+      this.persons = new KeyTable(capacity, maxBytes, part, parts);
+      this.sightings.fill(0);
+      for (const group of readAgain())
+        this.addPersons(this.persons.keysOf(group.columns.get("pid")!, this.roundsOf(group)));
+      if (this.persons.overflowed) return;
+    }
   }
 
   mostRowsOfTooFew(): number {

@@ -5,6 +5,7 @@ import type { About, Profile } from "@/lib/core/surveys/profile";
 import { allChecks } from "@/lib/features/quality/checks/registry";
 import type { Rows } from "@/lib/features/quality/checks/rows";
 import type { Later, Survey } from "@/lib/features/quality/checks/survey";
+import type { StataColumn } from "@/lib/formats/stata/column";
 import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
 import { Column } from "./column";
 import { CoverageSummary } from "./coverage";
@@ -62,15 +63,21 @@ export function profileFile(
     };
     const checks = allChecks.map((check) => ({ id: check.id, verdict: check.prepare(survey) }));
 
+    const columnsOf = (stored: StataColumn[]): Column[] =>
+      stored.map((column, i) => new Column(column, summaries[i]!.stackedLabels));
+    function groupOf(columns: Column[]): RowGroup {
+      const named = columns.map((column, i) => [names[i]!, column] as const);
+      return new RowGroup(columns[0]!.codes.length, new Map([...named, ...byGldName(columns)]));
+    }
     for (const stored of file.rowGroups()) {
-      const columns = stored.map((column, i) => new Column(column, summaries[i]!.stackedLabels));
+      const columns = columnsOf(stored);
       for (const [i, column] of columns.entries()) summaries[i]!.add(column);
-      const group = new RowGroup(
-        columns[0]!.codes.length,
-        new Map([...columns.map((column, i) => [names[i]!, column] as const), ...byGldName(columns)]),
-      );
+      const group = groupOf(columns);
       for (const gatherer of [counts, weights, watchers, people, figures, coverage]) gatherer.add(group);
     }
+    people.finish(file.rows, function* () {
+      for (const stored of file.rowGroups()) yield groupOf(columnsOf(stored));
+    });
 
     const variables = summaries.map((summary) => summary.profile(file.rows, isEnough));
     return {

@@ -38,9 +38,21 @@ describe("errors", () => {
     expect(
       await errorsIn(
         people(() => ({})),
-        { limits: { people: 50 } },
+        { limits: { people: 2 } },
       ),
     ).toMatchObject([{ faults: ["pid:unchecked"] }]);
+  });
+
+  test.each([false, true])("pids that do not fit in memory are compared in parts (panel: %s)", async (panel) => {
+    const options = { about: { panel }, limits: { people: 40 } };
+    expect(
+      await errorsIn(
+        people(() => ({ wave: "1" })),
+        options,
+      ),
+    ).toEqual([]);
+    const repeated = people((i) => ({ pid: `P${i % 97}`, wave: i === 99 ? "2" : "1" }));
+    expect(await errorsIn(repeated, options)).toMatchObject([{ id: "pid-unique", rowsAffected: panel ? 4 : 6 }]);
   });
 
   test("the same fault has the same key, and the same size too for the same result", async () => {
