@@ -36,7 +36,13 @@ function ingest(
 }
 
 /** Reads no rows. */
-const readFields = ({ localPath, displayName }: { localPath: string; displayName: string }): Promise<Field[]> =>
+const readFields = ({
+  localPath,
+  displayName,
+}: {
+  localPath: string;
+  displayName: string;
+}): Promise<readonly Field[]> =>
   StataFile.read(localPath, displayName, (source) => surveySchema(source).definition.fields);
 
 /** The stack's file again, from a version of the survey table. */

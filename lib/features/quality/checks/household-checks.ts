@@ -61,7 +61,7 @@ export const householdChecks: Check[] = [
       const [total, without] = [survey.count(everyone), survey.count(any(missing("pid"), meaningless("pid")))];
       return () => {
         if (without() === total())
-          return flagged("The file has no values of pid.", total(), { faults: ["pid:absent"] });
+          return flagged("The file has no values of pid.", total() || null, { faults: ["pid:absent"] });
         if (without() === 0) return passed(`No problem was found in ${counted(total(), "row")}.`, 0);
         const where = `${formatNumber(without())} of ${counted(total(), "row")} (${percent(without() / total())})`;
         return flagged(`There is no pid in ${where}.`, without(), { faults: ["pid"] });

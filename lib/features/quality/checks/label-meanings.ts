@@ -24,10 +24,10 @@ const TOPIC =
   "social|security|seguridad|seguro|securite|sociale|seguranca|previdencia|pension|health|medical|salud|insurance|assurance|maladie|insured|" +
   "asegurad[oa]|assure|covered|coverage|cover|afiliad[oa]|affiliated|contribut~|cotiza~|written|contracts?|contrato|contrat|" +
   "trade|union|unioni[sz]ed|sindica~|syndi~|member|membership|miembro|membre|literate|alfabet[oa]|alfabetizad[oa]|alphabetise|" +
-  "read|write|reads|writes|leer|escribir|lire|ecrire|attend|attends|attending|enrolled|school|asiste|scolarise|" +
+  "read|write|reads|writes|(sabe )?leer|escribir|(sait )?lire|ecrire|attend|attends|attending|enrolled|school|asiste|scolarise|" +
   "migrant|migrante|migrated|moved|underemployed|underemployment|subemplead[oa]|potential (labou?r force|lf)|" +
   "vocational|training|trained|received";
-const HELPING = "has|have|had|is|does|did|can|able to|with|con|avec|com|tiene|tem|sabe|sait";
+const HELPING = "has|have|had|is|does|did|can|able to|with|con|avec|com|tiene|tem";
 const ABOUT_TOPIC = `( (${TOPIC}|${HELPING}|${FILLER}))*`;
 const DENIAL =
   "no|not|non|never|without|lacks|cannot|cant|doesnt|unable to|out of|outside|sin|sans|sem|nao|pas|ne sait pas";
@@ -39,6 +39,7 @@ const yesNo: Meaning[] = [
   [0, `^(${NO})$|^((${HELPING}|currently) )*(${DENIAL})${ABOUT_TOPIC}$`],
   [0, "^(illiterate|analfabet[oa]|analphabete|uninsured|uncovered|untrained|nonmigrant|nonmember|nonunion)$"],
   [1, `^((${HELPING}|in|a|currently) )*(${TOPIC})${ABOUT_TOPIC}$`],
+  [[0, 1], "hours|horas|heures"],
   [0, "^(without|sin|sans|sem)( .*(?= \\S+$))?"],
   [1, "^(with|con|avec|com)"],
 ];
@@ -161,6 +162,7 @@ const byList: Record<keyof typeof codes, Meaning[]> = {
     [5, OTHER],
   ],
   employmentStatus: [
+    [3, "(self ?employed|cuenta propia|independ~) (with|con|avec) (paid )?(employees|empleados|salaries)"],
     [[], "(with|without|no|con|sin|avec|sans) (paid )?(employees|empleados|salaries)"],
     [5, "not classifi~( by status)?"],
     [2, "(unpaid|non ?paid|not paid|contributing)( family)?( employees?)?|family workers?|(trabajador )?(familiar )?(no|nao) remunerad[oa]|sin (pago|remuneracion)|aides? familia~|non remunere~"],

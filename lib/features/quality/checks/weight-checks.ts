@@ -26,7 +26,7 @@ const usableWeights: Check = {
     const counts = negatives.map(({ name, rows }) => ({ name, count: survey.count(rows) }));
     return () => {
       if (!hasValues(survey, "weight")) {
-        return flagged("The file has no values of weight.", total(), { faults: ["weight:absent"] });
+        return flagged("The file has no values of weight.", total() || null, { faults: ["weight:absent"] });
       }
       const negative = counts.filter(({ count }) => count() > 0);
       const isOften = 100 * without() > MAX_PERCENT_WITHOUT_WEIGHT * total();

@@ -7,6 +7,7 @@ const everyRow = {
   ...{ countrycode: "ZZA", survname: "LFS", survey: "LFS", year: 2020, vermast: "V01", veralt: "V02" },
   ...{ harmonization: "GLD", icls_v: "ICLS-13", isced_version: "isced_2011", isco_version: "isco_2008" },
   ...{ isic_version: "isic_4", migrated_ref_time: 5, minlaborage: 15, int_year: 2020, hsize: 2 },
+  ...{ int_month: 6, wave: "Q2", panel: "1", visit_no: 1 },
 };
 
 // prettier-ignore
@@ -19,7 +20,7 @@ const ages = [
 const industries = [
   { industrycat4: 1, industrycat10: 1, industrycat_isic: "0111" },
   { industrycat4: 2, industrycat10: 3, industrycat_isic: "1071" },
-  { industrycat4: 3, industrycat10: 6, industrycat_isic: "5611" },
+  { industrycat4: 3, industrycat10: 6, industrycat_isic: "5610" },
   { industrycat4: 4, industrycat10: 10, industrycat_isic: "8521" },
 ];
 /** For occupations 1 to 9. */
@@ -97,7 +98,9 @@ function build() {
       allowed?.kind === "codes" ? Number(Object.keys(allowed.labels)[0]) : allowed?.kind === "range" ? allowed.min : 1;
     for (const [i, row] of rows.entries()) {
       const value = first + (Math.floor(i / 2) % 2);
-      const isSkipped = /^(migrated|vocational)_/.test(name) && row.relationharm !== 1;
+      const isSkipped =
+        (/^(migrated|vocational)_/.test(name) && row.relationharm !== 1) ||
+        (/^(njobs|t_hours_annual)$/.test(name) && row.lstatus !== 1);
       row[name] = isSkipped ? null : type === "string" ? String(value) : value;
     }
   }
