@@ -4,11 +4,13 @@ import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
 import { Note, Section } from "@/app/_ui/layout";
 import { PlainTable } from "@/app/_ui/plain-table";
+import { Tag } from "@/app/_ui/status";
 import { formatBytes } from "@/lib/base/format";
 import { audienceOf, GATED } from "@/lib/features/publishing/catalog-record/open-files";
 import { canBeOpened } from "@/lib/features/publishing/catalog-record/resources";
 import type { PublicationDetail } from "@/lib/features/publishing/publication-detail";
 import type { ShownPublication } from "@/lib/features/publishing/shown-publication";
+import { describeAccess } from "./contents-list";
 import { RetitleForm } from "./retitle-form";
 
 export function FilesView({
@@ -34,10 +36,15 @@ export function FilesView({
               </Dialog>
             )}
           </div>
-          <span className="identifier">{fileName}</span>
+          <span className="flex flex-wrap items-center gap-x-3">
+            <span className="identifier">{fileName}</span>
+            <Tag>{describeAccess({ isOpen: type !== GATED, audience: audienceOf(type, accessPolicy) })}</Tag>
+          </span>
           <Note>
-            {formatBytes(size)}, type {type}, open to {audienceOf(type, accessPolicy)}. By {author}. SHA-256{" "}
-            <span className="font-mono">{sha256.slice(0, 12)}</span>
+            {formatBytes(size)}, type {type}. By {author}.{" "}
+            <span className="whitespace-nowrap">
+              SHA-256 <span className="font-mono">{sha256.slice(0, 12)}</span>
+            </span>
           </Note>
           <ul className="border-t empty:hidden">
             {sources.map((path) => (
@@ -98,14 +105,14 @@ function AccessChoice(props: { draft: ShownPublication; path: string; name: stri
   const { draft, path, name, isGated } = props;
   return isGated ? (
     <CommandDialog
-      opener={{ label: "Open to anyone", small: true }}
-      title={`Open ${name} to anyone`}
+      opener={{ label: "Give access to anyone", small: true }}
+      title={`Let anyone download ${name}`}
       command="chooseFile"
       input={{ ...draft, choice: { act: "open", path } }}
       reason="required"
-      reasonLabel="Why may anyone have it?"
-      confirm="Open the file"
-      done="Opened. The draft is being prepared again."
+      reasonLabel="Why is it safe for anyone to download?"
+      confirm="Give access to anyone"
+      done="Anyone will be able to download it. The draft is being prepared again."
     >
       <Note>
         Anyone will be able to download it without signing in. Read it first: logs, programs and tables can list

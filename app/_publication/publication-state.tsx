@@ -22,6 +22,9 @@ const byAt = (by: string | null, at: Date | null): ReactNode =>
 export function SignedFacts({ publication }: Props): ReactNode {
   const { idno, classification, accessPolicy, destination, files, digest, supersedes, withdraws } = publication;
   const size = files.reduce((sum, file) => sum + file.size, 0);
+  const sources = files.flatMap((file) => file.sources).length;
+  const packed =
+    publication.version && sources > files.length ? `, made from ${counted(sources, "file")} of the library` : "";
   const older = supersedes.map((study) => study.idno);
   return (
     <Facts
@@ -30,7 +33,7 @@ export function SignedFacts({ publication }: Props): ReactNode {
         ["Classification", <ClassificationLabel key="classification" value={classification} />],
         ["Access policy", accessPolicy],
         ["Destination", capitalized(destination.name)],
-        ["Files", digest && `${counted(files.length, "file")}, ${formatBytes(size)}`],
+        ["Files", digest && `${counted(files.length, "file")}, ${formatBytes(size)}${packed}`],
         [
           withdraws.length > 0 ? "Withdraws" : "Supersedes",
           older.length > 0 && <Identifier key="name">{listed(older)}</Identifier>,
@@ -83,7 +86,7 @@ export function PublicationAlerts({ publication, children }: Props & { children?
       )}
       {whyTooOpen.length > 0 && (
         <Callout tone="failed">
-          {whyTooOpen.join(" ")}{" "}
+          It was sent under earlier privacy rules. {whyTooOpen.join(" ")}{" "}
           {release ? "Publish a new release, and withdraw this release." : "Publish a new draft, or withdraw it."}
         </Callout>
       )}

@@ -48,7 +48,7 @@ export function ReadmeEvidence({ parsed, rule, readmes, children }: Props): Reac
       <p className="text-sm">
         {parsed ? (
           <>
-            The README says <ClassificationLabel value={parsed} />
+            Classification found: <ClassificationLabel value={parsed} />
           </>
         ) : (
           <strong className="font-semibold">No classification was found.</strong>

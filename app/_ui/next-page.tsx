@@ -67,7 +67,7 @@ export function NextPageProvider({ children }: { children: ReactNode }): ReactNo
       <div className="contents" onClickCapture={holdClick}>
         {children}
       </div>
-      {awaited !== null && <div aria-hidden className="fixed inset-x-0 top-0 z-50 h-0.5 bg-running" />}
+      {awaited !== null && <div aria-hidden className="fixed inset-x-0 top-0 z-50 h-1 bg-running" />}
     </Context>
   );
 }

@@ -37,7 +37,7 @@ test("from the printed link to approved stacks, a signed deposit, and its withdr
     await button(dialog, "Approve as Confidential").click();
     await expect(dialog.getByLabel("Reason")).toBeFocused();
     await confirm(page, "Approve as Confidential", "The bureau's letter of 2 March");
-    await expect(page.getByText("The README says Official Use")).toBeVisible();
+    await expect(page.getByText("Classification found: Official Use")).toBeVisible();
     await expect(page.getByText(/Reclassified as Confidential by admin.*The bureau's letter of 2 March/)).toBeVisible();
   });
 

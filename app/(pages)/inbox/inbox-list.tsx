@@ -14,7 +14,6 @@ type Item = Omit<InboxItem, "since"> & { age: string; since: number };
 type Props = { items: Item[]; shownKey: string; listedAt: number; canSelect: boolean };
 
 const BLOCKS: Partial<Record<InboxKind, string>> = {
-  restricted: "the Official Use stack",
   "failed-file": "its review",
   decision: "stacking",
   "new-version": "stacking",

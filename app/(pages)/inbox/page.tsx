@@ -53,7 +53,7 @@ export default async function InboxPage({ searchParams }: PageProps): Promise<Re
       <PageHeader title="Inbox">
         <IfRole actor={actor} role="analyst">
           {isListed("too-open") && !filter.country && !filter.owner && <RedraftAll />}
-          {(kinds.restricted ?? 0) > 1 && (
+          {isListed("restricted") && kinds.restricted !== 1 && (
             <Link href={hrefOf("/surveys", { standing: "restricted", country: filter.country })} className="button">
               Decide restricted versions together
             </Link>

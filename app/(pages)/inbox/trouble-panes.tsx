@@ -79,7 +79,7 @@ export const troublePanes: Record<string, PaneOf> = {
             <Section key={title} title={title}>
               <div className="text-sm wrap-anywhere">
                 {lines.length === 0 && <Note>None.</Note>}
-                <Folded summary={counted(lines.length, "item")} lines={lines} />
+                <Folded open summary={counted(lines.length, "item")} lines={lines} />
               </div>
             </Section>
           ))}

@@ -53,7 +53,7 @@ function ConfirmForm({ ids }: { ids: string[] }): ReactNode {
       confirm={classification ? `Approve ${versions} as ${classification}` : "Approve"}
       done={`Approved ${versions} as ${classification}.`}
     >
-      <Note>They are restricted now. One reason covers them all.</Note>
+      <Note>These versions are restricted, so they count as Confidential now. One reason covers them all.</Note>
       <Choices legend="Classification">
         {classifications.map((value) => (
           <Choice
@@ -69,7 +69,7 @@ function ConfirmForm({ ids }: { ids: string[] }): ReactNode {
         ))}
       </Choices>
       <div className="flex flex-col gap-2 text-sm">
-        <Folded summary={versions} lines={taken.map(({ name }) => name)} />
+        <Folded summary={versions} lines={taken.map(({ name }) => `Approves ${name}`)} />
         <Skipped noun="version" skipped={skipped} />
       </div>
     </CommandForm>

@@ -109,7 +109,7 @@ test("a version's decision", async ({ app, page }) => {
   await discovered(app, page);
   await visit(page, `/surveys/${version}`, HOSTILE);
 
-  const dialog = await open(page, "Approve");
+  const dialog = await open(page, "Decide");
   await expect(button(dialog, "Approve as Official Use")).toBeEnabled();
   await inspect(page);
   await confirm(page, "Approve as Official Use", HOSTILE);

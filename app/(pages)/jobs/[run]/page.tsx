@@ -44,7 +44,7 @@ export default async function RunPage({ params, searchParams }: Props): Promise<
   const { run, events, related, waitsFor } =
     (await describeRun(db, idParam.parse((await params).run), filter, now)) ?? notFound();
   const relation = (other: typeof run): string =>
-    other.id === run.retryOfId ? "Retry of" : other.retryOfId === run.id ? "Retried as" : "Related run";
+    other.id === run.retryOfId ? "Retry of" : other.retryOfId === run.id ? "Retried as" : "Requested";
 
   const rows = events.rows.map(({ id, level, subject, message, at }) => ({
     id: String(id),

@@ -42,8 +42,8 @@ export function VariablesTab({ review, actor, q, page: wanted }: ReviewProps & {
       <div className="flex items-center gap-3">
         <TextFilter first name="q" label="Filter by name or label" />
         <Note>
-          {counted(variables.length, "variable")}. Figures here are unweighted. A figure is shown only if at least{" "}
-          {MIN_PEOPLE} people share it.
+          {counted(variables.length, "variable")}. Figures here are unweighted. Nothing is shown that describes fewer
+          than {MIN_PEOPLE} people.
         </Note>
       </div>
       <PlainTable
