@@ -85,7 +85,7 @@ async function drafted(app, page) {
 /** Restricts every LFS of Kenya. */
 async function restricted(app, page) {
   await stacked(app, page);
-  if (await app.db.auditEvent.count({ where: { type: "survey.restricted" } })) return;
+  if (await app.db.restriction.count({ where: { country: "KEN" } })) return;
   await page.goto(`/surveys/${version}`);
   await (await open(page, "Restrict")).getByLabel("Every LFS of Kenya").check();
   await confirm(page, "Restrict now", HOSTILE);
