@@ -79,10 +79,10 @@ async function tryInstallation(host: Host, postToTeams: boolean): Promise<Check[
 /** What is remote needs neither the database nor the data folder, so one fault need not hide the next. */
 function tryWithoutDatabase(settings: Settings, faults: Check[], postToTeams: boolean): Promise<Check[]> {
   const except = faults.map(({ connection }) => connection);
-  const notes = new Map<string, unknown>();
+  const values = new Map<string, unknown>();
   const adapterState: AdapterState = {
-    read: async (key) => notes.get(key) ?? null,
-    write: async (key, content) => void notes.set(key, content),
+    read: async (key) => values.get(key) ?? null,
+    write: async (key, content) => void values.set(key, content),
   };
 
   return withScratch(join(tmpdir(), "gld-doctor-"), async (dataDir) => {

@@ -7,6 +7,7 @@ import { listContents } from "@/lib/features/publishing/drafts/draft-contents";
 import { prepareRelease } from "@/lib/features/publishing/releases/commands";
 import { openRelease } from "@/lib/features/publishing/releases/releases";
 import { overwriteStudy, publish } from "@/lib/features/publishing/sending/commands";
+import { acceptDepositFolder } from "@/lib/features/publishing/sending/deposits";
 import { signOff } from "@/lib/features/publishing/sign-off";
 import { requireVersion } from "@/lib/features/surveys/find-version";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
@@ -120,4 +121,10 @@ export async function publishSigned(
   if (status !== "PUBLISHED")
     throw refusal("NOT_CONFIRMED", `${idno} is not confirmed in the catalog.`, problem ?? lapse ?? "");
   print(`${session.destination.doneWord} ${idno} at ${location}`);
+}
+
+export async function acceptFolder(session: Session, { as, reason }: { as: string; reason: string }): Promise<void> {
+  const { runs } = await session.act(as, acceptDepositFolder, { reason });
+  const check = runs.findLast(({ job }) => job === "check");
+  if (check && check.status !== "FAILED") print(`Accepted. ${check.outcome}`);
 }

@@ -3,11 +3,12 @@ import { counted } from "@/lib/base/format";
 import { parseReleaseName, releaseName } from "@/lib/core/names/release-name";
 import { withdraw } from "@/lib/features/publishing/sending/commands";
 import { adoptedForDeposit } from "@/lib/features/publishing/sending/predecessor";
+import { endRestriction, liftWithholding } from "@/lib/features/restriction/end";
 import { EXPOSED, holdingSurveys, MAY_BE_IN_CATALOG } from "@/lib/features/restriction/exposure";
 import { awaitingPurge } from "@/lib/features/restriction/purge";
-import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
-import { describeReach, isInForce, reachOf, type Scope } from "@/lib/features/restriction/rules";
-import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";
+import { restrict } from "@/lib/features/restriction/restrict";
+import { describeReach, isInForce, reachOf, scopeOf, type Scope } from "@/lib/features/restriction/rules";
+import { withhold } from "@/lib/features/restriction/withhold";
 import { requireVersion } from "@/lib/features/surveys/find-version";
 import type { Session } from "./session";
 import { print, tell } from "./terminal";
@@ -36,8 +37,6 @@ export async function stopRestricting(
   { reason, as }: Reasoned,
 ): Promise<void> {
   const { survey } = await requireVersion(session.db, name);
-  const scopeOf = ({ surveyId, series }: (typeof survey.restrictions)[number]): Scope =>
-    surveyId ? "survey" : series ? "series" : "country";
   const ending = survey.restrictions.filter(isInForce).filter((one) => scopeOf(one) === scope);
   if (ending.length === 0)
     throw refusal("NOT_RESTRICTED", `This ${scope} has no active restriction.`, "Check the --scope.");

@@ -40,17 +40,17 @@ export async function approveNamed(
   print(result.approved.length > 0 ? `Approved ${counted(result.approved.length, "version")}.` : "Already approved.");
 }
 
-/** A classification narrows the choice to the versions that read so; it never changes what a README says. */
+/** A classification narrows the choice to the versions whose README says it; it never changes what a README says. */
 export async function approveAllClean(session: Session, { classification, reason, as }: Approval): Promise<void> {
   const all = [...byVersionId(await loadSurveys(session.db)).values()];
-  const standing = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
-  const clean = standing.filter(
+  const assessed = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
+  const clean = assessed.filter(
     (one) => one.standing === "clean" && (!classification || one.of.version.parsed === classification),
   );
 
   const { result } = await session.act(as, approveClean, { versions: clean.map((one) => asShown(one.of)), reason });
   for (const { name, why } of result.skipped) tell(`Skipped ${name}. ${why}`);
   print(`Approved ${counted(result.approved.length, "clean version")}.`);
-  const left = standing.filter((one) => one.standing === "needs-decision" || one.standing === "restricted").length;
+  const left = assessed.filter((one) => one.standing === "needs-decision" || one.standing === "restricted").length;
   if (left > 0) tell(`${counted(left, "version needs", "versions need")} a decision with a reason.`);
 }

@@ -7,7 +7,7 @@ import { closeServices, openServices } from "@/jobs/runner/services";
 import { perform } from "@/lib/application/make-change";
 import { refusal } from "@/lib/base/errors";
 import type { Command, Curator } from "@/lib/core/command";
-import type { Actor, Role } from "@/lib/core/roles";
+import { NOBODY_NAMED, type Actor, type Role } from "@/lib/core/roles";
 import { destinationOf } from "@/lib/core/settings/destination";
 import type { Environment } from "@/lib/core/settings/group";
 import { readSettings, type Settings } from "@/lib/core/settings/settings";
@@ -15,7 +15,6 @@ import { personName } from "@/lib/features/auth/people";
 import { requireTrustedName } from "@/lib/features/auth/sign-in-mode";
 import { watchInbox } from "@/lib/features/inbox/watch-inbox";
 import type { Services } from "@/lib/features/job";
-import { NOBODY_NAMED } from "@/lib/features/publishing/second-person";
 import type { Run } from "@/lib/generated/prisma/client";
 import { showRuns, tellFailure } from "./show-runs";
 import { showProgress, tell } from "./terminal";
@@ -36,7 +35,7 @@ export const COMMAND_LINE: Actor = { name: NOBODY_NAMED, role: "admin" };
 export type Session = Curator & {
   host: Host;
   services: Services;
-  /** The person of that name, taken on trust. Refused where people sign in with Entra ID. */
+  /** The person of that name, accepted without proof. Refused where people sign in with Entra ID. */
   actorNamed(name: string, role: Role): Promise<Actor>;
   /** Performs a command as an admin of that name, and waits for the jobs that it caused. */
   act<Input extends z.ZodType, Result>(
@@ -53,7 +52,7 @@ export async function inSession(
   work: (session: Session) => Promise<void>,
   restore?: Restore,
 ): Promise<void> {
-  // PGlite is WebAssembly. Optimizing all of it that is merely warm costs a command two seconds that it never wins back.
+  // PGlite is WebAssembly. Optimizing all of it that is merely warm costs a command two seconds, and saves less.
   setFlagsFromString("--wasm-tiering-budget=200000000");
   const host = await openHost(settingsFor(place), tell, restore);
   const { db, settings } = host;
@@ -70,7 +69,7 @@ export async function inSession(
       status === "PARTIAL" && (job === "draft" || job === "release");
     if (!failed.every(isBlockedDraft)) process.exitCode = 1;
 
-    // With no worker here to tell Teams, the command does. It has done its own work either way.
+    // With no worker here to notify Teams, the command does. It has done its own work either way.
     const notices = execute ? await watchInbox(services)() : [];
     for (const run of await followRuns(db, notices, { execute }))
       if (run.status === "FAILED") await tellFailure(host, run);
@@ -106,9 +105,5 @@ export async function inSession(
 function nameOf(text: string): string {
   const name = personName.safeParse(text);
   if (name.success) return name.data;
-  throw refusal(
-    "WRONG_CALL",
-    "A name is 1 to 80 characters on one line.",
-    "Give the name of the person who is acting.",
-  );
+  throw refusal("WRONG_CALL", name.error.issues[0]!.message, "Give the name of the person who is acting.");
 }

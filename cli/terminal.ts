@@ -17,7 +17,7 @@ function endProgress(): void {
 
 process.on("exit", endProgress);
 
-/** Names and notes come from files, and must not be able to steer the terminal. */
+/** Names and notes come from files, and must not be able to control the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 
 /** A result, on standard output. */
@@ -55,7 +55,7 @@ export function tell(text: string): void {
 
 /**
  * One line that rewrites itself on a terminal. In a log, a line for each topic and then one every few seconds.
- * Its clock goes on until the next topic, result or message, so a step that has nothing to count still shows life.
+ * Its clock goes on until the next topic, result or message, so a step that has nothing to count still shows activity.
  */
 export function showProgress(topic: string, detail = ""): void {
   if (progress?.topic !== topic) {

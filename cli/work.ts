@@ -6,7 +6,7 @@ import { log, startLogging } from "@/lib/base/log";
 import { sharesNoDisk } from "@/lib/core/settings/settings";
 import { settingsFor, type Place } from "./session";
 
-/** One more worker on a server's queue, with a data folder of its own, until it is told to stop. */
+/** One more worker on a server's queue, with a data folder of its own, until it is stopped. */
 export async function work(place: Place): Promise<never> {
   const settings = settingsFor(place);
   if (!sharesNoDisk(settings)) {
@@ -31,7 +31,7 @@ export async function work(place: Place): Promise<never> {
   } finally {
     await host.close();
   }
-  // Its runs have been handed back, and another worker carries them on.
+  // Its runs have gone back to the queue, and another worker continues them.
   log.info("The worker has stopped");
   process.exit();
 }

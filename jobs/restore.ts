@@ -26,7 +26,7 @@ export const restoreJob: JobDefinition<"database"> = {
     job.step("Ask the catalog what was sent since");
     const surveys = await loadSurveys(db);
     const { mirror, sent } = respell({ mirror: mirrored, sent: restore.traces.sent }, surveys);
-    const sendings = await findLaterStudies({ db, catalog, surveys, mirror }, sent);
+    const laterStudies = await findLaterStudies({ db, catalog, surveys, mirror }, sent);
     const arrivedIds = await findArrived(db, catalog);
 
     const text = await job.change((change) => {
@@ -34,7 +34,7 @@ export const restoreJob: JobDefinition<"database"> = {
       change.request({ job: "stack", subject: "ouo" });
       change.request(SYNC);
       const destination = catalog.destination.id;
-      return saveRestore(change, restore, { surveys, mirroredLog, sendings, arrivedIds, destination });
+      return saveRestore(change, restore, { surveys, mirroredLog, laterStudies, arrivedIds, destination });
     });
     return { text, failures: 0 };
   },

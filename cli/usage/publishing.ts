@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { A_VERSION, as, declare, filled, using } from "./declare";
 
-const deposits = () => import("@/cli/deposits");
 const exporting = () => import("@/cli/export");
 const publishing = () => import("@/cli/publishing");
 
@@ -67,7 +66,7 @@ export function declarePublishing(program: Command): void {
     .requiredOption("--reason <text>", "what happened to the deposits; required", filled)
     .addOption(as())
     .action((options: { as: string; reason: string }) =>
-      using(program, deposits, ({ acceptFolder }, session) => acceptFolder(session, options)),
+      using(program, publishing, ({ acceptFolder }, session) => acceptFolder(session, options)),
     );
 
   declare(program, "export", {

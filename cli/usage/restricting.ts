@@ -1,6 +1,6 @@
 import { Option, type Command } from "commander";
 import type { Reasoned } from "@/cli/restricting";
-import type { Scope } from "@/lib/features/restriction/rules";
+import { scopes, type Scope } from "@/lib/features/restriction/rules";
 import { A_VERSION, as, declare, reason, using } from "./declare";
 
 const restricting = () => import("@/cli/restricting");
@@ -14,9 +14,7 @@ export function declareRestricting(program: Command): void {
     failsIf: "the version is unknown, or the purge is not verified",
   })
     .argument("<version>", 'a name from "versions"')
-    .addOption(
-      new Option("--scope <scope>", "what to restrict").choices(["survey", "series", "country"]).default("survey"),
-    )
+    .addOption(new Option("--scope <scope>", "what to restrict").choices(scopes).default("survey"))
     .option("--stop", "end that restriction for future versions; existing versions stay restricted")
     .addOption(reason())
     .addOption(as())

@@ -8,7 +8,7 @@ import type { Actor } from "@/lib/core/roles";
 import { belongsIn, stacks, type Stack } from "@/lib/core/surveys/stacks";
 import { EXPOSED, holdingSurveys } from "@/lib/features/restriction/exposure";
 import { loadYears } from "@/lib/features/stacking/load-years";
-import { needsPerson } from "@/lib/features/stacking/slot-state";
+import { needsPerson, type SlotAssessment } from "@/lib/features/stacking/slot-state";
 import { refresh } from "./refresh";
 
 export type Movement = { name: string; rows: number };
@@ -17,6 +17,7 @@ export type Movement = { name: string; rows: number };
 export type Consequences = {
   stacks: Record<Stack, { entering: Movement[]; leaving: Movement[] }>;
   restricted: string[];
+  /** Publications whose sign-off would no longer be valid. */
   lapsing: string[];
   /** Studies that would need withdrawing. */
   exposed: string[];
@@ -28,7 +29,7 @@ export type Consequences = {
 export type Preview<Result> = { result: Result; consequences: Consequences; lastEvent: number };
 
 /**
- * Runs the command itself and takes it back, so that what is shown beforehand cannot differ from what is done.
+ * Runs the command itself and undoes it, so that what is shown beforehand cannot differ from what is done.
  * It throws whatever the command would.
  */
 export async function makePreview<Input extends z.ZodType, Result>(
@@ -131,9 +132,15 @@ async function observe(tx: Tx, surveyIds: string[]) {
     waiting: new Map(
       slots
         .filter((slot) => needsPerson(slot.assessment.state))
-        .map(({ id, assessment }) => [`${id} ${assessment.note}`, id]),
+        .map(({ id, assessment }) => [`${id} ${questionOf(assessment)}`, id]),
     ),
   };
+}
+
+/** What a person is asked about a slot. One that already waited is listed only if this changes. */
+function questionOf({ state, proposed, decided }: SlotAssessment): string {
+  if (state === "contested") return state;
+  return [state, state === "pending" && proposed?.revision.id, ...decided.map(({ revision }) => revision.id)].join();
 }
 
 const added = <Value>(before: Map<string, Value>, after: Map<string, Value>): Value[] =>

@@ -29,9 +29,10 @@ import { prepareRelease, rebuildRelease, setReleaseNote } from "@/lib/features/p
 import { overwriteStudy, publish, publishMany, withdraw } from "@/lib/features/publishing/sending/commands";
 import { acceptDepositFolder } from "@/lib/features/publishing/sending/deposits";
 import { returnPublication, signOff, signOffMany } from "@/lib/features/publishing/sign-off";
+import { endRestriction, liftWithholding } from "@/lib/features/restriction/end";
 import { confirmRestore } from "@/lib/features/restriction/hold";
-import { endRestriction, restrict } from "@/lib/features/restriction/restrict";
-import { liftWithholding, withhold } from "@/lib/features/restriction/withhold";
+import { restrict } from "@/lib/features/restriction/restrict";
+import { withhold } from "@/lib/features/restriction/withhold";
 import { approveClean, approveVersions } from "@/lib/features/review/approve-versions";
 import { assign, comment, returnVersion, waiveCheck } from "@/lib/features/review/work-together";
 import { approveRoutineSlots, approveSlots, overrideSlot, pickSurvey } from "@/lib/features/stacking/decide-slots";

@@ -15,3 +15,6 @@ export function requireRole(actor: Actor, needed: Role): void {
     nextStep: `Ask a colleague who has that role.`,
   });
 }
+
+/** Who acts when a command is given no name. It could be anyone, the signer too. */
+export const NOBODY_NAMED = "Command line";

@@ -66,7 +66,7 @@ function narrowestType(values: DtaColumn["values"]): DtaColumn["type"] {
   return largest <= 100 ? "byte" : largest <= 32_740 ? "int" : "long";
 }
 
-/** A few rows, for the data files that lie about in a library beside the harmonized one. */
+/** A few rows, for the data files that a library has beside the harmonized one. */
 export const smallDataFile = (): Buffer =>
   encodeDta(
     [

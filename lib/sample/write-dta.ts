@@ -24,7 +24,7 @@ const MAX_STRING = 2045;
 const [NAME_WIDTH, FORMAT_WIDTH, LABEL_WIDTH] = [129, 57, 321];
 const MAP_ENTRIES = 14;
 
-/** A Stata file of release 118, with no timestamp so that equal data give equal bytes. Throws on a value that does not fit. */
+/** A Stata file in format 118, with no timestamp so that equal data give equal bytes. Throws on a value that does not fit. */
 export function encodeDta(columns: DtaColumn[], datasetLabel = ""): Buffer {
   const rowCount = columns[0]?.values.length ?? 0;
   const uneven = columns.find(({ values }) => values.length !== rowCount);

@@ -160,7 +160,7 @@ export function pureRules(): Product {
     refresh();
   }
 
-  function setAside(surveyId): void {
+  function undoStacking(surveyId): void {
     for (const { survey, revision } of db.copies.filter((one) => one.survey.id === surveyId && one.revision.decided)) {
       revision.decided = false;
       if (!db.slots[survey.slotId].override) db.slots[survey.slotId].seen = [];
@@ -265,7 +265,7 @@ export function pureRules(): Product {
     },
     async withhold(of) {
       append([{ ...closing(find(of), "Asked"), kind: "withholding" }]);
-      setAside(find(of).id);
+      undoStacking(find(of).id);
       refresh();
     },
     stopWithholding: async (of) => end(find(of).withholdings.filter(log.isInForce)),
@@ -306,7 +306,7 @@ export function pureRules(): Product {
       sync();
       const later = log.missingFrom(db.entries, [...replaced, ...lake.mirror]);
       append(later);
-      for (const { kind, surveyId } of later) if (kind === "withholding") setAside(surveyId);
+      for (const { kind, surveyId } of later) if (kind === "withholding") undoStacking(surveyId);
       refresh();
       // Finding what was sent since is the whole system's work.
       for (const { idno, holds } of catalog.values()) if (!holds.every(copyOf)) catalog.delete(idno);

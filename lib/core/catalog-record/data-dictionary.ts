@@ -33,7 +33,7 @@ export const dataDictionary = z.object({
   name: z.string(),
   rows: z.number(),
   variables: z.array(describedVariable),
-  /** How many people stand behind each figure, at the least. Absent where nobody counted them. */
+  /** The smallest number of people on which a figure is based. Absent where nobody counted them. */
   minPeople: z.number().optional(),
 });
 
@@ -66,7 +66,7 @@ export function dictionaryText(dictionary: DataDictionary, classification: Class
   return JSON.stringify({ ...dictionary, variables });
 }
 
-/** Whether a stored dictionary shows a value, an extreme or a mean that is not known to have enough people behind it. */
+/** Whether a stored dictionary shows a value, an extreme or a mean that is not known to be based on enough people. */
 export function showsTooFew(text: string): boolean {
   const { name, variables, minPeople = 0 } = dataDictionary.parse(JSON.parse(text));
   if (minPeople >= MIN_PEOPLE) return false;

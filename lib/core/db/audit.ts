@@ -68,6 +68,6 @@ export type AuditEntry = {
   details?: Prisma.InputJsonObject;
 };
 
-/** False only for news of a publication or a table. Those come in thousands, and no rule about a survey reads them. */
+/** False only for events about a publication or a table. Those come in thousands, and no rule about a survey reads them. */
 export const mayChangeSurvey = ({ type }: AuditEntry): boolean =>
   !/^(publication|release|stack)\./.test(type) && type !== "survey.purged";

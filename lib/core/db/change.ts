@@ -9,7 +9,7 @@ const CHANGE_LOCK = 4_715_002;
 /** A person, or a job together with its run. */
 export type Author = { name: string; runId?: number };
 
-/** A change in the making. Its writes, audit events and jobs commit together or not at all. */
+/** A change in progress. Its writes, audit events and jobs commit together or not at all. */
 export type Change = {
   tx: Tx;
   by: string;

@@ -73,7 +73,7 @@ async function assertMayJoin(tx: Tx, known: Installation, newcomer: Newcomer): P
   if (known.lake !== newcomer.lake) throw otherLake(known, newcomer);
   // No purge would reach a stack that is left behind in a schema that more people can read.
   if (known.openSchema !== newcomer.openSchema && (await hasOpenStack(tx, known))) throw otherOpenSchema(known);
-  // The first folder refuses another library itself, unless someone has told it that the library moved.
+  // The first folder refuses another library itself, unless its curator.json has been edited.
   if (!isFirstFolder && !isSameLibrary(known, newcomer)) throw otherLibrary(known, newcomer);
 }
 

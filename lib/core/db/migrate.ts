@@ -59,7 +59,7 @@ export async function knownMigrations(migrationsDir: string): Promise<string[]> 
   return entries.flatMap((entry) => (entry.isDirectory() ? entry.name : [])).sort();
 }
 
-/** Keeps its record in Prisma's own table, so that `prisma migrate` agrees with it where that can run. */
+/** Lists what it applied in Prisma's own table, so that `prisma migrate` agrees with it where that can run. */
 export async function applyMigrations(client: pg.Client, migrationsDir: string, only?: string[]): Promise<void> {
   await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,

@@ -52,22 +52,22 @@ const monthly = (time: string) =>
 /** Each setting's shape, with what it is until someone sets it. */
 const settings = {
   installation: installation.nullable().default(null),
-  /** Set from when a backup is loaded until it has been held against the lake and the catalog. Nothing starts meanwhile. */
+  /** Set from when a backup is loaded until it has been compared with the lake and the catalog. Nothing starts meanwhile. */
   restore: z.object({ madeAt: z.string(), traces }).nullable().default(null),
   /** Set from then until an approver has checked the restrictions. The database went back to `madeAt`. */
   hold: z.object({ madeAt: z.string(), since: z.string(), why: z.string() }).nullable().default(null),
   /** The last entry of the log of restrictions that a verified purge has followed. */
   "purged-through": z.number().default(0),
-  /** The inbox items that Teams has been told of. */
+  /** The inbox items that Teams has been notified of. */
   "told-items": z.array(z.string()).default([]),
-  /** When the open disclosure risks were last all news, in milliseconds. */
+  /** When Teams was last notified of all open disclosure risks, in milliseconds. */
   "risks-told-at": z.number().default(0),
   /** What the last connection check found. */
   status: z
     .object({ at: z.string(), worker: z.string(), checks: z.array(check) })
     .nullable()
     .default(null),
-  /** Set by the first server that signs people in with Entra ID, so that it binds commands that lack the variables. */
+  /** Set by the first server that signs people in with Entra ID, so that it also applies to commands that lack the variables. */
   entra: z.object({ publicUrl: z.string() }).nullable().default(null),
   /** Sessions that were signed out, each with the time at which it began. */
   "ended-sessions": z.record(z.string(), z.number()).default({}),
@@ -78,7 +78,7 @@ const settings = {
   "schedules-followed": z.record(z.string(), z.string()).default({}),
   /** The catalog takes each file in one request, so a part must stay under its upload limit. */
   "release-parts": z.object({ maxBytes: z.number() }).default({ maxBytes: 500_000_000 }),
-  // A text that a later release adds takes its default.
+  // A text that a later version of GLD Curator adds takes its default.
   record: z.preprocess((stored) => ({ ...defaultRecordSettings, ...(stored as object) }), recordSettings),
   "country-names": z.record(z.string(), z.string()).default({}),
   /** As the daily job last read them from the lake. */

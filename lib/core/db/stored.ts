@@ -12,17 +12,23 @@ export const storedWarnings = z.array(z.object({ code: z.string(), message: z.st
 
 export const storedFiles = z.array(z.object({ id: z.string(), path: z.string(), size: z.number(), token: z.string() }));
 
+const storedReadme = z.object({
+  path: z.string(),
+  sha256: z.string(),
+  text: z.string(),
+  reading: z.object({
+    classification: storedClassification.nullable(),
+    basis: storedBasis,
+    rule: z.string(),
+    marks: z.array(z.object({ start: z.number(), end: z.number(), role: z.enum(["deciding", "contrary"]) })),
+    isUnread: z.boolean().optional(),
+  }),
+});
 export const storedReadmes = z.array(
-  z.object({
-    path: z.string(),
-    sha256: z.string(),
-    text: z.string(),
-    reading: z.object({
-      classification: storedClassification.nullable(),
-      basis: storedBasis,
-      rule: z.string(),
-      marks: z.array(z.object({ start: z.number(), end: z.number(), role: z.enum(["deciding", "contrary"]) })),
-    }),
+  storedReadme.transform(({ reading, ...readme }) => {
+    // A reading that was stored without the field is unread if it has neither a text nor a finding.
+    const { basis, marks, isUnread = basis === "unrecognised" && marks.length === 0 && readme.text === "" } = reading;
+    return { ...readme, reading: { ...reading, isUnread } };
   }),
 );
 export type Readme = z.infer<typeof storedReadmes>[number];

@@ -8,7 +8,7 @@ export type Dictionary = { columns: readonly DictionaryColumn[]; digest: string 
 
 export const dictionaryOf = (columns: readonly DictionaryColumn[]): Dictionary => ({
   columns,
-  // What may be shown has no bearing on what the stacks hold, so it must not make them stale.
+  // What may be shown has no effect on what the stacks hold, so it must not make them stale.
   digest: digestOf({ columns: columns.map((column) => ({ ...column, identifies: undefined })), casts: CAST_RULES }),
 });
 

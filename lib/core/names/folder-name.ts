@@ -25,7 +25,7 @@ export type FolderName =
 // Only V and digits ends the survey name, so VHLSS and LFS_VILLAGE are surveys.
 const word = String.raw`(?!V\d+(?![A-Z\d]))[A-Z\d]+`;
 const versionNumber = (group: string): string => String.raw`V(?<${group}>\d{1,3})(?:-[A-Z]{2})?`;
-// GLD2 and GLD-old are slips for someone to see, not other collections to pass over.
+// GLD2 and GLD-old are mistakes that someone should see, not other collections to skip.
 const collection = String.raw`GLD|(?!GLD)[A-Z\d]+(?:-[A-Z\d]+)?`;
 
 const FOLDER = new RegExp(
@@ -73,6 +73,12 @@ export const versionKey = ({ tableName, master, adaptation }: VersionIdentity): 
 export function identityOfVersion(name: string): VersionIdentity | null {
   const folder = parseFolderName(name);
   return folder.kind === "harmonized" ? folder.identity : null;
+}
+
+/** The M and A anywhere in a name, such as a file's. */
+export function versionNumbersIn(name: string): Pick<VersionIdentity, "master" | "adaptation"> | null {
+  const match = /_V(\d+)_M_V(\d+)_A/i.exec(name);
+  return match && { master: Number(match[1]), adaptation: Number(match[2]) };
 }
 
 export const surveyOfKey = (key: string): string => key.slice(0, key.indexOf("/"));

@@ -13,5 +13,5 @@ export const summaryTables = {
 /** A copy of the log of restrictions, for a restore that has lost the database. */
 export const restrictionsTable = "_restrictions";
 
-/** The only tables that may stand where people without access to Confidential data can read them. */
+/** The only tables that may be where people without access to Confidential data can read them. */
 export const openTables = [stackTables.ouo, summaryTables.availability, summaryTables.coverage];

@@ -49,7 +49,7 @@ export const lakeDirIn = (dataDir: string): string => join(dataDir, "lake");
 
 export const isDataFolder = (dataDir: string): boolean => existsSync(join(dataDir, MEMORY_FILE));
 
-/** Makes the data folder on first use, and later holds the caller to its library and its kind of database. */
+/** Makes the data folder on first use, and later checks that the caller uses the same library and its kind of database. */
 export function claimDataFolder(settings: Settings, newId: string = randomUUID()): Claim {
   const { dataDir } = settings;
   const given = settings.library && plainly(settings.library);

@@ -1,7 +1,7 @@
 import { catalogAdapterOf, type CatalogSettings } from "./adapters";
 import type { EditorSettings } from "./editor";
 
-/** Where publications go. State is kept for each destination, so a rehearsal never counts for production. */
+/** Where publications go. State is kept for each destination, so a trial never counts for production. */
 export type Destination = {
   id: string;
   /** Follows "the" in a sentence. */
@@ -14,7 +14,7 @@ export const DEPOSIT_FOLDER: Destination = { id: "deposit", name: "deposit folde
 
 export const stateOwnerOf = ({ id }: Destination): string => `catalog ${id}`;
 
-/** A publication keeps the destination that it was made for, and a rehearsal must never read as the real thing. */
+/** A publication keeps the destination that it was made for, and a trial must never look like a real publication. */
 export function destinationWithId(id: string, current: Destination): Destination {
   if (id === current.id) return current;
   return id === DEPOSIT_FOLDER.id ? DEPOSIT_FOLDER : { id, name: `other catalog at ${id}`, doneWord: "Sent elsewhere" };

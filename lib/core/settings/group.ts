@@ -20,7 +20,7 @@ export const readOptionalGroup = <Schema extends z.ZodObject>(
   schema: Schema,
 ): z.output<Schema> | null => (Object.keys(schema.shape).some((name) => env[name]) ? readGroup(env, schema) : null);
 
-/** A key or a token is sent there, so plain HTTP will do only on this machine. */
+/** A key or a token is sent there, so plain HTTP is allowed only on this machine. */
 export const secureAddress = z
   .string()
   .refine(

@@ -32,7 +32,7 @@ type Registration = {
 export type ServicePrincipal = Registration & { authorityHost: string; graphHost: string };
 
 export function readServicePrincipal(env: Environment): ServicePrincipal | null {
-  const registration = readOwnRegistration(env) ?? borrowSignInRegistration(env);
+  const registration = readOwnRegistration(env) ?? readSignInRegistration(env);
   if (registration) {
     const { AZURE_AUTHORITY_HOST, GLD_GRAPH_HOST } = readGroup(env, cloud);
     return { ...registration, authorityHost: AZURE_AUTHORITY_HOST, graphHost: GLD_GRAPH_HOST };
@@ -72,7 +72,7 @@ function readOwnRegistration(env: Environment): Registration | null {
 }
 
 /** The sign-in settings check these three, and name any that is missing. */
-function borrowSignInRegistration(env: Environment): Registration | null {
+function readSignInRegistration(env: Environment): Registration | null {
   const { AZURE_AD_TENANT_ID: tenantId, AZURE_AD_CLIENT_ID: clientId, AZURE_AD_CLIENT_SECRET: secret } = env;
   return tenantId && clientId && secret ? signInRegistration({ tenantId, clientId, clientSecret: secret }) : null;
 }

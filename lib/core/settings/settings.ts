@@ -123,5 +123,5 @@ export function readLiveSettings(env: Environment): LiveSettings {
 
 export const sampleLibraryIn = (dataDir: string): string => join(dataDir, "sample-library");
 
-/** For files in the making. It is emptied at each start. */
+/** For unfinished files. It is emptied at each start. */
 export const scratchDirIn = (dataDir: string): string => join(dataDir, "tmp");

@@ -15,7 +15,7 @@ const variableProfileSchema = z.object({
   type: z.string(),
   /** From 0 to 1. Empty strings are missing. */
   missingShare: share,
-  /** Each of these figures is null unless enough people stand behind it. */
+  /** Each of these figures is null unless it is based on enough people. */
   min: z.number().nullable(),
   max: z.number().nullable(),
   mean: z.number().nullable(),
@@ -99,7 +99,7 @@ export const indicatorTitles: Record<keyof Indicators, string> = {
   medianHourlyWage: "Median hourly wage",
 };
 
-// What a check may know of a file. lib/profile provides it.
+// What a check may know of a file.
 
 /** What the library's folders say of the file. */
 export type About = {

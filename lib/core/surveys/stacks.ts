@@ -13,6 +13,6 @@ export const isAllowedIn = (stack: Stack, survey: SurveyHead, revision: Revision
 export const belongsIn = (stack: Stack, survey: SurveyHead, revision: RevisionState): boolean =>
   revision.decided && mayBeReleased(stack, survey, revision);
 
-/** Whether a revision may go out in a release of the stack, though its slot may have moved on since the draft. */
+/** Whether a revision may go out in a release of the stack, though its slot may have changed since the draft. */
 export const mayBeReleased = (stack: Stack, survey: SurveyHead, revision: RevisionState): boolean =>
   survey.withheldReason === null && isAllowedIn(stack, survey, revision);

@@ -90,7 +90,7 @@ export const newestFirst = (a: Pick<VersionState, "master" | "adaptation">, b: t
 
 export const isApproved = (revision: RevisionState | null): revision is ApprovedRevision => revision?.approval != null;
 
-/** A new revision needs a new approval. Until it has one, the last approved revision stands for the version. */
+/** A new revision needs a new approval. Until it has one, the last approved revision represents the version. */
 export function approvedRevision({ current, revisions }: VersionState): ApprovedRevision | null {
   const approved = revisions.filter(isApproved).filter(({ isLost }) => !isLost);
   return (
@@ -101,7 +101,7 @@ export function approvedRevision({ current, revisions }: VersionState): Approved
   );
 }
 
-/** What a revision counts as. Only a standing confirmation by a person gives Official Use. */
+/** What a revision counts as. Only a person's confirmation that is still valid gives Official Use. */
 export const countsAs = ({ approval }: ApprovedRevision): Classification =>
   approval.classification === "Official Use" && !approval.restricted ? "Official Use" : "Confidential";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { roles, type Role } from "@/lib/core/roles";
 
-/** Someone whom Entra ID vouches for. Their display name and account can change or pass to another: never key on them. */
+/** Someone whose identity Entra ID proves. Display names and accounts can change or be reused: never use them as keys. */
 export type Member = { identity: string; role: Role; displayName: string; account: string };
 
 export type Admission = { member: Member } | { refused: "other-tenant" | "no-identity" | "no-role" };

@@ -30,7 +30,7 @@ export async function signInMember(db: Db, member: Member): Promise<Actor> {
   return { name, role };
 }
 
-/** "Ana Silva (asilva)". The account tells namesakes apart, and no job's name has the brackets. */
+/** "Ana Silva (asilva)". The account distinguishes people with the same name, and no job's name has the brackets. */
 async function unusedName(tx: Tx, { displayName, account, identity }: Member): Promise<string> {
   const people = await tx.person.findMany();
   // Those who acted with --as are in the audit trail alone.

@@ -34,7 +34,7 @@ export async function actorOfSession(db: Db, cookie: unknown, entra: Mode, now =
   return data.id in (await readSetting(db, "ended-sessions")) ? null : { name: data.name, role: data.role };
 }
 
-/** Removing the cookie would leave a copy of it good, so the session is remembered for as long as any could last. */
+/** Removing the cookie would leave a copy of it valid, so the session is remembered for as long as any could last. */
 export async function endSession(db: Db, cookie: unknown, now = Date.now()): Promise<void> {
   const { data } = session.safeParse(cookie);
   if (!data) return;

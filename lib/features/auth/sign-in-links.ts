@@ -2,14 +2,14 @@ import { randomBytes } from "node:crypto";
 import { sha256 } from "@/lib/base/digest";
 import { makePlainChange } from "@/lib/core/db/change";
 import type { Db } from "@/lib/core/db/client";
-import type { Actor } from "@/lib/core/roles";
+import { NOBODY_NAMED, type Actor } from "@/lib/core/roles";
 import { actorSchema } from "./people";
 
 export const LINK_HOURS = 24;
 
 export async function issueSignInLink(db: Db, { name, role }: Actor, origin: string): Promise<string> {
   const token = randomBytes(32).toString("base64url");
-  await makePlainChange(db, { name: "Command line" }, async ({ tx, now, audit }) => {
+  await makePlainChange(db, { name: NOBODY_NAMED }, async ({ tx, now, audit }) => {
     const expiresAt = new Date(now.getTime() + LINK_HOURS * 3_600_000);
     await tx.signInLink.deleteMany({ where: { expiresAt: { lt: now } } });
     await tx.signInLink.create({ data: { tokenHash: sha256(token), name, role, expiresAt } });

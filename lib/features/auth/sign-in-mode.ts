@@ -29,7 +29,7 @@ export async function adoptSignInMode(db: Db, entra: EntraAddress, leaveEntra: b
   });
 }
 
-/** The command line takes a name on trust, which it may do only where Entra ID does not say who people are. */
+/** The command line accepts a name without proof, which it may do only where Entra ID does not say who people are. */
 export async function requireTrustedName(tx: Tx, entra: EntraAddress, name: string): Promise<void> {
   const inForce = entra ?? (await readSetting(tx, "entra"));
   if (!inForce) return requireUnclaimedName(tx, name);

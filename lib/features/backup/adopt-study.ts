@@ -8,19 +8,19 @@ import type { LaterStudy } from "./find-later-studies";
 
 type Columns = Prisma.PublicationUncheckedCreateInput;
 
-/** Puts a later study on record as a takeover would: its record and files are known only to the catalog. */
+/** Saves a later study as a takeover would: its record and files are known only to the catalog. */
 export async function adoptStudy(
   change: Change,
-  sending: LaterStudy,
+  study: LaterStudy,
   destination: string,
   surveys: readonly LoadedSurvey[],
 ): Promise<void> {
-  const { name, idno, classification, found } = sending;
+  const { name, idno, classification, found } = study;
   const publication = await change.tx.publication.create({
     data: {
       ...asAdopted(change, destination),
-      ...stateOf(change, sending),
-      ...(await subjectOf(change, sending, destination, surveys)),
+      ...stateOf(change, study),
+      ...(await subjectOf(change, study, destination, surveys)),
       name,
       idno,
       classification,
@@ -53,25 +53,25 @@ function stateOf({ by, now }: Change, { found, wasConfirmed }: LaterStudy): Part
 
 async function subjectOf(
   change: Change,
-  sending: LaterStudy,
+  study: LaterStudy,
   destination: string,
   surveys: readonly LoadedSurvey[],
 ): Promise<Pick<Columns, "subject"> & Partial<Columns>> {
-  if ("version" in sending) {
-    const versionId = sending.version.id;
+  if ("version" in study) {
+    const versionId = study.version.id;
     const last = await change.tx.publication.findFirst({ where: { versionId, destination }, orderBy: { id: "desc" } });
     const choices = await displace(change, last, "It was sent after the backup that has been restored.");
     await change.tx.publication.updateMany({
-      where: { destination, idno: sending.idno, ...MAY_BE_IN_CATALOG },
+      where: { destination, idno: study.idno, ...MAY_BE_IN_CATALOG },
       data: { status: "REPLACED", hasDrifted: false, problem: null },
     });
     return { subject: versionId, versionId, choices };
   }
   const entries = surveys.flatMap(({ id, slotId, versions }) =>
-    versions.flatMap(({ name }) => (sending.mightHold.has(name) ? { version: name, slot: slotId, surveyId: id } : [])),
+    versions.flatMap(({ name }) => (study.mightHold.has(name) ? { version: name, slot: slotId, surveyId: id } : [])),
   );
   return {
-    subject: sending.name,
-    release: { create: { ...sending.release, entries: { createMany: { data: entries } } } },
+    subject: study.name,
+    release: { create: { ...study.release, entries: { createMany: { data: entries } } } },
   };
 }

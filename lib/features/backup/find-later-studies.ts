@@ -43,7 +43,7 @@ type Search = {
   catalog: Catalog;
   surveys: readonly LoadedSurvey[];
   mirror: Mirror;
-  /** For each name, the replaced database's last sending as Official Use that may still be live, or else its last. */
+  /** For each name, the replaced database's last Official Use attempt that may still be live, or else its last. */
   traced: ReadonlyMap<string, Traces["sent"][number]>;
   idnoFor(name: string): string;
 };
@@ -51,12 +51,15 @@ type Search = {
 const wentAsOfficialUse = ({ classification }: { classification: string | null }): boolean =>
   classification === "Official Use";
 
-/** A record as Confidential would hide from a restriction that the study was later sent as Official Use. */
+/** A publication saved as Confidential would hide from a restriction that the study was later sent as Official Use. */
 const wasOpenedAfter = (
-  record: Pick<Publication, "classification" | "sentAt">,
+  publication: Pick<Publication, "classification" | "sentAt">,
   trace?: Traces["sent"][number],
 ): boolean =>
-  trace !== undefined && wentAsOfficialUse(trace) && !wentAsOfficialUse(record) && trace.sentAt > Number(record.sentAt);
+  trace !== undefined &&
+  wentAsOfficialUse(trace) &&
+  !wentAsOfficialUse(publication) &&
+  trace.sentAt > Number(publication.sentAt);
 
 /** Asks the catalog for what the restored database does not know to have been sent. It changes nothing. */
 export async function findLaterStudies(
@@ -69,12 +72,12 @@ export async function findLaterStudies(
   const idnoFor = (name: string): string => traced.get(name)?.idno ?? idnoOf(mirror.get(name)?.name ?? name, settings);
   const search = { db, catalog, surveys, mirror, traced, idnoFor };
 
-  const sendings = await findStudies(search);
-  for (const stack of stacks) sendings.push(...(await findReleases(search, stack)));
-  return sendings;
+  const laterStudies = await findStudies(search);
+  for (const stack of stacks) laterStudies.push(...(await findReleases(search, stack)));
+  return laterStudies;
 }
 
-/** Those that were on their way at the backup, and that the catalog now shows. */
+/** Those that were being sent at the time of the backup, and that the catalog now shows. */
 export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
   const underWay = await db.publication.findMany({
     where: { destination: catalog.destination.id, open: true, sentAt: { not: null }, isTaken: false },
@@ -91,7 +94,7 @@ export async function findArrived(db: Tx, catalog: Catalog): Promise<number[]> {
 /** Only where something says that we sent it, so that another's study of the same idno is not taken for ours. */
 async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Search): Promise<LaterStudy[]> {
   const destination = catalog.destination.id;
-  const onRecord = groupBy(
+  const saved = groupBy(
     await db.publication.findMany({
       where: { destination, ...MAY_BE_IN_CATALOG },
       select: { subject: true, classification: true, sentAt: true },
@@ -104,11 +107,11 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
   });
   const signed = new Set(waiting.map(({ subject }) => subject));
 
-  const sendings: LaterStudy[] = [];
+  const laterStudies: LaterStudy[] = [];
   for (const version of surveys.flatMap(({ versions }) => versions)) {
     const { id, name } = version;
     const [trace, mirrored] = [traced.get(name), mirror.get(name)];
-    const isKnown = onRecord.get(id)?.some((one) => !wasOpenedAfter(one, trace));
+    const isKnown = saved.get(id)?.some((one) => !wasOpenedAfter(one, trace));
     if (isKnown || !(trace || mirrored?.isPublished || signed.has(id))) continue;
     const idno = idnoFor(name);
     const found = await lookFor(catalog, idno);
@@ -116,13 +119,13 @@ async function findStudies({ db, catalog, surveys, mirror, traced, idnoFor }: Se
     // In doubt it counts as sent as Official Use, so that a restriction brings it to the inbox.
     const classification = trace?.classification ?? "Official Use";
     const wasConfirmed = trace?.wasConfirmed ?? mirrored?.isPublished ?? false;
-    sendings.push({ name, idno, classification, wasConfirmed, found, version });
+    laterStudies.push({ name, idno, classification, wasConfirmed, found, version });
   }
-  return sendings;
+  return laterStudies;
 }
 
 async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, stack: Stack): Promise<LaterStudy[]> {
-  const spent = new Set([
+  const used = new Set([
     ...[...traced.keys()]
       .filter(isReleaseName)
       .map(parseReleaseName)
@@ -132,32 +135,32 @@ async function findReleases({ db, catalog, mirror, traced, idnoFor }: Search, st
   const stacked = (await stackEntries(db, stack)).map(({ version }) => version);
   const first = await nextNumber(db, stack, catalog.destination.id);
 
-  const sendings: LaterStudy[] = [];
-  for (let number = first, last = Math.max(first - 1, ...spent); number <= last + NUMBERS_AHEAD; number++) {
+  const laterStudies: LaterStudy[] = [];
+  for (let number = first, last = Math.max(first - 1, ...used); number <= last + NUMBERS_AHEAD; number++) {
     const name = releaseName({ stack, number });
     const idno = idnoFor(name);
     const found = await lookFor(catalog, idno);
-    if ((!found || found === "out of reach") && !spent.has(number)) continue;
+    if ((!found || found === "out of reach") && !used.has(number)) continue;
     last = Math.max(last, number);
     const trace = traced.get(name);
     const released = [...mirror].flatMap(([version, { lastRelease }]) => (lastRelease[stack] >= number ? version : []));
-    sendings.push({
+    laterStudies.push({
       name,
       idno,
       classification: releaseClassification(stack),
-      wasConfirmed: trace?.wasConfirmed ?? spent.has(number),
+      wasConfirmed: trace?.wasConfirmed ?? used.has(number),
       found,
       release: { stack, number },
       mightHold: new Set(trace?.holds ?? [...stacked, ...released]),
     });
   }
-  return sendings;
+  return laterStudies;
 }
 
-type Records = { mirror: Mirror; sent: Traces["sent"] };
+type Known = { mirror: Mirror; sent: Traces["sent"] };
 
-/** Files what is known of each version under the name that its folder has now, whose case or padding may have changed. */
-export function respell({ mirror, sent }: Records, surveys: readonly LoadedSurvey[]): Records {
+/** Keeps what is known of each version under the name that its folder has now, whose case or padding may have changed. */
+export function respell({ mirror, sent }: Known, surveys: readonly LoadedSurvey[]): Known {
   const versions = byVersionId(surveys);
   function now(name: string): string {
     const identity = identityOfVersion(name);

@@ -5,7 +5,7 @@ import { evidenceOf } from "@/lib/features/discovery/read-evidence";
 import { addSurveys, addVersions } from "@/lib/features/discovery/save-discovery";
 
 /**
- * Puts on record, as missing, the versions that came after the backup and have left the library again. Without a row
+ * Saves, as missing, the versions that arrived after the backup and are no longer in the library. Without a row
  * nothing could carry their restriction, or bring their study in the catalog to the inbox.
  * Where `seen` spells a version twice, the later counts.
  */

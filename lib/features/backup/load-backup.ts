@@ -12,7 +12,7 @@ type Loading = { file: string; header: BackupHeader; migrationsDir: string; rest
 
 /**
  * Replaces the database in one transaction. The tables are made as they were at the backup, filled, and then migrated.
- * `restore` commits with them, so nothing can start on the old decisions until they have been held against the lake.
+ * `restore` commits with them, so nothing can start on the old decisions until they have been compared with the lake.
  */
 export async function loadBackup(connectionString: string, loading: Loading): Promise<void> {
   const { file, header, migrationsDir, restore, onRow } = loading;

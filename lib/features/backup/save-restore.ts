@@ -15,29 +15,29 @@ const RESTORED = "The database was restored from a backup.";
 type Findings = {
   surveys: readonly LoadedSurvey[];
   mirroredLog: NewEntry[];
-  sendings: LaterStudy[];
+  laterStudies: LaterStudy[];
   arrivedIds: number[];
   destination: string;
 };
 
-/** Brings the decisions of a backup up to what has happened since, and puts the installation on hold. Says what it did. */
+/** Updates the decisions of a backup with what has happened since, and puts the installation on hold. Says what it did. */
 export async function saveRestore(
   change: Change,
   { madeAt, traces }: NonNullable<Setting<"restore">>,
-  { surveys, mirroredLog, sendings, arrivedIds, destination }: Findings,
+  { surveys, mirroredLog, laterStudies, arrivedIds, destination }: Findings,
 ): Promise<string> {
   const { tx, now } = change;
   const signOffs = await tx.publication.count({ where: { open: true, signedBy: { not: null } } });
 
   // First, so that drafts take the numbers after these, and a restriction finds what it exposes.
-  for (const sending of sendings) await adoptStudy(change, sending, destination, surveys);
+  for (const study of laterStudies) await adoptStudy(change, study, destination, surveys);
   // They stay unconfirmed, but are ours to withdraw or replace, which the catalog's adapter no longer remembers.
   await tx.publication.updateMany({ where: { id: { in: arrivedIds } }, data: { publishedAt: now } });
   for (const draft of await tx.publication.findMany({ where: { open: true } })) {
     if (draft.versionId === null) await startReleaseOver(change, draft, RESTORED, "pin again");
     else if (draft.signedBy !== null) await startOver(change, draft, RESTORED);
   }
-  await replaceExposed(change, sendings.length > 0 ? surveys : []);
+  await replaceExposed(change, laterStudies.length > 0 ? surveys : []);
 
   const logs = ["the backup", traces.log && "the replaced database", mirroredLog.length > 0 && "the lake's copy"];
   const why = `The backup is from ${formatTime(new Date(madeAt))}. Restrictions were read from ${listed(logs.flatMap((log) => log || []))}.`;
@@ -48,7 +48,7 @@ export async function saveRestore(
   const reason = [
     `${counted(signOffs, "sign-off")} cancelled.`,
     `${counted(kept, "later restriction")} kept.`,
-    `${counted(sendings.length, "later publication")} found and saved.`,
+    `${counted(laterStudies.length, "later publication")} found and saved.`,
   ].join(" ");
   change.audit({ type: "database.restored", subject: "database", summary, reason, details: { madeAt } });
   return reason;

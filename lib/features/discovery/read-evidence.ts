@@ -14,8 +14,8 @@ import { MAX_PROGRAM_BYTES, MAX_README_BYTES, readReadme } from "./evidence/read
 import { wordingDigestOf } from "./evidence/wording";
 import type { VersionFolder } from "./folders/discover";
 
-/** How long a README that looks half written must stay as it is, before it is taken at its word. */
-const SETTLE_MS = 2_000;
+/** How long a README that looks half written must stay as it is, before it is believed. */
+const COPY_WAIT_MS = 2_000;
 /** Their texts are stored with the version and sent to its page. Any further ones count all the same. */
 const MAX_READMES_SHOWN = 50;
 
@@ -36,7 +36,10 @@ export type Evidence = ReadmeEvidence & {
   warnings: Warning[];
 };
 
-/** Changes when anything that is read from the folder, or sent from it, may have changed. */
+/**
+ * Changes when anything that is read from the folder, or sent from it, may have changed. Publications store it, so the
+ * messages of a folder's warnings are stored data: rewording one makes the studies of such folders look outdated.
+ */
 export const filesTokenOf = (folder: VersionFolder): string =>
   digestOf([
     folder.incomplete,
@@ -64,16 +67,16 @@ export async function readEvidence(
   known: Known | null,
 ): Promise<Read<Evidence>> {
   // A README has been deleted only if we could look where it was. A master that vanished whole proves nothing,
-  // and nor does the version's own folder without its data, which is on its way in or out.
+  // and nor does the version's own folder without its data, which is being copied or removed.
   const lacksData = folder.warnings.some(({ code }) => code === "no-data-file");
   const isOutOfSight = ({ path }: Readme): boolean =>
     folder.incomplete || (path.startsWith(`${known?.path}/`) ? lacksData : folder.masterPath === null);
   const earlier = known ? followMove(known, folder) : [];
   const { evidence, unread } = await readReadmes(library, folder.readmes, earlier, isOutOfSight);
-  const { note, date, warnings, suggestions = {}, putOff = [] } = await readProgram(library, folder);
+  const { note, date, warnings, suggestions = {}, postponed = [] } = await readProgram(library, folder);
   const doubts = folder.incomplete || unread.length > 0 ? [PARTLY_UNREADABLE] : [];
   return {
-    unread: [...unread, ...putOff],
+    unread: [...unread, ...postponed],
     evidence: {
       ...evidence,
       changeNote: note,
@@ -94,7 +97,7 @@ function followMove(known: Known, folder: VersionFolder): Readme[] {
   );
 }
 
-/** One that cannot be opened keeps its earlier reading, and does not hold up what the others say. */
+/** One that cannot be opened keeps its earlier reading, and does not delay what the others say. */
 export async function readReadmes(
   library: Library,
   files: LibraryFile[],
@@ -133,8 +136,8 @@ function readOneReadme(library: Library, file: LibraryFile, known: Readme[]): Pr
   return library.withLocalCopy(file, async ({ path }): Promise<Readme> => {
     const bytes = await readStart(path, MAX_README_BYTES + 1);
     const readme = { path: file.path, sha256: await sha256OfFile(path), ...readReadme(file.path, bytes) };
-    // It would restrict an approved survey. If the copy goes on meanwhile, the loan fails and this is not used.
-    if (looksHalfCopied(readme, bytes, known)) await sleep(SETTLE_MS);
+    // It would restrict an approved survey. If the copy goes on meanwhile, the local copy fails and this is not used.
+    if (looksHalfCopied(readme, bytes, known)) await sleep(COPY_WAIT_MS);
     return readme;
   });
 }
@@ -149,7 +152,7 @@ function looksHalfCopied(readme: Readme, bytes: Buffer, known: Readme[]): boolea
 async function readProgram(
   library: Library,
   { program, identity }: VersionFolder,
-): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string>; putOff?: Unread[] }> {
+): Promise<ReturnType<typeof readChangeNote> & { suggestions?: Record<string, string>; postponed?: Unread[] }> {
   if (!program) return { note: null, date: null, warnings: [] };
   try {
     // The note is in the header, so the start of an oversized program is enough.
@@ -158,8 +161,8 @@ async function readProgram(
   } catch (error) {
     // The READMEs may restrict the survey, and that must not wait for a program.
     const message = `The program could not be read. ${explain(error)}`;
-    const mayPass = isOutage(error) || (isTransient(error) && !hasErrorCode(error, "EACCES", "EPERM"));
-    const putOff = mayPass ? [{ path: program.path, error }] : [];
-    return { note: null, date: null, warnings: [{ code: "unreadable-program", message }], putOff };
+    const isTemporary = isOutage(error) || (isTransient(error) && !hasErrorCode(error, "EACCES", "EPERM"));
+    const postponed = isTemporary ? [{ path: program.path, error }] : [];
+    return { note: null, date: null, warnings: [{ code: "unreadable-program", message }], postponed };
   }
 }

@@ -24,7 +24,7 @@ export const knownVersions = ({ db }: Job, surveyId?: string): Promise<Known[]> 
 
 export type FolderReport = { versions: number; arrived: number; changed: number; missing: number; failed: number };
 
-/** A listing held against the known versions. */
+/** A listing compared with the known versions. */
 export type Comparison = { present: number; missing: Known[]; changed: { folder: VersionFolder; known?: Known }[] };
 
 export function compareFolders(folders: VersionFolder[], known: Known[]): Comparison {
@@ -34,7 +34,7 @@ export function compareFolders(folders: VersionFolder[], known: Known[]): Compar
     return version?.path === folder.path && version.filesToken === filesTokenOf(folder);
   }
 
-  // A folder emptied of all its files is on its way out, which is not the same as losing its README.
+  // A folder emptied of all its files is being removed, which is not the same as losing its README.
   const present = folders.filter((folder) => folder.files.length > 0 || !byId.has(folder.key) || isAsKnown(folder));
   const presentIds = new Set(present.map((folder) => folder.key));
   return {
@@ -44,7 +44,7 @@ export function compareFolders(folders: VersionFolder[], known: Known[]): Compar
   };
 }
 
-/** Brings what is known of the versions up to their folders. */
+/** Updates the known versions from their folders. */
 export async function readFolders(
   job: Job,
   { present, missing, changed }: Comparison,
@@ -56,7 +56,7 @@ export async function readFolders(
   return report;
 }
 
-/** For a library that is only partly there. What its READMEs say still counts, and what a depleted country lacks does not. */
+/** For a library of which a part is missing. What its READMEs say still counts, but not the files that seem to be gone. */
 export async function readUrgentNews(job: Job, { changed, missing }: Comparison, files: LibraryFile[]): Promise<void> {
   await readLeftReadmes(job, missing, files);
   const depleted = new Set(
@@ -94,7 +94,7 @@ async function readChanged(
       .filter(({ isUrgent, outage }) => isUrgent || (keep === "everything" && !outage))
       .sort((one, other) => byPath(one.folder, other.folder));
     if (news.length > 0) await job.change((change) => saveFolders(change, news));
-    // What was read before the library went away is on record first, since it may restrict a survey.
+    // What was read before the library became unreachable is saved first, since it may restrict a survey.
     if (outage) throw outage.error;
     outcomes.push(...readings.map(({ outcome }) => outcome));
   }

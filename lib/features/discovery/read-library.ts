@@ -8,7 +8,7 @@ import { discover } from "./folders/discover";
 import { compareFolders, knownVersions, readFolders, readUrgentNews, type FolderReport } from "./read-folders";
 import { saveSkippedFolders } from "./save-discovery";
 
-/** More than this at once is a drive half mounted or a copy half made, and not somebody tidying up. */
+/** More than this at once means a half-mounted drive or an unfinished copy, and not somebody removing old folders. */
 const MOST_THAT_VANISH = 20;
 
 export type LibraryReport = FolderReport & { skipped: number; files: LibraryFile[] };
@@ -29,7 +29,7 @@ export async function readLibrary(job: Job, mostThatVanish = MOST_THAT_VANISH): 
 
   const { versions, skipped } = discover(listing, new Map(known.map(({ id, path }) => [id, path])));
   const comparison = compareFolders(versions, known);
-  // A version has no token when someone has asked for it to be looked at anew.
+  // A version has no token when someone has asked for it to be read again.
   const vanished = comparison.missing.filter(
     ({ filesToken, missingSince }) => filesToken !== "" && missingSince === null,
   );

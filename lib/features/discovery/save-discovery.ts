@@ -11,6 +11,7 @@ import { loadSurveys, loadVersion, type LoadedVersion } from "@/lib/features/sur
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { describeWordingChange } from "./evidence/wording";
 import type { VersionFolder } from "./folders/discover";
+import type { SkippedFolder } from "./folders/find-candidates";
 import type { Evidence, ReadmeEvidence } from "./read-evidence";
 
 export type FolderReading = {
@@ -178,14 +179,17 @@ export async function saveMissing(change: Change, ids: string[]): Promise<void> 
   for (const { name, surveyId } of missing) change.audit(presenceEvent({ subject: name, surveyId }, false));
 }
 
-export async function saveSkippedFolders(
-  { tx, now }: Change,
-  skipped: { path: string; code: string; reason: string }[],
-): Promise<void> {
-  const keyOf = (stray: { path: string; reason: string }): string => `${stray.path}\n${stray.reason}`;
-  const current = new Set(skipped.map(keyOf));
-  const gone = (await tx.strayFolder.findMany()).filter((stray) => !current.has(keyOf(stray)));
-  await tx.strayFolder.deleteMany({ where: { path: { in: gone.map((stray) => stray.path) } } });
+export async function saveSkippedFolders({ tx, now }: Change, skipped: readonly SkippedFolder[]): Promise<void> {
+  const current = new Map(skipped.map((folder) => [folder.path, folder]));
+  const gone: string[] = [];
+  for (const { path, code, reason } of await tx.strayFolder.findMany()) {
+    const folder = current.get(path);
+    // A dismissal holds for as long as the folder has the same kind of problem, however that is worded.
+    if (folder?.code !== code) gone.push(path);
+    else if (folder.reason !== reason)
+      await tx.strayFolder.update({ where: { path }, data: { reason: folder.reason } });
+  }
+  await tx.strayFolder.deleteMany({ where: { path: { in: gone } } });
   await tx.strayFolder.createMany({
     data: skipped.map(({ path, code, reason }) => ({ path, code, reason, since: now })),
     skipDuplicates: true,

@@ -133,7 +133,7 @@ async function itemsSql(db: Tx, destination: string, need: "ages" | "count"): Pr
     )`;
 }
 
-/** What the rail shows. Versions that were returned wait on their authors, not on us. */
+/** What the navigation shows. Versions that were returned wait on their authors, not on us. */
 export async function countInbox(db: Tx, destination: string): Promise<number> {
   const [row] = await db.$queryRaw<{ items: number }[]>`${await itemsSql(db, destination, "count")}
     SELECT count(*)::int AS items FROM items WHERE kind <> 'returned'`;

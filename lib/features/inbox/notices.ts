@@ -13,7 +13,7 @@ const topics = {
 type Topic = keyof typeof topics;
 const topicNames = Object.keys(topics) as Topic[];
 
-/** An inbox item that people are told of. Its id stays while it moves between the kinds of one topic. */
+/** An inbox item that people are notified of. Its id stays while it moves between the kinds of one topic. */
 export type Notice = InboxItem & { id: string; topic: Topic };
 
 export async function listNotices(db: Tx, destination: string): Promise<Notice[]> {

@@ -18,7 +18,7 @@ export type ChangedRecord = { name: string; fields: string[]; isLive: boolean };
 
 /**
  * Makes a change to what records are built from. Drafts that it alters are prepared again, and their sign-offs
- * lapse in the same transaction, for the reason given.
+ * stop being valid in the same transaction, for the reason given.
  */
 export async function changingRecords(
   change: Change,

@@ -26,7 +26,7 @@ export type MetadataEdits = { rows: string[]; columns: string[]; cells: CellEdit
 
 export const cellKeyOf = ({ row, column }: { row: string; column: string }): string => `${row}\n${column}`;
 
-/** Of two edits to one cell, the later one stands. */
+/** Of two edits to one cell, the later one is used. */
 export const editsByCell = <Edit extends CellEdit>(edits: Edit[]): Map<string, Edit> =>
   new Map(edits.map((edit) => [cellKeyOf(edit), edit]));
 

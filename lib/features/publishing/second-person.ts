@@ -1,5 +1,4 @@
-/** Who acts when a command is given no name. It could be anyone, the signer too. */
-export const NOBODY_NAMED = "Command line";
+import { NOBODY_NAMED } from "@/lib/core/roles";
 
 /** `approvedBy` is null for a release. */
 type Work = { name: string; approvedBy: string | null; draftedBy: string };

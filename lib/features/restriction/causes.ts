@@ -10,6 +10,8 @@ import {
 } from "@/lib/core/surveys/survey-state";
 import { closedBy } from "./rules";
 
+// What causes a restriction when nobody asks for one: a README, a classification, or a copy of restricted data.
+
 type Reading = Pick<VersionState, "name" | "parsed" | "readsConfidential">;
 
 /** Something that has happened to a version. `before` is the version until then, and null for one that is new. */
@@ -39,7 +41,7 @@ const triggers: Trigger[] = [
       wordingChange !== null &&
       `The READMEs of ${now.name} changed after its approval. ${wordingChange}`,
   ),
-  // A README often lands some time after its folder, so a late one counts as an arrival too.
+  // A README often arrives some time after its folder, so a late one counts as an arrival too.
   on(
     "readmes-read",
     ({ before, now, wordingChange }) =>
@@ -75,8 +77,8 @@ export type Copy = { survey: SurveyState; version: VersionState; revision: Revis
 
 const originOf = ({ id, follows }: Restriction): number => follows ?? id;
 
-/** A series' or a country's can cover a survey and yet pass a new file by: it has ended, or the version was reopened. */
-function originsMetBy({ survey, version, revision }: Copy): number[] {
+/** A restriction of a series or a country can cover a survey but not a new file: it has ended, or the version was reopened. */
+function originsAppliedTo({ survey, version, revision }: Copy): number[] {
   const isNew = revision === version.current && !isApproved(revision);
   const closing = closedBy(survey, version, revision);
   return [...survey.withholdings, ...survey.restrictions]
@@ -121,8 +123,10 @@ function followingCopies(copies: readonly Copy[]): OfCopy[] {
     })),
   );
   return [...groupBy(copies, ({ survey }) => survey)].flatMap(([survey, own]) => {
-    const met = own.map(originsMetBy);
-    const lacking = closed.filter(({ home, follows }) => home !== survey && met.some((ids) => !ids.includes(follows)));
+    const applied = own.map(originsAppliedTo);
+    const lacking = closed.filter(
+      ({ home, follows }) => home !== survey && applied.some((ids) => !ids.includes(follows)),
+    );
     return [...new Map(lacking.map(({ follows, name }) => [follows, name]))].map(([follows, name]) => ({
       survey,
       follows,

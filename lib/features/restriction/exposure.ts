@@ -1,5 +1,7 @@
 import type { Prisma } from "@/lib/generated/prisma/client";
 
+// What a restriction does to publications: one that was sent with the data is exposed, and must be withdrawn.
+
 /** Sent to a catalog, whether or not that succeeded, and not known to be gone from it. */
 export const MAY_BE_IN_CATALOG = {
   sentAt: { not: null },

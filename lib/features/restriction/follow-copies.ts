@@ -6,11 +6,13 @@ import { restrictionsOfCopies } from "./causes";
 import { reachOf } from "./rules";
 import { appendToLog } from "./write-log";
 
+// A restriction follows its data file to any other survey that has the same file. Every change ends with this step.
+
 type LoadSurveys = (where: Prisma.SurveyWhereInput) => Promise<SurveyState[]>;
 
 /** Restricts whatever shares a data file with one of these surveys, if either is restricted. */
 export async function restrictCopies(change: Change, surveyIds: string[], loadSurveys: LoadSurveys): Promise<void> {
-  // Files with no rows can be alike by chance, and give nobody away.
+  // Files with no rows can be alike by chance, and reveal nobody.
   const shared = await change.tx.$queryRaw<{ sha256: string }[]>`
     SELECT DISTINCT own.sha256 FROM "Version" v
     JOIN "Revision" own ON own."versionId" = v.id AND own.rows > 0

@@ -7,22 +7,24 @@ import { readSetting, writeSetting, type Setting } from "@/lib/core/db/settings"
 import type { NewEntry } from "@/lib/core/surveys/restriction-entry";
 import { readLog } from "./read-log";
 import { missingFrom } from "./rules";
-import { setAside } from "./withhold";
+import { undoStacking } from "./withhold";
 import { appendToLog } from "./write-log";
+
+// A restore can lose restrictions. The installation is then on hold, until an approver confirms that none is missing.
 
 export const ON_HOLD = {
   problem: "The database was restored, so nothing is published until its restrictions have been checked.",
   nextStep: 'An approver confirms the restore from the inbox, or with "gld-curator confirm-restore".',
 };
 
-/** A restore can have lost restrictions, so nothing goes out until a person has checked them. */
+/** Nothing is published during the hold. */
 export async function assertNotOnHold(tx: Tx): Promise<void> {
   if (await readSetting(tx, "hold")) throw refusal("RESTORE_NOT_CONFIRMED", ON_HOLD.problem, ON_HOLD.nextStep);
 }
 
 type Hold = NonNullable<Setting<"hold">>;
 
-/** For a database that has gone back in time. Adds what later logs have, and counts that. Nothing goes out afterwards. */
+/** For a database that has gone back in time. Adds what later logs have, returns how many, and begins the hold. */
 export async function beginHold(
   change: Change,
   laterLogs: readonly NewEntry[],
@@ -30,13 +32,13 @@ export async function beginHold(
 ): Promise<number> {
   const later = missingFrom(await readLog(change.tx), laterLogs);
   await appendToLog(change, later);
-  for (const { kind, surveyId } of later) if (kind === "withholding" && surveyId) await setAside(change, surveyId);
+  for (const { kind, surveyId } of later) if (kind === "withholding" && surveyId) await undoStacking(change, surveyId);
   change.touch((await change.tx.survey.findMany({ select: { id: true } })).map(({ id }) => id));
   await writeSetting(change.tx, "hold", { ...hold, since: change.now.toISOString() });
   return later.length;
 }
 
-/** A person's word that the log of restrictions is whole again. It ends the hold. */
+/** A person confirms that the log of restrictions is complete again. It ends the hold. */
 export const confirmRestore = defineCommand({
   role: "approver",
   input: z.object({ reason: requiredReason }),

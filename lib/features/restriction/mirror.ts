@@ -6,6 +6,8 @@ import { assertNotOnHold, beginHold } from "./hold";
 import { readLog } from "./read-log";
 import { missingFrom } from "./rules";
 
+// The lake keeps a copy of the log, so that restrictions survive a database that is lost or rolled back.
+
 const COLUMNS = {
   kind: "restriction, withholding, or the end of an earlier entry",
   country: "Country code",
@@ -19,7 +21,7 @@ const COLUMNS = {
 const ROLLED_BACK =
   "The lake's copy of the log has restrictions that the database did not have. The database has been rolled back to an earlier time.";
 
-/** Keeps a copy of the log in the lake, which can outlive the database. Returns true if the copy knew more. */
+/** Updates the lake's copy. Returns true if the copy had entries that the database did not. */
 export async function mirrorRestrictions(job: Job): Promise<boolean> {
   const [mirrored, log] = [await readMirroredLog(job.lake), await readLog(job.db)];
   if (await holdIfRolledBack(job, log, mirrored)) return true;
@@ -28,7 +30,7 @@ export async function mirrorRestrictions(job: Job): Promise<boolean> {
   return false;
 }
 
-/** Before anything goes out. A process looks at the lake's copy once, since a rollback needs a new start. */
+/** Before anything is published. A process looks at the lake's copy once, since a rollback needs a new start. */
 export async function assertLogIsWhole(job: Job): Promise<void> {
   if (!job.done.comparedLog) {
     const mirrored = await readMirroredLog(job.lake);

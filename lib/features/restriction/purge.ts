@@ -7,6 +7,9 @@ import { stackTitles } from "@/lib/core/surveys/stacks";
 import { inCountries, readLog } from "./read-log";
 import { covers } from "./rules";
 
+// What a restriction does to the lake: its rows are purged from the Official Use stack, including the history. This
+// file tracks which entries still wait for a verified purge. The stack job does the purge itself.
+
 /** The surveys that these cover and that a stack could hold, each with the first entry that covers it. */
 export async function surveysToPurge(
   tx: Tx,

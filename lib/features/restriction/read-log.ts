@@ -3,6 +3,8 @@ import { newEntry, type LogEntry, type Restriction } from "@/lib/core/surveys/re
 import type { Prisma } from "@/lib/generated/prisma/client";
 import { withEnds } from "./rules";
 
+// Reads the log. Entries are never changed: an end is an entry of its own.
+
 export async function readLog(tx: Tx, where: Prisma.RestrictionWhereInput = {}): Promise<LogEntry[]> {
   const rows = await tx.restriction.findMany({ where, orderBy: { id: "asc" } });
   return rows.map((row) => ({ ...newEntry.parse(row), id: row.id }));

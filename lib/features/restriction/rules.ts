@@ -2,7 +2,9 @@ import { formatDay } from "@/lib/base/format";
 import type { LogEntry, NewEntry, Restriction } from "@/lib/core/surveys/restriction-entry";
 import type { RevisionState, SurveyState, VersionState } from "@/lib/core/surveys/survey-state";
 
-// Restrictions are a log, and all else is worked out from it. Its ids give the order of events, so no clock is compared.
+// What a restriction is: an entry in a log that makes a survey, a series or a country count as Confidential. A
+// withholding is an entry too, and keeps a survey out of both stacks. Everything else is calculated from the log. Its
+// ids give the order of events, so no clocks are compared.
 
 export const scopes = ["survey", "series", "country"] as const;
 export type Scope = (typeof scopes)[number];
@@ -21,9 +23,13 @@ export const reachOf = ({ id, country, name }: Named, scope: Scope): Reach => ({
 export const describeReach = ({ country, series, surveyId }: Reach): string =>
   surveyId ?? (series ? `every ${series} of ${country}` : `every survey of ${country}`);
 
+export const scopeOf = ({ surveyId, series }: Reach): Scope => (surveyId ? "survey" : series ? "series" : "country");
+
+export const verbOf = (kind: NewEntry["kind"]): string => (kind === "withholding" ? "withheld" : "restricted");
+
 /** Who, what, when and why, as a sentence. */
 export function describeRestriction({ kind, by, at, cause, ...reach }: NewEntry): string {
-  const what = `${kind === "withholding" ? "withheld" : "restricted"} ${describeReach(reach)}`;
+  const what = `${verbOf(kind)} ${describeReach(reach)}`;
   return `${by} ${what} on ${formatDay(at)}: ${cause.replace(/(?<![.!?])$/, ".")}`;
 }
 
@@ -73,7 +79,7 @@ export function unansweredRestrictions({ restrictions }: SurveyState, version: V
   );
 }
 
-/** The entries of the log that keep a revision's rows from being out as Official Use. */
+/** The entries of the log that keep a revision's rows from being shared as Official Use. */
 export function closedBy(survey: SurveyState, version: VersionState, { approval }: RevisionState): Restriction[] {
   const since = approval?.classification === "Official Use" ? approval.approvedAfter : 0;
   const restrictions = approval ? restrictedSince(survey.restrictions, since) : unansweredRestrictions(survey, version);

@@ -1,7 +1,9 @@
 import { groupBy } from "@/lib/base/collections";
 import type { Change } from "@/lib/core/db/change";
 import type { NewEntry, Restriction } from "@/lib/core/surveys/restriction-entry";
-import { covers, describeReach } from "./rules";
+import { covers, describeReach, verbOf } from "./rules";
+
+// The only code that writes the log. Every cause of a restriction ends here, so none can forget the purge.
 
 /** `by` and `at` are the change's, except for an entry that a restore brings back. */
 export type Closing = Omit<NewEntry, "by" | "at" | "follows"> & Partial<NewEntry>;
@@ -26,7 +28,7 @@ export async function appendToLog(change: Change, entries: readonly Closing[]): 
         type: kind === "withholding" ? "survey.withheld" : "survey.restricted",
         subject: survey.id,
         surveyId: survey.id,
-        summary: `${kind === "withholding" ? "withheld" : "restricted"} ${survey.id}${wider}`,
+        summary: `${verbOf(kind)} ${survey.id}${wider}`,
         reason: cause,
       });
     }

@@ -15,7 +15,7 @@ export type ReviewStatus = (typeof reviewStatuses)[number];
 
 export type Assessment = { standing: ReviewStatus; note: string };
 
-/** Where a version stands in review, and why. */
+/** A version's review status, and why. */
 export function reviewStatusOf(survey: SurveyState, version: VersionState): Assessment {
   const { current } = version;
   if (version.dataFile === "failed") return { standing: "failed", note: version.error ?? "" };
@@ -73,7 +73,7 @@ export function groupKeyOf(survey: SurveyState, version: VersionState): string |
 export function versionsToReview(survey: SurveyState): Set<VersionState> {
   const review = new Set<VersionState>();
   let looking: "for any" | "for a clean one" | "no more" = "for any";
-  let passedApproved = false;
+  let hasSeenApproved = false;
 
   for (const version of survey.withheldReason === null ? survey.versions : []) {
     const { standing } = reviewStatusOf(survey, version);
@@ -85,7 +85,7 @@ export function versionsToReview(survey: SurveyState): Set<VersionState> {
     if (standing === "failed" || standing === "no-data") review.add(version);
     else if (standing === "waiting") looking = "no more";
     else if (approved) {
-      if (standing !== "approved" && (inUse || !passedApproved)) review.add(version);
+      if (standing !== "approved" && (inUse || !hasSeenApproved)) review.add(version);
     } else if (looking === "for any" || (looking === "for a clean one" && standing === "clean")) {
       review.add(version);
       looking = standing === "clean" ? "no more" : "for a clean one";
@@ -93,7 +93,7 @@ export function versionsToReview(survey: SurveyState): Set<VersionState> {
 
     if (approved) {
       looking = "no more";
-      passedApproved = true;
+      hasSeenApproved = true;
     }
   }
   return review;

@@ -35,7 +35,7 @@ export function objections(
   classification: Classification | null,
 ): Warning[] {
   const found: Warning[] = [];
-  const object = (code: string, message: string): number => found.push({ code, message });
+  const add = (code: string, message: string): number => found.push({ code, message });
   const { current, parsed } = version;
 
   if (classification === "Official Use") {
@@ -44,33 +44,33 @@ export function objections(
     );
     const others = confidential.filter((other) => other !== version).map(shortName);
     if (others.length > 0) {
-      object("confidential-sibling", `This survey is Confidential in ${listed(others)}, by a README or by a decision.`);
+      add("confidential-sibling", `This survey is Confidential in ${listed(others)}, by a README or by a decision.`);
     }
-    if (confidential.includes(version)) object("opening-up", "This version counts as Confidential now.");
+    if (confidential.includes(version)) add("opening-up", "This version counts as Confidential now.");
   }
   // A copy under a new name is never clean, since its original may be withheld from the All stack too.
   for (const restriction of unansweredRestrictions(survey, version))
     if (classification === "Official Use" || restriction.follows !== null)
-      object("restricted", describeRestriction(restriction));
+      add("restricted", describeRestriction(restriction));
 
-  if (version.basis !== "field") object("unclear-readme", unclearReadme[version.basis]);
-  if (parsed && classification && parsed !== classification) object("departure", `The README says ${parsed}.`);
+  if (version.basis !== "field") add("unclear-readme", unclearReadme[version.basis]);
+  if (parsed && classification && parsed !== classification) add("departure", `The README says ${parsed}.`);
 
-  if (version.returned) object("returned", `${version.returned.by} returned it: ${version.returned.reason}`);
+  if (version.returned) add("returned", `${version.returned.by} returned it: ${version.returned.reason}`);
   found.push(...version.warnings.filter((warning) => BLOCKING_CODES.has(warning.code)));
   if (!current) return found;
 
-  if (version.missing && !current.approval) object("vanished", "Its data is no longer in the library.");
+  if (version.missing && !current.approval) add("vanished", "Its data is no longer in the library.");
   if (version.dataFile === "failed") {
-    object("older-data", "The file now in the library could not be read, so you would be approving the previous file.");
+    add("older-data", "The file now in the library could not be read, so you would be approving the previous file.");
   }
-  if (current.rows === 0) object("no-rows", "The data file has no rows.");
+  if (current.rows === 0) add("no-rows", "The data file has no rows.");
   if (current.unknownColumns.length > 0) {
     const names = listedBriefly(current.unknownColumns, NAMES_SHOWN);
-    object("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
+    add("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
   }
   if (current.rowsOfOtherCountry > 0) {
-    object(
+    add(
       "country-differs",
       `The country code is not ${survey.country} in ${counted(current.rowsOfOtherCountry, "row")}.`,
     );
@@ -78,10 +78,10 @@ export function objections(
   // A panel spans years, and is never stacked.
   if (survey.panel) return found;
   if (current.rowsOfOtherYear > 0) {
-    object("year-differs", `The year is not ${survey.year} in ${counted(current.rowsOfOtherYear, "row")}.`);
+    add("year-differs", `The year is not ${survey.year} in ${counted(current.rowsOfOtherYear, "row")}.`);
   }
   for (const { column, stackType, values } of unacceptedLosses(current)) {
-    object(
+    add(
       "cast-loss",
       `The stacks would lose ${counted(values, "value")} of ${column}, which they store as ${stackType}.`,
     );
@@ -89,7 +89,7 @@ export function objections(
   return found;
 }
 
-/** What approving means when nobody names a classification: keep a standing one, or else confirm the README's. */
+/** What approving means when nobody names a classification: keep one that is still valid, or else confirm the README's. */
 export function suggestedClassification({ current, parsed }: VersionState): Classification | null {
   return isApproved(current) && !current.approval.restricted ? current.approval.classification : parsed;
 }
@@ -104,7 +104,7 @@ export function isConfirmedAs(survey: SurveyState, { current }: VersionState, cl
   return current.approval.classification === classification && (survey.panel || unacceptedLosses(current).length === 0);
 }
 
-/** Whether a restricted version can be kept Confidential from a list, where nobody sees what else stands against it. */
+/** Whether a restricted version can be kept Confidential from a list, where nobody sees its other objections. */
 export const mayKeepUnseen = (survey: SurveyState, version: VersionState): boolean =>
   isApproved(version.current) ||
   objections(survey, version, "Confidential").every(({ code }) =>

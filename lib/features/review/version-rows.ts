@@ -59,7 +59,7 @@ export async function versionRows(db: Tx, destination: string): Promise<VersionL
   const releaseOf = new Map(releases.map((release) => [`${release.stack} ${release.version}`, release]));
   const published = new Set(live.map((publication) => publication.versionId));
 
-  const recordsOf = (survey: LoadedSurvey): VersionListing[] =>
+  const listingsOf = (survey: LoadedSurvey): VersionListing[] =>
     survey.versions.toReversed().map((version): VersionListing => {
       const { row, current } = version;
       const detail = detailOf.get(version.id);
@@ -105,7 +105,7 @@ export async function versionRows(db: Tx, destination: string): Promise<VersionL
       };
     });
 
-  const records: VersionListing[] = [];
-  for await (const surveys of surveysInBatches(db)) records.push(...surveys.flatMap(recordsOf));
-  return records;
+  const listings: VersionListing[] = [];
+  for await (const surveys of surveysInBatches(db)) listings.push(...surveys.flatMap(listingsOf));
+  return listings;
 }

@@ -19,7 +19,7 @@ const about = ({ survey, version }: OfVersion): { subject: string; surveyId: str
   surveyId: survey.id,
 });
 
-/** A comment is an audit event, so it stands in the version's history and cannot be edited. */
+/** A comment is an audit event, so it appears in the version's history and cannot be edited. */
 export const comment = defineCommand({
   role: "analyst",
   input: z.object({ versionId: identifier, reason: requiredReason }),
@@ -53,7 +53,7 @@ export const returnVersion = defineCommand({
   },
 });
 
-/** A waiver belongs to one revision, so a new data file is checked afresh. */
+/** A waiver belongs to one revision, so a new data file is checked again. */
 export const waiveCheck = defineCommand({
   role: "analyst",
   input: z.object({ versionId: identifier, revisionId: identifier, checkId: identifier, reason: requiredReason }),

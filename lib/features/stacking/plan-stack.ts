@@ -8,7 +8,7 @@ import { unacceptedLosses, type SurveyRevision } from "@/lib/core/surveys/survey
 export type SlotChange = { id: string; keys: SlotKeys; revisions: PinnedRevision[] };
 
 export type StackPlan = {
-  /** Slots that hold rows which may not stay. These changes only take rows out, so nothing can hold them up. */
+  /** Slots that hold rows which may not stay. These changes only take rows out, so nothing can delay them. */
   removals: SlotChange[];
   /** Slots that differ from their decision in any other way. */
   changes: SlotChange[];

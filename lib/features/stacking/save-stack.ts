@@ -9,11 +9,11 @@ import { stackTitles, type Stack } from "@/lib/core/surveys/stacks";
 export async function saveStack(change: Change, stack: Stack, contents: readonly StackedRevision[]): Promise<void> {
   const { tx } = change;
   const keyOf = (revisionId: string, tableVersion: number): string => `${revisionId} ${tableVersion}`;
-  const recorded = await tx.stackEntry.findMany({ where: { stack } });
+  const saved = await tx.stackEntry.findMany({ where: { stack } });
   const now = new Set(contents.map(({ label, tableVersion }) => keyOf(label, tableVersion)));
-  const before = new Set(recorded.map(({ revisionId, tableVersion }) => keyOf(revisionId, tableVersion)));
+  const before = new Set(saved.map(({ revisionId, tableVersion }) => keyOf(revisionId, tableVersion)));
 
-  const left = recorded.filter(({ revisionId, tableVersion }) => !now.has(keyOf(revisionId, tableVersion)));
+  const left = saved.filter(({ revisionId, tableVersion }) => !now.has(keyOf(revisionId, tableVersion)));
   const arrived = contents
     .filter(({ label, tableVersion }) => !before.has(keyOf(label, tableVersion)))
     .map(({ label, tableVersion, rows }) => ({ stack, revisionId: label, tableVersion, rows }));

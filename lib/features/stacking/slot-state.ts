@@ -9,8 +9,8 @@ export type SlotState = (typeof slotStates)[number];
 /** What the grid shows beside a slot's state. A mixed slot has Official Use data beside its Confidential data. */
 export type SlotMark = "light" | "confidential" | "mixed" | "fallback" | "excluded";
 
-/** What is recorded about the last decision, beside the revisions that it marked. */
-export type SlotRecord = { id: string; decidedBy: string | null; override: boolean; seen: string[] };
+/** What is saved about the last decision, beside the revisions that it marked. */
+export type SavedSlot = { id: string; decidedBy: string | null; override: boolean; seen: string[] };
 
 export type SlotAssessment = {
   state: SlotState;
@@ -36,7 +36,7 @@ const decidedIn = (survey: SurveyState): Eligible[] =>
 
 const names = (entries: readonly Contender[]): string => listed(entries.map((entry) => entry.version.name));
 
-/** What a decision to stack these has weighed: the slot's surveys, the newest version of each, and their own files. */
+/** What a decision to stack these has considered: the slot's surveys, the newest version of each, and their own files. */
 export function seenAfter(candidates: readonly Candidate[], stacked: readonly Eligible[]): string[] {
   const surveys = new Set(candidates.map((candidate) => candidate.survey).filter(mayStack));
   return [
@@ -46,7 +46,7 @@ export function seenAfter(candidates: readonly Candidate[], stacked: readonly El
 }
 
 function judgeOverride(
-  { decidedBy, seen }: SlotRecord,
+  { decidedBy, seen }: SavedSlot,
   candidates: readonly Candidate[],
   decided: readonly Eligible[],
 ): [SlotState, string] {
@@ -66,8 +66,8 @@ function judgeOverride(
   return ["overridden", [choice, ...takenOut.map(({ survey }) => `${survey.id} is withheld.`)].join(" ")];
 }
 
-export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): SlotAssessment {
-  // A withheld survey still counts as a rival, or withholding the mainland would hand its slot to an island.
+export function assessSlot(slot: SavedSlot, sameYear: readonly SurveyState[]): SlotAssessment {
+  // A withheld survey still counts as a rival, or withholding the mainland would give its slot to an island.
   const rivals = sameYear.filter((survey) => survey.slotId === slot.id && !survey.panel);
   const surveys = rivals.filter(mayStack);
   const decided = surveys.flatMap(decidedIn);
@@ -81,8 +81,8 @@ export function assessSlot(slot: SlotRecord, sameYear: readonly SurveyState[]): 
 
   function conclude(): [SlotState, string] {
     if (slot.override) return judgeOverride(slot, candidates, decided);
-    const unweighed = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
-    if (contested && proposed && unweighed) {
+    const isUndecided = decided.length === 0 || surveys.some((survey) => !slot.seen.includes(survey.id));
+    if (contested && proposed && isUndecided) {
       return ["contested", `${listed(rivals.map((survey) => survey.name))} share this slot. Pick one, or stack both.`];
     }
     const [stacked] = decided;
@@ -122,7 +122,7 @@ function whyEmpty(candidates: readonly Candidate[]): string {
   return first.reason;
 }
 
-function marksOf(slot: SlotRecord, decided: readonly Eligible[], candidates: readonly Candidate[]): SlotMark[] {
+function marksOf(slot: SavedSlot, decided: readonly Eligible[], candidates: readonly Candidate[]): SlotMark[] {
   const classifications = new Set(decided.map(({ revision }) => countsAs(revision)));
   const mayYetFill = candidates.some(({ verdict }) => verdict === "unapproved" || verdict === "proposed");
   const holds: Record<SlotMark, boolean> = {

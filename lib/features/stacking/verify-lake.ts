@@ -6,7 +6,7 @@ import type { RevisionState, SurveyState } from "@/lib/core/surveys/survey-state
 
 export type Fault = { rule: "no leak" | "exact stacks" | "convergence"; message: string };
 
-/** Holds the lake's own files against the decisions. It believes neither the stacks' logs nor our copy of them. */
+/** Compares the lake's own files with the decisions. It trusts neither the stacks' logs nor our copy of them. */
 export async function verifyLake(
   lake: Lake,
   surveys: readonly SurveyState[],

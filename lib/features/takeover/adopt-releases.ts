@@ -17,7 +17,7 @@ import type { Adoption } from "./report";
 type Entry = { version: string; slot: string; surveyId: string | null };
 type Takeover = { file: readonly PredecessorRow[]; matches: Matches; destination: string; settings: RecordSettings };
 
-/** Puts a stack's earlier releases on record, so that ours follow them. A number that we have spent stays ours. */
+/** Saves a stack's earlier releases, so that ours follow them. A number that we have used stays ours. */
 export async function adoptReleases(change: Change, stack: Stack, takeover: Takeover): Promise<Adoption[]> {
   const { tx } = change;
   const { file, matches, destination, settings } = takeover;
@@ -55,15 +55,15 @@ export async function adoptReleases(change: Change, stack: Stack, takeover: Take
 
   // Its number and its version statement both follow from the release before it.
   const draft = adoptions.some(isChange) && (await openRelease(tx, stack, destination))?.publication;
-  if (draft && !draft.sentAt) await startOver(change, draft, "The predecessor's releases were taken over.");
+  if (draft && !draft.sentAt) await startOver(change, draft, RELEASES_TAKEN_OVER);
   return adoptions;
 }
 
 /** A manifest only grows: a later export knows less of an old release, since its stamps have been overwritten. */
 async function takeOverAgain(change: Change, sent: Release, idno: string, wanted: Entry[]): Promise<Adoption> {
   const { publication, entries } = sent;
-  const settled = whyLeftAlone(publication);
-  if (settled) return adoptionOf(publication, settled);
+  const leftAlone = whyLeftAlone(publication);
+  if (leftAlone) return adoptionOf(publication, leftAlone);
 
   const keyOf = ({ surveyId, version }: Entry): string => surveyId ?? version.toUpperCase();
   const held = new Set(entries.map(keyOf));

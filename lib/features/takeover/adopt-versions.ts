@@ -4,14 +4,23 @@ import type { Change } from "@/lib/core/db/change";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
-import { adoptionOf, asAdopted, complete, displace, auditAdoption, whyLeftAlone, type Addition } from "./adoption";
+import {
+  adoptionOf,
+  asAdopted,
+  complete,
+  displace,
+  auditAdoption,
+  VERSION_TAKEN_OVER,
+  whyLeftAlone,
+  type Addition,
+} from "./adoption";
 import type { MatchedFolder } from "./match-rows";
 import { treatedAs } from "./predecessor-row";
 import type { Adoption } from "./report";
 
 type Study = { idno: string; classification: Classification; revisionId: string | null };
 
-/** Puts the versions that the predecessor published on record. Whatever has been sent or withdrawn here stands. */
+/** Saves the versions that the predecessor published. Whatever has been sent or withdrawn here stays as it is. */
 export async function adoptVersions(
   change: Change,
   folders: readonly MatchedFolder[],
@@ -20,11 +29,11 @@ export async function adoptVersions(
 ): Promise<Adoption[]> {
   const { tx } = change;
   const ids = folders.filter(({ rows }) => rows.some((row) => row.published)).map(({ version }) => version.id);
-  const onRecord = await tx.publication.findMany({
+  const known = await tx.publication.findMany({
     where: { destination, versionId: { in: ids } },
     orderBy: { id: "desc" },
   });
-  const ofVersion = groupBy(onRecord, ({ versionId }) => versionId);
+  const ofVersion = groupBy(known, ({ versionId }) => versionId);
 
   const adoptions: Adoption[] = [];
   const arrivals: Prisma.PublicationCreateManyInput[] = [];
@@ -39,7 +48,7 @@ export async function adoptVersions(
       continue;
     }
 
-    const choices = await displace(change, publications[0], "The predecessor has published it.");
+    const choices = await displace(change, publications[0], VERSION_TAKEN_OVER);
     arrivals.push({ ...asAdopted(change, destination), ...study, name, subject: id, versionId: id, choices });
   }
 
@@ -62,8 +71,8 @@ function studyIn({ rows, version }: MatchedFolder, settings: RecordSettings): St
 }
 
 async function takeOverAgain(change: Change, sent: Publication, study: Study): Promise<Adoption> {
-  const settled = whyLeftAlone(sent);
-  if (settled) return adoptionOf(sent, settled);
+  const leftAlone = whyLeftAlone(sent);
+  if (leftAlone) return adoptionOf(sent, leftAlone);
   const { idno, revisionId } = study;
   const known: Addition[] = revisionId && !sent.revisionId ? [{ what: "its data file", data: { revisionId } }] : [];
   return complete(change, sent, idno, known);

@@ -22,7 +22,7 @@ export async function listAdoptedTables(tx: Tx): Promise<AdoptedTable[]> {
   return notes.map(({ key, value }) => ({ table: key.slice(PREFIX.length), ...adoption.parse(JSON.parse(value)) }));
 }
 
-/** A slip in a name would otherwise adopt nothing, and say that it had. */
+/** A mistake in a name would otherwise adopt nothing, and say that it had. */
 export async function requireOurTableNames(tx: Tx, tables: readonly string[]): Promise<void> {
   const surveys = await tx.survey.findMany({ where: { id: { in: [...tables] } }, select: { id: true } });
   const known = new Set([...GLOBAL_TABLES, ...surveys.map(({ id }) => id)]);

@@ -6,6 +6,10 @@ import { auditPublication } from "@/lib/features/publishing/publication";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import type { Adoption, Outcome } from "./report";
 
+/** Why an open draft is discarded, or prepared again. */
+export const VERSION_TAKEN_OVER = "The predecessor has published it.";
+export const RELEASES_TAKEN_OVER = "The predecessor's releases were taken over.";
+
 export const isChange = ({ outcome }: Adoption): boolean => outcome === "adopted" || outcome === "completed";
 
 export const adoptionOf = ({ name, idno, classification }: Publication, outcome: Outcome): Adoption => ({
@@ -30,7 +34,7 @@ export const asAdopted = ({ by, now }: Change, destination: string): AdoptedColu
   publishedAt: now,
 });
 
-/** Gives up a version's last draft if it is open. A document that it left out must not come back with a replacement. */
+/** Discards a version's last draft if it is open. A document that it left out must not come back with a replacement. */
 export async function displace(change: Change, last: Publication | null | undefined, why: string): Promise<Choices> {
   if (last?.open) await giveUpDraft(change, last, why);
   return storedChoices.parse(last?.choices ?? NO_CHOICES);
@@ -43,7 +47,7 @@ export function auditAdoption(change: Change, publication: Publication): Adoptio
   return adoptionOf(publication, "adopted");
 }
 
-/** Why a study that is on record must stay as it is, or null if a takeover may still add to it. */
+/** Why a study that is already saved must stay as it is, or null if a takeover may still add to it. */
 export function whyLeftAlone({ isAdopted, status, hasDrifted }: Publication): Outcome | null {
   if (status === "WITHDRAWING" || status === "WITHDRAWN") return "withdrawn";
   return isAdopted && (status === "PUBLISHED" || hasDrifted) ? null : "ours";

@@ -13,7 +13,7 @@ export const ADOPTION_WARNING =
   "and the earlier versions of the Official Use stack are purged permanently. Stop the predecessor's jobs first, and keep " +
   "an export of its _ingestion_metadata. Adopting cannot be undone.";
 
-/** The report as both the command line and the page show it, gravest first. Empty sections are left out. */
+/** The report as both the command line and the page show it, most serious first. Empty sections are left out. */
 export function describeTakeover(report: TakeoverReport): ReportText {
   const { differences, exposed, versions, releases, unmatched, duplicates } = report;
   const differing = (isLeak: boolean): Pick<ReportSection, "columns" | "rows"> => ({

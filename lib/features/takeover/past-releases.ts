@@ -30,7 +30,7 @@ export function pastReleases(file: readonly PredecessorRow[], stack: Stack): Pas
     const number = index + 1;
     const pins = stamps.flatMap((stamp) => (stamp.releases.includes(number) ? (stamp.releaseTableVersion ?? []) : []));
     const tableVersion = pins.length > 0 ? Math.max(...pins) : null;
-    // If no version bears its number, then numbers were overwritten or never written, and a later one proves nothing.
+    // If no version has its number, then numbers were overwritten or never written, and a later one proves nothing.
     const isMarked = versions.some((row) => row[stack].releases.includes(number));
 
     const isIn = (stamp: Stamp): boolean =>
@@ -38,7 +38,7 @@ export function pastReleases(file: readonly PredecessorRow[], stack: Stack): Pas
     const cameLater = (stamp: Stamp): boolean =>
       !isIn(stamp) &&
       ((tableVersion !== null && stamp.tableVersion !== null) || (isMarked && stamp.releases.length > 0));
-    // A new version has the older ones stamped anew, and then only their release numbers tell that they were there.
+    // A new version has the older ones stamped again, and then only their release numbers tell that they were there.
     const isRuledOut = ({ rows, traces }: StackedSurvey): boolean =>
       traces.every(cameLater) && (isMarked || rows.length === 1);
 
@@ -50,9 +50,9 @@ export function pastReleases(file: readonly PredecessorRow[], stack: Stack): Pas
 }
 
 function stackedSurveys(versions: readonly PredecessorRow[], stack: Stack): StackedSurvey[] {
-  const isRecorded = versions.some((row) => isStamped(row[stack]));
+  const hasStamps = versions.some((row) => isStamped(row[stack]));
   const mayHaveEntered = (row: PredecessorRow): boolean =>
-    isRecorded
+    hasStamps
       ? isStamped(row[stack]) || (stack === "ouo" && enteredUnstamped(row))
       : stack === "all" || row.classification !== "Confidential";
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { parseFolderName, versionKey, type SurveyIdentity } from "@/lib/core/names/folder-name";
 import type { Classification } from "@/lib/core/surveys/classification";
 
-/** Ten years of monthly releases. Every number up to the highest becomes a release, so a slip must not get through. */
+/** Ten years of monthly releases. Every number up to the highest becomes a release, so a typing mistake must be refused. */
 export const MAX_RELEASE = 120;
 
 export const cellText = z.string().regex(/^\P{C}{1,400}$/u);
@@ -10,7 +10,7 @@ const tableVersion = z.int32().nonnegative().nullable();
 
 /** What a row's `stacked_*` columns say of one stack. */
 const stamp = z.object({
-  /** When its survey was last written to the stack. The predecessor stamps every version of the survey anew. */
+  /** When its survey was last written to the stack. The predecessor stamps every version of the survey again. */
   tableVersion,
   /** The first release that was made after it had been stamped. More than one if its columns disagree. */
   releases: z.array(z.int().min(1).max(MAX_RELEASE)).max(3),

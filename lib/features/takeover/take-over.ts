@@ -90,7 +90,7 @@ async function findExposed({ tx }: Change, destination: string): Promise<Exposur
   }));
 }
 
-/** What a restriction would have done, had these studies been on record when it was made. */
+/** What a restriction would have done, if these studies had been known when it was made. */
 async function draftReplacements(
   change: Change,
   exposed: Exposure[],

@@ -32,11 +32,11 @@ export async function startBridge(database: Session): Promise<Bridge> {
 
   const takeTurn = (): Promise<() => void> =>
     new Promise((granted) => {
-      queue = queue.then(() => new Promise((release) => granted(release)));
+      queue = queue.then(() => new Promise((endTurn) => granted(endTurn)));
     });
 
   async function converse(socket: Socket): Promise<void> {
-    let release: (() => void) | null = null;
+    let endTurn: (() => void) | null = null;
     let batch: Buffer[] = [];
     try {
       for await (const { type, bytes } of afterSignIn(socket, password)) {
@@ -44,7 +44,7 @@ export async function startBridge(database: Session): Promise<Bridge> {
         batch.push(bytes);
         if (type !== "startup" && !ENDS_A_BATCH.has(type)) continue;
 
-        release ??= await takeTurn();
+        endTurn ??= await takeTurn();
         if (socket.destroyed) break;
         const reply = await database.answer(Buffer.concat(batch)).catch((error: unknown) => {
           socket.write(fatalError(error));
@@ -53,13 +53,13 @@ export async function startBridge(database: Session): Promise<Bridge> {
         socket.write(reply);
         batch = [];
         if (type !== "H" && !database.isInTransaction()) {
-          release();
-          release = null;
+          endTurn();
+          endTurn = null;
         }
       }
     } finally {
       socket.destroy();
-      if (release) await rollBack(database).finally(release);
+      if (endTurn) await rollBack(database).finally(endTurn);
     }
   }
 

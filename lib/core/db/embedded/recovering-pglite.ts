@@ -12,7 +12,7 @@ import { errorsIn } from "./wire";
 const ROOM_TO_RECOVER = 20 * 1024 * 1024;
 
 /**
- * PostgreSQL halts when it cannot write its log, and PGlite then spins for ever on whatever it is sent next.
+ * PostgreSQL halts when it cannot write its log, and PGlite then loops forever on whatever it is sent next.
  * This drops a halted one and, as a server would, starts another from the log once the disk has room.
  */
 export async function openRecoveringPglite(folder: string): Promise<Session & { close(): Promise<void> }> {

@@ -52,7 +52,7 @@ export function errorsIn(reply: Buffer): DatabaseError[] {
   return errors;
 }
 
-/** What a server says just before it hangs up. */
+/** What a server says just before it closes the connection. */
 export function fatalError(error: unknown): Buffer {
   const [state, text] = isDiskFull(error)
     ? ["53100", "could not write its log: No space left on device"]

@@ -58,8 +58,8 @@ function knownPart(parts: Partial<Record<string, string>>): KnownDate {
 
 /** 03/04/2024 is March in Washington and April elsewhere, so it gives neither. */
 function monthAndDay(first: number, second: number): [number, number] {
-  const told = first === second || Math.max(first, second) > 12;
-  return told ? [Math.min(first, second), Math.max(first, second)] : [NaN, NaN];
+  const isClear = first === second || Math.max(first, second) > 12;
+  return isClear ? [Math.min(first, second), Math.max(first, second)] : [NaN, NaN];
 }
 
 export const isWholeDate = (date: KnownDate): boolean => date.length === "YYYY-MM-DD".length;

@@ -1,12 +1,14 @@
 import type { Warning } from "@/lib/base/errors";
 import { formatNumber } from "@/lib/base/format";
+import { versionNumbersIn } from "@/lib/core/names/folder-name";
+import { newestFirst } from "@/lib/core/surveys/survey-state";
 import { isLater, isWholeDate, splitDate, type KnownDate } from "./change-date";
 import { asSeen, halfWidth } from "./plain-text";
 
 type Version = { master: number; adaptation: number };
 type Entry = { date: KnownDate; file: string | null; note: string };
 
-/** A note goes into lists and into the catalog. One this long has swallowed the code below an unclosed block. */
+/** A note goes into lists and into the catalog. One this long has included the code below an unclosed block. */
 const MAX_NOTE_LENGTH = 5000;
 
 const OPENING = /<_?\s?version[\s_]?control\s?_?>/i;
@@ -55,7 +57,7 @@ export function readChangeNote(
 /** Runs of white space become one space here, which keeps the patterns short and linear. */
 const linesOf = (text: string): string[] => text.split(/\r\n?|\n/).map((line) => line.replace(/\s+/g, " ").trim());
 
-/** The lines between the tags. With one tag missing, the nearest rule, other tag or edge of the comment stands in. */
+/** The lines between the tags. With one tag missing, the nearest rule, other tag or edge of the comment is used. */
 function blockOf(program: string): string[] {
   const isEdge = (line: string): boolean => TAG.test(line) || RULE.test(line) || COMMENT_EDGE.test(line);
   const closing = CLOSING.exec(program);
@@ -120,6 +122,6 @@ function isBalanced(text: string): boolean {
 }
 
 function namesOlderVersion(file: string | null, version: Version): boolean {
-  const [, master, adaptation] = /_V(\d+)_M_V(\d+)_A/i.exec(file ?? "") ?? [];
-  return master !== undefined && (Number(master) - version.master || Number(adaptation) - version.adaptation) < 0;
+  const named = versionNumbersIn(file ?? "");
+  return named !== null && newestFirst(version, named) < 0;
 }

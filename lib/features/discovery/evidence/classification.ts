@@ -54,7 +54,8 @@ function fromProse({ permissions, restrictions, doubts, mentions, allHarmless }:
 }
 
 /** What a version's READMEs say together, whatever their order. */
-export function combineReadings(readings: readonly Reading[]): Omit<Reading, "marks"> {
+export function combineReadings(readings: readonly Reading[]): Verdict {
+  // Between equals, the sentence only keeps the order of the files from choosing which explanation is shown.
   const sorted = readings.toSorted((a, b) => weight(b) - weight(a) || a.rule.localeCompare(b.rule, "en"));
   const [best, ...others] = sorted;
   if (!best) return verdicts.missing;
@@ -63,25 +64,25 @@ export function combineReadings(readings: readonly Reading[]): Omit<Reading, "ma
   if (against.length === 0) return withoutMarks(best);
   // A README that nobody has read disagrees with nothing, but it could say anything.
   const [first] = against;
-  return first && against.every(isUnread) ? withoutMarks(first) : verdicts.readmesDisagree;
+  return first && against.every(({ isUnread }) => isUnread) ? withoutMarks(first) : verdicts.readmesDisagree;
 }
 
 const withoutMarks = ({ classification, basis, rule }: Reading): Verdict => ({ classification, basis, rule });
 
-const isUnread = ({ rule }: Reading): boolean => rule === verdicts.notText.rule || rule === verdicts.tooLarge.rule;
+/** An untouched form, or a text that says nothing about access. Wording that we do not understand is not silent. */
+const isSilent = ({ basis, marks, isUnread }: Reading): boolean =>
+  basis === "unfilled"
+    ? marks.every(({ role }) => role !== "contrary")
+    : basis === "unrecognised" && marks.length === 0 && !isUnread;
 
-/** An untouched form or a text that says nothing about access. A reading that we cannot place is not silent. */
-const isSilent = ({ basis, rule, marks }: Reading): boolean =>
-  basis === "unfilled" ? marks.every(({ role }) => role !== "contrary") : rule === verdicts.silent.rule;
-
-/** Which reading speaks for the version when none contradicts it. */
+/** Which reading represents the version when none contradicts it. */
 function weight(one: Reading): number {
   if (one.classification !== null) return one.basis === "field" ? 5 : 4;
   if (one.basis === "conflict") return 3;
   return isSilent(one) ? Number(one.basis === "unfilled") : 2;
 }
 
-/** Mere doubt is enough to stop Official Use. It does not stop Confidential, because restricting never waits. */
+/** Doubt alone is enough to stop Official Use. It does not stop Confidential, because restricting never waits. */
 function contradicts(other: Reading, { classification }: Reading): boolean {
   if (classification === null) return false;
   if (other.classification !== null) return other.classification !== classification;

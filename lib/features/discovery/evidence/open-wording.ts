@@ -2,7 +2,7 @@
 // what is known to be harmless, and a text opens the data only if every sentence of it is in the grammar.
 import { anyOf, phrase, type Sentence } from "./sentences";
 
-// What stands in the grammar for words that no list could hold.
+// Placeholders in the grammar, for words that no list could hold.
 const NAME = "§";
 const ACRONYM = "¤";
 const LINK = "¶";
@@ -79,11 +79,11 @@ const VOCABULARY = new Set(HARMLESS.source.match(/[a-z]+/g));
 export function isHarmless({ text }: Sentence): boolean {
   const sentence = text.trim();
   if (sentence.length > MAX_SENTENCE || [NAME, ACRONYM, LINK].some((sign) => sentence.includes(sign))) return false;
-  const clauses = withStandIns(sentence).replace(/\s*[\r\n]\s*(?=\p{Lu})/gu, ", ");
+  const clauses = withPlaceholders(sentence).replace(/\s*[\r\n]\s*(?=\p{Lu})/gu, ", ");
   return HARMLESS.test(clauses.toLowerCase().replace(/\s+/g, " "));
 }
 
-function withStandIns(sentence: string): string {
+function withPlaceholders(sentence: string): string {
   // A link to a document would make the document the thing that is open.
   const linked = sentence.replace(/\b(?:https?:\/\/|www\.)[^\s,]+/g, (link) => (DOCUMENT.test(link) ? link : LINK));
   if (!/[a-z]/.test(linked)) return linked;

@@ -38,7 +38,7 @@ const LEVELS = wordsIn(
     "municipal municipality municipalities division divisions zone zones oblast oblasts city cities nuts strata stratum",
 );
 
-/** What a program's header offers for the survey metadata. Headers get copied about, so a person must accept it. */
+/** What a program's header offers for the survey metadata. Headers are often copied between programs, so a person must accept it. */
 export function suggestMetadata(programText: string): Suggestions {
   const suggestions = {
     survey_extended: titleFrom(valueOf(programText, "survey title")),

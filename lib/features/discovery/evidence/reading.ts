@@ -8,13 +8,15 @@ export type Reading = {
   /** Null means that a person must decide. */
   classification: Classification | null;
   basis: Basis;
-  /** One sentence telling an analyst which rule fired. */
+  /** One sentence that tells an analyst which rule applied. It is only ever shown. */
   rule: string;
   /** Sorted and never overlapping. */
   marks: Mark[];
+  /** It is not plain text, or is too large, so it could say anything. */
+  isUnread: boolean;
 };
 
-export type Verdict = Omit<Reading, "marks">;
+export type Verdict = Omit<Reading, "marks" | "isUnread">;
 
 const verdict = (classification: Classification | null, basis: Reading["basis"], rule: string): Verdict => ({
   classification,
@@ -22,7 +24,7 @@ const verdict = (classification: Classification | null, basis: Reading["basis"],
   rule,
 });
 
-/** Everything that a README, or a version's READMEs together, can come to. */
+/** Every possible result for a README, or for a version's READMEs together. */
 export const verdicts = {
   officialField: verdict("Official Use", "field", "The Classification field says Official Use."),
   confidentialField: verdict("Confidential", "field", "The Classification field says Confidential."),
@@ -74,7 +76,7 @@ export const verdicts = {
   readmesDisagree: verdict(null, "conflict", "The version's READMEs disagree, or one makes another doubtful."),
 };
 
-// More would not help a reader, and would bloat the stored reading.
+// More would not help a reader, and would make the stored reading large.
 const MAX_MARKS = 100;
 
 /** A verdict with its evidence. A contrary span gives way to a deciding one that it overlaps. */
@@ -87,5 +89,6 @@ export function reading(result: Verdict, deciding: Span[] = [], contrary: Span[]
   };
   add(deciding, "deciding");
   add(contrary, "contrary");
-  return { ...result, marks: marks.sort((a, b) => a.start - b.start) };
+  const isUnread = result === verdicts.notText || result === verdicts.tooLarge;
+  return { ...result, isUnread, marks: marks.sort((a, b) => a.start - b.start) };
 }

@@ -83,9 +83,9 @@ const DECORATION = /[*`"\\>]/g;
 /** After "Public: no", a new paragraph, or a line that starts with a capital, is not what was negated. */
 const NEW_STATEMENT = /[\r\n][\s-]*\p{Lu}$|\n\s*\n\s*.$/u;
 
-/** Wording that plainly keeps the data from staff at large. */
+/** Wording that plainly keeps the data from staff in general. */
 export function restrictionsIn(sentence: Sentence): Span[] {
-  // The form's values, such as STRICTLY_CONFIDENTIAL, turn up in notes too.
+  // The form's values, such as STRICTLY_CONFIDENTIAL, appear in notes too.
   const text = sentence.text.replaceAll("_", " ");
   const bare = { ...sentence, text: text.replace(DECORATION, " ") };
   return restrictions.flatMap(({ wording, unlessAfter = [], unlessBefore = [] }) =>

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Warning } from "@/lib/base/errors";
 import { listed } from "@/lib/base/format";
 import type { LibraryFile } from "@/lib/core/library-file";
-import type { VersionIdentity } from "@/lib/core/names/folder-name";
+import { versionNumbersIn, type VersionIdentity } from "@/lib/core/names/folder-name";
 
 export type VersionContents = {
   name: string;
@@ -48,9 +48,9 @@ export function chooseProgram(version: VersionContents): Choice {
   return none("no-program", `${found}, so there is no change note. Name the program ${version.name}_ALL.do.`);
 }
 
-/** The one file best named after the folder, or else the only one. `others` are the paths passed over. */
+/** The one file best named after the folder, or else the only one. `others` are the skipped paths. */
 function choose(version: VersionContents, place: RegExp): { file?: LibraryFile; others: string[]; named: boolean } {
-  // An unreadable file stays a rival, or a leftover beside it would be taken in its place.
+  // An unreadable file stays a candidate, or an old file beside it would be taken instead.
   const paths = [...version.files.map(({ path }) => path), ...version.unreadable].filter((path) =>
     place.test(path.slice(version.path.length + 1)),
   );
@@ -71,8 +71,8 @@ function namedAfter(folderName: string, path: string): number {
 }
 
 function misnamed(fileName: string, { identity }: VersionContents): Warning {
-  const [, master, adaptation] = /_V(\d+)_M_V(\d+)_A/i.exec(fileName) ?? [];
-  return master && (Number(master) !== identity.master || Number(adaptation) !== identity.adaptation)
+  const numbers = versionNumbersIn(fileName);
+  return numbers && (numbers.master !== identity.master || numbers.adaptation !== identity.adaptation)
     ? { code: "file-version-differs", message: `The data file, ${fileName}, is numbered unlike its folder.` }
     : { code: "file-name-differs", message: `The data file, ${fileName}, is not named after its folder.` };
 }

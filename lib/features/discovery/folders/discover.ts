@@ -36,12 +36,12 @@ export function discover(
 ): { versions: VersionFolder[]; skipped: SkippedFolder[] } {
   const root = folderTree(listing);
   const found = findCandidates(root);
-  const settled = pickAmongRivals(found.candidates, knownPaths, root);
+  const picked = pickAmongRivals(found.candidates, knownPaths, root);
   const rootIsSurvey = found.surveyFolders === 0;
   return {
-    versions: settled.taken.map((candidate) => describeVersion(candidate, rootIsSurvey)).sort(byPath),
+    versions: picked.taken.map((candidate) => describeVersion(candidate, rootIsSurvey)).sort(byPath),
     // An unreadable duplicate is listed once, as a duplicate.
-    skipped: [...new Map([...found.skipped, ...settled.skipped].map((stray) => [stray.path, stray])).values()].sort(
+    skipped: [...new Map([...found.skipped, ...picked.skipped].map((folder) => [folder.path, folder])).values()].sort(
       byPath,
     ),
   };

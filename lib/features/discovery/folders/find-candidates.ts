@@ -73,7 +73,7 @@ export function findCandidates(root: Folder): Findings {
 const masterKey = ({ tableName, survey, master }: SurveyIdentity & { master: number }): string =>
   `${tableName}/${survey}/${master}`;
 
-/** A folder such as "Kenya" or "Archive" is passed through when it holds folders that are understood. */
+/** A folder such as "Kenya" or "Archive" is searched when it holds folders that are understood. */
 const leadsToSurveys = (folder: Folder): boolean =>
   !ATTEMPTED_VERSION.test(folder.name) &&
   [...folder.folders.values()].some((child) => parseFolderName(child.name).kind !== "invalid" || leadsToSurveys(child));

@@ -8,7 +8,7 @@ import {
 import type { Candidate, SkippedFolder } from "./find-candidates";
 import { byPath, isOutOfSight, type Folder } from "./folder-tree";
 
-/** Best first. A version at the root is at home only when the root is a survey folder, whose name no listing shows. */
+/** Best first. A version at the root is filed correctly only when the root is a survey folder, whose name no listing shows. */
 const filings = ["own-survey", "root", "misfiled"] as const;
 type Filing = (typeof filings)[number];
 
@@ -27,7 +27,7 @@ export function isInOwnCountry(path: string, { country }: SurveyIdentity): boole
 
 const filingRank = (path: string, identity: SurveyIdentity): number => filings.indexOf(filingOf(path, identity));
 
-/** Leaves one survey for each table and one folder for each version. The rest become strays. */
+/** Leaves one survey for each table and one folder for each version. The rest are skipped. */
 export function pickAmongRivals(
   candidates: Candidate[],
   knownPaths: ReadonlyMap<string, string>,
@@ -48,7 +48,7 @@ export function pickAmongRivals(
 
     if (owner && !isSameSurvey(owner.identity, identity)) skipped.push(tableTaken(path, identity, owner.path));
     else if (holder !== undefined) skipped.push(duplicate(path, holder));
-    else if (known !== undefined && !maySucceed(candidate, known, root)) skipped.push(displaced(path, known));
+    else if (known !== undefined && !mayReplace(candidate, known, root)) skipped.push(displaced(path, known));
     else taken.set(key, candidate);
   }
   return { taken: [...taken.values()], skipped };
@@ -82,8 +82,8 @@ function tableOwners(paths: string[]): Map<string, { path: string; identity: Sur
   return owners;
 }
 
-/** A worse-filed folder never succeeds the known one, and an equal does not while the known one may still be there. */
-function maySucceed({ folder, identity }: Candidate, known: string, root: Folder): boolean {
+/** A worse-filed folder never replaces the known one. An equal one does not either, while the known one may still be there. */
+function mayReplace({ folder, identity }: Candidate, known: string, root: Folder): boolean {
   if (folder.path === known) return true;
   const lead = filingRank(known, identity) - filingRank(folder.path, identity);
   return lead > 0 || (lead === 0 && !isOutOfSight(root, known));

@@ -1,8 +1,8 @@
 import { refusal } from "@/lib/base/errors";
 import type { Change } from "@/lib/core/db/change";
+import { NOBODY_NAMED } from "@/lib/core/roles";
 import { ACTIVE } from "@/lib/core/runs/runs";
 import type { Stack } from "@/lib/core/surveys/stacks";
-import { NOBODY_NAMED } from "@/lib/features/publishing/second-person";
 import { isChanged } from "./manifest";
 import { openReleaseDraft, startReleaseOver } from "./release-drafts";
 import { changesSince, lastRelease, openRelease, stackEntries, whyNothingToRelease } from "./releases";

@@ -5,7 +5,7 @@ export type Change = {
   before: string;
   after: string;
   detail: string | null;
-  /** Only for ordering. Around 1 is grave, 0.1 is worth a look, and 0.01 is housekeeping. */
+  /** Only for ordering. Around 1 is serious, 0.1 deserves attention, and 0.01 is minor. */
   size: number;
 };
 

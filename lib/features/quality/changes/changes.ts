@@ -36,7 +36,7 @@ export function compareProfiles(before: Profile, after: Profile): { changes: Cha
   return { changes: changes.sort((a, b) => b.size - a.size), unchanged };
 }
 
-/** The earlier variable of each later one: of the same name, or failing that of the same name in another case. */
+/** The earlier variable of each later one: of the same name, or else of the same name in another case. */
 function counterparts(before: VariableProfile[], after: VariableProfile[]): Map<VariableProfile, VariableProfile> {
   const pairs = new Map<VariableProfile, VariableProfile>();
   for (const keyOf of [(name: string) => name, (name: string) => name.toLowerCase()]) {
@@ -57,7 +57,7 @@ function rowsChange(before: number, after: number): Change[] {
   if (before === after) return [];
   const difference = signed(after - before, counted(Math.abs(after - before), "row"));
   const detail = before === 0 ? difference : `${difference}, ${relative(before, after)?.toLowerCase()}`;
-  // Harmonizing a survey again should not change who is in it, so even one row is worth a look.
+  // Harmonizing a survey again should not change who is in it, so even one row deserves attention.
   const size = 0.2 + 5 * gap(before, after);
   return [{ kind: "rows", subject: "Rows", before: formatNumber(before), after: formatNumber(after), detail, size }];
 }
@@ -71,7 +71,7 @@ function indicatorChange(name: keyof Indicators, before: number | null, after: n
   if (before === null || after === null) {
     if (before === after) return [];
     const show = (value: number | null): string => (value === null ? "not available" : format(value, 0));
-    // Lost, it ranks with a shift of ten points; gained, with one of two.
+    // Losing an indicator ranks like a change of ten points, and gaining one like a change of two.
     const size = weight * (after === null ? 0.1 : 0.02);
     return [{ ...change, before: show(before), after: show(after), detail: null, size }];
   }

@@ -8,20 +8,20 @@ type Frequencies = NonNullable<VariableProfile["frequencies"]>;
 type Finding = Omit<Change, "subject">;
 type Apart = (before: number, after: number, format: Format) => ReturnType<typeof apart>;
 
-const HOUSEKEEPING = 0.01;
+const MINOR = 0.01;
 const MAX_QUOTED = 4;
 const POOLED = "pooled values";
 /** These differ between any two versions, by design. */
 const VERSION_NUMBERS = /^ver(mast|alt)$/i;
 
-/** Losing data weighs more than gaining it, and an empty variable next to nothing. */
+/** Losing data weighs more than gaining it, and an empty variable almost nothing. */
 export function presenceChange(
   kind: "added" | "dropped",
   { name, label, type, missingShare }: VariableProfile,
 ): Change {
   const present = `${type}, ${missingShare === 1 ? "empty" : `${percent(missingShare, 0)} missing`}`;
   const [before, after] = kind === "added" ? ["absent", present] : [present, "absent"];
-  const size = missingShare === 1 ? HOUSEKEEPING : (1 - missingShare / 2) * (kind === "dropped" ? 1 : 0.3);
+  const size = missingShare === 1 ? MINOR : (1 - missingShare / 2) * (kind === "dropped" ? 1 : 0.3);
   return { kind, subject: name, before, after, detail: label, size };
 }
 
@@ -44,7 +44,7 @@ export function variableChanges(before: VariableProfile, after: VariableProfile,
   return findings.flatMap((finding) => {
     if (!finding) return [];
     const isExpected = finding.kind === "distribution" && VERSION_NUMBERS.test(after.name);
-    return { ...finding, subject: after.name, size: isExpected ? HOUSEKEEPING : finding.size };
+    return { ...finding, subject: after.name, size: isExpected ? MINOR : finding.size };
   });
 }
 
@@ -52,12 +52,12 @@ function retyped(before: VariableProfile, after: VariableProfile): Finding | nul
   if (before.type === after.type) return null;
   // Stata's compress moves numbers between widths all the time.
   const matters = [before, after].some(isText) && Math.max(before.missingShare, after.missingShare) < 1;
-  return { kind: "retyped", before: before.type, after: after.type, detail: null, size: matters ? 0.4 : HOUSEKEEPING };
+  return { kind: "retyped", before: before.type, after: after.type, detail: null, size: matters ? 0.4 : MINOR };
 }
 
 function relabelled(detail: string, before: string | null, after: string | null): Finding | null {
   if (before === after) return null;
-  return { kind: "label", before: before ?? "no label", after: after ?? "no label", detail, size: 2 * HOUSEKEEPING };
+  return { kind: "label", before: before ?? "no label", after: after ?? "no label", detail, size: 2 * MINOR };
 }
 
 function valueLabels(before: Frequencies, after: Frequencies): Finding | null {
@@ -73,11 +73,11 @@ function valueLabels(before: Frequencies, after: Frequencies): Finding | null {
       changed.map((change) => `${change.value} = ${change[side] ?? "no label"}`),
       MAX_QUOTED,
     );
-  // A label that moved to another code means that the code now stands for something else.
+  // A label that moved to another code means that the code now means something else.
   const labels = new Map(before.map(({ value, label }) => [label?.toLowerCase(), value]));
   const moved = changed.some(({ value, now }) => now !== null && (labels.get(now.toLowerCase()) ?? value) !== value);
   const reworded = changed.some(({ was, now }) => was && now && was.toLowerCase() !== now.toLowerCase());
-  const size = moved ? 0.8 : reworded ? 0.1 : 2 * HOUSEKEEPING;
+  const size = moved ? 0.8 : reworded ? 0.1 : 2 * MINOR;
   return {
     kind: "label",
     before: quote("was"),
@@ -118,7 +118,7 @@ function frequencies(before: VariableProfile, after: VariableProfile, differ: Ap
   if (!texts) return null;
 
   const moved = shifts.reduce((sum, { size }) => sum + size, 0) / 2;
-  const size = Math.max(moved, isRecoded ? 5 * HOUSEKEEPING : 0);
+  const size = Math.max(moved, isRecoded ? 5 * MINOR : 0);
   if (earlier.size === 1 && later.size === 1) {
     return { kind: "distribution", before: vanished[0]!, after: appeared[0]!, detail: null, size: size / 2 };
   }
@@ -165,7 +165,7 @@ function amounts(before: VariableProfile, after: VariableProfile, differ: Apart)
     before: was,
     after: was === now ? "nearly the same" : now,
     detail: hasMoved ? relative(from, to) : null,
-    size: Math.max(hasMoved ? gap(from, to) : 0, was === now ? 0 : HOUSEKEEPING),
+    size: Math.max(hasMoved ? gap(from, to) : 0, was === now ? 0 : MINOR),
   };
 }
 
@@ -175,7 +175,7 @@ function listing(before: VariableProfile, after: VariableProfile): Finding | nul
   // Becoming text or becoming empty changes what is listed too, and is a finding of its own.
   const isAlike = isText(before) === isText(after) && Math.max(before.missingShare, after.missingShare) < 1;
   if (was === now || !isAlike) return null;
-  return { kind: "distribution", before: was, after: now, detail: null, size: 10 * HOUSEKEEPING };
+  return { kind: "distribution", before: was, after: now, detail: null, size: 10 * MINOR };
 }
 
 const isText = ({ type }: VariableProfile): boolean => type === "string";

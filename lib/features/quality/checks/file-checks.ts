@@ -1,4 +1,5 @@
 import { counted, formatNumber } from "@/lib/base/format";
+import { versionNumbersIn } from "@/lib/core/names/folder-name";
 import { flagged, hasValues, notChecked, passed, type Check, type Heading } from "./check";
 import { holds, rowRule, type Case } from "./row-rule";
 import { number, text } from "./rows";
@@ -36,15 +37,13 @@ function among(survey: Survey, applies: Test, isFaulty: Test): { checked: string
 }
 
 /** By number, so that V02 and v2 agree. Their spelling has a check of its own. */
-const versionsAre = (master: number, adaptation: number): Case[] =>
+const versionsAre = ({ master, adaptation }: { master: number; adaptation: number }): Case[] =>
   Object.entries({ vermast: master, veralt: adaptation }).map(([name, version]) =>
     holds(
       name,
       text(name, (value) => Number(/^\s*v?(\d+)\s*$/i.exec(value)?.[1]) === version),
     ),
   );
-
-const versionsInName = ({ about }: Survey): RegExpExecArray | null => /_V(\d+)_M_V(\d+)_A/i.exec(about.fileName);
 
 const versionsMatchName = rowRule({
   id: "versions-match-file-name",
@@ -53,8 +52,8 @@ const versionsMatchName = rowRule({
   expected: "vermast and veralt are the versions in the file's name.",
   severity: "contradiction",
   cases(survey) {
-    const [, master, adaptation] = versionsInName(survey) ?? [];
-    return versionsAre(Number(master), Number(adaptation));
+    const named = versionNumbersIn(survey.about.fileName);
+    return named ? versionsAre(named) : [];
   },
 });
 
@@ -70,7 +69,7 @@ export const fileChecks: Check[] = [
   },
   {
     ...versionsMatchName,
-    prepare: (survey) => versionsInName(survey) ? versionsMatchName.prepare(survey) : () => notChecked("The file's name has no version numbers."),
+    prepare: (survey) => versionNumbersIn(survey.about.fileName) ? versionsMatchName.prepare(survey) : () => notChecked("The file's name has no version numbers."),
   },
   rowRule({
     id: "versions-match-folder",
@@ -78,7 +77,7 @@ export const fileChecks: Check[] = [
     flaggedTitle: "The versions do not match the folder",
     expected: "vermast and veralt are the versions in the folder's name.",
     severity: "contradiction",
-    cases: ({ about }) => versionsAre(about.master, about.adaptation),
+    cases: ({ about }) => versionsAre(about),
   }),
   rowRule({
     id: "country-matches-folder",

@@ -6,7 +6,7 @@ import type { Rows } from "./rows";
 /** An answer that can be read once the rows have been. */
 export type Later<Answer> = () => Answer;
 
-/** Stands for an answer that would have taken more memory than a profile may. */
+/** Replaces an answer that would have taken more memory than a profile may. */
 export const TOO_LARGE = Symbol("too large");
 
 export type Variable = {

@@ -30,7 +30,7 @@ function cellOf(value: number): number {
 
 type Extreme = { value: number; rows: number };
 
-/** The numbers of one variable, in bounded memory, and the figures of them that enough people stand behind. */
+/** The numbers of one variable, in bounded memory, and the figures of them that are based on enough people. */
 export class Amounts {
   private readonly cells = new Map<number, number>();
   private lowest: Extreme = { value: Infinity, rows: 0 };
@@ -61,7 +61,7 @@ export class Amounts {
     const { lowest, highest } = this;
     const percentiles = this.percentiles(isEnough);
 
-    // The mean gives away the sum of whatever the values that are shown do not account for.
+    // The mean reveals the sum of whatever the values that are shown do not account for.
     const shown = new Map(percentiles.map(({ value }) => [value, this.cells.get(cellOf(value)) ?? 0]));
     for (const { value, rows } of [lowest, highest]) if (isEnough(rows)) shown.set(value, rows);
     const rest = [...shown.values()].reduce((left, rows) => (isEnough(rows) ? left - rows : left), this.rows);

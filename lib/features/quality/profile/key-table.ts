@@ -6,12 +6,12 @@ const KEY_BITS = 0xffffff;
 const [FNV_OFFSET, FNV_PRIME, GOLDEN_RATIO] = [0x811c9dc5 | 0, 0x01000193, 0x9e3779b1 | 0];
 
 /**
- * Numbers distinct values from 0, in the order in which they are first met. It keeps their bytes, so it is exact,
+ * Numbers distinct values from 0, in the order in which they are first seen. It keeps their bytes, so it is exact,
  * and it keeps them in flat arrays: a Map of strings takes several times the memory and the time.
  */
 export class KeyTable {
   size = 0;
-  /** Once true, a value has been turned away and the numbers are of no use. */
+  /** Once true, a value has been refused and the numbers are of no use. */
   overflowed = false;
 
   private bytes = new Uint8Array(4096);

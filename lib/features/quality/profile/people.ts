@@ -2,7 +2,6 @@ import { TOO_LARGE, type HouseholdCount, type Households } from "@/lib/features/
 import { householdVariables, roundVariables } from "@/lib/features/quality/checks/variables";
 import { Headcount } from "./headcount";
 import { KeyTable, NO_KEY } from "./key-table";
-import type { Limits } from "./limits";
 import type { RowGroup } from "./row-group";
 
 const HEAD = 1;
@@ -15,10 +14,10 @@ const bitsOf = (variables: readonly string[]): number =>
 export class People {
   private readonly rounds: { variable: string; table: KeyTable }[];
   private readonly persons: KeyTable;
-  /** How often each pid was met: once, or more. */
+  /** How often each pid was seen: once, or more. */
   private readonly sightings: Uint8Array;
   private sharingPid = 0;
-  /** In a panel, `persons` has someone anew at each visit. This has them once. */
+  /** In a panel, `persons` counts a person again at each visit. This has them once. */
   private readonly panelMembers: KeyTable | null;
   private readonly headcount: Headcount;
 
@@ -29,7 +28,7 @@ export class People {
   private readonly heads: Int32Array;
   private readonly filled: Int32Array;
   private readonly varying: Int32Array;
-  /** For each variable, the first value met in each household. */
+  /** For each variable, the first value seen in each household. */
   private readonly firstValues = new Map<string, Float64Array>();
 
   constructor(rows: number, isPanel: boolean, { people, households, identifierBytes }: Limits) {
@@ -153,3 +152,14 @@ export class People {
     return count;
   }
 }
+
+/** Of what a profile has to remember across rows. Past one of these, the answers that depend on it are not given. */
+export const limits = {
+  people: 8_000_000,
+  households: 3_000_000,
+  wages: 4_000_000,
+  /** For the distinct values of one kind of identifier. */
+  identifierBytes: 256 << 20,
+};
+
+export type Limits = typeof limits;

@@ -9,8 +9,7 @@ import { StataFile, type StataVariable } from "@/lib/formats/stata/stata-file";
 import { Column } from "./column";
 import { CoverageSummary } from "./coverage";
 import { prepareIndicators } from "./indicators";
-import { limits as usualLimits, type Limits } from "./limits";
-import { People } from "./people";
+import { limits as usualLimits, People, type Limits } from "./people";
 import { RowGroup } from "./row-group";
 import { VariableSummary } from "./variable-summary";
 import { Wages } from "./wages";
@@ -73,7 +72,7 @@ export function profileFile(
   });
 }
 
-/** The dictionary's line for each variable. Of rivals for one line, the nearest in spelling takes it. */
+/** The dictionary's line for each variable. If several match one line, the nearest in spelling takes it. */
 function define(variables: readonly StataVariable[]): (DictionaryColumn | null)[] {
   const found = variables.map(({ name }) => {
     const column = findColumn(name);

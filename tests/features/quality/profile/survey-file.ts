@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { profileSchema, type Profile } from "@/lib/core/surveys/profile";
-import { limits } from "@/lib/features/quality/profile/limits";
+import { limits } from "@/lib/features/quality/profile/people";
 import { profileFile } from "@/lib/features/quality/profile/profile-file";
 import { encodeDta, type DtaColumn } from "@/lib/sample/write-dta";
 import { scratch } from "@/tests/support/scratch";
