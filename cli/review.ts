@@ -17,7 +17,7 @@ export async function listVersions({ db, destination }: Session, json: boolean):
       .toReversed()
       .map((version) => [
         version.name,
-        reviewStatusOf(survey, version).standing,
+        reviewStatusOf(survey, version).reviewStatus,
         version.current ? formatNumber(version.current.rows) : "",
         version.parsed ?? `(${version.basis})`,
         currentClassification(version) ?? "",
@@ -45,12 +45,14 @@ export async function approveAllClean(session: Session, { classification, reason
   const all = [...byVersionId(await loadSurveys(session.db)).values()];
   const assessed = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
   const clean = assessed.filter(
-    (one) => one.standing === "clean" && (!classification || one.of.version.parsed === classification),
+    (one) => one.reviewStatus === "clean" && (!classification || one.of.version.parsed === classification),
   );
 
   const { result } = await session.act(as, approveClean, { versions: clean.map((one) => asShown(one.of)), reason });
   for (const { name, why } of result.skipped) tell(`Skipped ${name}. ${why}`);
   print(`Approved ${counted(result.approved.length, "clean version")}.`);
-  const left = assessed.filter((one) => one.standing === "needs-decision" || one.standing === "restricted").length;
+  const left = assessed.filter(
+    (one) => one.reviewStatus === "needs-decision" || one.reviewStatus === "restricted",
+  ).length;
   if (left > 0) tell(`${counted(left, "version needs", "versions need")} a decision with a reason.`);
 }

@@ -20,10 +20,10 @@ const opposite = (value: Classification): Classification =>
 
 /** The one next act first, then the ways to disagree. */
 export function VersionActions({ review }: Props): ReactNode {
-  const { version, standing, shown, objections } = review;
+  const { version, reviewStatus, shown, objections } = review;
   const { name, current, parsed } = version;
-  if (standing === "failed" && !current) return <ReadAgain review={review} />;
-  if (!current || standing === "waiting") return null;
+  if (reviewStatus === "failed" && !current) return <ReadAgain review={review} />;
+  if (!current || reviewStatus === "waiting") return null;
 
   const approval = (initial: Classification | null): ReactNode => (
     <ApproveForm
@@ -39,10 +39,10 @@ export function VersionActions({ review }: Props): ReactNode {
   );
 
   const counts = currentClassification(version);
-  if (counts && (standing === "approved" || (standing === "failed" && !current.approval?.restricted))) {
+  if (counts && (reviewStatus === "approved" || (reviewStatus === "failed" && !current.approval?.restricted))) {
     return (
       <>
-        {standing === "failed" ? <ReadAgain review={review} /> : <NextStep review={review} />}
+        {reviewStatus === "failed" ? <ReadAgain review={review} /> : <NextStep review={review} />}
         <Dialog opener={{ label: "Reclassify", shortcut: "2" }} title={`Reclassify ${name}`}>
           {approval(opposite(counts))}
         </Dialog>
@@ -52,11 +52,11 @@ export function VersionActions({ review }: Props): ReactNode {
 
   // A README that reads Official Use is no answer to a restriction, so the person chooses.
   const isRestricted = objections["Official Use"].some(({ code }) => code === "restricted" || code === "opening-up");
-  const label = { clean: "Approve", restricted: "Confirm again" }[standing as string] ?? "Decide";
+  const label = { clean: "Approve", restricted: "Confirm again" }[reviewStatus as string] ?? "Decide";
   return (
     <>
-      {standing === "failed" && <ReadAgain review={review} />}
-      <Dialog opener={{ label, shortcut: "1", primary: standing !== "failed" }} title={`Approve ${name}`}>
+      {reviewStatus === "failed" && <ReadAgain review={review} />}
+      <Dialog opener={{ label, shortcut: "1", primary: reviewStatus !== "failed" }} title={`Approve ${name}`}>
         {approval(isRestricted && parsed !== "Confidential" ? null : (counts ?? parsed))}
       </Dialog>
       {parsed && !counts && !isRestricted && (
@@ -64,7 +64,7 @@ export function VersionActions({ review }: Props): ReactNode {
           {approval(opposite(parsed))}
         </Dialog>
       )}
-      {!counts && standing !== "returned" && (
+      {!counts && reviewStatus !== "returned" && (
         <CommandDialog
           opener={{ label: "Return", shortcut: "3" }}
           title={`Return ${name}`}

@@ -10,8 +10,8 @@ import type { ReviewProps } from "./review-props";
 
 /** A version's problems, the most serious first. */
 export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): ReactNode {
-  const { survey, version, standing, note, restrictions } = review;
-  const isOpen = standing === "needs-decision" || standing === "returned";
+  const { survey, version, reviewStatus, note, restrictions } = review;
+  const isOpen = reviewStatus === "needs-decision" || reviewStatus === "returned";
   const objections = review.objections[version.parsed ?? "Official Use"].filter(({ code }) => code !== "restricted");
   return (
     <div className="flex flex-col gap-2 empty:hidden">
@@ -30,12 +30,12 @@ export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): React
           Its rows may still be in the Official Use stack: the purge has not been verified yet.
         </Callout>
       )}
-      {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}
-      {standing === "waiting" && <Callout tone="neutral">{note}</Callout>}
+      {(reviewStatus === "failed" || reviewStatus === "no-data") && <Callout tone="failed">{note}</Callout>}
+      {reviewStatus === "waiting" && <Callout tone="neutral">{note}</Callout>}
       {(isOpen || restrictions.length > 0) && (
-        <Callout tone={isOpen || standing === "restricted" ? "attention" : "neutral"}>
+        <Callout tone={isOpen || reviewStatus === "restricted" ? "attention" : "neutral"}>
           {isOpen && <strong className="font-semibold">Approving it needs a reason.</strong>}
-          {standing === "restricted" && <strong className="font-semibold">{note}</strong>}
+          {reviewStatus === "restricted" && <strong className="font-semibold">{note}</strong>}
           {restrictions.map((restriction) => (
             <span key={restriction.id}>
               {describeRestriction(restriction)}{" "}

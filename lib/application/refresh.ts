@@ -67,10 +67,10 @@ const revisionUpdates = (survey: LoadedSurvey): RowUpdate<"Revision">[] =>
 function versionUpdates(survey: LoadedSurvey, now: Date): RowUpdate<"Version">[] {
   const toReview = versionsToReview(survey);
   return survey.versions.flatMap((version) => {
-    const { standing, note } = reviewStatusOf(survey, version);
+    const { reviewStatus, note } = reviewStatusOf(survey, version);
     const inInboxSince = toReview.has(version) ? (version.row.inInboxSince ?? now) : null;
     return ifChanged(version.row, {
-      standing,
+      standing: reviewStatus,
       standingNote: note,
       classification: currentClassification(version),
       groupKey: groupKeyOf(survey, version),

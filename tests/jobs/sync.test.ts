@@ -20,6 +20,22 @@ describe("discovery and ingestion", () => {
     );
   });
 
+  test("a dismissed folder stays dismissed when its reason is reworded, but not when its problem is another", async () => {
+    const world = makeWorld(database);
+    const folder = join(world.library.root, "KEN/KEN_2016_LFS", world.library.add(V1));
+    cpSync(folder, `${folder} - Copy`, { recursive: true });
+    await world.sync();
+    const { path, reason } = await world.db.strayFolder.findFirstOrThrow();
+    await world.act("dismissFolder", { path });
+
+    await world.db.strayFolder.updateMany({ data: { reason: "Earlier words." } });
+    await world.sync();
+    expect(await world.db.strayFolder.findMany()).toMatchObject([{ reason, dismissedBy: expect.any(String) }]);
+    await world.db.strayFolder.updateMany({ data: { code: "unreadable" } });
+    await world.sync();
+    expect(await world.db.strayFolder.findMany()).toMatchObject([{ reason, dismissedBy: null }]);
+  });
+
   test("each revision is one commit, which time travel reaches, and its facts are recorded", async () => {
     const world = makeWorld(database);
     world.library.add(V1, { rows: 2, columns: { hhid: ["str", ""] } });

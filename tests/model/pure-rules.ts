@@ -251,7 +251,9 @@ export function pureRules(): Product {
 
     approve: async (name, classification) => approve([{ ...named(name), classification }]),
     async approveClean() {
-      const clean = db.versions.filter(({ survey, version }) => reviewStatusOf(survey, version).standing === "clean");
+      const clean = db.versions.filter(
+        ({ survey, version }) => reviewStatusOf(survey, version).reviewStatus === "clean",
+      );
       approve(clean.map((of) => ({ ...of, classification: of.version.parsed })));
       return clean.map(({ version }) => version.name);
     },

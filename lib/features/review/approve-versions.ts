@@ -49,8 +49,8 @@ export const approveClean = defineCommand({
     const approving: Approving[] = [];
     const skipped: { name: string; why: string }[] = [];
     for (const { of, shown } of await lookUp(change, versions)) {
-      const { standing, note } = reviewStatusOf(of.survey, of.version);
-      const why = standing === "clean" ? staleness(of, shown) : note;
+      const { reviewStatus, note } = reviewStatusOf(of.survey, of.version);
+      const why = reviewStatus === "clean" ? staleness(of, shown) : note;
       if (why) skipped.push({ name: of.version.name, why });
       else approving.push(check(of, of.version.parsed, null, () => null));
     }

@@ -13,31 +13,32 @@ export const reviewStatuses = [
 ] as const;
 export type ReviewStatus = (typeof reviewStatuses)[number];
 
-export type Assessment = { standing: ReviewStatus; note: string };
+export type Assessment = { reviewStatus: ReviewStatus; note: string };
 
 /** A version's review status, and why. */
 export function reviewStatusOf(survey: SurveyState, version: VersionState): Assessment {
   const { current } = version;
-  if (version.dataFile === "failed") return { standing: "failed", note: version.error ?? "" };
-  if (version.dataFile === "unread") return { standing: "waiting", note: "Its data file is waiting to be ingested." };
+  if (version.dataFile === "failed") return { reviewStatus: "failed", note: version.error ?? "" };
+  if (version.dataFile === "unread")
+    return { reviewStatus: "waiting", note: "Its data file is waiting to be ingested." };
   if (!current) {
     const warning = version.warnings.find(({ code }) => code === "no-data-file" || code === "ambiguous-data-file");
-    return { standing: "no-data", note: warning?.message ?? "There is no data file." };
+    return { reviewStatus: "no-data", note: warning?.message ?? "There is no data file." };
   }
 
   if (isApproved(current)) {
     const { restricted, classification, by } = current.approval;
     if (restricted) {
       return {
-        standing: "restricted",
+        reviewStatus: "restricted",
         note: "It counts as Confidential until someone confirms it again with a reason.",
       };
     }
     if (isConfirmedAs(survey, version, classification)) {
-      return { standing: "approved", note: `Approved as ${classification} by ${by}.` };
+      return { reviewStatus: "approved", note: `Approved as ${classification} by ${by}.` };
     }
     return {
-      standing: "needs-decision",
+      reviewStatus: "needs-decision",
       note: lacksReason(current)
         ? "It was approved without a reason, but has no rows or has variables outside the dictionary."
         : "The dictionary changed, so the stacks would now lose some of its values.",
@@ -45,13 +46,13 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
   }
 
   if (version.returned)
-    return { standing: "returned", note: `Returned by ${version.returned.by}: ${version.returned.reason}` };
+    return { reviewStatus: "returned", note: `Returned by ${version.returned.by}: ${version.returned.reason}` };
 
   const found = objections(survey, version, suggestedClassification(version));
   const replaced = approvedRevision(version) ? "Its data file was replaced. " : "";
   return found.length === 0
-    ? { standing: "clean", note: `${replaced}The README says ${version.parsed}.` }
-    : { standing: "needs-decision", note: replaced + found.map((objection) => objection.message).join(" ") };
+    ? { reviewStatus: "clean", note: `${replaced}The README says ${version.parsed}.` }
+    : { reviewStatus: "needs-decision", note: replaced + found.map((objection) => objection.message).join(" ") };
 }
 
 /**
@@ -60,7 +61,7 @@ export function reviewStatusOf(survey: SurveyState, version: VersionState): Asse
  */
 export function groupKeyOf(survey: SurveyState, version: VersionState): string | null {
   if (survey.withheldReason !== null || version.basis === "conflict" || isApproved(version.current)) return null;
-  if (reviewStatusOf(survey, version).standing !== "needs-decision") return null;
+  if (reviewStatusOf(survey, version).reviewStatus !== "needs-decision") return null;
   const found = objections(survey, version, version.parsed ?? "Official Use");
   if (found.some((objection) => objection.code !== "unclear-readme")) return null;
   return `${survey.country}-${survey.name}-${version.wordingDigest.slice(0, 12)}`;
@@ -76,19 +77,19 @@ export function versionsToReview(survey: SurveyState): Set<VersionState> {
   let hasSeenApproved = false;
 
   for (const version of survey.withheldReason === null ? survey.versions : []) {
-    const { standing } = reviewStatusOf(survey, version);
+    const { reviewStatus } = reviewStatusOf(survey, version);
     const inUse = version.revisions.some((revision) => revision.decided);
     const approved = approvedRevision(version) !== null;
 
     // It has an inbox item of its own, and should not hide the version before it.
     if (version.missing && !approved) continue;
-    if (standing === "failed" || standing === "no-data") review.add(version);
-    else if (standing === "waiting") looking = "no more";
+    if (reviewStatus === "failed" || reviewStatus === "no-data") review.add(version);
+    else if (reviewStatus === "waiting") looking = "no more";
     else if (approved) {
-      if (standing !== "approved" && (inUse || !hasSeenApproved)) review.add(version);
-    } else if (looking === "for any" || (looking === "for a clean one" && standing === "clean")) {
+      if (reviewStatus !== "approved" && (inUse || !hasSeenApproved)) review.add(version);
+    } else if (looking === "for any" || (looking === "for a clean one" && reviewStatus === "clean")) {
       review.add(version);
-      looking = standing === "clean" ? "no more" : "for a clean one";
+      looking = reviewStatus === "clean" ? "no more" : "for a clean one";
     }
 
     if (approved) {

@@ -8,7 +8,16 @@ import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
 import { releaseClassification } from "@/lib/features/publishing/releases/release-record";
 import { findRelease, openRelease, type Release } from "@/lib/features/publishing/releases/releases";
 import { startOver } from "@/lib/features/publishing/start-over";
-import { adoptionOf, asAdopted, complete, isChange, auditAdoption, whyLeftAlone, type Addition } from "./adoption";
+import {
+  adoptionOf,
+  asAdopted,
+  complete,
+  isChange,
+  auditAdoption,
+  RELEASES_TAKEN_OVER,
+  whyLeftAlone,
+  type Addition,
+} from "./adoption";
 import type { Matches } from "./match-rows";
 import { pastReleases, type PastRelease } from "./past-releases";
 import type { PredecessorRow } from "./predecessor-row";

@@ -68,7 +68,7 @@ describe("what makes a reason necessary", () => {
     (revision) => {
       const version = aVersion(1, { revision });
       const survey = aSurvey([version]);
-      const state = () => [reviewStatusOf(survey, version).standing, draftBasis(survey, version).allowed];
+      const state = () => [reviewStatusOf(survey, version).reviewStatus, draftBasis(survey, version).allowed];
       expect(state()).toEqual(["needs-decision", false]);
       version.current.approval.reason = "It is the interviewer's number";
       expect(state()).toEqual(["approved", true]);
@@ -78,9 +78,9 @@ describe("what makes a reason necessary", () => {
   test("a loss that a new dictionary adds reopens an approved version, and an accepted one does not", () => {
     const version = aVersion(1, { revision: { losses: [loss] } });
     const survey = aSurvey([version]);
-    expect(reviewStatusOf(survey, version).standing).toBe("needs-decision");
+    expect(reviewStatusOf(survey, version).reviewStatus).toBe("needs-decision");
     version.current.approval.acceptedLosses = [loss];
-    expect(reviewStatusOf(survey, version).standing).toBe("approved");
+    expect(reviewStatusOf(survey, version).reviewStatus).toBe("approved");
   });
 });
 

@@ -16,9 +16,9 @@ export function ChecksTab({ review, actor, result }: ReviewProps & { result: str
         {blocking.length === 0 && review.version.current && <Status tone="done">Nothing blocks its approval</Status>}
         {!review.version.current && <Status tone="neutral">Not checked</Status>}
         {blocking.map(({ message }) => (
-          <Callout key={message} tone={review.standing === "approved" ? "neutral" : "attention"}>
+          <Callout key={message} tone={review.reviewStatus === "approved" ? "neutral" : "attention"}>
             {message}{" "}
-            {review.standing === "approved" &&
+            {review.reviewStatus === "approved" &&
               review.version.current?.approval?.reason &&
               `It was approved with a reason: ${review.version.current.approval.reason}`}
           </Callout>

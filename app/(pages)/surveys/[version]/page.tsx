@@ -55,7 +55,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
   const review =
     (await reviewVersion(db, destination.id, { name: textParam.parse((await params).version) })) ?? notFound();
   const { tab, against, q, result, page } = address.parse(await searchParams);
-  const { survey, version, country, standing, checks } = review;
+  const { survey, version, country, reviewStatus, checks } = review;
   const props = { db, review, actor };
 
   return (
@@ -69,7 +69,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
         }
         summary={
           <>
-            <StatusOf look={reviewStatusLooks[standing]} />
+            <StatusOf look={reviewStatusLooks[reviewStatus]} />
             <span className="text-ink">
               <ClassificationLabel value={currentClassification(version)} />{" "}
               {version.current?.isLight && <Tag>GLD-Light</Tag>}

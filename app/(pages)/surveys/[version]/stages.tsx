@@ -10,9 +10,9 @@ import { stageOf } from "@/lib/features/publishing/list-publications";
 
 type Stage = { tone: Tone; text: string; href?: string };
 
-function ingested({ version, standing }: VersionReview): Stage {
-  if (standing === "failed") return { tone: "failed", text: "The file could not be read" };
-  if (standing === "waiting") return { tone: "neutral", text: "Waiting for the daily job" };
+function ingested({ version, reviewStatus }: VersionReview): Stage {
+  if (reviewStatus === "failed") return { tone: "failed", text: "The file could not be read" };
+  if (reviewStatus === "waiting") return { tone: "neutral", text: "Waiting for the daily job" };
   return version.current
     ? { tone: "done", text: counted(version.current.rows, "row") }
     : { tone: "failed", text: "No data file" };

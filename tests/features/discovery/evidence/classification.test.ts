@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { storedReadmes } from "@/lib/core/db/stored";
 import { combineReadings, readClassification } from "@/lib/features/discovery/evidence/classification";
 import { readReadme } from "@/lib/features/discovery/evidence/readme";
 
@@ -232,7 +233,22 @@ describe("several READMEs", () => {
     expect(combineReadings(some.toReversed())).toEqual(combineReadings(some));
   });
 
+  test("a stored README counts the same whatever its rule says, with or without the field that marks it unread", () => {
+    const beside = (text, reading) => {
+      const [stored] = storedReadmes.parse([
+        { path: "ReadMe", sha256: "", text, reading: { ...reading, rule: "Other words." } },
+      ]);
+      return combineReadings([readings.official, stored.reading]);
+    };
+    for (const field of [{}, { isUnread: undefined }]) {
+      expect(beside("Unzip the files.", { ...readings.silent, ...field })).toMatchObject({ classification: OFFICIAL });
+      expect(beside("", { ...readings.Word, ...field })).toMatchObject({ classification: null, basis: "unrecognised" });
+    }
+    // The texts of a version's READMEs past the fiftieth are not stored.
+    expect(beside("", readings.silent)).toMatchObject({ classification: OFFICIAL });
+  });
+
   test.each(Object.entries(readings))("one that is %s speaks for itself", (_, one) => {
-    expect({ ...combineReadings([one]), marks: one.marks }).toEqual(one);
+    expect({ ...combineReadings([one]), marks: one.marks, isUnread: one.isUnread }).toEqual(one);
   });
 });
