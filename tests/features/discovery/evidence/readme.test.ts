@@ -34,7 +34,13 @@ test.each([
 ])("%s is left for a person to open", (_, path, content) => {
   expect(readReadme(path, Buffer.from(content))).toEqual({
     text: "",
-    reading: { classification: null, basis: "unrecognised", rule: expect.stringContaining("open it"), marks: [] },
+    reading: {
+      classification: null,
+      basis: "unrecognised",
+      rule: expect.stringContaining("open it"),
+      marks: [],
+      isUnread: true,
+    },
   });
 });
 
