@@ -17,7 +17,7 @@ const AGAIN_ON_POSTGRES = [
   "tests/features/publishing/publication-pages.test.ts",
   "tests/features/stacking/list-slots.test.ts",
   "tests/jobs/monthly.test.ts",
-  "tests/jobs/runner/convergence.test.ts",
+  "tests/jobs/runner/convergence.system.test.ts",
   "tests/jobs/runner/workers.system.test.ts",
   "tests/system/faults/second-server.test.ts",
   "tests/system/faults/two-people.test.ts",

@@ -17,11 +17,11 @@ const pathsIn = (root) =>
     .filter((path) => statSync(join(root, path)).isFile())
     .sort();
 const bytesOf = ({ path }) => readFileSync(join(dir, path));
-let versions, strays;
+let versions, skipped;
 
 beforeAll(async () => {
   await writeSampleLibrary(dir);
-  ({ versions, strays } = discover(listingOf(pathsIn(dir)), new Map()));
+  ({ versions, skipped } = discover(listingOf(pathsIn(dir)), new Map()));
 });
 afterAll(() => rmSync(dir, { recursive: true }));
 
@@ -40,7 +40,7 @@ test("discovery finds tidy versions, one master and one copied folder", () => {
   expect(versions).toHaveLength(41);
   expect(versions.flatMap(({ warnings }) => warnings)).toEqual([]);
   expect(versions.filter(({ masterPath }) => masterPath)).toHaveLength(1);
-  expect(strays).toMatchObject([{ path: expect.stringMatching(/ - Copy$/) }]);
+  expect(skipped).toMatchObject([{ path: expect.stringMatching(/ - Copy$/) }]);
 });
 
 test("all but five versions have a plain Official Use form", () => {

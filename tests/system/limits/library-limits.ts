@@ -45,8 +45,8 @@ function withLabelsOf(bytes) {
 }
 
 function discovered(path) {
-  const { strays } = discover({ folders: [path], files: [], unreadable: [] }, new Map());
-  refuseIfTold(strays[0]?.reason);
+  const { skipped } = discover({ folders: [path], files: [], unreadable: [] }, new Map());
+  refuseIfTold(skipped[0]?.reason);
 }
 
 /** Of a version whose folder has these files. */

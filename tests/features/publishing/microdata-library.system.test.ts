@@ -15,13 +15,16 @@ const idnoOf = (name) => `DDI_${name}_WB`;
 const notesOf = ({ record }) => JSON.parse(record).study_desc.version_statement.version_notes;
 const shown = ({ id, digest }) => ({ id, digest });
 
-async function connected({ withNadaKey = false, ...options } = {}) {
+async function connected({ withNadaKey = false, rows = 3, ...options } = {}) {
   const servers = await startMicrodataStandIn(options);
   onTestFinished(servers.close);
   const world = makeWorld(database, {
     env: { ...servers.env, ...(withNadaKey && { GLD_NADA_ADMIN_KEY: servers.nadaKey }) },
   });
-  world.library.add(V1, { columns: { lstatus: ["byte", [1, 1, 3]] } });
+  world.library.add(V1, {
+    rows,
+    columns: { lstatus: ["byte", Array.from({ length: rows }, (_, row) => [1, 1, 3][row % 3])] },
+  });
   await world.takeIn();
   // The first sending would begin with this, and meet the faults that are meant for the study.
   await world.services.catalog.assertSafe(aStudy({ files: [aFile("a.do", "dat/micro", "list")] }), anAttempt());
@@ -31,7 +34,8 @@ async function connected({ withNadaKey = false, ...options } = {}) {
 }
 
 test("a survey and a release go live with their data, and a restriction's replacement drops every figure", async () => {
-  const { world, servers, live } = await connected();
+  // Enough people that no value is hidden for being rare.
+  const { world, servers, live } = await connected({ rows: 30 });
   const sent = await world.deposit(V1);
   const study = () => servers.studies.get(idnoOf(V1));
   expect(sent).toMatchObject({
@@ -47,7 +51,7 @@ test("a survey and a release go live with their data, and a restriction's replac
 
   const release = await world.release("ouo");
   expect(marksOf(csvRows([servers.studies.get(release.idno).files.get("gld_harmonized_ouo_KEN.zip")]))).toEqual({
-    [V1]: 3,
+    [V1]: 30,
   });
   expect(live()).toEqual([idnoOf(V1), release.idno]);
 
