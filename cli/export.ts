@@ -44,7 +44,8 @@ export async function exportTo(session: Session, name: string, dir: string): Pro
   }
 
   for (const { version, reason } of leftOut) print(`Left out ${version}. ${reason}`);
-  const rows = parts.reduce((sum, part) => sum + part.rows, 0);
+  // Each format has all the rows.
+  const rows = parts.filter(({ format }) => format === parts[0]?.format).reduce((sum, part) => sum + part.rows, 0);
   print(`Rebuilt ${release.publication.name} in ${dir}: ${counted(rows, "row")} in ${counted(parts.length, "part")}.`);
 }
 

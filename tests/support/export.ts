@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
+import { fitsIn } from "@/lib/adapters/lake/export/cut-part";
 import { exportParts } from "@/lib/adapters/lake/export/export-parts";
-import { fitsIn, writePart } from "@/lib/adapters/lake/export/write-part";
+import { writePart } from "@/lib/adapters/lake/export/write-part";
 import { sha256 } from "@/lib/base/digest";
 import { dictionary, dictionaryOf } from "@/lib/core/dictionary/dictionary";
 import { columnOfValues } from "@/lib/formats/parquet/column";
@@ -46,7 +47,7 @@ export function anExportingLake(dictionary = smallDictionary, dataDir?) {
   async function request(changes = {}) {
     const { stack = "ouo" } = changes;
     const { tableVersion, columns, revisions } = await lake.stackHead(stack);
-    return { stack, source: { stack, tableVersion }, columns, revisions, maxPartBytes: 1e9, ...changes };
+    return { stack, source: { stack, tableVersion }, format: "csv", columns, revisions, maxPartBytes: 1e9, ...changes };
   }
 
   const exportOf = (request, hooks = {}) =>
@@ -59,7 +60,10 @@ export function anExportingLake(dictionary = smallDictionary, dataDir?) {
 }
 
 /** `exportParts` on this thread, with rows from memory. A revision is its keys and `values`, by column. */
-export function exportFromMemory(revisions, { columns, maxPartBytes = 1e9, store, batchRows = 1000, hooks = {} }) {
+export function exportFromMemory(
+  revisions,
+  { columns, maxPartBytes = 1e9, store, batchRows = 1000, format = "csv", hooks = {} },
+) {
   async function* source({ label, values, rows }, from) {
     for (let start = from; start < rows; start += batchRows) {
       const end = Math.min(start + batchRows, rows);
@@ -72,7 +76,7 @@ export function exportFromMemory(revisions, { columns, maxPartBytes = 1e9, store
     }
   }
   return exportParts(
-    { stack: "ouo", source: { stack: "ouo", tableVersion: 0 }, columns, revisions, maxPartBytes },
+    { stack: "ouo", source: { stack: "ouo", tableVersion: 0 }, format, columns, revisions, maxPartBytes },
     { onProgress() {}, async beforeKeep() {}, ...hooks },
     {
       store,

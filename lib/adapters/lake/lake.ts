@@ -148,7 +148,7 @@ export interface Lake {
   countRevisionRows(stack: Stack, tableVersion: number): Promise<{ label: string | null; rows: number }[]>;
 
   /**
-   * Stores the rows as zipped CSV and returns the parts in order. A part that is already stored is not made again.
+   * Stores the rows as zipped files of one format, and returns the parts in order. A part that is already stored is not made again.
    * A file that is not as it was written is noted, and stops this and `countRevisionRows` with STACK_FILE_DAMAGED.
    */
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;

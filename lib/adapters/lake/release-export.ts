@@ -1,5 +1,6 @@
 import type { StackColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { SlotKeys } from "@/lib/core/names/slot-id";
+import type { FormatId } from "@/lib/core/release-formats";
 import type { Stack } from "@/lib/core/surveys/stacks";
 
 export type ExportedRevision = SlotKeys & { label: string; rows: number };
@@ -9,6 +10,7 @@ export type ExportRequest = {
   stack: Stack;
   /** Where the rows are read. A past release of either stack is rebuilt from `all`, whose history never expires. */
   source: { stack: Stack; tableVersion: number };
+  format: FormatId;
   /** In this order. One that the source lacks is empty. */
   columns: readonly StackColumn[];
   /** Only these are read, and each must have exactly this many rows. */
@@ -23,10 +25,11 @@ export type ExportHooks = {
   beforeKeep(labels: readonly string[]): Promise<void>;
 };
 
-/** A zip of one CSV file, with rows of one country. */
+/** A zip of one file, with rows of one country. */
 export type ExportPart = {
   /** Names it in the lake. */
   id: string;
+  format: FormatId;
   /** Unique in its export, of letters, digits, `_` and `-`, and free of any release number. */
   fileName: string;
   country: string;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { formatNumber } from "@/lib/base/format";
+import { formatNumber, listed } from "@/lib/base/format";
+import { formatNames } from "@/lib/core/release-formats";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { tidyCell } from "./survey-metadata";
 
@@ -71,8 +72,8 @@ export const defaultRecordSettings: RecordSettings = {
     "same names and codes as every other survey in the database.",
   releaseAbstract:
     "This dataset stacks the harmonized household surveys of the World Bank's Global Labor Database (GLD) into one " +
-    "table. Each row is one person, and every survey uses the same variable names and codes. It comes as zipped CSV " +
-    "files by country, with a codebook and a manifest of the survey versions in it.",
+    "table. Each row is one person, and every survey uses the same variable names and codes. It comes as zipped " +
+    `${listed(formatNames)} files by country, with a codebook and a manifest of the survey versions in it.`,
   seriesInfo:
     "The Global Labor Database brings labor force surveys, and other household surveys with a labor module, into " +
     "one format, so that labor markets can be compared across countries and years.",

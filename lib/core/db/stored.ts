@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { stackTypes } from "@/lib/core/dictionary/dictionary-column";
+import { formatIds, type FormatId } from "@/lib/core/release-formats";
 import { bases, classifications } from "@/lib/core/surveys/classification";
 
 /** The shapes of the JSON and text columns, checked as they are read. */
@@ -33,6 +34,9 @@ export const storedReadmes = z.array(
 );
 export type Readme = z.infer<typeof storedReadmes>[number];
 
+/** Of a part of a release, unless it is `DEFAULT_FORMAT`. */
+const partFormat = z.custom<FormatId>((id) => formatIds.includes(id as FormatId)).optional();
+
 export const storedFinishedFiles = z.array(
   z.object({
     fileName: z.string(),
@@ -45,6 +49,7 @@ export const storedFinishedFiles = z.array(
     sources: z.array(z.string()),
     /** Where the lake keeps a part of a release. */
     partId: z.string().optional(),
+    format: partFormat,
   }),
 );
 export type FinishedFile = z.infer<typeof storedFinishedFiles>[number];
@@ -85,7 +90,9 @@ export const storedRebuild = z.object({
   by: z.string(),
   at: z.string(),
   location: z.string(),
-  parts: z.array(z.object({ id: z.string(), fileName: z.string(), sha256: z.string(), rows: z.number() })),
+  parts: z.array(
+    z.object({ id: z.string(), fileName: z.string(), sha256: z.string(), rows: z.number(), format: partFormat }),
+  ),
   /** By file name. */
   texts: z.record(z.string(), z.string()),
   leftOut: z.array(z.object({ version: z.string(), reason: z.string() })),

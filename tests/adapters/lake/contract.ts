@@ -14,7 +14,7 @@ const hooks = { onProgress() {}, async beforeKeep() {} };
 
 async function requestFor(lake, stack, more = {}) {
   const { tableVersion, columns, revisions } = await lake.stackHead(stack);
-  return { stack, source: { stack, tableVersion }, columns, revisions, maxPartBytes: 1 << 20, ...more };
+  return { stack, source: { stack, tableVersion }, format: "csv", columns, revisions, maxPartBytes: 1 << 20, ...more };
 }
 
 const csvOf = (lake, stack, { id }) => lake.withLocalPart(stack, id, async (path) => csvRows([readFileSync(path)]));

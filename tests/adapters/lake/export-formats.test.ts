@@ -6,7 +6,7 @@ import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { openPromise } from "yauzl";
 import { countZip } from "@/lib/adapters/lake/export/count-zip";
-import { CsvCounter } from "@/lib/adapters/lake/export/csv-counter";
+import { CsvCounter } from "@/lib/adapters/lake/export/csv/csv-counter";
 import { frameBytes, zipClosing, zipOpening } from "@/lib/formats/zip/zip-frame";
 import { scratch } from "@/tests/support/scratch";
 

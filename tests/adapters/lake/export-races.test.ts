@@ -46,7 +46,7 @@ function interleave(tasks, bursts: number[], afterEachCall: () => void) {
 
 const ROWS = "the rows of a respondent";
 const revision = { label: "a", country: "KEN", year: 2016, quarter: null, rows: 1 };
-const request = { stack: "ouo", columns: [{ name: "pid" }], revisions: [revision], maxPartBytes: 1e9 };
+const request = { stack: "ouo", format: "csv", columns: [{ name: "pid" }], revisions: [revision], maxPartBytes: 1e9 };
 const writer = {
   async write(_, path) {
     await writeFile(path, ROWS);

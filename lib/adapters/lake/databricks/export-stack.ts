@@ -24,7 +24,7 @@ type Parts = {
   scratchDir: string;
 };
 
-/** The warehouse selects and sorts the rows. They become CSV here, by the code that the local lake uses. */
+/** The warehouse selects and sorts the rows. They are written here, by the code that the local lake uses. */
 export async function exportStack(request: ExportRequest, hooks: ExportHooks, parts: Parts): Promise<ExportPart[]> {
   const { stack, store } = parts;
   const { tableVersion } = request.source;

@@ -3,15 +3,18 @@ import { pipeline } from "node:stream/promises";
 import { crc32, createInflateRaw } from "node:zlib";
 import { openPromise, type Entry } from "yauzl";
 import { REVISION_COLUMN } from "@/lib/adapters/lake/stack/stack-keys";
-import { CsvCounter, type CsvCount } from "./csv-counter";
+import { DEFAULT_FORMAT, formatIds, releaseFormats } from "@/lib/core/release-formats";
+import type { RowCount } from "./codec";
+import { codecs } from "./codecs";
 
 /** yauzl's own streams come 16 KiB at a time, and handing those on costs more than parsing them. */
 const CHUNK_BYTES = 1 << 18;
 
-/** Unzips and parses a part, and counts its rows by `gld_revision`. Throws unless it is a sound zip of one sound CSV. */
-export async function countZip(path: string): Promise<CsvCount> {
+/** Unzips and parses a part, and counts its rows by `gld_revision`. Throws unless it is a valid zip of one valid file. */
+export async function countZip(path: string): Promise<RowCount> {
   const { entry, start } = await onlyEntry(path);
-  const counter = new CsvCounter(REVISION_COLUMN);
+  const format = formatIds.find((id) => entry.fileName.endsWith(releaseFormats[id].extension)) ?? DEFAULT_FORMAT;
+  const counter = codecs[format].counter(REVISION_COLUMN);
   let [crc, size] = [0, 0];
   await pipeline(
     createReadStream(path, { start, end: start + entry.compressedSize - 1 }),

@@ -36,8 +36,18 @@ export async function exportParts(
     }
     return notes.map((note, index, { length }) => {
       const { id, size, sha256, isReused } = note;
-      const fileName = zipName(request.stack, country, index, length);
-      return { id, fileName, country, labels: labelsIn(note), rows: rowsIn(note), size, sha256, isReused };
+      const fileName = zipName(request, country, index, length);
+      return {
+        id,
+        format: request.format,
+        fileName,
+        country,
+        labels: labelsIn(note),
+        rows: rowsIn(note),
+        size,
+        sha256,
+        isReused,
+      };
     });
   }
 

@@ -4,8 +4,9 @@ import type { StackColumn } from "@/lib/core/dictionary/dictionary-column";
 import type { Column } from "@/lib/formats/parquet/column";
 import { readRowGroups, type RowGroupReader } from "@/lib/formats/parquet/read-parquet";
 import { countZip } from "./count-zip";
+import { fitsIn } from "./cut-part";
 import type { FitJob, PartJob, RowSource, WrittenPart } from "./part";
-import { fitsIn, writePart } from "./write-part";
+import { writePart } from "./write-part";
 
 // The export, as it runs on a worker thread.
 

@@ -7,11 +7,13 @@ const digest = z.string().regex(/^[\da-f]{64}$/);
 export const partNoteSchema = z.object({
   /** The same id always means the same bytes. */
   id: digest,
-  /** Of all that decides the part's CSV. */
+  /** Of all that decides the file in the zip. */
   content: digest,
   spans: z.array(z.object({ label: z.string(), from: count, rows: count, deflated: count, origin: digest })).min(1),
   /** The limit that ended the part in the middle of a revision, if one did. */
   cutAt: count.nullable(),
+  /** The next revision and the limit, where they did not fit together. Only for a format that cannot end at any row. */
+  endedBy: digest.optional(),
   deflated: count,
   size: count,
   sha256: digest,

@@ -1,5 +1,6 @@
 import type { ExportedRevision } from "@/lib/adapters/lake/release-export";
 import type { StackColumn } from "@/lib/core/dictionary/dictionary-column";
+import type { FormatId } from "@/lib/core/release-formats";
 import type { Column } from "@/lib/formats/parquet/column";
 import type { PartNote, Span } from "./part-note";
 
@@ -16,7 +17,9 @@ export type RowSource = (revision: ExportedRevision, from: number) => AsyncItera
 
 /** Plain data, so that it can be sent to a worker thread. */
 export type PartJob = {
-  csvName: string;
+  format: FormatId;
+  /** Of the file inside the zip. */
+  entryName: string;
   columns: readonly StackColumn[];
   /** What is left of the country, in order, starting at row `from` of the first. The part takes what fits. */
   revisions: readonly ExportedRevision[];
@@ -24,7 +27,7 @@ export type PartJob = {
   maxPartBytes: number;
 };
 
-export type FitJob = { columns: readonly StackColumn[]; revision: ExportedRevision; room: number };
+export type FitJob = Pick<PartJob, "format" | "entryName" | "columns"> & { revision: ExportedRevision; room: number };
 
 export type WrittenPart = { spans: Span[]; deflated: number; size: number; sha256: string };
 
@@ -43,8 +46,8 @@ export interface PartStore {
   isIntact(note: PartNote): Promise<boolean>;
 
   /**
-   * Lends a local path at which to write a zip of some of these revisions. From before `work` starts, a purge of any of
-   * them takes that zip, and makes `keep` fail. Whatever is not kept is removed afterwards.
+   * Gives `work` a local path at which to write a zip of some of these revisions. From before `work` starts, a purge of
+   * any of them removes that zip, and makes `keep` fail. Whatever is not kept is removed afterwards.
    */
   withDraft<Result>(labels: readonly string[], work: (draft: Draft) => Promise<Result>): Promise<Result>;
 }

@@ -43,9 +43,9 @@ export const retypedColumn = (name: string, asked: string, found: string): Curat
     "Draft a new release.",
   );
 
-export const unsoundPart = (csvName: string, fault: string): CuratorError =>
+export const unsoundPart = (entryName: string, fault: string): CuratorError =>
   new CuratorError("EXPORT_UNSOUND", {
-    message: `${csvName} did not read back as it was written, and was not kept. ${fault}`,
+    message: `${entryName} did not read back as it was written, and was not kept. ${fault}`,
     nextStep: "Try again. If it happens again, check the disk.",
     transient: true,
   });

@@ -2,6 +2,7 @@ import type { ExportPart, ExportRequest } from "@/lib/adapters/lake/release-expo
 import { refusal } from "@/lib/base/errors";
 import { readSetting } from "@/lib/core/db/settings";
 import { slotKeysOf } from "@/lib/core/names/slot-id";
+import type { FormatId } from "@/lib/core/release-formats";
 import type { Job } from "@/lib/features/job";
 import { rowsOf } from "./manifest";
 import { barredRevisions } from "./releasable";
@@ -15,7 +16,7 @@ export const revisionsOf = ({ entries }: Release): string[] => entries.flatMap((
 export async function exportRelease(
   job: Job,
   release: Release,
-  source: ExportRequest["source"],
+  { source, formats }: { source: ExportRequest["source"]; formats: readonly FormatId[] },
   isWanted: () => Promise<boolean>,
 ): Promise<ExportPart[]> {
   const { stack, columns, entries } = release;
@@ -31,10 +32,15 @@ export async function exportRelease(
   }
 
   const { maxBytes } = await readSetting(job.db, "release-parts");
-  const onProgress = job.step("Export the rows", rowsOf(entries));
+  const report = job.step("Export the rows", rowsOf(entries) * formats.length);
   try {
-    const request = { stack, source, columns, revisions, maxPartBytes: maxBytes };
-    return await job.lake.exportStack(request, { onProgress, beforeKeep: assertWanted });
+    const parts: ExportPart[] = [];
+    for (const [index, format] of formats.entries()) {
+      const request = { stack, source, format, columns, revisions, maxPartBytes: maxBytes };
+      const onProgress = (rows: number): void => report(index * rowsOf(entries) + rows);
+      parts.push(...(await job.lake.exportStack(request, { onProgress, beforeKeep: assertWanted })));
+    }
+    return parts;
   } finally {
     // A purge takes files from under an export, and then the restriction explains the error.
     await assertWanted(revisionsOf(release));

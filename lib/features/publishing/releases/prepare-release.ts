@@ -4,6 +4,7 @@ import { counted, excerpt, formatNumber, listed } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { readSetting } from "@/lib/core/db/settings";
 import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
+import { formatIds } from "@/lib/core/release-formats";
 import { versionNameOf } from "@/lib/core/surveys/revision-identity";
 import { stackTitles, type Stack } from "@/lib/core/surveys/stacks";
 import type { Job } from "@/lib/features/job";
@@ -48,7 +49,7 @@ async function prepare(job: Job, draft: Release): Promise<string> {
 
   const isWanted = async (): Promise<boolean> =>
     (await job.db.release.count({ where: { id, tableVersion, publication: { open: true } } })) > 0;
-  const parts = await exportRelease(job, release, { stack, tableVersion }, isWanted);
+  const parts = await exportRelease(job, release, { source: { stack, tableVersion }, formats: formatIds }, isWanted);
   job.step("Describe the variables");
   const described = await releaseDictionary(job.db, release);
 

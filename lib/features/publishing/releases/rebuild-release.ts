@@ -7,7 +7,7 @@ import { auditPublication } from "@/lib/features/publishing/publication";
 import { Prisma } from "@/lib/generated/prisma/client";
 import { EXPORT_OUTDATED, exportRelease, revisionsOf } from "./export-release";
 import { barredRevisions } from "./releasable";
-import { releaseTexts } from "./release-files";
+import { formatsOf, releaseTexts, storedFormat } from "./release-files";
 import type { Release } from "./releases";
 
 /** The lake keeps one rebuild of each stack, since one can be tens of gigabytes. */
@@ -22,7 +22,8 @@ export async function rebuildRelease(job: Job, release: Release): Promise<string
     return reason ? { version, reason } : [];
   });
   const kept = { ...release, entries: release.entries.filter(({ revisionId }) => !barred.has(revisionId ?? "")) };
-  const parts = await exportRelease(job, kept, { stack: "all", tableVersion: allTableVersion ?? 0 }, async () => true);
+  const source = { stack: "all", tableVersion: allTableVersion ?? 0 } as const;
+  const parts = await exportRelease(job, kept, { source, formats: formatsOf(release) }, async () => true);
 
   const texts = Object.fromEntries(releaseTexts(kept).map(({ fileName, text }) => [fileName, text]));
   if (leftOut.length > 0)
@@ -36,7 +37,8 @@ export async function rebuildRelease(job: Job, release: Release): Promise<string
     if ((await barredRevisions(change.tx, stack, revisionsOf(kept))).size > 0)
       throw refusal(EXPORT_OUTDATED, "A survey was restricted during the rebuild.", "Rebuild it again.");
     const by = release.rebuildAskedBy ?? "";
-    const rebuilt: Rebuild = { by, at: change.now.toISOString(), location, parts, texts, leftOut };
+    const stored = parts.map(({ format, ...part }) => ({ ...part, ...storedFormat(format) }));
+    const rebuilt: Rebuild = { by, at: change.now.toISOString(), location, parts: stored, texts, leftOut };
     await change.tx.release.update({ where: { id }, data: { rebuilt, rebuildAskedBy: null } });
     const summary = `rebuilt ${publication.name} for ${by}, leaving out ${counted(leftOut.length, "version")}`;
     auditPublication(change, publication, { type: "release.rebuilt", summary });

@@ -3,9 +3,10 @@ import type { ExportPart } from "@/lib/adapters/lake/release-export";
 import { groupBy } from "@/lib/base/collections";
 import { sha256 } from "@/lib/base/digest";
 import { counted } from "@/lib/base/format";
-import type { FinishedFile } from "@/lib/core/db/stored";
+import { storedFinishedFiles, type FinishedFile } from "@/lib/core/db/stored";
 import { columnFinder, dictionary } from "@/lib/core/dictionary/dictionary";
 import { releaseName } from "@/lib/core/names/release-name";
+import { DEFAULT_FORMAT, formatIds, releaseFormats, type FormatId } from "@/lib/core/release-formats";
 import { versionNameOf } from "@/lib/core/surveys/revision-identity";
 import type { Release } from "./releases";
 
@@ -56,22 +57,33 @@ export const releaseTexts = (release: Release): TextFile[] => [
   },
 ];
 
+/** The default is not named, so that the digests of releases in it stay the same. */
+export const storedFormat = (format: FormatId): { format?: FormatId } => (format === DEFAULT_FORMAT ? {} : { format });
+
+/** The formats in which a release was prepared, whichever a new one would have. */
+export function formatsOf({ publication }: Release): FormatId[] {
+  const parts = storedFinishedFiles.parse(publication.files).filter(({ partId }) => partId);
+  const formats = formatIds.filter((id) => parts.some(({ format = DEFAULT_FORMAT }) => format === id));
+  return formats.length > 0 ? formats : [DEFAULT_FORMAT];
+}
+
 export function releaseFiles(
   release: Release,
   parts: readonly ExportPart[],
   author: string,
   nameOfCountry: (code: string) => string,
 ): FinishedFile[] {
-  const data = [...groupBy(parts, ({ country }) => country)].flatMap(([country, group]) =>
-    group.map(({ id, fileName, size, sha256, rows, labels }, index) => ({
+  const data = [...groupBy(parts, ({ format, country }) => `${format} ${country}`).values()].flatMap((group) =>
+    group.map(({ id, format, country, fileName, size, sha256, rows, labels }, index) => ({
       fileName,
-      title: `${nameOfCountry(country)}${group.length > 1 ? `, part ${index + 1} of ${group.length}` : ""} (${counted(rows, "row")})`,
+      title: `${nameOfCountry(country)}${releaseFormats[format].titleSuffix}${group.length > 1 ? `, part ${index + 1} of ${group.length}` : ""} (${counted(rows, "row")})`,
       type: "dat/micro",
       author,
       size,
       sha256,
       sources: labels.map(versionNameOf),
       partId: id,
+      ...storedFormat(format),
     })),
   );
   const texts = releaseTexts(release).map(({ text, ...file }) => ({

@@ -192,7 +192,14 @@ describeWithSpark("A damaged file in the volume", () => {
     expect(await rows("all")).toMatchObject([{ weight: 1234.5678 }]);
 
     const { tableVersion, columns, revisions } = await lake.stackHead("all");
-    const request = { stack: "all", source: { stack: "all", tableVersion }, columns, revisions, maxPartBytes: 1e6 };
+    const request = {
+      stack: "all",
+      source: { stack: "all", tableVersion },
+      format: "csv",
+      columns,
+      revisions,
+      maxPartBytes: 1e6,
+    };
     const [part] = await lake.exportStack(request, { onProgress() {}, async beforeKeep() {} });
     appendFileSync(fileUnder(databricks.volumeDir, ".zip"), "!");
     expect((await lake.countStackRows("all")).damagedFiles).toEqual([expect.stringContaining(part.id)]);

@@ -5,11 +5,12 @@ import { describe, expect, test, vi } from "vitest";
 import { listFiles } from "@/lib/base/disk";
 import { writeSetting } from "@/lib/core/db/settings";
 import { compareReleases, describeRelease } from "@/lib/features/publishing/releases/list-releases";
+import { addAnotherFormat, readLines } from "@/tests/adapters/lake/another-format";
 import { withDatabase } from "@/tests/support/database";
 import { replaceUnnoticed } from "@/tests/support/delta";
 import { named } from "@/tests/support/library";
 import { ana, ben, crash, interrupt, makeWorld, marksOf } from "@/tests/support/world";
-import { csvRows } from "@/tests/support/zip";
+import { csvRows, unzip } from "@/tests/support/zip";
 
 const database = withDatabase();
 const [KENYA, THAILAND, EGYPT] = [named("KEN_2016_LFS"), named("THA_2021_LFS-Q2"), named("EGY_2010_LFS")];
@@ -295,4 +296,34 @@ describe("a restriction", () => {
     await world.act("withdraw", { id: sent.id, reason: "Restricted" });
     expect([world.deposits(), (await world.inbox())[0]]).toEqual([[], `restricted ${KENYA}`]);
   });
+});
+
+test("another format is listed, published, counted, purged and rebuilt, and a release from before it stays as it was", async () => {
+  const world = await stacked();
+  const earlier = await world.release("all");
+  addAnotherFormat();
+  const sent = await world.release("ouo");
+  expect(sent.files.slice(0, 4).map(({ fileName, title, type }) => [fileName, title, type])).toEqual([
+    ["gld_harmonized_ouo_KEN.zip", "Kenya (3 rows)", "dat/micro"],
+    ["gld_harmonized_ouo_THA.zip", "Thailand (3 rows)", "dat/micro"],
+    ["gld_harmonized_ouo_KEN_lines.zip", "Kenya, as lines (3 rows)", "dat/micro"],
+    ["gld_harmonized_ouo_THA_lines.zip", "Thailand, as lines (3 rows)", "dat/micro"],
+  ]);
+  const { rows } = readLines(world.deposited(sent.idno, "gld_harmonized_ouo_KEN_lines.zip"));
+  expect(marksOf(rows)).toEqual({ [KENYA]: 3 });
+  expect((await world.services.lake.countStackRows("ouo")).damagedFiles).toEqual([]);
+
+  await world.act("restrict", RESTRICT_KENYA);
+  const stored = await zipsIn(join(world.dataDir, "lake", "_exports", "ouo"));
+  expect(stored.flatMap((zip) => Object.keys(unzip(zip))).sort()).toEqual([
+    "gld_harmonized_ouo_THA_from_2021Q2.csv",
+    "gld_harmonized_ouo_THA_from_2021Q2.jsonl",
+  ]);
+
+  async function rebuiltNames({ id }) {
+    await world.act("rebuildRelease", { id });
+    return (await world.db.release.findUnique({ where: { id } })).rebuilt.parts.map(({ fileName }) => fileName);
+  }
+  expect(await rebuiltNames(sent)).toEqual(["gld_harmonized_ouo_THA.zip", "gld_harmonized_ouo_THA_lines.zip"]);
+  expect(await rebuiltNames(earlier)).toEqual(earlier.files.slice(0, 3).map(({ fileName }) => fileName));
 });

@@ -1,9 +1,7 @@
+import type { Block } from "@/lib/adapters/lake/export/codec";
+import type { RowBatch } from "@/lib/adapters/lake/export/part";
 import { columnOfValues, type Column } from "@/lib/formats/parquet/column";
 import { cellsOf, SLACK, type Cells } from "./csv-cells";
-import type { RowBatch } from "./part";
-
-/** Whole rows of CSV, and where each ends. Valid until the next block is asked for. */
-export type CsvBlock = { bytes: Buffer; ends: number[] };
 
 /** Each block is deflated on its own. At this size that takes little more room than one stream. */
 const BLOCK_BYTES = 1 << 20;
@@ -22,7 +20,7 @@ export function csvHeader(names: readonly string[]): Buffer {
 }
 
 /** Where a block ends depends on the rows alone, and not on how they were batched. So do the bytes of the zip. */
-export async function* csvBlocks(batches: AsyncIterable<RowBatch>, names: readonly string[]): AsyncGenerator<CsvBlock> {
+export async function* csvBlocks(batches: AsyncIterable<RowBatch>, names: readonly string[]): AsyncGenerator<Block> {
   let bytes = Buffer.alloc(0);
   let ends: number[] = [];
   for await (const batch of batches) {

@@ -1,10 +1,5 @@
+import type { RowCount, RowCounter } from "@/lib/adapters/lake/export/codec";
 import { COMMA, CR, LF, QUOTE } from "./csv-cells";
-
-export type CsvCount = {
-  header: string[];
-  /** Consecutive rows that have the same value in the chosen column. Without that column, it is null. */
-  runs: { value: string | null; rows: number }[];
-};
 
 // Where the parser is after a byte. A scan stops at any of the last three.
 const [BARE, QUOTED, AFTER_QUOTE, AFTER_COMMA, AFTER_CR, AFTER_LF, FAULT] = [0, 1, 2, 3, 4, 5, 6];
@@ -23,8 +18,8 @@ function nextState(state: number, byte: number): number {
 const TRANSITIONS = new Uint8Array(FAULT << 8).map((_, index) => nextState(index >> 8, index & 0xff));
 
 /** Parses RFC 4180 strictly, a chunk at a time. It makes strings of only one column, and so keeps up with inflating. */
-export class CsvCounter {
-  private readonly count: CsvCount = { header: [], runs: [] };
+export class CsvCounter implements RowCounter {
+  private readonly count: RowCount = { header: [], runs: [] };
   private state = AFTER_LF;
   private field = 0;
   private records = 0;
@@ -47,7 +42,7 @@ export class CsvCounter {
     }
   }
 
-  finish(): CsvCount {
+  finish(): RowCount {
     if (this.records === 0 || this.state !== AFTER_LF) throw this.fault("no line end");
     return this.count;
   }
