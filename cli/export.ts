@@ -53,5 +53,5 @@ async function copyPart(path: string, { fileName, sha256 }: Rebuild["parts"][num
   // Never through a link that has appeared under its name.
   await copyFile(path, join(dir, fileName), constants.COPYFILE_EXCL);
   if ((await sha256OfFile(join(dir, fileName))) === sha256) return;
-  throw refusal("BAD_COPY", `${fileName} was damaged on its way to ${dir}.`, "Export it again.");
+  throw refusal("BAD_COPY", `${fileName} was damaged while it was copied to ${dir}.`, "Export it again.");
 }

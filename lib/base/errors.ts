@@ -26,7 +26,7 @@ export class CuratorError extends Error {
 export const diskFull = (holding: string, cause?: unknown): CuratorError =>
   new CuratorError("DISK_FULL", {
     message: `A disk is full: there is no room to write ${holding}. Nothing half-written will be used.`,
-    nextStep: "Make room on it, then try again. The next daily job carries on with any job that this stopped.",
+    nextStep: "Free some space on it, then try again. The next daily job continues any job that this stopped.",
     transient: true,
     cause,
   });

@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import type { Visit } from "@/app/_server/visit";
 import { IfRole } from "@/app/_ui/if-role";
 import { Actions, Facts, Note } from "@/app/_ui/layout";
-import { formatBytes } from "@/lib/base/format";
+import { formatBytes, listed } from "@/lib/base/format";
 import { readSetting } from "@/lib/core/db/settings";
+import { formatNames } from "@/lib/core/release-formats";
 import { ChangePartSize } from "./change-part-size";
 
 export async function ReleasesTab({ db, actor }: Visit): Promise<ReactNode> {
@@ -11,8 +12,8 @@ export async function ReleasesTab({ db, actor }: Visit): Promise<ReactNode> {
   return (
     <>
       <Note>
-        A release is a zipped CSV file for each country, or several where one would be too large. The catalog takes each
-        file in one request, so keep the limit under the upload limit of its server.
+        A release is a zipped {listed(formatNames)} file for each country, or several where one would be too large. The
+        catalog takes each file in one request, so keep the limit under the upload limit of its server.
       </Note>
       <Facts facts={[["Largest part", formatBytes(maxBytes)]]} />
       <Actions>

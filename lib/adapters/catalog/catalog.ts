@@ -17,20 +17,20 @@ export type Study = {
   files: StudyFile[];
 };
 
-/** What the sender lends to a catalog while a study goes out or comes back. */
+/** What the caller gives a catalog while a study is published or withdrawn. */
 export type Errand = {
   /** Starts the next step. Call what it returns with how much of `total` is done. */
   step(name: string, total?: number, unit?: "bytes"): (done: number) => void;
-  /** Throws once this sender may no longer write. Call it before each remote write, and while waiting for one. */
+  /** Throws once this caller may no longer write. Call it before each remote write, and while waiting for one. */
   assertLease(): Promise<void>;
   /** No study of this idno has been confirmed as ours, so one in the catalog is somebody else's unless we put it there. */
   isFirst?: boolean;
 };
 
 export type PublishAttempt = Errand & {
-  /** Lends a local copy whose hash has just been checked. */
+  /** Gives `read` a local copy whose hash has just been checked. */
   withLocalCopy(file: StudyFile, read: (path: string) => Promise<void>): Promise<void>;
-  /** The last word before the study goes live. If it throws, the study must not. */
+  /** The last check before the study goes live. If it throws, the study must not. */
   beforeLive(): Promise<void>;
 };
 
@@ -39,7 +39,7 @@ export type ReadBack = { location: string; differences: string[] };
 
 export type Withdrawal = "removed" | "left somebody else's";
 
-/** Every method can be killed at any point and called again. A catalog that is out of reach throws, and is never empty. */
+/** Every method can be killed at any point and called again. A catalog that cannot be reached throws, and is never empty. */
 export interface Catalog {
   destination: Destination;
 
@@ -52,16 +52,16 @@ export interface Catalog {
   /** Whatever has this idno, whoever made it, live or not. Writes nothing. */
   lookUp(idno: string): Promise<{ location: string; isLive: boolean } | null>;
 
-  /** Whether what has this idno came from a sending of one of these records. Null stands for a record that is unknown. */
+  /** Whether what has this idno came from publishing one of these records. Null stands for a record that is unknown. */
   isOurs(idno: string, records: (string | null)[]): Promise<boolean>;
 
   /**
    * Leaves exactly this study under its idno, and carries on from where it was stopped. Somebody else's study there is
    * refused with STUDY_NOT_OURS.
    */
-  publish(study: Study, sending: PublishAttempt): Promise<void>;
+  publish(study: Study, attempt: PublishAttempt): Promise<void>;
 
-  /** Cancels what a sending that was given up has left queued, so that it cannot go live later. */
+  /** Cancels what an abandoned publish attempt has left queued, so that it cannot go live later. */
   halt(idno: string, errand: Errand): Promise<void>;
 
   /** Null when the catalog has no such study. A quick look is cheap enough to take at every study each day. */
@@ -76,7 +76,7 @@ export interface Catalog {
    */
   withdraw(idno: string, errand: Errand): Promise<Withdrawal>;
 
-  /** Mends how the studies are stored, and changes none of them. */
+  /** Repairs how the studies are stored, and changes none of them. */
   upkeep(): Promise<void>;
 
   probe(): Promise<Finding[]>;
@@ -93,5 +93,5 @@ export const notOurs = (...studies: { idno: string; location: string }[]): Curat
           `The catalog already has a study ${idno} that GLD Curator did not send, at ${location}. It was left as it is.`,
       )
       .join(" "),
-    "If the predecessor made it, an admin can take it over. Otherwise an approver can allow it to be overwritten.",
+    "If the predecessor made it, an admin can include it in a takeover. Otherwise an approver can allow it to be overwritten.",
   );

@@ -73,7 +73,8 @@ export async function compare(
   const differences = names.filter((name) => !wanted.includes(name)).map((name) => `${name} is there, unsigned.`);
   for (const name of wanted) {
     if (!names.includes(name)) differences.push(`${name} is missing.`);
-    else if (!hasFile(entries, name) || !(await isAsSigned(name))) differences.push(`${name} is not as it was signed.`);
+    else if (!hasFile(entries, name) || !(await isAsSigned(name)))
+      differences.push(`${name} differs from what was signed.`);
   }
   return differences;
 }
@@ -88,7 +89,7 @@ export async function compareWithManifest(folder: string): Promise<string[]> {
   const differences: string[] = [];
   for (const { name, sha256 } of [manifest.record, ...manifest.files]) {
     const isIntact = hasFile(entries, name) && (await sha256OfFile(join(folder, name))) === sha256;
-    if (!isIntact) differences.push(`${name} is not as its manifest says.`);
+    if (!isIntact) differences.push(`${name} differs from its manifest.`);
   }
   return differences;
 }

@@ -22,7 +22,7 @@ import {
 import { depositPlace, type ExpectedDeposits } from "./deposit-place";
 import { unshareFiles } from "./unshare-files";
 
-/** A catalog that is a folder a study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
+/** A catalog with one folder for each study: `<idno>.json`, the dictionary, the files, and a manifest with their checksums. */
 export function depositFolder(dataDir: string, adapterState: AdapterState, expected: ExpectedDeposits): Catalog {
   const catalogDir = join(dataDir, "catalog");
   const place = depositPlace(catalogDir, adapterState, expected);
@@ -68,16 +68,16 @@ export function depositFolder(dataDir: string, adapterState: AdapterState, expec
 
     isOurs: async (idno) => !(await isSomebodyElses(folderOf(idno))),
 
-    async publish(study, sending) {
+    async publish(study, attempt) {
       const staged = asideOf(study.idno, "new");
-      await sending.assertLease();
+      await attempt.assertLease();
       await erase(staged);
       try {
-        await stage(study, sending, staged);
-        sending.step("Deposit the study");
-        await sending.beforeLive();
-        await sending.assertLease();
-        if (sending.isFirst && (await isSomebodyElses(folderOf(study.idno))))
+        await stage(study, attempt, staged);
+        attempt.step("Deposit the study");
+        await attempt.beforeLive();
+        await attempt.assertLease();
+        if (attempt.isFirst && (await isSomebodyElses(folderOf(study.idno))))
           throw notOurs({ idno: study.idno, location: folderOf(study.idno) });
         await place.open();
         await remove(study.idno);
@@ -130,13 +130,13 @@ export function depositFolder(dataDir: string, adapterState: AdapterState, expec
   };
 }
 
-async function stage(study: Study, sending: PublishAttempt, folder: string): Promise<void> {
+async function stage(study: Study, attempt: PublishAttempt, folder: string): Promise<void> {
   const totalBytes = study.files.reduce((sum, { size }) => sum + size, 0);
-  const report = sending.step("Copy the files", totalBytes, "bytes");
+  const report = attempt.step("Copy the files", totalBytes, "bytes");
   await mkdir(folder, { recursive: true });
   let copied = 0;
   for (const file of study.files) {
-    await sending.withLocalCopy(file, (path) =>
+    await attempt.withLocalCopy(file, (path) =>
       copyFile(path, join(folder, plainName(file.fileName)), constants.COPYFILE_EXCL),
     );
     report((copied += file.size));

@@ -27,7 +27,7 @@ export type DepositPlace = {
   open(): Promise<void>;
 };
 
-/** On a person's word, the next look takes whichever folder it finds, or makes one. */
+/** After a person has confirmed it, the next look takes whichever folder it finds, or makes one. */
 export const acceptAnyFolder = (adapterState: AdapterState): Promise<void> => adapterState.write(NOTE, ACCEPTED);
 
 export function depositPlace(folder: string, adapterState: AdapterState, expected: ExpectedDeposits): DepositPlace {
@@ -49,8 +49,8 @@ export function depositPlace(folder: string, adapterState: AdapterState, expecte
     if (lacking.length === 0) return;
     throw refusal(
       DEPOSITS_OUT_OF_REACH,
-      `The deposit folder is out of reach: ${folder} is missing, or is another folder that lacks ${listedBriefly(lacking, 3)}.`,
-      "Put it back, or a whole copy of it. If what is lacking no longer exists anywhere, an admin can say so on the Status page, or with `gld-curator accept-deposit-folder`.",
+      `The deposit folder cannot be reached: ${folder} is missing, or is another folder that lacks ${listedBriefly(lacking, 3)}.`,
+      "Put the folder back, or a complete copy of it. If the missing studies no longer exist anywhere, an admin can confirm that on the Status page, or with `gld-curator accept-deposit-folder`.",
     );
   }
 

@@ -21,7 +21,7 @@ export function appToken(principal: ServicePrincipal, scope: string): TokenSourc
       const result = await client.acquireTokenByClientCredential({
         scopes: [scope],
         skipCache: fresh,
-        // Otherwise a stray environment variable can send msal looking for its Azure region.
+        // Otherwise an unrelated environment variable can send msal looking for its Azure region.
         azureRegion: "DisableMsalForceRegion",
       });
       if (!result?.accessToken) throw new Error("The reply held no token");

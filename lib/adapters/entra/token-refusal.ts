@@ -19,7 +19,7 @@ const knownRefusals = ({ tenantId, clientId, variables }: ServicePrincipal): Rec
     "the certificate is not one of the application's, or has expired",
     `Upload it under Certificates & secrets, or point ${variables.credential} at one that is there.`,
   ],
-  700024: ["this machine's clock is too far off for a certificate to be used", "Set the clock."],
+  700024: ["this machine's clock is wrong, so the certificate cannot be used", "Set the clock."],
   500011: ["the tenant does not have the service that was asked for", `Check ${variables.tenantId}.`],
   53003: ["a Conditional Access policy blocks the application", "Ask an Entra administrator to allow it from here."],
 });
@@ -30,7 +30,7 @@ export function tokenRefusal(error: unknown, principal: ServicePrincipal): Curat
   if (!refused) {
     return new CuratorError("ENTRA_UNREACHABLE", {
       message: `Entra ID at ${principal.authorityHost} did not answer a request for a token.`,
-      nextStep: "If this lasts, check AZURE_AUTHORITY_HOST, and that the network lets this machine reach it.",
+      nextStep: "If this continues, check AZURE_AUTHORITY_HOST, and that the network lets this machine reach it.",
       transient: true,
     });
   }

@@ -35,7 +35,7 @@ export async function fetchDocumentationListing(options: Options = {}): Promise<
     throw new CuratorError("GITHUB_UNREACHABLE", {
       message: signal.aborted
         ? `GitHub did not answer within ${deadlineMs / 1000} seconds.`
-        : "GitHub could not be reached, or broke off its reply.",
+        : "GitHub could not be reached, or its reply was interrupted.",
       nextStep: "Try again later. If it keeps failing, check that this server may call GitHub.",
       transient: true,
       cause,
@@ -45,7 +45,7 @@ export async function fetchDocumentationListing(options: Options = {}): Promise<
 
 function foldersIn(body: string): string[] {
   const { tree, truncated } = parseReply(body);
-  if (truncated) throw unusable("GitHub cut its listing of worldbank/gld short.");
+  if (truncated) throw unusable("GitHub gave an incomplete listing of worldbank/gld.");
   const folders = tree.flatMap(({ path, type }) => (type === "tree" ? (DOCUMENTATION.exec(path)?.[1] ?? []) : []));
   if (folders.length === 0)
     throw unusable('worldbank/gld lists no country under "Support/B - Country Survey Details".');

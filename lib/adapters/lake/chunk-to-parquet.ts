@@ -43,7 +43,7 @@ function valueOf(cell: Cell, type: ColumnType): Value {
 
 const unreadable = (): CuratorError =>
   new CuratorError("DATABRICKS_BAD_REPLY", {
-    message: "A chunk of rows from Databricks is cut short, or is not of the columns that were asked for.",
-    nextStep: "If this lasts, run gld-curator verify.",
+    message: "A chunk of rows from Databricks is incomplete, or does not have the requested columns.",
+    nextStep: "If this continues, run gld-curator verify.",
     transient: true,
   });

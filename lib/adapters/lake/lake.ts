@@ -153,7 +153,7 @@ export interface Lake {
    */
   exportStack(request: ExportRequest, hooks: ExportHooks): Promise<ExportPart[]>;
 
-  /** Lends a stored part as a local file, with the hash that it was just found to have. Throws EXPORT_GONE if it is no longer stored. */
+  /** Gives a local copy of a stored part, with its hash, just checked. Throws EXPORT_GONE if it is no longer stored. */
   withLocalPart<Result>(
     stack: Stack,
     id: string,
@@ -174,7 +174,7 @@ export interface Lake {
   /** Reads every file of a survey table. */
   describeTable(table: string): Promise<TableDescription>;
 
-  /** Remembers that a file of this revision is missing or damaged, until it is mended. Needs no lease. */
+  /** Remembers that a file of this revision is missing or damaged, until it is repaired. Needs no lease. */
   noteDamage(label: string): Promise<void>;
 
   /** Those that are noted. Opens no data file. */
@@ -184,7 +184,7 @@ export interface Lake {
    * Puts back or removes the revision's damaged files in both stacks and their exports, and forgets the note. The stack
    * job replaces what is then missing. Throws, and keeps the note, while the survey table lacks the revision's rows.
    */
-  mend(revision: PinnedRevision): Promise<void>;
+  repair(revision: PinnedRevision): Promise<void>;
 
   /** Overwrites a small table, unless it holds exactly this already. Returns its version. */
   writeSummary(table: string, columns: readonly SummaryColumn[], rows: readonly SummaryRow[]): Promise<number>;
@@ -206,5 +206,5 @@ export interface Lake {
   close(): Promise<void>;
 }
 
-/** Lends a new folder for the length of `work`. */
+/** Gives `work` a new folder, and removes it afterwards. */
 export type InScratch = <Result>(work: (dir: string) => Promise<Result>) => Promise<Result>;

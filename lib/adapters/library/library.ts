@@ -13,8 +13,8 @@ export interface Library {
   list(under?: string): Promise<LibraryListing>;
 
   /**
-   * Lends the file for the length of `read`, and throws if it changed before or meanwhile.
-   * Data files may have to take turns, so never borrow one while holding another.
+   * Gives a local copy of the file while `read` runs, and throws if it changed before or meanwhile.
+   * Data files may have to take turns, so never ask for one while holding another.
    */
   withLocalCopy<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result>;
 

@@ -15,7 +15,7 @@ export async function postCard(webhook: string, card: Card): Promise<void> {
   }).catch((cause: unknown) => {
     throw new CuratorError("TEAMS_UNREACHABLE", {
       message: `The Teams webhook at ${host} did not answer.`,
-      nextStep: "If this lasts, check GLD_TEAMS_WEBHOOK, and that the network lets this machine reach it.",
+      nextStep: "If this continues, check GLD_TEAMS_WEBHOOK, and that the network lets this machine reach it.",
       transient: true,
       cause,
     });

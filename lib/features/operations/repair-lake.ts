@@ -44,7 +44,7 @@ export async function repairLake(job: Job): Promise<number> {
   for (const { survey, version, revision } of damaged) {
     try {
       await job.assertLease();
-      await job.lake.mend(pinOf(survey, revision));
+      await job.lake.repair(pinOf(survey, revision));
       job.log("info", version.name, "Its damaged files were repaired.");
     } catch (error) {
       if (hasErrorCode(error, "LEASE_LOST") || isDiskFull(error)) throw error;

@@ -5,7 +5,7 @@ import { loadVersion } from "@/lib/features/surveys/load-surveys";
 import type { Publication } from "@/lib/generated/prisma/client";
 import { openDrafts } from "./drafts/open-drafts";
 import { startDraftsOver } from "./drafts/outdated-drafts";
-import { voidDrafts } from "./drafts/void-draft";
+import { cancelDrafts } from "./drafts/cancel-draft";
 import type { Brief } from "./publication";
 import { startReleaseOver } from "./releases/release-drafts";
 
@@ -18,7 +18,7 @@ export async function startOver(change: Change, publication: Publication, why: s
 
 /** The same for many drafts of versions, when neither their data nor their classification has changed. */
 export async function prepareAgain(change: Change, drafts: readonly Brief[], why: string): Promise<void> {
-  await voidDrafts(change, drafts, why);
+  await cancelDrafts(change, drafts, why);
   for (const { subject, sentAt } of drafts) if (!sentAt) change.request({ job: "draft", subject });
 
   const closed = drafts.filter(({ sentAt }) => sentAt);

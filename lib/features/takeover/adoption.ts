@@ -1,7 +1,7 @@
 import { formatDay } from "@/lib/base/format";
 import type { Change } from "@/lib/core/db/change";
 import { NO_CHOICES, storedChoices, type Choices } from "@/lib/core/db/stored";
-import { giveUpDraft } from "@/lib/features/publishing/drafts/void-draft";
+import { giveUpDraft } from "@/lib/features/publishing/drafts/cancel-draft";
 import { auditPublication } from "@/lib/features/publishing/publication";
 import type { Prisma, Publication } from "@/lib/generated/prisma/client";
 import type { Adoption, Outcome } from "./report";

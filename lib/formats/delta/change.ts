@@ -44,7 +44,7 @@ export type Change = {
   /** Files that are in the folder already: of an earlier version, or live ones with new tags. */
   addAgain?: readonly AddFile[];
   remove?: readonly AddFile[];
-  /** Recorded with this commit's version, so that a retry can find it. */
+  /** Saved with this commit's version, so that a retry can find it. */
   transactionId?: string;
   /** Where to clear away the files of killed writers: a folder within the table, or by default all of it. */
   tidy?: string;

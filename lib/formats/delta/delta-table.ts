@@ -99,7 +99,7 @@ export class DeltaTable {
     if (head) assertWritable(this.name, head);
     const version = (head?.version ?? -1) + 1;
     // A writer that is still alive and placed one of these is after the same version. If we win, it starts over.
-    const strays = unnamedIn(head, await this.filesOnDisk(change.tidy)).filter(isDataFileName);
+    const leftovers = unnamedIn(head, await this.filesOnDisk(change.tidy)).filter(isDataFileName);
     const placed = (change.add ?? []).map((file) => ({ file, path: newPathFor(file) }));
     let isCommitted = false;
     try {
@@ -118,7 +118,7 @@ export class DeltaTable {
       throw error;
     }
 
-    await removeFiles(this.dir, strays);
+    await removeFiles(this.dir, leftovers);
     const latest = await this.log.head();
     const snapshot = latest?.version === version ? latest : await this.log.at(version);
     if (snapshot && isCheckpointDue(snapshot)) await this.log.writeCheckpoint(snapshot);

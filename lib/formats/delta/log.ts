@@ -119,7 +119,7 @@ export class DeltaLog {
     }
   }
 
-  /** A checkpoint only saves time, so one that cannot be read is passed over for the commits themselves. */
+  /** A checkpoint only saves time, so one that cannot be read is skipped, and the commits are read. */
   private async readCheckpoint(version: number): Promise<Snapshot | null> {
     const { decodeCheckpoint } = await checkpoints();
     const actions = await decodeCheckpoint(await readFile(this.checkpointPath(version))).catch(() => []);

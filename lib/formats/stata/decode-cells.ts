@@ -4,24 +4,24 @@ import type { NumberColumn, TextColumn } from "./column";
 import { firstMissing, type NumberType } from "./format";
 import { repairText, type TextFault } from "./text";
 
-/** A second code for a missing double, up to release 105. */
+/** A second code for a missing double, up to Stata format 105. */
 const OLD_MISSING_DOUBLE = 2 ** 333;
 
 export function decodeNumbers(
   { codes, count, bytes, stride }: Cells,
   type: NumberType,
-  release: number,
+  format: number,
   littleEndian: boolean,
 ): { column: NumberColumn; hasLetteredMissing: boolean } {
   const view = new DataView(bytes.buffer, bytes.byteOffset);
-  const missing = firstMissing(release, type);
-  const alsoMissing = type === "double" && release <= 105 ? OLD_MISSING_DOUBLE : missing;
+  const missing = firstMissing(format, type);
+  const alsoMissing = type === "double" && format <= 105 ? OLD_MISSING_DOUBLE : missing;
   const numbers = new Float64Array(count);
   let hasLetteredMissing = false;
   for (let entry = 0; entry < count; entry++) {
     const value = readNumber(view, entry * stride, type, littleEndian);
     numbers[entry] = value < missing && value > -Infinity && value !== alsoMissing ? value : NaN;
-    if (value > missing && value < Infinity && release >= 113) hasLetteredMissing = true;
+    if (value > missing && value < Infinity && format >= 113) hasLetteredMissing = true;
   }
   return { column: { type, codes, numbers }, hasLetteredMissing };
 }

@@ -1,7 +1,7 @@
 import { formatNumber } from "@/lib/base/format";
 import type { Cursor } from "./cursor";
 import { fieldWidths, isReadable, isTagged, storageOf, type Storage } from "./format";
-import { damaged, notStata, overLimit, truncated, unsupportedRelease } from "./refusals";
+import { damaged, notStata, overLimit, truncated, unsupportedFormat } from "./refusals";
 import type { TextReader } from "./text";
 
 /** Stata's own limit. */
@@ -21,7 +21,7 @@ export type Descriptor = Storage & {
 
 /** Everything before the rows, and where the later sections start. */
 export type Header = {
-  release: number;
+  format: number;
   label: string;
   descriptors: Descriptor[];
   rows: number;
@@ -38,25 +38,25 @@ export function readHeader(cursor: Cursor, text: TextReader): Header {
 }
 
 function readPlainHeader(cursor: Cursor, text: TextReader): Header {
-  const [release, byteOrder, fileType] = [cursor.uint(1), cursor.uint(1), cursor.uint(1)];
-  // Release 102 has 0 for its byte order.
-  if (release < 102 || release > 116 || byteOrder > 2 || fileType !== 1) throw notStata(cursor.fileName);
-  if (!isReadable(release)) throw unsupportedRelease(cursor.fileName, release);
+  const [format, byteOrder, fileType] = [cursor.uint(1), cursor.uint(1), cursor.uint(1)];
+  // Format 102 has 0 for its byte order.
+  if (format < 102 || format > 116 || byteOrder > 2 || fileType !== 1) throw notStata(cursor.fileName);
+  if (!isReadable(format)) throw unsupportedFormat(cursor.fileName, format);
   if (byteOrder === 0) throw damaged(cursor.fileName, "it names no byte order");
   cursor.littleEndian = byteOrder === 2;
   cursor.skip(1);
 
-  const widths = fieldWidths(release);
+  const widths = fieldWidths(format);
   const count = cursor.uint(widths.variableCount);
   const rows = cursor.uint(widths.rowCount);
   const label = text.field(cursor.bytes(widths.label));
-  if (release >= 105) cursor.skip(18); // The timestamp.
-  const { descriptors, rowWidth } = readDescriptors(cursor, text, release, count);
-  if (release >= 105) skipCharacteristics(cursor, widths.characteristicLength);
+  if (format >= 105) cursor.skip(18); // The timestamp.
+  const { descriptors, rowWidth } = readDescriptors(cursor, text, format, count);
+  if (format >= 105) skipCharacteristics(cursor, widths.characteristicLength);
 
   const rowsAt = cursor.position;
   cursor.skip(rows * rowWidth);
-  return { release, label, descriptors, rows, rowWidth, rowsAt, longStringsAt: null, valueLabelsAt: cursor.position };
+  return { format, label, descriptors, rows, rowWidth, rowsAt, longStringsAt: null, valueLabelsAt: cursor.position };
 }
 
 function skipCharacteristics(cursor: Cursor, lengthWidth: number): void {
@@ -72,24 +72,24 @@ function readTaggedHeader(cursor: Cursor, text: TextReader): Header {
   cursor.expect(`${OPENING_TAG}<header>`);
   const digits = within(cursor, "release", () => cursor.bytes(3).toString("latin1"));
   if (!/^\d{3}$/.test(digits)) throw damaged(cursor.fileName, "it names no file format");
-  const release = Number(digits);
-  if (!isReadable(release) || !isTagged(release)) throw unsupportedRelease(cursor.fileName, release);
+  const format = Number(digits);
+  if (!isReadable(format) || !isTagged(format)) throw unsupportedFormat(cursor.fileName, format);
   within(cursor, "byteorder", () => {
     cursor.littleEndian = !cursor.accept("MSF");
     if (cursor.littleEndian) cursor.expect("LSF");
   });
 
-  const widths = fieldWidths(release);
+  const widths = fieldWidths(format);
   const count = within(cursor, "K", () => cursor.uint(widths.variableCount));
   const rows = within(cursor, "N", () => cursor.uint(widths.rowCount));
-  const label = within(cursor, "label", () => text.field(cursor.bytes(cursor.uint(release >= 118 ? 2 : 1))));
+  const label = within(cursor, "label", () => text.field(cursor.bytes(cursor.uint(format >= 118 ? 2 : 1))));
   within(cursor, "timestamp", () => cursor.skip(cursor.uint(1)));
   cursor.expect("</header>");
-  // The map's earlier entries are unreliable in release 117, so the descriptors are read in sequence.
+  // The map's earlier entries are unreliable in format 117, so the descriptors are read in sequence.
   const map = within(cursor, "map", () => Array.from({ length: 14 }, () => cursor.uint(8)));
   const [dataAt = 0, longStringsAt = 0, valueLabelsAt = 0, , end = 0] = map.slice(9);
   if (end > cursor.size) throw truncated(cursor.fileName, cursor.size, end);
-  const { descriptors, rowWidth } = readDescriptors(cursor, text, release, count);
+  const { descriptors, rowWidth } = readDescriptors(cursor, text, format, count);
 
   cursor.position = dataAt;
   cursor.expect("<data>");
@@ -99,31 +99,31 @@ function readTaggedHeader(cursor: Cursor, text: TextReader): Header {
   }
   cursor.skip(rows * rowWidth);
   cursor.expect("</data><strls>");
-  return { release, label, descriptors, rows, rowWidth, rowsAt, longStringsAt: cursor.position, valueLabelsAt };
+  return { format, label, descriptors, rows, rowWidth, rowsAt, longStringsAt: cursor.position, valueLabelsAt };
 }
 
 function readDescriptors(
   cursor: Cursor,
   text: TextReader,
-  release: number,
+  format: number,
   count: number,
 ): Pick<Header, "descriptors" | "rowWidth"> {
   if (count > MAX_VARIABLES) throw overLimit(cursor.fileName, `more than ${formatNumber(MAX_VARIABLES)} variables`);
-  const widths = fieldWidths(release);
-  const section = <T>(tag: string, read: () => T): T => (isTagged(release) ? within(cursor, tag, read) : read());
+  const widths = fieldWidths(format);
+  const section = <T>(tag: string, read: () => T): T => (isTagged(format) ? within(cursor, tag, read) : read());
   const each = <T>(tag: string, read: () => T): T[] => section(tag, () => Array.from({ length: count }, read));
   const texts = (tag: string, width: number): string[] => each(tag, () => text.field(cursor.bytes(width)));
 
   const typeCodes = each("variable_types", () => cursor.uint(widths.typeCode));
   const names = texts("varnames", widths.name);
   section("sortlist", () => cursor.skip((count + 1) * widths.variableCount));
-  const formats = texts("formats", widths.format);
+  const displayFormats = texts("formats", widths.format);
   const valueLabelNames = texts("value_label_names", widths.name);
   const labels = texts("variable_labels", widths.label);
 
   let rowWidth = 0;
   const descriptors = typeCodes.map((code, i): Descriptor => {
-    const storage = storageOf(release, code);
+    const storage = storageOf(format, code);
     if (!storage) throw damaged(cursor.fileName, `variable ${i + 1} has the unknown type ${code}`);
     const { type, width } = storage;
     const offset = rowWidth;
@@ -134,7 +134,7 @@ function readDescriptors(
       offset,
       name: names[i]!,
       label: labels[i]!,
-      format: formats[i]!,
+      format: displayFormats[i]!,
       valueLabelName: valueLabelNames[i]!,
     };
   });

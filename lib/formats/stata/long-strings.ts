@@ -34,7 +34,7 @@ export class LongStrings {
     private readonly cursor: Cursor,
     private readonly header: Header,
   ) {
-    this.variableWidth = fieldWidths(header.release).longStringVariable;
+    this.variableWidth = fieldWidths(header.format).longStringVariable;
     this.cellOffsets = header.descriptors.filter(({ type }) => type === "strL").map(({ offset }) => offset);
 
     // Counting first lets each array be allocated once, at its exact size.
@@ -127,7 +127,7 @@ export class LongStrings {
 
   private walk(visit: (record: number, key: number, position: number, length: number) => void): number {
     const { cursor, header } = this;
-    const rowWidth = fieldWidths(header.release).longStringRow;
+    const rowWidth = fieldWidths(header.format).longStringRow;
     let count = 0;
     cursor.position = header.longStringsAt ?? 0;
     while (cursor.accept("GSO")) {

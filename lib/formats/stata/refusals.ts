@@ -21,10 +21,10 @@ export const damaged = (file: string, fault: string): CuratorError =>
 export const notStata = (file: string): CuratorError =>
   refuse("DTA_NOT_STATA", `${file} is not a Stata data file.`, "Replace it with the .dta file that Stata saved.");
 
-export const unsupportedRelease = (file: string, release: number): CuratorError =>
+export const unsupportedFormat = (file: string, format: number): CuratorError =>
   refuse(
     "DTA_RELEASE_UNSUPPORTED",
-    `${file} is in Stata file format ${release}, which cannot be read.`,
+    `${file} is in Stata file format ${format}, which cannot be read.`,
     "Open it in Stata and save it with: saveold FILE, version(14).",
   );
 

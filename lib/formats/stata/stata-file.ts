@@ -24,7 +24,7 @@ export type StataVariable = {
 
 type Stored = Descriptor & { type: Exclude<Descriptor["type"], "alias"> };
 
-/** A .dta file of release 104 to 121. Opening it checks its whole structure; the rows are then streamed. */
+/** A .dta file of format 104 to 121. Opening it checks its whole structure; the rows are then streamed. */
 export class StataFile {
   readonly rows: number;
   readonly label: string;
@@ -140,7 +140,7 @@ export class StataFile {
       const texts = type === "strL" && this.longStrings ? this.longStrings.load(cells) : decodeFixedStrings(cells);
       return toUtf8(texts, this.text.faults);
     }
-    const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.release, this.cursor.littleEndian);
+    const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.format, this.cursor.littleEndian);
     if (hasLetteredMissing) this.withLetteredMissing.add(name);
     return column;
   }

@@ -30,7 +30,7 @@ export function repairText(bytes: Buffer): { text: string; fault: TextFault } {
     : { text: fromWindows1252(bytes), fault: "recoded" };
 }
 
-/** Reads names and labels. In every release valid UTF-8 is taken as it is. */
+/** Reads names and labels. In every format valid UTF-8 is taken as it is. */
 export class TextReader {
   /** How many names, labels and cells were not valid UTF-8. */
   readonly faults: Record<TextFault, number> = { cut: 0, recoded: 0 };

@@ -12,7 +12,7 @@ export function endsInZeros(fd: number): boolean {
   return tail.every((byte) => byte === 0);
 }
 
-/** The structure cannot show this: older releases have no closing tag, and a copy may be written out of order. */
+/** The structure cannot show this: older formats have no closing tag, and a copy may be written out of order. */
 export function hasRowOfZeros(bytes: Uint8Array, rows: number, rowWidth: number): boolean {
   for (let end = rowWidth; end <= rows * rowWidth; end += rowWidth) {
     let at = end - rowWidth;

@@ -14,27 +14,27 @@ const BYTES_AROUND_A_LABEL = 16;
 
 /** Reads the last section of the file, and so also proves that a tagged file is whole. */
 export function readValueLabels(cursor: Cursor, text: TextReader, header: Header): Map<string, ValueLabels> {
-  const { release } = header;
+  const { format } = header;
   const tables = new Map<string, ValueLabels>();
   const uses = new Map<string, number>();
   for (const { valueLabelName } of header.descriptors) uses.set(valueLabelName, (uses.get(valueLabelName) ?? 0) + 1);
   let room = MAX_LABEL_BYTES;
 
   function readTable(): void {
-    const { name, entries } = (release >= 108 ? readIndexedTable : readEightByteTable)(cursor, text, release);
+    const { name, entries } = (format >= 108 ? readIndexedTable : readEightByteTable)(cursor, text, format);
     const table: ValueLabels = {};
     room -= name.length + BYTES_AROUND_A_LABEL;
     for (const [code, label] of entries) {
       room -= (label.length + BYTES_AROUND_A_LABEL) * (uses.get(name) ?? 1);
       if (room < 0) break;
-      table[keyOf(code, release)] = label;
+      table[keyOf(code, format)] = label;
     }
     if (room < 0) throw tooManyLabels(cursor);
     tables.set(name, table);
   }
 
   cursor.position = header.valueLabelsAt;
-  if (!isTagged(release)) {
+  if (!isTagged(format)) {
     while (cursor.position < cursor.size) readTable();
     return tables;
   }
@@ -49,9 +49,9 @@ export function readValueLabels(cursor: Cursor, text: TextReader, header: Header
 
 type Table = { name: string; entries: Iterable<[code: number, label: string]> };
 
-function readIndexedTable(cursor: Cursor, text: TextReader, release: number): Table {
+function readIndexedTable(cursor: Cursor, text: TextReader, format: number): Table {
   const length = cursor.uint(4);
-  const name = text.field(cursor.bytes(fieldWidths(release).name));
+  const name = text.field(cursor.bytes(fieldWidths(format).name));
   cursor.skip(3);
   const [count, textLength] = [cursor.uint(4), cursor.uint(4)];
   if (length !== 8 + 8 * count + textLength) throw badLabels(cursor);
@@ -70,16 +70,16 @@ function readIndexedTable(cursor: Cursor, text: TextReader, release: number): Ta
   return { name, entries: entries() };
 }
 
-function readEightByteTable(cursor: Cursor, text: TextReader, release: number): Table {
+function readEightByteTable(cursor: Cursor, text: TextReader, format: number): Table {
   const count = cursor.uint(2);
-  const name = text.field(cursor.bytes(fieldWidths(release).name));
+  const name = text.field(cursor.bytes(fieldWidths(format).name));
   cursor.skip(1);
   const codes = Array.from({ length: count }, () => (cursor.uint(2) << 16) >> 16);
   return { name, entries: codes.map((code) => [code, text.field(cursor.bytes(8))]) };
 }
 
-function keyOf(code: number, release: number): string {
-  const letter = code - firstMissing(release, "integer");
+function keyOf(code: number, format: number): string {
+  const letter = code - firstMissing(format, "integer");
   if (letter < 0) return String(code);
   return letter === 0 ? "." : `.${String.fromCharCode(96 + letter)}`;
 }

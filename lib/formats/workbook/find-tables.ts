@@ -50,4 +50,8 @@ export function findTables(fileName: string, sheets: Sheet[], recognise: Recogni
 }
 
 const noHeader = (message: string): CuratorError =>
-  refusal("WORKBOOK_HEADER", message, 'Head the column of country codes "country", and that of survey names "survey".');
+  refusal(
+    "WORKBOOK_HEADER",
+    message,
+    'Use the heading "country" for the country codes, and "survey" for the survey names.',
+  );

@@ -65,7 +65,7 @@ function headerOf(table: TableReading): Header {
     const twin = columnOf.get(rules.columnMeant(name, [...columnOf.keys()]));
     if (twin !== undefined) {
       throw refuse({
-        problem: `Column ${columnLetters(twin)} is also headed ${quoted(name)}.`,
+        problem: `Column ${columnLetters(twin)} also has the heading ${quoted(name)}.`,
         nextStep: "Rename or delete one of the two.",
       });
     }

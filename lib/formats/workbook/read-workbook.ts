@@ -95,7 +95,7 @@ function oneRowPerSurvey(fileName: string, columns: string[], rows: WorkbookRow[
     throw refusal(
       "WORKBOOK_CONFLICT",
       `${fileName}, ${row.where}: ${column} of ${key} is ${mine}, but in ${first.where} it is ${theirs}.`,
-      "Keep one of the two rows. It serves every year and quarter of the survey.",
+      "Keep one of the two rows. It applies to every year and quarter of the survey.",
     );
   }
   return [...bySurvey.values()];

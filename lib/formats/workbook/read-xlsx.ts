@@ -46,7 +46,7 @@ async function readRows(parts: Parts, book: Book, { name, path }: Worksheet, use
     if (height <= MAX_SHEET_ROWS && used.cells + height * width <= MAX_SPANNED_CELLS) return;
     throw tooLarge(
       `${parts.fileName}, sheet "${name}" has values as far as row ${formatNumber(height)} and column ${columnLetters(width - 1)}. ` +
-        `The most is ${formatNumber(MAX_SHEET_ROWS)} rows a sheet, and ${formatNumber(MAX_SPANNED_CELLS)} cells in all.`,
+        `The limits are ${formatNumber(MAX_SHEET_ROWS)} rows a sheet, and ${formatNumber(MAX_SPANNED_CELLS)} cells in all.`,
     );
   }
 

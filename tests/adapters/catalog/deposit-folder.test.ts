@@ -34,13 +34,13 @@ test("a quick look sees a file's size, and only a full one its bytes", async () 
   const differences = async (look) => (await catalog.readBack(study, look)).differences;
   writeFileSync(join(folder, DATA.fileName), "x".repeat(DATA.size));
   expect(await differences("quick")).toEqual([]);
-  expect(await differences("full")).toEqual(["survey.dta is not as it was signed."]);
+  expect(await differences("full")).toEqual(["survey.dta differs from what was signed."]);
 
   writeFileSync(join(folder, DATA.fileName), "x");
   writeFileSync(join(folder, "manifest.json"), "{");
   expect(await differences("quick")).toEqual([
-    "manifest.json is not as it was signed.",
-    "survey.dta is not as it was signed.",
+    "manifest.json differs from what was signed.",
+    "survey.dta differs from what was signed.",
   ]);
 });
 

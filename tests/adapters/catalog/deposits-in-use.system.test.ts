@@ -193,5 +193,5 @@ test("a deposit that a restore put on record is hashed too", async () => {
   expect((await world.check()).outcome).toContain("all as sent");
   writeFileSync(join(world.sent.location, `${KEN}_ALL.dta`), "Damaged");
   await world.check();
-  expect((await world.state()).problem).toContain(`${KEN}_ALL.dta is not as its manifest says.`);
+  expect((await world.state()).problem).toContain(`${KEN}_ALL.dta differs from its manifest.`);
 });

@@ -24,7 +24,9 @@ test("what a withdrawal left without the NADA key is not held against a later st
   expect((await withKey.readBack(later, "quick")).differences).toEqual([]);
 
   standIn.studies.get(study.idno).files.set(README.fileName, Buffer.from("Put back from a backup of NADA"));
-  expect((await withKey.readBack(later, "quick")).differences).toEqual(["README.txt is on NADA's disk, unsigned."]);
+  expect((await withKey.readBack(later, "quick")).differences).toEqual([
+    "README.txt is on NADA's disk, but is not one of the signed files.",
+  ]);
 });
 
 test("with no figures to go by, a number is called continuous only where the dictionary says so", async () => {

@@ -103,7 +103,7 @@ test("nothing is published past a job that an administrator holds", async () => 
 test.each([
   ["the draft", ({ body }) => body?.publish_resources],
   ["going live", isGoLive],
-])("the DDI route at %s is a failure that leaves nothing live, and a retry mends it", async (_, isThatJob) => {
+])("the DDI route at %s is a failure that leaves nothing live, and a retry repairs it", async (_, isThatJob) => {
   const { standIn, catalog, study } = await onStandIn();
   standIn.intercept((call) => void (isThatJob(call) && (standIn.nada.jsonRefusals = 1)));
   await expect(catalog.publish(study, anAttempt())).rejects.toMatchObject({ code: "CATALOG_TOOK_DDI" });

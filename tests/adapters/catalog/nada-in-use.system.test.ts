@@ -31,7 +31,7 @@ describe("the guessable address of a gated file", () => {
     ["a default NADA", /./],
     ["one that serves only zips", /\.zip$/],
     ["one with the rules that NADA ships for IIS", /css|js|jpg|jpeg|png|gif|ico|htm|swf/i],
-  ])("%s gets no data until it is mended", async ([, served]) => {
+  ])("%s gets no data until it is repaired", async ([, served]) => {
     const { world, servers, doctor, retry, hasSentData } = await connected();
     servers.nada.servesFromDisk = served;
     expect(await doctor()).toBe("not checked");

@@ -32,7 +32,7 @@ test.each([
   ["rate-limit", "GITHUB_RATE_LIMITED", true, "after 2030-01-01 12:00 UTC"],
   ["secondary-limit", "GITHUB_RATE_LIMITED", true, "in 90 seconds"],
   ["server-error", "GITHUB_UNREACHABLE", true, "502"],
-  ["cut-off", "GITHUB_UNREACHABLE", true, "broke off"],
+  ["cut-off", "GITHUB_UNREACHABLE", true, "was interrupted"],
   ["stall", "GITHUB_UNREACHABLE", true, "did not answer"],
   ["not-found", "GITHUB_LISTING_UNUSABLE", false, "404"],
   ["truncated", "GITHUB_LISTING_UNUSABLE", false, "short"],

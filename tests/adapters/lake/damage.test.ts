@@ -21,7 +21,7 @@ async function aStackedSurvey() {
 }
 
 test.each(["kept", "never logged"])(
-  "with its hash %s, a file with any bit flipped is refused, and mended",
+  "with its hash %s, a file with any bit flipped is refused, and repaired",
   async (hash) => {
     const { lake, exported, forgetHashes, ken, path } = await aStackedSurvey();
     if (hash !== "kept") forgetHashes();
@@ -31,7 +31,7 @@ test.each(["kept", "never logged"])(
         writeFileSync(path, Buffer.from(written).fill(written[at] ^ (1 << bit), at, at + 1));
         await expect(exported({ stack: "all" })).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
         expect((await lake.countStackRows("all")).damagedFiles).toHaveLength(1);
-        await lake.mend(ken);
+        await lake.repair(ken);
         expect([readFileSync(path), await lake.damagedAmong([ken.label])]).toEqual([written, []]);
       }),
       { seed: 1, numRuns: 40 },
@@ -72,7 +72,7 @@ test("parts that were made while a damaged file had no hash go when the damage i
   await expect(bytesOf(part)).rejects.toMatchObject({ code: "EXPORT_GONE" });
 });
 
-test.each(["kept", "never logged"])("history of an earlier dictionary is mended, with its hash %s", async (hash) => {
+test.each(["kept", "never logged"])("history of an earlier dictionary is repaired, with its hash %s", async (hash) => {
   const { request, forgetHashes, dataDir, ken, path } = await aStackedSurvey();
   const past = await request({ stack: "all" });
   const written = readFileSync(path);
@@ -84,13 +84,13 @@ test.each(["kept", "never logged"])("history of an earlier dictionary is mended,
 
   flipBitOf(path, WEIGHT);
   await expect(later.exportOf(past)).rejects.toMatchObject({ code: "STACK_FILE_DAMAGED" });
-  await later.lake.mend(ken);
+  await later.lake.repair(ken);
   expect(readFileSync(path)).toEqual(written);
 });
 
 test("a damaged file stays, and stays noted, while nothing is left to make it from", async () => {
   const { lake, tableDir, ken, path } = await aStackedSurvey();
   for (const file of [path, readSnapshot(tableDir(ken.table)).files[0].localPath]) flipBitOf(file, WEIGHT);
-  await expect(lake.mend(ken)).rejects.toMatchObject({ code: "REVISION_FILES_DAMAGED" });
+  await expect(lake.repair(ken)).rejects.toMatchObject({ code: "REVISION_FILES_DAMAGED" });
   expect([(await readParquet(path)).length, await lake.damagedAmong([ken.label])]).toEqual([2, [ken.label]]);
 });

@@ -145,7 +145,7 @@ describe("redo", () => {
   test.each([
     ["missing", (path) => rmSync(path)],
     ["damaged", (path) => writeFileSync(path, readFileSync(path).fill(7, 20, 21))],
-  ])("mends a revision whose file is %s, in its own table version", async (_, harm) => {
+  ])("repairs a revision whose file is %s, in its own table version", async (_, harm) => {
     const { lake, load, tableDir, pids } = aLake();
     const first = await load("KEN_2016_LFS_V01", people("a", "b"));
     harm(readSnapshot(tableDir(first.table)).files[0].localPath);

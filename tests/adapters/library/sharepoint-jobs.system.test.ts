@@ -143,7 +143,7 @@ test("an outage during ingestion blames no file, and what was ingested is not fe
       () => file.path.endsWith(".dta") && (endOutage ??= graph.failNext("hang-up", { times: Infinity })),
     );
 
-  expect(await world.sync()).toMatchObject({ status: "FAILED", outcome: expect.stringMatching(/gave no answer/) });
+  expect(await world.sync()).toMatchObject({ status: "FAILED", outcome: expect.stringMatching(/did not answer as/) });
   expect(await world.db.version.count({ where: { error: { not: null } } })).toBe(0);
   endOutage();
   expect([(await world.sync()).outcome, dataDownloads()]).toEqual(["3 versions: 2 ingested.", 3]);

@@ -84,7 +84,7 @@ describe("the probe", () => {
     ["library", /no site at .*teams\/Typo\. Check GLD_LIBRARY/, at("/teams/Typo/Shared Documents")],
     ["library", /no document library at "Documents".* "Shared Documents"/, at("/teams/GLD/Documents/KEN")],
     ["library", /no folder "KEN\/a\.txt"/, at("/teams/GLD/Shared Documents/KEN/a.txt")],
-    ["library", /no answer .* GLD_GRAPH_HOST/, (graph) => void graph.failNext("proxy-page")],
+    ["library", /did not answer as .* GLD_GRAPH_HOST/, (graph) => void graph.failNext("proxy-page")],
     ["download", /127\.0\.0\.1:\d+ did not answer.* network/, (graph) => graph.downloads.next("hang-up")],
   ])("stops at the %s: %s", async (check, detail, breakIt) => {
     const { graph, worker, clock } = await withOneFile();

@@ -103,7 +103,7 @@ describe("Retry", () => {
     const signed = await world.sign(KEN);
     world.library.writeData(KEN, { rows: 2 });
     await world.act("publish", signed);
-    await expectNoRetry(world, await expectAudited(world, "publish", "FAILED"), /sign-off by Ana lapsed/);
+    await expectNoRetry(world, await expectAudited(world, "publish", "FAILED"), /sign-off by Ana is no longer valid/);
     expect([world.deposits(), await failedJobs(world)]).toEqual([[], []]);
   });
 

@@ -120,7 +120,7 @@ describe("people decide on exact bytes", () => {
     expect(await world.publicationOf(V1)).toMatchObject({
       status: "DRAFT",
       signedBy: null,
-      lapse: expect.stringMatching(/by Ana lapsed/),
+      lapse: expect.stringMatching(/by Ana is no longer valid/),
     });
   });
 

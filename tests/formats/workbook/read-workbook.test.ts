@@ -79,8 +79,8 @@ describe.each(formats)("%s", (fileName, fileOf, sheet) => {
 
   test.each([
     ["HEADER", 'row 2: the header lacks "survey"', [["Title"], HEADER.with(1, "name"), ENE]],
-    ["HEADER", 'row 1, column E: Column C is also headed "survey_extended"', [[...HEADER, "Survey extended"]]],
-    ["HEADER", 'row 1, column E: Column D is also headed "notes"', [[...HEADER, "notes"]]],
+    ["HEADER", 'row 1, column E: Column C also has the heading "survey_extended"', [[...HEADER, "Survey extended"]]],
+    ["HEADER", 'row 1, column E: Column D also has the heading "notes"', [[...HEADER, "notes"]]],
     ["COUNTRY", 'row 3, column A: "Morocco" is not', [HEADER, ENE, LFS.with(0, "Morocco")]],
     ["COUNTRY", "row 3, column A: The country is missing", [HEADER, ENE, LFS.with(0, "")]],
     ["SURVEY", "row 2, column B: The survey's name is missing", [HEADER, ["MAR"]]],

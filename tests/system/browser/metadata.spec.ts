@@ -156,7 +156,7 @@ test("an import's review says which records change and which sign-offs end, and 
   await expect(page.getByRole("region", { name: "Catalog page" })).toContainText(
     /^Enquête sur l'emploi de Thaïlande Q2 2021/,
   );
-  await expect(page.getByText("The sign-off by Ben lapsed. The survey metadata changed.")).toBeVisible();
+  await expect(page.getByText("The sign-off by Ben is no longer valid. The survey metadata changed.")).toBeVisible();
 });
 
 test("the export imports again unchanged", async ({ app }) => {

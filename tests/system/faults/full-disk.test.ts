@@ -17,7 +17,7 @@ import { smallDisk } from "./small-disk";
 const database = withDatabase();
 const [KENYA, GHANA] = [named("KEN_2016_LFS"), named("GHA_2017_GLSS")];
 const BOTH = { [GHANA]: 3, [KENYA]: 3 };
-const NAMES_THE_CAUSE = /^A disk is full: .* Make room on it/;
+const NAMES_THE_CAUSE = /^A disk is full: .* Free some space on it/;
 
 async function onSmallDisk() {
   const disk = await smallDisk(2);

@@ -107,7 +107,7 @@ export const tableLimits: Limit[] = [
     what: "row of the header",
     edge: 100,
     attempt: (row) => csv(Array(row - 1).fill("A title"), `${HEADER}`, `${ROW}`),
-    says: /no header in the first 100 rows.* Head the column/,
+    says: /no header in the first 100 rows.* Use the heading/,
   },
   {
     what: "columns",

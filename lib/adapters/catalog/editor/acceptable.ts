@@ -50,7 +50,7 @@ export const extensionOf = (fileName: string): string => extname(fileName).slice
 /** An idno goes into addresses, and the Editor reads a number as a project's id. */
 export function assertIdno(idno: string): void {
   if (/^\w[\w.-]{0,199}$/.test(idno) && Number.isNaN(Number(idno))) return;
-  const message = `"${idno}" cannot be an idno, which is at most 200 letters, digits and -_. and is not a number.`;
+  const message = `"${idno}" cannot be an idno. An idno has at most 200 letters, digits, hyphens, underscores and dots, and is not a number.`;
   throw refusal("STUDY_NOT_ACCEPTABLE", message, "Change it in the settings of the catalog record.");
 }
 
@@ -65,7 +65,7 @@ export async function assertAcceptable(study: Study, editor: Api, nada: Nada, se
     ...repeated(study.files.map(({ fileName }) => fileName)).map((name) => `Two files are called ${name}.`),
   ];
   if (faults.length === 0) return;
-  throw refusal("STUDY_NOT_ACCEPTABLE", faults.join(" "), "Put that right and prepare the draft again.");
+  throw refusal("STUDY_NOT_ACCEPTABLE", faults.join(" "), "Correct that, and prepare the draft again.");
 }
 
 /** NADA would accept any name, and file the study under a collection that does not exist. */
@@ -108,7 +108,8 @@ const hasFigures = ({ variables }: DataDictionary): boolean =>
   variables.some(({ statistics, categories }) => statistics !== null || categories.some(({ count }) => count !== null));
 
 function* fileFaults({ fileName, type, title, author, size }: StudyFile, largest: number): Generator<string> {
-  if (!FILE_TYPES.includes(extensionOf(fileName))) yield `NADA takes no file like ${fileName}, unless it is zipped.`;
+  if (!FILE_TYPES.includes(extensionOf(fileName)))
+    yield `NADA does not accept the file type of ${fileName}, unless it is zipped.`;
   else if (!/^[a-z\d-]+(_[a-z\d-]+)*\.[a-z]+$/i.test(fileName) || fileName.length > LONGEST_TEXT) {
     yield `The Editor would rename ${fileName}. It keeps letters, digits, hyphens and single underscores between them.`;
   }

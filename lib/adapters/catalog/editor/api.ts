@@ -153,7 +153,7 @@ function failure({ name, key }: Server, call: string, status: number, json: unkn
   if (status >= 400 && status < 500 && status !== 429 && words !== "") return new Refused(name, call, words);
   return new CuratorError("CATALOG_BAD_REPLY", {
     message: `${name} answered ${call} with HTTP ${status} and not with the JSON that was expected.`,
-    nextStep: "Try again. If it goes on, check the address, and ask the administrator to read the server's log.",
+    nextStep: "Try again. If it fails again, check the address, and ask the administrator to read the server's log.",
     transient: true,
   });
 }

@@ -43,7 +43,7 @@ export async function sendDictionary(visit: Visit, project: number, dictionary: 
     message:
       `The Editor holds ${held?.var_count ?? 0} variables and ${held?.case_count ?? 0} cases, ` +
       `where ${variables.length} and ${rows} were sent. Nothing was sent to NADA.`,
-    nextStep: "Try again. If it goes on, ask the Editor's administrator to read its log.",
+    nextStep: "Try again. If it fails again, ask the Editor's administrator to read its log.",
   });
 }
 

@@ -20,7 +20,7 @@ export async function findDifferences(
   const resources = await nada.resources(study.idno);
   const stored = await nada.admin?.files(study.idno);
   return [
-    ...inStanding(shown, expected),
+    ...inStatus(shown, expected),
     ...inRecord(shown, readRecord(study)),
     ...inResources(resources, study.files),
     ...(stored ? onDisk(stored, study) : []),
@@ -29,7 +29,7 @@ export async function findDifferences(
   ];
 }
 
-function* inStanding(shown: ShownStudy, { study, live, policy, collection }: Expected): Generator<string> {
+function* inStatus(shown: ShownStudy, { study, live, policy, collection }: Expected): Generator<string> {
   if (shown.isLive !== live) yield live ? "The study is a draft, not live." : "The study is live already.";
   if (shown.data_access_type !== policy)
     yield `Its access policy is ${shown.data_access_type ?? "unset"}, not ${policy}.`;
@@ -47,7 +47,7 @@ function* inRecord(shown: ShownStudy, { doc_desc, study_desc, tags = [] }: Study
   const fields = new Map(leavesOf(shown.metadata));
   const changed = [...leavesOf({ doc_desc, study_desc })].filter(([path, text]) => fields.get(path) !== text);
   if (changed.length > 0) yield `Its record differs at ${someOf(changed.map(([path]) => path))}.`;
-  // NADA only ever adds tags, so one too many cannot be held against it.
+  // NADA only ever adds tags, so an extra one is not a difference.
   const lost = tags.filter(({ tag }) => !shown.metadata.tags.some((held) => held.tag === tag));
   if (lost.length > 0) yield `It lacks the tag ${someOf(lost.map(({ tag }) => tag))}.`;
 }
@@ -84,7 +84,7 @@ function* onDisk(stored: StoredFile[], { files, idno }: Study): Generator<string
     // What a withdrawal or a replacement wrote over a file when it had no key to delete it.
     const isErased = couldBe(PLACEHOLDER.length, size);
     if (!isOwnExport && !isErased && !files.some(({ fileName }) => fileName === path))
-      yield `${path} is on NADA's disk, unsigned.`;
+      yield `${path} is on NADA's disk, but is not one of the signed files.`;
   }
 }
 
@@ -127,7 +127,7 @@ async function inDownloads(nada: Nada, resources: ShownResource[], files: StudyF
     } else if (file) {
       const sha256 = await nada.download(resource);
       if (sha256 === file.sha256) continue;
-      differences.push(`${file.fileName} ${sha256 ? "is not as it was signed" : "cannot be downloaded"}.`);
+      differences.push(`${file.fileName} ${sha256 ? "differs from what was signed" : "cannot be downloaded"}.`);
     }
   }
   return differences;

@@ -44,8 +44,8 @@ export function editorCatalog(settings: EditorSettings, adapterState: AdapterSta
       return typeof (await findProject(editor, idno)) === "number";
     },
 
-    publish: async (study, sending) =>
-      publish(await startVisit(settings, adapterState, study.idno, sending), study, sending),
+    publish: async (study, attempt) =>
+      publish(await startVisit(settings, adapterState, study.idno, attempt), study, attempt),
 
     async halt(idno, errand) {
       assertIdno(idno);
@@ -71,7 +71,7 @@ export function editorCatalog(settings: EditorSettings, adapterState: AdapterSta
       return withdraw(await startVisit(settings, adapterState, idno, errand));
     },
 
-    // How NADA stores its files is its own affair.
+    // NADA maintains its own files.
     async upkeep() {},
 
     probe: () => probe(settings, adapterState),

@@ -30,7 +30,7 @@ export async function eraseFiles(visit: Visit, project: number, coming: StudyFil
   const stale = toErase.filter((name) => !replaced.includes(name) && canOverwrite(name));
   for (const name of stale) await overwrite(visit, project, name);
   if (stale.length > 0) await deleteResourcesInNada(visit, project);
-  // Those to be replaced stay noted, in case the sending stops before they are.
+  // Those to be replaced stay noted, in case the publish attempt stops before they are.
   await visit.note({ toErase: toErase.filter((name) => replaced.includes(name)) });
 }
 

@@ -16,7 +16,7 @@ const TITLE = "Download trial of GLD Curator, with no data";
 const TEXT = "This file is harmless. GLD Curator tries whether it can be downloaded without asking NADA.\n";
 const USUAL_EXTENSIONS = ["dta", "zip"];
 const REFUSALS = [401, 403, 404, 410];
-const MEND =
+const HOW_TO_REPAIR =
   "Ask NADA's administrator to move its datafiles folder outside the web root and set catalog_root (Catalog folder) to the new path, or to have the web server answer 403 for all of /datafiles/. Then try again.";
 
 /** The rules that NADA ships for IIS let a file through if its name holds "html", "ico" or the like. */
@@ -32,8 +32,8 @@ export async function assertGateHolds(trial: Visit, { files }: Study): Promise<v
   if (isReady(await tryGate(trial))) return;
   throw refusal(
     "CATALOG_GATE_UNTRIED",
-    `NADA did not keep the harmless files of ${TRIAL_IDNO}, so nothing shows that it keeps data from visitors. No data was sent.`,
-    "Try again. If it goes on, show this to the catalog's administrator.",
+    `NADA did not keep the harmless files of ${TRIAL_IDNO}, so there is no proof that it refuses data to visitors. No data was sent.`,
+    "Try again. If it fails again, show this to the catalog's administrator.",
   );
 }
 
@@ -75,13 +75,13 @@ async function layFiles(trial: Visit, names: string[]): Promise<void> {
 const gateIsOpen = (address: string): CuratorError =>
   refusal(
     "CATALOG_GATE_OPEN",
-    `NADA's web server gave the harmless file ${address} to a visitor. It would give out any study's data in the same way, so no data is sent.`,
-    MEND,
+    `NADA's web server gave the harmless file ${address} to a visitor. It would give any study's data in the same way, so no data is sent.`,
+    HOW_TO_REPAIR,
   );
 
 const noRefusal = (address: string, status: number): CuratorError =>
   new CuratorError("CATALOG_GATE_UNTRIED", {
-    message: `NADA's web server answered ${address} with HTTP ${status}. Only ${listed(REFUSALS.map(String))} show that it keeps data from visitors, so no data is sent.`,
-    nextStep: MEND,
+    message: `NADA's web server answered ${address} with HTTP ${status}. Only ${listed(REFUSALS.map(String))} prove that it refuses data to visitors, so no data is sent.`,
+    nextStep: HOW_TO_REPAIR,
     transient: status >= 500,
   });

@@ -33,7 +33,7 @@ const publishResult = z.object({
 export type Order = {
   live: boolean;
   policy: string;
-  /** Tells this content from any other that the study has had. */
+  /** Distinguishes this content from any other that the study has had. */
   edition: string;
   /** With these, the project's resources go too, and NADA must confirm each. */
   fileNames?: string[];
@@ -70,7 +70,7 @@ export async function runPublishJob(visit: Visit, project: number, order: Order)
     if (fault) throw fault;
     return publishResult.parse(ended?.result).results.metadata?.dataset?.dirpath ?? null;
   } catch (error) {
-    // Left in the queue, it could put the study live days after the sending was given up.
+    // Left in the queue, it could put the study live days after the publish attempt was abandoned.
     if (order.live) await cancelIfWaiting(visit, uuid).catch(() => undefined);
     throw error;
   }
@@ -103,7 +103,7 @@ export async function stopJobs(visit: Visit, project: number): Promise<{ held: s
   return { held };
 }
 
-/** For a project that stays, since a held job would send it once it is released. */
+/** For a project that stays, since a held job would send it once the administrator lets it run. */
 export async function stopEveryJob(visit: Visit, project: number): Promise<void> {
   const [held] = (await stopJobs(visit, project)).held;
   if (held === undefined) return;
@@ -146,7 +146,7 @@ const tooSlow = (uuid: string, { status }: Job, deadlineMs: number): CuratorErro
     message: `The Editor's job ${uuid} is still ${status} after ${formatDuration(deadlineMs)}.`,
     nextStep:
       status === "processing"
-        ? "Try again to go on waiting, or raise GLD_EDITOR_JOB_MINUTES."
+        ? "Try again to wait longer, or raise GLD_EDITOR_JOB_MINUTES."
         : "Ask the Editor's administrator whether its worker is running, then try again.",
     transient: true,
   });

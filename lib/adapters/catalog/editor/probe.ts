@@ -52,14 +52,15 @@ export async function probe(settings: EditorSettings, adapterState: AdapterState
   return [...findings, await retryGate(settings, adapterState)];
 }
 
-/** With the harmless files that a sending has left in NADA. */
+/** With the harmless files that a publish attempt has left in NADA. */
 async function retryGate(settings: EditorSettings, adapterState: AdapterState): Promise<Finding> {
-  const check = "Be refused a file at its guessable address";
+  const check = "Check that visitors cannot download a file at its guessable address";
   const noErrand = { step: () => () => {}, assertLease: async () => {} };
   try {
     const refused = await tryGate(await startVisit(settings, adapterState, TRIAL_IDNO, noErrand));
     if (refused.length > 0) return { check, ok: true, detail: `Tried with ${listed(refused)} of ${TRIAL_IDNO}.` };
-    const detail = "Not tried yet. The next sending puts harmless files in NADA and tries it, before any data goes.";
+    const detail =
+      "Not tested yet. The next publish attempt tests this with harmless files in NADA, before it sends any data.";
     return { check, ok: "not checked", detail };
   } catch (error) {
     return { check, ok: false, detail: explain(error) };

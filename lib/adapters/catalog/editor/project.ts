@@ -40,16 +40,16 @@ export async function deleteProject({ editor }: Visit, project: number): Promise
   await editor.post(`editor/delete/${project}`, success);
 }
 
-const strayKeys = z.object({ result: z.object({ extra_fields: z.array(z.object({ path: z.string() })) }) });
+const unknownKeys = z.object({ result: z.object({ extra_fields: z.array(z.object({ path: z.string() })) }) });
 
 /** Saving checks nothing, and validation lets most unknown keys through, for NADA to drop in silence. */
 export async function validateProject({ editor }: Visit, project: number): Promise<void> {
   await editor.get(`editor/validate/${project}`, success);
-  const stray = (await editor.get(`validation/${project}/extra_fields`, strayKeys)).result.extra_fields;
-  if (stray.length === 0) return;
+  const unknown = (await editor.get(`validation/${project}/extra_fields`, unknownKeys)).result.extra_fields;
+  if (unknown.length === 0) return;
   throw refusal(
     "CATALOG_STRAY_KEYS",
-    `The Editor's schema has no place for ${listed(stray.map(({ path }) => path.slice(1).replaceAll("/", ".")))}.`,
+    `The Editor's schema does not have ${listed(unknown.map(({ path }) => path.slice(1).replaceAll("/", ".")))}.`,
     "Compare the Editor's version with those in docs/catalog.md. Nothing was sent to NADA.",
   );
 }

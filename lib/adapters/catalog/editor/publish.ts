@@ -12,7 +12,7 @@ import { readRecord } from "./record";
 import { sendResources } from "./resources";
 import type { Visit } from "./visit";
 
-export async function publish(visit: Visit, study: Study, sending: PublishAttempt): Promise<void> {
+export async function publish(visit: Visit, study: Study, attempt: PublishAttempt): Promise<void> {
   const { editor, nada, settings, idno } = visit;
   const edition = digestOf(study);
   const fileNames = study.files.map(({ fileName }) => fileName);
@@ -25,17 +25,17 @@ export async function publish(visit: Visit, study: Study, sending: PublishAttemp
     return shown ? findDifferences(nada, shown, expected, "full") : ["NADA has no such study."];
   }
 
-  sending.step("Prepare the project");
+  attempt.step("Prepare the project");
   await assertAcceptable(study, editor, nada, settings);
   await awaitEarlierJobs(visit, draft);
   const project = await saveProject(visit, readRecord(study));
   await assertConnectionWorks(editor, project, settings.connectionId);
   await sendDictionary(visit, project, study.dictionary);
-  sending.step("Validate the record");
+  attempt.step("Validate the record");
   await validateProject(visit, project);
-  await sendResources(visit, project, study.files, sending);
+  await sendResources(visit, project, study.files, attempt);
 
-  sending.step("Send the draft to the catalog");
+  attempt.step("Send the draft to the catalog");
   const shown = await nada.study(idno);
   if (isSomebodyElses(visit, shown)) throw notOurs({ idno, location: nada.pageOf(idno) });
   await noteClaim(visit, readRecord(study));
@@ -43,13 +43,13 @@ export async function publish(visit: Visit, study: Study, sending: PublishAttemp
   if (!isThere) {
     if (shown) await eraseFiles(visit, project, study.files);
     await runPublishJob(visit, project, draft);
-    sending.step("Check the draft");
+    attempt.step("Check the draft");
     const differences = await differencesFrom(draft);
     if (differences.length > 0) throw notAsSigned(differences);
   }
 
-  sending.step("Make the study live");
-  await sending.beforeLive();
+  attempt.step("Make the study live");
+  await attempt.beforeLive();
   if (isThere && shown?.isLive) return;
   try {
     await runPublishJob(visit, project, live);
@@ -72,6 +72,6 @@ async function awaitEarlierJobs(visit: Visit, draft: Order): Promise<void> {
 const notAsSigned = (differences: string[]): CuratorError =>
   refusal(
     "CATALOG_DRAFT_DIFFERS",
-    `The draft in NADA is not as it was signed, so it was not made live. ${differences.join(" ")}`,
-    "Try again. If it goes on, show this to the catalog's administrator.",
+    `The draft in NADA differs from what was signed, so it was not made live. ${differences.join(" ")}`,
+    "Try again. If it fails again, show this to the catalog's administrator.",
   );

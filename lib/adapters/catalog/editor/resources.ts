@@ -21,10 +21,10 @@ export async function sendResources(
   visit: Visit,
   project: number,
   files: StudyFile[],
-  sending: PublishAttempt,
+  attempt: PublishAttempt,
 ): Promise<void> {
   const totalBytes = files.reduce((sum, { size }) => sum + size, 0);
-  const report = sending.step("Send the files", totalBytes, "bytes");
+  const report = attempt.step("Send the files", totalBytes, "bytes");
 
   // The Editor keeps no checksum, so a file is known only by the upload that is noted for its name.
   await discardUploads(visit, files);
@@ -49,7 +49,7 @@ export async function sendResources(
       id = await saveResource(visit, project, file);
     }
     if (isStranger || size !== file.size) {
-      await sendFile(visit, project, file, sending, (bytes) => report(sent + bytes));
+      await sendFile(visit, project, file, attempt, (bytes) => report(sent + bytes));
       if ((await sizeOf(id)) !== file.size) throw notKept(file);
     }
     report((sent += file.size));
@@ -69,12 +69,12 @@ async function sendFile(
   visit: Visit,
   project: number,
   file: StudyFile,
-  sending: PublishAttempt,
+  attempt: PublishAttempt,
   report: (bytes: number) => void,
 ): Promise<void> {
   const { upload, missing } = await openUpload(visit, file);
   if (missing.length > 0) {
-    await sending.withLocalCopy(file, (path) => sendChunks(visit.editor, { file, path, upload, missing }, report));
+    await attempt.withLocalCopy(file, (path) => sendChunks(visit.editor, { file, path, upload, missing }, report));
   }
   const form = new FormData();
   form.set("upload_id", upload.id);
@@ -83,6 +83,6 @@ async function sendFile(
 
 const notKept = ({ fileName }: StudyFile): CuratorError =>
   new CuratorError("CATALOG_FILE_NOT_KEPT", {
-    message: `The Editor took ${fileName}, but does not hold it whole under that name. Nothing was sent to NADA.`,
+    message: `The Editor took ${fileName}, but does not have the complete file under that name. Nothing was sent to NADA.`,
     nextStep: "Ask the Editor's administrator whether its disk is full, then try again.",
   });

@@ -51,7 +51,7 @@ export async function openUpload(visit: Visit, file: StudyFile): Promise<{ uploa
 
 type Chunks = { file: StudyFile; path: string; upload: Upload; missing: number[] };
 
-/** `report` is told how many of the file's bytes the Editor holds. */
+/** `report` receives how many of the file's bytes the Editor holds. */
 export async function sendChunks(editor: Api, chunks: Chunks, report: (bytes: number) => void): Promise<void> {
   const { file, path, upload, missing } = chunks;
   const sizeOf = (chunk: number): number => Math.min(upload.chunkBytes, file.size - chunk * upload.chunkBytes);

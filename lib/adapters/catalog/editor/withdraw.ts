@@ -40,7 +40,7 @@ export async function withdraw(visit: Visit): Promise<Withdrawal> {
   if (left.length > 0) {
     throw new CuratorError("CATALOG_NOT_ERASED", {
       message: `After the withdrawal of ${idno}, the catalog still holds ${listed(left)}.`,
-      nextStep: "Try again. If it goes on, ask the catalog's administrator to delete the study.",
+      nextStep: "Try again. If it fails again, ask the catalog's administrator to delete the study.",
     });
   }
   await visit.forget();

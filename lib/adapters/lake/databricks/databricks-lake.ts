@@ -102,7 +102,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
     describeTable: async (table) => new SurveyTable(new ReplacedTable(tableNamed(table), staging), damage).describe(),
     noteDamage: (label) => damage.add(label),
     damagedAmong: (labels) => damage.among(labels),
-    async mend(revision) {
+    async repair(revision) {
       for (const exports of Object.values(exported)) {
         for (const { folder } of await exports.damagedParts(revision.label)) await volume.removeFolder(folder);
       }
@@ -118,7 +118,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
         return (await table.replace(content, { owner: name, isNew: !head })).version;
       }),
     readSummary: (name, columns) => replacedTable(name).read(columns),
-    removeLeftovers: () => staging.removeStrays(),
+    removeLeftovers: () => staging.removeLeftovers(),
     probe: () =>
       inScratch((scratchDir) => {
         const stacks = [stackNamed("all"), stackNamed("ouo")];

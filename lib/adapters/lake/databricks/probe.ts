@@ -37,7 +37,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
   const own = `_gld_probe_${randomBytes(8).toString("hex")}`;
   const findings: Finding[] = [];
 
-  /** `grant` mends a refusal, and `setting` something that is not found. */
+  /** `grant` is the advice for a refusal, and `setting` for something that is not found. */
   async function attempt(check: string, grant: string, setting: string, work: () => Promise<string>): Promise<boolean> {
     try {
       findings.push({ check, ok: true, detail: await work() });
@@ -98,7 +98,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
         return `At version ${reading.headVersion}${mustKeepNone ? `. ${await describeStatistics(table)}` : ""}`;
       }
       await table.assertAdopted();
-      return "Adopted. The next daily job empties it, and stacks it anew";
+      return "Adopted. The next daily job empties it, and stacks it again";
     });
   }
   if (openSchema !== schema) {
@@ -109,7 +109,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
       "the schema",
       async () => {
         if ((await behind.history(() => true)).length === 0) return "There is none";
-        throw refusal("STACK_LEFT_BEHIND", `No purge reaches ${behind.name} any more.`, "Drop it.");
+        throw refusal("STACK_LEFT_BEHIND", `Purges no longer remove rows from ${behind.name}.`, "Drop it.");
       },
     );
   }
@@ -135,7 +135,7 @@ export async function probe(parts: Parts): Promise<Finding[]> {
 
 async function describeStatistics(table: Table): Promise<string> {
   const setting = await predictiveOptimizationOf(table);
-  if (setting === null) return "Databricks names no predictive optimization for it";
+  if (setting === null) return "Databricks reports no predictive optimization for it";
   if (setting === TURNED_OFF) return "Predictive optimization is off";
   throw refusal(
     "STATISTICS_GATHERED",

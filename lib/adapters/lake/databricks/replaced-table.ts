@@ -97,8 +97,8 @@ export class ReplacedTable {
     });
     if (rowsWritten === rows) return { version, rows, digest, properties };
     throw new CuratorError("DATABRICKS_ROWS_DIFFER", {
-      message: `${this.table.name} was sent ${counted(rows, "row")} and took ${rowsWritten}. That version is not used.`,
-      nextStep: "If this lasts, check that nothing else writes to the volume.",
+      message: `${this.table.name} was sent ${counted(rows, "row")} but stored ${rowsWritten}. That version is not used.`,
+      nextStep: "If this continues, check that nothing else writes to the volume.",
       transient: true,
     });
   }

@@ -15,7 +15,7 @@ import type { Table } from "./table";
 /** The same for everyone, since a reader that finds no table may create it at the same time as the writer. */
 const CREATION = commitIdOf("creation");
 
-/** The ledger's entries, held against the table's rows. `absent` are the labels known to have none there. */
+/** The ledger's entries, compared with the table's rows. `absent` are the labels known to have none there. */
 export type Holdings = { entries: Entry[]; foreign: StackRows[]; absent: string[] };
 
 const total = (parts: readonly StackRows[]): number => parts.reduce((sum, { rows }) => sum + rows, 0);

@@ -9,7 +9,7 @@ const STAGING = "staging";
 export class Staging {
   constructor(private readonly volume: Volume) {}
 
-  /** Lends the files as a folder that SQL can read. `owner` is a revision's label, or a summary's name. */
+  /** Uploads the files to a folder that SQL can read. `owner` is a revision's label, or a summary's name. */
   async withLocalCopy<Result>(
     owner: string,
     localPaths: readonly string[],
@@ -22,7 +22,7 @@ export class Staging {
       for (const [i, path] of localPaths.entries()) await this.volume.upload(path, `${folder}/part-${i}.parquet`);
       return await load(this.volume.locate(folder));
     } finally {
-      // What stays is a stray, and must not hide how the load went.
+      // What stays is a leftover file, and must not hide how the load went.
       await this.volume.removeFolder(folder).catch(() => 0);
     }
   }
@@ -40,13 +40,13 @@ export class Staging {
   }
 
   /** Returns the count of files. */
-  async removeStrays(): Promise<number> {
+  async removeLeftovers(): Promise<number> {
     let files = 0;
     for (const folder of await this.volume.list(STAGING)) {
       const staged = await this.volume.list(folder.path);
-      const isStray =
+      const isLeftover =
         staged.length > 0 && staged.every(({ modifiedAt }) => Date.now() - modifiedAt > LEFTOVER_AFTER_MS);
-      if (isStray) files += await this.volume.remove(folder);
+      if (isLeftover) files += await this.volume.remove(folder);
     }
     return files;
   }

@@ -28,7 +28,7 @@ const KINDS: Kind[] = [
   {
     code: "DATABRICKS_CONFLICT",
     pattern: /2D521|\[DELTA_(CONCURRENT|METADATA_CHANGED|PROTOCOL_CHANGED)|\[TABLE_OR_VIEW_ALREADY_EXISTS/,
-    nextStep: "If this lasts, check that nothing else writes to the table.",
+    nextStep: "If this continues, check that nothing else writes to the table.",
     transient: true,
   },
   { code: "DATABRICKS_TOO_LONG", pattern: /^\[INVALID_PARAMETER_VALUE\.INVALID_FIELD_LENGTH/, nextStep: LOOK_UP },
@@ -43,7 +43,7 @@ export function statementFailure(id: string, { state, sql_state: sqlState = "", 
   const errorClass = /^\[([A-Z][A-Z\d_.]+)\]/.exec(said)?.[1] ?? error?.error_code ?? state;
   const reason = kind?.isQuotable ? excerpt(said, 300) : `${errorClass}.`;
   return new CuratorError(kind?.code ?? "DATABRICKS_STATEMENT_FAILED", {
-    message: `Databricks did not carry out statement ${id}: ${reason}`,
+    message: `Databricks did not complete statement ${id}: ${reason}`,
     nextStep: kind?.nextStep ?? LOOK_UP,
     // Classes 22 and 42 are faults of the data and of the statement, which another try would meet again.
     transient: kind ? kind.transient : !/^(22|42)/.test(sqlState),

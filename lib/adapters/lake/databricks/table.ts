@@ -63,7 +63,7 @@ export class Table {
     if (commit) return commit;
     throw new CuratorError("DATABRICKS_COMMIT_NOT_FOUND", {
       message: `A write to ${this.name} succeeded, but its history does not show ${id}.`,
-      nextStep: "If this lasts, report it with the output of DESCRIBE HISTORY.",
+      nextStep: "If this continues, report it with the output of DESCRIBE HISTORY.",
       transient: true,
     });
   }

@@ -40,7 +40,7 @@ function oauthToken(host: string, { clientId, secret }: OAuthClient): TokenSourc
     if (!granted.success) {
       throw new CuratorError("DATABRICKS_UNREACHABLE", {
         message: `${host} did not answer a request for a token.`,
-        nextStep: "If this lasts, check DATABRICKS_HOST, and that the network lets this machine reach it.",
+        nextStep: "If this continues, check DATABRICKS_HOST, and that the network lets this machine reach it.",
         transient: true,
       });
     }

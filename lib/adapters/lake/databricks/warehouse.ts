@@ -77,7 +77,7 @@ export class Warehouse {
 
   /** A statement outlives a worker that dies, so it is noted under its table before it is waited for. */
   async write(table: string, sql: string): Promise<void> {
-    // The notebook refuses a worker that has lost its lease, so this stops one before it sends anything.
+    // The adapter state refuses a worker that has lost its lease, so this stops one before it sends anything.
     await this.adapterState.write(noteOn(table), null);
     const submitted = await this.submit(sql, { wait_timeout: "0s" }, true);
     await this.adapterState.write(noteOn(table), submitted.statement_id).catch(async (error: unknown) => {
@@ -114,8 +114,8 @@ export class Warehouse {
     if (Buffer.byteLength(sql) > MAX_STATEMENT_BYTES) {
       throw refusal(
         "DATABRICKS_STATEMENT_TOO_LONG",
-        "A statement is over Databricks' 16 MiB.",
-        "Report this as a fault.",
+        "A statement is larger than Databricks' limit of 16 MiB.",
+        "Report this as a fault of GLD Curator.",
       );
     }
     const body = { json: { statement: sql, warehouse_id: this.id, ...options } };
@@ -158,7 +158,7 @@ export class Warehouse {
     }
     throw new CuratorError("DATABRICKS_RESULT_UNREACHABLE", {
       message: `The result of statement ${id} could not be fetched from the workspace's storage.`,
-      nextStep: "If this lasts, check that the network lets this machine reach that storage account.",
+      nextStep: "If this continues, check that the network lets this machine reach that storage account.",
       transient: true,
     });
   }

@@ -37,8 +37,8 @@ export class Workspace {
     const reply = schema.safeParse(await replyJson(response).catch(() => undefined));
     if (reply.success) return reply.data;
     throw new CuratorError("DATABRICKS_BAD_REPLY", {
-      message: `${this.host} answered ${named(call)} with something that is not a whole Databricks reply.`,
-      nextStep: "If this lasts, check that DATABRICKS_HOST is the workspace's address.",
+      message: `${this.host} answered ${named(call)} with something that is not a complete Databricks reply.`,
+      nextStep: "If this continues, check that DATABRICKS_HOST is the workspace's address.",
       transient: true,
     });
   }
@@ -95,7 +95,7 @@ export class Workspace {
     if (status === null) {
       return new CuratorError("DATABRICKS_UNREACHABLE", {
         message: `${this.host} did not answer ${named(call)}.`,
-        nextStep: "If this lasts, check DATABRICKS_HOST, and that the network lets this machine reach it.",
+        nextStep: "If this continues, check DATABRICKS_HOST, and that the network lets this machine reach it.",
         transient: true,
       });
     }

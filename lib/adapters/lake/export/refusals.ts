@@ -3,7 +3,7 @@ import { CuratorError, refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
 import { stackTables } from "@/lib/core/names/table-names";
 
-const VERIFY = "Run verify to see what is wrong with the stack.";
+const VERIFY = "Run gld-curator verify to see what is wrong with the stack.";
 
 export const invalidExport = (fault: string): CuratorError =>
   refusal("EXPORT_INVALID", `${fault} Nothing was exported.`, "Report this as a fault of GLD Curator.");
@@ -23,16 +23,12 @@ export const notInStack = (label: string, { stack, tableVersion }: ExportRequest
   );
 
 export const foreignRows = (label: string): CuratorError =>
-  refusal(
-    "EXPORT_FOREIGN_ROWS",
-    `Among the rows of ${label} are some of another revision. The export stopped.`,
-    VERIFY,
-  );
+  refusal("EXPORT_FOREIGN_ROWS", `The rows of ${label} include rows of another revision. The export stopped.`, VERIFY);
 
 export const wrongRowCount = ({ label, rows }: ExportedRevision, found: "more" | "fewer"): CuratorError =>
   refusal(
     "EXPORT_ROWS_DIFFER",
-    `The stack holds ${found} than the ${counted(rows, "row")} of ${label} that the release lists. The export stopped.`,
+    `The release lists ${counted(rows, "row")} of ${label}, but the stack holds ${found}. The export stopped.`,
     VERIFY,
   );
 
@@ -45,7 +41,7 @@ export const retypedColumn = (name: string, asked: string, found: string): Curat
 
 export const unsoundPart = (entryName: string, fault: string): CuratorError =>
   new CuratorError("EXPORT_UNSOUND", {
-    message: `${entryName} did not read back as it was written, and was not kept. ${fault}`,
+    message: `${entryName} was different when it was read back, so it was not kept. ${fault}`,
     nextStep: "Try again. If it happens again, check the disk.",
     transient: true,
   });

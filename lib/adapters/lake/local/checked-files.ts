@@ -29,7 +29,7 @@ type Parts = {
   removeExportsOf(label: string): Promise<void>;
 };
 
-/** Tells whether a stack's files are what we wrote, and mends those that are not. */
+/** Tells whether a stack's files are what we wrote, and repairs those that are not. */
 export class CheckedFiles {
   private readonly logs = new WeakMap<Snapshot, Promise<Map<string, Logged>>>();
 
@@ -86,7 +86,7 @@ export class CheckedFiles {
   }
 
   /** False if a damaged file of the revision is left, because its rows cannot be made again. */
-  async mend(revision: PinnedRevision): Promise<boolean> {
+  async repair(revision: PinnedRevision): Promise<boolean> {
     let isMended = true;
     for (const file of (await this.everLogged()).filter((one) => labelOf(one) === revision.label)) {
       if ((await this.stateOf(file)) === "damaged" && !(await this.replace(file, revision))) isMended = false;
@@ -95,7 +95,7 @@ export class CheckedFiles {
   }
 
   /**
-   * The same bytes go back under the same name, which mends every table version. Otherwise the file is removed, since
+   * The same bytes go back under the same name, which repairs every table version. Otherwise the file is removed, since
    * a reader had better fail than get wrong values, and the stack job writes a new one if the head needs it.
    */
   private replace(file: AddFile, source: PinnedRevision): Promise<boolean> {

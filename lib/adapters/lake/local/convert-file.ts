@@ -11,7 +11,7 @@ import type { Snapshot } from "@/lib/formats/delta/snapshot";
 import { StataFile } from "@/lib/formats/stata/stata-file";
 
 const MADE_BY = "gld.madeBy";
-/** Inside the table, to be on its file system. Delta readers pass over names that start with an underscore. */
+/** Inside the table, to be on its file system. Delta readers skip names that start with an underscore. */
 const SCRATCH_PREFIX = "_converting-";
 
 export type ConvertedFile = { rows: number; variables: number; tableVersion: number; warnings: Warning[] };

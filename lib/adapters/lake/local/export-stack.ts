@@ -30,11 +30,11 @@ export async function exportStack(
   const columns = columnsToRead(request, columnsOf(snapshot));
 
   const paths = new Map<string, string[]>();
-  const standingIn = new Set<string>();
+  const substituted = new Set<string>();
   for (const { label } of request.revisions) {
     const file = held.get(label)!;
     const standIn = await files.standInFor(file, scratchDir);
-    if (standIn) standingIn.add(label);
+    if (standIn) substituted.add(label);
     else await files.assertSound(file);
     paths.set(label, [standIn ?? table.pathOf(file)]);
   }
@@ -45,7 +45,7 @@ export async function exportStack(
     // An export can take hours, so each part's files are checked again before it is kept.
     async write(job, path, onRows) {
       const part = await unchecked.write(job, path, onRows);
-      for (const { label } of part.spans) if (!standingIn.has(label)) await files.assertSound(held.get(label)!);
+      for (const { label } of part.spans) if (!substituted.has(label)) await files.assertSound(held.get(label)!);
       return part;
     },
   };

@@ -28,7 +28,7 @@ export async function removeLeftovers(
     if (!entry.isDirectory() || entry.name === EXPORTS_FOLDER) continue;
     const table = open.find(({ name }) => name === entry.name) ?? new DeltaTable(join(lakeDir, entry.name));
     count += await removeFromTable(table, before).catch((error: unknown) => {
-      // With a damaged log there is no telling which files are left over. Whatever uses the table reports it.
+      // With a damaged log, nothing shows which files are left over. Whatever uses the table reports it.
       if (error instanceof CuratorError) return 0;
       throw error;
     });
@@ -43,16 +43,16 @@ async function removeFromTable(table: DeltaTable, before: number): Promise<numbe
   if (!head && !(await ifPresent(lstat(table.log.dir)))) return 0;
 
   const halfCommits = paths.filter((path) => path.startsWith(`${LOG_FOLDER}/.`) && path.endsWith(".tmp"));
-  const strays: string[] = [];
+  const leftovers: string[] = [];
   for (const path of [...unnamedIn(head, paths.filter(isDataFileName)), ...halfCommits]) {
-    if (await isOlder(join(table.dir, path), before)) strays.push(path);
+    if (await isOlder(join(table.dir, path), before)) leftovers.push(path);
   }
-  // A log in memory would not notice a gap after its last commit, and would take later files for strays.
-  if (strays.length > 0) await table.log.at(Infinity);
+  // A log in memory would not notice a gap after its last commit, and would treat later files as leftover files.
+  if (leftovers.length > 0) await table.log.at(Infinity);
   const isStillborn = !head && (await isOlder(table.dir, before));
-  await removeFiles(table.dir, strays);
+  await removeFiles(table.dir, leftovers);
   if (isStillborn) await removeEmptyFolders(table.dir);
-  return strays.length;
+  return leftovers.length;
 }
 
 /** Linking a file sets its ctime, while its mtime stays that of the conversion. */

@@ -3,13 +3,14 @@ import { EXPORTS_FOLDER } from "@/lib/adapters/lake/export/layout";
 import type { InScratch, Lake, LoadedRevision } from "@/lib/adapters/lake/lake";
 import { lakeThreads } from "@/lib/adapters/lake/lake-threads";
 import type { AlignedFile } from "@/lib/adapters/lake/stack/aligner";
-import { unmendable } from "@/lib/adapters/lake/stack/refusals";
+import { unrepairable } from "@/lib/adapters/lake/stack/refusals";
 import { variableOf } from "@/lib/adapters/lake/survey/survey-schema";
 import { checkedName, notAStack } from "@/lib/adapters/lake/table-names";
 import { withScratch } from "@/lib/base/disk";
 import { dictionary as todaysDictionary, type Dictionary } from "@/lib/core/dictionary/dictionary";
 import { stackTables } from "@/lib/core/names/table-names";
 import { lakeDirIn, stagingDirIn } from "@/lib/core/settings/data-folder";
+import { scratchDirIn } from "@/lib/core/settings/settings";
 import type { Stack } from "@/lib/core/surveys/stacks";
 import { DeltaTable } from "@/lib/formats/delta/delta-table";
 import { fieldsOf, type Snapshot } from "@/lib/formats/delta/snapshot";
@@ -43,7 +44,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
     threads,
     surveyTable,
   );
-  const inScratch: InScratch = (work) => withScratch(join(dataDir, "tmp", "lake-"), work);
+  const inScratch: InScratch = (work) => withScratch(join(scratchDirIn(dataDir), "lake-"), work);
   function openStack(stack: Stack): StackTable {
     const table = tableNamed(stackTables[stack]);
     const files = new CheckedFiles(table, stack === "ouo", {
@@ -107,12 +108,12 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
     describeTable: async (table) => new SurveyTable(tableNamed(table), damage).describe(),
     noteDamage: (label) => damage.add(label),
     damagedAmong: (labels) => damage.among(labels),
-    async mend(revision) {
+    async repair(revision) {
       for (const exports of Object.values(exported)) await removeDamagedExports(exports, revision.label, threads);
-      const mended = [await stacks.all.files.mend(revision), await stacks.ouo.files.mend(revision)];
+      const repaired = [await stacks.all.files.repair(revision), await stacks.ouo.files.repair(revision)];
       const table = surveyTable(revision.table);
       await table.readablePaths(revision.label, await table.pinned(revision));
-      if (mended.includes(false)) throw unmendable(revision.label);
+      if (repaired.includes(false)) throw unrepairable(revision.label);
       await damage.remove(revision.label);
     },
     writeSummary: (table, columns, rows) =>

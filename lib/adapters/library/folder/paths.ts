@@ -23,7 +23,7 @@ export async function namesBeside(root: string, path: string): Promise<string[]>
   const names = await readdir(folder).catch(() => []);
   if (names.length > 0) return names;
   throw new CuratorError(LIBRARY_UNREACHABLE, {
-    message: `${folder} went away while the library was being read.`,
+    message: `${folder} disappeared while the library was being read.`,
     nextStep: "Check that the library is connected, then run the daily job again.",
     transient: true,
   });

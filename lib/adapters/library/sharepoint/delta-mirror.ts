@@ -18,7 +18,7 @@ type Mirror = Omit<z.infer<typeof note>, "entries"> & { entries: Entries };
 
 /**
  * Brings a copy of the document library's tree up to date; null where delta queries are refused. A `thorough` call
- * starts from the notebook, lists everything again when that is due, and saves. Any other costs one request.
+ * starts from the adapter state, lists everything again when that is due, and saves. Any other costs one request.
  */
 export type DeltaMirror = (drive: Drive, options: { thorough: boolean }) => Promise<ItemTree | null>;
 
@@ -69,7 +69,7 @@ export function deltaMirror({ adapterState, clock }: Connection): DeltaMirror {
     return held.tree;
   }
 
-  // A call never joins a round that began before it, which might miss what its caller has just been told of.
+  // A call never joins a round that began before it, which might miss what its caller has just seen.
   const inTurn = pLimit(1);
   return (drive, { thorough }) => inTurn(refresh, drive, thorough);
 }
@@ -77,5 +77,5 @@ export function deltaMirror({ adapterState, clock }: Connection): DeltaMirror {
 async function readRound({ graph }: Drive, from: string): Promise<{ items: DriveItem[]; link: string }> {
   const { items, deltaLink } = await graph.getAll(from, driveItem);
   if (deltaLink) return { items, link: deltaLink };
-  throw unreachable("SharePoint's list of changes broke off, so it was not used.", "Try again.", true);
+  throw unreachable("SharePoint's list of changes was interrupted, so it was not used.", "Try again.", true);
 }

@@ -96,7 +96,7 @@ async function startsAsOfficeFile(path: string): Promise<boolean> {
 
 function explained(error: unknown, file: LibraryFile): unknown {
   if (error instanceof GraphRefusal && error.reason === "malwareDetected") {
-    const message = `SharePoint has flagged ${posix.basename(file.path)} as malware, and will not give it out.`;
+    const message = `SharePoint has flagged ${posix.basename(file.path)} as malware, and does not allow its download.`;
     return refusal("FILE_BLOCKED", message, "Replace it with a clean copy.");
   }
   if (isRefusal(error, 403)) return notDownloaded(file, "permission was denied");
@@ -106,6 +106,6 @@ function explained(error: unknown, file: LibraryFile): unknown {
 const notDownloaded = (file: LibraryFile, reason: string): CuratorError =>
   new CuratorError("DOWNLOAD_FAILED", {
     message: `${posix.basename(file.path)} could not be downloaded: ${reason}.`,
-    nextStep: "The next daily job tries again. If this lasts, run `gld-curator doctor`, or upload the file again.",
+    nextStep: "The next daily job tries again. If this continues, run `gld-curator doctor`, or upload the file again.",
     transient: true,
   });

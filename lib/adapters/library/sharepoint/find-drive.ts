@@ -46,8 +46,8 @@ async function librariesOf(graph: Graph, sitePath: string): Promise<{ id: string
 /** SharePoint refuses a missing consent and a missing grant alike. Only the token's roles tell them apart. */
 async function noAccess(graph: Graph, siteUrl: string): Promise<CuratorError> {
   const consent =
-    "In the app registration's API permissions, add Microsoft Graph's application permission Sites.Selected, and have an administrator consent to it.";
-  const grant = `Have a SharePoint administrator grant the application the role "read" on that site.`;
+    "In the app registration's API permissions, add Microsoft Graph's application permission Sites.Selected, and ask an administrator to consent to it.";
+  const grant = `Ask a SharePoint administrator to grant the application the role "read" on that site.`;
   const roles = rolesIn(await graph.token());
 
   if (roles?.includes("Sites.Selected")) {

@@ -16,7 +16,7 @@ export class GraphRefusal extends CuratorError {
   ) {
     super(status === 401 || isThrottling(status) ? LIBRARY_UNREACHABLE : "SHAREPOINT_REFUSED", {
       message: `SharePoint answered ${status}${reason ? ` (${reason})` : ""}.`,
-      nextStep: "If this lasts, run `gld-curator doctor`, which says what is missing.",
+      nextStep: "If this continues, run `gld-curator doctor`, which says what is missing.",
       transient: true,
     });
   }

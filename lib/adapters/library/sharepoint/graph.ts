@@ -101,8 +101,8 @@ export function openGraph({ principal, adapterState, clock }: Connection, patien
       read: async (response) => schema.parse(await replyJson(response)),
       silence: (cause) =>
         unreachable(
-          `${graphHost} gave no answer that Microsoft Graph would give${networkCodeOf(cause)}.`,
-          "If this lasts, check GLD_GRAPH_HOST, and that the network lets this machine reach it.",
+          `${graphHost} did not answer as Microsoft Graph does${networkCodeOf(cause)}.`,
+          "If this continues, check GLD_GRAPH_HOST, and that the network lets this machine reach it.",
           true,
         ),
     });
@@ -161,7 +161,7 @@ export function openGraph({ principal, adapterState, clock }: Connection, patien
         if (!isOwn(reply)) return fromOtherHost(reply, headers);
         url = reply;
       }
-      throw new DownloadFault(`${new URL(graphHost).host} redirected it again and again`);
+      throw new DownloadFault(`${new URL(graphHost).host} redirected it too many times`);
     },
   };
 }
@@ -174,7 +174,7 @@ const silenceOf = (address: string, cause: unknown): DownloadFault =>
 
 const preAuthenticationOff = (host: string): CuratorError =>
   unreachable(
-    `${host} gives out no file, because pre-authenticated addresses are turned off there.`,
+    `${host} allows no downloads, because pre-authenticated addresses are turned off there.`,
     "Ask the SharePoint administrator to run Set-SPOTenantPreAuthSettings with -UseGraphUrlIsEnabled $true, " +
       "and this application's ID in -UseGraphUrlAppsList.",
   );

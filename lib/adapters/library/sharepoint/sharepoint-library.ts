@@ -21,7 +21,7 @@ export function sharePointLibrary(address: LibraryAddress, connection: Connectio
   const oneAtATime = pLimit(1);
   let found: Drive | undefined;
 
-  async function borrow<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result> {
+  async function withDownload<Result>(file: LibraryFile, read: (copy: LocalCopy) => Promise<Result>): Promise<Result> {
     const drive = (found ??= await findDrive(graph, address));
     return withScratch(join(scratchDir, "library-"), async (dir) => {
       const path = join(dir, "copy");
@@ -48,7 +48,9 @@ export function sharePointLibrary(address: LibraryAddress, connection: Connectio
 
     // A README can restrict a survey, so neither it nor the program read beside it waits behind gigabytes of data.
     withLocalCopy: (file, read) =>
-      isReadme(file.path) || /\.do$/i.test(file.path) ? borrow(file, read) : oneAtATime(() => borrow(file, read)),
+      isReadme(file.path) || /\.do$/i.test(file.path)
+        ? withDownload(file, read)
+        : oneAtATime(() => withDownload(file, read)),
 
     probe: () => probeSharePoint(address, connection),
   };

@@ -32,7 +32,7 @@ export function documentationUrl(folders: readonly string[], { country, survey, 
     name === undefined || spelling(name) === "UTILITIES" ? [] : [folderOf(`${code}/${name}`, name)],
   );
 
-  // An alias that matches nothing gives no link, so that the slip shows.
+  // An alias that matches nothing gives no link, so that the mistake is noticed.
   const names = alias?.trim() ? [spelling(alias)] : namesOf(survey);
   for (const name of names) {
     const exact = surveyFolders.find(({ path }) => spelling(path) === spelling(`${countryFolder}/${name}`));

@@ -13,7 +13,7 @@ export async function placeAmongStudies(
   version: Place,
   withdraws: boolean,
 ): Promise<{ supersedes: Superseded[]; notes: string[] }> {
-  // What was sent stays as it was signed, although sending it may have withdrawn the others.
+  // What was sent stays as it was signed, although publishing it may have withdrawn the others.
   const supersedes = publication.sentAt
     ? storedSuperseded.parse(publication.supersedes)
     : await liveEarlierVersions(tx, publication.destination, version);

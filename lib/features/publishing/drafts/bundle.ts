@@ -29,7 +29,7 @@ type Options = {
   onFile(done: number, total: number): void;
 };
 
-/** Drafting and sending both make the bundle here, so equal digests mean equal bytes. */
+/** Drafting and publishing both make the bundle here, so equal digests mean equal bytes. */
 export async function makeBundle(
   library: Library,
   plan: Plan,
@@ -45,8 +45,8 @@ export async function makeBundle(
       "Put it back and run the daily job.",
     );
   if (!profile) {
-    const message = `${name} has no profile to make its data dictionary from.`;
-    throw refusal(DRAFT_BLOCKED, message, "Have its profile redone, from the version's page.");
+    const message = `${name} has no profile, so its data dictionary cannot be made.`;
+    throw refusal(DRAFT_BLOCKED, message, "Redo its profile from the version's page.");
   }
 
   const notDocuments: LibraryFile[] = [];

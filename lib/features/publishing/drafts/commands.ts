@@ -61,7 +61,7 @@ const fileChoice = z.discriminatedUnion("act", [
     title: z
       .string()
       .trim()
-      .regex(/^\P{C}{1,200}$/u, "A title is 1 to 200 characters on one line."),
+      .regex(/^\P{C}{1,200}$/u, "A title must have 1 to 200 characters, on one line."),
   }),
 ]);
 
@@ -78,7 +78,7 @@ export const chooseFile = defineCommand({
     if (choice.act === "include" && !reason)
       throw refusal("REASON_NEEDED", "Including a file needs a reason.", "Say why it is safe to send.");
     if (choice.act === "open" && !reason)
-      throw refusal("REASON_NEEDED", "Opening a file needs a reason.", "Say why anyone may have it.");
+      throw refusal("REASON_NEEDED", "Opening a file needs a reason.", "Say why anyone may download it.");
     if (choice.act === "open") requireSameFiles(publication);
 
     const { choices, done } = withChoice(publication, publication.version, choice);
@@ -104,6 +104,6 @@ export const chooseForSuperseded = defineCommand({
     const chosen = await change.tx.publication.update({ where: { id }, data: { choices } });
     const summary = `chose for ${publication.name} to ${withdraw ? "withdraw" : "link to"} ${listed(older)}`;
     auditPublication(change, publication, { type: "publication.edited", summary });
-    await startOver(change, chosen, "What becomes of the study that it supersedes changed.");
+    await startOver(change, chosen, "The choice to link to or withdraw the superseded study changed.");
   },
 });

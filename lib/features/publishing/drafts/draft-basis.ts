@@ -19,7 +19,7 @@ export function draftBasis(survey: SurveyState, version: VersionState): DraftBas
     return {
       allowed: false,
       problem: `${name} is withheld, so it is never drafted.`,
-      nextStep: "Lift the withholding first.",
+      nextStep: "Stop withholding it first.",
     };
   }
   if (!isApproved(current)) {

@@ -14,7 +14,7 @@ export type PlannedFile = Pick<FinishedFile, "fileName" | "title" | "type" | "au
   members: { file: LibraryFile; nameInZip: string }[];
 };
 
-// Nothing about the moment or the machine may enter a zip, or its hash would void a sign-off.
+// Nothing about the moment or the machine may enter a zip, or its hash would make a sign-off invalid.
 const REPRODUCIBLE = { mtime: new Date(1980, 0, 1), forceDosTimestamp: true, mode: 0o100644 };
 
 /** Makes a file as the catalog will receive it and hashes those very bytes. With no folder, only the hash is kept. */

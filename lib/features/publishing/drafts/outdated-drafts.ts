@@ -6,15 +6,15 @@ import { byVersionId, type OfVersion } from "@/lib/features/surveys/find-version
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
 import { draftBasis, type DraftBasis } from "./draft-basis";
 import { openDrafts } from "./open-drafts";
-import { voidDrafts } from "./void-draft";
+import { cancelDrafts } from "./cancel-draft";
 
 type Outdated = OfVersion & { draft: Brief; why: string };
 
-/** Voids any sign-offs, and has each version's draft prepared again from what is now approved. */
+/** Cancels any sign-offs, and has each version's draft prepared again from what is now approved. */
 export async function startDraftsOver(change: Change, outdated: readonly Outdated[]): Promise<void> {
   for (const [why, group] of groupBy(outdated, ({ why }) => why)) {
     const drafts = group.map(({ draft }) => draft);
-    await voidDrafts(change, drafts, why);
+    await cancelDrafts(change, drafts, why);
   }
 
   const closed = outdated.filter(({ draft }) => draft.sentAt);
@@ -56,7 +56,7 @@ export async function reviewOpenPublications(
     const isRestricted = justRestricted.includes(of.survey) && of.survey.withheldReason === null;
     const why = isRestricted ? "The survey was restricted." : whyOutdated(draft, draftBasis(of.survey, of.version));
     if (why) outdated.push({ ...of, draft, why });
-    // A file may only have been touched, so the new digest decides whether the sign-off stands.
+    // A file may only have been touched, so the new digest decides whether the sign-off is still valid.
     else if (draft.filesToken !== of.version.row.filesToken) change.request({ job: "draft", subject: draft.subject });
   }
   await startDraftsOver(change, outdated);

@@ -23,7 +23,7 @@ import { draftBasis } from "./draft-basis";
 import { stillOpened } from "./file-choices";
 import type { PlannedFile } from "./finish-files";
 
-/** All that a publication would send, short of reading its files. */
+/** All that a publication would send, as far as is known without reading its files. */
 export type Plan = {
   idno: string;
   record: string;
@@ -101,20 +101,20 @@ export async function planPublication(tx: Tx, publication: PlannedFrom): Promise
       }),
     }));
 
-  const sending = {
+  const contents = {
     idno: record.idno,
     record: recordText(record),
     classification,
     accessPolicy: accessPolicyOf(classification, settings),
   };
   return {
-    ...sending,
+    ...contents,
     documents,
     filesGating,
     leftOut,
     supersedes,
     withdrawing,
-    digest: digestOf([sending, resources, withdrawing]),
+    digest: digestOf([contents, resources, withdrawing]),
     source: { name, dataPath, sha256, filesToken },
   };
 }

@@ -3,12 +3,12 @@ import { auditPublication, isOfVersion, type VersionPublication } from "@/lib/fe
 import { startOver } from "@/lib/features/publishing/start-over";
 import type { Bundle } from "./bundle";
 import { planPublication } from "./plan-draft";
-import { UNPREPARED } from "./void-draft";
+import { UNPREPARED } from "./cancel-draft";
 
 export type Prepared = { bundle: Bundle } | { problem: string; filesToken: string };
 
 /**
- * Stores what preparing `basis` gave. A sign-off stands only if the digest is the one that was signed.
+ * Stores what preparing `basis` gave. A sign-off stays valid only if the digest is the one that was signed.
  * Returns whether the draft is as it was.
  */
 export async function saveDraft(change: Change, basis: VersionPublication, prepared: Prepared): Promise<boolean> {

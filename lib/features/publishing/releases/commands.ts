@@ -15,7 +15,7 @@ import { assertNotOnHold } from "@/lib/features/restriction/hold";
 import { refreshRelease } from "./refresh-release";
 import { findRelease } from "./releases";
 
-/** Starts the stack's draft, or brings the open one up to the stack, which voids its sign-off. */
+/** Starts the stack's draft, or updates the open one to match the stack, which cancels its sign-off. */
 export const prepareRelease = defineCommand({
   role: "analyst",
   input: z.object({ stack: z.enum(stacks) }),
@@ -47,7 +47,7 @@ export const setReleaseNote = defineCommand({
     requireAsShown(publication, digest);
     requireUnsigned(publication);
     const { count } = await change.tx.release.updateMany({ where: { id }, data: { note: note || null } });
-    if (count === 0) throw refusal("NOT_A_RELEASE", "Only a release takes a note.", "Reload the page.");
+    if (count === 0) throw refusal("NOT_A_RELEASE", "Only a release can have a note.", "Reload the page.");
     const summary = note
       ? `added the note "${excerpt(note)}" to ${publication.name}`
       : `removed the note of ${publication.name}`;
@@ -66,7 +66,7 @@ export const rebuildRelease = defineCommand({
     const { stack, publication } = release;
     await assertNotOnHold(change.tx);
     if (publication.isAdopted) {
-      const message = `${publication.name} was put on record by a takeover or a restore, so the files that went into it are unknown.`;
+      const message = `${publication.name} is known only from a takeover or a restore, so GLD Curator does not know which files it was made from.`;
       throw refusal("NOT_VERIFIED", message, "Take its data from the catalog.");
     }
     await change.tx.release.update({ where: { id }, data: { rebuildAskedBy: change.by } });

@@ -6,7 +6,7 @@ import { barredRevisions } from "./releasable";
 import type { Release } from "./releases";
 
 /**
- * Holds the table's own rows, counted by their `gld_revision`, against the decisions and the manifest.
+ * Compares the table's own rows, counted by their `gld_revision`, with the decisions and the manifest.
  * Returns a sentence for each fault.
  */
 export async function checkDisclosure(
@@ -19,7 +19,7 @@ export async function checkDisclosure(
   const listed = new Map(release.entries.map(({ revisionId, rows }) => [revisionId, rows]));
   // A label that we do not know is a value from the table, which no message may hold.
   const nameOf = (label: string | null): string =>
-    release.entries.find(({ revisionId }) => revisionId === label)?.version ?? "no version of the manifest";
+    release.entries.find(({ revisionId }) => revisionId === label)?.version ?? "a version that is not in the manifest";
 
   const faults = [
     ...found.flatMap(({ label, rows }) => {

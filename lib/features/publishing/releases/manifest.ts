@@ -3,7 +3,7 @@ import { listed } from "@/lib/base/format";
 import type { StackColumn } from "@/lib/core/dictionary/dictionary-column";
 import { slotKeysOf } from "@/lib/core/names/slot-id";
 
-/** Only `version` and `slot` are known of a release that a takeover or a restore put on record. */
+/** Only `version` and `slot` are known of a release that a takeover or a restore found. */
 export type ManifestEntry = {
   slot: string;
   version: string;

@@ -8,7 +8,7 @@ import { versionStatement } from "./manifest";
 import { buildReleaseRecord, releaseClassification } from "./release-record";
 import { lastRelease, loadRelease } from "./releases";
 
-/** All that a pinned release would send, short of its files. */
+/** All that a pinned release would send, except its files. */
 export type ReleasePlan = {
   idno: string;
   record: string;

@@ -27,7 +27,7 @@ export async function prepareRelease(job: Job, draft: Release): Promise<string> 
     return await prepare(job, draft);
   } catch (error) {
     if (!hasErrorCode(error, "STACK_FILE_DAMAGED")) throw error;
-    // The mended file may be in a later table version. Until there is one, pinning blocks the draft.
+    // The repaired file may be in a later table version. Until there is one, pinning blocks the draft.
     return job.change(async (change) => {
       const current = await stillDrafting(change, await loadRelease(change.tx, draft.id));
       const why = "A file of the stack is missing or damaged.";
@@ -59,7 +59,7 @@ async function prepare(job: Job, draft: Release): Promise<string> {
     const { maxBytes } = await readSetting(change.tx, "release-parts");
     if (parts.some(({ size }) => size > maxBytes)) {
       change.request({ job: "release", subject: stack });
-      return "The limit on parts was lowered meanwhile, so it is exported again.";
+      return "The size limit of parts was lowered during the export, so the release is exported again.";
     }
     await saveExported(change, current, parts, described);
     const reused = formatNumber(parts.filter(({ isReused }) => isReused).length);
@@ -88,18 +88,18 @@ async function pin(job: Job, draft: Release): Promise<string | null> {
     ])) {
       if (damaged.length > 0) {
         const found = `The ${stackTitles[stack]}'s file of ${excerpt(listed(damaged.map(versionNameOf)), 200)} is damaged.`;
-        return block(change, current, `${found} The draft follows once the daily job has mended it.`);
+        return block(change, current, `${found} The draft will be prepared after the daily job has repaired it.`);
       }
       const held = revisions.map((revision) => ({ ...revision, isPresent: true }));
       const { removals, changes, waiting } = planStack(stack, approved, held, dictionaryDigest);
       if (removals.length + changes.length + waiting.length === 0) continue;
       const until =
         waiting.length > 0
-          ? `someone has given a reason for what the changed dictionary loses in ${excerpt(listed(waiting), 200)}`
+          ? `someone has given a reason for the values that the changed dictionary loses in ${excerpt(listed(waiting), 200)}`
           : stack === "ouo" && (await readSetting(change.tx, "hold"))
             ? "an approver has confirmed the restore"
             : "its job has finished without a failure";
-      const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft follows once ${until}.`;
+      const problem = `The ${stackTitles[stack]} does not yet match the decisions. The draft will be prepared after ${until}.`;
       return block(change, current, problem);
     }
     return pinRelease(change, current, head, all.tableVersion);

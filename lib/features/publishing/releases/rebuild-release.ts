@@ -33,7 +33,7 @@ export async function rebuildRelease(job: Job, release: Release): Promise<string
   const location = await job.lake.gatherExport(stack, FOLDER, parts, texts);
 
   return job.change(async (change) => {
-    // Going round again puts a folder without those rows in this one's place.
+    // The next try puts a folder without those rows in this one's place.
     if ((await barredRevisions(change.tx, stack, revisionsOf(kept))).size > 0)
       throw refusal(EXPORT_OUTDATED, "A survey was restricted during the rebuild.", "Rebuild it again.");
     const by = release.rebuildAskedBy ?? "";

@@ -25,7 +25,7 @@ export async function refreshRelease(change: Change, stack: Stack, destination: 
   if (publication.sentAt || publication.status === "PUBLISHING") return id;
   const isBlocked = publication.status === "DRAFT" && publication.problem !== null;
   const isOutdated = isBlocked || isChanged(changesSince(open, entries));
-  if (isOutdated) await startReleaseOver(change, publication, "The draft was brought up to the stack.", "pin again");
+  if (isOutdated) await startReleaseOver(change, publication, "The draft was updated to match the stack.", "pin again");
   if (isOutdated || (publication.draftedBy === NOBODY_NAMED && !publication.signedBy))
     await tx.publication.update({ where: { id }, data: { draftedBy: change.by } });
   change.request({ job: "release", subject: stack });

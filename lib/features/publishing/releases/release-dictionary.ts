@@ -15,7 +15,7 @@ import type { Release } from "./releases";
 /** These come from the folders, so they are always filled, and no profile describes them. */
 const KEYS = ["countrycode", "year", "survname", "quarter", "gld_revision"];
 
-/** A column's figures so far. Each becomes null once a survey's profile cannot vouch for what the stack holds. */
+/** A column's figures so far. Each becomes null once a survey's profile cannot prove what the stack holds. */
 type Tally = {
   valid: number | null;
   min: number | null;

@@ -5,14 +5,14 @@ import { NO_CHOICES } from "@/lib/core/db/stored";
 import { releaseName } from "@/lib/core/names/release-name";
 import { mayBeReleased, stacks, type Stack } from "@/lib/core/surveys/stacks";
 import { idnoOf } from "@/lib/features/publishing/catalog-record/study-record";
-import { voidDraft } from "@/lib/features/publishing/drafts/void-draft";
+import { cancelDraft } from "@/lib/features/publishing/drafts/cancel-draft";
 import { EXPOSED, holdingSurveys } from "@/lib/features/restriction/exposure";
 import type { LoadedSurvey } from "@/lib/features/surveys/load-surveys";
 import { Prisma, type Publication } from "@/lib/generated/prisma/client";
 import { releaseClassification } from "./release-record";
 import { lastRelease, loadRelease, nextNumber, openRelease } from "./releases";
 
-/** What a draft is called until its number is spent. */
+/** What a draft is called until its number has been sent. */
 async function numbering({ tx }: Change, stack: Stack, destination: string) {
   const number = await nextNumber(tx, stack, destination);
   const name = releaseName({ stack, number });
@@ -45,7 +45,7 @@ export async function openReleaseDraft(
   return id;
 }
 
-/** Voids any sign-off and has the draft prepared again. One whose number is spent is followed by the next number. */
+/** Cancels any sign-off and has the draft prepared again. One whose number has been sent is followed by the next number. */
 export async function startReleaseOver(
   change: Change,
   publication: Publication,
@@ -55,7 +55,7 @@ export async function startReleaseOver(
   const { tx } = change;
   const { id, destination } = publication;
   const { stack, note } = await loadRelease(tx, id);
-  if ((await voidDraft(change, publication, why)) === "closed")
+  if ((await cancelDraft(change, publication, why)) === "closed")
     return void (await openReleaseDraft(change, stack, destination, note));
 
   const { number, names } = await numbering(change, stack, destination);

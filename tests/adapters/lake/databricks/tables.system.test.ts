@@ -169,11 +169,11 @@ describeWithSpark("Other writers", () => {
     rmSync(dirOf(other.table), { recursive: true });
     expect((await lake.describeTable(other.table)).head).toMatchObject({ label: other.label, filesPresent: false });
     await refused(lake.measureFit(other), "REVISION_FILES_DAMAGED");
-    await refused(lake.mend(other), "REVISION_FILES_DAMAGED");
+    await refused(lake.repair(other), "REVISION_FILES_DAMAGED");
     expect(await lake.damagedAmong([secret.label, other.label])).toEqual([other.label]);
     const loaded = await load("KEN_2016_LFS_V01", people("other"));
     expect(loaded).toMatchObject({ tableVersion: 1 });
-    await lake.mend(loaded);
+    await lake.repair(loaded);
     expect(await lake.damagedAmong([other.label])).toEqual([]);
   });
 });
@@ -204,7 +204,7 @@ describeWithSpark("A damaged file in the volume", () => {
     appendFileSync(fileUnder(databricks.volumeDir, ".zip"), "!");
     expect((await lake.countStackRows("all")).damagedFiles).toEqual([expect.stringContaining(part.id)]);
     expect(await lake.damagedAmong([ken.label])).toEqual([ken.label]);
-    await lake.mend(ken);
+    await lake.repair(ken);
     expect(await lake.countStackRows("all")).toMatchObject({ damagedFiles: [], leftovers: [] });
   });
 });

@@ -143,7 +143,7 @@ describe("a draft", () => {
     expect(await world.draftRelease("ouo")).toMatchObject({
       id,
       signedBy: null,
-      lapse: expect.stringMatching(/brought up/),
+      lapse: expect.stringMatching(/updated to match the stack/),
     });
     expect((await world.releaseOf("ouo")).entries).toHaveLength(2);
   });
@@ -197,7 +197,7 @@ describe("a draft", () => {
     const draft = await world.draftRelease("ouo");
     expect(draft).toMatchObject({
       digest: null,
-      problem: expect.stringMatching(/disclosure check failed.*3 rows of no version/),
+      problem: expect.stringMatching(/disclosure check failed.*3 rows of a version that is not in the manifest/),
     });
     await expect(world.act("signOff", { id: draft.id, digest: "" })).rejects.toMatchObject({ code: "BLOCKED" });
     expect(await zipsIn(world.dataDir)).toEqual([]);

@@ -18,14 +18,14 @@ export const UNPREPARED = {
 const UNSIGNED = { signedBy: null, signedAt: null, withMonthlyRun: false, isTaken: false, overwriteBy: null };
 
 /**
- * Voids any sign-offs and empties the drafts. One that has been sent is closed instead: it stays on record as it was
+ * Cancels any sign-offs and empties the drafts. One that has been sent is closed instead: it is kept as it was
  * sent, since it may need withdrawing, and the caller opens another.
  */
-export async function voidDrafts(change: Change, drafts: readonly Brief[], why: string): Promise<void> {
+export async function cancelDrafts(change: Change, drafts: readonly Brief[], why: string): Promise<void> {
   for (const draft of drafts) {
     const { name, subject, signedBy, sentAt } = draft;
     if (signedBy) {
-      const summary = `voided the sign-off of ${name} by ${signedBy}`;
+      const summary = `cancelled the sign-off of ${name} by ${signedBy}`;
       auditPublication(change, draft, { type: "publication.sign-off-lapsed", summary, reason: why });
     }
     // The catalog may still have a job queued that would put it live.
@@ -34,7 +34,7 @@ export async function voidDrafts(change: Change, drafts: readonly Brief[], why: 
 
   for (const alike of groupBy(drafts, ({ signedBy, sentAt }) => `${sentAt !== null} ${signedBy ?? ""}`).values()) {
     const [{ signedBy, sentAt }] = alike;
-    const lapse = signedBy ? `The sign-off by ${signedBy} lapsed. ${why}` : undefined;
+    const lapse = signedBy ? `The sign-off by ${signedBy} is no longer valid. ${why}` : undefined;
     const next = sentAt
       ? ({ open: false, status: "FAILED", problem: why } as const)
       : ({ ...UNPREPARED, status: "DRAFT" } as const);
@@ -42,14 +42,14 @@ export async function voidDrafts(change: Change, drafts: readonly Brief[], why: 
   }
 }
 
-export async function voidDraft(change: Change, draft: Brief, why: string): Promise<"emptied" | "closed"> {
-  await voidDrafts(change, [draft], why);
+export async function cancelDraft(change: Change, draft: Brief, why: string): Promise<"emptied" | "closed"> {
+  await cancelDrafts(change, [draft], why);
   return draft.sentAt ? "closed" : "emptied";
 }
 
 /** Gives up a draft whose study turns out to be in the catalog already. */
 export async function giveUpDraft(change: Change, draft: Brief, why: string): Promise<void> {
-  if ((await voidDraft(change, draft, why)) === "closed") return;
+  if ((await cancelDraft(change, draft, why)) === "closed") return;
   await change.tx.publication.update({
     where: { id: draft.id },
     data: { status: "DISCARDED", open: false, problem: why },
