@@ -35,7 +35,7 @@ test.each([
   ["cut-off", "GITHUB_UNREACHABLE", true, "was interrupted"],
   ["stall", "GITHUB_UNREACHABLE", true, "did not answer"],
   ["not-found", "GITHUB_LISTING_UNUSABLE", false, "404"],
-  ["truncated", "GITHUB_LISTING_UNUSABLE", false, "short"],
+  ["truncated", "GITHUB_LISTING_UNUSABLE", false, "incomplete"],
   ["empty", "GITHUB_LISTING_UNUSABLE", false, "no country"],
   ["wrong-shape", "GITHUB_LISTING_UNUSABLE", false, "not a GitHub listing"],
   ["proxy-page", "GITHUB_LISTING_UNUSABLE", false, "not a GitHub listing"],

@@ -277,7 +277,7 @@ describe("the volume", () => {
     await expect(
       staging.withLocalCopy("label", [import.meta.filename], () => Promise.reject(new Error("No"))),
     ).rejects.toThrow("No");
-    expect(await staging.removeStrays()).toBe(7);
+    expect(await staging.removeLeftovers()).toBe(7);
     expect(filesUnder(volumeDir).map((path) => path.split("/")[1])).toEqual(Array(7).fill("young"));
   });
 });
