@@ -44,7 +44,8 @@ export async function exportTo(session: Session, name: string, dir: string): Pro
   }
 
   for (const { version, reason } of leftOut) print(`Left out ${version}. ${reason}`);
-  const rows = parts.reduce((sum, part) => sum + part.rows, 0);
+  // Each format has all the rows.
+  const rows = parts.filter(({ format }) => format === parts[0]?.format).reduce((sum, part) => sum + part.rows, 0);
   print(`Rebuilt ${release.publication.name} in ${dir}: ${counted(rows, "row")} in ${counted(parts.length, "part")}.`);
 }
 
@@ -52,5 +53,5 @@ async function copyPart(path: string, { fileName, sha256 }: Rebuild["parts"][num
   // Never through a link that has appeared under its name.
   await copyFile(path, join(dir, fileName), constants.COPYFILE_EXCL);
   if ((await sha256OfFile(join(dir, fileName))) === sha256) return;
-  throw refusal("BAD_COPY", `${fileName} was damaged on its way to ${dir}.`, "Export it again.");
+  throw refusal("BAD_COPY", `${fileName} was damaged while it was copied to ${dir}.`, "Export it again.");
 }

@@ -17,7 +17,7 @@ export async function listVersions({ db, destination }: Session, json: boolean):
       .toReversed()
       .map((version) => [
         version.name,
-        reviewStatusOf(survey, version).standing,
+        reviewStatusOf(survey, version).reviewStatus,
         version.current ? formatNumber(version.current.rows) : "",
         version.parsed ?? `(${version.basis})`,
         currentClassification(version) ?? "",
@@ -40,17 +40,17 @@ export async function approveNamed(
   print(result.approved.length > 0 ? `Approved ${counted(result.approved.length, "version")}.` : "Already approved.");
 }
 
-/** A classification narrows the choice to the versions that read so; it never changes what a README says. */
+/** A classification narrows the choice to the versions whose README says it; it never changes what a README says. */
 export async function approveAllClean(session: Session, { classification, reason, as }: Approval): Promise<void> {
   const all = [...byVersionId(await loadSurveys(session.db)).values()];
-  const standing = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
-  const clean = standing.filter(
-    (one) => one.standing === "clean" && (!classification || one.of.version.parsed === classification),
+  const assessed = all.map((of) => ({ of, ...reviewStatusOf(of.survey, of.version) }));
+  const clean = assessed.filter(
+    (one) => one.reviewStatus === "clean" && (!classification || one.of.version.parsed === classification),
   );
 
   const { result } = await session.act(as, approveClean, { versions: clean.map((one) => asShown(one.of)), reason });
   for (const { name, why } of result.skipped) tell(`Skipped ${name}. ${why}`);
   print(`Approved ${counted(result.approved.length, "clean version")}.`);
-  const left = standing.filter((one) => ["needs-decision", "restricted", "resubmitted"].includes(one.standing)).length;
+  const left = assessed.filter((one) => ["needs-decision", "restricted", "resubmitted"].includes(one.reviewStatus)).length;
   if (left > 0) tell(`${counted(left, "version needs", "versions need")} a decision by name.`);
 }

@@ -11,11 +11,11 @@ import type { ReviewProps } from "./review-props";
 
 /** A version's problems, the most serious first. */
 export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): ReactNode {
-  const { survey, version, standing, note, restrictions } = review;
+  const { survey, version, reviewStatus, note, restrictions } = review;
   const against = review.objections[version.parsed ?? "Official Use"];
   const objections = against.filter(({ code }) => code !== "restricted");
   const answered = answeredReturn(survey, version);
-  const isOpen = standing === "needs-decision" || standing === "returned" || (answered !== null && against.length > 0);
+  const isOpen = reviewStatus === "needs-decision" || reviewStatus === "returned" || (answered !== null && against.length > 0);
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {review.exposedId !== null && (
@@ -39,12 +39,12 @@ export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): React
           <span className="whitespace-pre-line wrap-anywhere">{describeReturn(answered)}</span>
         </Callout>
       )}
-      {(standing === "failed" || standing === "no-data") && <Callout tone="failed">{note}</Callout>}
-      {standing === "waiting" && <Callout tone="neutral">{note}</Callout>}
+      {(reviewStatus === "failed" || reviewStatus === "no-data") && <Callout tone="failed">{note}</Callout>}
+      {reviewStatus === "waiting" && <Callout tone="neutral">{note}</Callout>}
       {(isOpen || restrictions.length > 0) && (
-        <Callout tone={isOpen || standing === "restricted" ? "attention" : "neutral"}>
+        <Callout tone={isOpen || reviewStatus === "restricted" ? "attention" : "neutral"}>
           {isOpen && <strong className="font-semibold">Approving it needs a reason.</strong>}
-          {standing === "restricted" && <strong className="font-semibold">{note}</strong>}
+          {reviewStatus === "restricted" && <strong className="font-semibold">{note}</strong>}
           {restrictions.map((restriction) => (
             <span key={restriction.id}>
               {describeRestriction(restriction)}{" "}

@@ -167,7 +167,7 @@ export function pureRules(): Product {
     refresh();
   }
 
-  function setAside(surveyId): void {
+  function undoStacking(surveyId): void {
     for (const { survey, revision } of db.copies.filter((one) => one.survey.id === surveyId && one.revision.decided)) {
       revision.decided = false;
       if (!db.slots[survey.slotId].override) db.slots[survey.slotId].seen = [];
@@ -258,7 +258,9 @@ export function pureRules(): Product {
 
     approve: async (name, classification) => approve([{ ...named(name), classification }]),
     async approveClean() {
-      const clean = db.versions.filter(({ survey, version }) => reviewStatusOf(survey, version).standing === "clean");
+      const clean = db.versions.filter(
+        ({ survey, version }) => reviewStatusOf(survey, version).reviewStatus === "clean",
+      );
       approve(clean.map((of) => ({ ...of, classification: of.version.parsed })));
       return clean.map(({ version }) => version.name);
     },
@@ -272,7 +274,7 @@ export function pureRules(): Product {
     },
     async withhold(of) {
       append([{ ...closing(find(of), "Asked"), kind: "withholding" }]);
-      setAside(find(of).id);
+      undoStacking(find(of).id);
       refresh();
     },
     stopWithholding: async (of) => end(find(of).withholdings.filter(log.isInForce)),
@@ -313,7 +315,7 @@ export function pureRules(): Product {
       sync();
       const later = log.missingFrom(db.entries, [...replaced, ...lake.mirror]);
       append(later);
-      for (const { kind, surveyId } of later) if (kind === "withholding") setAside(surveyId);
+      for (const { kind, surveyId } of later) if (kind === "withholding") undoStacking(surveyId);
       refresh();
       // Finding what was sent since is the whole system's work.
       for (const { idno, holds } of catalog.values()) if (!holds.every(copyOf)) catalog.delete(idno);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { stackTypes } from "@/lib/core/dictionary/dictionary-column";
+import { formatIds, type FormatId } from "@/lib/core/release-formats";
 import { bases, classifications } from "@/lib/core/surveys/classification";
 import { profileSchema } from "@/lib/core/surveys/profile";
 
@@ -13,20 +14,29 @@ export const storedWarnings = z.array(z.object({ code: z.string(), message: z.st
 
 export const storedFiles = z.array(z.object({ id: z.string(), path: z.string(), size: z.number(), token: z.string() }));
 
+const storedReadme = z.object({
+  path: z.string(),
+  sha256: z.string(),
+  text: z.string(),
+  reading: z.object({
+    classification: storedClassification.nullable(),
+    basis: storedBasis,
+    rule: z.string(),
+    marks: z.array(z.object({ start: z.number(), end: z.number(), role: z.enum(["deciding", "contrary"]) })),
+    isUnread: z.boolean().optional(),
+  }),
+});
 export const storedReadmes = z.array(
-  z.object({
-    path: z.string(),
-    sha256: z.string(),
-    text: z.string(),
-    reading: z.object({
-      classification: storedClassification.nullable(),
-      basis: storedBasis,
-      rule: z.string(),
-      marks: z.array(z.object({ start: z.number(), end: z.number(), role: z.enum(["deciding", "contrary"]) })),
-    }),
+  storedReadme.transform(({ reading, ...readme }) => {
+    // A reading that was stored without the field is unread if it has neither a text nor a finding.
+    const { basis, marks, isUnread = basis === "unrecognised" && marks.length === 0 && readme.text === "" } = reading;
+    return { ...readme, reading: { ...reading, isUnread } };
   }),
 );
 export type Readme = z.infer<typeof storedReadmes>[number];
+
+/** Of a part of a release, unless it is `DEFAULT_FORMAT`. */
+const partFormat = z.custom<FormatId>((id) => formatIds.includes(id as FormatId)).optional();
 
 export const storedFinishedFiles = z.array(
   z.object({
@@ -40,6 +50,7 @@ export const storedFinishedFiles = z.array(
     sources: z.array(z.string()),
     /** Where the lake keeps a part of a release. */
     partId: z.string().optional(),
+    format: partFormat,
   }),
 );
 export type FinishedFile = z.infer<typeof storedFinishedFiles>[number];
@@ -80,7 +91,9 @@ export const storedRebuild = z.object({
   by: z.string(),
   at: z.string(),
   location: z.string(),
-  parts: z.array(z.object({ id: z.string(), fileName: z.string(), sha256: z.string(), rows: z.number() })),
+  parts: z.array(
+    z.object({ id: z.string(), fileName: z.string(), sha256: z.string(), rows: z.number(), format: partFormat }),
+  ),
   /** By file name. */
   texts: z.record(z.string(), z.string()),
   leftOut: z.array(z.object({ version: z.string(), reason: z.string() })),

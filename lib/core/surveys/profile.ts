@@ -16,7 +16,7 @@ const variableProfileSchema = z.object({
   type: z.string(),
   /** From 0 to 1. Empty strings are missing. */
   missingShare: share,
-  /** Each of these figures is null unless enough people stand behind it. */
+  /** Each of these figures is null unless it is based on enough people. */
   min: z.number().nullable(),
   max: z.number().nullable(),
   mean: z.number().nullable(),

@@ -17,7 +17,7 @@ export const about = ({ survey, version }: OfVersion): { subject: string; survey
   surveyId: survey.id,
 });
 
-/** A comment is an audit event, so it stands in the version's history and cannot be edited. */
+/** A comment is an audit event, so it appears in the version's history and cannot be edited. */
 export const comment = defineCommand({
   role: "analyst",
   input: z.object({ versionId: identifier, reason: requiredReason }),

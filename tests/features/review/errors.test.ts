@@ -68,7 +68,7 @@ describe("an error in the data", () => {
 
   test("may be there in a file that was not checked, so that is not clean", () => {
     const version = aVersion(1, { confirmed: null, revision: { errors: null } });
-    expect(reviewStatusOf(aSurvey([version]), version).standing).toBe("needs-decision");
+    expect(reviewStatusOf(aSurvey([version]), version).reviewStatus).toBe("needs-decision");
   });
 });
 
@@ -80,8 +80,8 @@ describe("a waiver", () => {
 
     world.library.add(V3, sharing(V3, 4));
     await world.sync();
-    const { checks, standing } = await reviewVersion(world.db, "deposit", { name: V3 });
-    expect([standing, checks.find(({ id }) => id === "pid-unique")]).toMatchObject([
+    const { checks, reviewStatus } = await reviewVersion(world.db, "deposit", { name: V3 });
+    expect([reviewStatus, checks.find(({ id }) => id === "pid-unique")]).toMatchObject([
       "clean",
       { result: "waived", waiver: { by: "Ana", reach: "carried" } },
     ]);

@@ -85,7 +85,7 @@ async function drafted(app, page) {
 /** Restricts every LFS of Kenya. */
 async function restricted(app, page) {
   await stacked(app, page);
-  if (await app.db.auditEvent.count({ where: { type: "survey.restricted" } })) return;
+  if (await app.db.restriction.count({ where: { country: "KEN" } })) return;
   await page.goto(`/surveys/${version}`);
   await (await open(page, "Restrict")).getByLabel("Every LFS of Kenya").check();
   await confirm(page, "Restrict now", HOSTILE);
@@ -109,7 +109,7 @@ test("a version's decision", async ({ app, page }) => {
   await discovered(app, page);
   await visit(page, `/surveys/${version}`, HOSTILE);
 
-  const dialog = await open(page, "Approve");
+  const dialog = await open(page, "Decide");
   await expect(button(dialog, "Approve as Official Use")).toBeEnabled();
   await inspect(page);
   await confirm(page, "Approve as Official Use", HOSTILE);

@@ -43,7 +43,7 @@ function rowsChange(before: number, after: number): Change[] {
   if (before === after) return [];
   const difference = signed(after - before, counted(Math.abs(after - before), "row"));
   const detail = before === 0 ? difference : `${difference}, ${relative(before, after)?.toLowerCase()}`;
-  // Harmonizing a survey again should not change who is in it, so even one row is worth a look.
+  // Harmonizing a survey again should not change who is in it, so even one row deserves attention.
   const size = 0.2 + 5 * gap(before, after);
   return [
     {

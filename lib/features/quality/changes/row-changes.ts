@@ -8,7 +8,7 @@ import { apart, percent } from "./wording";
 
 export type Finding = Omit<Change, "subject" | "variable">;
 
-export const HOUSEKEEPING = 0.01;
+export const MINOR = 0.01;
 /** Any edit of an answer ranks above a reworded label. */
 const LEAST_EDIT = 0.12;
 const MOVES_IN_WORDS = 3;
@@ -78,7 +78,7 @@ export function valuesChange(found: VariableComparison, { people }: RowCompariso
     ...finding,
     detail: sentences.join(" "),
     ...(moves.length > 0 && { moves: tableOf(found) }),
-    size: rounded === changed ? HOUSEKEEPING : LEAST_EDIT + share,
+    size: rounded === changed ? MINOR : LEAST_EDIT + share,
   };
 }
 

@@ -20,7 +20,7 @@ export class People {
   /** How often each pid was met: once, or more. */
   private readonly sightings: Uint8Array;
   private sharingPid = 0;
-  /** In a panel, `persons` has someone anew at each visit. This has them once. */
+  /** In a panel, `persons` counts a person again at each visit. This has them once. */
   private readonly panelMembers: KeyTable | null;
   private readonly headcount: Headcount;
 
@@ -31,7 +31,7 @@ export class People {
   private readonly heads: Int32Array;
   private readonly filled: Int32Array;
   private readonly varying: Int32Array;
-  /** For each variable, the first value met in each household. */
+  /** For each variable, the first value seen in each household. */
   private readonly firstValues = new Map<string, Float64Array>();
 
   constructor(rows: number, isPanel: boolean, { people, households, identifierBytes }: Limits) {
