@@ -1,12 +1,11 @@
 import { refusal } from "@/lib/base/errors";
 import { counted, formatShare } from "@/lib/base/format";
-import type { Figures } from "@/lib/core/surveys/profile";
 import { rangeOf } from "@/lib/features/quality/changes/range";
-import { figureColumns, figureNotes, figureTable, type FigureCell } from "@/lib/features/quality/figure-table";
 import { describeChecks } from "@/lib/features/quality/findings";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
 import { waiversOf } from "@/lib/features/review/waivers";
 import { requireVersion } from "@/lib/features/surveys/find-version";
+import { printFigures } from "./print-figures";
 import type { Session } from "./session";
 import { print, printJson, printTable } from "./terminal";
 
@@ -42,14 +41,4 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
     ["Result", "Check", "Observed"],
     checks.map(({ result, title, observed }) => [result, title, observed]),
   );
-}
-
-export function printFigures(figures: Figures): void {
-  const inWords = ({ text, leftOut }: FigureCell): string =>
-    leftOut ? `${text} (${leftOut})` : (text ?? "not available");
-  printTable(
-    ["Indicator", ...figureColumns],
-    figureTable(figures).map(({ title, cells }) => [title, ...cells.map(inWords)]),
-  );
-  print(`\n${figureNotes(figures).join("\n")}`);
 }

@@ -1,16 +1,15 @@
 import type { ReactNode } from "react";
 import { CommandButton } from "@/app/_ui/command-button";
-import { CommandDialog } from "@/app/_ui/command-form";
 import { Dialog } from "@/app/_ui/dialog";
-import { slotHref } from "@/app/_ui/href";
-import { Note } from "@/app/_ui/layout";
-import { Link } from "@/app/_ui/link";
+import { slotHref, versionHref } from "@/app/_ui/href";
+import { DownloadLink, Link } from "@/app/_ui/link";
 import type { VersionReview } from "@/lib/application/version-review";
 import type { Classification } from "@/lib/core/surveys/classification";
 import { currentClassification, isApproved } from "@/lib/core/surveys/survey-state";
 import { draftBasis } from "@/lib/features/publishing/drafts/draft-basis";
 import { isRoutineChange } from "@/lib/features/stacking/slot-state";
 import { ApproveForm } from "./approve-form";
+import { ReturnForm } from "./return-form";
 import { ApproveSlot } from "./slot-actions";
 
 type Props = { review: VersionReview };
@@ -52,6 +51,7 @@ export function VersionActions({ review }: Props): ReactNode {
 
   // A README that reads Official Use is no answer to a restriction, so the person chooses.
   const isRestricted = objections["Official Use"].some(({ code }) => code === "restricted" || code === "opening-up");
+  const messageHref = review.profile && `${versionHref(name)}/message`;
   const label = { clean: "Approve", restricted: "Confirm again" }[reviewStatus as string] ?? "Decide";
   return (
     <>
@@ -65,22 +65,11 @@ export function VersionActions({ review }: Props): ReactNode {
         </Dialog>
       )}
       {!counts && reviewStatus !== "returned" && (
-        <CommandDialog
-          opener={{ label: "Return", shortcut: "3" }}
-          title={`Return ${name}`}
-          command="returnVersion"
-          input={{ versionId: version.id, revisionId: current.id }}
-          reason="required"
-          reasonLabel="What should its authors fix?"
-          confirm="Return it"
-          done="Returned. It comes back when it changes or a new version arrives."
-        >
-          <Note>
-            It leaves the inbox. When its data file or its README changes, or a new version arrives, that comes back
-            marked with what you asked. No message is sent, so tell its authors.
-          </Note>
-        </CommandDialog>
+        <Dialog opener={{ label: "Return", shortcut: "3" }} title={`Return ${name}`}>
+          <ReturnForm input={{ versionId: version.id, revisionId: current.id }} messageHref={messageHref} />
+        </Dialog>
       )}
+      {version.returned && messageHref && <DownloadLink href={messageHref}>Message to its authors</DownloadLink>}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
+import type { CheckOptions } from "@/cli/check";
 import type { Approval } from "@/cli/review";
 import { redoStages, type RedoStage } from "@/lib/core/runs/queue";
 import type { Classification } from "@/lib/core/surveys/classification";
@@ -69,6 +70,19 @@ export function declareReview(program: Command): void {
     .action((name: string, { json = false }: { json?: boolean }) =>
       using(program, profile, ({ printProfile }, session) => printProfile(session, name, json)),
     );
+
+  declare(program, "check", {
+    summary: "review one Stata file before it is submitted",
+    about:
+      "Give one data file the review that it would get in the library: its figures, its checks, and what would stop its approval. It needs no library and no data folder, and no row leaves the file.",
+    examples: ["survey.dta", "survey.dta --against earlier.dta --report review.html"],
+    failsIf: "a file cannot be read, or the data has a problem that would stop bulk approval",
+  })
+    .argument("<file.dta>", "the harmonized data file")
+    .option("--against <old.dta>", "also name every change from this earlier file")
+    .option("--json", 'what "profile --json" prints, with problems, and with changes if there is --against')
+    .option("--report <out.html>", "also write the review as one HTML file, with charts")
+    .action(async (file: string, options: CheckOptions) => (await import("@/cli/check")).check(file, options));
 
   declare(program, "approve", {
     summary: "confirm or change the classification of versions",

@@ -1,12 +1,14 @@
 import type { Warning } from "@/lib/base/errors";
 import { counted, listed, listedBriefly } from "@/lib/base/format";
 import type { Basis, Classification } from "@/lib/core/surveys/classification";
+import type { CheckResult } from "@/lib/core/surveys/profile";
 import {
   classificationOf,
   isApproved,
   shortName,
   unacceptedLosses,
   type ApprovedRevision,
+  type RevisionState,
   type SurveyState,
   type VersionState,
 } from "@/lib/core/surveys/survey-state";
@@ -67,26 +69,41 @@ export function objections(
   if (version.dataFile === "failed") {
     add("older-data", "The file now in the library could not be read, so you would be approving the previous file.");
   }
-  if (current.rows === 0) add("no-rows", "The data file has no rows.");
   if (current.errors === null && !current.approval)
     add("not-checked", "Its data has not been checked, so nobody knows that it is sound.");
-  for (const error of openErrors(survey, version)) add("data-error", describeError(error));
-  if (current.unknownColumns.length > 0) {
-    const names = listedBriefly(current.unknownColumns, NAMES_SHOWN);
+  return [...found, ...dataObjections(survey, openFindings(survey, version, current))];
+}
+
+type Findings = Pick<RevisionState, "rows" | "losses" | "unknownColumns" | "rowsOfOtherCountry" | "rowsOfOtherYear"> & {
+  errors: CheckResult[];
+};
+
+/** What was found in the current data file, less what a person has accepted. */
+export const openFindings = (survey: SurveyState, version: VersionState, current: RevisionState): Findings => ({
+  ...current,
+  losses: unacceptedLosses(current),
+  errors: openErrors(survey, version),
+});
+
+/** What in a data file itself stops its bulk approval. */
+export function dataObjections(survey: Pick<SurveyState, "country" | "year" | "panel">, data: Findings): Warning[] {
+  const found: Warning[] = [];
+  const add = (code: string, message: string): number => found.push({ code, message });
+  if (data.rows === 0) add("no-rows", "The data file has no rows.");
+  for (const error of data.errors) add("data-error", describeError(error));
+  if (data.unknownColumns.length > 0) {
+    const names = listedBriefly(data.unknownColumns, NAMES_SHOWN);
     add("unknown-variables", `The file has variables outside the dictionary, which may identify people: ${names}.`);
   }
-  if (current.rowsOfOtherCountry > 0) {
-    add(
-      "country-differs",
-      `The country code is not ${survey.country} in ${counted(current.rowsOfOtherCountry, "row")}.`,
-    );
+  if (data.rowsOfOtherCountry > 0) {
+    add("country-differs", `The country code is not ${survey.country} in ${counted(data.rowsOfOtherCountry, "row")}.`);
   }
   // A panel spans years, and is never stacked.
   if (survey.panel) return found;
-  if (current.rowsOfOtherYear > 0) {
-    add("year-differs", `The year is not ${survey.year} in ${counted(current.rowsOfOtherYear, "row")}.`);
+  if (data.rowsOfOtherYear > 0) {
+    add("year-differs", `The year is not ${survey.year} in ${counted(data.rowsOfOtherYear, "row")}.`);
   }
-  for (const { column, stackType, values } of unacceptedLosses(current)) {
+  for (const { column, stackType, values } of data.losses) {
     add(
       "cast-loss",
       `The stacks would lose ${counted(values, "value")} of ${column}, which they store as ${stackType}.`,
