@@ -30,12 +30,17 @@ export function contract(open) {
     const kenya = await earlier.load("KEN_2016_LFS_V01", content);
     await earlier.lake.replaceSlot("all", kenya, [kenya]);
 
-    const { lake } = worker();
+    const { lake, load } = worker();
     const { localPath, displayName } = offer("KEN_2016_LFS_V01", content).source;
     expect((await lake.measureFit(kenya, (read) => read({ localPath, displayName }))).losses).toEqual([]);
     await lake.measureFit(kenya, stop);
     await lake.replaceSlot("all", kenya, [kenya]);
     expect(await stacked()).toEqual(["1 - Coast", "2"]);
+
+    const uganda = await load("UGA_2016_LFS_V01", content);
+    await lake.measureFit(uganda, stop);
+    await lake.replaceSlot("all", uganda, [uganda]);
+    expect(await stacked()).toEqual(["1 - Coast", "2", "1 - Coast", "2"]);
   });
 
   test("keeps every value and label of a file as text, and stacks them the same with or without its cache", async () => {

@@ -129,13 +129,14 @@ const oneScale: Check = {
     return () => {
       if (!survey.isEnough(rows())) return lacking(survey, ["weight"]) ?? tooFew;
       if (bySize().some(({ weight }) => weight === Infinity)) return notChecked("The weights are too large to add up.");
-      const found = divided.flatMap(({ name, parts, isWrong }) => {
-        const split = splitsOf(parts().filter((part) => survey.isEnough(part.rows))).find(isWrong);
-        return split ? { name, split } : [];
-      });
       const gap = splitsOf(bySize()).find(
         (split) => split.step >= 20 && (survey.isEnough(fewerRows(split)) || split.high.weight > split.low.weight),
       );
+      const found = divided.flatMap(({ name, parts, isWrong }) => {
+        const split = splitsOf(parts().filter((part) => survey.isEnough(part.rows))).find(isWrong);
+        // A few huge weights raise the mean of their whole area, which is then not at fault.
+        return split && (!gap || fewerRows(gap) >= 0.8 * fewerRows(split)) ? { name, split } : [];
+      });
       const split = found.toSorted((a, b) => b.split.step - a.split.step)[0]?.split ?? gap;
       if (!split) return passed("No part of the file has weights on another scale.", 0);
 
