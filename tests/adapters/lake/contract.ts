@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sha256 } from "@/lib/base/digest";
 import { dictionaryOf } from "@/lib/core/dictionary/dictionary";
+import { compareTables } from "@/lib/features/quality/compare/compare-tables";
+import { lakeTable } from "@/lib/features/quality/compare/table";
 import { dta } from "@/tests/support/dta";
 import { people } from "@/tests/support/lake";
 import { csvRows } from "@/tests/support/zip";
@@ -81,6 +83,27 @@ export function contract(open) {
       ...{ pid: HOSTILE, weight: Math.fround(0.1), age: -127, subnatid1: "10000000000000000" },
     });
     expect(await lake.measureFit(loaded)).toEqual(loaded.fit);
+  });
+
+  test("gives the rows and labels of an earlier revision, to be compared", async () => {
+    const { lake, load } = await open();
+    const version = (values, status) => dta({ valueLabels: { status }, variables: [
+      ...people("a", "b", "c"),
+      { name: "my weight", type: "float", values: [0.1, 1e-30, null] },
+      { name: "lstatus", type: "byte", values, valueLabels: "status" },
+    ]});
+    const earlier = await load("KEN_2016_LFS_V01", version([1, 2, 3], { 1: "Works" }));
+    const later = await load("KEN_2016_LFS_V02", version([2, 1, 3], { 1: "Employed" }));
+    const { variables } = await lake.withSurveyFiles(earlier, (before) =>
+      lake.withSurveyFiles(later, (after) =>
+        compareTables({ before: lakeTable(before), after: lakeTable(after) }, { isOneSurvey: true }),
+      ),
+    );
+    expect(variables).toMatchObject([
+      { name: "pid", values: "same" },
+      { name: "my weight", values: "same" },
+      { name: "lstatus", changed: 2, labels: { count: 1 } },
+    ]);
   });
 
   test("gives each revision one version, which a retry adopts and a lower arrival does not displace", async () => {

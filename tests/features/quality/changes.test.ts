@@ -62,9 +62,9 @@ const cases: [string, Partial<VariableProfile>, Partial<VariableProfile>, [strin
 ];
 
 test.each(cases)("%s is shown", (_, was, now, [kind, before, after, detail]) => {
-  expect(compareProfiles(aProfile([aVariable("x", was)]), aProfile([aVariable("x", now)]))).toEqual({
-    changes: [{ kind, subject: "x", before, after, detail, size: expect.any(Number) }],
-    unchanged: [],
+  expect(compareProfiles(aProfile([aVariable("x", was)]), aProfile([aVariable("x", now)]))).toMatchObject({
+    changes: [{ kind, variable: "x", subject: "x", before, after, detail, size: expect.any(Number) }],
+    undecided: [],
   });
 });
 
@@ -90,7 +90,7 @@ test("what could mislead comes before housekeeping", () => {
     ...[aVariable("male", sexes("Male", "Female")), aVariable("union"), aVariable("urban", { missingShare: 0.1 })],
     aVariable("educy", { type: "int" }),
   ];
-  const { changes, unchanged } = compareProfiles(
+  const { changes, undecided } = compareProfiles(
     aProfile(before, { employment: 0.6 }),
     aProfile(after, { employment: 0.5 }),
   );
@@ -98,7 +98,7 @@ test("what could mislead comes before housekeeping", () => {
     ...["Employment rate indicator", "whours dropped", "male label", "union added", "urban missing", "hsize label"],
     ...["veralt distribution", "educy retyped"],
   ]);
-  expect(unchanged).toEqual(["age"]);
+  expect(undecided).toEqual(["age"]);
 });
 
 test("when rows come or go, shifts too small to show are folded away, but a new code is not", () => {
@@ -107,8 +107,8 @@ test("when rows come or go, shifts too small to show are folded away, but a new 
     aVariable("a", { missingShare: 0.1001, mean: 30.002 }),
     aVariable("b", coded(["1", 100_000], ["9", 1])),
   ];
-  const { changes, unchanged } = compareProfiles(aProfile(before), aProfile(after, {}, 1001));
-  expect(unchanged).toEqual(["a"]);
+  const { changes, undecided } = compareProfiles(aProfile(before), aProfile(after, {}, 1001));
+  expect(undecided).toEqual(["a"]);
   expect(changes[1].detail).toContain("New values: 9.");
 });
 
@@ -137,21 +137,22 @@ const profiles = fc
   )
   .map((parts) => aProfile(...parts));
 
-test("a profile does not differ from itself", () => {
+test("a profile does not differ from itself, but that does not make a variable unchanged", () => {
   const property = fc.property(profiles, (profile) => {
-    expect(compareProfiles(profile, profile)).toEqual({
+    expect(compareProfiles(profile, profile)).toMatchObject({
       changes: [],
-      unchanged: profile.variables.map(({ name }) => name),
+      unchanged: [],
+      undecided: profile.variables.map(({ name }) => name),
     });
   });
   fc.assert(property, { seed: 1 });
 });
 
-test("every variable is either changed or unchanged, and each change is readable and in order", () => {
+test("every variable is either changed or undecided, and each change is readable and in order", () => {
   const property = fc.property(profiles, profiles, (before, after) => {
-    const { changes, unchanged } = compareProfiles(before, after);
+    const { changes, undecided } = compareProfiles(before, after);
     for (const { name } of after.variables) {
-      expect(changes.some(({ subject }) => subject === name)).toBe(!unchanged.includes(name));
+      expect(changes.some(({ subject }) => subject === name)).toBe(!undecided.includes(name));
     }
     for (const [i, change] of changes.entries()) {
       expect(change.before).not.toBe(change.after);
