@@ -17,7 +17,9 @@ const used = Object.entries({ "by pid": run("pid"), "without pid": run("no-pid")
 rmSync(dir, { recursive: true });
 
 console.log(`\nComparing two versions of ${count(rows)} rows:`);
-printFigures(Object.fromEntries(used.map(([how, { megabytes }]) => [`Peak memory, ${how}`, atMost(megabytes, 700, " MB")])));
+printFigures(
+  Object.fromEntries(used.map(([how, { megabytes }]) => [`Peak memory, ${how}`, atMost(megabytes, 700, " MB")])),
+);
 printTable(
   ["Comparison", "CPU s"],
   used.map(([how, { cpu }]) => [how, cpu.toFixed(1)]),

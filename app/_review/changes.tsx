@@ -6,11 +6,12 @@ import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/application/version-review";
 import { changeTitles } from "@/lib/features/quality/changes/change";
+import { largestChanges } from "@/lib/features/quality/changes/changes";
 import type { Comparison } from "@/lib/features/review/compare-versions";
 import { AwaitComparison } from "./await-comparison";
 
 export function ChangeTable({ comparison, most }: { comparison: Comparison; most?: number }): ReactNode {
-  const changes = comparison.changes.slice(0, most);
+  const changes = most ? largestChanges(comparison.changes, most) : comparison.changes;
   if (changes.length === 0)
     return <Note>{comparison.undecided.length > 0 ? "No change was found." : "No value or label differs."}</Note>;
   const rows = changes.map(({ kind, subject, before, after, detail }) => [

@@ -41,6 +41,22 @@ test("a file and a program that are overwritten in place are compared with what 
   expect(await changedLines(world, comparison)).toEqual(["* première", "* deuxième"]);
 });
 
+test("a fix in a new folder is compared with the file that was returned, and not with the stacked one", async () => {
+  const world = makeWorld(database);
+  world.library.add(V1, coded(0));
+  await world.takeIn();
+  world.library.add(V2, coded(12));
+  await world.sync();
+  const { id, current } = (await world.find(V2)).version;
+  await world.act("returnVersion", { versionId: id, revisionId: current.id, reason: "Wrong codes" });
+  const fix = world.library.add(named("KEN_2016_LFS", 3), coded(0));
+  await world.sync();
+  expect(await comparisonOf(world, fix)).toMatchObject({
+    ...{ against: V2, why: "the file that was returned" },
+    changes: [{ variable: "occup_isco" }],
+  });
+});
+
 test("nothing is called unchanged until the rows are read, which anyone can ask for, once", async () => {
   const world = makeWorld(database);
   const other = world.library.add(named("KEN_2017_LFS"), coded(0));

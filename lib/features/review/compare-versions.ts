@@ -9,6 +9,7 @@ import { loadProfile } from "@/lib/features/quality/stored-profiles";
 import { loadProgram } from "@/lib/features/quality/stored-programs";
 import type { LoadedSlot } from "@/lib/features/stacking/load-years";
 import { findVersion, type OfVersion } from "@/lib/features/surveys/find-version";
+import { answeredReturn } from "./returns";
 
 export type Comparison = Changes & {
   against: string;
@@ -69,6 +70,10 @@ export async function defaultCounterpart(db: Tx, { survey, version, slot }: InSl
     isEarlier: true,
     isOneSurvey,
   });
+
+  const returned = answeredReturn(survey, version);
+  if (returned && returned.revision.id !== version.current?.id)
+    return earlier(returned.version.name, returned.revision, "the file that was returned");
 
   const stacked = slot.assessment.decided.filter(({ revision }) => revision.id !== version.current?.id);
   const own = stacked.find((entry) => entry.survey.id === survey.id);

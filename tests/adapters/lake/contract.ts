@@ -87,11 +87,15 @@ export function contract(open) {
 
   test("gives the rows and labels of an earlier revision, to be compared", async () => {
     const { lake, load } = await open();
-    const version = (values, status) => dta({ valueLabels: { status }, variables: [
-      ...people("a", "b", "c"),
-      { name: "my weight", type: "float", values: [0.1, 1e-30, null] },
-      { name: "lstatus", type: "byte", values, valueLabels: "status" },
-    ]});
+    const version = (values, status) =>
+      dta({
+        valueLabels: { status },
+        variables: [
+          ...people("a", "b", "c"),
+          { name: "my weight", type: "float", values: [0.1, 1e-30, null] },
+          { name: "lstatus", type: "byte", values, valueLabels: "status" },
+        ],
+      });
     const earlier = await load("KEN_2016_LFS_V01", version([1, 2, 3], { 1: "Works" }));
     const later = await load("KEN_2016_LFS_V02", version([2, 1, 3], { 1: "Employed" }));
     const { variables } = await lake.withSurveyFiles(earlier, (before) =>

@@ -8,11 +8,13 @@ import type { Field } from "@/lib/formats/delta/snapshot";
 /** Value labels as JSON, by column. */
 const note = z.record(z.string(), z.string()).nullable();
 
+const isNumeric = ({ type }: Field): boolean => type !== "string";
+
 const keyOf = (label: string): string => `value-labels:${markOf(label)}`;
 
 /**
- * SQL cannot read a table's value labels back. So those that a stack needs, of numbers bound for a text column, are
- * kept in the adapter state.
+ * SQL cannot read a table's value labels back. So they are kept in the adapter state: a stack needs those of numbers
+ * bound for a text column, and a comparison needs them all.
  */
 export class LabelNotes {
   private readonly find: ReturnType<typeof columnFinder>;
@@ -26,13 +28,13 @@ export class LabelNotes {
 
   /** `fields` are from the Stata file. */
   async keep(label: string, fields: readonly Field[]): Promise<void> {
-    const entries = this.needed(fields).map(({ name, metadata }) => [name, metadata[VALUE_LABELS] ?? "{}"]);
+    const entries = fields.filter(isNumeric).map(({ name, metadata }) => [name, metadata[VALUE_LABELS] ?? "{}"]);
     if (entries.length > 0) await this.adapterState.write(keyOf(label), Object.fromEntries(entries));
   }
 
   /** `fields` are from the table. They get the labels that were kept. */
   async addTo(label: string, fields: Field[]): Promise<Field[]> {
-    if (this.needed(fields).length === 0) return fields;
+    if (!fields.some(isNumeric)) return fields;
     const kept = new Map(Object.entries(note.parse(await this.adapterState.read(keyOf(label))) ?? {}));
     return fields.map((field) => {
       const labels = kept.get(field.name);
@@ -46,6 +48,6 @@ export class LabelNotes {
   }
 
   private needed(fields: readonly Field[]): Field[] {
-    return fields.filter((field) => field.type !== "string" && this.find(variableNameOf(field))?.type === "string");
+    return fields.filter((field) => isNumeric(field) && this.find(variableNameOf(field))?.type === "string");
   }
 }

@@ -79,7 +79,7 @@ export class SurveyTable {
     throw notInTable(this.replaced.table.name, revision);
   }
 
-  /** Each with the name that it has in the Stata file, and with the value labels that a stack needs. */
+  /** Each with the name that it has in the Stata file, and with the value labels that were kept. */
   async fieldsOf(load: Load): Promise<Field[]> {
     const original = new Map(about.parse(load.properties[ABOUT]).renamed);
     const fields = (await this.replaced.table.fields(load.version)).map((field) => ({

@@ -16,7 +16,8 @@ export function compareProfiles(before: Profile, after: Profile, rows: RowCompar
   const changes = [
     ...(isMatched ? [] : rowsChange(before.rows, after.rows)),
     ...(rows ? peopleChanges(rows) : []),
-    ...figureChanges(before, after),
+    // From the same values, figures can differ only by rounding.
+    ...(isSameData(before, after, rows) ? [] : figureChanges(before, after)),
   ];
   const lists: Pick<Changes, "unchanged" | "retyped" | "undecided"> = { unchanged: [], retyped: [], undecided: [] };
 
@@ -37,6 +38,22 @@ export function compareProfiles(before: Profile, after: Profile, rows: RowCompar
   for (const variable of before.variables) if (!kept.has(variable)) changes.push(presenceChange("dropped", variable));
 
   return { changes: changes.sort((a, b) => b.size - a.size), ...lists, method: methodOf(rows) };
+}
+
+const isSameData = (before: Profile, after: Profile, rows: RowComparison | null): boolean =>
+  rows !== null &&
+  before.rows === after.rows &&
+  [before, after].every(({ variables }) => variables.length === rows.variables.length) &&
+  rows.variables.every(({ values }) => values === "same") &&
+  peopleChanges(rows).length === 0;
+
+const FIGURES_AMONG_LARGEST = 2;
+
+/** One edit moves many figures, and they must not push out the variable that was edited. */
+export function largestChanges(changes: Change[], most: number): Change[] {
+  const figures = changes.filter(({ kind }) => kind === "indicator");
+  const room = Math.max(FIGURES_AMONG_LARGEST, most - (changes.length - figures.length));
+  return changes.filter((change) => figures.indexOf(change) < room).slice(0, most);
 }
 
 function rowsChange(before: number, after: number): Change[] {

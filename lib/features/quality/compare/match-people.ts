@@ -56,7 +56,7 @@ async function tryMatch(
     let [start, known] = [0, 0];
     for await (const columns of tables[side].read(chosen.map((pair) => pair[side]))) {
       const scopes = roundsOf(side, columns);
-      const keys = pid && keyTable.keysOf(identifiers(pid, columns.at(-1)!), byRound ? scopes : null);
+      const keys = pid && keyTable.keysOf(identifiers(pid, side, columns.at(-1)!), byRound ? scopes : null);
       headcounts?.[side].add(scopes.length, keys, scopes);
       for (const key of keys ?? []) {
         if (key === NO_KEY || seen[key]) isUnique = false;
@@ -79,10 +79,9 @@ async function tryMatch(
   return { by, stayed, came: tables.after.rows - stayed, left: tables.before.rows - stayed, earlierRows };
 }
 
-/** Beside text, numbers are the text that the stacks make of them. */
-function identifiers({ isMixed }: Pair, stored: StataColumn): Column {
-  const column = new Column(stored);
-  if (!isMixed || stored.type === "string") return column;
+function identifiers(pid: Pair, side: Side, stored: StataColumn): Column {
+  const column = pid.columnOf(side, stored);
+  if (!pid.isReadAsText || stored.type === "string") return column;
   return new Column(columnOfEntries("string", stored.codes, column.texts));
 }
 

@@ -1,6 +1,7 @@
 import type { SurveyVariable } from "@/lib/adapters/lake/lake";
 import { cast, LOST } from "@/lib/core/dictionary/cast";
 import type { DictionaryColumn } from "@/lib/core/dictionary/dictionary-column";
+import { stackedLabels, type Labels } from "@/lib/core/dictionary/stacked-labels";
 import { isArea, isSurveyLevel } from "@/lib/features/quality/checks/variables";
 import { Column } from "@/lib/features/quality/profile/column";
 import type { StataColumn } from "@/lib/formats/stata/column";
@@ -23,12 +24,13 @@ export type Tally = { text: string } & Record<Side, number>;
  * when they are the same, whatever their storage types. A text gives a hash, which is never stored.
  */
 export class Pair {
-  /** One file stores text and the other numbers. */
-  readonly isMixed: boolean;
+  /** Whether numbers count as the text that the stacks make of them, which may be their label. */
+  readonly isReadAsText: boolean;
   /** One file stores floats, and the other more digits. */
   readonly hasOneFloat: boolean;
   /** How many rows of each file have each value. Null unless the values are codes that may be shown. */
   tallies: Map<number, Tally> | null;
+  private readonly labels: Record<Side, Labels | null>;
 
   constructor(
     readonly before: SurveyVariable,
@@ -36,38 +38,47 @@ export class Pair {
     readonly definition: DictionaryColumn | null,
   ) {
     const types = [before.type, after.type];
-    this.isMixed = (before.type === "string") !== (after.type === "string");
+    const [was, now] = [before, after].map(({ valueLabels }) => definition && stackedLabels(definition, valueLabels));
+    // Stata's `encode` numbers identifiers anew in each file.
+    const isEncoded = Boolean(definition?.identifies && (was ?? now));
+    const isMixed = (before.type === "string") !== (after.type === "string");
+    this.isReadAsText = definition?.type === "string" && (isMixed || isEncoded);
+    this.labels = this.isReadAsText ? { before: was ?? null, after: now ?? null } : { before: null, after: null };
     this.hasOneFloat = types.includes("float") && before.type !== after.type;
     this.tallies = definition && isCode(definition, types.includes("string")) ? new Map() : null;
   }
 
+  columnOf(side: Side, stored: StataColumn): Column {
+    return new Column(stored, this.labels[side]);
+  }
+
   /** The number of each entry. */
   valuesOf(side: Side, stored: StataColumn): Float64Array {
-    const column = new Column(stored);
+    const column = this.columnOf(side, stored);
     const values = new Float64Array(column.entries);
     for (let entry = 0; entry < values.length; entry++)
-      values[entry] = column.isFilled(entry) ? this.valueOf(side, column, entry) : MISSING;
+      values[entry] = column.isFilled(entry) ? this.numberOf(column, entry) : MISSING;
     return values;
   }
 
   /** To be called once for each row group of each file. */
   tally(side: Side, stored: StataColumn, values: Float64Array): void {
     if (!this.tallies) return;
-    const column = new Column(stored);
+    const column = this.columnOf(side, stored);
     for (const [entry, rows] of column.rowsByEntry().entries()) {
       const value = values[entry]!;
-      const tally = this.tallies.get(value) ?? { text: this.textOf(side, column, entry), before: 0, after: 0 };
+      const tally = this.tallies.get(value) ?? { text: column.text(entry), before: 0, after: 0 };
       tally[side] += rows;
       this.tallies.set(value, tally);
       if (this.tallies.size > MAX_CODES || tally.text.length > MAX_CODE_LENGTH) return void (this.tallies = null);
     }
   }
 
-  private valueOf(side: Side, column: Column, entry: number): number {
+  private numberOf(column: Column, entry: number): number {
     const { stored } = column;
     const declared = this.definition?.type;
     if (stored.type !== "string") {
-      if (this.isMixed && declared === "string") return hashOfText(Buffer.from(this.textOf(side, column, entry)));
+      if (this.isReadAsText) return hashOfText(Buffer.from(column.text(entry)));
       return this.ofNumber(stored.numbers[entry]!, stored.type);
     }
     if (declared && declared !== "string") {
@@ -76,13 +87,6 @@ export class Pair {
     }
     const start = stored.starts[entry]!;
     return hashOfText(stored.bytes, start, start + stored.lengths[entry]!);
-  }
-
-  /** Beside text, a labelled number is its label, as it is in the stacks. */
-  private textOf(side: Side, column: Column, entry: number): string {
-    const text = column.text(entry);
-    const isLabel = this.isMixed && this.definition?.type === "string" && column.stored.type !== "string";
-    return (isLabel && this[side].valueLabels?.[text]) || text;
   }
 
   /** A float's 0.1 is both the 0.1 of a double and the 0.10000000149011612 that `recast` makes of it. */

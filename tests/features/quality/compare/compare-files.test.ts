@@ -42,7 +42,9 @@ describe("unchanged", () => {
   ])("a float beside a double with %s", async (_, float, double, detail) => {
     const [was, now] = [float, double].map((whours) => people(12, () => ({ whours })));
     const result = await compare(was, now, [{ whours: { type: "float" } }, {}]);
-    expect(changeOf(result, "whours")?.detail).toEqual(detail && expect.stringMatching(detail));
+    expect(result.changes.find(({ kind }) => kind === "values")?.detail).toEqual(
+      detail && expect.stringMatching(detail),
+    );
   });
 
   test("text is the number that it spells only where the dictionary says so, and never without its zeros", async () => {
@@ -55,7 +57,10 @@ describe("unchanged", () => {
     const before = people(24, (i) => ({ pid: i, subnatid1: 1 + (i % 2) }));
     const after = people(24, (i) => ({ pid: String(i), subnatid1: ["1 - Coast", "2 - Lakes"][i % 2] }));
     const labelled = { subnatid1: { type: "byte", valueLabels: { 1: "1 - Coast", 2: "2 - Lakes" } } };
-    expect(await compare(before, after, [labelled, {}])).toMatchObject({ changes: [], unchanged: ["pid", "subnatid1"] });
+    expect(await compare(before, after, [labelled, {}])).toMatchObject({
+      changes: [],
+      unchanged: ["pid", "subnatid1"],
+    });
   });
 });
 
@@ -65,7 +70,9 @@ describe("with a pid", () => {
       survey,
       edited(survey, (_, i) => i < 2 && { lstatus: 2 - i }),
     );
-    expect(result.changes).toMatchObject([{ variable: "lstatus", before: "", after: "", detail: "2 people changed (0.3%)." }]);
+    expect(result.changes).toMatchObject([
+      { variable: "lstatus", before: "", after: "", detail: "2 people changed (0.3%)." },
+    ]);
     expect(result.changes[0].moves).toBeUndefined();
     expect(result.unchanged).toEqual(["pid", "age", "occup_isco"]);
   });
@@ -153,7 +160,10 @@ describe("without a usable pid", () => {
 
   test("a swap is found", async () => {
     const swapped = (answers) => edited(anonymous, (_, i) => i < 2 && answers(anonymous[1 - i]));
-    const one = await compare(anonymous, swapped(({ lstatus }) => ({ lstatus })));
+    const one = await compare(
+      anonymous,
+      swapped(({ lstatus }) => ({ lstatus })),
+    );
     expect([named(one), one.unchanged]).toEqual([["lstatus"], ["pid"]]);
   });
 });
