@@ -11,6 +11,7 @@ const ORDER = {
     "restriction",
     "surveys",
     "quality",
+    "benchmarks",
     "stacking",
     "discovery",
     "ingestion",
@@ -23,7 +24,7 @@ const ORDER = {
     "operations",
     "inbox",
   ],
-  "lib/adapters": ["entra", ["library", "lake", "catalog", "github", "teams"]],
+  "lib/adapters": ["entra", ["library", "lake", "catalog", "github", "statistics", "teams"]],
   // The files at its top, such as the port, are open to all of these.
   "lib/adapters/lake": ["survey", "stack", "export", ["local", "databricks"]],
 };
@@ -51,6 +52,8 @@ const PURE_RULES = [
   "lib/features/restriction/causes",
   "lib/features/quality/checks",
   "lib/features/quality/changes",
+  "lib/features/benchmarks/compare",
+  "lib/features/benchmarks/jumps",
   "lib/features/stacking/rules",
   "lib/features/stacking/slot-state",
   "lib/features/stacking/plan-stack",

@@ -23,22 +23,25 @@ const AS_PEOPLE_SAVE: Options = {
   ignore_last_delimiters: 16_384,
 };
 
+type CountHeadings = (row: string[]) => number;
+
+export function readCsv(fileName: string, bytes: Buffer, countHeadings: CountHeadings): Sheet {
+  const rows = csvRows(fileName, bytes, countHeadings, MAX_SHEET_ROWS + 1);
+  if (rows.length > MAX_SHEET_ROWS) throw tooLarge(`${fileName} has more than ${formatNumber(MAX_SHEET_ROWS)} rows.`);
+  return { name: null, rows: rows.map((row) => row.map((cell) => (ERROR_VALUE.test(cell) ? errorValue(cell) : cell))) };
+}
+
 /** The delimiter is the one under which the header reads best: titles and prose are full of the others. */
-export function readCsv(fileName: string, bytes: Buffer, countHeadings: (row: string[]) => number): Sheet {
+export function csvRows(fileName: string, bytes: Buffer, countHeadings: CountHeadings, to: number): string[][] {
   const text = decodeText(bytes).trimEnd().replace(SEPARATOR_LINE, "").replace(CLOSING_FENCE, "");
   const scores = DELIMITERS.map((delimiter) => {
     const top = parse(text.slice(0, TOP_LENGTH), { ...AS_PEOPLE_SAVE, delimiter, quote: false, to: MAX_HEADER_ROW });
     return Math.max(0, ...top.map(countHeadings));
   });
 
-  const rows = parseRows(fileName, text, DELIMITERS[scores.indexOf(Math.max(...scores))]);
-  if (rows.length > MAX_SHEET_ROWS) throw tooLarge(`${fileName} has more than ${formatNumber(MAX_SHEET_ROWS)} rows.`);
-  return { name: null, rows: rows.map((row) => row.map((cell) => (ERROR_VALUE.test(cell) ? errorValue(cell) : cell))) };
-}
-
-function parseRows(fileName: string, text: string, delimiter: string | undefined): string[][] {
+  const delimiter = DELIMITERS[scores.indexOf(Math.max(...scores))];
   try {
-    return parse(text, { ...AS_PEOPLE_SAVE, delimiter, to: MAX_SHEET_ROWS + 1 });
+    return parse(text, { ...AS_PEOPLE_SAVE, delimiter, to });
   } catch (cause) {
     if (!(cause instanceof CsvError)) throw cause;
     throw new CuratorError("WORKBOOK_UNREADABLE", {
