@@ -2,15 +2,19 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
+import { compareWithBenchmarks } from "@/lib/features/benchmarks/compare";
+import { seriesChecks } from "@/lib/features/benchmarks/jumps";
+import { readBenchmarkFile } from "@/lib/features/benchmarks/read-file";
 import { changeTitles } from "@/lib/features/quality/changes/change";
 import { compareFiles } from "@/lib/features/quality/compare/compare-files";
 import { describeChecks } from "@/lib/features/quality/findings";
 import { renderReport, verdictOf, type Report } from "@/lib/features/report/report";
 import { judgeLooseFile, profileLooseFile } from "@/lib/features/report/review-file";
 import { printFigures } from "./print-figures";
+import { openTableFile } from "./table-file";
 import { print, printJson, showProgress, tell } from "./terminal";
 
-export type CheckOptions = { against?: string; json?: boolean; report?: string };
+export type CheckOptions = { against?: string; benchmarks?: string; json?: boolean; report?: string };
 
 export async function check(path: string, options: CheckOptions): Promise<void> {
   // A slip in the order of the arguments must not overwrite a data file.
@@ -27,7 +31,8 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
   if (report.problems.length > 0) process.exitCode = 1;
 }
 
-async function review(path: string, { against }: CheckOptions): Promise<Report> {
+async function review(path: string, { against, benchmarks: csv }: CheckOptions): Promise<Report> {
+  const given = csv === undefined ? null : await readBenchmarkFile(basename(csv), await openTableFile(csv));
   const madeAt = new Date();
   showProgress(`Checking ${basename(path)}`);
   const file = await profileLooseFile(path, madeAt);
@@ -39,8 +44,9 @@ async function review(path: string, { against }: CheckOptions): Promise<Report> 
     comparison = { ...(await compareFiles(await profileLooseFile(against, madeAt), file)), against: basename(against) };
   }
   const { profile } = file;
-  const checks = describeChecks(profile.checks, []);
-  return { name: basename(path), madeAt, classification: null, profile, checks, ...verdict, comparison };
+  const benchmarks = compareWithBenchmarks(profile, file.about, given);
+  const checks = describeChecks([...profile.checks, ...benchmarks.checks, ...seriesChecks([])], []);
+  return { name: basename(path), madeAt, classification: null, profile, checks, benchmarks, ...verdict, comparison };
 }
 
 const asJson = ({ profile, checks, problems, remarks, comparison }: Report): object => ({
@@ -53,7 +59,7 @@ const asJson = ({ profile, checks, problems, remarks, comparison }: Report): obj
 
 /** The verdict comes last, where a terminal leaves it in view. */
 function printReport(report: Report): void {
-  const { name, profile, checks, problems, remarks, comparison } = report;
+  const { name, profile, checks, benchmarks, problems, remarks, comparison } = report;
   print(`${name}: ${counted(profile.rows, "row")}\n`);
   printFigures(profile);
 
@@ -69,6 +75,7 @@ function printReport(report: Report): void {
   const flagged = checks.filter(({ result }) => result === "flagged");
   print(`\n${counted(flagged.length, "check is", "checks are")} flagged, of ${checks.length}.`);
   for (const { title, observed } of flagged) print(`- ${title}. ${observed}`);
+  if (benchmarks) print(benchmarks.credit ?? `${benchmarks.absence} Give a file of them with --benchmarks.`);
   for (const remark of remarks) print(`Remark: ${remark}`);
   print(`\n${[verdictOf(report), ...problems].join("\n- ")}`);
 }

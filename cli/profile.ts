@@ -1,5 +1,6 @@
 import { refusal } from "@/lib/base/errors";
 import { counted, formatShare } from "@/lib/base/format";
+import { judgeProfile } from "@/lib/features/benchmarks/stored";
 import { rangeOf } from "@/lib/features/quality/changes/range";
 import { describeChecks } from "@/lib/features/quality/findings";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
@@ -20,7 +21,8 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
     );
   }
 
-  const checks = describeChecks(profile.checks, waiversOf(survey, version, profile.checks));
+  const { results, benchmarks } = await judgeProfile(db, survey, version.current.id, profile);
+  const checks = describeChecks(results, waiversOf(survey, version, results));
   if (json) return printJson({ ...profile, checks });
 
   print(`${version.name}: ${counted(profile.rows, "row")}\n`);
@@ -41,4 +43,5 @@ export async function printProfile({ db }: Session, name: string, json: boolean)
     ["Result", "Check", "Observed"],
     checks.map(({ result, title, observed }) => [result, title, observed]),
   );
+  print(`\n${benchmarks.credit ?? `${benchmarks.absence} See "gld-curator benchmarks --help".`}`);
 }

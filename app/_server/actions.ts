@@ -9,6 +9,8 @@ import { refusal } from "@/lib/base/errors";
 import { manyOf, rowId, type Command } from "@/lib/core/command";
 import { textParam } from "@/lib/core/paging";
 import { requireRole } from "@/lib/core/roles";
+import { importBenchmarks } from "@/lib/features/benchmarks/commands";
+import { readBenchmarkFile } from "@/lib/features/benchmarks/read-file";
 import { cellHistory, type PastValue } from "@/lib/features/metadata/describe-sheet";
 import { importEdits, type Import } from "@/lib/features/metadata/import-edits";
 import { namesInUse, readMetadataFile } from "@/lib/features/metadata/metadata-table";
@@ -83,6 +85,18 @@ export async function readUploadedExport(form: FormData): Promise<Answer<Predece
     requireRole(actor, "admin");
     const { name, bytes } = await uploadedFile(form);
     return { fileName: name, rows: await readExport(name, bytes) };
+  });
+}
+
+/** Gives a sentence on what was saved. */
+export async function importUploadedBenchmarks(form: FormData): Promise<Answer<string>> {
+  return answer(async (visit) => {
+    requireRole(visit.actor, "admin");
+    const { name, bytes } = await uploadedFile(form);
+    const file = { fileName: name, ...(await readBenchmarkFile(name, bytes)) };
+    const { result } = await perform(visit, visit.actor, importBenchmarks, file);
+    refresh();
+    return result;
   });
 }
 

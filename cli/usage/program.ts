@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { version } from "@/package.json";
+import { declareBenchmarks } from "./benchmarks";
 import { filled } from "./declare";
 import { declareMetadata } from "./metadata";
 import { declarePublishing } from "./publishing";
@@ -56,6 +57,7 @@ export function createProgram(args: string[]): Command {
 
   declareServing(program.commandsGroup("Running:"));
   declareReview(program.commandsGroup("Reviewing:"));
+  declareBenchmarks(program);
   declareStacking(program);
   declareMetadata(program.commandsGroup("Publishing:"));
   declarePublishing(program);

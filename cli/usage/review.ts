@@ -80,6 +80,7 @@ export function declareReview(program: Command): void {
   })
     .argument("<file.dta>", "the harmonized data file")
     .option("--against <old.dta>", "also name every change from this earlier file")
+    .option("--benchmarks <file.csv>", 'also compare its figures with these, in a form that "benchmarks import" reads')
     .option("--json", 'what "profile --json" prints, with problems, and with changes if there is --against')
     .option("--report <out.html>", "also write the review as one HTML file, with charts")
     .action(async (file: string, options: CheckOptions) => (await import("@/cli/check")).check(file, options));

@@ -1,3 +1,4 @@
+import { benchmarksJob } from "@/jobs/benchmarks";
 import { checkJob } from "@/jobs/check";
 import { compareJob } from "@/jobs/compare";
 import { documentationJob } from "@/jobs/documentation";
@@ -31,6 +32,7 @@ const definitions: { [Request in JobRequest as Request["job"]]: JobDefinition<Re
   summary: summaryJob,
   compare: compareJob,
   documentation: documentationJob,
+  benchmarks: benchmarksJob,
   draft: draftJob,
   release: releaseJob,
   publish: publishJob,

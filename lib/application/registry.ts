@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { fetchBenchmarks, removeBenchmarks, setBenchmarkFetch } from "@/lib/features/benchmarks/commands";
 import { removeMetadataColumn, removeMetadataRow, saveMetadata } from "@/lib/features/metadata/commands";
 import {
   refreshDocumentationLinks,
@@ -82,6 +83,9 @@ export const commands = {
   setCountryName,
   setDocumentationLinks,
   refreshDocumentationLinks,
+  setBenchmarkFetch,
+  fetchBenchmarks,
+  removeBenchmarks,
   dismissFolder,
   runDailyJob,
   runMonthlyJob,

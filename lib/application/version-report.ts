@@ -14,6 +14,7 @@ export async function reportOf(db: Tx, review: VersionReview): Promise<Report | 
     madeAt: new Date(),
     classification: currentClassification(version) ?? (version.readsConfidential ? "Confidential" : null),
     profile,
+    benchmarks: review.benchmarks,
     checks,
     problems: dataObjections(survey, openFindings(survey, version, version.current)).map(({ message }) => message),
     remarks: remarks.map(({ message }) => message),

@@ -7,6 +7,8 @@ import type { Classification } from "@/lib/core/surveys/classification";
 import type { Profile } from "@/lib/core/surveys/profile";
 import type { Restriction } from "@/lib/core/surveys/restriction-entry";
 import { isApproved, newestFirst } from "@/lib/core/surveys/survey-state";
+import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/compare";
+import { judgeProfile } from "@/lib/features/benchmarks/stored";
 import { compareWording, type Passage } from "@/lib/features/discovery/evidence/wording";
 import { currentStudies } from "@/lib/features/publishing/drafts/plan-draft";
 import { describeChecks, type DescribedCheck } from "@/lib/features/quality/findings";
@@ -41,7 +43,9 @@ export type VersionReview = Assessment & {
   noteRepeats: string | null;
   files: LibraryFile[];
   profile: Profile | null;
+  /** The profile's, and those against the benchmarks and the neighbouring years. */
   checks: DescribedCheck[];
+  benchmarks: BenchmarkVerdicts | null;
   stackEntries: StackEntry[];
   publications: Publication[];
   /** The publication that shows the version in the catalog just as a new draft would. */
@@ -87,6 +91,8 @@ export async function reviewVersion(
     detail.changeNote &&
     (await db.version.count({ where: { id: previous.id, changeNote: detail.changeNote } }));
   const profile = version.current && (await loadProfile(db, version.current));
+  const judged = version.current && profile && (await judgeProfile(db, survey, version.current.id, profile));
+  const results = judged?.results ?? [];
   const blocking = {
     "Official Use": objections(survey, version, "Official Use"),
     Confidential: objections(survey, version, "Confidential"),
@@ -120,7 +126,8 @@ export async function reviewVersion(
     noteRepeats: isRepeated ? previous.name : null,
     files: storedFiles.parse(detail.files),
     profile,
-    checks: describeChecks(profile?.checks ?? [], waiversOf(survey, version, profile?.checks ?? [])),
+    checks: describeChecks(results, waiversOf(survey, version, results)),
+    benchmarks: judged?.benchmarks ?? null,
     stackEntries: await db.stackEntry.findMany({
       where: { revisionId: { in: version.revisions.map((revision) => revision.id) } },
     }),

@@ -9,6 +9,8 @@ export type Person = Partial<Record<string, number | string | null>>;
 type Member = { relationharm: number; age: number; male: number; marital: number };
 export type Round = { series: string; year: number; quarter: number | null; households: number };
 
+export const HOUSEHOLDS = 480;
+
 const [HEAD, SPOUSE, CHILD, PARENT] = [1, 2, 3, 4];
 const [MARRIED, NEVER_MARRIED, WIDOWED] = [1, 2, 5];
 const SCHOOL_AGE = 6;

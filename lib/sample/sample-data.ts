@@ -2,12 +2,11 @@ import { twoDigits } from "@/lib/base/format";
 import { dictionary } from "@/lib/core/dictionary/dictionary";
 import type { VersionIdentity } from "@/lib/core/names/folder-name";
 import { economyOf } from "./economies";
-import { peopleOf, type Person } from "./people";
+import { HOUSEHOLDS, peopleOf, type Person } from "./people";
 import { SYNTHETIC } from "./sample-documents";
 import type { SampleVersion } from "./sample-versions";
 import { encodeDta, type DtaColumn } from "./write-dta";
 
-const HOUSEHOLDS = 480;
 /** GLD-Light files are cut from another database, which has little detail about jobs. */
 const NOT_IN_LIGHT = /^(?:icls_v|is.._version|industrycat_isic|occup_|wage_|unitwage|whours|contract|socialsec)/;
 

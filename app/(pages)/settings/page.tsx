@@ -4,6 +4,7 @@ import { visit, type PageProps } from "@/app/_server/visit";
 import { readSetting } from "@/lib/core/db/settings";
 import { oneOfParam } from "@/lib/core/paging";
 import { hasRole } from "@/lib/core/roles";
+import { BenchmarksTab } from "./benchmarks-tab";
 import { CountriesTab } from "./countries-tab";
 import { LinksTab } from "./links-tab";
 import { RecordForm, UnsavedNote } from "./record-form";
@@ -26,6 +27,7 @@ export default async function SettingsPage({ searchParams }: PageProps): Promise
           {canEdit && <UnsavedNote saved={saved} />}
           {tab === "countries" && <CountriesTab {...caller} />}
           {tab === "links" && <LinksTab {...caller} />}
+          {tab === "benchmarks" && <BenchmarksTab {...caller} />}
           {tab === "releases" && <ReleasesTab {...caller} />}
         </div>
       ) : (

@@ -3,7 +3,7 @@ import { PageHeader } from "@/app/_ui/layout";
 import { Tabs } from "@/app/_ui/tabs";
 import { hasRole, type Actor } from "@/lib/core/roles";
 
-export const settingsTabs = ["countries", "links", "releases"] as const;
+export const settingsTabs = ["countries", "links", "benchmarks", "releases"] as const;
 
 type Props = { actor: Actor; tab?: (typeof settingsTabs)[number] | "takeover" };
 
@@ -21,6 +21,7 @@ export function SettingsHeader({ actor, tab }: Props): ReactNode {
           { title: "Record", href: "/settings", isCurrent: !tab },
           { title: "Country names", href: "/settings?tab=countries", isCurrent: tab === "countries" },
           { title: "Documentation links", href: "/settings?tab=links", isCurrent: tab === "links" },
+          { title: "Benchmarks", href: "/settings?tab=benchmarks", isCurrent: tab === "benchmarks" },
           { title: "Releases", href: "/settings?tab=releases", isCurrent: tab === "releases" },
           ...(isAdmin ? [{ title: "Takeover", href: "/settings/takeover", isCurrent: tab === "takeover" }] : []),
         ]}

@@ -48,6 +48,7 @@ export const auditTypes = {
   "table.adopted": "Table adopted",
   "metadata.edited": "Metadata edited",
   "metadata.reshaped": "Metadata row or column changed",
+  "benchmarks.changed": "Benchmarks changed",
   "setting.changed": "Setting changed",
   "job.requested": "Job requested",
   "job.failed": "Job failed",

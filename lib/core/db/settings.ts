@@ -83,6 +83,7 @@ const settings = {
   "country-names": z.record(z.string(), z.string()).default({}),
   /** As the daily job last read them from the lake. */
   "table-country-names": z.record(z.string(), z.string()).default({}),
+  "benchmark-fetch": z.object({ enabled: z.boolean() }).default({ enabled: false }),
   "documentation-links": z.object({ enabled: z.boolean() }).default({ enabled: false }),
   /** The last good listing of GitHub's documentation folders. */
   "documentation-listing": z

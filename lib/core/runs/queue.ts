@@ -10,6 +10,7 @@ export const jobRequest = z.discriminatedUnion("job", [
   z.object({ job: z.literal("summary"), subject: z.literal("lake") }),
   z.object({ job: z.literal("compare"), subject: z.literal("versions") }),
   z.object({ job: z.literal("documentation"), subject: z.literal("github") }),
+  z.object({ job: z.literal("benchmarks"), subject: z.enum(["monthly", "once"]) }),
   // A version's id.
   z.object({ job: z.literal("draft"), subject: z.string() }),
   z.object({ job: z.literal("release"), subject: z.enum(stacks) }),
@@ -29,6 +30,7 @@ export const SYNC: JobRequest = { job: "sync", subject: "library" };
 export const SUMMARY: JobRequest = { job: "summary", subject: "lake" };
 export const COMPARE: JobRequest = { job: "compare", subject: "versions" };
 export const DOCUMENTATION: JobRequest = { job: "documentation", subject: "github" };
+export const MONTHLY_BENCHMARKS: JobRequest = { job: "benchmarks", subject: "monthly" };
 export const NOTIFY: JobRequest = { job: "notify", subject: "teams" };
 
 export const jobTitles: Record<JobRequest["job"], string> = {
@@ -37,6 +39,7 @@ export const jobTitles: Record<JobRequest["job"], string> = {
   summary: "Summary tables job",
   compare: "Comparison job",
   documentation: "Documentation links job",
+  benchmarks: "Benchmarks job",
   draft: "Draft job",
   release: "Release job",
   publish: "Publish job",

@@ -29,7 +29,7 @@ export const hasFailed = ({ status }: { status: RunStatus }): boolean => status 
 
 /** Someone may do without what these jobs make. Any other's failure stays in the inbox until a run has dealt with it. */
 export const mayDismiss = ({ job }: { job: string }): boolean =>
-  ["release", "compare", "documentation", "notify", "status"].includes(job);
+  ["release", "compare", "documentation", "benchmarks", "notify", "status"].includes(job);
 
 /** A run and the lease that goes with it. */
 export type Claim = { run: Run; request: JobRequest; holder: string };

@@ -1,6 +1,6 @@
 import type { Tx } from "@/lib/core/db/client";
 import { readSetting, writeSetting } from "@/lib/core/db/settings";
-import { DOCUMENTATION, SYNC, type JobRequest } from "./queue";
+import { DOCUMENTATION, MONTHLY_BENCHMARKS, SYNC, type JobRequest } from "./queue";
 import { liveWorkers } from "./workers";
 
 /** In UTC. One with a day fires monthly, and one without it daily. */
@@ -10,6 +10,7 @@ export type Schedule = { time: string; enabled: boolean; day?: number };
 export const scheduledJobs = {
   "daily-job": SYNC,
   "monthly-links": DOCUMENTATION,
+  "monthly-benchmarks": MONTHLY_BENCHMARKS,
   "monthly-surveys": { job: "monthly", subject: "surveys" },
   "monthly-releases": { job: "monthly", subject: "releases" },
 } satisfies Record<string, JobRequest>;
@@ -32,6 +33,7 @@ export function nextRunOf({ time, enabled, day }: Schedule, now: Date): Date | n
 export async function readSchedules(tx: Tx): Promise<NamedSchedule[]> {
   const links = await readSetting(tx, "documentation-links");
   const all: NamedSchedule[] = [{ ...links, name: "monthly-links", day: 1, time: "03:00" }];
+  all.push({ ...(await readSetting(tx, "benchmark-fetch")), name: "monthly-benchmarks", day: 1, time: "03:00" });
   for (const name of schedules) all.push({ ...(await readSetting(tx, name)), name });
   return all;
 }

@@ -23,7 +23,9 @@ const database = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
 });
-const github = z.object({ GLD_GITHUB_API: z.url({ protocol: /^https?$/, error: "must be a web address" }).optional() });
+const mirror = z.url({ protocol: /^https?$/, error: "must be a web address" }).optional();
+const github = z.object({ GLD_GITHUB_API: mirror });
+const statistics = z.object({ GLD_WORLD_BANK_API: mirror, GLD_ILOSTAT_API: mirror });
 const teams = z.object({ GLD_TEAMS_WEBHOOK: secureAddress.optional() });
 
 export type Settings = {
@@ -34,8 +36,10 @@ export type Settings = {
   databaseUrl: string | null;
   secondPerson: boolean;
   logLevel?: Level;
-  /** For a network that reaches GitHub only through a mirror. */
+  /** For a network that reaches these services only through a mirror. */
   githubApi?: string;
+  worldBankApi?: string;
+  ilostatApi?: string;
   teamsWebhook?: string;
   /** Each of these is null where the embedded part is used. */
   editor: EditorSettings | null;
@@ -62,6 +66,7 @@ export function examineSettings(env: Environment): { settings: Settings; faults:
     ...read("Database", () => readGroup(env, database)),
     ...read("Worker", () => readGroup(env, general)),
     ...read("GitHub", () => readGroup(env, github)),
+    ...read("Worker", () => readGroup(env, statistics)),
     ...read("Teams", () => readGroup(env, teams)),
   };
   const entra = read("Sign-in", readEntraSettings);
@@ -74,6 +79,8 @@ export function examineSettings(env: Environment): { settings: Settings; faults:
     secondPerson: set.GLD_SECOND_PERSON ?? entra !== null,
     logLevel: set.GLD_LOG_LEVEL,
     githubApi: set.GLD_GITHUB_API,
+    worldBankApi: set.GLD_WORLD_BANK_API,
+    ilostatApi: set.GLD_ILOSTAT_API,
     teamsWebhook: set.GLD_TEAMS_WEBHOOK,
     editor: read("Catalog", readEditorSettings),
     databricks: read("Lake", readDatabricksSettings),

@@ -32,6 +32,24 @@ export const followsIcls19 = (icls: string | null): boolean => Number(/(?<!\d)\d
 export const fitsIcls = ({ origin }: Source, figure: Compared, icls: string | null): boolean =>
   !isAboutWork(figure) || unitOf(figure) === "money" || (origin === "icls19") === followsIcls19(icls);
 
+export type BenchmarkLine = { name: string; publisher: string; points: { time: number; value: number }[] };
+
+/** The one source that has most of these years. A line that changed source would show steps that never happened. */
+export function lineOf(
+  benchmarks: Benchmarks,
+  { country, icls }: { country: string; icls: string | null },
+  figure: Compared,
+  [first, last]: readonly [number, number],
+): BenchmarkLine | null {
+  const lines = sourcesOf(benchmarks, country, figure)
+    .filter((source) => fitsIcls(source, figure, icls))
+    .map(({ name, publisher, byYear }) => {
+      const points = [...byYear].flatMap(([time, value]) => (time >= first && time <= last ? { time, value } : []));
+      return { name, publisher, points: points.sort((a, b) => a.time - b.time) };
+    });
+  return lines.filter(({ points }) => points.length > 0).sort((a, b) => b.points.length - a.points.length)[0] ?? null;
+}
+
 const CREDITS: Record<string, string> = {
   WDI: "The World Bank: World Development Indicators",
   ILOSTAT: "International Labour Organization, ILOSTAT",

@@ -66,7 +66,7 @@ export function benchmarkChart(comparisons: readonly FigureComparison[]): string
     return `<path d="M${xOf(tick)} ${TOP - 6}V${height}" stroke="${LINE}"/>${text(xOf(tick), 40, label, MUTED, "middle")}`;
   });
   return [
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" style="width:100%;max-width:${WIDTH}px" font-size="12" role="img" aria-label="The survey against each source. Its table follows.">`,
+    `<svg viewBox="0 0 ${WIDTH} ${height}" style="width:100%;max-width:${WIDTH}px" font-size="12" role="img" aria-label="The survey against each source. Its table follows.">`,
     legend,
     ...axis,
     text(745, 40, "Survey", MUTED, "end") + text(835, 40, "Benchmark", MUTED, "end"),

@@ -44,7 +44,7 @@ export type BenchmarkVerdicts = {
   credit: string | null;
 };
 
-export const NO_BENCHMARKS = "There are no benchmarks. None have been fetched or imported.";
+export const NO_BENCHMARKS = "There are no benchmarks to compare with.";
 
 const BAND = { people: 0.05, share: 0.05, money: 0.1 };
 /** Five percent of a small rate is less than its sampling error. */

@@ -27,6 +27,9 @@ export async function planRetry(tx: Tx, run: FailedRun, destination: string): Pr
     case "documentation":
       if ((await readSetting(tx, "documentation-links")).enabled) return {};
       return { problem: "Documentation links are off.", nextStep: "An admin can turn them on in Settings." };
+    case "benchmarks":
+      if ((await readSetting(tx, "benchmark-fetch")).enabled) return {};
+      return { problem: "The monthly fetch of benchmarks is off.", nextStep: "An admin can turn it on in Settings." };
     case "compare":
       return {
         problem: "A comparison is not started from here.",

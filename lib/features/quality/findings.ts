@@ -1,16 +1,10 @@
-import { formatFigure, formatNumber, formatShare } from "@/lib/base/format";
 import { unitOf, type CheckResult, type Indicator } from "@/lib/core/surveys/profile";
 import type { AppliedWaiver } from "@/lib/core/surveys/survey-state";
 import { describeCheck, type CheckDescription } from "./checks/registry";
-
-const formats = {
-  people: (people: number) => formatNumber(Math.round(people)),
-  money: formatFigure,
-  share: formatShare,
-};
+import { figureFormats } from "./figure-formats";
 
 export const formatIndicator = (indicator: Indicator, value: number | null): string =>
-  value === null ? "not available" : formats[unitOf(indicator)](value);
+  value === null ? "not available" : figureFormats[unitOf(indicator)](value);
 
 /** In the order in which they deserve attention. "noted" is a figure that the team reports with no threshold. */
 export const checkResults = ["flagged", "waived", "noted", "not-checked", "passed"] as const;

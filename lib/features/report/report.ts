@@ -1,6 +1,8 @@
 import { capitalized, counted, formatDay, formatNumber, formatShare } from "@/lib/base/format";
 import type { Classification } from "@/lib/core/surveys/classification";
 import type { Profile } from "@/lib/core/surveys/profile";
+import { benchmarkChart, benchmarkColumns, benchmarkRows } from "@/lib/features/benchmarks/chart";
+import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/compare";
 import { changeTitles, type Change, type Changes } from "@/lib/features/quality/changes/change";
 import { rangeOf } from "@/lib/features/quality/changes/range";
 import { figureColumns, figureNotes, figureTable, type FigureCell } from "@/lib/features/quality/figure-table";
@@ -16,6 +18,7 @@ export type Report = {
   classification: Classification | null;
   profile: Profile;
   checks: DescribedCheck[];
+  benchmarks: BenchmarkVerdicts | null;
   /** What in the data stops a bulk approval. */
   problems: string[];
   remarks: string[];
@@ -69,6 +72,12 @@ function figuresSection(profile: Profile): Html {
 <div class="charts">${rateCharts(profile)}</div>`;
 }
 
+function benchmarksSection({ comparisons, absence, credit }: BenchmarkVerdicts): Html {
+  if (absence) return markup`<h2>Benchmarks</h2><p>${absence}</p>`;
+  const rows = table("The survey against each source", benchmarkColumns, benchmarkRows(comparisons));
+  return markup`<h2>Benchmarks</h2>${notes([credit ?? ""])}${new Html(benchmarkChart(comparisons))}${folded("Table", rows)}`;
+}
+
 function changeRow({ kind, subject, detail, before, after, moves = [] }: Change): (Html | string)[] {
   const moved = moves.map(({ from, to, count }) => [from, to, formatNumber(count)]);
   const fromTo =
@@ -111,6 +120,7 @@ ${remarks.length > 0 && list(remarks)}
 ${checksSection(checks)}
 ${comparison && changesSection(comparison)}
 ${figuresSection(profile)}
+${report.benchmarks && benchmarksSection(report.benchmarks)}
 ${variablesSection(profile)}
 </main></body></html>
 `.text;

@@ -3,6 +3,7 @@ import { measureFile } from "@/lib/adapters/lake/stack/measure-file";
 import { hasErrorCode, refusal } from "@/lib/base/errors";
 import { identityOfVersion } from "@/lib/core/names/folder-name";
 import type { About, Profile } from "@/lib/core/surveys/profile";
+import type { Period } from "@/lib/features/benchmarks/compare";
 import { notChecked } from "@/lib/features/quality/checks/check";
 import { errorsOf } from "@/lib/features/quality/checks/results";
 import { Column } from "@/lib/features/quality/profile/column";
@@ -15,16 +16,16 @@ import { StataFile } from "@/lib/formats/stata/stata-file";
 const NEED_A_FOLDER = ["versions-match-folder", "country-matches-folder", "year-matches-folder"];
 const NO_VERSION = "Neither the file's name nor its folder names a version.";
 
-export type LooseFile = { path: string; about: About; profile: Profile };
+export type LooseFile = { path: string; about: About & Period; profile: Profile };
 
 /** As the library would know it, by a version folder above it, or else by its own name. */
-function aboutByName(path: string): About | null {
+function aboutByName(path: string): (About & Period) | null {
   const [fileName = "", ...folders] = resolve(path).split(sep).reverse();
   const stem = /^.+?_M_V\d+_A/i.exec(fileName)?.[0] ?? "";
   const identity = [...folders.slice(0, 3), stem].map(identityOfVersion).find(Boolean);
   if (!identity) return null;
-  const { country, year, master, adaptation, panel } = identity;
-  return { fileName, country, year, master, adaptation, panel };
+  const { country, year, yearEnd, quarter, master, adaptation, panel } = identity;
+  return { fileName, country, year, yearEnd, quarter, master, adaptation, panel };
 }
 
 const aboutByFirstRow = (path: string): Promise<About> =>

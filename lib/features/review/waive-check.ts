@@ -3,6 +3,7 @@ import { refusal } from "@/lib/base/errors";
 import { defineCommand, identifier, requiredReason } from "@/lib/core/command";
 import type { Change } from "@/lib/core/db/change";
 import { seriesOf, type SurveyState } from "@/lib/core/surveys/survey-state";
+import { judgeProfile } from "@/lib/features/benchmarks/stored";
 import { describeCheck } from "@/lib/features/quality/checks/registry";
 import { faultKey, resultKey } from "@/lib/features/quality/checks/results";
 import { loadProfile } from "@/lib/features/quality/stored-profiles";
@@ -26,7 +27,8 @@ export const waiveCheck = defineCommand({
     const of = await lookUp(change, versionId);
     const { name, current } = of.version;
     const profile = current?.id === revisionId ? await loadProfile(tx, current) : null;
-    const result = profile?.checks.find((check) => check.id === checkId && check.status === "flagged");
+    const judged = profile && (await judgeProfile(tx, of.survey, revisionId, profile));
+    const result = judged?.results.find((check) => check.id === checkId && check.status === "flagged");
     if (!current || !result)
       throw refusal("STALE", `That check is not flagged for the current data file of ${name}.`, "Reload the page.");
     const earlier = waiverOf(of.survey, of.version, result);

@@ -19,6 +19,7 @@ export const ACTION_ROLES = {
   readCellHistory: "viewer",
   readUploadedWorkbook: "analyst",
   readUploadedExport: "admin",
+  importUploadedBenchmarks: "admin",
 };
 
 /** Every command of lib/application/registry.ts. */
@@ -72,6 +73,9 @@ export const COMMAND_ROLES = {
   saveRecordSettings: "admin",
   setCountryName: "admin",
   setDocumentationLinks: "admin",
+  setBenchmarkFetch: "admin",
+  fetchBenchmarks: "admin",
+  removeBenchmarks: "admin",
   setPartSize: "admin",
   setSchedule: "admin",
   takeOver: "admin",

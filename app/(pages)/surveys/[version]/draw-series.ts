@@ -1,15 +1,21 @@
-import { dot, gridY, line, plot, pointerX, text, tip } from "@observablehq/plot";
-import { formatFigure, formatShare } from "@/lib/base/format";
+import { dot, gridY, line, plot, pointerX, ruleX, text, tip } from "@observablehq/plot";
+import type { BenchmarkLine } from "@/lib/features/benchmarks/benchmarks";
+import { figureFormats, type Unit } from "@/lib/features/quality/figure-formats";
 import type { SeriesPoint } from "@/lib/features/quality/series";
 
-export type Point = Omit<SeriesPoint, "indicators"> & { value: number };
+export type Round = Pick<SeriesPoint, "name" | "period" | "time" | "survey" | "role"> & {
+  breaks: { name: string; words: string }[];
+};
+export type Point = Round & { value: number; isJump: boolean };
 
 const HEIGHT = 192;
 /** Five points of a share. With a narrower axis, sampling noise would look like a break. */
 const LEAST_SPAN = 0.05;
 
-export function drawSeries(points: Point[], isShare: boolean, width: number): Element {
-  const format = isShare ? formatShare : formatFigure;
+export function drawSeries(points: Point[], benchmark: BenchmarkLine | null, unit: Unit, width: number): Element {
+  const [format, isShare] = [figureFormats[unit], unit === "share"];
+  const behind = benchmark?.points ?? [];
+  const broken = points.filter(({ breaks }) => breaks.length > 0);
   const own = points.filter((point) => point.role === "this");
   // This version joins the line only where nothing else stands for its survey, so that a revision shows as a gap.
   const backbone = points.filter(
@@ -18,7 +24,7 @@ export function drawSeries(points: Point[], isShare: boolean, width: number): El
       !points.some((other) => other !== point && other.time === point.time && other.survey === point.survey),
   );
 
-  const values = points.map((point) => point.value);
+  const values = [...points, ...behind].map((point) => point.value);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const padding = isShare ? Math.max(0, LEAST_SPAN - (high - low)) / 2 : 0;
   const [first, last] = [Math.floor(points[0]?.time ?? 0), Math.ceil(points.at(-1)?.time ?? 0)];
@@ -48,6 +54,21 @@ export function drawSeries(points: Point[], isShare: boolean, width: number): El
     },
     marks: [
       gridY({ ticks: 4 }),
+      line(behind, { ...at, stroke: "var(--color-running)", strokeDasharray: "4 3", strokeOpacity: 0.7 }),
+      dot(behind, { ...at, r: 2, symbol: "square", fill: "var(--color-running)", fillOpacity: 0.7 }),
+      ruleX(broken, { x: "time", dx: -12, stroke: "var(--color-attention)" }),
+      text(broken, {
+        x: "time",
+        dx: -12,
+        dy: -14,
+        frameAnchor: "top",
+        text: () => "Break",
+        fill: "var(--color-attention)",
+      }),
+      dot(
+        points.filter(({ isJump }) => isJump),
+        { ...at, r: 9, stroke: "var(--color-failed)" },
+      ),
       line(backbone, { ...at, z: "survey", stroke: "var(--color-edge)", strokeWidth: 1.5 }),
       dot(backbone, { ...at, r: 2.5, fill: "var(--color-muted)" }),
       dot(own, { ...at, r: 6, symbol: "diamond2", fill: "var(--color-ink)", stroke: "white" }),
@@ -65,7 +86,12 @@ export function drawSeries(points: Point[], isShare: boolean, width: number): El
         pointerX({
           ...at,
           lineWidth: 40,
-          title: (point: Point) => `${point.period}: ${format(point.value)}\n${point.name}`,
+          title: ({ period, value, isJump, name, breaks }: Point) =>
+            [
+              `${period}: ${format(value)}${isJump ? ", a jump" : ""}`,
+              name,
+              ...breaks.map(({ words }) => `Break: ${words}`),
+            ].join("\n"),
         }),
       ),
     ],

@@ -20,6 +20,7 @@ import { reviewVersion } from "@/lib/application/version-review";
 import { pageParam, textParam } from "@/lib/core/paging";
 import { currentClassification, shortName } from "@/lib/core/surveys/survey-state";
 import { listHistory } from "@/lib/features/operations/audit-trail";
+import { BenchmarksTab } from "./benchmarks-tab";
 import { ChangesTab } from "./changes-tab";
 import { ChecksTab } from "./checks-tab";
 import { FiguresTab } from "./figures-tab";
@@ -34,6 +35,7 @@ const TABS = {
   changes: "Changes",
   checks: "Checks",
   figures: "Figures",
+  benchmarks: "Benchmarks",
   series: "Series",
   variables: "Variables",
   files: "Files",
@@ -124,6 +126,7 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
             {tab === "changes" && <ChangesTab {...props} against={against} />}
             {tab === "checks" && <ChecksTab {...props} result={result} />}
             {tab === "figures" && <FiguresTab {...props} />}
+            {tab === "benchmarks" && <BenchmarksTab {...props} />}
             {tab === "series" && <SeriesTab {...props} />}
             {tab === "variables" && <VariablesTab {...props} q={q} page={page} />}
             {tab === "files" && <FilesTab {...props} />}

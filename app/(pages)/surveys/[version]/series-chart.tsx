@@ -5,36 +5,47 @@ import { Section } from "@/app/_ui/layout";
 import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Tag } from "@/app/_ui/status";
-import { formatFigure, formatShare } from "@/lib/base/format";
-import type { SeriesPoint } from "@/lib/features/quality/series";
-import type { Point } from "./draw-series";
+import type { BenchmarkLine } from "@/lib/features/benchmarks/benchmarks";
+import { figureFormats, type Unit } from "@/lib/features/quality/figure-formats";
+import type { Point, Round } from "./draw-series";
 
-type Props = { title: string; isShare: boolean; surveys: Omit<SeriesPoint, "indicators">[]; values: (number | null)[] };
+type Props = {
+  title: string;
+  unit: Unit;
+  surveys: Round[];
+  values: (number | null)[];
+  jumps: boolean[];
+  benchmark: BenchmarkLine | null;
+};
 
-export function SeriesChart({ title, isShare, surveys, values }: Props): ReactNode {
+export function SeriesChart({ title, unit, surveys, values, jumps, benchmark }: Props): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   const [showsTable, setShowsTable] = useState(false);
-  const format = isShare ? formatShare : formatFigure;
+  const format = figureFormats[unit];
+  const benchmarkAt = (time: number): string => {
+    const point = benchmark?.points.find((one) => one.time === Math.floor(time));
+    return point ? format(point.value) : "";
+  };
   const hasValues = values.some((value) => value !== null);
 
   useEffect(() => {
     const element = frame.current;
     if (!element) return;
     const points = surveys.flatMap((survey, index): Point[] =>
-      typeof values[index] === "number" ? [{ ...survey, value: values[index] }] : [],
+      typeof values[index] === "number" ? [{ ...survey, value: values[index], isJump: jumps[index] ?? false }] : [],
     );
     // The charting library is large, and only this tab needs it.
     const draw = (): void =>
       void import("./draw-series").then(({ drawSeries }) =>
-        element.replaceChildren(drawSeries(points, isShare, element.clientWidth)),
+        element.replaceChildren(drawSeries(points, benchmark, unit, element.clientWidth)),
       );
     const observer = new ResizeObserver(draw);
     observer.observe(element);
     return () => observer.disconnect();
-  }, [surveys, values, isShare]);
+  }, [surveys, values, jumps, benchmark, unit]);
 
   return (
-    <Section title={title}>
+    <Section title={title} aside={hasValues && benchmark?.name}>
       {hasValues ? (
         <div ref={frame} role="img" aria-label={`${title} over the years. Its table follows.`} className="h-48" />
       ) : (
@@ -47,13 +58,25 @@ export function SeriesChart({ title, isShare, surveys, values }: Props): ReactNo
         {showsTable && (
           <PlainTable
             label={title}
-            columns={["Period", "Version", { title: "Value", number: true }]}
-            rows={surveys.map(({ period, name, role }, index) => [
+            columns={[
+              "Period",
+              "Version",
+              { title: "Value", number: true },
+              ...(benchmark ? [{ title: "Benchmark", number: true }] : []),
+            ]}
+            rows={surveys.map(({ period, time, name, role, breaks }, index) => [
               period,
               <>
-                <VersionLink name={name} /> {role === "this" && <Tag>This version</Tag>}
+                <VersionLink name={name} /> {role === "this" && <Tag>This version</Tag>}{" "}
+                {jumps[index] && <Tag>Jump</Tag>}
+                {breaks.map(({ words }) => (
+                  <span key={words} className="block text-xs text-muted wrap-anywhere">
+                    Break: {words}
+                  </span>
+                ))}
               </>,
               typeof values[index] === "number" ? format(values[index]) : "not available",
+              ...(benchmark ? [benchmarkAt(time)] : []),
             ])}
           />
         )}
