@@ -39,9 +39,11 @@ test.each(readdirSync(FIXTURES))(
     onTestFinished(() => db.$disconnect().then(server.stop));
     await succeed("sync");
     const found = await decisionsIn(db);
-    // This one was signed while its program was open to anyone, so it has been prepared again.
+    // Open drafts have been prepared again, since fewer files are open and rare values are hidden. So one lost its sign-off.
     const publications = decisions.publications.map((one) =>
-      one.name === signed ? { ...one, status: "DRAFT", signedBy: null, digest: expect.any(String) } : one,
+      one.name === signed || one.status === "DRAFT"
+        ? { ...one, status: "DRAFT", signedBy: null, digest: expect.any(String) }
+        : one,
     );
     expect({ ...found, events: found.events.slice(0, decisions.events.length) }).toEqual({
       ...decisions,
