@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import type { Step } from "./histories";
-import { type Disagreement, play, type Situation, SITUATIONS } from "./play";
+import { Disagreement, play, type Situation, SITUATIONS } from "./play";
 import type { Product } from "./product";
 
 const SEED = Number(process.env.SEED ?? 2026);
@@ -12,16 +12,19 @@ export type Search = {
   reached: Record<Situation, number>;
 };
 
-/** Plays each history against a new product, until one disagrees with the model. */
+/** Plays each history against a new product, until one disagrees with the model: on any rule, or on those `sought`. */
 export async function search(
   histories: fc.Arbitrary<Step[]>,
   numRuns: number,
   open: () => Product | Promise<Product>,
+  sought = /./,
 ): Promise<Search> {
   const reached = Object.fromEntries(SITUATIONS.map((situation) => [situation, 0])) as Search["reached"];
   const property = fc.asyncProperty(histories, async (steps) => {
     const met = new Set<Situation>();
-    await play(steps, await open(), (situation) => met.add(situation));
+    await play(steps, await open(), (situation) => met.add(situation)).catch((error) => {
+      if (!(error instanceof Disagreement) || sought.test(error.rule)) throw error;
+    });
     for (const situation of met) reached[situation]++;
   });
   // Bias would spend a short run on tiny histories.
