@@ -10,7 +10,7 @@ const HISTORY = ["Run", "RunEvent", "Worker", "SignInLink"];
 /** A start prints a link, a failed run is history too, and the bystander is returned as often as there is time for. */
 const UNCOUNTED_EVENTS = ["person.link-issued", "job.failed", "version.returned"];
 /** They are rewritten whenever their job gets a turn, so even two undisturbed runs differ in all but their heads. */
-const SUMMARIES = ["_ingestion_metadata", "gld_availability", "gld_variable_coverage"];
+const SUMMARIES = ["_ingestion_metadata", "gld_availability", "gld_variable_coverage", "_restrictions"];
 /** What a folder has whichever database and secret it was given. */
 const UNCOMPARED_FILES = /^(database\/|curator\.json|server\.json|session-secret)/;
 
@@ -37,6 +37,8 @@ async function rowsOf(site) {
   const places = new Map(tables.Publication.map(({ id }, place) => [id, place]));
   for (const row of [...tables.Publication, ...tables.Release]) row.id = places.get(row.id);
   for (const row of tables.ReleaseEntry) row.releaseId = places.get(row.releaseId);
+  const entries = new Map(tables.Restriction.map(({ id }, place) => [id, place]));
+  for (const row of tables.Restriction) row.follows = entries.get(row.follows) ?? row.follows;
   for (const row of [...tables.Restriction, ...tables.AuditEvent]) delete row.id;
   const events = tables.AuditEvent.filter(({ type }) => !UNCOUNTED_EVENTS.includes(type));
   // People's events keep their order. Jobs run side by side.
