@@ -50,6 +50,8 @@ async function rowsOf(site) {
   }));
   // The folder's id is random only where `serve` made the folder.
   tables.Note = tables.Note.filter(({ key }) => key !== "installation");
+  // The deposit folder is known by its inode and its time of birth.
+  for (const note of tables.Note) if (note.key === "folder") note.value = note.value.replace(/\d+/g, "0");
   // How far the schedules have been followed is a time.
   tables.Setting = tables.Setting.filter(({ key }) => !["installation", "schedules-followed"].includes(key));
   return Object.entries(tables).flatMap(([name, rows]) => rows.map((row) => `${name} ${plain(site, row)}`));
