@@ -37,8 +37,11 @@ async function rowsOf(site) {
   const places = new Map(tables.Publication.map(({ id }, place) => [id, place]));
   for (const row of [...tables.Publication, ...tables.Release]) row.id = places.get(row.id);
   for (const row of tables.ReleaseEntry) row.releaseId = places.get(row.releaseId);
-  const entries = new Map(tables.Restriction.map(({ id }, place) => [id, place]));
-  for (const row of tables.Restriction) row.follows = entries.get(row.follows) ?? row.follows;
+  const entries = new Map(tables.Restriction.map(({ id }, place) => [id, `entry ${place}`]));
+  const entryOf = (id) => entries.get(id) ?? id;
+  for (const row of tables.Restriction) row.follows = entryOf(row.follows);
+  for (const row of tables.Survey) row.lastRestriction = entryOf(row.lastRestriction);
+  for (const row of tables.Setting) if (row.key === "purged-through") row.value = entryOf(row.value);
   for (const row of [...tables.Restriction, ...tables.AuditEvent]) delete row.id;
   const events = tables.AuditEvent.filter(({ type }) => !UNCOUNTED_EVENTS.includes(type));
   // People's events keep their order. Jobs run side by side.
