@@ -10,7 +10,7 @@ const HISTORY = ["Run", "RunEvent", "Worker", "SignInLink"];
 /** A start prints a link, a failed run is history too, and the bystander is returned as often as there is time for. */
 const UNCOUNTED_EVENTS = ["person.link-issued", "job.failed", "version.returned"];
 /** They are rewritten whenever their job gets a turn, so even two undisturbed runs differ in all but their heads. */
-const SUMMARIES = ["_ingestion_metadata", "gld_availability", "gld_variable_coverage"];
+const SUMMARIES = ["_ingestion_metadata", "gld_availability", "gld_variable_coverage", "_restrictions"];
 /** What a folder has whichever database and secret it was given. */
 const UNCOMPARED_FILES = /^(database\/|curator\.json|server\.json|session-secret)/;
 
@@ -37,6 +37,11 @@ async function rowsOf(site) {
   const places = new Map(tables.Publication.map(({ id }, place) => [id, place]));
   for (const row of [...tables.Publication, ...tables.Release]) row.id = places.get(row.id);
   for (const row of tables.ReleaseEntry) row.releaseId = places.get(row.releaseId);
+  const entries = new Map(tables.Restriction.map(({ id }, place) => [id, `entry ${place}`]));
+  const entryOf = (id) => entries.get(id) ?? id;
+  for (const row of tables.Restriction) row.follows = entryOf(row.follows);
+  for (const row of tables.Survey) row.lastRestriction = entryOf(row.lastRestriction);
+  for (const row of tables.Setting) if (row.key === "purged-through") row.value = entryOf(row.value);
   for (const row of [...tables.Restriction, ...tables.AuditEvent]) delete row.id;
   const events = tables.AuditEvent.filter(({ type }) => !UNCOUNTED_EVENTS.includes(type));
   // People's events keep their order. Jobs run side by side.
@@ -48,6 +53,8 @@ async function rowsOf(site) {
   }));
   // The folder's id is random only where `serve` made the folder.
   tables.Note = tables.Note.filter(({ key }) => key !== "installation");
+  // The deposit folder is known by its inode and its time of birth.
+  for (const note of tables.Note) if (note.key === "folder") note.value = note.value.replace(/\d+/g, "0");
   // How far the schedules have been followed is a time.
   tables.Setting = tables.Setting.filter(({ key }) => !["installation", "schedules-followed"].includes(key));
   return Object.entries(tables).flatMap(([name, rows]) => rows.map((row) => `${name} ${plain(site, row)}`));
