@@ -40,6 +40,7 @@ async function expectAgreement(path: string, { hasSmallCells = false } = {}) {
   }
   for (const [id, medians] of Object.entries<number[]>(reference.medianWages)) {
     const indices = resultOf(profile, id).observed.match(/\d+(?=%)/g) ?? [];
+    if (hasSmallCells && indices.length === 0) continue;
     expect(indices.map(Number), id).toEqual(medians.slice(1).map((median) => Math.round((100 * median) / medians[0])));
   }
 
@@ -116,14 +117,18 @@ describeWith(["peers"], "an untidy survey agrees with pandas", () => {
   });
 });
 
-const job = fc.record({
-  lstatus: sometimes(fc.constantFrom(1, 1, 1, 2, 3, 9)),
-  empstat: sometimes(fc.constantFrom(1, 1, 1, 1, 2, 3, 4, 5, 6)),
-  ...{ industrycat4: code(1, 5), occup_skill: code(1, 3), unitwage: code(1, 10), whours: code(0, 60) },
-  wage_no_compen: sometimes(
-    fc.oneof(fc.constantFrom(0, 0, -1), ...[1e3, 1e5].map((max) => fc.integer({ min: 1, max }))),
-  ),
-});
+/** Roughly, by `unitwage`. Otherwise a few people would earn most of the pay, and means would be hidden. */
+const HOURS_PAID = [1, 6, 40, 80, 200, 170, 500, 1000, 2000, 1, 100];
+
+const job = fc
+  .record({
+    lstatus: sometimes(fc.constantFrom(1, 1, 1, 2, 3, 9)),
+    empstat: sometimes(fc.constantFrom(1, 1, 1, 1, 2, 3, 4, 5, 6)),
+    ...{ industrycat4: code(1, 5), occup_skill: code(1, 3), unitwage: code(1, 10) },
+    whours: code(15, 60).map((hours) => (hours !== null && hours < 20 ? 0 : hours)),
+    rate: code(-20, 900).map((rate) => (rate !== null && rate > 700 ? 0 : rate)),
+  })
+  .map(({ rate, ...rest }) => ({ ...rest, wage_no_compen: rate && rate * HOURS_PAID[rest.unitwage ?? 0] }));
 const person = fc.record({
   ...{ male: code(0, 2), urban: code(0, 1), educat4: code(1, 4), week: job, year: job },
   age: sometimes(fc.integer({ min: 0, max: 180 }).map((halves) => halves / 2)),
