@@ -3,6 +3,8 @@ import { named } from "@/tests/support/library";
 
 const [V1, V2] = [1, 2].map((adaptation) => named("KEN_2005_LFS", adaptation));
 
+test.use({ hasSample: false });
+
 test("a viewer gets who changed, and both programs, without asking", async ({ app }) => {
   for (const [name, inactive] of [
     [V1, 150],
