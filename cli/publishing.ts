@@ -67,7 +67,7 @@ async function describeContents({ db }: Session, id: number): Promise<string> {
   const lines = (await listContents(db, [id])).flatMap(({ files, unknownVariables, errors }) => [
     ...files.map(({ isOpen, audience, fileName, path }) => {
       const file = path && fileName.endsWith(".zip") ? `${path} (in ${fileName})` : fileName;
-      return `${isOpen ? "Open to" : "Gated, for"} ${audience}: ${file}`;
+      return `${isOpen ? "Open to" : "Only for"} ${audience}: ${file}`;
     }),
     ...(unknownVariables.length > 0
       ? [`Variables outside the dictionary, with values: ${unknownVariables.join(", ")}`]

@@ -20,9 +20,9 @@ test("preview and sign-off list who can get each file, and a release needs a nam
   await cli("approve", V1, "--reason", "A switchboard's number", "--as", "Ana");
 
   const listing = `Open to anyone: Doc/Questionnaires/q.pdf (in ${V1}_Questionnaires.zip)
-Gated, for licensed users: ${V1}_ALL.dta
-Gated, for licensed users: ${V1}_ALL.do
-Gated, for licensed users: Doc/Where is this data from - ReadMe.txt (in ${V1}_Supporting_Files.zip)
+Only for licensed users: ${V1}_ALL.dta
+Only for licensed users: ${V1}_ALL.do
+Only for licensed users: Doc/Where is this data from - ReadMe.txt (in ${V1}_Supporting_Files.zip)
 Variables outside the dictionary, with values: phone
 `;
   const preview = await cli("preview", V1);

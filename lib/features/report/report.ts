@@ -35,7 +35,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: #1b2430; max-width: 68rem; 
 h1 { font-size: 1.4rem; margin: 0; overflow-wrap: anywhere } h2 { font-size: 1.15rem; margin-top: 2.2rem }
 table { border-collapse: collapse; width: 100%; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { text-align: left; vertical-align: top; font-weight: 400; padding: .3rem .6rem .3rem 0; border-bottom: 1px solid #dde2e8 }
-td { overflow-wrap: break-word } thead th, small, .note { color: #55606e; font-size: 13px } small { display: block }
+th[scope="row"] { min-width: 7.5rem } td { overflow-wrap: break-word } thead th, small, .note { color: #55606e; font-size: 13px } small { display: block }
 .verdict { border-left: 4px solid #1f7a4d; background: #eef8f2; padding: .6rem 1rem; margin: 1.2rem 0 }
 .verdict.stopped { border-color: #b3261e; background: #fdf0ef } .verdict ul { margin: .4rem 0 0 }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(27rem, 1fr)); gap: 1.4rem 3rem; margin-top: 1.4rem }

@@ -167,7 +167,7 @@ test("a deposit shares no file, and the regular check undoes the links of an ear
 
   const [part, link] = [join(release.location, "gld_harmonized_ouo_KEN.zip"), join(scratch(), "part.zip")];
   linkSync(part, link);
-  expect((await world.check()).outcome).toContain("all as sent");
+  expect((await world.check()).outcome).toContain("each is as published");
   expect([await shared(), readFileSync(part)]).toEqual([[], readFileSync(link)]);
 });
 
@@ -190,7 +190,7 @@ test("each regular check hashes a share of the deposits, so that a flipped bit i
 test("a deposit that a restore put on record is hashed too", async () => {
   const world = await deposited();
   await world.db.publication.update({ where: { id: world.sent.id }, data: { isAdopted: true, record: null } });
-  expect((await world.check()).outcome).toContain("all as sent");
+  expect((await world.check()).outcome).toContain("each is as published");
   writeFileSync(join(world.sent.location, `${KEN}_ALL.dta`), "Damaged");
   await world.check();
   expect((await world.state()).problem).toContain(`${KEN}_ALL.dta differs from its manifest.`);

@@ -1,4 +1,7 @@
-import { button, confirm, expect, KENYA, open, test, THA_V2 } from "@/tests/browser/fixtures";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { named, README } from "@/tests/support/library";
+import { approve, button, confirm, expect, KENYA, open, test, THA_V2 } from "@/tests/browser/fixtures";
 
 const tab = (page, name) =>
   page.getByRole("navigation", { name: "Views of this version" }).getByRole("link", { name }).click();
@@ -81,4 +84,16 @@ test("when two people decide one item, the second sees who did what, and keeps w
 
   await button(dialog, "Cancel").click();
   await expect(ana.getByRole("list", { name: "Items" })).not.toContainText(THA_V2);
+});
+
+test("a sentence added to an approved README is shown without all the unchanged lines", async ({ app }) => {
+  const version = named("GEO_2019_LFS");
+  await approve(app, version);
+  appendFileSync(join(app.library.folderOf(version), README), "\r\n\r\nThe NSO terminated our agreement.\r\n");
+  // The sample has a truncated file, so its daily job always exits 1.
+  await app.cli("sync").catch(() => {});
+
+  const ana = await app.signIn("Ana", "analyst", `/surveys/${version}`);
+  await expect(ana.getByRole("insertion").filter({ hasText: "The NSO terminated our agreement" })).toBeInViewport();
+  await expect(ana.getByText(/\[\d+ unchanged lines\]/)).toBeVisible();
 });

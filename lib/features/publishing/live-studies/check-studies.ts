@@ -36,14 +36,16 @@ async function takeLooks(job: Job, looks: Look[]): Promise<Outcome> {
     advance();
   }
   const found = [
-    wrong.published > 0 && `${formatNumber(wrong.published)} no longer as sent`,
+    wrong.published > 0 && `${formatNumber(wrong.published)} not as published`,
     wrong.withdrawn > 0 && `${formatNumber(wrong.withdrawn)} back in the catalog after being withdrawn`,
     unread > 0 && `${formatNumber(unread)} could not be read`,
   ];
   const withdrawn = looks.filter(({ kind }) => kind === "withdrawn").length;
   const studies = counted(looks.length - withdrawn, "study", "studies");
   const [also, allWell] =
-    withdrawn > 0 ? [` and ${formatNumber(withdrawn)} withdrawn`, "all as sent, or gone"] : ["", "all as sent"];
+    withdrawn > 0
+      ? [` and ${formatNumber(withdrawn)} withdrawn`, "each is as published, or is gone"]
+      : ["", "each is as published"];
   return {
     text: `${studies}${also}: ${found.filter(Boolean).join(", ") || allWell}.`,
     failures: unread + wrong.published + wrong.withdrawn,

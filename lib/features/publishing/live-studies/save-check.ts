@@ -27,7 +27,7 @@ export async function saveCheck(change: Change, id: number, differences: string[
   if (!publication) return;
 
   const found = differences.join(" ");
-  const problem = hasDrifted ? `${found} Prepare a new draft to send it again, or withdraw it to close it.` : null;
+  const problem = hasDrifted ? `${found} Prepare a new draft to send it again, or withdraw it.` : null;
   await change.tx.publication.update({
     where: { id },
     data: { status: hasDrifted ? "FAILED" : "PUBLISHED", hasDrifted, problem },
