@@ -88,7 +88,7 @@ export const valueLabels: Check = {
       const detail = example
         ? `In ${name}, code ${example.code} should mean "${meanings[example.code]}", but its label means "${meanings[example.meant]}".`
         : `In ${name}, a code outside the dictionary has the label of a code in it.`;
-      return flagged(`Found in ${named(faults)}. ${detail}`, affected(), { faults });
+      return flagged(faults.length > 1 ? `Found in ${named(faults)}. ${detail}` : detail, affected(), { faults });
     };
   },
 };

@@ -128,7 +128,7 @@ describe("in a file", () => {
     expect(
       await resultFor("socialsec", [0, 1, null], { 0: "With social security", 1: "Without social security" }),
     ).toMatchObject({
-      observed: 'Found in socialsec. In socialsec, code 0 should mean "no", but its label means "yes".',
+      observed: 'In socialsec, code 0 should mean "no", but its label means "yes".',
       rowsAffected: 2,
       faults: ["socialsec"],
     });
