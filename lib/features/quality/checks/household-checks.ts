@@ -1,7 +1,17 @@
 import { counted, formatNumber } from "@/lib/base/format";
-import { flagged, hasValues, lacking, notChecked, passed, tooLarge, type Check, type Heading } from "./check";
+import {
+  flagged,
+  hasValues,
+  lacking,
+  notChecked,
+  passed,
+  tooLarge,
+  type Check,
+  type Heading,
+  type Verdict,
+} from "./check";
 import { any, everyone, missing } from "./rows";
-import { TOO_LARGE, type HouseholdCount, type Households } from "./survey";
+import { TOO_LARGE, type HouseholdCount, type Households, type Later, type Survey } from "./survey";
 import { meaningless } from "./text-checks";
 import { householdVariables } from "./variables";
 import { named, percent } from "./wording";
@@ -57,7 +67,7 @@ export const householdChecks: Check[] = [
     flaggedTitle: "Some people have no identifier",
     expected: 'pid is filled in every row, and not with spaces or ".".',
     severity: "error",
-    prepare(survey) {
+    prepare(survey: Survey): Later<Verdict> {
       const [total, without] = [survey.count(everyone), survey.count(any(missing("pid"), meaningless("pid")))];
       return () => {
         if (without() === total())
