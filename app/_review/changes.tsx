@@ -5,13 +5,13 @@ import { VersionLink } from "@/app/_ui/link";
 import { PlainTable } from "@/app/_ui/plain-table";
 import { Callout } from "@/app/_ui/status";
 import type { VersionReview } from "@/lib/application/version-review";
-import { changeTitles } from "@/lib/features/quality/changes/change";
-import { largestChanges } from "@/lib/features/quality/changes/changes";
+import { changeTitles, type Change } from "@/lib/features/quality/changes/change";
 import type { Comparison } from "@/lib/features/review/compare-versions";
 import { AwaitComparison } from "./await-comparison";
 
-export function ChangeTable({ comparison, most }: { comparison: Comparison; most?: number }): ReactNode {
-  const changes = most ? largestChanges(comparison.changes, most) : comparison.changes;
+type Props = { comparison: Comparison; changes: Change[]; label?: string };
+
+export function ChangeTable({ comparison, changes, label = "Changes, largest first" }: Props): ReactNode {
   if (changes.length === 0)
     return <Note>{comparison.undecided.length > 0 ? "No change was found." : "No value or label differs."}</Note>;
   const rows = changes.map(({ kind, subject, before, after, detail }) => [
@@ -24,16 +24,20 @@ export function ChangeTable({ comparison, most }: { comparison: Comparison; most
         <span className={kind === "values" || kind === "people" ? "block" : "block text-xs text-muted"}>{detail}</span>
       )}
     </>,
-    <span key="before" className="tabular-nums">
-      {before}
-    </span>,
-    <span key="after" className="font-semibold tabular-nums">
-      {after}
-    </span>,
+    ...(before === "" && after === ""
+      ? []
+      : [
+          <span key="before" className="tabular-nums">
+            {before}
+          </span>,
+          <span key="after" className="font-semibold tabular-nums">
+            {after}
+          </span>,
+        ]),
   ]);
   return (
     <PlainTable
-      label="Changes, largest first"
+      label={label}
       columns={[
         "Change",
         ...["In", comparison.isEarlier ? "Before" : "The other", "This version"].map((title) => ({

@@ -7,6 +7,7 @@ import { Time } from "@/app/_ui/text";
 import { counted } from "@/lib/base/format";
 import type { Classification } from "@/lib/core/surveys/classification";
 import type { Approval } from "@/lib/core/surveys/survey-state";
+import { largestChanges } from "@/lib/features/quality/changes/changes";
 import { compareVersion } from "@/lib/features/review/compare-versions";
 import { ChangeNote, ChangeTable, ComparedWith, HowCompared } from "./changes";
 import { CheckCounts, CheckTable, NoProfile } from "./checks";
@@ -83,7 +84,7 @@ export async function VersionSummary({ db, review, actor }: ReviewProps): Promis
           {comparison ? (
             <>
               <ComparedWith comparison={comparison} />
-              <ChangeTable comparison={comparison} most={SHOWN.changes} />
+              <ChangeTable comparison={comparison} changes={largestChanges(comparison.changes, SHOWN.changes)} />
               <HowCompared comparison={comparison} />
             </>
           ) : (

@@ -3,7 +3,7 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { Callout } from "./status";
 
-/** Fired on the window after every act, since what caused it may be gone from the page by then. */
+/** Fired on the window after every act, since what caused it may be gone from the page by then. It may carry a notice. */
 export const ACTED = "curator:acted";
 
 type Notice = { tone: "done" | "failed"; text: string };
@@ -16,7 +16,8 @@ export function Notices(): ReactNode {
   useEffect(() => {
     let timer = 0;
     function show(event: Event): void {
-      const { detail } = event as CustomEvent<Notice>;
+      const { detail } = event as Partial<CustomEvent<Notice>>;
+      if (!detail) return;
       setNotice(detail);
       clearTimeout(timer);
       timer = window.setTimeout(() => setNotice(null), SHOWN_MS[detail.tone]);

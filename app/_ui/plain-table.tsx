@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 
 type Column = string | { title: string; number?: boolean; className?: string };
 
-/** For the short tables inside a page. Lists that page and sort use DataTable. */
+/** For the short tables inside a page. Lists that page and sort use DataTable. A short row's last cell fills it. */
 export const PlainTable = ({
   label,
   columns,
@@ -30,7 +30,11 @@ export const PlainTable = ({
         {rows.map((cells, row) => (
           <tr key={row}>
             {cells.map((cell, index) => (
-              <td key={index} className={classOf(index)}>
+              <td
+                key={index}
+                colSpan={index === cells.length - 1 && cells.length < heads.length ? heads.length - index : undefined}
+                className={classOf(index)}
+              >
                 {cell}
               </td>
             ))}

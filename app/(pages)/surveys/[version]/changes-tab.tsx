@@ -25,6 +25,9 @@ export async function ChangesTab({
     compareVersion(db, review, against),
     comparableVersions(db, review),
   ]);
+  // One edit moves many figures, so they come after the variables.
+  const figures = comparison?.changes.filter(({ kind }) => kind === "indicator") ?? [];
+  const inData = comparison?.changes.filter(({ kind }) => kind !== "indicator") ?? [];
 
   return (
     <>
@@ -50,7 +53,7 @@ export async function ChangesTab({
         {comparison && (
           <Section title="Changes, largest first">
             <HowCompared comparison={comparison} />
-            <ChangeTable comparison={comparison} />
+            {(inData.length > 0 || figures.length === 0) && <ChangeTable comparison={comparison} changes={inData} />}
             <Names names={comparison.unchanged} are="unchanged" />
             <Names names={comparison.retyped} are="stored in another type, with the same values" />
             <Names names={comparison.undecided} are="in which no change was found, though there may be one" />
@@ -61,6 +64,11 @@ export async function ChangesTab({
         </Section>
       </div>
       {comparison && <FromToTables changes={comparison.changes} />}
+      {comparison && figures.length > 0 && (
+        <Section title="Figures that changed">
+          <ChangeTable comparison={comparison} changes={figures} label="Figures that changed" />
+        </Section>
+      )}
       {comparison && (
         <Section title="The programs">
           <ProgramChanges

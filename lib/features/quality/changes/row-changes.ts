@@ -70,7 +70,7 @@ export function valuesChange(found: VariableComparison, { people }: RowCompariso
 
   const share = changed / people.stayed;
   const sentences = [
-    `${some(people, changed)} changed (${apart(0, share, percent)?.after}).`,
+    ...(moves[0]?.count === changed ? [] : [`${some(people, changed)} changed (${apart(0, share, percent)?.after}).`]),
     ...moves.slice(0, MOVES_IN_WORDS).map((move) => `${some(people, move.count)} went ${fromTo(move)}.`),
     ...(moves.length > 0 ? [] : withoutValues(found, people)),
   ];
