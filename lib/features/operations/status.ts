@@ -32,6 +32,7 @@ const USED_BY: Record<JobRequest["job"], Connection[]> = {
   summary: ["Lake"],
   compare: ["Lake"],
   documentation: ["GitHub"],
+  benchmarks: [],
   draft: ["Library"],
   release: ["Lake"],
   publish: ["Library", "Lake", "Catalog"],
