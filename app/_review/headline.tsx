@@ -17,19 +17,15 @@ const FIGURES: [title: string, Indicator, GroupName?][] = [
 ];
 
 function headlineOf(profile: Profile): { title: string; cell: FigureCell }[] {
-  const size = (count: number): FigureCell => ({
-    text: formatNumber(count),
-    leftOut: null,
-    leavesOutMany: false,
-    sampleSize: null,
-  });
   return [
     ...FIGURES.map(([title, indicator, group]) => ({
       title: labelled(title, indicator, profile.recall),
       cell: figureCell(group ? profile.groups[group] : profile, indicator),
     })),
-    { title: "Rows", cell: size(profile.rows) },
-    { title: "Variables", cell: size(profile.variables.length) },
+    {
+      title: "Rows",
+      cell: { text: formatNumber(profile.rows), leftOut: null, leavesOutMany: false, sampleSize: null },
+    },
   ];
 }
 

@@ -87,7 +87,7 @@ export function figureNotes(figures: Figures): string[] {
     ],
     [
       cells.some(({ text }) => text === null),
-      `A figure is not available if the file lacks its variables, or if it would tell of fewer than ${MIN_PEOPLE} people, also by subtraction from other figures.`,
+      `A figure is not available if the file lacks its variables, or if it would tell of fewer than ${MIN_PEOPLE} people, also by subtraction. For example, the labour force less the employed would count a few unemployed people.`,
     ],
   ];
   return notes.filter(([applies]) => applies).map(([, note]) => note);

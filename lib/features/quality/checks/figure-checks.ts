@@ -1,6 +1,6 @@
 import { counted, listed } from "@/lib/base/format";
 import { unitOf, type Indicator } from "@/lib/core/surveys/profile";
-import { flagged, hasValues, lacking, notChecked, passed, type Check } from "./check";
+import { flagged, lacking, notChecked, passed, type Check } from "./check";
 import { recalled } from "./recall";
 import { atMost } from "./share-rule";
 import { percent, sentence } from "./wording";
@@ -34,8 +34,8 @@ export const leftOutCheck: Check = {
     const { leftOut, recall } = survey.figures();
     const found = answers.flatMap(({ indicator, variable, who, orFrom = [] }) => {
       const [share, name] = [leftOut[indicator], recalled(variable, recall)];
-      if (share === null || !hasValues(survey, name)) return [];
       const names = [name, ...orFrom.map((other) => recalled(other, recall))];
+      if (share === null || lacking(survey, names)) return [];
       return { indicator, share, name, words: `${percent(share)} of ${who} (${names.join(" or ")})` };
     });
     if (found.length === 0) return lacking(survey, ["weight"]) ?? notChecked("The file has no figures.");

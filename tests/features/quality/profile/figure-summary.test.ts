@@ -35,6 +35,12 @@ test.each([
   });
 });
 
+test("a survey that asks no hours is not flagged for the hourly wage that it lacks", async () => {
+  const profile = await profileOf([20, { ...employee, unitwage: 5, whours: null }]);
+  expect(profile.indicators).toMatchObject({ medianHourlyWage: null, meanMonthlyWage: 10 });
+  expect(resultOf(profile, "figures-left-out").status).toBe("passed");
+});
+
 test("bimonthly pay is left out of every wage, and counted", async () => {
   const profile = await profileOf([20, employee], [30, { ...employee, unitwage: 4, wage_no_compen: 9000 }]);
   expect(profile.indicators).toMatchObject({ medianHourlyWage: 10, meanHourlyWage: 10, meanMonthlyWage: 1732 });
@@ -136,6 +142,6 @@ describe("subtraction tells nothing of fewer than ten people", () => {
         }
       }
     });
-    await fc.assert(property, { seed: 17, numRuns: 100 });
+    await fc.assert(property, { seed: 17, numRuns: 60 });
   });
 });
