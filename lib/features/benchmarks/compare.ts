@@ -185,7 +185,8 @@ function compareFigure(survey: Survey, benchmarks: Benchmarks, figure: Compared,
   const isCount = unitOf(figure) === "people";
   const visits = survey.panel ? MAX_VISITS_A_YEAR * ((survey.yearEnd ?? survey.year) - survey.year + 1) : 1;
   const isImpossible = isCount && (value >= benchmark.high * visits || value < benchmark.mean * LEAST_PART);
-  if (isCount && survey.panel && !isImpossible) return unchecked("A panel counts each person at every visit.");
+  if (survey.panel && !isImpossible)
+    return unchecked("A panel holds the people who were followed, once for each visit, and not one year's population.");
   if (part && !part.share && !isImpossible)
     return unchecked(`The file holds only ${part.who}, and the benchmarks cover more.`);
 

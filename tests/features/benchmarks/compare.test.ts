@@ -102,6 +102,7 @@ describe("a survey that is not the whole country in one year", () => {
 
   test("a panel's count is flagged only when no number of visits explains it", () => {
     const panel = { panel: true, yearEnd: 2021 };
+    expect(unemployment(30, [[MODELLED, 5]], panel)).toBe("not-checked");
     expect([3000, 300_000].map((people) => population(people, country, panel))).toEqual(["not-checked", "flagged"]);
   });
 

@@ -126,6 +126,7 @@ test("a version's tabs", async ({ app, page }) => {
   await visit(page, `/surveys/${version}?tab=checks&result=flagged`, "To review");
   await visit(page, `/surveys/${earlier}?tab=series`, "66.7%");
   await visit(page, `/surveys/${version}?tab=figures`, "Youth (15 to 24)");
+  await visit(page, `/surveys/${version}?tab=benchmarks`, "There are no benchmarks");
   await visit(page, `/surveys/${version}?tab=variables`, HOSTILE);
   await visit(page, `/surveys/${version}?tab=files`, MARKUP);
   await visit(page, `/surveys/${version}?tab=history`, HOSTILE);
@@ -234,6 +235,7 @@ test("the settings and the status", async ({ app, page }) => {
   await visit(page, "/settings", "Funder");
   await visit(page, "/settings?tab=countries", "Kenya");
   await visit(page, "/settings?tab=links", "Turn links on");
+  await visit(page, "/settings?tab=benchmarks", "Turn the monthly fetch on");
   await visit(page, "/status", "Never checked");
 });
 
