@@ -24,7 +24,9 @@ async function startInstallation(settings, hasSample) {
   if (hasSample) cpSync(sample, data, { recursive: true });
   else quickDataFolder(data, mkdirSync(library, { recursive: true }));
   const github = await startGitHubStandIn(["KEN", "KEN/KCHS", "THA", "THA/LFS"]);
-  const server = await startServer(data, { GLD_GITHUB_API: github.url, ...settings });
+  // No test may reach a real service, even by a slip.
+  const outside = { GLD_GITHUB_API: github.url, GLD_WORLD_BANK_API: github.url, GLD_ILOSTAT_API: github.url };
+  const server = await startServer(data, { ...outside, ...settings });
   const db = connect(server.databaseUrl);
   async function stop() {
     await db.$disconnect();
