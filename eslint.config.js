@@ -52,7 +52,7 @@ const PURE_RULES = [
   "lib/features/restriction/causes",
   "lib/features/quality/checks",
   "lib/features/quality/changes",
-  "lib/features/benchmarks/compare",
+  "lib/features/benchmarks/verdicts",
   "lib/features/benchmarks/jumps",
   "lib/features/stacking/rules",
   "lib/features/stacking/slot-state",

@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { refusal } from "@/lib/base/errors";
 import { counted } from "@/lib/base/format";
-import { compareWithBenchmarks } from "@/lib/features/benchmarks/compare";
+import { compareWithBenchmarks } from "@/lib/features/benchmarks/verdicts";
 import { seriesChecks } from "@/lib/features/benchmarks/jumps";
 import { readBenchmarkFile } from "@/lib/features/benchmarks/read-file";
 import { changeTitles } from "@/lib/features/quality/changes/change";

@@ -7,7 +7,7 @@ import type { Classification } from "@/lib/core/surveys/classification";
 import type { Profile } from "@/lib/core/surveys/profile";
 import type { Restriction } from "@/lib/core/surveys/restriction-entry";
 import { isApproved, newestFirst } from "@/lib/core/surveys/survey-state";
-import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/compare";
+import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/verdicts";
 import { judgeProfile } from "@/lib/features/benchmarks/stored";
 import { compareWording, type Passage } from "@/lib/features/discovery/evidence/wording";
 import { currentStudies } from "@/lib/features/publishing/drafts/plan-draft";

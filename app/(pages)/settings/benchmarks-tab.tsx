@@ -15,7 +15,7 @@ import { benchmarkSeries, originTitles } from "@/lib/core/benchmark-series";
 import { readSetting } from "@/lib/core/db/settings";
 import { latestRun } from "@/lib/core/runs/describe-runs";
 import { indicatorTitles } from "@/lib/core/surveys/profile";
-import { NO_BENCHMARKS } from "@/lib/features/benchmarks/compare";
+import { NO_BENCHMARKS } from "@/lib/features/benchmarks/verdicts";
 import { MAX_BENCHMARK_BYTES } from "@/lib/features/benchmarks/read-file";
 import { describeStored } from "@/lib/features/benchmarks/stored";
 import { ImportBenchmarks } from "./import-benchmarks";

@@ -1,6 +1,6 @@
 import type { Origin } from "@/lib/core/benchmark-series";
 import { formatIndicator } from "@/lib/features/quality/findings";
-import type { FigureComparison } from "./compare";
+import type { FigureComparison } from "./verdicts";
 
 // The survey against each source, for pages and reports alike. No text in it comes from a file.
 

@@ -12,7 +12,7 @@ import {
 import { recalled } from "@/lib/features/quality/checks/recall";
 import { formatIndicator } from "@/lib/features/quality/findings";
 import type { SeriesPoint } from "@/lib/features/quality/series";
-import { measureOf } from "./compare";
+import { measureOf } from "./verdicts";
 
 const MAX_YEARS_APART = 5;
 const DEFINITIONS = { icls: "icls_v", isco: "isco_version", isic: "isic_version", recall: "the recall" } as const;

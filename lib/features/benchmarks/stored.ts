@@ -10,7 +10,7 @@ import type { CheckResult, Profile } from "@/lib/core/surveys/profile";
 import { countrySeries } from "@/lib/features/quality/series";
 import { sampleBenchmarks } from "@/lib/sample/sample-benchmarks";
 import type { Benchmarks } from "./benchmarks";
-import { compareWithBenchmarks, type BenchmarkVerdicts, type Period } from "./compare";
+import { compareWithBenchmarks, type BenchmarkVerdicts, type Period } from "./verdicts";
 import { seriesChecks } from "./jumps";
 
 /** A value replaces the one of its country, series and year. All others stay. */

@@ -2,7 +2,7 @@ import { capitalized, counted, formatDay, formatNumber, formatShare } from "@/li
 import type { Classification } from "@/lib/core/surveys/classification";
 import type { Profile } from "@/lib/core/surveys/profile";
 import { benchmarkChart, benchmarkColumns, benchmarkRows } from "@/lib/features/benchmarks/chart";
-import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/compare";
+import type { BenchmarkVerdicts } from "@/lib/features/benchmarks/verdicts";
 import { changeTitles, type Change, type Changes } from "@/lib/features/quality/changes/change";
 import { rangeOf } from "@/lib/features/quality/changes/range";
 import { figureColumns, figureNotes, figureTable, type FigureCell } from "@/lib/features/quality/figure-table";

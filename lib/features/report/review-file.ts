@@ -3,7 +3,7 @@ import { measureFile } from "@/lib/adapters/lake/stack/measure-file";
 import { hasErrorCode, refusal } from "@/lib/base/errors";
 import { identityOfVersion } from "@/lib/core/names/folder-name";
 import type { About, Profile } from "@/lib/core/surveys/profile";
-import type { Period } from "@/lib/features/benchmarks/compare";
+import type { Period } from "@/lib/features/benchmarks/verdicts";
 import { notChecked } from "@/lib/features/quality/checks/check";
 import { errorsOf } from "@/lib/features/quality/checks/results";
 import { Column } from "@/lib/features/quality/profile/column";

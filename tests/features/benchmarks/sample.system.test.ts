@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { identityOfVersion } from "@/lib/core/names/folder-name";
-import { compareWithBenchmarks } from "@/lib/features/benchmarks/compare";
+import { compareWithBenchmarks } from "@/lib/features/benchmarks/verdicts";
 import { profileFile } from "@/lib/features/quality/profile/profile-file";
 import { sampleBenchmarks } from "@/lib/sample/sample-benchmarks";
 import { dataFileOf, rowsOf } from "@/lib/sample/sample-data";

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { figuresSchema } from "@/lib/core/surveys/profile";
 import { benchmarkChart, benchmarkRows } from "@/lib/features/benchmarks/chart";
-import { compareWithBenchmarks } from "@/lib/features/benchmarks/compare";
+import { compareWithBenchmarks } from "@/lib/features/benchmarks/verdicts";
 import { seriesChecks } from "@/lib/features/benchmarks/jumps";
 import { describeCheck } from "@/lib/features/quality/checks/registry";
 
