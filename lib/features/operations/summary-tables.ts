@@ -115,6 +115,7 @@ const SOURCES = [
   "Revision",
   "Profile",
   "Restriction",
+  "Waiver",
   "StackEntry",
   "Publication",
   "Release",

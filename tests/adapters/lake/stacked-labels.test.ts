@@ -47,6 +47,6 @@ test("a stack from before labels were taken changes only where there are some, a
   expect((await readTable(dir)).map(({ subnatid1 }) => subnatid1)).toContain("Coast");
 
   writeFileSync(replaced[0].localPath, "damaged");
-  await lake.mend(kenya);
+  await lake.repair(kenya);
   expect(await readTable(dir, 2)).toEqual(earlierRows);
 });
