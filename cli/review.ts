@@ -51,6 +51,8 @@ export async function approveAllClean(session: Session, { classification, reason
   const { result } = await session.act(as, approveClean, { versions: clean.map((one) => asShown(one.of)), reason });
   for (const { name, why } of result.skipped) tell(`Skipped ${name}. ${why}`);
   print(`Approved ${counted(result.approved.length, "clean version")}.`);
-  const left = assessed.filter((one) => ["needs-decision", "restricted", "resubmitted"].includes(one.reviewStatus)).length;
+  const left = assessed.filter((one) =>
+    ["needs-decision", "restricted", "resubmitted"].includes(one.reviewStatus),
+  ).length;
   if (left > 0) tell(`${counted(left, "version needs", "versions need")} a decision by name.`);
 }

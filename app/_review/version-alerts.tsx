@@ -15,7 +15,8 @@ export function VersionAlerts({ review, actor }: Omit<ReviewProps, "db">): React
   const against = review.objections[version.parsed ?? "Official Use"];
   const objections = against.filter(({ code }) => code !== "restricted");
   const answered = answeredReturn(survey, version);
-  const isOpen = reviewStatus === "needs-decision" || reviewStatus === "returned" || (answered !== null && against.length > 0);
+  const isOpen =
+    reviewStatus === "needs-decision" || reviewStatus === "returned" || (answered !== null && against.length > 0);
   return (
     <div className="flex flex-col gap-2 empty:hidden">
       {review.exposedId !== null && (

@@ -49,7 +49,6 @@ export const rowComparisonSchema = z.object({
 export type RowComparison = z.infer<typeof rowComparisonSchema>;
 export type VariableComparison = z.infer<typeof variableComparison>;
 export type Code = z.infer<typeof code>;
-export type LabelChange = z.infer<typeof labelChange>;
 export type Matched = z.infer<typeof matched>;
 export type Obstacle = z.infer<typeof unmatched>["obstacle"];
 

@@ -3,7 +3,7 @@ import { describeCheck } from "./registry";
 
 // How stored results are compared. Sentences play no part, since they may be reworded.
 
-export const isError = (result: Pick<CheckResult, "id" | "status">): boolean =>
+const isError = (result: Pick<CheckResult, "id" | "status">): boolean =>
   result.status === "flagged" && describeCheck(result)?.severity === "error";
 
 /** The flagged results that stop an approval. */
