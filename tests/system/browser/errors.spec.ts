@@ -40,7 +40,10 @@ test("Return gives a message with the report, and the fix comes back marked", as
   await expect(ana.getByText("Ana returned V01_M_V01_A and asked: Use the new weights.")).toBeVisible();
   await expect(ana.getByText(new RegExp(`Compared with ${first}, .*returned`))).toBeVisible();
 
-  const [report] = await Promise.all([ana.waitForEvent("download"), ana.getByRole("link", { name: "Report" }).click()]);
+  const [report] = await Promise.all([
+    ana.waitForEvent("download"),
+    ana.getByRole("link", { name: "Download the report" }).click(),
+  ]);
   const page = await app.stranger();
   await page.setContent(readFileSync(await report.path(), "utf8"));
   await expect(page.getByRole("heading", { name: `Changes from ${first}` })).toBeVisible();

@@ -24,7 +24,7 @@ export function ChecksTab({ review, actor, result }: ReviewProps & { result: str
           </Callout>
         ))}
       </Section>
-      <Section title="Advisory: the GLD team's quality checks">
+      <Section title="Quality checks">
         {review.profile ? (
           <div className="flex flex-wrap items-center gap-4">
             <SelectFilter first name="result" label="Result" any="Any result" options={optionsOf(checkLooks)} />

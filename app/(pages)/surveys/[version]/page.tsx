@@ -11,7 +11,7 @@ import { CopyButton } from "@/app/_ui/copy-button";
 import { versionHref } from "@/app/_ui/href";
 import { IfRole } from "@/app/_ui/if-role";
 import { PageHeader } from "@/app/_ui/layout";
-import { DownloadLink, Link } from "@/app/_ui/link";
+import { Link } from "@/app/_ui/link";
 import { reviewStatusLooks } from "@/app/_ui/looks";
 import { Panel } from "@/app/_ui/panel";
 import { ClassificationLabel, StatusOf, Tag } from "@/app/_ui/status";
@@ -84,6 +84,11 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
                 .join(" ")}
             </span>
             <FolderLink path={version.row.path} />
+            {review.profile && (
+              <a download href={`${versionHref(version.name)}/report`} className="link">
+                Download the report
+              </a>
+            )}
             {survey.versions.length > 1 && (
               <nav aria-label="Versions of this survey" className="flex flex-wrap gap-1">
                 {survey.versions.map((other) => (
@@ -105,7 +110,6 @@ export default async function VersionPage({ params, searchParams }: Props): Prom
           <VersionActions review={review} />
           <SurveyActions review={review} />
         </IfRole>
-        {review.profile && <DownloadLink href={`${versionHref(version.name)}/report`}>Report</DownloadLink>}
       </PageHeader>
       <Stages review={review} destination={destination} />
       <Tabs
