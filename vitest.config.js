@@ -9,7 +9,9 @@ const files = readdirSync(join(import.meta.dirname, "tests"), { recursive: true 
 
 /** These belong to `npm run test:system`, and all others to `npm test`. */
 const isSystem = (path) => path.startsWith("tests/system/") || path.endsWith(".system.test.ts");
-const mocksModules = (path) => readFileSync(join(import.meta.dirname, path), "utf8").includes("vi.mock(");
+/** One that counts SQL statements would also count those of runs that other files have left hanging. */
+const needsOwnProcess = (path) =>
+  /vi\.mock\(|pg\.Client\.prototype/.test(readFileSync(join(import.meta.dirname, path), "utf8"));
 
 /** The lake flushes every file that it writes, which takes no time in a folder that is in memory. */
 function scratchInMemory() {
@@ -38,8 +40,8 @@ const project = (test) => ({
 
 /** Files share a process, since loading PGlite, Prisma and the threads takes longer than most of them run. */
 const projects = (name, paths, env) => [
-  project({ name, env, include: paths.filter((path) => !mocksModules(path)), isolate: false }),
-  project({ name: `${name}-isolated`, env, include: paths.filter(mocksModules) }),
+  project({ name, env, include: paths.filter((path) => !needsOwnProcess(path)), isolate: false }),
+  project({ name: `${name}-isolated`, env, include: paths.filter(needsOwnProcess) }),
 ];
 
 export default defineConfig({

@@ -40,9 +40,11 @@ test.each(readdirSync(FIXTURES))(
     await succeed("sync");
     const found = await decisionsIn(db);
     // Open drafts have been prepared again, since fewer files are open and rare values are hidden. So one lost its sign-off.
+    // A release's draft also says that the stack now takes labels for its text columns.
+    const renoted = (record) => record?.replaceAll("for UGA 2019.", "for UGA 2019. Rebuilt with a revised dictionary.");
     const publications = decisions.publications.map((one) =>
       one.name === signed || one.status === "DRAFT"
-        ? { ...one, status: "DRAFT", signedBy: null, digest: expect.any(String) }
+        ? { ...one, status: "DRAFT", signedBy: null, digest: expect.any(String), record: renoted(one.record) }
         : one,
     );
     expect({ ...found, events: found.events.slice(0, decisions.events.length) }).toEqual({

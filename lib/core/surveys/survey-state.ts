@@ -57,8 +57,8 @@ export type VersionState = {
   hasNewWording: boolean;
   /** Sent back to its authors, who have changed neither its data nor its READMEs since. */
   returned: { by: string; reason: string } | null;
-  /** Its latest return, whatever has changed since. */
-  lastReturn: { by: string; reason: string; revisionId: string } | null;
+  /** Its latest return, whatever has changed since. `after` is the highest version of the survey's table then. */
+  lastReturn: { by: string; reason: string; revisionId: string; after: number | null } | null;
   parsed: Classification | null;
   basis: Basis;
   /** True if any one README does, even where they disagree. */

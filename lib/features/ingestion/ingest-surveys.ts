@@ -7,6 +7,7 @@ import { dictionaryDigest } from "@/lib/core/dictionary/dictionary";
 import { identityOf, pinOf } from "@/lib/core/surveys/revision-identity";
 import type { Job } from "@/lib/features/job";
 import { loadSurveys, type LoadedSurvey, type LoadedVersion } from "@/lib/features/surveys/load-surveys";
+import { Prisma } from "@/lib/generated/prisma/client";
 import { ingestVersion, stataFileOf } from "./ingest-version";
 import { saveFits, saveIngestions, type Ingestion } from "./save-ingestion";
 import { isBlamed, openSuspects } from "./suspect-files";
@@ -22,7 +23,8 @@ function isDue(version: LoadedVersion): boolean {
 
 /** A version with an error is left out, since its file is not that of its revision, or cannot be read. */
 async function askForMissingProfiles(job: Job): Promise<void> {
-  const where = { current: { profile: null }, error: null, redo: null, missingSince: null };
+  const current = { OR: [{ profile: null }, { errors: { equals: Prisma.DbNull } }] };
+  const where = { current, error: null, redo: null, missingSince: null };
   if (await job.db.version.count({ where }))
     await job.change(({ tx }) => tx.version.updateMany({ where, data: { redo: "profile" } }));
 }

@@ -11,8 +11,8 @@ import {
 export type AnsweredReturn = { by: string; reason: string; version: VersionState; revision: RevisionState };
 
 /**
- * The return that this version answers: its own, once its data or its READMEs have changed, or that of an older version
- * that it came after. An approval since then closes the matter.
+ * The return that this version answers: its own, once its data or its READMEs have changed, or that of an older version,
+ * if it came after the return. An approval since then closes the matter.
  */
 export function answeredReturn(survey: SurveyState, version: VersionState): AnsweredReturn | null {
   const { current } = version;
@@ -25,7 +25,8 @@ export function answeredReturn(survey: SurveyState, version: VersionState): Answ
   // All of a survey's files go into one table, so its versions give the order in which they came.
   const cameSince = (other: RevisionState): boolean => other.tableVersion >= revision.tableVersion;
   const since = upToThis.slice(0, upToThis.indexOf(returned) + 1).flatMap(({ revisions }) => revisions);
-  if (since.filter(cameSince).some(isApproved) || (returned !== version && !cameSince(current))) return null;
+  const isNew = current.tableVersion > (returned.lastReturn.after ?? revision.tableVersion);
+  if (since.filter(cameSince).some(isApproved) || (returned !== version && !isNew)) return null;
   return { by: returned.lastReturn.by, reason: returned.lastReturn.reason, version: returned, revision };
 }
 

@@ -43,9 +43,16 @@ export const returnVersion = defineCommand({
         "To take it out of the stacks, override its slot or withhold the survey.",
       );
     }
+    const revisions = of.survey.versions.flatMap((version) => version.revisions);
+    const returnedAfter = Math.max(...revisions.map(({ tableVersion }) => tableVersion));
     await change.tx.version.updateMany({
       where: { id: versionId },
-      data: { returnedBy: change.by, returnedReason: reason, returnedOn: contentOf(revisionId, readmeDigest) },
+      data: {
+        returnedBy: change.by,
+        returnedReason: reason,
+        returnedAfter,
+        returnedOn: contentOf(revisionId, readmeDigest),
+      },
     });
     change.audit({ ...about(of), type: "version.returned", summary: `returned ${name} to its authors`, reason });
   },

@@ -129,7 +129,9 @@ function toVersionState(row: VersionRow, restrictions: Restriction[]): LoadedVer
     wordingDigest: row.wordingDigest,
     hasNewWording: row.hasNewWording,
     returned: row.returnedOn === contentOf(row.currentId, row.readmeDigest) ? asked : null,
-    lastReturn: row.returnedOn ? { ...asked, revisionId: revisionOfContent(row.returnedOn) } : null,
+    lastReturn: row.returnedOn
+      ? { ...asked, revisionId: revisionOfContent(row.returnedOn), after: row.returnedAfter }
+      : null,
     parsed: storedClassification.nullable().parse(row.parsed),
     basis: storedBasis.parse(row.basis),
     readsConfidential: row.readsConfidential,

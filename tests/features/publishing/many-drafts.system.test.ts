@@ -41,7 +41,7 @@ async function statementsWith(count) {
   await world.work();
 
   const publications = await shown();
-  await watch("rehearsal", () => makePreview(world.curator, ana, commands.signOffMany, { publications }), {});
+  await watch("preview", () => makePreview(world.curator, ana, commands.signOffMany, { publications }), {});
   await decide("signOffMany", { publications, withMonthlyRun: true }, { status: "SIGNED_OFF" });
   await monthly("monthly sending", { status: "PUBLISHING" });
   await db.publication.updateMany({ data: { status: "FAILED", sentAt: new Date() } });

@@ -153,7 +153,7 @@ test("a queued job that cannot be cancelled is in the inbox, and is tried again 
   await world.act("returnPublication", { ...signed, reason: "Wrong weights" });
   const items = () => listInbox(world.db, world.curator.destination.id, inboxFilter.parse({ kind: "failed-job" }));
   const { rows } = await items();
-  expect(rows).toMatchObject([{ title: "Withdrawal job", detail: expect.stringContaining("would put it live") }]);
+  expect(rows).toMatchObject([{ title: "Withdrawal job", detail: expect.stringContaining("would publish it") }]);
 
   const retryIn = (minutes) => retryWithdrawals(world.db, new Date(Date.now() + minutes * 60_000));
   await retryIn(0);

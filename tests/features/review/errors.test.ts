@@ -123,3 +123,17 @@ test("a fix that arrives as a new folder is marked with what was asked, and is n
   await world.sync();
   expect(await world.statuses(V2, V3)).toEqual(["approved", "clean"]);
 });
+
+test("a newer version that was there before the return is no answer to it", async () => {
+  const world = await synced({ [V1]: 0, [V2]: 0 });
+  await world.sendBack(V1);
+  await world.sync();
+  expect(await world.statuses(V1, V2)).toEqual(["returned", "clean"]);
+});
+
+test("a profile from before errors were kept is made again by the next daily job", async () => {
+  const world = await synced({ [V1]: 4 });
+  await world.db.$executeRaw`UPDATE "Revision" SET errors = NULL`;
+  await world.sync();
+  expect((await world.find(V1)).version.current.errors).toMatchObject([{ id: "pid-unique" }]);
+});

@@ -15,6 +15,7 @@ const survey = (release) =>
     variables: [
       { name: "countrycode", type: "str3", values: Array(ROWS).fill("KEN") },
       { name: "year", type: "int", values: Array(ROWS).fill(2016) },
+      { name: "weight", type: "int", values: Array(ROWS).fill(100) },
       { name: "pid", type: "str12", values: Array.from({ length: ROWS }, (_, row) => `whole#${row}`) },
     ],
   });

@@ -46,7 +46,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
   const downloadRows = rowDownloader(warehouse, threads);
   const inScratch: InScratch = (work) => withScratch(join(options.scratchDir, "lake-"), work);
   const damage = new DamageNotes(volume, inScratch);
-  const labels = new LabelNotes(adapterState, dictionary);
+  const labels = new LabelNotes(volume, inScratch, dictionary);
 
   function tableNamed(given: string): Table {
     const name = checkedName(given).toLowerCase();

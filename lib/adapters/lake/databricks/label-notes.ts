@@ -1,26 +1,28 @@
 import { z } from "zod";
+import type { InScratch } from "@/lib/adapters/lake/lake";
 import { markOf } from "@/lib/adapters/lake/stack/revision-marks";
 import { VALUE_LABELS, variableNameOf } from "@/lib/adapters/lake/survey/survey-schema";
-import type { AdapterState } from "@/lib/core/adapter-state";
 import { columnFinder, type Dictionary } from "@/lib/core/dictionary/dictionary";
 import type { Field } from "@/lib/formats/delta/snapshot";
+import type { Volume } from "./volume";
 
 /** Value labels as JSON, by column. */
-const note = z.record(z.string(), z.string()).nullable();
+const note = z.record(z.string(), z.string());
 
 const isNumeric = ({ type }: Field): boolean => type !== "string";
 
-const keyOf = (label: string): string => `value-labels:${markOf(label)}`;
+const pathOf = (label: string): string => `labels/${markOf(label)}`;
 
 /**
- * SQL cannot read a table's value labels back. So they are kept in the adapter state: a stack needs those of numbers
- * bound for a text column, and a comparison needs them all.
+ * SQL cannot read a table's value labels back. A stack needs those of numbers bound for a text column, and a comparison
+ * needs them all. They can hold names and identifiers, so they are kept in the volume, and never in our database.
  */
 export class LabelNotes {
   private readonly find: ReturnType<typeof columnFinder>;
 
   constructor(
-    private readonly adapterState: AdapterState,
+    private readonly volume: Volume,
+    private readonly inScratch: InScratch,
     dictionary: Dictionary,
   ) {
     this.find = columnFinder(dictionary);
@@ -29,13 +31,14 @@ export class LabelNotes {
   /** `fields` are from the Stata file. */
   async keep(label: string, fields: readonly Field[]): Promise<void> {
     const entries = fields.filter(isNumeric).map(({ name, metadata }) => [name, metadata[VALUE_LABELS] ?? "{}"]);
-    if (entries.length > 0) await this.adapterState.write(keyOf(label), Object.fromEntries(entries));
+    const text = JSON.stringify(Object.fromEntries(entries));
+    if (entries.length > 0) await this.inScratch((dir) => this.volume.writeText(pathOf(label), text, dir));
   }
 
   /** `fields` are from the table. They get the labels that were kept. */
   async addTo(label: string, fields: Field[]): Promise<Field[]> {
     if (!fields.some(isNumeric)) return fields;
-    const kept = new Map(Object.entries(note.parse(await this.adapterState.read(keyOf(label))) ?? {}));
+    const kept = new Map(Object.entries((await this.volume.readJson(pathOf(label), note)) ?? {}));
     return fields.map((field) => {
       const labels = kept.get(field.name);
       return labels === undefined ? field : { ...field, metadata: { ...field.metadata, [VALUE_LABELS]: labels } };

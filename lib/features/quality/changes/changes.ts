@@ -1,5 +1,6 @@
 import { counted, formatNumber } from "@/lib/base/format";
-import type { Profile } from "@/lib/core/surveys/profile";
+import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
+import type { Profile, VariableProfile } from "@/lib/core/surveys/profile";
 import { gap, type Change, type Changes } from "./change";
 import { counterparts } from "./counterparts";
 import { figureChanges } from "./figure-changes";
@@ -10,14 +11,16 @@ import { relative, signed } from "./wording";
 
 export type { Change };
 
+const BEHIND_FIGURES =
+  /^(weight|age|male|urban|(lstatus|empstat|industrycat4|wage_no_compen|unitwage|whours)(_year)?)$/i;
+
 /** What differs between two revisions. Without `rows`, no variable is known to be unchanged. */
 export function compareProfiles(before: Profile, after: Profile, rows: RowComparison | null = null): Changes {
   const isMatched = rows !== null && "by" in rows.people;
   const changes = [
     ...(isMatched ? [] : rowsChange(before.rows, after.rows)),
     ...(rows ? peopleChanges(rows) : []),
-    // From the same values, figures can differ only by rounding.
-    ...(isSameData(before, after, rows) ? [] : figureChanges(before, after)),
+    ...(areFewChanged(before, after, rows) ? [] : figureChanges(before, after)),
   ];
   const lists: Pick<Changes, "unchanged" | "retyped" | "undecided"> = { unchanged: [], retyped: [], undecided: [] };
 
@@ -31,7 +34,7 @@ export function compareProfiles(before: Profile, after: Profile, rows: RowCompar
       : [presenceChange("added", variable)];
     changes.push(...own);
     if (own.length > 0) continue;
-    lists[found?.values === "same" ? "unchanged" : "undecided"].push(variable.name);
+    lists[found?.values === "same" && found.labels !== null ? "unchanged" : "undecided"].push(variable.name);
     if (was?.type !== variable.type) lists.retyped.push(variable.name);
   }
   const kept = new Set(earlier.values());
@@ -40,12 +43,20 @@ export function compareProfiles(before: Profile, after: Profile, rows: RowCompar
   return { changes: changes.sort((a, b) => b.size - a.size), ...lists, method: methodOf(rows) };
 }
 
-const isSameData = (before: Profile, after: Profile, rows: RowComparison | null): boolean =>
-  rows !== null &&
-  before.rows === after.rows &&
-  [before, after].every(({ variables }) => variables.length === rows.variables.length) &&
-  rows.variables.every(({ values }) => values === "same") &&
-  peopleChanges(rows).length === 0;
+/** With nobody changed, figures differ only by rounding. With a few, they would tell those people's weights and groups. */
+function areFewChanged(before: Profile, after: Profile, rows: RowComparison | null): boolean {
+  if (!rows) return false;
+  const compared = new Set(rows.variables.map(({ name }) => name.toLowerCase()));
+  const isCompared = ({ name }: VariableProfile): boolean => compared.has(name.toLowerCase());
+  if (![...before.variables, ...after.variables].filter(({ name }) => BEHIND_FIGURES.test(name)).every(isCompared))
+    return false;
+
+  const behind = rows.variables.filter(({ name }) => BEHIND_FIGURES.test(name));
+  if (!("by" in rows.people))
+    return before.rows === after.rows && !rows.people.isShuffled && behind.every(({ values }) => values === "same");
+  const counts = [rows.people.came, rows.people.left, ...behind.map(({ changed }) => changed)];
+  return counts.every((count) => count < MIN_PEOPLE);
+}
 
 const FIGURES_AMONG_LARGEST = 2;
 

@@ -63,7 +63,7 @@ function indicatorChange(name: Indicator, before: number | null, after: number |
   }
   const size = weight * (isShare ? Math.abs(after - before) : gap(before, after) / 2);
   // Sorting the rows is enough to move the last digits of a weighted sum.
-  const texts = size > 1e-9 ? apart(before, after, format, 3) : null;
+  const texts = size > 1e-9 ? apart(before, after, format, isShare ? 3 : 0) : null;
   if (!texts) return [];
   const detail = isShare ? points(before, after, texts.extra) : relative(before, after);
   return [{ ...change, before: texts.before, after: texts.after, detail, size }];

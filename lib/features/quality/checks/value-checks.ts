@@ -36,6 +36,8 @@ const headlineCodes = [
   ...["lstatus", "empstat", "industrycat4", "unitwage"].flatMap((name) => recalls.map((recall) => name + recall)),
 ];
 
+const isAge = (age: number): boolean => age >= 0 && age <= 120;
+
 /** Ranges that are often broken, and so are checked and waived apart from the rest. */
 const ownRanges = { weeklyHours: /^whours/, yearlyHours: /^t_hours/, months: /^wmonths/, age: /^age$/ };
 const hasOwnRange = (name: string): boolean => Object.values(ownRanges).some((pattern) => pattern.test(name));
@@ -81,9 +83,9 @@ export const valueChecks: Check[] = [
     id: "headline-codes",
     title: "The variables of the headline figures have only valid codes",
     flaggedTitle: "Some variables of the headline figures have invalid codes",
-    expected: "male, urban, lstatus, empstat, industrycat4 and unitwage have only the dictionary's codes, in both recalls.",
+    expected: "male, urban, lstatus, empstat, industrycat4 and unitwage have only the dictionary's codes, in both recalls. age is from 0 to 120.",
     severity: "error",
-    cases: asInDictionary(({ name }) => headlineCodes.includes(name)),
+    cases: (survey) => [...asInDictionary(({ name }) => headlineCodes.includes(name))(survey), holds("age", number("age", isAge))],
   }),
   rowRule({
     id: "codes",
@@ -99,7 +101,7 @@ export const valueChecks: Check[] = [
     flaggedTitle: "Some ages are invalid",
     expected: "age is from 0 to 120. An age above 5 is a whole number.",
     severity: "contradiction",
-    cases: [holds("age", number("age", (age) => age >= 0 && age <= 120 && (age <= 5 || Number.isInteger(age))))],
+    cases: [holds("age", number("age", (age) => isAge(age) && (age <= 5 || Number.isInteger(age))))],
   }),
   rowRule({
     id: "weekly-hours-range",

@@ -107,8 +107,13 @@ export class RecallFigures {
     const whole = this.tally(base.rows);
     const sized = this.withSafeSize(base);
     const among = tellsSizes ? sized : this.withEnoughIn(base);
+    // The groups' shares would describe the few people who have a rare answer.
+    const isRare = part !== undefined && !this.isSafe(this.tally(part), strataOf.everybody);
+    const described = isRare ? among.filter((subject) => subject === "everybody") : among;
     return {
-      values: part ? shown(among, (strata) => shareOf(this.tally(part), whole, strata)) : sums(among, whole.weights),
+      values: part
+        ? shown(described, (strata) => shareOf(this.tally(part), whole, strata))
+        : sums(among, whole.weights),
       sizes: sums(sized, whole.rows),
       leftOut: question ? this.leftOut(this.tally(question.answered), this.tally(question.asked)) : new Map(),
     };
