@@ -51,7 +51,7 @@ async function play(world, rows) {
 }
 
 describeWithSpark("One history of decisions", () => {
-  const [first, second] = [withDatabase(), withDatabase()];
+  const [first, second] = [withDatabase(), withDatabase({ own: true })];
 
   test("gives the same rows in both lakes", async () => {
     const local = makeWorld(first);

@@ -27,6 +27,7 @@ describe("errors", () => {
     ["one negative weight, with the zero counted", (i) => (i < 2 ? { weight: -i } : {}), { weights: 2 }],
     ["a negative quarterly weight", (i) => ({ weight_q: i - 1 }), { weights: 1 }],
     ["a code of the 12-month recall", (i) => ({ industrycat4_year: i ? 1 : 5 }), { "headline-codes": 1 }],
+    ["999 for an age that is not known", (i) => ({ age: i ? 30.5 : 999 }), { "headline-codes": 1 }],
     ["a code that no figure uses", () => ({ marital: 9, empstat_2: 9, whours: 100 }), {}],
   ])("%s", async (_, change, expected) => {
     const errors = await errorsIn(people(change));

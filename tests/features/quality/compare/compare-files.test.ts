@@ -65,6 +65,19 @@ describe("unchanged", () => {
 });
 
 describe("with a pid", () => {
+  test.each([
+    [9, false],
+    [10, true],
+  ])("when %s people change, the figures are compared: %s", async (count, areCompared) => {
+    const before = edited(survey, (_, i) => ({ weight: 100 + i }));
+    const after = edited(before, (_, i) => i < 3 * count && i % 3 === 2 && { lstatus: 1 });
+    const result = await compare(before, after);
+    expect([named(result), result.changes.some(({ kind }) => kind === "indicator")]).toEqual([
+      ["lstatus"],
+      areCompared,
+    ]);
+  });
+
   test("two people who swap values are a change, of which only the count is shown", async () => {
     const result = await compare(
       survey,

@@ -16,6 +16,15 @@ test("people are counted by their weights, and only adults are in the labour for
   expect(profile.sampleSizes).toMatchObject({ population: 50, labourForce: 30, employed: 20, participation: 40 });
 });
 
+test.each([
+  [9, null],
+  [10, 0.25],
+])("with %s employers, who are all men, the share among men is %s", async (employers, share) => {
+  const others: [number, Row][] = [1, 0].map((male) => [30, { male, empstat: 4 }]);
+  const { groups } = await profileOf([employers, { empstat: 3 }], ...others);
+  expect([groups.men.indicators.employers, groups.women.indicators.employers]).toEqual([share, share && 0]);
+});
+
 test("services includes the sector that GLD calls other", async () => {
   const { indicators } = await profileOf(...[1, 2, 3, 4].map((industrycat4): [number, Row] => [10, { industrycat4 }]));
   expect(indicators).toMatchObject({ agriculture: 0.25, industry: 0.25, services: 0.5, otherSector: 0.25 });
