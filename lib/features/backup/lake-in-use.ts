@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RunningMarks } from "@/lib/adapters/lake/databricks/running-marks";
 import { refusal } from "@/lib/base/errors";
