@@ -43,10 +43,16 @@ export async function saveIngestions(change: Change, ingestions: readonly Ingest
     })),
   });
   const read = ingestions.filter((one) => one.outcome !== "failed");
-  await saveProfiles(
-    tx,
-    read.flatMap(({ revisionId, profile }) => (typeof profile === "object" ? { revisionId, profile } : [])),
+  const profiles = read.flatMap(({ revisionId, profile }) =>
+    typeof profile === "object" ? { revisionId, profile } : [],
   );
+  await saveProfiles(tx, profiles);
+  // A draft's data dictionary is made from the profile.
+  const drafts = await tx.publication.findMany({
+    where: { open: true, revisionId: { in: profiles.map(({ revisionId }) => revisionId) } },
+    select: { subject: true },
+  });
+  for (const { subject } of drafts) change.request({ job: "draft", subject });
 
   for (const ingestion of ingestions) await saveOutcome(change, ingestion);
   change.touch(ingestions.map(({ version }) => version.row.surveyId));

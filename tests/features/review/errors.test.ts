@@ -137,3 +137,14 @@ test("a profile from before errors were kept is made again by the next daily job
   await world.sync();
   expect((await world.find(V1)).version.current.errors).toMatchObject([{ id: "pid-unique" }]);
 });
+
+test("a draft that was made from an outdated profile is prepared again with the new one", async () => {
+  const world = await synced({ [V1]: 0 });
+  await world.takeIn();
+  const { digest } = await world.draft(V1);
+  await world.db.$executeRaw`UPDATE "Profile" SET variables = replace(variables, '"label":null', '"label":"Old"')`;
+  expect((await world.draft(V1)).digest).not.toBe(digest);
+
+  await world.act("redoStage", { stage: "profile", versionIds: [] });
+  expect((await world.publicationOf(V1)).digest).toBe(digest);
+});
