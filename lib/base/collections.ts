@@ -28,3 +28,14 @@ export function countLeading<Item>(items: ArrayLike<Item>, test: (item: Item) =>
   }
   return low;
 }
+
+/** What `known` has for the key, found first if need be. */
+export function remembered<Key, Value extends NonNullable<unknown>>(
+  known: Map<Key, Value>,
+  key: Key,
+  find: () => Value,
+): Value {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = find()));
+  return value;
+}

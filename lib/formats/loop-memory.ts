@@ -4,7 +4,7 @@ import type * as Exports from "@/lib/generated/loops/exports";
 /** A place in a `LoopMemory`. */
 export type Address = number;
 
-type Numbers = Uint8Array | Uint16Array | Int32Array | Float64Array;
+type Numbers = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 type NumbersType<Array> = new (buffer: ArrayBuffer, at: Address, length: number) => Array;
 
 const PAGE_BYTES = 1 << 16;

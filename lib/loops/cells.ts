@@ -22,7 +22,10 @@ class Coder {
   count!: u32;
   /** A hash table with open addressing. A slot holds a code plus one in 16 bits, or 0 while it is free. */
   slots!: usize;
-  slotBits!: u32;
+  /** How many bits of a hash are not needed to tell its slot. */
+  shift!: u32;
+  /** The bytes of a word that belong to a cell. */
+  ownBytes!: u64;
   /** The rows after these, if any, repeat the last of them. */
   codedRows!: u32;
 }
@@ -46,7 +49,8 @@ export function setUpCoder(
   coder.cells = cells;
   coder.stride = stride;
   coder.slots = slots;
-  coder.slotBits = slotBits;
+  coder.shift = 32 - slotBits;
+  coder.ownBytes = u64.MAX_VALUE >> (64 - 8 * min<u32>(width, 8));
 }
 
 /**
@@ -87,7 +91,7 @@ export function endGroup(at: usize, rows: u32): u32 {
   const coder = changetype<Coder>(at);
   const count = coder.count;
   if (count > 1) repeatUpTo(coder, rows);
-  memory.fill(coder.slots, 0, 2 << coder.slotBits);
+  memory.fill(coder.slots, 0, 2 << (32 - coder.shift));
   coder.count = coder.codedRows = 0;
   return count;
 }
@@ -159,25 +163,44 @@ function codeWords<Word extends number>(coder: Coder, cell: usize, rowWidth: u32
   const slots = coder.slots;
   // From here, a slot's content leads to its cell.
   const cells = coder.cells - sizeof<Word>();
-  const ownBytes = <Word>(u64.MAX_VALUE >> (64 - 8 * coder.width));
-  const shift = 32 - coder.slotBits;
-  let count = coder.count;
-  for (let at = from; at < to; at += 2, cell += rowWidth) {
-    const value = <Word>(load<Word>(cell) & ownBytes);
-    const folded = sizeof<Word>() == 4 ? <u32>value : (<u32>value * GOLDEN_RATIO) ^ (<u32>((<u64>value) >> 32));
-    let slot = (folded * GOLDEN_RATIO) >> shift;
-    let held = <u32>load<u16>(slots + 2 * slot);
-    while (held != 0 && load<Word>(cells + sizeof<Word>() * held) != value) {
-      if (count >= MAX_SEARCHED) held = 0;
-      else held = load<u16>(slots + 2 * (slot = (slot + 1) & (u32.MAX_VALUE >> shift)));
-    }
-    if (held == 0) {
-      store<u16>(slots + 2 * slot, (held = ++count));
-      store<Word>(cells + sizeof<Word>() * held, value);
-    }
-    store<u16>(at, held - 1);
+  const ownBytes = <Word>coder.ownBytes;
+  const shift = coder.shift;
+  let at = from;
+  while (at < to) {
+    // Nearly every cell is found in its first slot. This loop does nothing else, so it keeps all in registers.
+    let value: Word, slot: u32;
+    do {
+      value = <Word>(load<Word>(cell) & ownBytes);
+      slot = hashOfWord<Word>(value) >> shift;
+      const held = <u32>load<u16>(slots + 2 * slot);
+      if (held == 0) break;
+      if (load<Word>(cells + sizeof<Word>() * held) != value) break;
+      store<u16>(at, held - 1);
+      cell += rowWidth;
+    } while ((at += 2) < to);
+    if (at == to) return;
+    store<u16>(at, searchFrom<Word>(coder, slot, value));
+    cell += rowWidth;
+    at += 2;
   }
-  coder.count = count;
+}
+
+function hashOfWord<Word extends number>(value: Word): u32 {
+  const folded = sizeof<Word>() == 4 ? <u32>value : (<u32>value * GOLDEN_RATIO) ^ (<u32>((<u64>value) >> 32));
+  return folded * GOLDEN_RATIO;
+}
+
+/** The code of a value that is not in `slot`. It gets the next one if it is in no later slot either. */
+function searchFrom<Word extends number>(coder: Coder, slot: u32, value: Word): u32 {
+  if (coder.count < MAX_SEARCHED) {
+    for (let held = <u32>load<u16>(coder.slots + 2 * slot); held != 0; held = load<u16>(coder.slots + 2 * slot)) {
+      if (load<Word>(coder.cells + sizeof<Word>() * (held - 1)) == value) return held - 1;
+      slot = (slot + 1) & (u32.MAX_VALUE >> coder.shift);
+    }
+  }
+  store<Word>(coder.cells + sizeof<Word>() * coder.count, value);
+  store<u16>(coder.slots + 2 * slot, ++coder.count);
+  return coder.count - 1;
 }
 
 /** Longer strings. Surveys are sorted by place and household, so a cell is most often the same as the one above it. */
@@ -190,7 +213,7 @@ function codeWideCells(coder: Coder, cell: usize, rowWidth: u32, from: usize, to
     i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
     i8x16.splat(<i8>(coder.width - last)),
   );
-  const shift = 32 - coder.slotBits;
+  const shift = coder.shift;
   let code: u32 = coder.count == 0 ? 0 : <u32>load<u16>(from - 2);
   for (let at = from; at < to; at += 2, cell += rowWidth) {
     if (coder.count == 0 || !inline.always(areEqual(cell, cells + code * stride, last, ownBytes))) {

@@ -1,8 +1,10 @@
 export * from "./amounts";
 export * from "./cells";
 export * from "./codes";
+export * from "./households";
 export * from "./keys";
 export * from "./masks";
+export * from "./numbers";
 export * from "./pages";
 
 /** The memory below this is the compiler's own. */

@@ -19,6 +19,8 @@ class Table {
   capacity!: u32;
   maxBytes!: u32;
   size!: u32;
+  /** Most files are sorted by their identifiers. Until one is out of order, the slots are left empty. */
+  isHashed!: bool;
   overflowed!: bool;
   /** Of no use, but that the compiler must keep the reads that fetch a batch's slots. */
   fetched!: u32;
@@ -71,7 +73,26 @@ export function findKeys(
   keys: usize,
 ): void {
   const table = changetype<Table>(at);
-  for (let first: u32 = 0; first < rows; first += BATCH) {
+  let first: u32 = 0;
+  for (; first < rows && parts == 1 && !table.isHashed; first++) {
+    const entry = 4 * <u32>load<u16>(codes + 2 * first);
+    const value = bytes + load<u32>(starts + entry);
+    const length = load<u32>(lengths + entry);
+    const scope = load<u32>(scopes + 4 * first);
+    let key = NO_KEY;
+    if (length > 0 && !table.overflowed) {
+      const last = table.size - 1;
+      const order = table.size == 0 ? -1 : inline.always(compare(table, last, value, length, scope));
+      if (order > 0) {
+        hashKeys(table);
+        break;
+      }
+      key = order == 0 ? last : inline.always(addKey(table, value, length, scope));
+    }
+    store<i32>(keys + 4 * first, key);
+  }
+
+  for (; first < rows; first += BATCH) {
     const end = min(first + BATCH, rows);
     // A row's place in `keys` holds its hash for a moment.
     for (let row = first; row < end; row++) {
@@ -122,16 +143,23 @@ function slotOf(table: Table, hash: u32): usize {
   return table.slots + 4 * <u32>((<u64>hash * table.slotCount) >> 32);
 }
 
+function nextSlot(table: Table, slot: usize): usize {
+  return slot + 4 == table.slots + 4 * table.slotCount ? table.slots : slot + 4;
+}
+
 function keyOf(table: Table, hash: u32, value: usize, length: u32, scope: u32): i32 {
   const tag = hash << 24;
   let slot = inline.always(slotOf(table, hash));
-  for (let held = load<u32>(slot); held != 0; held = load<u32>(slot)) {
+  for (let held = load<u32>(slot); held != 0; held = load<u32>((slot = inline.always(nextSlot(table, slot))))) {
     const key = (held & KEY_BITS) - 1;
-    if ((held & ~KEY_BITS) == tag && holds(table, key, value, length, scope)) return key;
-    slot += 4;
-    if (slot == table.slots + 4 * table.slotCount) slot = table.slots;
+    if ((held & ~KEY_BITS) == tag && compare(table, key, value, length, scope) == 0) return key;
   }
+  const key = inline.always(addKey(table, value, length, scope));
+  if (key != NO_KEY) store<u32>(slot, tag | (key + 1));
+  return key;
+}
 
+function addKey(table: Table, value: usize, length: u32, scope: u32): i32 {
   const key = table.size;
   const start = load<u32>(table.offsets + 4 * key);
   table.overflowed = key == table.capacity || start + length > table.maxBytes;
@@ -140,14 +168,35 @@ function keyOf(table: Table, hash: u32, value: usize, length: u32, scope: u32): 
   store<u32>(table.offsets + 4 * (key + 1), start + length);
   // Without scopes, their pages are never written, and take no memory.
   if (scope != 0) store<u32>(table.scopes + 4 * key, scope);
-  store<u32>(slot, tag | ++table.size);
-  return key;
+  return table.size++;
 }
 
-function holds(table: Table, key: u32, value: usize, length: u32, scope: u32): bool {
+function hashKeys(table: Table): void {
+  table.isHashed = true;
+  for (let key: u32 = 0; key < table.size; key++) {
+    const start = load<u32>(table.offsets + 4 * key);
+    const length = load<u32>(table.offsets + 4 * (key + 1)) - start;
+    const hash = hashOf(table.bytes + start, length, load<u32>(table.scopes + 4 * key));
+    let slot = slotOf(table, hash);
+    while (load<u32>(slot) != 0) slot = nextSlot(table, slot);
+    store<u32>(slot, (hash << 24) | (key + 1));
+  }
+}
+
+/** Below zero if the key comes before the value: by scope, then by length, then byte by byte. */
+function compare(table: Table, key: u32, value: usize, length: u32, scope: u32): i32 {
   const start = load<u32>(table.offsets + 4 * key);
-  if (load<u32>(table.offsets + 4 * (key + 1)) - start != length) return false;
-  for (let i: u32 = 0; i < length; i += 8)
-    if (wordOf(table.bytes + start + i, length - i) != wordOf(value + i, length - i)) return false;
-  return load<u32>(table.scopes + 4 * key) == scope;
+  const apart = load<i32>(table.scopes + 4 * key) - scope;
+  if (apart != 0) return apart;
+  const longer = load<i32>(table.offsets + 4 * (key + 1)) - start - length;
+  if (longer != 0) return longer;
+  const bytes = table.bytes + start;
+  for (let i: u32 = 0; i < length; i += 8) {
+    const own = inline.always(wordOf(bytes + i, length - i));
+    const other = inline.always(wordOf(value + i, length - i));
+    if (own == other) continue;
+    const byte = ctz(own ^ other) & 56;
+    return <i32>((own >> byte) & 0xff) - <i32>((other >> byte) & 0xff);
+  }
+  return 0;
 }

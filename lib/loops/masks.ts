@@ -55,14 +55,6 @@ function spreadFour(passes: usize, codes: usize): u32 {
   return a + 2 * b + 4 * (c + 2 * d);
 }
 
-/** Chooses the first row, and each whose code differs from the one above. */
-export function chooseChanges(codes: usize, rows: u32, bytes: u32, mask: usize): void {
-  for (let row: u32 = 0; row < rows; row += 8)
-    store<u8>(mask + row / 8, i16x8.bitmask(i16x8.ne(v128.load(codes + 2 * row), v128.load(codes + 2 * row - 2))));
-  store<u8>(mask, load<u8>(mask) | 1);
-  clearFrom(rows, mask, bytes);
-}
-
 function clearFrom(row: u32, mask: usize, bytes: u32): void {
   if (row / 8 == bytes) return;
   const at = mask + row / 8;
@@ -83,6 +75,17 @@ export function listChosen(mask: usize, bytes: u32, rows: usize): u32 {
     for (let bits = load<u64>(mask + i); bits != 0; bits &= bits - 1, at += 2) store<u16>(at, 8 * i + <u32>ctz(bits));
   }
   return <u32>(at - rows) / 2;
+}
+
+/** Sets the bits of `to`, from bit `first`, for those of the listed rows that are chosen. */
+export function copyBits(mask: usize, rows: usize, count: u32, to: usize, first: u32): void {
+  let byte = <u32>load<u8>(to);
+  for (let i: u32 = 0, bit = first; i < count; i++, bit++) {
+    const row = <u32>load<u16>(rows + 2 * i);
+    byte |= (((<u32>load<u8>(mask + row / 8)) >> (row & 7)) & 1) << (bit & 7);
+    store<u8>(to + bit / 8, byte);
+    if ((bit & 7) == 7) byte = 0;
+  }
 }
 
 /** `values` has a double for each row. */

@@ -5,12 +5,12 @@ import { counted, listedBriefly } from "@/lib/base/format";
 import { CellCoder, type Cells } from "./cell-coder";
 import type { StataColumn } from "./column";
 import { Cursor } from "./cursor";
-import { decodeNumbers, toUtf8 } from "./decode-cells";
 import { FileHash } from "./file-hash";
 import { readHeader, type Descriptor, type Header } from "./header";
 import { LongStrings } from "./long-strings";
 import { notStata, noVariables, unfinished } from "./refusals";
 import { TextReader } from "./text";
+import { toUtf8 } from "./to-utf8";
 import { endsInZeros, hasRowOfZeros } from "./unwritten";
 import { readValueLabels, type ValueLabels } from "./value-labels";
 
@@ -153,7 +153,7 @@ export class StataFile {
       const texts = type === "strL" && this.longStrings ? this.longStrings.load(cells) : coder.asFixedStrings(cells);
       return toUtf8(texts, this.text.faults);
     }
-    const { column, hasLetteredMissing } = decodeNumbers(cells, type, this.header.format, this.cursor.littleEndian);
+    const { column, hasLetteredMissing } = coder.asNumbers(cells, type, this.header.format, this.cursor.littleEndian);
     if (hasLetteredMissing) this.withLetteredMissing.add(name);
     return column;
   }

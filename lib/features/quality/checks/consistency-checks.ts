@@ -2,7 +2,7 @@ import { coarserCodes } from "@/lib/core/dictionary/codes";
 import { columns } from "@/lib/core/dictionary/columns";
 import { passed, type Check } from "./check";
 import { agrees, filledFor, recodes, rowRule, type Case } from "./row-rule";
-import { all, between, filled, is, not, number, pair, unless } from "./rows";
+import { all, between, filled, is, not, pair, positive, unless } from "./rows";
 import { atLeast, shareRule } from "./share-rule";
 import { jobs, recalls } from "./variables";
 
@@ -31,7 +31,7 @@ const onlyAtStatus = (status: number, details: string[]): Case[] =>
 const yearWithoutWork = all(is("lstatus_year", 2, 3), unless(is("lstatus", 1)));
 const yearlyTotals = ["njobs", "t_hours_annual", "linc_nc", "laborincome"].map((name): Case => ({
   name,
-  among: number(name, (total) => total > 0),
+  among: positive(name),
   faulty: yearWithoutWork,
 }));
 
@@ -236,7 +236,7 @@ export const consistencyChecks: Check[] = [
     expected: "unitwage is filled where pay is above zero, and pay is filled where unitwage is.",
     severity: "contradiction",
     cases: jobs.flatMap((job) => [
-      filledFor(`unitwage${job}`, number(`wage_no_compen${job}`, (pay) => pay > 0)),
+      filledFor(`unitwage${job}`, positive(`wage_no_compen${job}`)),
       filledFor(`wage_no_compen${job}`, filled(`unitwage${job}`)),
     ]),
   }),

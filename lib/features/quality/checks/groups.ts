@@ -1,4 +1,4 @@
-import { is, number, type Rows } from "./rows";
+import { is, number, positive, type Rows } from "./rows";
 
 // The groups of people that checks and indicators speak of. A group that is declared once is also found only once.
 
@@ -71,6 +71,8 @@ export const labourForce = is("lstatus", 1, 2);
 export const paidEmployees = is("empstat", 1);
 export const otherSector = is("industrycat4", 4);
 
+/** A row whose weight is missing or negative weighs nothing. */
+export const withWeight = positive("weight");
 export const withStatus = is("lstatus", 1, 2, 3);
 export const withEducation = is("educat4", 1, 2, 3, 4);
 export const withSector = is("industrycat4", 1, 2, 3, 4);

@@ -1,7 +1,7 @@
 import type { Check } from "./check";
 import { employed, paidEmployees } from "./groups";
 import { filledFor, rowRule } from "./row-rule";
-import { everyone, number, pair, type Rows } from "./rows";
+import { everyone, pair, positive, type Rows } from "./rows";
 
 // Block 3. The team sets no threshold, so any missing value is shown, as information.
 
@@ -16,7 +16,7 @@ const missingShare = (variable: string, who: string, among: Rows): Check =>
   });
 
 const oldEnoughToBeAsked = pair("age", "minlaborage", (age, minimum) => age >= minimum);
-const withPay = number("wage_no_compen", (pay) => pay > 0);
+const withPay = positive("wage_no_compen");
 
 export const missingChecks: Check[] = [
   missingShare("age", "everyone", everyone),

@@ -6,6 +6,7 @@ export type Operand = string | { variable: string; read: (text: string) => numbe
 /** `needs` names the variables without which the choice means nothing. No `test` is ever given a missing value. */
 export type Rows = { needs: readonly string[] } & (
   | { kind: "filled"; variable: string }
+  | { kind: "range"; variable: string; min: number; max: number }
   | { kind: "number"; variable: string; test: (value: number) => boolean }
   | { kind: "text"; variable: string; test: (value: string) => boolean }
   | { kind: "start"; variable: string; first: string; test: (value: string) => boolean }
@@ -54,12 +55,17 @@ export function pair(left: Operand, right: Operand, test: (left: number, right: 
 /** Rows in which the operand is a number. */
 export const readable = (operand: Operand): Rows =>
   typeof operand === "string"
-    ? number(operand, () => true)
+    ? between(operand, -Infinity, Infinity)
     : text(operand.variable, (value) => !Number.isNaN(operand.read(value)));
 
 export const is = (variable: string, ...codes: number[]): Rows => number(variable, (value) => codes.includes(value));
 
-export const between = (variable: string, min: number, max: number): Rows =>
-  number(variable, (value) => value >= min && value <= max);
+/** Unlike `number`, it is cheap even for weights and amounts, whose values nearly all differ. */
+export function between(variable: string, min: number, max: number): Rows {
+  return { kind: "range", variable, min, max, needs: [variable] };
+}
+
+export const positive = (variable: string): Rows => between(variable, Number.MIN_VALUE, Infinity);
+export const negative = (variable: string): Rows => between(variable, -Infinity, -Number.MIN_VALUE);
 
 export const matches = (variable: string, pattern: RegExp): Rows => text(variable, (value) => pattern.test(value));

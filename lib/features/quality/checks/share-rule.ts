@@ -2,8 +2,8 @@ import { groupBy } from "@/lib/base/collections";
 import { counted, listed } from "@/lib/base/format";
 import { MIN_PEOPLE } from "@/lib/core/surveys/enough-people";
 import { flagged, lacking, notChecked, passed, type Check, type Heading } from "./check";
-import type { Group, Trait } from "./groups";
-import { all, number, type Rows } from "./rows";
+import { withWeight, type Group, type Trait } from "./groups";
+import { all, type Rows } from "./rows";
 import type { Later, Survey } from "./survey";
 import { asMeasure, MAX_NAMED, percent, sentence } from "./wording";
 
@@ -34,12 +34,10 @@ export function atMost(limit: number): Test {
   return (share) => share <= limit + ROUNDING;
 }
 
-const weighed = number("weight", (weight) => weight > 0);
-
 /** Null for a group in which too few people have a weight. */
 export function weightedShare(survey: Survey, of: Rows, among: Rows): Later<number | null> {
   const [part, whole] = [survey.weigh(all(of, among)), survey.weigh(among)];
-  const members = survey.count(all(among, weighed));
+  const members = survey.count(all(among, withWeight));
   return () => (survey.isEnough(members()) && whole() < Infinity ? part() / whole() : null);
 }
 

@@ -1,6 +1,7 @@
 import { counted, formatNumber, listed } from "@/lib/base/format";
 import { flagged, hasValues, lacking, notChecked, passed, type Check } from "./check";
-import { all, any, everyone, not, number } from "./rows";
+import { withWeight } from "./groups";
+import { all, any, everyone, negative, not } from "./rows";
 import { tooFew } from "./share-rule";
 import { sizeClassOf } from "./size-classes";
 import type { Later, Part, Survey } from "./survey";
@@ -10,9 +11,8 @@ import { named, percent } from "./wording";
 
 const MAX_PERCENT_WITHOUT_WEIGHT = 3;
 
-const positive = number("weight", (weight) => weight > 0);
-const negatives = ["weight", "weight_m", "weight_q"].map((name) => ({ name, rows: number(name, (n) => n < 0) }));
-const missingOrZero = all(not(positive), not(negatives[0]!.rows));
+const negatives = ["weight", "weight_m", "weight_q"].map((name) => ({ name, rows: negative(name) }));
+const missingOrZero = all(not(withWeight), not(negatives[0]!.rows));
 const unusable = any(missingOrZero, ...negatives.map(({ rows }) => rows));
 
 const usableWeights: Check = {
@@ -55,7 +55,7 @@ const possiblePopulation: Check = {
   expected: `The mean weight is at least ${MIN_MEAN_WEIGHT}, and the weights add up to at most 2 billion people, or 10 billion in a panel.`,
   severity: "oddity",
   prepare(survey) {
-    const [rows, people] = [survey.count(positive), survey.weigh(everyone)];
+    const [rows, people] = [survey.count(withWeight), survey.weigh(everyone)];
     return () => {
       const unchecked = lacking(survey, ["weight"]) ?? (survey.isEnough(rows()) ? null : tooFew);
       if (unchecked) return unchecked;
@@ -125,7 +125,7 @@ const oneScale: Check = {
   severity: "oddity",
   prepare(survey) {
     const divided = divisions.map((division) => ({ ...division, parts: survey.weighBy(division.name) }));
-    const [bySize, rows] = [partsBySize(survey), survey.count(positive)];
+    const [bySize, rows] = [partsBySize(survey), survey.count(withWeight)];
     return () => {
       if (!survey.isEnough(rows())) return lacking(survey, ["weight"]) ?? tooFew;
       if (bySize().some(({ weight }) => weight === Infinity)) return notChecked("The weights are too large to add up.");

@@ -7,6 +7,9 @@ import { countCodes } from "./masks";
 /** By a text's first byte: ASCII that is neither a letter nor a digit. */
 const MAY_BE_SIGN = new Uint8Array(256).map((_, byte) => Number(byte < 128 && !/\w/.test(String.fromCharCode(byte))));
 
+/** Some of a column's entries: 1 for each that is chosen, and how many are. */
+export type Entries = { chosen: Uint8Array; count: number };
+
 /** Where each entry's bytes are, whether it is a number or a text. A missing one has no length. */
 type EntryBytes = { bytes: Uint8Array; starts: Int32Array; lengths: Int32Array };
 
@@ -19,7 +22,7 @@ export class Column {
   readonly entries: number;
   private asNumbers?: Float64Array;
   private asTexts?: string[];
-  private filledEntries?: Uint8Array;
+  private filledEntries?: Entries;
   private counts?: Int32Array;
   private starters?: number[];
 
@@ -37,26 +40,34 @@ export class Column {
     return stored.type === "string" ? stored.lengths[entry]! > 0 : !Number.isNaN(stored.numbers[entry]);
   }
 
-  /** 1 for each entry that has a value. */
-  get filled(): Uint8Array {
+  get filled(): Entries {
     const { stored } = this;
-    return (this.filledEntries ??= stored.type === "string" ? notEmpty(stored.lengths) : notNaN(stored.numbers));
+    return (this.filledEntries ??=
+      stored.type === "string" ? notEmpty(stored.lengths) : this.between(-Infinity, Infinity));
   }
 
-  /** 1 for each entry that the choice takes. */
-  passing(rows: Extract<Rows, { kind: "number" | "text" | "start" }>): Uint8Array {
+  between(min: number, max: number): Entries {
+    return inRange(this.numbers, min, max);
+  }
+
+  /** They are all filled. */
+  passing(rows: Extract<Rows, { kind: "range" | "number" | "text" | "start" }>): Entries {
     switch (rows.kind) {
+      case "range":
+        return this.between(rows.min, rows.max);
       case "number":
-        return numbersPassing(this.numbers, rows.test);
+        return passing(this.numbers, rows.test);
       case "text":
-        return this.filled.map((isFilled, entry) => Number(isFilled === 1 && rows.test(this.texts[entry]!)));
+        return passing(this.texts, rows.test);
       case "start": {
-        const passes = new Uint8Array(this.entries);
+        const entries = { chosen: new Uint8Array(this.entries), count: 0 };
         for (const entry of this.signStarters()) {
           const text = this.text(entry).trim();
-          passes[entry] = Number((text === "" || rows.first.includes(text[0]!)) && rows.test(text));
+          entries.count += entries.chosen[entry] = Number(
+            (text === "" || rows.first.includes(text[0]!)) && rows.test(text),
+          );
         }
-        return passes;
+        return entries;
       }
     }
   }
@@ -88,9 +99,9 @@ export class Column {
 
   /** The filled entries that may be blank, or start with a sign after their spaces. */
   private signStarters(): number[] {
-    const { stored, filled } = this;
+    const { stored } = this;
     if (stored.type === "string") return (this.starters ??= startingWithSign(stored));
-    return this.labels ? [...filled.keys()].filter((entry) => filled[entry]) : [];
+    return this.labels ? [...stored.numbers.keys()].filter((entry) => this.isFilled(entry)) : [];
   }
 
   /** For telling identifiers apart without making a string of each. */
@@ -109,24 +120,30 @@ export class Column {
   }
 }
 
+function passing<Value extends number | string>(values: ArrayLike<Value>, test: (value: Value) => boolean): Entries {
+  const chosen = new Uint8Array(values.length);
+  let count = 0;
+  for (let i = 0; i < chosen.length; i++) {
+    const value = values[i]!;
+    if (value !== "" && !Number.isNaN(value) && test(value)) count += chosen[i] = 1;
+  }
+  return { chosen, count };
+}
+
 // These run over every different identifier and amount, so each is a small loop of its own.
 
-function notEmpty(lengths: Int32Array): Uint8Array {
-  const passes = new Uint8Array(lengths.length);
-  for (let i = 0; i < passes.length; i++) if (lengths[i]! > 0) passes[i] = 1;
-  return passes;
+function notEmpty(lengths: Int32Array): Entries {
+  const chosen = new Uint8Array(lengths.length);
+  let count = 0;
+  for (let i = 0; i < chosen.length; i++) if (lengths[i]! > 0) count += chosen[i] = 1;
+  return { chosen, count };
 }
 
-function notNaN(numbers: Float64Array): Uint8Array {
-  const passes = new Uint8Array(numbers.length);
-  for (let i = 0; i < passes.length; i++) if (!Number.isNaN(numbers[i])) passes[i] = 1;
-  return passes;
-}
-
-function numbersPassing(numbers: Float64Array, test: (value: number) => boolean): Uint8Array {
-  const passes = new Uint8Array(numbers.length);
-  for (let i = 0; i < passes.length; i++) if (!Number.isNaN(numbers[i]) && test(numbers[i]!)) passes[i] = 1;
-  return passes;
+function inRange(numbers: Float64Array, min: number, max: number): Entries {
+  const chosen = new Uint8Array(numbers.length);
+  let count = 0;
+  for (let i = 0; i < chosen.length; i++) if (numbers[i]! >= min && numbers[i]! <= max) count += chosen[i] = 1;
+  return { chosen, count };
 }
 
 function startingWithSign({ bytes, starts, lengths }: EntryBytes): number[] {

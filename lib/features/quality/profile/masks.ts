@@ -1,4 +1,5 @@
 import { LoopMemory, type Address } from "@/lib/formats/loop-memory";
+import type { Entries } from "./column";
 
 /** A choice of rows, one bit each, so that choices combine 128 rows at a step. A mask is never changed. */
 export type Mask = Address;
@@ -53,19 +54,13 @@ export class Masks {
     return a === this.everyone ? this.nobody : this.made((mask) => loops.subtract(this.everyone, a, this.bytes, mask));
   }
 
-  /** From 0 or 1 for each entry to a bit for each row. */
-  spread(passes: Uint8Array, codesOf: () => Codes): Mask {
-    if (!passes.includes(1)) return this.nobody;
-    if (!passes.includes(0)) return this.everyone;
-    const codes = codesOf();
-    return this.made((mask) =>
-      memory.briefly(() => loops.spread(memory.put(passes), passes.length, codes, this.rows, this.bytes, mask)),
-    );
-  }
-
-  /** The first row, and each whose code differs from the one above. */
-  changes(codes: Codes): Mask {
-    return this.made((mask) => loops.chooseChanges(codes, this.rows, this.bytes, mask));
+  /** The rows that hold these entries. */
+  spread({ chosen, count }: Entries, codesOf: () => Codes): Mask {
+    if (count === 0) return this.nobody;
+    if (count === chosen.length) return this.everyone;
+    const [codes, mask] = [codesOf(), memory.reserve(this.bytes)];
+    memory.briefly(() => loops.spread(memory.put(chosen), chosen.length, codes, this.rows, this.bytes, mask));
+    return mask;
   }
 
   of(rows: Uint16Array): Mask {
@@ -76,7 +71,7 @@ export class Masks {
   }
 
   count(mask: Mask): number {
-    return loops.countChosen(mask, this.bytes);
+    return mask === this.nobody ? 0 : loops.countChosen(mask, this.bytes);
   }
 
   list(mask: Mask): Uint16Array {
@@ -86,9 +81,15 @@ export class Masks {
     });
   }
 
-  /** Bit `row % 8` of byte `row / 8`. Valid until the next call. */
-  bits(mask: Mask): Uint8Array {
-    return memory.view(Uint8Array, mask, this.bytes);
+  /** Sets the bits of `to`, from bit `first`, for those of the listed rows that are chosen. */
+  copyBits(mask: Mask, rows: Uint16Array, to: Uint8Array, first: number): void {
+    if (mask === this.nobody) return;
+    const part = to.subarray(first >>> 3, (first + rows.length + 7) >>> 3);
+    memory.briefly(() => {
+      const bits = memory.put(part);
+      loops.copyBits(mask, memory.put(rows), rows.length, bits, first & 7);
+      part.set(memory.view(Uint8Array, bits, part.length));
+    });
   }
 
   sum(mask: Mask, values: Address): number {

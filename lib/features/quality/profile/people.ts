@@ -85,6 +85,7 @@ export class People {
     const { isShared } = this;
     let newcomer = this.persons.size;
     const persons = this.persons.keysOf(columns.get("pid")!, rounds);
+    if (this.persons.size - newcomer === persons.length) return persons;
     for (let row = 0; row < persons.length; row++) {
       const person = persons[row]!;
       if (person === newcomer) newcomer++;

@@ -1,4 +1,4 @@
-import { recordOf } from "@/lib/base/collections";
+import { recordOf, remembered } from "@/lib/base/collections";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
 import { distributionNames, groupNames, indicatorNames, type Indicator } from "@/lib/core/surveys/figure-names";
 import type { Distributions, Figures } from "@/lib/core/surveys/profile";
@@ -8,11 +8,12 @@ import { TOO_LARGE, type Survey } from "@/lib/features/quality/checks/survey";
 import { distributionOf, distributionRows } from "./distributions";
 import { adultEmployees, definitions, knownStatus, workingAge, type Base, type Definition } from "./indicators";
 import type { Tally } from "./masks";
+import type { Ranking } from "./ranking";
 import type { RowGroup } from "./row-group";
 import { showable, strataOf, stratumByRow, subjects, sumOf, type Strata, type Subject } from "./strata";
 import { emptyTally, isNobodyOrEnough, WageFigures } from "./wage-figures";
 import { wageSpread } from "./wage-spread";
-import { hourly, monthly, Wages, type Order } from "./wages";
+import { hourly, monthly, Wages } from "./wages";
 
 const bimonthly = all(adultEmployees, is("unitwage", 4));
 
@@ -46,9 +47,9 @@ export class RecallFigures {
   private readonly tallies = new Map([...tallied].map((rows) => [rows, emptyTally()]));
   private readonly hourly: Wages;
   private readonly monthly: Wages;
-  private readonly ofAdults: (order: Order) => Order;
-  private readonly ofWorkingAge: (order: Order) => Order;
-  private trimmed?: Order;
+  private readonly ofAdults: (ranking: Ranking) => Ranking;
+  private readonly ofWorkingAge: (ranking: Ranking) => Ranking;
+  private trimmed?: Ranking;
   private readonly enough = new Map<Base | Tally, Subject[]>();
   private readonly sized = new Map<Base, Subject[]>();
 
@@ -68,9 +69,7 @@ export class RecallFigures {
     const wages = this.hourly;
     const pick = wages.follow(rows);
     return () =>
-      wages.overflowed
-        ? TOO_LARGE
-        : wages.percentile(pick((this.trimmed ??= wages.trimmed(wages.sorted()))), 50, this.isEnough);
+      wages.overflowed ? TOO_LARGE : pick((this.trimmed ??= wages.ranked().trimmed())).percentile(50, this.isEnough);
   }
 
   add(group: RowGroup): void {
@@ -81,12 +80,14 @@ export class RecallFigures {
   }
 
   figures(): Omit<Figures, "recall"> {
-    const byHour = this.wageFigures(this.hourly, this.ofAdults);
+    const { hourly, monthly } = this;
+    const adults = hourly.overflowed ? null : this.ofAdults(hourly.ranked());
+    const byHour = adults && this.wageFigures(adults);
     const found: Record<Indicator, Found | undefined> = {
       ...recordOf(Object.keys(definitions) as (keyof typeof definitions)[], (name) => this.find(definitions[name])),
       medianHourlyWage: byHour?.median,
       meanHourlyWage: byHour?.mean,
-      meanMonthlyWage: this.wageFigures(this.monthly, (order) => order)?.mean,
+      meanMonthlyWage: monthly.overflowed ? undefined : this.wageFigures(monthly.ranked()).mean,
     };
     const figuresOf = (subject: Subject): Figures["groups"]["women"] => {
       const read = (name: Indicator, kind: keyof Found): number | null => {
@@ -105,20 +106,19 @@ export class RecallFigures {
       ...figuresOf("everybody"),
       groups: recordOf(groupNames, figuresOf),
       bimonthlyWages: this.isEnough(rowsOf(adultEmployees)) ? rowsOf(bimonthly) : null,
-      distributions: this.distributions(),
+      distributions: this.distributions(adults),
     };
   }
 
-  private distributions(): Distributions {
-    const { hourly, isEnough } = this;
+  private distributions(adults: Ranking | null): Distributions {
+    const { isEnough } = this;
     const totalOf = (choice: Rows): { rows: number; weight: number } => {
       const { rows, weights } = this.tally(choice);
       return { rows: sumOf(rows, strataOf.everybody), weight: sumOf(weights, strataOf.everybody) };
     };
-    const adults = this.ofAdults(hourly.sorted());
     return {
       ...recordOf(distributionNames, (name) => distributionOf(name, totalOf, isEnough)),
-      hourlyWage: wageSpread(hourly, this.ofWorkingAge(adults), adults.length, isEnough),
+      hourlyWage: adults && wageSpread(this.ofWorkingAge(adults), adults.size, isEnough),
     };
   }
 
@@ -139,9 +139,8 @@ export class RecallFigures {
     };
   }
 
-  private wageFigures(list: Wages, pick: (order: Order) => Order): { median: Found; mean: Found } | null {
-    if (list.overflowed) return null;
-    const wages = new WageFigures(list, pick(list.sorted()), this.isEnough);
+  private wageFigures(ranking: Ranking): { median: Found; mean: Found } {
+    const wages = new WageFigures(ranking, this.isEnough);
     const { known, kept, medians } = wages;
     const leftOut = this.leftOut(known, this.tally(adultEmployees));
     const withMedian = this.withEnough(known, this.withEnoughIn(knownStatus));
@@ -181,9 +180,4 @@ export class RecallFigures {
   private tally(rows: Rows): Tally {
     return this.tallies.get(rows)!;
   }
-}
-
-function remembered<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
-  if (!known.has(key)) known.set(key, find());
-  return known.get(key)!;
 }

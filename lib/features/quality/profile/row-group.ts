@@ -1,10 +1,9 @@
-import { number, readable, variableOf, type Operand, type Rows } from "@/lib/features/quality/checks/rows";
+import { remembered } from "@/lib/base/collections";
+import { withWeight } from "@/lib/features/quality/checks/groups";
+import { readable, variableOf, type Operand, type Rows } from "@/lib/features/quality/checks/rows";
 import type { Address } from "@/lib/formats/loop-memory";
-import type { Column } from "./column";
+import type { Column, Entries } from "./column";
 import type { Codes, Mask, Masks, Tally } from "./masks";
-
-/** A row whose weight is missing or negative weighs nothing. */
-export const weighted = number("weight", (weight) => weight > 0);
 
 type Side = { numbers: Float64Array; codes: Uint16Array };
 
@@ -37,25 +36,25 @@ export class RowGroup {
   }
 
   choose(rows: Rows): Mask {
-    return this.remembered(rows, () => this.evaluate(rows));
+    return remembered(this.chosen, rows, () => this.evaluate(rows));
   }
 
   filledIn(column: Column): Mask {
-    return this.remembered(column, () => this.spread(column.filled, column));
+    return remembered(this.chosen, column, () => this.spread(column.filled, column));
   }
 
-  private remembered(key: Rows | Column, make: () => Mask): Mask {
-    let mask = this.chosen.get(key);
-    if (mask === undefined) this.chosen.set(key, (mask = make()));
-    return mask;
+  /** NaN where missing. */
+  numbersAt(rows: Uint16Array, variable: string): Float64Array {
+    const column = this.columns.get(variable);
+    return column ? lookUp(rows, column.codes, column.numbers) : new Float64Array(rows.length).fill(NaN);
   }
 
-  private spread(passes: Uint8Array, { codes }: Column): Mask {
-    return this.masks.spread(passes, () => this.masks.codes(codes));
+  private spread(entries: Entries, { codes }: Column): Mask {
+    return this.masks.spread(entries, () => this.masks.codes(codes));
   }
 
-  private withWeight(rows: Rows): Mask {
-    return this.masks.both(this.choose(rows), this.choose(weighted));
+  withWeight(rows: Rows): Mask {
+    return this.masks.both(this.choose(rows), this.choose(withWeight));
   }
 
   private weights(): Address {
@@ -83,8 +82,8 @@ export class RowGroup {
         if (!column) return masks.nobody;
         const filled = this.filledIn(column);
         if (rows.kind === "filled" || filled === masks.nobody) return filled;
-        const passes = column.passing(rows);
-        return Buffer.compare(passes, column.filled) === 0 ? filled : this.spread(passes, column);
+        const passing = column.passing(rows);
+        return passing.count === column.filled.count ? filled : this.spread(passing, column);
       }
     }
   }
@@ -108,13 +107,21 @@ export class RowGroup {
   }
 }
 
-function pairsPassing(a: Float64Array, b: Float64Array, test: (a: number, b: number) => boolean): Uint8Array {
-  const passes = new Uint8Array(a.length * b.length);
+function lookUp(rows: Uint16Array, codes: Uint16Array, numbers: Float64Array): Float64Array {
+  const values = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) values[i] = numbers[codes[rows[i]!]!]!;
+  return values;
+}
+
+function pairsPassing(a: Float64Array, b: Float64Array, test: (a: number, b: number) => boolean): Entries {
+  const chosen = new Uint8Array(a.length * b.length);
+  let count = 0;
   for (let i = 0; i < a.length; i++) {
+    if (Number.isNaN(a[i])) continue;
     for (let j = 0; j < b.length; j++)
-      if (!Number.isNaN(a[i]) && !Number.isNaN(b[j]) && test(a[i]!, b[j]!)) passes[i * b.length + j] = 1;
+      if (!Number.isNaN(b[j]) && test(a[i]!, b[j]!)) count += chosen[i * b.length + j] = 1;
   }
-  return passes;
+  return { chosen, count };
 }
 
 /** Writes over `rows`. */

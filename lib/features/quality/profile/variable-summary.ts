@@ -54,12 +54,11 @@ export class VariableSummary<Definition extends DictionaryColumn | null = Dictio
   }
 
   add(column: Column, filledRows: number): void {
-    const { filled } = column;
     if (filledRows === 0) return;
     this.filled += filledRows;
     this.amounts?.add(column.numbers, column.rowsByEntry());
     for (let entry = 0; entry < column.entries && (this.counts || !this.varies); entry++) {
-      if (!filled[entry]) continue;
+      if (!column.isFilled(entry)) continue;
       const value = this.isText ? column.text(entry) : column.numbers[entry]!;
       this.varies ||= value !== (this.first ??= value);
       if (this.counts) this.tally(this.counts, value, column.rowsByEntry()[entry]!);

@@ -1,7 +1,8 @@
+import { remembered } from "@/lib/base/collections";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
 import type { Tally } from "./masks";
+import type { Ranking, WageTally } from "./ranking";
 import { byStratum, includes, strataOf, subjects, sumOf, type Strata, type Subject } from "./strata";
-import { filtered, type Order, type Wages } from "./wages";
 
 export const emptyTally = (): Tally => ({ rows: byStratum(), weights: byStratum() });
 
@@ -9,66 +10,44 @@ export const isNobodyOrEnough = (rows: number, isEnough: IsEnough): boolean => r
 
 /** The median and the trimmed mean of some wages, for any strata. All are trimmed at the same two wages. */
 export class WageFigures {
-  readonly known = emptyTally();
+  readonly known: Tally;
   /** What is left after trimming. */
-  readonly kept = emptyTally();
+  readonly kept: WageTally;
   readonly medians: Map<Subject, number | null>;
-  private readonly sums = byStratum();
-  /** Each stratum's highest wage, how many rows have it, and their part of the sum. */
-  private readonly top = { wages: byStratum(), rows: byStratum(), sums: byStratum() };
-  /** For each median, how many of the kept wages differ from it. */
-  private readonly others: Float64Array[];
+  private readonly trimmed: Ranking;
+  private readonly byWage = new Map<number, WageTally>();
 
   constructor(
-    list: Wages,
-    order: Order,
+    ranking: Ranking,
     private readonly isEnough: IsEnough,
   ) {
-    const { wages, weights, strata } = list;
-    const of = (subject: Subject, some = strataOf[subject]): Order =>
-      filtered(order, (i) => includes(some, strata[i]!));
-    this.medians = new Map(subjects.map((subject) => [subject, list.percentile(of(subject), 50, isEnough)]));
-
-    const { known, kept, sums, top } = this;
-    for (let rank = 0; rank < order.length; rank++) {
-      const i = order[rank]!;
-      known.rows[strata[i]!]!++;
-      known.weights[strata[i]!]! += weights[i]!;
-    }
-    const equal = new Map([...this.medians.values()].map((median) => [median, byStratum()]));
-    const trimmed = list.trimmed(order);
-    for (let rank = 0; rank < trimmed.length; rank++) {
-      const i = trimmed[rank]!;
-      const stratum = strata[i]!;
-      const wage = wages[i]!;
-      kept.rows[stratum]!++;
-      kept.weights[stratum]! += weights[i]!;
-      sums[stratum]! += wage * weights[i]!;
-      if (wage > top.wages[stratum]!) top.rows[stratum] = top.sums[stratum] = 0;
-      top.wages[stratum] = wage;
-      top.rows[stratum]!++;
-      top.sums[stratum]! += wage * weights[i]!;
-      const atMedian = equal.get(wage);
-      if (atMedian) atMedian[stratum]!++;
-    }
-    this.others = [...equal.values()].map((same) => kept.rows.map((rows, stratum) => rows - same[stratum]!));
+    this.medians = new Map(
+      subjects.map((subject) => [subject, ranking.inStrata(strataOf[subject]).percentile(50, isEnough)]),
+    );
+    this.known = ranking.tally();
+    this.trimmed = ranking.trimmed();
+    this.kept = this.trimmed.tally();
   }
 
   mean(strata: Strata): number {
-    return sumOf(this.sums, strata) / sumOf(this.kept.weights, strata);
+    return sumOf(this.kept.sums, strata) / sumOf(this.kept.weights, strata);
   }
 
   /** A mean gives away the pay of the few who differ from everybody else, and that of a few who earn most of it. */
   isMeanSafe(strata: Strata): boolean {
-    const { top, isEnough } = this;
-    if (!this.others.every((rows) => isNobodyOrEnough(sumOf(rows, strata), isEnough))) return false;
-    let [highest, holders] = [0, 0];
-    for (let stratum = 0; stratum < top.wages.length; stratum++) {
-      const wage = top.wages[stratum]!;
-      if (!includes(strata, stratum) || wage < highest) continue;
-      holders = (wage === highest ? holders : 0) | (1 << stratum);
-      highest = wage;
+    const { kept, isEnough } = this;
+    const rows = sumOf(kept.rows, strata);
+    for (const median of this.medians.values()) {
+      const same = median === null ? 0 : sumOf(this.keptAt(median).rows, strata);
+      if (!isNobodyOrEnough(rows - same, isEnough)) return false;
     }
-    return isEnough(sumOf(top.rows, holders)) || 2 * sumOf(top.sums, holders) <= sumOf(this.sums, strata);
+    const top = this.keptAt(
+      kept.highest.reduce((most, wage, stratum) => (includes(strata, stratum) ? Math.max(most, wage) : most), 0),
+    );
+    return isEnough(sumOf(top.rows, strata)) || 2 * sumOf(top.sums, strata) <= sumOf(kept.sums, strata);
+  }
+
+  private keptAt(wage: number): WageTally {
+    return remembered(this.byWage, wage, () => this.trimmed.between(wage, wage).tally());
   }
 }

@@ -1,35 +1,32 @@
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
 import { WAGE_PERCENTS } from "@/lib/core/surveys/figure-names";
 import type { WageSpread } from "@/lib/core/surveys/profile";
+import type { Ranking } from "./ranking";
+import { strataOf, sumOf } from "./strata";
 import { isNobodyOrEnough } from "./wage-figures";
-import type { Order, Wages } from "./wages";
 
 /** The percentiles of some wages, and their winsorized mean. `adults` is the sample size of the adults' median. */
-export function wageSpread(list: Wages, order: Order, adults: number, isEnough: IsEnough): WageSpread | null {
-  if (list.overflowed || !isEnough(order.length)) return null;
+export function wageSpread(ranking: Ranking, adults: number, isEnough: IsEnough): WageSpread | null {
+  if (!isEnough(ranking.size)) return null;
   const percentiles = WAGE_PERCENTS.flatMap((percent) => {
-    const value = list.percentile(order, percent, isEnough);
+    const value = ranking.percentile(percent, isEnough);
     return value === null ? [] : { percent, value };
   });
 
-  const [low, high] = list.bounds(order);
-  const shown = percentiles.map(({ value }) => value);
-  let [sum, weight, topSum, topRows, otherRows] = [0, 0, 0, 0, 0];
-  for (let rank = 0; rank < order.length; rank++) {
-    const i = order[rank]!;
-    const wage = Math.min(Math.max(list.wages[i]!, low), high);
-    sum += wage * list.weights[i]!;
-    weight += list.weights[i]!;
-    if (!shown.includes(wage)) otherRows++;
-    if (wage < high) continue;
-    topSum += wage * list.weights[i]!;
-    topRows++;
-  }
+  const [low, high] = ranking.bounds();
+  const countingAs = (wage: number): Ranking =>
+    ranking.between(wage === low ? 0 : wage, wage === high ? Infinity : wage);
+  const total = (values: Float64Array): number => sumOf(values, strataOf.everybody);
+  const [all, top] = [ranking.tally(low, high), countingAs(high).tally(low, high)];
+  const shown = new Set(percentiles.map(({ value }) => value).filter((value) => value >= low && value <= high));
+  const otherRows = [...shown].reduce((rows, wage) => rows - countingAs(wage).size, ranking.size);
   // As for the trimmed mean. Its further digits, beside that mean, would give away the two bounds.
-  const isSafe = isNobodyOrEnough(otherRows, isEnough) && (isEnough(topRows) || 2 * topSum <= sum);
+  const isSafe =
+    isNobodyOrEnough(otherRows, isEnough) && (isEnough(total(top.rows)) || 2 * total(top.sums) <= total(all.sums));
+  const mean = total(all.sums) / total(all.weights);
   return {
     percentiles,
-    mean: isSafe && Number.isFinite(sum / weight) ? Number((sum / weight).toPrecision(3)) : null,
-    sampleSize: isNobodyOrEnough(adults - order.length, isEnough) ? order.length : null,
+    mean: isSafe && Number.isFinite(mean) ? Number(mean.toPrecision(3)) : null,
+    sampleSize: isNobodyOrEnough(adults - ranking.size, isEnough) ? ranking.size : null,
   };
 }
