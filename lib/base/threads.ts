@@ -36,7 +36,7 @@ export class Threads<Tasks extends TaskList> {
       // Waiting on atomics stops the thread's event loop, and with it the freeing of native buffers.
       atomics: "disabled",
       // Rows pass through large buffers, which are freed only when the young objects are collected.
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
       // Pages come first when the processors are all busy.
       niceIncrement: process.platform === "linux" ? 15 : 0,
     });

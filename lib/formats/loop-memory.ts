@@ -21,11 +21,14 @@ let compiled: WebAssembly.Module | undefined;
 /** The inner loops of `lib/loops`, and a memory for them to work in. Pages that are never written take no room. */
 export class LoopMemory {
   readonly loops: typeof Exports;
-  private readonly memory = new WebAssembly.Memory({ initial: 1 });
-  private bytes = new Uint8Array(this.memory.buffer);
+  private readonly memory: WebAssembly.Memory;
+  private bytes: Uint8Array<ArrayBuffer>;
   private used = 0;
 
-  constructor() {
+  /** It grows as needed. But V8 collects garbage whenever a large one does, so say what it is likely to need. */
+  constructor(expectedBytes = 0) {
+    this.memory = new WebAssembly.Memory({ initial: 1 + Math.ceil(expectedBytes / PAGE_BYTES) });
+    this.bytes = new Uint8Array(this.memory.buffer);
     compiled ??= new WebAssembly.Module(Buffer.from(binary, "base64"));
     this.loops = new WebAssembly.Instance(compiled, { env: { memory: this.memory } }).exports as typeof Exports;
     this.clear();

@@ -55,7 +55,8 @@ export function placeOn(scale: usize, size: i32, hints: usize, value: f64): i32 
 }
 
 /**
- * Lists each place that a number has, followed by its rows, in 32 bits each. Says how many places there are.
+ * Lists each place that a number has, followed by its rows, in 32 bits each. Says how many places there are. The list
+ * starts with `listed` earlier ones.
  * `tally` has 32 bits of zeros for each place from -1, and is left so.
  */
 export function countByPlace(
@@ -67,8 +68,10 @@ export function countByPlace(
   hints: usize,
   tally: usize,
   list: usize,
+  listed: u32,
 ): u32 {
-  let end = list;
+  let end = list + 8 * listed;
+  for (let at = list; at < end; at += 8) store<u32>(tally + 4 * (load<i32>(at) + 1), load<u32>(at, 4));
   for (let entry: u32 = 0; entry < entries; entry++) {
     const value = load<f64>(numbers + 8 * entry);
     if (isNaN(value)) continue;

@@ -6,6 +6,7 @@ export * from "./keys";
 export * from "./masks";
 export * from "./numbers";
 export * from "./pages";
+export * from "./ranks";
 
 /** The memory below this is the compiler's own. */
 export function firstFreeAddress(): usize {

@@ -56,10 +56,39 @@ export function hasOverflowed(table: usize): u32 {
   return <u32>changetype<Table>(table).overflowed;
 }
 
-/**
- * Finds the key of each row of a column of texts, in 32 bits. `scopes` has 32 bits for each row. Values are dealt among
- * `parts` by their hash, and only those of `part` get a key.
- */
+// These find the key of each row of a column of texts, in 32 bits. `scopes` has 32 bits for each row.
+
+/** For as long as the values come in order, only the last key can be the same. Says how many rows that lasted. */
+export function findOrderedKeys(
+  at: usize,
+  codes: usize,
+  rows: u32,
+  bytes: usize,
+  starts: usize,
+  lengths: usize,
+  scopes: usize,
+  keys: usize,
+): u32 {
+  const table = changetype<Table>(at);
+  if (table.isHashed) return 0;
+  for (let row: u32 = 0; row < rows; row++) {
+    const entry = 4 * <u32>load<u16>(codes + 2 * row);
+    const value = bytes + load<u32>(starts + entry);
+    const length = load<u32>(lengths + entry);
+    const scope = load<u32>(scopes + 4 * row);
+    let key = NO_KEY;
+    if (length > 0 && !table.overflowed) {
+      const last = table.size - 1;
+      const order = table.size == 0 ? -1 : inline.always(compare(table, last, value, length, scope));
+      if (order > 0) return row;
+      key = order == 0 ? last : inline.always(addKey(table, value, length, scope));
+    }
+    store<i32>(keys + 4 * row, key);
+  }
+  return rows;
+}
+
+/** From `firstRow`, in any order. Values are dealt among `parts` by their hash, and only those of `part` get a key. */
 export function findKeys(
   at: usize,
   codes: usize,
@@ -68,31 +97,14 @@ export function findKeys(
   starts: usize,
   lengths: usize,
   scopes: usize,
+  keys: usize,
+  firstRow: u32,
   part: u32,
   parts: u32,
-  keys: usize,
 ): void {
   const table = changetype<Table>(at);
-  let first: u32 = 0;
-  for (; first < rows && parts == 1 && !table.isHashed; first++) {
-    const entry = 4 * <u32>load<u16>(codes + 2 * first);
-    const value = bytes + load<u32>(starts + entry);
-    const length = load<u32>(lengths + entry);
-    const scope = load<u32>(scopes + 4 * first);
-    let key = NO_KEY;
-    if (length > 0 && !table.overflowed) {
-      const last = table.size - 1;
-      const order = table.size == 0 ? -1 : inline.always(compare(table, last, value, length, scope));
-      if (order > 0) {
-        hashKeys(table);
-        break;
-      }
-      key = order == 0 ? last : inline.always(addKey(table, value, length, scope));
-    }
-    store<i32>(keys + 4 * first, key);
-  }
-
-  for (; first < rows; first += BATCH) {
+  if (!table.isHashed) hashKeys(table);
+  for (let first = firstRow; first < rows; first += BATCH) {
     const end = min(first + BATCH, rows);
     // A row's place in `keys` holds its hash for a moment.
     for (let row = first; row < end; row++) {

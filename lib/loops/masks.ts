@@ -79,7 +79,7 @@ export function listChosen(mask: usize, bytes: u32, rows: usize): u32 {
 
 /** Sets the bits of `to`, from bit `first`, for those of the listed rows that are chosen. */
 export function copyBits(mask: usize, rows: usize, count: u32, to: usize, first: u32): void {
-  let byte = <u32>load<u8>(to);
+  let byte = <u32>load<u8>(to + first / 8);
   for (let i: u32 = 0, bit = first; i < count; i++, bit++) {
     const row = <u32>load<u16>(rows + 2 * i);
     byte |= (((<u32>load<u8>(mask + row / 8)) >> (row & 7)) & 1) << (bit & 7);

@@ -46,16 +46,29 @@ for (let choice = 0; choice < 256; choice++) {
  */
 export function dropNulls(codes: usize, rows: u32, valueOfEntry: usize, values: usize, bitmap: usize): u32 {
   let at = values;
-  // Who answers a question is close to random, so there is no branch on it.
-  for (let from = codes, end = codes + 2 * rows; from < end; from += 16) {
-    const eight = inline.always(lookUpEight(valueOfEntry, from));
-    const isFilled =
-      i16x8.bitmask(i16x8.ne(eight, i16x8.splat(-1))) & (0xff >> (8 - min<i32>(8, <i32>(end - from) / 2)));
-    store<u8>(bitmap++, isFilled);
-    v128.store(at, i8x16.swizzle(eight, v128.load(SHUFFLES + 16 * isFilled)));
-    at += 2 * popcnt(isFilled);
+  for (let from = codes, end = codes + 2 * rows; from < end; from += 16, bitmap++)
+    at = inline.always(keepFilled(lookUpEight(valueOfEntry, from), <u32>(end - from) / 2, bitmap, at));
+  return <u32>(at - values) / 2;
+}
+
+/** The same, for indices into a dictionary that lacks only one entry. That is usual, and needs no table. */
+export function dropEntry(codes: usize, rows: u32, entry: u16, values: usize, bitmap: usize): u32 {
+  const dropped = i16x8.splat(entry);
+  let at = values;
+  for (let from = codes, end = codes + 2 * rows; from < end; from += 16, bitmap++) {
+    const eight = v128.load(from);
+    const indices = v128.or(i16x8.add(eight, i16x8.gt_u(eight, dropped)), i16x8.eq(eight, dropped));
+    at = inline.always(keepFilled(indices, <u32>(end - from) / 2, bitmap, at));
   }
   return <u32>(at - values) / 2;
+}
+
+/** Who answers a question is close to random, so there is no branch on it. */
+function keepFilled(eight: v128, rowsLeft: u32, bitmap: usize, at: usize): usize {
+  const isFilled = i16x8.bitmask(i16x8.ne(eight, i16x8.splat(-1))) & (0xff >> (8 - min<u32>(8, rowsLeft)));
+  store<u8>(bitmap, isFilled);
+  v128.store(at, i8x16.swizzle(eight, v128.load(SHUFFLES + 16 * isFilled)));
+  return at + 2 * popcnt(isFilled);
 }
 
 function lookUpEight(table: usize, codes: usize): v128 {

@@ -95,6 +95,11 @@ function dropNulls(column: Column, filled: Uint16Array, as: "index" | "entry"): 
   // The values take the place of the codes. Without NULLs they are the same numbers.
   const values = memory.put(column.codes);
   if (filled.length === entries) return { values, count: rows, bitmap };
+  if (filled.length === entries - 1 && as === "index") {
+    let entry = 0;
+    while (filled[entry] === entry) entry++;
+    return { values, count: loops.dropEntry(values, rows, entry, values, bitmap), bitmap };
+  }
 
   const table = memory.reserve(2 << 16);
   loops.valueEntries(memory.put(filled), filled.length, entries, as === "index", table);

@@ -18,7 +18,7 @@ const OLD_MISSING_DOUBLE = 2 ** 333;
 export class CellCoder {
   /** To be filled with rows as they lie in the file. */
   readonly block: Uint8Array;
-  private readonly memory = new LoopMemory();
+  private readonly memory: LoopMemory;
   private readonly variables: Variable[];
   private readonly at: Record<"coders" | "above" | "changes" | "zeros", Address>;
 
@@ -26,9 +26,11 @@ export class CellCoder {
     places: readonly { offset: number; width: number }[],
     private readonly sizes: Sizes,
   ) {
-    const { memory } = this;
-    const { setUpCoder, CODER_BYTES, MAX_SEARCHED } = memory.loops;
     const { rowWidth, groupRows, blockRows } = sizes;
+    // Beside its cell, a row of a variable has a code, an entry, padding and slots.
+    const expectedBytes = places.reduce((bytes, { width }) => bytes + (width + 16) * groupRows, blockRows * rowWidth);
+    const memory = (this.memory = new LoopMemory(expectedBytes));
+    const { setUpCoder, CODER_BYTES, MAX_SEARCHED } = memory.loops;
     const [coderBytes, searched] = [CODER_BYTES.value, Math.min(groupRows, MAX_SEARCHED.value)];
     this.at = {
       coders: memory.reserve(places.length * coderBytes),

@@ -19,6 +19,8 @@ function mayBeCode(value: number): boolean {
   if (value < 0) return Number.isInteger(value) && NEGATIVE_CODE.test(String(value));
   if (value < 77 || value >= 1e15) return false;
   const whole = Math.floor(value);
+  // A code has no cents, or nearly a hundred.
+  if (value - whole > 0.01 && value - whole < 0.89) return false;
   const ending = whole % 100;
   if (ending < 96 && ending !== 88 && ending !== 77) return false;
   // A float holds 9999.99 as 9999.990234375.

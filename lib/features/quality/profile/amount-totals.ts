@@ -32,21 +32,29 @@ export type Totals = { rows: number; sum: number; sumOfSizes: number; lowest: Ex
 
 /** What is kept of one variable's numbers, by `lib/loops/amounts.ts`. */
 export class AmountTotals {
-  readonly rowsByCell = new Map<number, number>();
+  /** Each cell that holds a number, followed by its rows. */
+  private cells = new Int32Array();
   private readonly sums = Float64Array.of(0, 0, 0, Infinity, 0, -Infinity, 0);
 
   /** Each entry of a column, and its rows. */
   add(numbers: Float64Array, rowsByEntry: Int32Array): void {
-    const { sums, rowsByCell } = this;
-    const cells = memory.briefly(() => {
+    const { sums, cells } = this;
+    memory.briefly(() => {
       const entries = [memory.put(numbers), memory.put(rowsByEntry), numbers.length] as const;
-      const [totals, list] = [memory.put(sums), memory.reserve(8 * numbers.length)];
+      const [totals, list] = [memory.put(sums), memory.put(cells)];
+      // For the list to grow into.
+      memory.reserve(8 * numbers.length);
       loops.addToTotals(...entries, totals);
       sums.set(memory.view(Float64Array, totals, sums.length));
-      return memory.view(Int32Array, list, 2 * loops.countByPlace(...entries, ...scale, tally, list));
+      const count = loops.countByPlace(...entries, ...scale, tally, list, cells.length / 2);
+      this.cells = memory.view(Int32Array, list, 2 * count).slice();
     });
-    for (let i = 0; i < cells.length; i += 2)
-      rowsByCell.set(cells[i]!, (rowsByCell.get(cells[i]!) ?? 0) + cells[i + 1]!);
+  }
+
+  rowsByCell(): Map<number, number> {
+    const rows = new Map<number, number>();
+    for (let i = 0; i < this.cells.length; i += 2) rows.set(this.cells[i]!, this.cells[i + 1]!);
+    return rows;
   }
 
   totals(): Totals {

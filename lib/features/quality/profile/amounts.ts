@@ -22,10 +22,11 @@ export function safeFigures(amounts: AmountTotals, isEnough: IsEnough): Figures 
   const totals = amounts.totals();
   const { lowest, highest } = totals;
   if (!isEnough(totals.rows)) return NO_FIGURES;
-  const percentiles = percentilesOf(amounts.rowsByCell, totals.rows, isEnough);
+  const rowsByCell = amounts.rowsByCell();
+  const percentiles = percentilesOf(rowsByCell, totals.rows, isEnough);
 
   // The mean reveals the sum of whatever the values that are shown do not account for.
-  const shown = new Map(percentiles.map(({ value }) => [value, amounts.rowsByCell.get(cellOf(value)) ?? 0]));
+  const shown = new Map(percentiles.map(({ value }) => [value, rowsByCell.get(cellOf(value)) ?? 0]));
   for (const { value, rows } of [lowest, highest]) if (isEnough(rows)) shown.set(value, rows);
   const rest = [...shown.values()].reduce((left, rows) => (isEnough(rows) ? left - rows : left), totals.rows);
   const isDominated = [lowest, highest].some(

@@ -43,11 +43,12 @@ export class Column {
   get filled(): Entries {
     const { stored } = this;
     return (this.filledEntries ??=
-      stored.type === "string" ? notEmpty(stored.lengths) : this.between(-Infinity, Infinity));
+      stored.type === "string" ? notEmpty(stored.lengths) : inRange(stored.numbers, -Infinity, Infinity));
   }
 
   between(min: number, max: number): Entries {
-    return inRange(this.numbers, min, max);
+    const takesAll = min === -Infinity && max === Infinity && this.stored.type !== "string";
+    return takesAll ? this.filled : inRange(this.numbers, min, max);
   }
 
   /** They are all filled. */

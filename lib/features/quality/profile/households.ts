@@ -25,7 +25,7 @@ export class HouseholdSummary {
   private readonly homes: KeyTable;
   /** Gives numbers to the texts that members are compared by. */
   private readonly texts: KeyTable;
-  private readonly memory = new LoopMemory();
+  private readonly memory: LoopMemory;
   private readonly at: Record<"members" | "heads" | "flags", Address>;
   private readonly firsts = new Map<string, Firsts>();
   private found?: Households;
@@ -34,6 +34,7 @@ export class HouseholdSummary {
     const capacity = Math.min(rows, households);
     this.homes = new KeyTable(capacity, identifierBytes);
     this.texts = new KeyTable(Math.min(rows * followed.length, households), identifierBytes);
+    this.memory = new LoopMemory(4 * capacity * (followed.length + 8));
     const forEach = (): Address => this.memory.reserve(4 * capacity);
     this.at = { members: forEach(), heads: forEach(), flags: forEach() };
   }

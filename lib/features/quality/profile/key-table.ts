@@ -5,7 +5,7 @@ export const NO_KEY = -1;
 
 /** Numbers distinct values from 0, in the order in which they are first seen, by `lib/loops/keys.ts`. */
 export class KeyTable {
-  private readonly memory = new LoopMemory();
+  private readonly memory: LoopMemory;
   private readonly at: Record<"table" | "offsets" | "bytes", Address>;
 
   /** With several `parts`, values are dealt among them by their hash, and only those of `part` get a key. */
@@ -15,7 +15,7 @@ export class KeyTable {
     private readonly part = 0,
     private readonly parts = 1,
   ) {
-    const { memory } = this;
+    const memory = (this.memory = new LoopMemory(16 * capacity));
     const { KEY_BITS, TABLE_BYTES, setUpTable } = memory.loops;
     if (capacity > KEY_BITS.value) throw new RangeError(`A key table holds at most ${KEY_BITS.value} keys.`);
     // At most two thirds full.
@@ -53,7 +53,9 @@ export class KeyTable {
     const texts = [memory.put(bytes), memory.put(starts), memory.put(lengths)] as const;
     const [codes, keys] = [memory.put(column.codes), memory.reserve(4 * rows)];
     const scope = scopes ? memory.put(scopes) : memory.zeros(4 * rows);
-    memory.loops.findKeys(at.table, codes, rows, ...texts, scope, part, parts, keys);
+    const search = [at.table, codes, rows, ...texts, scope, keys] as const;
+    const ordered = parts === 1 ? memory.loops.findOrderedKeys(...search) : 0;
+    if (ordered < rows) memory.loops.findKeys(...search, ordered, part, parts);
     return memory.view(Int32Array, keys, rows);
   }
 

@@ -81,15 +81,9 @@ export class Masks {
     });
   }
 
-  /** Sets the bits of `to`, from bit `first`, for those of the listed rows that are chosen. */
-  copyBits(mask: Mask, rows: Uint16Array, to: Uint8Array, first: number): void {
-    if (mask === this.nobody) return;
-    const part = to.subarray(first >>> 3, (first + rows.length + 7) >>> 3);
-    memory.briefly(() => {
-      const bits = memory.put(part);
-      loops.copyBits(mask, memory.put(rows), rows.length, bits, first & 7);
-      part.set(memory.view(Uint8Array, bits, part.length));
-    });
+  /** Bit `row % 8` of byte `row / 8`. Valid until the next call. */
+  bits(mask: Mask): Uint8Array {
+    return memory.view(Uint8Array, mask, this.bytes);
   }
 
   sum(mask: Mask, values: Address): number {

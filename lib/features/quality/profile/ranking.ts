@@ -1,26 +1,31 @@
 import { countLeading } from "@/lib/base/collections";
 import type { IsEnough } from "@/lib/core/surveys/enough-people";
-import { orderOf } from "./order-of";
+import type { Address, LoopMemory } from "@/lib/formats/loop-memory";
 import type { Tally } from "./masks";
-import { byStratum, type Strata } from "./strata";
+import { STRATA, type Strata } from "./strata";
 
 const TRIMMED = 0.01;
 /** Sums of weights are inexact, so a split counts as even when it is this close. */
 const EVEN = 1e-10;
 
 /** Each earner has a number, which is their place in these. */
-export type Earners = { wages: Float64Array; weights: Float64Array; strata: Uint8Array };
+export type Earners = { memory: LoopMemory; wages: Address; weights: Address; strata: Address };
 
 /** For each stratum, also its weighted sum of wages, and its highest wage. */
 export type WageTally = Tally & { sums: Float64Array; highest: Float64Array };
 
-/** Some earners, from the lowest wage to the highest, for exact quantiles. */
+/** Some earners, from the lowest wage to the highest, for exact quantiles, by `lib/loops/ranks.ts`. */
 export class Ranking {
   private weight?: number;
 
   /** All of the first `size` earners. */
   static of(earners: Earners, size: number): Ranking {
-    return new Ranking(earners, orderOf(earners.wages.subarray(0, size)));
+    const { memory, wages } = earners;
+    return memory.briefly(() => {
+      const [order, spare] = [memory.reserve(4 * size), memory.reserve(4 * size)];
+      memory.loops.sortByWage(wages, size, order, spare, memory.reserve(memory.loops.COUNT_BYTES.value));
+      return new Ranking(earners, memory.view(Int32Array, order, size).slice());
+    });
   }
 
   private constructor(
@@ -33,27 +38,23 @@ export class Ranking {
   }
 
   /** `members` has a bit for each earner. */
-  among(members: Uint8Array): Ranking {
-    const order = new Int32Array(this.size);
-    return new Ranking(this.earners, order.subarray(0, keepMembers(this.order, members, order)));
+  among(members: Address): Ranking {
+    return this.keep((order) => this.earners.memory.loops.keepMembers(order, this.size, members));
   }
 
-  inStrata(strata: Strata): Ranking {
-    const order = new Int32Array(this.size);
-    return new Ranking(this.earners, order.subarray(0, keepStrata(this.order, this.earners.strata, strata, order)));
+  inStrata(wanted: Strata): Ranking {
+    const { memory, strata } = this.earners;
+    return this.keep((order) => memory.loops.keepStrata(order, this.size, strata, wanted));
   }
 
   /** Both ends are included. */
   between(low: number, high: number): Ranking {
     const { earners, order } = this;
-    const from = countLeading(order, (i) => earners.wages[i]! < low);
-    return new Ranking(
-      earners,
-      order.subarray(
-        from,
-        countLeading(order, (i) => earners.wages[i]! <= high),
-      ),
-    );
+    const [from, to] = [
+      countLeading(order, (i) => this.wageOf(i) < low),
+      countLeading(order, (i) => this.wageOf(i) <= high),
+    ];
+    return new Ranking(earners, order.subarray(from, to));
   }
 
   /** Percentiles 1 and 99. */
@@ -75,65 +76,41 @@ export class Ranking {
 
   /** Wages beyond `low` and `high` count as those. */
   tally(low = 0, high = Infinity): WageTally {
-    const tally = { rows: byStratum(), weights: byStratum(), sums: byStratum(), highest: byStratum() };
-    addToTally(this.order, this.earners, low, high, tally);
-    return tally;
+    const { memory, wages, weights, strata } = this.earners;
+    return this.withOrder((order) => {
+      const totals = memory.zeros(4 * 8 * STRATA);
+      memory.loops.tallyWages(order, this.size, wages, weights, strata, low, high, totals, STRATA);
+      const list = (i: number): Float64Array => memory.view(Float64Array, totals + i * 8 * STRATA, STRATA).slice();
+      return { rows: list(0), weights: list(1), sums: list(2), highest: list(3) };
+    });
   }
 
   /** As Stata has it: the first wage past that share of the weight, or the mean of two where the split is even. */
   private quantile(share: number): number | null {
-    const total = (this.weight ??= weightOf(this.order, this.earners.weights));
-    return total === Infinity ? null : quantileOf(this.order, this.earners, total, share);
+    const { size } = this;
+    const { memory, weights } = this.earners;
+    return this.withOrder((order) => {
+      const total = (this.weight ??= memory.loops.weightOf(order, size, weights));
+      if (size === 0 || total === Infinity) return null;
+      const split = memory.loops.splitAt(order, size, weights, total, share, EVEN);
+      const wageAt = (rank: number): number => this.wageOf(this.order[Math.min(rank, size - 1)]!);
+      return split % 2 === 0 ? wageAt(split / 2) : wageAt((split - 1) / 2) / 2 + wageAt((split + 1) / 2) / 2;
+    });
   }
-}
 
-// Each of these runs over every earner. As small functions, they are compiled quickly.
-
-function keepMembers(order: Int32Array, members: Uint8Array, kept: Int32Array): number {
-  let size = 0;
-  for (let rank = 0; rank < order.length; rank++) {
-    const i = (kept[size] = order[rank]!);
-    size += (members[i >>> 3]! >>> (i & 7)) & 1;
+  private wageOf(earner: number): number {
+    return this.earners.memory.view(Float64Array, this.earners.wages + 8 * earner, 1)[0]!;
   }
-  return size;
-}
 
-function keepStrata(order: Int32Array, stratumOf: Uint8Array, strata: Strata, kept: Int32Array): number {
-  let size = 0;
-  for (let rank = 0; rank < order.length; rank++) size += (strata >>> stratumOf[(kept[size] = order[rank]!)]!) & 1;
-  return size;
-}
-
-function weightOf(order: Int32Array, weights: Float64Array): number {
-  let total = 0;
-  for (let rank = 0; rank < order.length; rank++) total += weights[order[rank]!]!;
-  return total;
-}
-
-function quantileOf(order: Int32Array, { wages, weights }: Earners, total: number, share: number): number | null {
-  for (let rank = 0, below = 0; rank < order.length; rank++) {
-    const i = order[rank]!;
-    below += weights[i]!;
-    if (Math.abs(below / total - share) < EVEN) return wages[i]! / 2 + wages[order[rank + 1] ?? i]! / 2;
-    if (below / total > share) return wages[i]!;
+  private keep(moveToFront: (order: Address) => number): Ranking {
+    const { earners } = this;
+    return this.withOrder(
+      (order) => new Ranking(earners, earners.memory.view(Int32Array, order, moveToFront(order)).slice()),
+    );
   }
-  return null;
-}
 
-function addToTally(
-  order: Int32Array,
-  { wages, weights, strata }: Earners,
-  low: number,
-  high: number,
-  tally: WageTally,
-): void {
-  for (let rank = 0; rank < order.length; rank++) {
-    const i = order[rank]!;
-    const stratum = strata[i]!;
-    const wage = Math.min(Math.max(wages[i]!, low), high);
-    tally.rows[stratum]!++;
-    tally.weights[stratum]! += weights[i]!;
-    tally.sums[stratum]! += wage * weights[i]!;
-    tally.highest[stratum] = wage;
+  private withOrder<Result>(work: (order: Address) => Result): Result {
+    const { memory } = this.earners;
+    return memory.briefly(() => work(memory.put(this.order)));
   }
 }

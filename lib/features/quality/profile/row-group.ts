@@ -46,7 +46,7 @@ export class RowGroup {
   /** NaN where missing. */
   numbersAt(rows: Uint16Array, variable: string): Float64Array {
     const column = this.columns.get(variable);
-    return column ? lookUp(rows, column.codes, column.numbers) : new Float64Array(rows.length).fill(NaN);
+    return column ? numbersOf(rows, column.codes, column.numbers) : new Float64Array(rows.length).fill(NaN);
   }
 
   private spread(entries: Entries, { codes }: Column): Mask {
@@ -107,7 +107,7 @@ export class RowGroup {
   }
 }
 
-function lookUp(rows: Uint16Array, codes: Uint16Array, numbers: Float64Array): Float64Array {
+function numbersOf(rows: Uint16Array, codes: Uint16Array, numbers: Float64Array): Float64Array {
   const values = new Float64Array(rows.length);
   for (let i = 0; i < rows.length; i++) values[i] = numbers[codes[rows[i]!]!]!;
   return values;

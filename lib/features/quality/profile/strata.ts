@@ -13,7 +13,7 @@ export const subjects: readonly Subject[] = ["everybody", ...groupNames];
 /** Some strata, a bit for each. */
 export type Strata = number;
 
-const STRATA = 18;
+export const STRATA = 18;
 
 /** A stratum's number has a digit in base 3 for each variable. The digit is 0 for those in none of its groups. */
 export const groups: Record<GroupName, { rows: Rows; place: number; digit: number }> = {

@@ -26,7 +26,7 @@ export function wageSpread(ranking: Ranking, adults: number, isEnough: IsEnough)
   const mean = total(all.sums) / total(all.weights);
   return {
     percentiles,
-    mean: isSafe && Number.isFinite(mean) ? Number(mean.toPrecision(3)) : null,
+    mean: isSafe && mean > 0 && mean < Infinity ? Number(mean.toPrecision(3)) : null,
     sampleSize: isNobodyOrEnough(adults - ranking.size, isEnough) ? ranking.size : null,
   };
 }

@@ -1,5 +1,6 @@
 import { remembered } from "@/lib/base/collections";
 import type { Rows } from "@/lib/features/quality/checks/rows";
+import { LoopMemory, type Address } from "@/lib/formats/loop-memory";
 import { Ranking, type Earners } from "./ranking";
 import type { RowGroup } from "./row-group";
 
@@ -22,7 +23,7 @@ export class Wages {
   overflowed = false;
   private readonly earners: Earners;
   /** For each choice of rows that is followed, a bit for each earner. */
-  private readonly members = new Map<Rows, Uint8Array>();
+  private readonly members = new Map<Rows, Address>();
   private size = 0;
   private ranking?: Ranking;
 
@@ -31,16 +32,19 @@ export class Wages {
     private readonly wageOf: WageOf,
     private readonly capacity: number,
   ) {
+    // An earner has 17 bytes, some bits, and two places in orders.
+    const memory = new LoopMemory(28 * capacity);
     this.earners = {
-      wages: new Float64Array(capacity),
-      weights: new Float64Array(capacity),
-      strata: new Uint8Array(capacity),
+      memory,
+      wages: memory.reserve(8 * capacity),
+      weights: memory.reserve(8 * capacity),
+      strata: memory.reserve(capacity),
     };
   }
 
   /** To be called before any rows are added. Gives what picks the earners of those rows out of others. */
   follow(rows: Rows): (ranking: Ranking) => Ranking {
-    const members = remembered(this.members, rows, () => new Uint8Array(Math.ceil(this.capacity / 8)));
+    const members = remembered(this.members, rows, () => this.earners.memory.reserve(this.capacity / 8));
     return (ranking) => ranking.among(members);
   }
 
@@ -53,10 +57,17 @@ export class Wages {
     if ((this.overflowed ||= size + count > this.capacity)) return;
 
     const rows = asked.subarray(0, count);
-    earners.wages.set(pay!.subarray(0, count), size);
-    earners.weights.set(group.numbersAt(rows, "weight"), size);
-    copyStrata(strata, rows, earners.strata, size);
-    for (const [choice, members] of this.members) masks.copyBits(group.choose(choice), rows, members, size);
+    const { memory } = earners;
+    memory.view(Float64Array, earners.wages + 8 * size, count).set(pay!.subarray(0, count));
+    memory.view(Float64Array, earners.weights + 8 * size, count).set(group.numbersAt(rows, "weight"));
+    copyStrata(strata, rows, memory.view(Uint8Array, earners.strata + size, count));
+    memory.briefly(() => {
+      const listed = memory.put(rows);
+      for (const [choice, members] of this.members)
+        memory.briefly(() =>
+          memory.loops.copyBits(memory.put(masks.bits(group.choose(choice))), listed, count, members, size),
+        );
+    });
     this.size += count;
   }
 
@@ -84,6 +95,6 @@ function keepKnown(
   return count;
 }
 
-function copyStrata(from: Uint16Array, rows: Uint16Array, to: Uint8Array, first: number): void {
-  for (let i = 0; i < rows.length; i++) to[first + i] = from[rows[i]!]!;
+function copyStrata(from: Uint16Array, rows: Uint16Array, to: Uint8Array): void {
+  for (let i = 0; i < rows.length; i++) to[i] = from[rows[i]!]!;
 }

@@ -22,16 +22,18 @@ test("masks choose the rows that a plain loop would", () => {
     fc.property(coded, ({ passes, codes }) => {
       const masks = new Masks(codes.length);
       const at = masks.codes(Uint16Array.from(codes));
-      const [chosen, changes] = [masks.spread(Uint8Array.from(passes), () => at), masks.changes(at)];
+      const spread = (passes) =>
+        masks.spread({ chosen: Uint8Array.from(passes), count: where(passes, Boolean).length }, () => at);
       const isChosen = (code) => passes[code] === 1;
-      const isChange = (code, row) => code !== codes[row - 1];
+      const isThird = (code) => code % 3 === 0;
+      const [chosen, thirds] = [spread(passes), spread(passes.map((_, entry) => Number(isThird(entry))))];
       const rowsOf = (mask) => [...masks.list(mask)];
 
       expect(rowsOf(chosen)).toEqual(where(codes, isChosen));
       expect(rowsOf(masks.not(chosen))).toEqual(where(codes, (code) => !isChosen(code)));
-      expect(rowsOf(masks.both(chosen, changes))).toEqual(where(codes, (c, row) => isChosen(c) && isChange(c, row)));
-      expect(masks.count(masks.either(chosen, changes))).toBe(
-        where(codes, (c, row) => isChosen(c) || isChange(c, row)).length,
+      expect(rowsOf(masks.both(chosen, thirds))).toEqual(where(codes, (code) => isChosen(code) && isThird(code)));
+      expect(masks.count(masks.either(chosen, thirds))).toBe(
+        where(codes, (code) => isChosen(code) || isThird(code)).length,
       );
       expect([...countCodes(Uint16Array.from(codes), passes.length)]).toEqual(
         passes.map((_, entry) => where(codes, (code) => code === entry).length),
@@ -43,10 +45,18 @@ test("masks choose the rows that a plain loop would", () => {
 
 test("a key table numbers each different value of a scope as it is first seen, across row groups", () => {
   // They differ only at the end, on both sides of a word's and a vector's length.
-  const value = fc.tuple(fc.nat(20), fc.constantFrom("", "a", "b", "\0")).map(([n, end]) => "x".repeat(n) + end);
+  const value = fc.tuple(fc.nat(20), fc.constantFrom("", "a", "b", "é", "\0")).map(([n, end]) => "x".repeat(n) + end);
   const group = fc.array(fc.tuple(value, fc.nat(2)), { minLength: 1, maxLength: 150, size: "max" });
+  // A file that is sorted, wholly or at first, takes another way.
+  const inOrder = ([a, scopeOfA], [b, scopeOfB]) =>
+    scopeOfA - scopeOfB ||
+    Buffer.byteLength(a) - Buffer.byteLength(b) ||
+    Buffer.compare(Buffer.from(a), Buffer.from(b));
   fc.assert(
-    fc.property(fc.array(group, { maxLength: 4 }), (groups) => {
+    fc.property(fc.array(group, { maxLength: 4 }), fc.nat(600), (unsorted, sortedRows) => {
+      const all = unsorted.flat();
+      all.unshift(...all.splice(0, sortedRows).sort(inOrder));
+      const groups = unsorted.map(({ length }) => all.splice(0, length));
       const table = new KeyTable(groups.flat().length, 1 << 20);
       const known = new Map();
       const keyOf = (name) => known.get(name) ?? known.set(name, known.size).get(name);
