@@ -82,5 +82,8 @@ export const hasErrorCode = (error: unknown, ...codes: string[]): boolean =>
 export const refusal = (code: string, message: string, nextStep: string): CuratorError =>
   new CuratorError(code, { message, nextStep });
 
+export const noSuchFile = (path: string): CuratorError =>
+  refusal("NO_FILE", `There is no file ${path}.`, "Check the path.");
+
 /** Something a reviewer should know. The code is stable; the message is a full sentence with no respondent's value. */
 export type Warning = { code: string; message: string };

@@ -19,6 +19,9 @@ export const twoDigits = (value: number): string => String(value).padStart(2, "0
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** For what a person typed, at the end of a sentence of ours. */
+export const withFullStop = (text: string): string => text.replace(/(?<![.!?])$/, ".");
+
 export const formatDay = (date: Date): string => date.toISOString().slice(0, 10);
 
 export const formatTime = (date: Date): string => `${formatDay(date)} ${date.toISOString().slice(11, 16)} UTC`;

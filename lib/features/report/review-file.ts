@@ -1,6 +1,6 @@
 import { basename, resolve, sep } from "node:path";
 import { startMeasuring } from "@/lib/adapters/lake/stack/measure-file";
-import { hasErrorCode, refusal } from "@/lib/base/errors";
+import { hasErrorCode, noSuchFile } from "@/lib/base/errors";
 import { identityOfVersion } from "@/lib/core/names/folder-name";
 import type { About, Profile } from "@/lib/core/surveys/profile";
 import type { Period } from "@/lib/features/benchmarks/verdicts";
@@ -69,6 +69,6 @@ export async function reviewLooseFile(path: string, now: Date): Promise<LooseFil
     const about = named ?? (await StataFile.read(path, fileName, (file) => aboutByFirstRow(file, fileName)));
     return { path, ...(await StataFile.read(path, fileName, (file) => review(file, about, named !== null, now))) };
   } catch (error) {
-    throw hasErrorCode(error, "ENOENT") ? refusal("NO_FILE", `There is no file ${path}.`, "Check the path.") : error;
+    throw hasErrorCode(error, "ENOENT") ? noSuchFile(path) : error;
   }
 }

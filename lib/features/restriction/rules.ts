@@ -1,4 +1,4 @@
-import { formatDay } from "@/lib/base/format";
+import { formatDay, withFullStop } from "@/lib/base/format";
 import type { LogEntry, NewEntry, Restriction } from "@/lib/core/surveys/restriction-entry";
 import type { RevisionState, SurveyState, VersionState } from "@/lib/core/surveys/survey-state";
 
@@ -30,7 +30,7 @@ export const verbOf = (kind: NewEntry["kind"]): string => (kind === "withholding
 /** Who, what, when and why, as a sentence. */
 export function describeRestriction({ kind, by, at, cause, ...reach }: NewEntry): string {
   const what = `${verbOf(kind)} ${describeReach(reach)}`;
-  return `${by} ${what} on ${formatDay(at)}: ${cause.replace(/(?<![.!?])$/, ".")}`;
+  return `${by} ${what} on ${formatDay(at)}: ${withFullStop(cause)}`;
 }
 
 const wordsOf = (name: string): string[] => name.split(/[-_]/);

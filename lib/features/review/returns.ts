@@ -1,3 +1,4 @@
+import { withFullStop } from "@/lib/base/format";
 import {
   isApproved,
   newestFirst,
@@ -31,4 +32,4 @@ export function answeredReturn(survey: SurveyState, version: VersionState): Answ
 }
 
 export const describeReturn = ({ by, reason, version }: AnsweredReturn): string =>
-  `${by} returned ${shortName(version)} and asked: ${reason.replace(/(?<![.!?])$/, ".")}`;
+  `${by} returned ${shortName(version)} and asked: ${withFullStop(reason)}`;

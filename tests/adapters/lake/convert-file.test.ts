@@ -40,7 +40,7 @@ test("a file, a folder of other things and a survey table of the lake are all re
 test("a path that is no file is refused, and makes no folder", async () => {
   const dir = scratch();
   await expect(convertFile(join(dir, "absent.dta"), join(dir, "table"))).rejects.toMatchObject({
-    code: "CONVERT_NO_FILE",
+    code: "NO_FILE",
   });
   await expect(convertFile(dir, join(dir, "table"))).rejects.toMatchObject({ code: "DTA_NOT_STATA" });
   expect(readdirSync(dir)).toEqual([]);

@@ -3,7 +3,7 @@ import { readdir, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { convert } from "@/lib/adapters/lake/survey/conversion";
 import { ifPresent, removeIfEmpty, withScratch } from "@/lib/base/disk";
-import { CuratorError, hasErrorCode, type Warning } from "@/lib/base/errors";
+import { CuratorError, hasErrorCode, noSuchFile, type Warning } from "@/lib/base/errors";
 import { overwrite, withProperties } from "@/lib/formats/delta/content";
 import { DeltaTable, isDataFileName } from "@/lib/formats/delta/delta-table";
 import { LOG_FOLDER } from "@/lib/formats/delta/log";
@@ -57,9 +57,6 @@ export async function convertFile(
     throw hasErrorCode(error, "ENOENT") && !existsSync(dtaPath) ? noSuchFile(dtaPath) : error;
   }
 }
-
-const noSuchFile = (path: string): CuratorError =>
-  new CuratorError("CONVERT_NO_FILE", { message: `There is no file ${path}.`, nextStep: "Check the path." });
 
 const occupied = ({ dir }: DeltaTable): CuratorError =>
   new CuratorError("CONVERT_FOLDER_IN_USE", {
