@@ -1,58 +1,49 @@
 import type { Tx } from "@/lib/core/db/client";
 import { inPlacesSql } from "@/lib/core/db/in-places";
 import { loadSurveyMetadata } from "@/lib/core/db/load-survey-metadata";
-import { readCountryNames, readSetting } from "@/lib/core/db/settings";
+import { readCountryNames } from "@/lib/core/db/settings";
 import type { Figures } from "@/lib/core/surveys/profile";
 import { periodOf } from "@/lib/features/quality/series";
-import { agreementsOf, phaseOn } from "@/lib/features/restriction/agreements/rules";
-import { loadAgreements } from "@/lib/features/restriction/agreements/stored";
 import { Prisma } from "@/lib/generated/prisma/client";
 import type { IndicatorChoice } from "./choice";
 import { definitionsOf } from "./definitions";
+import { loadOpenness, STANDING_SQL, type Standing } from "./openness";
 import type { Point } from "./rounds";
 import { loadFigures } from "./stored-figures";
 
 // A figure may be cited only from the revision that a person chose for its slot. So none comes from a version that is
 // unapproved, returned, replaced or withheld, nor from a panel.
 
-type Row = Pick<Point, "revisionId" | "name" | "country" | "year" | "quarter" | "survey" | "icls" | "isco" | "isic"> & {
-  surveyId: string;
-  isOfficialUse: boolean;
-  currencyInHeader: string | null;
-};
+type Row = Standing &
+  Pick<Point, "revisionId" | "name" | "year" | "quarter" | "icls" | "isco" | "isic"> & {
+    currencyInHeader: string | null;
+  };
 
 export type CitableSurvey = Row & { countryName: string; isConfidential: boolean };
 export type CitableSurveys = { surveys: CitableSurvey[]; leftOut: number; isOnHold: boolean };
 
 const byName = new Intl.Collator("en");
 
-/** By country and then by time. Any that is not known to be open now is confidential, and is left out unless asked for. */
+/** By country and then by time. The confidential ones are left out unless asked for. */
 export async function listCitableSurveys(db: Tx, choice: IndicatorChoice, now: Date): Promise<CitableSurveys> {
-  const [rows, agreements, hold, nameOf] = await Promise.all([
+  const [rows, { isOpen, isOnHold }, nameOf] = await Promise.all([
     db.$queryRaw<Row[]>`
-      SELECT r.id AS "revisionId", v.name, s.id AS "surveyId", s.country, s.year, s.quarter, s.name AS survey,
-        p.icls, p.isco, p.isic, v.suggestions ->> 'currency' AS "currencyInHeader",
-        r.classification = 'Official Use' AND NOT r."isClosed" AS "isOfficialUse"
+      SELECT r.id AS "revisionId", v.name, s.year, s.quarter, ${STANDING_SQL},
+        p.icls, p.isco, p.isic, v.suggestions ->> 'currency' AS "currencyInHeader"
       FROM "Revision" r JOIN "Version" v ON v.id = r."versionId" JOIN "Survey" s ON s.id = v."surveyId"
       LEFT JOIN "Profile" p ON p."revisionId" = r.id
       WHERE r.decided AND r."approvedAt" IS NOT NULL AND s."withheldReason" IS NULL
         AND ${inPlacesSql(Prisma.sql`s.country`, choice.country)}
         AND s.year BETWEEN ${choice.from ?? 0} AND ${choice.to ?? 9999}
       ORDER BY s.year, s.quarter NULLS FIRST, s.name`,
-    loadAgreements(db),
-    readSetting(db, "hold"),
+    loadOpenness(db, now),
     readCountryNames(db),
   ]);
-  // An agreement can have ended since the last change or job, which is when its surveys are restricted.
-  const ended = agreements.filter((agreement) => phaseOn(now, agreement) !== "within");
-  const isOpen = ({ isOfficialUse, surveyId, country, survey }: Row): boolean =>
-    isOfficialUse && hold === null && agreementsOf({ id: surveyId, country, name: survey }, ended).length === 0;
-
   const surveys = rows
     .map((row) => ({ ...row, countryName: nameOf(row.country), isConfidential: !isOpen(row) }))
     .filter(({ isConfidential }) => choice.confidential === "yes" || !isConfidential)
     .sort((a, b) => byName.compare(a.countryName, b.countryName) || byName.compare(a.country, b.country));
-  return { surveys, leftOut: rows.length - surveys.length, isOnHold: hold !== null };
+  return { surveys, leftOut: rows.length - surveys.length, isOnHold };
 }
 
 export type CitedSurvey = CitableSurvey & Point & { figures: Figures };

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { writeSetting } from "@/lib/core/db/settings";
 import { indicatorChoice } from "@/lib/features/indicators/choice";
+import { loadCountryPoints } from "@/lib/features/indicators/country-points";
 import { indicatorTables } from "@/lib/features/indicators/export-tables";
 import { withDatabase } from "@/tests/support/database";
 import { named } from "@/tests/support/library";
@@ -51,10 +52,14 @@ test("an export has the stacked surveys that are known to be open, and marks any
     "THA Confidential",
   ]);
 
+  const inCharts = async (country) => (await loadCountryPoints(world.db, country, null))[0].isConfidential;
+  expect(await Promise.all(["KEN", "EGY", "TZA"].map(inCharts))).toEqual([false, true, true]);
+
   await writeSetting(world.db, "hold", {
     since: new Date().toISOString(),
     madeAt: new Date().toISOString(),
     why: "Restored",
   });
   expect(await marks({})).toEqual([]);
+  expect(await inCharts("KEN")).toBe(true);
 });
