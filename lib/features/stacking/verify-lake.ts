@@ -1,6 +1,7 @@
 import type { Lake, StackCount, TableVersion } from "@/lib/adapters/lake/lake";
 import { groupBy } from "@/lib/base/collections";
 import { counted } from "@/lib/base/format";
+import { indicatorsTable } from "@/lib/core/names/table-names";
 import { belongsIn, isAllowedIn, stacks, stackTitles, type Stack } from "@/lib/core/surveys/stacks";
 import type { RevisionState, SurveyState } from "@/lib/core/surveys/survey-state";
 
@@ -18,6 +19,7 @@ export async function verifyLake(
     faults.push(...checkStack(stack, await lake.countStackRows(stack), surveys, isOnHold && stack === "ouo"));
     onTable();
   }
+  faults.push(...(await checkIndicators(lake, surveys)));
   for (const survey of surveys) {
     faults.push(...(await checkSurveyTable(lake, survey)));
     onTable();
@@ -25,23 +27,36 @@ export async function verifyLake(
   return faults;
 }
 
+const revisionsOf = (surveys: readonly SurveyState[]): { survey: SurveyState; revision: RevisionState }[] =>
+  surveys.flatMap((survey) =>
+    survey.versions.flatMap(({ revisions }) => revisions.map((revision) => ({ survey, revision }))),
+  );
+
+const NOT_OPEN = "which is withheld or not confirmed as Official Use";
+
+function notOfficialUse(labels: readonly string[], surveys: readonly SurveyState[]): string[] {
+  const allowed = revisionsOf(surveys).filter(({ survey, revision }) => isAllowedIn("ouo", survey, revision));
+  const ids = new Set(allowed.map(({ revision }) => revision.id));
+  return [...new Set(labels)].filter((label) => !ids.has(label));
+}
+
+async function checkIndicators(lake: Lake, surveys: readonly SurveyState[]): Promise<Fault[]> {
+  const labels = (await lake.readSummary(indicatorsTable, ["gld_revision"])).map(([label]) => label ?? "no revision");
+  return notOfficialUse(labels, surveys).map((label) => ({
+    rule: "no leak",
+    message: `${indicatorsTable}: it holds figures of ${label}, ${NOT_OPEN}.`,
+  }));
+}
+
 function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveyState[], isOnHold: boolean): Fault[] {
   const faults: Fault[] = [];
   const fault = (rule: Fault["rule"], message: string): number =>
     faults.push({ rule, message: `${stackTitles[stack]}: ${message}` });
-  const known = surveys.flatMap((survey) =>
-    survey.versions.flatMap(({ revisions }) => revisions.map((revision) => ({ survey, revision }))),
-  );
-
-  const allowed = new Set(
-    known.filter(({ survey, revision }) => isAllowedIn(stack, survey, revision)).map(({ revision }) => revision.id),
-  );
-  for (const label of stack === "ouo" ? count.labelsOnDisk.filter((label) => !allowed.has(label)) : []) {
-    fault("no leak", `a file holds rows of ${label}, which is withheld or not confirmed as Official Use.`);
-  }
+  for (const label of stack === "ouo" ? notOfficialUse(count.labelsOnDisk, surveys) : [])
+    fault("no leak", `a file holds rows of ${label}, ${NOT_OPEN}.`);
 
   const unexplained = groupBy(count.live, (rows) => rows.label);
-  for (const { survey, revision } of known.filter((one) => belongsIn(stack, one.survey, one.revision))) {
+  for (const { survey, revision } of revisionsOf(surveys).filter((one) => belongsIn(stack, one.survey, one.revision))) {
     const held = unexplained.get(revision.id) ?? [];
     unexplained.delete(revision.id);
     const rows = held.reduce((sum, part) => sum + part.rows, 0);

@@ -69,6 +69,15 @@ test("a restriction stays open until the table is purged, also one that comes wh
   expect(await awaitingPurge(world.db)).toEqual([]);
 });
 
+test("verify names each revision whose figures it may no longer hold", async () => {
+  const world = await stacked();
+  const ofTable = async () => (await world.faults()).filter(({ message }) => message.startsWith(TABLE));
+  await world.decide("restrict", await restricting(world, KENYA));
+  expect(await ofTable()).toEqual([{ rule: "no leak", message: expect.stringContaining(KENYA) }]);
+  await world.work();
+  expect(await ofTable()).toEqual([]);
+});
+
 test("a restored database takes out what it never approved", async () => {
   const world = await makeRestorable(database, [KENYA]);
   await world.backUp();
