@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { DEFAULT_PORT, originOf } from "@/jobs/runner/address";
 import { perform } from "@/lib/application/make-change";
 import { counted } from "@/lib/base/format";
@@ -22,8 +21,6 @@ export async function login({ db, host, actorNamed }: Session, name: string, rol
 }
 
 export async function sync(session: Session, redo: RedoStage | undefined, names: string[]): Promise<void> {
-  // The hot loops are WebAssembly. Inlining the code around them costs V8 a tenth of a large file's time, and saves less.
-  setFlagsFromString("--no-turbo-inlining");
   const { db } = session;
   const versionIds = [];
   for (const name of names) versionIds.push((await requireVersion(db, name)).version.id);

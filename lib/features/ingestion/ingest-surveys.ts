@@ -76,9 +76,9 @@ export async function ingestSurveys(job: Job, where: { country?: string } = {}):
   const suspected = surveys.filter((survey) => survey.versions.some(suspects.has));
   for (const survey of suspected) await ingestSurvey(survey);
 
-  // One more than the threads, so that they stay busy while results are committed and saved.
+  // Each thread has a next file waiting, so that it stays busy while results are committed and saved.
   // A library that has to download its files copies them one at a time, whatever is asked here.
-  const limit = pLimit(threadsThatFit() + 1);
+  const limit = pLimit(2 * threadsThatFit());
   // The lease must outlast every write, so a failure waits for the tables being written and starts no more.
   const errors: unknown[] = [];
   await limit.map(surveys, async (survey) => {

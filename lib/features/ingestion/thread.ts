@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { convertRevision } from "@/lib/adapters/lake/stack/convert-revision";
 import { explain } from "@/lib/base/errors";
 import { serveTasks } from "@/lib/base/serve-tasks";
@@ -6,6 +7,10 @@ import { revisionIdOf } from "@/lib/core/surveys/revision-identity";
 import type { NewFile, ReadFile } from "@/lib/features/job";
 import { profileFile, startProfile } from "@/lib/features/quality/profile/profile-file";
 import { StataFile } from "@/lib/formats/stata/stata-file";
+
+// The hot loops are WebAssembly. Node 20 would optimize the code around them at once, which costs more than it saves
+// on one file. This makes it wait nine times as long. Later versions have a cheaper compiler, and lack the flag.
+if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=600000");
 
 const today = (): { thisYear: number } => ({ thisYear: new Date().getUTCFullYear() });
 

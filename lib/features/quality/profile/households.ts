@@ -34,6 +34,7 @@ export class HouseholdSummary {
     const capacity = Math.min(rows, households);
     this.homes = new KeyTable(capacity, identifierBytes);
     this.texts = new KeyTable(Math.min(rows * followed.length, households), identifierBytes);
+    // Most first values are floats.
     this.memory = new LoopMemory(4 * capacity * (followed.length + 8));
     const forEach = (): Address => this.memory.reserve(4 * capacity);
     this.at = { members: forEach(), heads: forEach(), flags: forEach() };

@@ -15,7 +15,8 @@ export class KeyTable {
     private readonly part = 0,
     private readonly parts = 1,
   ) {
-    const memory = (this.memory = new LoopMemory(16 * capacity));
+    // A key has 14 bytes, and then its own.
+    const memory = (this.memory = new LoopMemory(32 * capacity));
     const { KEY_BITS, TABLE_BYTES, setUpTable } = memory.loops;
     if (capacity > KEY_BITS.value) throw new RangeError(`A key table holds at most ${KEY_BITS.value} keys.`);
     // At most two thirds full.

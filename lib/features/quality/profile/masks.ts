@@ -11,7 +11,7 @@ export type Codes = Address;
 export type Tally = { rows: Float64Array; weights: Float64Array };
 
 // A row group is profiled in one synchronous step, so one memory serves the whole thread.
-const memory = new LoopMemory();
+const memory = new LoopMemory(32 << 20);
 const { loops } = memory;
 
 /** How many rows hold each entry. */
