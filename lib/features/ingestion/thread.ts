@@ -9,7 +9,7 @@ import { profileFile, startProfile } from "@/lib/features/quality/profile/profil
 import { StataFile } from "@/lib/formats/stata/stata-file";
 
 // The hot loops are WebAssembly. Node 20 would optimize the code around them at once, which costs more than it saves
-// on one file. This makes it wait nine times as long. Later versions have a cheaper compiler, and lack the flag.
+// on one file. This makes the whole process wait nine times as long. Later versions have a cheaper compiler.
 if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=600000");
 
 const today = (): { thisYear: number } => ({ thisYear: new Date().getUTCFullYear() });
