@@ -237,6 +237,9 @@ export interface Lake {
   /** Overwrites a small table, deletes the files of all its earlier versions, then looks again and throws if one is left. */
   replaceWithoutHistory(table: string, replacement: Replacement): Promise<void>;
 
+  /** Whether such a table is missing, or holds only what a finished replacement left. If not, it may hold anything. */
+  isAsReplaced(table: string): Promise<boolean>;
+
   /** Those columns of a summary that we wrote, as text. No rows if it is missing, or is no longer as we wrote it. */
   readSummary(table: string, columns: readonly string[]): Promise<(string | null)[][]>;
 

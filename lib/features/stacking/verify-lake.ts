@@ -42,10 +42,13 @@ function notOfficialUse(labels: readonly string[], surveys: readonly SurveyState
 
 async function checkIndicators(lake: Lake, surveys: readonly SurveyState[]): Promise<Fault[]> {
   const labels = (await lake.readSummary(indicatorsTable, ["gld_revision"])).map(([label]) => label ?? "no revision");
-  return notOfficialUse(labels, surveys).map((label) => ({
+  const faults = notOfficialUse(labels, surveys).map((label): Fault => ({
     rule: "no leak",
     message: `${indicatorsTable}: it holds figures of ${label}, ${NOT_OPEN}.`,
   }));
+  if (await lake.isAsReplaced(indicatorsTable)) return faults;
+  const message = `${indicatorsTable}: it has earlier or changed files, which may hold any figures.`;
+  return [...faults, { rule: "convergence", message }];
 }
 
 function checkStack(stack: Stack, count: StackCount, surveys: readonly SurveyState[], isOnHold: boolean): Fault[] {

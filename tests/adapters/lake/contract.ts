@@ -324,7 +324,9 @@ export function contract(open) {
       { pid: "b", value: null },
     ];
 
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(true);
     await replace(lake, "both", async () => [a, b]);
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(true);
     await replace(worker().lake, "both", stop);
     await refused(
       replace(lake, "one", async () => [b], stop),
@@ -343,7 +345,9 @@ export function contract(open) {
       "STOP",
     );
     expect([await rows("gld_indicators"), await pidsInStorage("gld_indicators")]).toEqual([[b], ["a", "b"]]);
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(false);
     await replace(worker().lake, "one", stop);
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(true);
     expect([await rows("gld_indicators"), await pidsInStorage("gld_indicators")]).toEqual([[b], ["b"]]);
     await expect(rows("gld_indicators", 0)).rejects.toThrow();
   });

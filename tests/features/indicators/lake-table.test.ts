@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { appendFileSync, copyFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { awaitingPurge } from "@/lib/features/restriction/purge";
 import { withDatabase } from "@/tests/support/database";
@@ -76,6 +76,19 @@ test("verify names each revision whose figures it may no longer hold", async () 
   expect(await ofTable()).toEqual([{ rule: "no leak", message: expect.stringContaining(KENYA) }]);
   await world.work();
   expect(await ofTable()).toEqual([]);
+});
+
+test.each([
+  ["a changed file", (path) => appendFileSync(path, "x")],
+  ["a file that no commit names", (path) => copyFileSync(path, `${path}.copy.parquet`)],
+])("verify does not vouch for it with %s, which the daily job then removes", async (_, spoil) => {
+  const world = await stacked();
+  const dir = world.tableDir(TABLE);
+  spoil(`${dir}/${dataFilesUnder(dir)[0]}`);
+  expect(await world.faults()).toEqual([{ rule: "convergence", message: expect.stringContaining(TABLE) }]);
+  await world.sync();
+  expect(await world.faults()).toEqual([]);
+  await expectOnly(world, [KENYA, THAILAND]);
 });
 
 test("a restored database takes out what it never approved", async () => {

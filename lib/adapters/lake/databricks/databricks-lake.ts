@@ -25,7 +25,7 @@ import { ReplacedTable, type Load } from "./replaced-table";
 import { StackTable } from "./stack-table";
 import { Staging } from "./staging";
 import { StoredExports } from "./stored-exports";
-import { replaceWithoutHistory, writeSummary } from "./summary";
+import { isAsReplaced, replaceWithoutHistory, writeSummary } from "./summary";
 import { SurveyTable } from "./survey-table";
 import { Table } from "./table";
 import { tokenSource } from "./token";
@@ -135,6 +135,7 @@ export function openDatabricksLake(settings: DatabricksSettings, options: Option
       inScratch((scratchDir) => writeSummary(replacedTable(name), name, columns, rows, scratchDir)),
     replaceWithoutHistory: (name, replacement) =>
       replaceWithoutHistory({ replaced: replacedTable(name), owner: name, staging, inScratch }, replacement),
+    isAsReplaced: (name) => isAsReplaced(replacedTable(name)),
     readSummary: (name, columns) => replacedTable(name).read(columns),
     removeLeftovers: () => staging.removeLeftovers(),
     probe: () =>

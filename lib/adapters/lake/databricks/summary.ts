@@ -9,6 +9,7 @@ import { propertyList } from "./sql";
 import { PURGEABLE, stackProperties } from "./stack-sql";
 import type { Staging } from "./staging";
 import { dropStatistics, stopGatheringStatistics } from "./statistics";
+import type { Table } from "./table";
 
 export async function writeSummary(
   table: ReplacedTable,
@@ -25,6 +26,11 @@ export async function writeSummary(
 
 type Parts = { replaced: ReplacedTable; owner: string; staging: Staging; inScratch: InScratch };
 
+const purgeNote = ({ name }: Table, { version, digest }: Load): { note: string; purged: string } => ({
+  note: `purged ${name}`,
+  purged: `${version} ${digest}`,
+});
+
 export async function replaceWithoutHistory(parts: Parts, replacement: Replacement): Promise<void> {
   const { replaced, owner, staging, inScratch } = parts;
   const { source, columns, makeRows, beforeCommit } = replacement;
@@ -39,7 +45,7 @@ export async function replaceWithoutHistory(parts: Parts, replacement: Replaceme
   const load = head?.load?.properties[SOURCE_TAG] === source ? head.load : await replace();
 
   // Noted last, so that the next call finishes a purge that was killed.
-  const [note, purged] = [`purged ${table.name}`, `${load.version} ${load.digest}`];
+  const { note, purged } = purgeNote(table, load);
   const lastPurge = await table.adapterState.read(note);
   if (lastPurge === purged) return;
   await staging.removeAllOf([owner]);
@@ -60,4 +66,12 @@ export async function replaceWithoutHistory(parts: Parts, replacement: Replaceme
     await dropStatistics(table);
   }
   await table.adapterState.write(note, purged);
+}
+
+/** A warehouse cannot list a table's files, so this goes by the note of the purge. */
+export async function isAsReplaced(replaced: ReplacedTable): Promise<boolean> {
+  const head = (await replaced.versions()).at(-1);
+  if (!head?.load) return !head;
+  const { note, purged } = purgeNote(replaced.table, head.load);
+  return (await replaced.table.adapterState.read(note)) === purged;
 }

@@ -28,7 +28,7 @@ import { purge } from "./purge";
 import { purgeExports, removeExportsOf } from "./purge-exports";
 import { StackTable } from "./stack-table";
 import { countRevisionRows, stackHead } from "./stack-version";
-import { readSummary, replaceWithoutHistory, writeSummary } from "./summary";
+import { isAsReplaced, readSummary, replaceWithoutHistory, writeSummary } from "./summary";
 import { SurveyTable, warningsOf } from "./survey-table";
 
 /** Delta tables in `<dataDir>/lake`. Touches nothing until it is used. */
@@ -131,6 +131,7 @@ export function openLocalLake(dataDir: string, dictionary: Dictionary = todaysDi
       inScratch((scratchDir) => writeSummary(tableNamed(notAStack(table)), columns, rows, scratchDir)),
     replaceWithoutHistory: (table, replacement) =>
       replaceWithoutHistory(tableNamed(notAStack(table)), replacement, inScratch),
+    isAsReplaced: (table) => isAsReplaced(tableNamed(notAStack(table))),
     readSummary: (table, columns) => readSummary(tableNamed(notAStack(table)), columns),
     removeLeftovers: () => removeLeftovers(lakeDir, [stacks.all.table, stacks.ouo.table]),
     probe: () => probe(lakeDir, [stacks.all.table, stacks.ouo.table]),

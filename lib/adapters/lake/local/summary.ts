@@ -39,6 +39,12 @@ export async function replaceWithoutHistory(
   await removeForbidden(table, (path) => !kept.has(path));
 }
 
+export async function isAsReplaced(table: DeltaTable): Promise<boolean> {
+  const head = await table.log.head();
+  const kept = new Set(filesOf(head).map(({ path }) => path));
+  return (await table.filesOnDisk()).every((path) => kept.has(path)) && (!head || (await isIntact(table, head)));
+}
+
 export async function readSummary(table: DeltaTable, columns: readonly string[]): Promise<(string | null)[][]> {
   const head = await table.log.head();
   const rows: (string | null)[][] = [];

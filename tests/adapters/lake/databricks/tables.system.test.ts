@@ -315,7 +315,7 @@ describeWithSpark("The purge", () => {
 
 describeWithSpark("A table without history", () => {
   test("is never called purged while its earlier rows can be read, however often that is tried", async () => {
-    const { lake, databricks } = await aDatabricksLake();
+    const { lake, databricks, nameOf } = await aDatabricksLake();
     const columns = [{ name: "pid", type: "string", comment: "Who" }];
     const replace = (pid) =>
       lake.replaceWithoutHistory("gld_indicators", {
@@ -327,8 +327,13 @@ describeWithSpark("A table without history", () => {
     await replace("secret");
     databricks.overrides.push({ on: /^VACUUM/, answer: async () => ({ columns: ["path"], rows: [] }) });
     for (let attempt = 0; attempt < 8; attempt++) await refused(replace("other"), "PURGE_INCOMPLETE");
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(false);
     databricks.overrides.pop();
     await replace("other");
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(true);
+
+    await databricks.sql(`INSERT INTO ${nameOf("gld_indicators")} VALUES ('foreign')`);
+    expect(await lake.isAsReplaced("gld_indicators")).toBe(false);
   });
 });
 
